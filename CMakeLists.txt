@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.18)
+project(sparsetune C)
+
+option(ST_REPLAY "Build the test driver that replays encoded tasks" OFF)
+option(ST_EMULATE_AVX512 "Run the AVX-512 kernels through SIMDe, for tests" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+find_package(OpenMP REQUIRED)
+
+# Multiply-adds are fused only where the source says so, which the reproducible mode relies on.
+add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
+set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
+file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
+add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c)
+target_compile_options(common PRIVATE ${OpenMP_C_FLAGS})
+set(OBJECTS $<TARGET_OBJECTS:common>)
+
+macro(add_instruction_set isa)
+  add_library(${isa} OBJECT ${KERNEL_SOURCES})
+  target_compile_definitions(${isa} PRIVATE ST_ISA=${isa} ST_ISA_HEADER="${isa}.h")
+  target_compile_options(${isa} PRIVATE ${ARGN})
+  list(APPEND OBJECTS $<TARGET_OBJECTS:${isa}>)
+endmacro()
+
+add_instruction_set(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_instruction_set(avx2 -mavx2 -mfma)
+  if(ST_EMULATE_AVX512)
+    add_compile_definitions(ST_EMULATE_AVX512)
+    add_instruction_set(avx512 -mavx2 -mfma -Wno-psabi)
+  else()
+    add_instruction_set(avx512 -mavx512f -mfma)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_instruction_set(neon)
+endif()
+
+if(ST_REPLAY)
+  add_executable(replay native/tests/replay.c ${OBJECTS})
+  target_link_libraries(replay PRIVATE OpenMP::OpenMP_C m)
+  return()
+endif()
+
+add_library(sparsetune SHARED ${OBJECTS})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OpenMP_gomp_LIBRARY)
+  # libgomp travels beside the library under a private name, so that it never stands in for
+  # another copy in the process. The names are equally long, so no offset in the file moves.
+  set(PRIVATE_GOMP ${CMAKE_BINARY_DIR}/libstmp.so.1)
+  execute_process(
+    COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C sed "s/libgomp\\.so\\.1/libstmp.so.1/g"
+    INPUT_FILE ${OpenMP_gomp_LIBRARY} OUTPUT_FILE ${PRIVATE_GOMP})
+  # nodelete: OpenMP workers may outlive the class loader that loaded their code.
+  target_link_libraries(sparsetune PRIVATE -L${CMAKE_BINARY_DIR} -l:libstmp.so.1 -Wl,-z,nodelete)
+  set_target_properties(sparsetune PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+  install(FILES ${PRIVATE_GOMP} DESTINATION .)
+else()
+  target_link_libraries(sparsetune PRIVATE OpenMP::OpenMP_C)
+endif()
+install(TARGETS sparsetune DESTINATION .)

@@ -1,0 +1,70 @@
+package org.sparsetune.bench;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** A peer's shared library. */
+final class Library {
+  private final SymbolLookup symbols;
+
+  Library(Path file) {
+    symbols = SymbolLookup.libraryLookup(file, Arena.global());
+  }
+
+  /** Returns a handle that takes heap arrays, as the library's own kernels do. */
+  MethodHandle critical(String name, FunctionDescriptor descriptor) {
+    return Linker.nativeLinker()
+        .downcallHandle(symbols.findOrThrow(name), descriptor, Linker.Option.critical(true));
+  }
+
+  /** Calls a function slowly, with the C types that its arguments suggest. */
+  Object call(MemoryLayout result, String name, Object... arguments) {
+    MemoryLayout[] layouts =
+        Arrays.stream(arguments).map(Library::layoutOf).toArray(MemoryLayout[]::new);
+    Object[] plain =
+        Arrays.stream(arguments).map(a -> a instanceof Struct s ? s.content() : a).toArray();
+    try {
+      return Linker.nativeLinker()
+          .downcallHandle(symbols.findOrThrow(name), FunctionDescriptor.of(result, layouts))
+          .invokeWithArguments(plain);
+    } catch (Throwable e) {
+      throw new IllegalStateException(name + " failed", e);
+    }
+  }
+
+  /** Calls a function that returns 0 for success. */
+  void check(String name, Object... arguments) {
+    requireSuccess(name, (int) call(JAVA_INT, name, arguments));
+  }
+
+  static void requireSuccess(String name, int status) {
+    if (status != 0) {
+      throw new IllegalStateException(name + " returned " + status);
+    }
+  }
+
+  /** An argument that is passed by value. */
+  record Struct(MemoryLayout layout, MemorySegment content) {}
+
+  private static MemoryLayout layoutOf(Object argument) {
+    return switch (argument) {
+      case Integer _ -> JAVA_INT;
+      case Byte _ -> JAVA_BYTE;
+      case Double _ -> JAVA_DOUBLE;
+      case Struct struct -> struct.layout();
+      default -> ADDRESS;
+    };
+  }
+}

@@ -1,0 +1,36 @@
+package org.sparsetune.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The {@code MANIFEST.tsv} of a folder of matrices: a header line, then one line for each. */
+final class Manifest {
+  private Manifest() {}
+
+  static List<Map<String, String>> read(Path folder) throws IOException {
+    List<String[]> lines =
+        Files.readAllLines(folder.resolve("MANIFEST.tsv")).stream()
+            .filter(line -> !line.isBlank())
+            .map(line -> line.split("\t", -1))
+            .toList();
+    String[] header = lines.getFirst();
+    List<Map<String, String>> rows = new ArrayList<>();
+    for (String[] line : lines.subList(1, lines.size())) {
+      Map<String, String> row = new HashMap<>();
+      for (int i = 0; i < Math.min(header.length, line.length); i++) {
+        row.put(header[i], line[i]);
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  static Path file(Path folder, Map<String, String> row) {
+    return folder.resolve(row.getOrDefault("file", row.get("name") + ".mtx.gz"));
+  }
+}

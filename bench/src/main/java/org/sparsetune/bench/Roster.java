@@ -1,0 +1,122 @@
+package org.sparsetune.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Backend;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.Selector;
+import picocli.CommandLine.Option;
+
+/** The contenders that a run can name, and where the native peers are. */
+final class Roster {
+  @Option(names = "--mkl", paramLabel = "FILE", description = "The path of libmkl_rt.so.")
+  private @Nullable Path mklPath;
+
+  @Option(names = "--rsb", paramLabel = "FILE", description = "The path of librsb.so.")
+  private @Nullable Path rsbPath;
+
+  @Option(
+      names = "--with",
+      split = ",",
+      paramLabel = "NAME",
+      description =
+          "The contenders; ratios are for the first. From: native, segment, vector, scalar,"
+              + " reproducible, profiler, csr, mkl, rsb, java, ejml, mtj, ojalgo.")
+  private List<String> chosen = List.of();
+
+  private @Nullable Mkl mkl;
+  private @Nullable Rsb rsb;
+
+  List<String> names() {
+    if (!chosen.isEmpty()) {
+      return chosen;
+    }
+    List<String> names =
+        new ArrayList<>(List.of("native", "vector", "scalar", "csr", "java", "ejml"));
+    if (mklPath != null) {
+      names.add("mkl");
+    }
+    if (rsbPath != null) {
+      names.add("rsb");
+    }
+    return names;
+  }
+
+  List<Contender> enter(Problem problem, int threads) {
+    Options options = Options.defaults().threads(threads).backend(Backend.NATIVE);
+    List<Contender> entered = new ArrayList<>();
+    for (String name : names()) {
+      switch (name) {
+        case "native" -> entered.add(plan(name, problem, options));
+        case "segment" -> entered.add(onSegments(name, problem, options));
+        case "vector" -> entered.add(plan(name, problem, options.backend(Backend.VECTOR)));
+        case "scalar" -> entered.add(plan(name, problem, options.backend(Backend.SCALAR)));
+        case "reproducible" -> entered.add(plan(name, problem, options.reproducible(true)));
+        case "profiler" -> entered.add(plan(name, problem, options.selector(Selector.PROFILER)));
+        case "csr" -> entered.add(plan(name, problem, options.selector(Selector.BASELINE)));
+        case "mkl" -> entered.addAll(mkl().variants(problem, threads));
+        case "rsb" -> entered.addAll(rsb().variants(problem, threads));
+        case "java" -> entered.add(JvmPeers.loop(problem, threads));
+        case "ejml" -> entered.addAll(JvmPeers.ejml(problem));
+        case "mtj" -> entered.add(JvmPeers.mtj(problem));
+        case "ojalgo" -> entered.add(JvmPeers.ojAlgo(problem));
+        default -> throw new IllegalArgumentException("no contender is called " + name);
+      }
+    }
+    return entered;
+  }
+
+  private Mkl mkl() {
+    if (mkl == null) {
+      mkl = new Mkl(new Library(requireNonNull(mklPath, "the contender mkl needs --mkl")));
+    }
+    return mkl;
+  }
+
+  private Rsb rsb() {
+    if (rsb == null) {
+      rsb = new Rsb(new Library(requireNonNull(rsbPath, "the contender rsb needs --rsb")));
+    }
+    return rsb;
+  }
+
+  private static Contender plan(String name, Problem problem, Options options) {
+    long start = System.nanoTime();
+    Plan plan = Plan.tune(problem.matrix, options);
+    double seconds = (System.nanoTime() - start) * 1e-9;
+    return new Contender(
+        name,
+        () -> plan.multiply(problem.x, problem.y),
+        () -> problem.y,
+        plan::close,
+        seconds,
+        plan.explanation());
+  }
+
+  private static Contender onSegments(String name, Problem problem, Options options) {
+    Plan plan = Plan.tune(problem.matrix, options);
+    Arena arena = Arena.ofConfined();
+    MemorySegment x = arena.allocateFrom(JAVA_DOUBLE, problem.x);
+    MemorySegment y = arena.allocate(JAVA_DOUBLE, problem.rows);
+    Runnable close =
+        () -> {
+          plan.close();
+          arena.close();
+        };
+    return new Contender(
+        name,
+        () -> plan.multiply(x, y),
+        () -> y.toArray(JAVA_DOUBLE),
+        close,
+        0,
+        plan.explanation());
+  }
+}

@@ -1,0 +1,65 @@
+package org.sparsetune.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code sparsetune} command. */
+@Command(
+    name = "sparsetune",
+    description = "Tunes and runs sparse matrix-vector multiplication.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    subcommands = {TuneCommand.class, MultiplyCommand.class, ProbeCommand.class})
+public final class Main {
+  private static final int BAD_INPUT = 2;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        run(
+            args,
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8)));
+  }
+
+  static int run(String[] args, PrintWriter out, PrintWriter err) {
+    CommandLine command =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler((e, _, _) -> refuse(e, err));
+    String version = "sparsetune " + Main.class.getPackage().getImplementationVersion();
+    command.getCommandSpec().version(version);
+    command.getSubcommands().values().forEach(sub -> sub.getCommandSpec().version(version));
+    try {
+      return command.execute(args);
+    } catch (OutOfMemoryError e) {
+      err.println("sparsetune: out of memory: " + e.getMessage());
+      return BAD_INPUT;
+    }
+  }
+
+  /** Anything else is a fault of the program, and keeps its stack trace. */
+  private static int refuse(Exception e, PrintWriter err) throws Exception {
+    String message =
+        switch (e) {
+          case NoSuchFileException missing -> missing.getFile() + ": no such file";
+          case AccessDeniedException denied -> denied.getFile() + ": permission denied";
+          case IOException _, IllegalArgumentException _, UnsupportedOperationException _ ->
+              e.getMessage();
+          default -> throw e;
+        };
+    err.println("sparsetune: " + message);
+    return BAD_INPUT;
+  }
+}

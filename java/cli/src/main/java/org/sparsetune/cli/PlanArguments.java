@@ -1,0 +1,66 @@
+package org.sparsetune.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Explanation;
+import org.sparsetune.Options;
+import org.sparsetune.Selector;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFiles;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A matrix, and how to tune it. */
+final class PlanArguments {
+  @Parameters(
+      index = "0",
+      paramLabel = "MATRIX",
+      description = "A Matrix Market file, or a generator such as gen:poisson3d:100.")
+  private String matrix = "";
+
+  @Option(names = "--backend", description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
+  private Backend backend = Backend.AUTO;
+
+  @Option(
+      names = "--selector",
+      description = "One of ${COMPLETION-CANDIDATES} (default: FEATURES).")
+  private Selector selector = Selector.FEATURES;
+
+  @Option(names = "--reproducible", description = "Give the same bits on every machine.")
+  private boolean reproducible;
+
+  Options options(Common common) {
+    return Options.defaults()
+        .threads(common.threads)
+        .backend(backend)
+        .selector(selector)
+        .reproducible(reproducible);
+  }
+
+  CsrMatrix load(Common common) throws IOException {
+    boolean generated = Generators.isGenerated(matrix);
+    common.progress((generated ? "generating " : "reading ") + matrix);
+    return generated ? Generators.generate(matrix) : MatrixFiles.read(Path.of(matrix));
+  }
+
+  /** Returns the keys with which the JSON of every command on a plan starts. */
+  static Map<String, Object> describe(CsrMatrix matrix, Explanation explanation) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("rows", matrix.rows());
+    fields.put("cols", matrix.cols());
+    fields.put("nonzeros", matrix.nonzeros());
+    fields.put("bottleneck", explanation.bottleneck());
+    fields.put("evidence", explanation.evidence());
+    fields.put("recipe", explanation.recipe());
+    fields.put("backend", explanation.backend());
+    fields.put("backendReason", explanation.backendReason());
+    fields.put("isa", explanation.isa());
+    fields.put("threads", explanation.threads());
+    fields.put("bytesPerNonzero", explanation.bytesPerNonzero());
+    return fields;
+  }
+}

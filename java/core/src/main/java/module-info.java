@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Sparse matrices and tuned plans that multiply them by vectors. */
+@NullMarked
+module org.sparsetune {
+  requires jdk.management;
+  requires static jdk.incubator.vector;
+  requires static transitive org.jspecify;
+
+  exports org.sparsetune;
+}

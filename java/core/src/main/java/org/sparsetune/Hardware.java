@@ -1,0 +1,58 @@
+package org.sparsetune;
+
+import java.util.List;
+import org.sparsetune.internal.backend.Isa;
+import org.sparsetune.internal.backend.NativeLibrary;
+import org.sparsetune.internal.hardware.Caches;
+import org.sparsetune.internal.hardware.MemoryProbes;
+
+/**
+ * The machine, as tuning sees it.
+ *
+ * @param instructionSets those that the native kernels can use, best last; empty without them
+ * @param cores the processors that the JVM may use, within any container limit
+ * @param cachesDetected false where the system does not tell, and the sizes are typical ones
+ */
+public record Hardware(
+    List<String> instructionSets,
+    int cores,
+    long l1Bytes,
+    long l2Bytes,
+    long lastLevelBytes,
+    int lineBytes,
+    boolean cachesDetected) {
+
+  public static Hardware current() {
+    Caches caches = Caches.current();
+    List<Isa> supported = NativeLibrary.ISA.value() == null ? List.of() : Isa.supported();
+    return new Hardware(
+        supported.stream().map(Isa::label).toList(),
+        Runtime.getRuntime().availableProcessors(),
+        caches.l1Bytes(),
+        caches.l2Bytes(),
+        caches.lastLevelBytes(),
+        caches.lineBytes(),
+        caches.detected());
+  }
+
+  /**
+   * Measures the bytes a second that some threads together read from main memory. It takes a
+   * fraction of a second and up to 1 GiB.
+   *
+   * @throws UnsupportedOperationException without the native back end
+   */
+  public static double measureBandwidth(int threads) {
+    int checked = Options.defaults().threads(threads).threads();
+    return MemoryProbes.bandwidth(NativeLibrary.ISA.orThrow(Backend.NATIVE), checked);
+  }
+
+  /**
+   * Measures the seconds that one load from main memory takes.
+   *
+   * @throws UnsupportedOperationException without the native back end
+   */
+  public static double measureLatency() {
+    NativeLibrary.ISA.orThrow(Backend.NATIVE);
+    return MemoryProbes.latency();
+  }
+}

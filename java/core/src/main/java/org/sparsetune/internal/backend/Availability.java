@@ -1,0 +1,23 @@
+package org.sparsetune.internal.backend;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Backend;
+
+/** Something that a back end needs, or else the reason that it is missing. */
+public record Availability<T>(@Nullable T value, String reason, @Nullable Throwable cause) {
+  static <T> Availability<T> of(T value) {
+    return new Availability<>(value, "", null);
+  }
+
+  static <T> Availability<T> missing(String reason, @Nullable Throwable cause) {
+    return new Availability<>(null, reason, cause);
+  }
+
+  public T orThrow(Backend backend) {
+    if (value == null) {
+      throw new UnsupportedOperationException(
+          "the " + backend + " back end is needed, but " + reason, cause);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,18 @@
+package org.sparsetune.internal.backend;
+
+import java.util.Set;
+import org.sparsetune.Backend;
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.format.Schedule;
+
+/** A back end that can run here. */
+public interface Engine {
+  Backend backend();
+
+  /** Returns the name of the instruction set, or of the vector width, that the kernels use. */
+  String isa();
+
+  Set<Layout> layouts();
+
+  Program newProgram(Schedule schedule);
+}

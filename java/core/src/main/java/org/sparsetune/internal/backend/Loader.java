@@ -1,0 +1,56 @@
+package org.sparsetune.internal.backend;
+
+import java.util.EnumMap;
+import java.util.Map;
+import org.sparsetune.internal.encode.Encoding;
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.format.Task;
+import org.sparsetune.internal.format.Tile;
+import org.sparsetune.internal.matrix.CsrStorage;
+import org.sparsetune.internal.threads.Crew;
+
+/** Encodes a matrix in parallel and hands it to a program, a batch at a time to bound the heap. */
+final class Loader {
+  private static final long BATCH_ENTRIES = 1 << 22;
+
+  final Map<Layout, Long> entriesByLayout = new EnumMap<>(Layout.class);
+  final Encoding encoding;
+  final int packTasks;
+  int taskRows;
+
+  Loader(CsrStorage matrix, Recipe recipe, Program program) {
+    int threads = recipe.threads();
+    encoding = new Encoding(matrix, recipe.strategy(), recipe.target());
+    int tasks = encoding.taskCount();
+    // A batch takes every n-th task, so each thread first touches the tasks that it will run.
+    int batches = Math.clamp(matrix.nonzeros() / BATCH_ENTRIES, 1, tasks / threads);
+    while (tasks / threads % batches != 0 && tasks / threads < 8 * batches) {
+      batches--; // few, large tasks must still divide evenly among the threads
+    }
+    int stride = batches;
+    for (int b = 0; b < batches; b++) {
+      int first = b;
+      Task[] batch = new Task[Math.ceilDiv(tasks - first, stride)];
+      Crew.SHARED.run(
+          (i, member) -> batch[i] = encoding.encode(first + i * stride, member),
+          0,
+          batch.length,
+          threads);
+      tally(batch);
+      program.store(batch, first, stride, threads);
+    }
+    Task[] packs = encoding.packTasks().toArray(Task[]::new);
+    packTasks = packs.length;
+    program.store(packs, tasks, 1, threads);
+    program.seal(tasks + packTasks);
+  }
+
+  private void tally(Task[] batch) {
+    for (Task task : batch) {
+      taskRows = Math.max(taskRows, task.rows());
+      for (Tile tile : task.tiles()) {
+        entriesByLayout.merge(tile.layout(), (long) tile.entries(), Long::sum);
+      }
+    }
+  }
+}

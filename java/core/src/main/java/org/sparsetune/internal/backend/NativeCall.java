@@ -1,0 +1,138 @@
+package org.sparsetune.internal.backend;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.memory.OffHeap;
+
+/** A multiply on the C kernels. */
+final class NativeCall extends Call {
+  /** Bounds the time for which one OpenMP region holds up garbage collection. */
+  private static final int TEAM_TASKS_PER_THREAD = 256;
+
+  /** Owns no segment, so it tells confined ones from shared ones. */
+  private static final Thread STRANGER =
+      Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
+
+  private final NativeProgram program;
+  private final int isa;
+  private final OffHeap workBlock;
+  private final MemorySegment work;
+  private final long sumsStride;
+  private final MemorySegment[] sums;
+  private @Nullable OffHeap sumsBlock;
+
+  NativeCall(NativeProgram program, int workLength, int taskRows, int members) {
+    this.program = program;
+    isa = program.isa.code();
+    workBlock = NativeMemory.allocate((long) workLength * Double.BYTES);
+    work = NativeMemory.pointer(workBlock, 0);
+    sumsStride = OffHeap.align((long) taskRows * Double.BYTES) / Double.BYTES;
+    sums = new MemorySegment[members];
+    Arrays.fill(sums, work); // never read until prepareScaling replaces it
+  }
+
+  /** C must not see a misaligned double, nor a mapped file, whose truncation would crash it. */
+  @Override
+  boolean takes(MemorySegment segment) {
+    return segment.maxByteAlignment() >= Double.BYTES && !segment.isMapped();
+  }
+
+  @Override
+  void prepareScaling() {
+    if (sumsBlock == null) {
+      OffHeap block = NativeMemory.allocate(sums.length * sumsStride * Double.BYTES);
+      Arrays.setAll(
+          sums, member -> NativeMemory.pointer(block, member * sumsStride * Double.BYTES));
+      sumsBlock = block;
+    }
+  }
+
+  @Override
+  double work(int position) {
+    return workBlock.segment().getAtIndex(JAVA_DOUBLE, position);
+  }
+
+  @Override
+  public void run(int task, int member) {
+    MemorySegment struct = program.tasks[task];
+    MemorySegment from = xSegment;
+    MemorySegment to = ySegment;
+    if (from == null || to == null) {
+      runOnArrays(struct, sums[member]);
+    } else {
+      runOnSegments(struct, from, to, sums[member]);
+    }
+  }
+
+  private void runOnArrays(MemorySegment task, MemorySegment scratch) {
+    Downcalls.runTask(
+        isa,
+        task,
+        this,
+        MemorySegment.ofArray(x),
+        xOffset,
+        MemorySegment.ofArray(y),
+        yOffset,
+        work,
+        scratch);
+  }
+
+  /**
+   * A shared segment is passed as it is, so that the downcall keeps it open. A confined one goes by
+   * address: only its owner could close it, and the owner is waiting for this call.
+   */
+  private void runOnSegments(
+      MemorySegment task, MemorySegment from, MemorySegment to, MemorySegment scratch) {
+    boolean xShared = from.isAccessibleBy(STRANGER);
+    boolean yShared = to.isAccessibleBy(STRANGER);
+    Downcalls.runTask(
+        isa,
+        task,
+        this,
+        xShared ? from : MemorySegment.NULL,
+        xShared ? 0 : from.address() / Double.BYTES,
+        yShared ? to : MemorySegment.NULL,
+        yShared ? 0 : to.address() / Double.BYTES,
+        work,
+        scratch);
+  }
+
+  @Override
+  @SuppressWarnings("EnumOrdinal") // a test holds the order to the header's
+  void runTasks(int first, int count, int threads) {
+    if (program.schedule == Schedule.CREW || threads == 1 || !TeamLeaders.admitsCurrentThread()) {
+      super.runTasks(first, count, threads);
+      return;
+    }
+    int team = Math.min(threads, sums.length);
+    for (int done = 0, n; done < count; done += n) {
+      n = Math.min(count - done, TEAM_TASKS_PER_THREAD * team);
+      Downcalls.runTeam(
+          isa,
+          program.tasks[first + done],
+          n,
+          program.schedule.ordinal(),
+          team,
+          this,
+          xSegment == null ? MemorySegment.ofArray(x) : xSegment,
+          xSegment == null ? xOffset : 0,
+          ySegment == null ? MemorySegment.ofArray(y) : ySegment,
+          ySegment == null ? yOffset : 0,
+          work,
+          sums[0],
+          sumsBlock == null ? 0 : sumsStride);
+    }
+  }
+
+  @Override
+  public void close() {
+    workBlock.close();
+    if (sumsBlock != null) {
+      sumsBlock.close();
+    }
+  }
+}

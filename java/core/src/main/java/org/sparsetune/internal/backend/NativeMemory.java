@@ -1,0 +1,38 @@
+package org.sparsetune.internal.backend;
+
+import java.lang.foreign.MemorySegment;
+import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.memory.OffHeap;
+
+/**
+ * Memory for the native kernels: on huge pages when it is large, and untouched until it is filled.
+ */
+public final class NativeMemory {
+  private static final long HUGE_PAGE_BYTES = 2 << 20;
+
+  private NativeMemory() {}
+
+  /**
+   * Returns a block whose segment is valid in any thread and costs a downcall no reference count.
+   * Its owner must make sure that nothing uses it once it is closed.
+   */
+  public static OffHeap allocate(long bytes) {
+    if (bytes < HUGE_PAGE_BYTES) {
+      return OffHeap.allocate(bytes);
+    }
+    return OffHeap.from(bytes, NativeMemory::reserve, block -> Abi.st_release(block, bytes));
+  }
+
+  /** Returns the address of a block as a segment without bounds, lifetime or owner thread. */
+  static MemorySegment pointer(OffHeap block, long offset) {
+    return MemorySegment.ofAddress(block.segment().address() + offset);
+  }
+
+  private static MemorySegment reserve(long bytes) {
+    MemorySegment block = Abi.st_reserve(bytes);
+    if (block.address() == 0) {
+      throw new OutOfMemoryError("the system refused " + (bytes >> 20) + " MiB off the heap");
+    }
+    return block.reinterpret(bytes);
+  }
+}

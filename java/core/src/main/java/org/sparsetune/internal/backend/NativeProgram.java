@@ -1,0 +1,131 @@
+package org.sparsetune.internal.backend;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.sparsetune.internal.bindings.st_task;
+import org.sparsetune.internal.bindings.st_tile;
+import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.format.Task;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.threads.Crew;
+
+/** Tasks off the heap, as the C kernels read them. */
+final class NativeProgram implements Program {
+  private static final long TILE_BYTES = st_tile.sizeof();
+  private static final long TASK_BYTES = st_task.sizeof();
+
+  private record Stored(long tiles, int tileCount, int row, int rows, boolean toWork) {}
+
+  final Isa isa;
+  final Schedule schedule;
+
+  /** A pointer to each {@code st_task}. They lie in one array. */
+  MemorySegment[] tasks = {};
+
+  private final List<OffHeap> blocks = new ArrayList<>();
+  private final Map<Integer, Stored> stored = new HashMap<>();
+  private long bytes;
+
+  NativeProgram(Isa isa, Schedule schedule) {
+    this.isa = isa;
+    this.schedule = schedule;
+  }
+
+  @Override
+  public void store(Task[] batch, int first, int stride, int threads) {
+    if (batch.length == 0) {
+      return;
+    }
+    NativeTile[][] tiles = new NativeTile[batch.length][];
+    Crew.SHARED.run(
+        (i, _) ->
+            tiles[i] = batch[i].tiles().stream().map(NativeTile::new).toArray(NativeTile[]::new),
+        0,
+        batch.length,
+        threads);
+    long[] start = new long[batch.length + 1];
+    for (int i = 0; i < batch.length; i++) {
+      start[i + 1] = start[i] + bytesOf(tiles[i]);
+    }
+    MemorySegment block = allocate(start[batch.length]).segment();
+    Crew.SHARED.run((i, _) -> write(tiles[i], block.asSlice(start[i])), 0, batch.length, threads);
+    for (int i = 0; i < batch.length; i++) {
+      Task task = batch[i];
+      long address = block.address() + start[i];
+      stored.put(
+          first + i * stride,
+          new Stored(address, tiles[i].length, task.row(), task.rows(), task.toWork()));
+    }
+  }
+
+  private static long bytesOf(NativeTile[] tiles) {
+    long total = OffHeap.align(tiles.length * TILE_BYTES);
+    for (NativeTile tile : tiles) {
+      total += OffHeap.align(tile.indexBytes()) + OffHeap.align(tile.valueBytes());
+    }
+    return total;
+  }
+
+  /** Lays out the headers, then all indices, then all values: two unbroken streams to prefetch. */
+  private static void write(NativeTile[] tiles, MemorySegment to) {
+    long index = OffHeap.align(tiles.length * TILE_BYTES);
+    long values = index;
+    for (NativeTile tile : tiles) {
+      values += OffHeap.align(tile.indexBytes());
+    }
+    for (int t = 0; t < tiles.length; t++) {
+      NativeTile tile = tiles[t];
+      tile.write(
+          to.asSlice(t * TILE_BYTES, TILE_BYTES),
+          to.asSlice(index, tile.indexBytes()),
+          to.asSlice(values, tile.valueBytes()));
+      index += OffHeap.align(tile.indexBytes());
+      values += OffHeap.align(tile.valueBytes());
+    }
+  }
+
+  private OffHeap allocate(long size) {
+    OffHeap block = NativeMemory.allocate(size);
+    blocks.add(block);
+    bytes += size;
+    return block;
+  }
+
+  @Override
+  public void seal(int taskCount) {
+    OffHeap array = allocate(taskCount * TASK_BYTES);
+    tasks = new MemorySegment[taskCount];
+    for (int t = 0; t < taskCount; t++) {
+      Stored task = requireNonNull(stored.remove(t));
+      MemorySegment struct = array.segment().asSlice(t * TASK_BYTES, TASK_BYTES);
+      struct.set(JAVA_LONG, st_task.tiles$offset(), task.tiles());
+      st_task.tile_count(struct, task.tileCount());
+      st_task.row(struct, task.row());
+      st_task.rows(struct, task.rows());
+      st_task.to_work(struct, task.toWork() ? 1 : 0);
+      tasks[t] = NativeMemory.pointer(array, t * TASK_BYTES);
+    }
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public Call newCall(int workLength, int taskRows, int members) {
+    return new NativeCall(this, workLength, taskRows, members);
+  }
+
+  @Override
+  public void close() {
+    blocks.forEach(OffHeap::close);
+    blocks.clear();
+  }
+}

@@ -1,0 +1,101 @@
+package org.sparsetune.internal.encode;
+
+import java.util.Arrays;
+import java.util.function.Function;
+import org.sparsetune.internal.format.IndexCode;
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.format.Tile;
+import org.sparsetune.internal.matrix.CsrStorage;
+
+/**
+ * CSR with the published remedies.
+ *
+ * @param indexCode a panel whose gaps do not fit a delta code takes the next wider code
+ * @param zeroColumns reads x[0] for every entry: a wrong product, which only the profiler times
+ */
+public record CsrStrategy(
+    IndexCode indexCode, boolean prefetch, boolean unroll, boolean zeroColumns, int chunksPerTask)
+    implements Strategy {
+  /** Plain CSR, which sums each row from left to right on every back end. */
+  public static final CsrStrategy PLAIN = new CsrStrategy(IndexCode.I32, false, false, false, 1);
+
+  public CsrStrategy withIndexCode(IndexCode code) {
+    return new CsrStrategy(code, prefetch, unroll, zeroColumns, chunksPerTask);
+  }
+
+  public CsrStrategy withPrefetch() {
+    return new CsrStrategy(indexCode, true, unroll, zeroColumns, chunksPerTask);
+  }
+
+  public CsrStrategy withUnroll() {
+    return new CsrStrategy(indexCode, prefetch, true, zeroColumns, chunksPerTask);
+  }
+
+  public CsrStrategy withZeroColumns() {
+    return new CsrStrategy(indexCode, prefetch, unroll, true, chunksPerTask);
+  }
+
+  /** Cuts the rows finely, for a schedule that balances while it runs. */
+  public CsrStrategy inChunks() {
+    return new CsrStrategy(indexCode, prefetch, unroll, zeroColumns, 32);
+  }
+
+  @Override
+  public String label() {
+    String indices =
+        switch (indexCode) {
+          case DELTA8 -> " + 8-bit deltas";
+          case DELTA16 -> " + 16-bit deltas";
+          case I64 -> " + 64-bit indices";
+          case U16, I32 -> "";
+        };
+    return "CSR" + indices + (prefetch ? " + prefetch" : "") + (unroll ? " + unrolled SIMD" : "");
+  }
+
+  @Override
+  public Layout needs() {
+    return Layout.CSR;
+  }
+
+  @Override
+  public long taskEntries(Target target) {
+    return Math.max(1, target.taskEntries() / chunksPerTask);
+  }
+
+  @Override
+  public boolean splitsLongRows() {
+    return false;
+  }
+
+  @Override
+  public Function<Workspace, RangeEncoder> prepare(
+      CsrStorage matrix, Target target, WorkBuffer work) {
+    int size = target.taskEntries();
+    return workspace ->
+        (from, to) -> workspace.forEachPanel(from, to, size, size, p -> workspace.emit(tile(p)));
+  }
+
+  /** The index is the row pointers and then the columns. */
+  private Tile tile(Entries panel) {
+    int[] index = new int[panel.rows + 1 + panel.size];
+    System.arraycopy(panel.start, 0, index, 0, panel.rows + 1);
+    if (!zeroColumns) {
+      System.arraycopy(panel.column, 0, index, panel.rows + 1, panel.size);
+    }
+    int flags = (prefetch ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
+    double[] values = Arrays.copyOf(panel.value, panel.size);
+    return new Tile(
+        Layout.CSR,
+        indexCode,
+        flags,
+        panel.rows,
+        panel.row[0],
+        0,
+        0,
+        0,
+        0,
+        index,
+        values,
+        panel.size);
+  }
+}

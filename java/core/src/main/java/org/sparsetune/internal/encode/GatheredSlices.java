@@ -1,0 +1,139 @@
+package org.sparsetune.internal.encode;
+
+import java.util.List;
+import org.sparsetune.internal.format.Layout;
+
+/** Deals rows into the three layouts that gather x, so that little padding is needed. */
+final class GatheredSlices {
+  private static final int EVEN_PADDING = Integer.getInteger("k.even", 6);
+
+  private final Target target;
+  private final SliceWriter consecutive;
+  private final SliceWriter sorted;
+  private final SliceWriter longRows;
+  private final CountingSort sort = new CountingSort();
+  private final int[] lanes = new int[Layout.HEIGHT];
+  private int[] loose = new int[64];
+  private int[] looseLength = new int[64];
+
+  GatheredSlices(Workspace workspace) {
+    target = workspace.target();
+    consecutive = new SliceWriter(Layout.SLICES, workspace);
+    sorted = new SliceWriter(Layout.SORTED_SLICES, workspace);
+    longRows = new SliceWriter(Layout.LONG_ROWS, workspace);
+  }
+
+  /**
+   * Emits tiles for the rows.
+   *
+   * @param cold whether the span of x is unlikely to be cached when the first tile starts
+   */
+  void encode(Entries rows, Span span, int flags, boolean cold) {
+    if (loose.length < rows.rows) {
+      loose = new int[rows.row.length];
+      looseLength = new int[rows.row.length];
+    }
+    int looseCount = 0;
+    for (int r = 0; r < rows.rows; ) {
+      if (r % Layout.HEIGHT == 0 && rows.isSlice(r) && isEven(rows, r)) {
+        for (int lane = 0; lane < Layout.HEIGHT; lane++) {
+          lanes[lane] = r++;
+        }
+        writeSlice(consecutive, 1, rows, Layout.HEIGHT, span);
+      } else {
+        loose[looseCount] = r;
+        looseLength[looseCount++] = rows.length(r++);
+      }
+    }
+    writeSorted(rows, looseCount, span);
+    boolean usesEveryLine = rows.size >= span.length() / 4;
+    int warm =
+        cold
+                && usesEveryLine
+                && span.length() <= target.caches().l2Bytes() / Double.BYTES
+                && Boolean.parseBoolean(System.getProperty("k.warm", "true"))
+            ? span.length()
+            : 0;
+    for (SliceWriter writer : List.of(sorted, consecutive, longRows)) {
+      boolean any = writer.streams.count > 0;
+      writer.emit(flags, rows.row[0], span.first(), warm);
+      warm = any ? 0 : warm;
+    }
+  }
+
+  /** Returns whether padding eight rows where they stand costs less than scattering their sums. */
+  private static boolean isEven(Entries rows, int r) {
+    int longest = 0;
+    for (int lane = 0; lane < Layout.HEIGHT; lane++) {
+      longest = Math.max(longest, rows.length(r + lane));
+    }
+    int padding = longest * Layout.HEIGHT - (rows.start[r + Layout.HEIGHT] - rows.start[r]);
+    return padding <= EVEN_PADDING;
+  }
+
+  private void writeSorted(Entries rows, int count, Span span) {
+    int[] order = sort.descending(looseLength, count);
+    for (int i = 0; i < count; ) {
+      int used = Math.min(Layout.HEIGHT, count - i);
+      int entries = 0;
+      for (int lane = 0; lane < used; lane++) {
+        lanes[lane] = loose[order[i + lane]];
+        entries += looseLength[order[i + lane]];
+      }
+      int longest = looseLength[order[i]];
+      double padding = (double) longest * Layout.HEIGHT - entries;
+      if (longest >= CountingSort.LONGEST || padding > 3 * Costs.ROW_REDUCTION + longest / 4.0) {
+        writeLongRow(rows, lanes[0]);
+        i++;
+      } else {
+        writeSlice(sorted, Layout.HEIGHT, rows, used, span);
+        i += used;
+      }
+    }
+  }
+
+  private void writeSlice(SliceWriter writer, int namedRows, Entries rows, int used, Span span) {
+    int steps = 0;
+    int entries = 0;
+    for (int lane = 0; lane < used; lane++) {
+      steps = Math.max(steps, rows.length(lanes[lane]));
+      entries += rows.length(lanes[lane]);
+    }
+    int firstValue = writer.begin(steps, entries);
+    Streams streams = writer.streams;
+    for (int lane = 0; lane < namedRows; lane++) {
+      streams.addIndex(rows.row[lanes[lane < used ? lane : 0]]);
+    }
+    int[] index = streams.index;
+    double[] values = streams.values;
+    int firstIndex = streams.indexSize;
+    streams.indexSize += steps * Layout.HEIGHT;
+    for (int lane = 0; lane < Layout.HEIGHT; lane++) {
+      int at = lane;
+      int column = span.first();
+      if (lane < used) {
+        for (int k = rows.start[lanes[lane]], end = rows.start[lanes[lane] + 1]; k < end; k++) {
+          column = rows.column[k];
+          index[firstIndex + at] = column;
+          values[firstValue + at] = rows.value[k];
+          at += Layout.HEIGHT;
+        }
+      }
+      for (; at < steps * Layout.HEIGHT; at += Layout.HEIGHT) {
+        index[firstIndex + at] = column; // padding reads x where it is surely cached
+      }
+    }
+  }
+
+  private void writeLongRow(Entries rows, int r) {
+    int length = rows.length(r);
+    int steps = Math.ceilDiv(length, Layout.HEIGHT);
+    int firstValue = longRows.begin(steps, length);
+    Streams streams = longRows.streams;
+    streams.addIndex(rows.row[r]);
+    System.arraycopy(rows.value, rows.start[r], streams.values, firstValue, length);
+    for (int k = 0; k < steps * Layout.HEIGHT; k++) {
+      streams.addIndex(rows.column[rows.start[r] + Math.min(k, length - 1)]);
+    }
+  }
+}

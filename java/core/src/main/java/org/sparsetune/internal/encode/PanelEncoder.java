@@ -1,0 +1,138 @@
+package org.sparsetune.internal.encode;
+
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.format.Tile;
+
+/** Stores what it can of a panel in layouts that need no gather, and hands on the rest. */
+final class PanelEncoder {
+  private static final int SAMPLED_SLICES = 16;
+  private static final int SHORTEST_RUNS_ROW = 24;
+
+  private final Target target;
+  private final GatherEncoder gathers;
+  private final SharedSteps byDiagonal = new SharedSteps(1);
+  private final SharedSteps byColumn = new SharedSteps(0);
+  private final SliceWriter diagonals;
+  private final SliceWriter columns;
+  private final SliceWriter runs;
+  private final Entries otherRows = new Entries();
+  private final Entries remainder = new Entries();
+
+  PanelEncoder(Workspace workspace) {
+    target = workspace.target();
+    gathers = new GatherEncoder(workspace);
+    diagonals = new SliceWriter(Layout.DIAGONALS, workspace);
+    columns = new SliceWriter(Layout.COLUMNS, workspace);
+    runs = new SliceWriter(Layout.RUNS, workspace);
+  }
+
+  /** Emits tiles that set every row of the panel. Each row's columns must ascend. */
+  void encode(Entries panel) {
+    if (!target.runs(Layout.DIAGONALS) || panel.size == 0) {
+      gathers.encode(panel, 0);
+      return;
+    }
+    // Steps stay within the panel's own columns, and so within x.
+    int firstColumn = Integer.MAX_VALUE;
+    int endColumn = 0;
+    for (int r = 0; r < panel.rows; r++) {
+      if (panel.length(r) > 0) {
+        firstColumn = Math.min(firstColumn, panel.column[panel.start[r]]);
+        endColumn = Math.max(endColumn, panel.column[panel.start[r + 1] - 1] + 1);
+      }
+    }
+    firstColumn = Math.max(0, firstColumn - (Layout.HEIGHT - 1));
+    boolean tryDiagonals = paysInSample(byDiagonal, panel, endColumn);
+    boolean tryColumns = paysInSample(byColumn, panel, endColumn);
+    otherRows.clear();
+    remainder.clear();
+    int unclaimed = 0;
+    for (int r = 0; r < panel.rows; ) {
+      int taken = 0;
+      if (r % Layout.HEIGHT == 0 && (tryDiagonals || tryColumns) && panel.isSlice(r)) {
+        taken = writeShared(panel, r, endColumn, tryDiagonals, tryColumns) ? Layout.HEIGHT : 0;
+      }
+      if (taken == 0 && panel.length(r) >= SHORTEST_RUNS_ROW && writeRuns(panel, r, endColumn)) {
+        taken = 1;
+      }
+      if (taken > 0) {
+        otherRows.copyRows(panel, unclaimed, r);
+        unclaimed = r + taken;
+      }
+      r += Math.max(1, taken);
+    }
+    diagonals.emit(0, panel.row[0], firstColumn, 0);
+    columns.emit(0, panel.row[0], firstColumn, 0);
+    runs.emit(0, panel.row[0], firstColumn, 0);
+    if (unclaimed > 0) {
+      otherRows.copyRows(panel, unclaimed, panel.rows);
+    }
+    gathers.encode(unclaimed > 0 ? otherRows : panel, 0);
+    gathers.encode(remainder, Tile.ADD);
+  }
+
+  /** Lining rows up costs several multiplies, so a panel where it seldom pays skips it. */
+  private boolean paysInSample(SharedSteps steps, Entries panel, int endColumn) {
+    int slices = panel.rows / Layout.HEIGHT;
+    int samples = Math.min(SAMPLED_SLICES, Math.ceilDiv(slices, 4));
+    double gathered = 0;
+    double saved = 0;
+    for (int i = 0; i < samples; i++) {
+      int r = (int) ((i + 0.381) * slices / samples) * Layout.HEIGHT;
+      double cost = gatherCost(panel, r);
+      gathered += cost;
+      saved += Math.max(0, cost - steps.price(panel, r, endColumn, target));
+    }
+    return saved > 0.03 * gathered;
+  }
+
+  private static double gatherCost(Entries panel, int r) {
+    return panel.start[r + Layout.HEIGHT] - panel.start[r] + Layout.HEIGHT * Costs.SCATTERED_ROW;
+  }
+
+  private boolean writeShared(
+      Entries panel, int r, int endColumn, boolean tryDiagonals, boolean tryColumns) {
+    double never = Double.POSITIVE_INFINITY;
+    double diagonalCost = tryDiagonals ? byDiagonal.price(panel, r, endColumn, target) : never;
+    double columnCost = tryColumns ? byColumn.price(panel, r, endColumn, target) : never;
+    if (Math.min(diagonalCost, columnCost) >= gatherCost(panel, r)) {
+      return false;
+    }
+    if (diagonalCost <= columnCost) {
+      byDiagonal.write(panel, r, diagonals, remainder);
+    } else {
+      byColumn.write(panel, r, columns, remainder);
+    }
+    return true;
+  }
+
+  /** Writes a row as runs of eight columns, if those are full enough. */
+  private boolean writeRuns(Entries panel, int r, int endColumn) {
+    int length = panel.length(r);
+    double affordable =
+        Math.min(
+            (length - Costs.ROW_REDUCTION) / Costs.sharedStep(target),
+            length / (Costs.leastFill(target) * Layout.HEIGHT));
+    int steps = 0;
+    for (int k = panel.start[r], covered = 0; k < panel.start[r + 1]; k++) {
+      if (panel.column[k] >= covered) {
+        covered = panel.column[k] + Layout.HEIGHT;
+        if (++steps > affordable) {
+          return false;
+        }
+      }
+    }
+    int at = runs.begin(steps, length) - Layout.HEIGHT;
+    Streams streams = runs.streams;
+    streams.addIndex(panel.row[r]);
+    for (int k = panel.start[r], run = -Layout.HEIGHT; k < panel.start[r + 1]; k++) {
+      if (panel.column[k] >= run + Layout.HEIGHT) {
+        run = Math.min(panel.column[k], endColumn - Layout.HEIGHT);
+        streams.addIndex(run);
+        at += Layout.HEIGHT;
+      }
+      streams.values[at + panel.column[k] - run] = panel.value[k];
+    }
+    return true;
+  }
+}

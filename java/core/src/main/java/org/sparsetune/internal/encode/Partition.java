@@ -1,0 +1,36 @@
+package org.sparsetune.internal.encode;
+
+import java.util.function.IntToLongFunction;
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.matrix.CsrStorage;
+
+/** Cuts the rows into tasks of equal work. */
+final class Partition {
+  private Partition() {}
+
+  /** Returns enough tasks to bound their size, and the same number for each thread. */
+  static int taskCount(long work, long taskWork, int threads) {
+    return Math.toIntExact(Math.max(1, Math.ceilDiv(work, taskWork * threads)) * threads);
+  }
+
+  /**
+   * Returns each task's first row, then the row count.
+   *
+   * @param workBefore the work in all rows before a row
+   */
+  static int[] cut(
+      int rows, IntToLongFunction workBefore, long taskWork, int threads, int alignment) {
+    long total = workBefore.applyAsLong(rows);
+    int tasks = taskCount(total, taskWork, threads);
+    // Whole slices also keep two threads out of one cache line of y, more often than not.
+    int unit = rows / tasks >= 32 * Layout.HEIGHT ? alignment * Layout.HEIGHT : alignment;
+    int[] first = new int[tasks + 1];
+    for (int t = 1; t < tasks; t++) {
+      long goal = (long) ((double) total * t / tasks);
+      int row = CsrStorage.firstRowReaching(goal, first[t - 1], rows, workBefore);
+      first[t] = Math.max(first[t - 1], row / unit * unit);
+    }
+    first[tasks] = rows;
+    return first;
+  }
+}

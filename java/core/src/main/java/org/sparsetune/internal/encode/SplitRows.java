@@ -1,0 +1,111 @@
+package org.sparsetune.internal.encode;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.matrix.CsrStorage;
+
+/**
+ * Rows too long for one thread. Each is cut into pieces whose sums go to the work buffer, and are
+ * added to y in a fixed order once all threads are done.
+ */
+public final class SplitRows {
+  private static final int SHORTEST = 2048;
+
+  /** Rows that are cut together, so that their pieces share a stretch of x. */
+  private static final int GROUP_ROWS = 64;
+
+  /** The sum of piece p of the group's i-th row is at {@code slot + p * stride + i}. */
+  public record Group(int first, int count, int pieces, int slot) {
+    /** Whole cache lines, so that threads write apart. */
+    public int stride() {
+      return Math.ceilDiv(count, Layout.HEIGHT) * Layout.HEIGHT;
+    }
+  }
+
+  private final int[] rows;
+  private final long[] entriesBefore;
+  private final Group[] groups;
+
+  SplitRows(CsrStorage matrix, Target target, boolean enabled, WorkBuffer work) {
+    IntStream.Builder found = IntStream.builder();
+    if (enabled) {
+      long share = target.threads() == 1 ? Long.MAX_VALUE : matrix.nonzeros() / target.threads();
+      long longest = Math.min(target.taskEntries() / 4, Math.max(SHORTEST, share / 4));
+      find(matrix, 0, matrix.rows(), longest, found);
+    }
+    rows = found.build().toArray();
+    entriesBefore = new long[rows.length + 1];
+    for (int i = 0; i < rows.length; i++) {
+      entriesBefore[i + 1] = entriesBefore[i] + matrix.rowLength(rows[i]);
+    }
+    groups = new Group[Math.ceilDiv(rows.length, GROUP_ROWS)];
+    for (int g = 0; g < groups.length; g++) {
+      int first = g * GROUP_ROWS;
+      int count = Math.min(GROUP_ROWS, rows.length - first);
+      long entries = entriesBefore[first + count] - entriesBefore[first];
+      int pieces = Partition.taskCount(entries, target.taskEntries(), target.threads());
+      int slots = pieces * Math.ceilDiv(count, Layout.HEIGHT) * Layout.HEIGHT;
+      groups[g] = new Group(first, count, pieces, work.reserve(slots));
+    }
+  }
+
+  private static void find(
+      CsrStorage matrix, int from, int to, long longest, IntStream.Builder found) {
+    if (matrix.rowStart(to) - matrix.rowStart(from) <= longest) {
+      return;
+    }
+    if (to - from == 1) {
+      found.add(from);
+      return;
+    }
+    int middle = (from + to) >>> 1;
+    find(matrix, from, middle, longest, found);
+    find(matrix, middle, to, longest, found);
+  }
+
+  public int count() {
+    return rows.length;
+  }
+
+  public int row(int i) {
+    return rows[i];
+  }
+
+  public int groupCount() {
+    return groups.length;
+  }
+
+  public Group group(int g) {
+    return groups[g];
+  }
+
+  /** Returns the first split row at or after {@code row}, or the largest int. */
+  int nextFrom(int row) {
+    int i = countBefore(row);
+    return i < rows.length ? rows[i] : Integer.MAX_VALUE;
+  }
+
+  long entriesBefore(int row) {
+    return entriesBefore[countBefore(row)];
+  }
+
+  private int countBefore(int row) {
+    int i = Arrays.binarySearch(rows, row);
+    return i >= 0 ? i : -i - 1;
+  }
+
+  /** Returns one piece of each row of a group. */
+  Entries readPieces(CsrStorage matrix, Group group, int piece) {
+    Entries pieces = new Entries();
+    for (int i = 0; i < group.count(); i++) {
+      int row = rows[group.first() + i];
+      long length = matrix.rowLength(row);
+      long from = length * piece / group.pieces();
+      long to = length * (piece + 1) / group.pieces();
+      pieces.read(matrix, matrix.rowStart(row) + from, (int) (to - from));
+      pieces.endRow(i);
+    }
+    return pieces;
+  }
+}

@@ -1,0 +1,131 @@
+package org.sparsetune.internal.matrix;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.util.Arrays;
+import org.sparsetune.internal.memory.IntPages;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.memory.ValuePages;
+
+/** Fills a matrix row by row. It checks columns, sorts them and sums duplicates. */
+public final class RowAppender {
+  /** The longest array that every JVM can make, and so the longest x or y. */
+  public static final int MAX_DIMENSION = Integer.MAX_VALUE - 8;
+
+  private final int rows;
+  private final int cols;
+  private final OffHeap rowPtr;
+  private final IntPages columns;
+  private final ValuePages values;
+
+  // A private copy is checked and stored, so that a caller's thread cannot change it in between.
+  private int[] rowColumns = new int[0];
+  private double[] rowValues = new double[0];
+  private int row;
+  private long size;
+
+  public RowAppender(int rows, int cols) {
+    this(rows, cols, allocateRowPtr(rows, cols), new IntPages(), new ValuePages());
+  }
+
+  /** Appends over arrays whose old content is read ahead of what is written. */
+  RowAppender(int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages values) {
+    this.rows = rows;
+    this.cols = cols;
+    this.rowPtr = rowPtr;
+    this.columns = columns;
+    this.values = values;
+  }
+
+  static void checkShape(int rows, int cols) {
+    if (rows < 0 || cols < 0 || rows > MAX_DIMENSION || cols > MAX_DIMENSION) {
+      throw new IllegalArgumentException(
+          "a matrix cannot be %d x %d: rows and columns must be in 0..%d"
+              .formatted(rows, cols, MAX_DIMENSION));
+    }
+  }
+
+  static OffHeap allocateRowPtr(int rows, int cols) {
+    checkShape(rows, cols);
+    return OffHeap.allocate((rows + 1L) * Long.BYTES);
+  }
+
+  public void expect(long entries) {
+    columns.expect(entries);
+    values.expect(entries);
+  }
+
+  /** Appends {@code count} entries from {@code start} as the next row. */
+  public void append(int[] fromColumns, double[] fromValues, int start, int count) {
+    if (row == rows) {
+      throw new IllegalStateException("the matrix has no more rows to add: it has " + rows);
+    }
+    makeRoom(count);
+    System.arraycopy(fromColumns, start, rowColumns, 0, count);
+    System.arraycopy(fromValues, start, rowValues, 0, count);
+    store(start, count);
+  }
+
+  /** Appends as the next row the entries that already lie at {@code position}. */
+  void appendInPlace(long position, int count) {
+    makeRoom(count);
+    columns.read(position, rowColumns, 0, count);
+    values.read(position, rowValues, 0, count);
+    store(0, count);
+  }
+
+  /** Leaves the remaining rows empty. */
+  public CsrStorage finish() {
+    while (row < rows) {
+      rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size);
+    }
+    return new CsrStorage(rows, cols, rowPtr, columns, values);
+  }
+
+  private void makeRoom(int count) {
+    if (count > rowColumns.length) {
+      int length = (int) Math.max(count, Math.min(2L * rowColumns.length, 1 << 20));
+      rowColumns = new int[length];
+      rowValues = new double[length];
+    }
+  }
+
+  private void store(int callerStart, int count) {
+    boolean ascending = true;
+    for (int k = 0, previous = -1; k < count; previous = rowColumns[k++]) {
+      int column = rowColumns[k];
+      if (column < 0 || column >= cols) {
+        throw new IllegalArgumentException(
+            "column %d at position %d, in row %d, is outside a matrix of %d columns"
+                .formatted(column, callerStart + k, row, cols));
+      }
+      ascending &= column > previous;
+    }
+    int distinct = ascending ? count : sortAndSum(count);
+    columns.write(size, rowColumns, distinct);
+    values.write(size, rowValues, distinct);
+    size += distinct;
+    rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size);
+  }
+
+  /** Duplicates are summed in the order given, so the result is the same on every run. */
+  private int sortAndSum(int count) {
+    long[] order = new long[count];
+    for (int k = 0; k < count; k++) {
+      order[k] = (long) rowColumns[k] << 32 | k;
+    }
+    Arrays.sort(order);
+    double[] unsorted = Arrays.copyOf(rowValues, count);
+    int distinct = 0;
+    for (long key : order) {
+      int column = (int) (key >>> 32);
+      if (distinct > 0 && rowColumns[distinct - 1] == column) {
+        rowValues[distinct - 1] += unsorted[(int) key];
+      } else {
+        rowColumns[distinct] = column;
+        rowValues[distinct++] = unsorted[(int) key];
+      }
+    }
+    return distinct;
+  }
+}

@@ -1,0 +1,98 @@
+package org.sparsetune.internal.matrix;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.memory.IntPages;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.memory.ValuePages;
+
+/** Collects entries in any order, off the heap, and sorts them into rows. */
+public final class Triplets {
+  private final int rows;
+  private final int cols;
+  private final IntPages rowOf = new IntPages();
+  private final IntPages columnOf = new IntPages();
+  private final ValuePages valueOf = new ValuePages();
+  private long size;
+
+  /** Stands in for the triplets after a build, which frees them. */
+  private @Nullable CsrStorage built;
+
+  public Triplets(int rows, int cols) {
+    RowAppender.checkShape(rows, cols);
+    this.rows = rows;
+    this.cols = cols;
+  }
+
+  public void add(int row, int column, double value) {
+    if (row < 0 || row >= rows || column < 0 || column >= cols) {
+      throw new IllegalArgumentException(
+          "entry (%d, %d) is outside a %d x %d matrix; indices start at 0"
+              .formatted(row, column, rows, cols));
+    }
+    if (built != null) {
+      reopen(built);
+    }
+    rowOf.set(size, row);
+    columnOf.set(size, column);
+    valueOf.set(size, value);
+    size++;
+  }
+
+  public CsrStorage build() {
+    if (built == null) {
+      built = sortIntoRows();
+      rowOf.close();
+      columnOf.close();
+      valueOf.close();
+      size = 0;
+    }
+    return built;
+  }
+
+  private void reopen(CsrStorage earlier) {
+    built = null;
+    for (int row = 0; row < rows; row++) {
+      for (long k = earlier.rowStart(row); k < earlier.rowStart(row + 1); k++) {
+        add(row, earlier.column(k), earlier.value(k));
+      }
+    }
+  }
+
+  private CsrStorage sortIntoRows() {
+    OffHeap rowPtr = RowAppender.allocateRowPtr(rows, cols);
+    // Slot row + 1 holds the row's length, then its next free position, and so at last its end.
+    MemorySegment next = rowPtr.segment().asSlice(Long.BYTES);
+    for (long k = 0; k < size; k++) {
+      increment(next, rowOf.get(k));
+    }
+    for (long row = 0, start = 0; row < rows; row++) {
+      long length = next.getAtIndex(JAVA_LONG, row);
+      next.setAtIndex(JAVA_LONG, row, start);
+      start += length;
+    }
+    IntPages columns = new IntPages();
+    ValuePages values = new ValuePages();
+    RowAppender appender = new RowAppender(rows, cols, rowPtr, columns, values);
+    appender.expect(size);
+    for (long k = 0; k < size; k++) {
+      long position = increment(next, rowOf.get(k));
+      columns.set(position, columnOf.get(k));
+      values.set(position, valueOf.get(k));
+    }
+    for (long row = 0, start = 0; row < rows; row++) {
+      long end = next.getAtIndex(JAVA_LONG, row);
+      appender.appendInPlace(start, Math.toIntExact(end - start));
+      start = end;
+    }
+    return appender.finish();
+  }
+
+  private static long increment(MemorySegment counters, int at) {
+    long before = counters.getAtIndex(JAVA_LONG, at);
+    counters.setAtIndex(JAVA_LONG, at, before + 1);
+    return before;
+  }
+}

@@ -1,0 +1,80 @@
+package org.sparsetune.internal.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An off-heap array with 64-bit positions that grows page by page, and so is never copied. */
+abstract class Pages implements AutoCloseable {
+  static final int PAGE_LENGTH = 1 << 20;
+  private static final int FIRST_LENGTH = 64;
+
+  private final int elementBytes;
+  private @Nullable OffHeap[] pages = new OffHeap[1];
+  private long expectedLength;
+
+  Pages(int elementBytes) {
+    this.elementBytes = elementBytes;
+  }
+
+  /** Sizes later allocations for this length, so that the last page is no larger than needed. */
+  public final void expect(long length) {
+    expectedLength = length;
+  }
+
+  /** Gives new elements the value that unwritten ones read as. */
+  abstract void initialise(MemorySegment fresh);
+
+  static int offset(long position) {
+    return (int) (position & (PAGE_LENGTH - 1));
+  }
+
+  /** Returns how many of {@code count} elements from {@code position} lie in its page. */
+  static int inPage(long position, int count) {
+    return Math.min(count, PAGE_LENGTH - offset(position));
+  }
+
+  /** Returns the page of a position, or null if none of it was written. */
+  final @Nullable MemorySegment readable(long position) {
+    long number = position / PAGE_LENGTH;
+    OffHeap page = number < pages.length ? pages[(int) number] : null;
+    return page == null ? null : page.segment();
+  }
+
+  /** Returns the page of a position, with room for {@code count} elements from there. */
+  final MemorySegment writable(long position, int count) {
+    MemorySegment page = readable(position);
+    int needed = offset(position) + count;
+    return page != null && page.byteSize() >= (long) needed * elementBytes
+        ? page
+        : grow((int) (position / PAGE_LENGTH), needed);
+  }
+
+  private MemorySegment grow(int number, int needed) {
+    if (number >= pages.length) {
+      pages = Arrays.copyOf(pages, 2 * number);
+    }
+    long expected = expectedLength - (long) number * PAGE_LENGTH;
+    long wanted =
+        expected >= needed ? expected : number > 0 ? PAGE_LENGTH : 2L * needed + FIRST_LENGTH;
+    OffHeap fresh = OffHeap.allocate(Math.min(wanted, PAGE_LENGTH) * elementBytes);
+    initialise(fresh.segment());
+    OffHeap old = pages[number];
+    if (old != null) {
+      fresh.segment().copyFrom(old.segment());
+      old.close();
+    }
+    pages[number] = fresh;
+    return fresh.segment();
+  }
+
+  @Override
+  public final void close() {
+    for (OffHeap page : pages) {
+      if (page != null) {
+        page.close();
+      }
+    }
+    pages = new OffHeap[1];
+  }
+}

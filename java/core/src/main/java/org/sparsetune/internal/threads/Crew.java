@@ -1,0 +1,211 @@
+package org.sparsetune.internal.threads;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Worker threads for forks and joins that take well under a microsecond.
+ *
+ * <p>A job's tasks are dealt in order into one share per thread, so that a task finds its data in
+ * the same core's cache each time. The caller works on the first share. Whoever runs out takes
+ * tasks from the end of another share, so a job never waits for a worker that has not started. A
+ * caller that finds the crew busy runs its whole job itself.
+ */
+public final class Crew {
+  /** Runs tasks. No two threads use one {@code member} number at a time. */
+  @FunctionalInterface
+  public interface Job {
+    void run(int task, int member);
+  }
+
+  public static final Crew SHARED = new Crew(Runtime.getRuntime().availableProcessors());
+
+  private static final long SPIN_NANOS = 50_000;
+  private static final long YIELD_NANOS = 1_000_000;
+
+  /** Idle workers end, so that they do not pin a discarded class loader. */
+  private static final long RETIRE_NANOS = 5_000_000_000L;
+
+  private static final int CLOCK_INTERVAL = 128;
+
+  private static final long ABSENT = 0;
+  private static final long AWAKE = 1;
+  private static final long PARKED = 2;
+
+  private final Shares shares;
+  private final @Nullable Thread[] workers;
+  private final AtomicBoolean busy = new AtomicBoolean();
+
+  // Read only after a task is claimed, which the caller's writes precede and its return follows.
+  private @Nullable Job job;
+  private volatile @Nullable Throwable failure;
+
+  Crew(int size) {
+    shares = new Shares(size);
+    workers = new Thread[size];
+  }
+
+  /** Returns how many threads work on a job that asks for {@code threads}. */
+  public int members(int threads) {
+    return Math.min(threads, workers.length);
+  }
+
+  /** Runs {@code count} tasks from {@code first}, and rethrows a failure once all have ended. */
+  public void run(Job work, int first, int count, int threads) {
+    int members = Math.min(members(threads), count);
+    if (members <= 1 || !busy.compareAndSet(false, true)) {
+      for (int task = first; task < first + count; task++) {
+        work.run(task, 0);
+      }
+      return;
+    }
+    Throwable thrown;
+    try {
+      job = work;
+      forkAndJoin(first, count, members);
+      thrown = failure;
+      if (thrown != null) {
+        failure = null;
+      }
+    } finally {
+      job = null;
+      busy.setRelease(false);
+    }
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    if (thrown instanceof RuntimeException exception) {
+      throw exception;
+    }
+  }
+
+  private void forkAndJoin(int first, int count, int members) {
+    // With one task each there is nothing to balance, and workers leave the other shares alone.
+    int thieves = count == members ? 1 : members;
+    for (int member = members - 1; member >= 0; member--) {
+      int from = first + (int) ((long) count * member / members);
+      int to = first + (int) ((long) count * (member + 1) / members);
+      shares.deal(member, member == 0 ? from + 1 : from, to, thieves);
+      if (member > 0 && shares.state(member) != AWAKE) {
+        wake(member);
+      }
+    }
+    attempt(first, 0);
+    drain(0, members);
+    for (int member = 0; member < members; member++) {
+      awaitShare(member);
+    }
+  }
+
+  private void drain(int member, int members) {
+    for (int i = 0; i < members; i++) {
+      int share = member + i < members ? member + i : member + i - members;
+      for (int task; (task = shares.claim(share, member)) >= 0; ) {
+        attempt(task, member);
+        shares.finish(share);
+      }
+    }
+  }
+
+  private void attempt(int task, int member) {
+    try {
+      requireNonNull(job).run(task, member);
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  private void awaitShare(int share) {
+    long since = 0;
+    for (int spins = 1; !shares.isFinished(share); spins++) {
+      Thread.onSpinWait();
+      if (spins % CLOCK_INTERVAL == 0) {
+        since = since == 0 ? System.nanoTime() : since;
+        if (!linger(since)) {
+          LockSupport.parkNanos(SPIN_NANOS);
+        }
+      }
+    }
+  }
+
+  /** Returns whether a wait is still too young to sleep. An older one lets other threads run. */
+  @SuppressWarnings("ThreadPriorityCheck") // a spinning thread must not starve the one it awaits
+  private static boolean linger(long since) {
+    long waited = System.nanoTime() - since;
+    if (waited > SPIN_NANOS) {
+      Thread.yield();
+    }
+    return waited < YIELD_NANOS;
+  }
+
+  private void wake(int member) {
+    if (shares.changeState(member, PARKED, AWAKE)) {
+      LockSupport.unpark(workers[member]);
+    } else if (shares.changeState(member, ABSENT, AWAKE)) {
+      try {
+        Thread worker =
+            Thread.ofPlatform()
+                .daemon()
+                .name("sparsetune-" + member)
+                .inheritInheritableThreadLocals(false)
+                .unstarted(() -> serve(member));
+        worker.setContextClassLoader(null);
+        workers[member] = worker;
+        worker.start();
+      } catch (OutOfMemoryError e) {
+        // The system has no thread to give. The others take over this share.
+        shares.changeState(member, AWAKE, ABSENT);
+      }
+    }
+  }
+
+  private void serve(int member) {
+    do {
+      long since = 0;
+      for (int spins = 1; ; spins++) {
+        int thieves = shares.thievesIfOpen(member);
+        if (thieves > 0) {
+          drainAsWorker(member, thieves);
+          since = 0;
+          spins = 0;
+        } else if (spins % CLOCK_INTERVAL == 0) {
+          since = since == 0 ? System.nanoTime() : since;
+          if (!linger(since)) {
+            break;
+          }
+        } else {
+          Thread.onSpinWait();
+        }
+      }
+    } while (sleep(member));
+  }
+
+  private void drainAsWorker(int member, int thieves) {
+    if (member < thieves) {
+      drain(member, thieves);
+      return;
+    }
+    int task = shares.claim(member, member);
+    if (task >= 0) {
+      attempt(task, member);
+      shares.finish(member);
+    }
+  }
+
+  /** Returns false if nobody woke this worker for a long time, and it must end. */
+  private boolean sleep(int member) {
+    shares.changeState(member, AWAKE, PARKED);
+    long since = System.nanoTime();
+    while (shares.state(member) == PARKED && shares.thievesIfOpen(member) == 0) {
+      if (System.nanoTime() - since >= RETIRE_NANOS || Thread.interrupted()) {
+        return !shares.changeState(member, PARKED, ABSENT);
+      }
+      LockSupport.parkNanos(this, RETIRE_NANOS);
+    }
+    shares.changeState(member, PARKED, AWAKE);
+    return true;
+  }
+}

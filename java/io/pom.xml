@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.sparsetune</groupId>
+    <artifactId>sparsetune-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>sparsetune-io</artifactId>
+  <description>Matrix Market files and matrix generators</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+      <version>2.0.1</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,98 @@
+/* The whole C interface, and the only input of jextract. It uses no plain `long`, so one set of
+ * bindings serves every 64-bit platform. Java checks all arguments; nothing is checked here.
+ * docs/layouts.md describes the streams. */
+#ifndef SPARSETUNE_H
+#define SPARSETUNE_H
+
+#include <stdint.h>
+
+#ifdef _WIN32
+#define ST_API __declspec(dllexport)
+#else
+#define ST_API __attribute__((visibility("default")))
+#endif
+
+enum { ST_ABI_VERSION = 1 };
+
+enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512 };
+
+enum st_layout {
+  ST_LAYOUT_CSR,
+  ST_LAYOUT_SORTED_SLICES,
+  ST_LAYOUT_SLICES,
+  ST_LAYOUT_LONG_ROWS,
+  ST_LAYOUT_DIAGONALS,
+  ST_LAYOUT_COLUMNS,
+  ST_LAYOUT_RUNS,
+  ST_LAYOUT_BLOCKS,
+  ST_LAYOUT_MIRRORED_DIAGONALS,
+  ST_LAYOUT_PACK
+};
+
+enum st_index_code { ST_INDEX_U16, ST_INDEX_I32, ST_INDEX_I64, ST_INDEX_DELTA8, ST_INDEX_DELTA16 };
+
+enum st_value_code { ST_VALUE_F64, ST_VALUE_F32, ST_VALUE_DICTIONARY };
+
+enum st_flag {
+  ST_FLAG_ADD = 1,       /* add to the output in place of setting it */
+  ST_FLAG_FROM_WORK = 2, /* read the work buffer in place of x */
+  ST_FLAG_PREFETCH = 4,  /* CSR: prefetch x; other layouts: prefetch the streams */
+  ST_FLAG_UNROLL = 8     /* CSR: use SIMD along each row */
+};
+
+enum st_schedule { ST_SCHEDULE_STATIC, ST_SCHEDULE_DYNAMIC, ST_SCHEDULE_GUIDED, ST_SCHEDULE_AUTO };
+
+/* Some entries of a few neighbouring rows, in one layout. */
+struct st_tile {
+  int32_t layout;
+  int32_t index_code;
+  int32_t value_code;
+  int32_t flags;
+  int32_t count;  /* rows, slices, block rows, strips or runs */
+  int32_t row;    /* added to each row in the stream; counted from the task's first row */
+  int32_t column; /* added to each column in the stream */
+  int32_t warm;   /* entries of x, from `column`, to read in order before they are gathered */
+  int32_t block;  /* BLOCKS: the side of a block */
+  int32_t codes;  /* DICTIONARY: where in `index` the value offsets start */
+  const void *index;
+  const void *values; /* followed by at least 8 readable bytes */
+};
+
+/* Tiles that run in order on one thread and together write one range of the output. */
+struct st_task {
+  const struct st_tile *tiles;
+  int32_t tile_count;
+  int32_t row;
+  int32_t rows;
+  int32_t to_work; /* write plain sums to the work buffer in place of y */
+};
+
+ST_API int32_t st_abi_version(void);
+
+/* Whether this build has the instruction set, and both CPU and operating system support it. */
+ST_API int32_t st_supports(int32_t isa);
+
+/* y = alpha A x + beta y on the task's rows. Offsets count entries. Unless alpha is 1 and beta is
+ * 0, `sums` needs room for the task's rows. */
+ST_API void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x,
+                        int64_t x_offset, double beta, double *y, int64_t y_offset, double *work,
+                        double *sums);
+
+/* Runs `count` tasks on an OpenMP team. Thread t uses `sums + t * sums_stride`. */
+ST_API void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_t schedule,
+                        int32_t threads, double alpha, const double *x, int64_t x_offset,
+                        double beta, double *y, int64_t y_offset, double *work, double *sums,
+                        int64_t sums_stride);
+
+/* Untouched, page-aligned memory, on huge pages where the system grants them, or null. Java owns
+ * it and must hand it to st_release. */
+ST_API void *st_reserve(int64_t bytes);
+ST_API void st_release(void *memory, int64_t bytes);
+
+/* Reads `count` entries, a multiple of 32, as fast as it can and returns their sum. */
+ST_API double st_probe_read(int32_t isa, const double *memory, int64_t count);
+
+/* Follows i = next[i] from 0 for `hops` hops and returns where it ends. */
+ST_API int64_t st_probe_chase(const int64_t *next, int64_t hops);
+
+#endif

@@ -1,0 +1,16 @@
+/* The entry points that each instruction set's build provides. */
+#ifndef ST_ISA_TABLE_H
+#define ST_ISA_TABLE_H
+
+#include "include/sparsetune.h"
+
+struct st_isa_table {
+  /* `y` points at row 0 of the whole matrix. */
+  void (*run_task)(const struct st_task *task, double alpha, const double *x, double beta,
+                   double *y, double *work, double *sums);
+  double (*read)(const double *memory, int64_t count);
+};
+
+extern const struct st_isa_table st_table_portable, st_table_neon, st_table_avx2, st_table_avx512;
+
+#endif

@@ -1,0 +1,121 @@
+/* CSR with the remedies of Elafrou, Goumas and Koziris, in any combination.
+ *
+ * The index stream holds count + 1 row pointers (int32). With plain indices the columns follow,
+ * from the next multiple of 8 bytes. With deltas, each row's first column (int32) follows, and
+ * then every entry's distance from the one before: row {3, 4, 9} is first 3, deltas {0, 1, 5}.
+ *
+ * Without ST_FLAG_UNROLL a row is summed left to right with no fused multiply-add, which gives
+ * the same bits on every CPU. */
+#include "kernels.h"
+
+struct variant {
+  enum st_index_code code;
+  bool prefetch;
+  bool unroll;
+};
+
+INLINE bool is_delta(struct variant v) {
+  return v.code == ST_INDEX_DELTA8 || v.code == ST_INDEX_DELTA16;
+}
+
+INLINE ptrdiff_t next_column(struct variant v, const void *columns, ptrdiff_t k, ptrdiff_t last) {
+  switch (v.code) {
+  case ST_INDEX_DELTA8:
+    return last + ((const uint8_t *)columns)[k];
+  case ST_INDEX_DELTA16:
+    return last + ((const uint16_t *)columns)[k];
+  case ST_INDEX_I64:
+    return ((const int64_t *)columns)[k];
+  default:
+    return ((const int32_t *)columns)[k];
+  }
+}
+
+struct cursor {
+  const void *columns;
+  ptrdiff_t entries;
+  ptrdiff_t column;
+  ptrdiff_t ahead; /* the column one line of values further on */
+};
+
+INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, ptrdiff_t k) {
+  at->column = next_column(v, at->columns, k, at->column);
+  if (v.prefetch && k + HEIGHT < at->entries) {
+    at->ahead = next_column(v, at->columns, k + HEIGHT, at->ahead);
+    prefetch_at(x, at->ahead * (ptrdiff_t)sizeof(real));
+  }
+  return x + at->column;
+}
+
+INLINE real row_sum(struct variant v, struct cursor *at, const real *values, const real *x,
+                    ptrdiff_t k, ptrdiff_t end) {
+  if (v.prefetch && is_delta(v) && end - k > HEIGHT) {
+    at->ahead = at->column;
+    EACH_LANE (lane) {
+      at->ahead = next_column(v, at->columns, k + lane, at->ahead);
+    }
+  }
+  real sum = 0;
+  if (v.unroll && end - k >= HEIGHT) {
+    vec8 sums = vec8_splat(0);
+    for (; end - k >= HEIGHT; k += HEIGHT) {
+      const real *from[HEIGHT];
+      EACH_LANE (lane) {
+        from[lane] = next_x(v, at, x, k + lane);
+      }
+      sums = vec8_fma(vec8_load(values + k), vec8_gather(from), sums);
+    }
+    sum = vec8_sum(sums);
+  }
+  for (; k < end; k++) {
+    sum += values[k] * *next_x(v, at, x, k);
+  }
+  return sum;
+}
+
+INLINE void run_rows(struct variant v, const struct st_tile *tile, const real *x, real *out) {
+  ptrdiff_t rows = tile->count;
+  const int32_t *row_ptr = tile->index;
+  const int32_t *first = row_ptr + rows + 1;
+  struct cursor at = {is_delta(v) ? first + rows : first + (rows + 1) % 2, row_ptr[rows], 0, 0};
+  for (ptrdiff_t row = 0; row < rows; row++) {
+    if (is_delta(v)) {
+      at.column = first[row];
+      at.entries = row_ptr[row + 1]; /* deltas cannot be followed into the next row */
+    }
+    out[row] = row_sum(v, &at, tile->values, x, row_ptr[row], row_ptr[row + 1]);
+  }
+}
+
+INLINE void run_code(enum st_index_code code, const struct st_tile *tile, const real *x,
+                     real *out) {
+  switch (tile->flags & (ST_FLAG_PREFETCH | ST_FLAG_UNROLL)) {
+  case 0:
+    run_rows((struct variant){code, false, false}, tile, x, out);
+    break;
+  case ST_FLAG_PREFETCH:
+    run_rows((struct variant){code, true, false}, tile, x, out);
+    break;
+  case ST_FLAG_UNROLL:
+    run_rows((struct variant){code, false, true}, tile, x, out);
+    break;
+  default:
+    run_rows((struct variant){code, true, true}, tile, x, out);
+  }
+}
+
+void PER_ISA(csr)(const struct st_tile *tile, const real *x, real *out) {
+  switch (tile->index_code) {
+  case ST_INDEX_DELTA8:
+    run_code(ST_INDEX_DELTA8, tile, x, out);
+    break;
+  case ST_INDEX_DELTA16:
+    run_code(ST_INDEX_DELTA16, tile, x, out);
+    break;
+  case ST_INDEX_I64:
+    run_code(ST_INDEX_I64, tile, x, out);
+    break;
+  default:
+    run_code(ST_INDEX_I32, tile, x, out);
+  }
+}

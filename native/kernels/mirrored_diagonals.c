@@ -1,0 +1,41 @@
+/* Diagonals of a symmetric matrix's lower triangle, each used both ways, added to the output.
+ *
+ * Index stream (int32), per strip of 32 rows: the step count, the first row, then each step's first
+ * column. A step has 32 values, with -0.0 for no entry. `x` and `out` count from the same place.
+ *
+ * Neighbouring diagonals update overlapping ranges of the output. A strip is four slices high so
+ * that one step's stores have drained before the next step loads them. */
+#include "kernels.h"
+
+enum { STRIP_SLICES = 4 };
+#define EACH_SLICE(s) UNROLLED for (ptrdiff_t s = 0; (s) < STRIP_SLICES; (s)++)
+
+void PER_ISA(mirrored_diagonals)(const struct st_tile *tile, const real *x, real *out) {
+  const int32_t *index = tile->index;
+  const real *values = tile->values;
+  for (int32_t left = tile->count; left > 0; left--) {
+    const int32_t *end = index + 2 + index[0];
+    ptrdiff_t row = index[1];
+    vec8 sums[STRIP_SLICES];
+    EACH_SLICE (s) {
+      sums[s] = vec8_splat(0);
+    }
+    for (index += 2; index < end; index++) {
+      ptrdiff_t column = *index;
+      EACH_SLICE (s) {
+        prefetch_at(values, STREAM_AHEAD_BYTES);
+        vec8 v = vec8_load(values);
+        values += HEIGHT;
+        real *mirror = out + column + s * HEIGHT;
+        vec8 far_x = vec8_skip_padding(vec8_load(x + column + s * HEIGHT), v);
+        vec8 own_x = vec8_skip_padding(vec8_load(x + row + s * HEIGHT), v);
+        sums[s] = vec8_fma(v, far_x, sums[s]);
+        vec8_store(mirror, vec8_fma(v, own_x, vec8_load(mirror)));
+      }
+    }
+    EACH_SLICE (s) {
+      real *own = out + row + s * HEIGHT;
+      vec8_store(own, vec8_add(vec8_load(own), sums[s]));
+    }
+  }
+}

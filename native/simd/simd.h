@@ -1,0 +1,84 @@
+/* Eight lanes on every CPU, built from the primitives of one instruction set.
+ *
+ * ST_ISA names that set's header, which defines `vec`, LANES and:
+ *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_fma (a b + c), vec_sum
+ *   vec_gather, vec_scatter  one pointer a lane; scatter writes lane 0 last
+ *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence
+ *   vec_skip_padding         x, with 0 in each lane whose value is -0.0
+ *   vec_any_nan              whether either argument has a NaN lane
+ */
+#ifndef ST_SIMD_H
+#define ST_SIMD_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef double real;
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+#include ST_ISA_HEADER
+
+enum { HEIGHT = 8, PARTS = HEIGHT / LANES };
+
+typedef struct {
+  vec part[PARTS];
+} vec8;
+
+#define EACH_PART(p) UNROLLED for (ptrdiff_t p = 0; (p) < PARTS; (p)++)
+#define EACH_LANE(lane) UNROLLED for (ptrdiff_t lane = 0; (lane) < HEIGHT; (lane)++)
+#define RETURN_PARTS(expression)                                                                   \
+  vec8 result;                                                                                     \
+  EACH_PART (p) {                                                                                  \
+    result.part[p] = (expression);                                                                 \
+  }                                                                                                \
+  return result
+
+INLINE vec8 vec8_splat(real v) { RETURN_PARTS(vec_splat(v)); }
+INLINE vec8 vec8_load(const real *from) { RETURN_PARTS(vec_load(from + p * LANES)); }
+INLINE vec8 vec8_load_f32(const float *from) { RETURN_PARTS(vec_load_f32(from + p * LANES)); }
+INLINE vec8 vec8_gather(const real *const *from) { RETURN_PARTS(vec_gather(from + p * LANES)); }
+INLINE vec8 vec8_add(vec8 a, vec8 b) { RETURN_PARTS(vec_add(a.part[p], b.part[p])); }
+INLINE vec8 vec8_fma(vec8 a, vec8 b, vec8 c) {
+  RETURN_PARTS(vec_fma(a.part[p], b.part[p], c.part[p]));
+}
+INLINE vec8 vec8_skip_padding(vec8 x, vec8 values) {
+  RETURN_PARTS(vec_skip_padding(x.part[p], values.part[p]));
+}
+
+INLINE void vec8_store(real *to, vec8 v) {
+  EACH_PART (p) {
+    vec_store(to + p * LANES, v.part[p]);
+  }
+}
+
+INLINE void vec8_stream(real *to, vec8 v) {
+  EACH_PART (p) {
+    vec_stream(to + p * LANES, v.part[p]);
+  }
+}
+
+INLINE void vec8_scatter(real *const *to, vec8 v) {
+  EACH_PART (p) {
+    vec_scatter(to + (PARTS - 1 - p) * LANES, v.part[PARTS - 1 - p]);
+  }
+}
+
+INLINE bool vec8_any_nan(vec8 v) {
+  bool found = false;
+  UNROLLED for (int p = 0; p < (PARTS + 1) / 2; p++) {
+    found |= vec_any_nan(v.part[p], v.part[PARTS - 1 - p]);
+  }
+  return found;
+}
+
+INLINE real vec8_sum(vec8 v) {
+  vec total = v.part[0];
+  UNROLLED for (int p = 1; p < PARTS; p++) { total = vec_add(total, v.part[p]); }
+  return vec_sum(total);
+}
+
+#endif
