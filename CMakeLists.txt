@@ -14,7 +14,7 @@ endif()
 find_package(OpenMP REQUIRED)
 
 # Multiply-adds are fused only where the source says so, which the reproducible mode relies on.
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -falign-loops=32)
 set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)

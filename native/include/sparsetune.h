@@ -31,7 +31,7 @@ enum st_layout {
 
 enum st_index_code { ST_INDEX_U16, ST_INDEX_I32, ST_INDEX_I64, ST_INDEX_DELTA8, ST_INDEX_DELTA16 };
 
-enum st_value_code { ST_VALUE_F64, ST_VALUE_F32, ST_VALUE_DICTIONARY };
+enum st_value_code { ST_VALUE_F64, ST_VALUE_F32, ST_VALUE_DICTIONARY, ST_VALUE_CONSTANT };
 
 enum st_flag {
   ST_FLAG_ADD = 1,       /* add to the output in place of setting it */
@@ -53,7 +53,7 @@ struct st_tile {
   int32_t column; /* added to each column in the stream */
   int32_t warm;   /* entries of x, from `column`, to read in order before they are gathered */
   int32_t block;  /* BLOCKS: the side of a block */
-  int32_t codes;  /* DICTIONARY: where in `index` the value offsets start */
+  int32_t codes;  /* DICTIONARY, CONSTANT: where in `index` the value codes start */
   const void *index;
   const void *values; /* followed by at least 8 readable bytes */
 };

@@ -3,8 +3,6 @@
  * Index stream (int32), per block row: its row, the number of plain blocks, the number of mirrored
  * blocks, then each block's first column. A mirrored block B at (r, c) also stands for its
  * transpose at (c, r), so `x` and `out` must count from the same place. */
-#include <string.h>
-
 #include "kernels.h"
 
 /* One row of a block. Lanes past the side hold anything and are never stored. */

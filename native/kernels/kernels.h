@@ -3,6 +3,8 @@
 #ifndef ST_KERNELS_H
 #define ST_KERNELS_H
 
+#include <string.h>
+
 #include "../isa_table.h"
 #include "../simd/simd.h"
 
@@ -31,12 +33,34 @@ INLINE const void *index_skip(const void *index, bool narrow, ptrdiff_t count) {
   return (const char *)index + count * (narrow ? 2 : 4);
 }
 
+/* Reads the next eight indices, none of them negative. */
+INLINE void read_indices(const void *index, bool narrow, size_t *into) {
+  if (!PACKED_INDICES) {
+    EACH_LANE(lane) { into[lane] = index_at(index, narrow, lane); }
+    return;
+  }
+  UNROLLED for (ptrdiff_t lane = 0; lane < HEIGHT; lane += narrow ? 4 : 2) {
+    uint64_t word;
+    memcpy(&word, index_skip(index, narrow, lane), sizeof word);
+    __asm__("" : "+r"(word)); /* or the compiler goes back to one load an index */
+    if (narrow) {
+      into[lane] = (uint16_t)word;
+      into[lane + 1] = (uint32_t)word >> 16;
+      into[lane + 2] = (uint16_t)(word >> 32);
+      into[lane + 3] = word >> 48;
+    } else {
+      into[lane] = (uint32_t)word;
+      into[lane + 1] = word >> 32;
+    }
+  }
+}
+
 /* x at the next eight indices. */
 INLINE vec8 gather_at(const real *x, const void *index, bool narrow) {
+  size_t at[HEIGHT];
   const real *from[HEIGHT];
-  EACH_LANE (lane) {
-    from[lane] = x + index_at(index, narrow, lane);
-  }
+  read_indices(index, narrow, at);
+  EACH_LANE(lane) { from[lane] = x + at[lane]; }
   return vec8_gather(from);
 }
 

@@ -11,7 +11,8 @@
 #endif
 #include "x86.h"
 
-enum { LANES = 8 };
+/* Zen 5 has load ports to spare, and ran slower with packed indices. */
+enum { LANES = 8, PACKED_INDICES = 0 };
 typedef __m512d vec;
 
 INLINE vec vec_join(__m256d low, __m256d high) {

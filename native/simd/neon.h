@@ -1,7 +1,7 @@
 /* SIMD primitives for AArch64 NEON. simd.h states what each one does. */
 #include <arm_neon.h>
 
-enum { LANES = 2 };
+enum { LANES = 2, PACKED_INDICES = 1 };
 typedef float64x2_t vec;
 
 INLINE vec vec_splat(real v) { return vdupq_n_f64(v); }

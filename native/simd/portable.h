@@ -1,5 +1,5 @@
 /* The primitives in plain C, one lane wide. simd.h states what each one does. */
-enum { LANES = 1 };
+enum { LANES = 1, PACKED_INDICES = 0 };
 typedef real vec;
 
 INLINE vec vec_splat(real v) { return v; }

@@ -1,6 +1,7 @@
 /* Eight lanes on every CPU, built from the primitives of one instruction set.
  *
  * ST_ISA names that set's header, which defines `vec`, LANES and:
+ *   PACKED_INDICES           whether to load 64 bits of little-endian indices at once
  *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_fma (a b + c), vec_sum
  *   vec_gather, vec_scatter  one pointer a lane; scatter writes lane 0 last
  *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence

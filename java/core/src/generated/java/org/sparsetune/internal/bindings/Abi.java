@@ -231,6 +231,15 @@ public class Abi extends Abi$shared {
     public static int ST_VALUE_DICTIONARY() {
         return ST_VALUE_DICTIONARY;
     }
+    private static final int ST_VALUE_CONSTANT = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum st_value_code.ST_VALUE_CONSTANT = 3
+     * }
+     */
+    public static int ST_VALUE_CONSTANT() {
+        return ST_VALUE_CONSTANT;
+    }
     private static final int ST_FLAG_ADD = (int)1L;
     /**
      * {@snippet lang=c :

@@ -18,15 +18,17 @@ final class NativeTile {
   enum ValueCode {
     F64,
     F32,
-    DICTIONARY
+    DICTIONARY,
+    CONSTANT
   }
 
   final Tile tile;
   final IndexCode indexCode;
   final ValueCode valueCode;
 
-  NativeTile(Tile tile) {
-    this.tile = tile;
+  NativeTile(Tile encoded) {
+    Tile constant = ConstantCode.of(encoded);
+    tile = constant == null ? encoded : constant;
     if (tile.layout() == Layout.CSR) {
       indexCode = CsrIndex.code(tile);
     } else {
@@ -34,13 +36,9 @@ final class NativeTile {
       indexCode = narrow ? IndexCode.U16 : IndexCode.I32;
     }
     if (tile.codes() > 0) {
-      valueCode = ValueCode.DICTIONARY;
+      valueCode = constant == null ? ValueCode.DICTIONARY : ValueCode.CONSTANT;
     } else {
-      // Widening floats costs time, which only a matrix outside the private caches wins back.
-      boolean worthIt =
-          tile.layout().rowsPerSlice() > 0
-              && (tile.has(Tile.PREFETCH) || Boolean.getBoolean("k.f32"));
-      valueCode = worthIt && fitsFloat(tile.values()) ? ValueCode.F32 : ValueCode.F64;
+      valueCode = tile.has(Tile.FLOATS) && fitsFloat(tile.values()) ? ValueCode.F32 : ValueCode.F64;
     }
   }
 

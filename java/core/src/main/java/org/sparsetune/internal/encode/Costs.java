@@ -35,7 +35,7 @@ final class Costs {
   static double sharedStep(Target target) {
     return target.fewValues()
         ? SHARED_CODED_STEP
-        : target.streaming() ? SHARED_STREAMED_STEP : SHARED_STEP;
+        : target.residence() != Target.Residence.PRIVATE_CACHE ? SHARED_STREAMED_STEP : SHARED_STEP;
   }
 
   /** Returns the share of lanes that must hold entries, for a plan to stay within CSR's size. */

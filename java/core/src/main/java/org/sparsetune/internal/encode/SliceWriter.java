@@ -85,7 +85,7 @@ final class SliceWriter {
         new Tile(
             layout,
             IndexCode.U16,
-            flags | workspace.target().prefetchFlag(),
+            flags | workspace.target().streamFlags(),
             count,
             firstRow,
             firstColumn,

@@ -10,7 +10,6 @@ import org.sparsetune.internal.hardware.Caches;
  *
  * @param layouts those that the back end runs
  * @param taskEntries the most entries that an ordinary task should hold
- * @param streaming whether the matrix comes from beyond the private caches on each call
  * @param fewValues whether value dictionaries are likely, which makes padding nearly free
  */
 public record Target(
@@ -18,16 +17,28 @@ public record Target(
     Caches caches,
     Set<Layout> layouts,
     int taskEntries,
-    boolean streaming,
+    Target.Residence residence,
     boolean fewValues) {
   /** Short enough to balance threads and not to hold up a garbage collection. */
   public static final int TASK_ENTRIES = 1 << 18;
+
+  /** Where the encoded matrix is when a call starts. */
+  public enum Residence {
+    PRIVATE_CACHE,
+    SHARED_CACHE,
+    MEMORY
+  }
 
   boolean runs(Layout layout) {
     return layouts.contains(layout);
   }
 
-  int prefetchFlag() {
-    return streaming ? Tile.PREFETCH : 0;
+  /** A prefetch costs a load and widening a float costs time, so neither is free in a near cache. */
+  int streamFlags() {
+    return switch (residence) {
+      case PRIVATE_CACHE -> 0;
+      case SHARED_CACHE -> Tile.FLOATS;
+      case MEMORY -> Tile.FLOATS | Tile.PREFETCH;
+    };
   }
 }

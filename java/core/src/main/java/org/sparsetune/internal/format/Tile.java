@@ -28,6 +28,13 @@ public record Tile(
   public static final int PREFETCH = 4;
   public static final int UNROLL = 8;
 
+  /** The native back end may store the values as floats where that is exact. */
+  public static final int FLOATS = 16;
+
+  public Tile withStreams(int[] newIndex, double[] newValues) {
+    return new Tile(layout, indexCode, flags, count, row, column, warm, block, codes, newIndex, newValues, entries);
+  }
+
   public boolean has(int flag) {
     return (flags & flag) != 0;
   }

@@ -17,8 +17,12 @@ public final class Targets {
     int used = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, threads);
     Caches caches = Caches.current();
     long bytes = matrix.nonzeros() * (fewValues ? 2 : 10);
-    boolean streaming = bytes > caches.l2Bytes() * used * Long.getLong("k.far", 1);
-    return new Target(used, caches, engine.layouts(), Target.TASK_ENTRIES, streaming, fewValues);
+    // Other programs, or other guests of a host, also fill the shared cache.
+    Target.Residence residence =
+        bytes <= caches.l2Bytes() * used
+            ? Target.Residence.PRIVATE_CACHE
+            : bytes <= caches.lastLevelBytes() / 4 ? Target.Residence.SHARED_CACHE : Target.Residence.MEMORY;
+    return new Target(used, caches, engine.layouts(), Target.TASK_ENTRIES, residence, fewValues);
   }
 
   /** Returns the bytes of the matrix as CSR, with x and y. */
