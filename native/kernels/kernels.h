@@ -36,7 +36,9 @@ INLINE const void *index_skip(const void *index, bool narrow, ptrdiff_t count) {
 /* Reads the next eight indices, none of them negative. */
 INLINE void read_indices(const void *index, bool narrow, size_t *into) {
   if (!PACKED_INDICES) {
-    EACH_LANE(lane) { into[lane] = index_at(index, narrow, lane); }
+    EACH_LANE (lane) {
+      into[lane] = index_at(index, narrow, lane);
+    }
     return;
   }
   UNROLLED for (ptrdiff_t lane = 0; lane < HEIGHT; lane += narrow ? 4 : 2) {
@@ -60,7 +62,9 @@ INLINE vec8 gather_at(const real *x, const void *index, bool narrow) {
   size_t at[HEIGHT];
   const real *from[HEIGHT];
   read_indices(index, narrow, at);
-  EACH_LANE(lane) { from[lane] = x + at[lane]; }
+  EACH_LANE (lane) {
+    from[lane] = x + at[lane];
+  }
   return vec8_gather(from);
 }
 

@@ -77,7 +77,9 @@ INLINE void deliver(struct shape s, const void *rows, vec8 sums, real *out) {
     size_t at[HEIGHT];
     real *to[HEIGHT];
     read_indices(rows, s.narrow, at);
-    EACH_LANE(lane) { to[lane] = out + at[lane]; }
+    EACH_LANE (lane) {
+      to[lane] = out + at[lane];
+    }
     vec8_scatter(to, s.add ? vec8_add(vec8_gather((const real *const *)to), sums) : sums);
     return;
   }
@@ -148,8 +150,9 @@ static __attribute__((noinline, cold)) void run_masked(struct shape s, const str
       continue;
     }
     ptrdiff_t steps = next_index(s, &at.index);
-    at.index = index_skip(at.index, s.narrow, (s.sink == SCATTERED_ROWS ? HEIGHT : 1) +
-                                                  steps * (s.source == GATHERED ? HEIGHT : 1));
+    at.index = index_skip(at.index, s.narrow,
+                          (s.sink == SCATTERED_ROWS ? HEIGHT : 1) +
+                              steps * (s.source == GATHERED ? HEIGHT : 1));
     steps -= s.value_code == ST_VALUE_CONSTANT ? next_index(s, &at.values) : 0;
     for (; steps > 0; steps--) {
       next_values(s, &at, tile->values);
@@ -170,22 +173,22 @@ INLINE void run_slices(struct shape s, const struct st_tile *tile, const real *x
 }
 
 /* Each variant is a function of its own, so that the compiler gives its loop every register. */
-#define VARIANT(name, ...) \
-  static void name(const struct st_tile *tile, const real *x, real *out) { \
-    run_slices((struct shape){__VA_ARGS__}, tile, x, out); \
+#define VARIANT(name, ...)                                                                         \
+  static void name(const struct st_tile *tile, const real *x, real *out) {                         \
+    run_slices((struct shape){__VA_ARGS__}, tile, x, out);                                         \
   }
 
 /* The index into such a table is 2 narrow + prefetch. */
-#define VARIANTS(name, source, sink, code, add) \
-  VARIANT(name##_wide, source, sink, code, false, false, add) \
-  VARIANT(name##_wide_far, source, sink, code, false, true, add) \
-  VARIANT(name##_narrow, source, sink, code, true, false, add) \
-  VARIANT(name##_narrow_far, source, sink, code, true, true, add) \
+#define VARIANTS(name, source, sink, code, add)                                                    \
+  VARIANT(name##_wide, source, sink, code, false, false, add)                                      \
+  VARIANT(name##_wide_far, source, sink, code, false, true, add)                                   \
+  VARIANT(name##_narrow, source, sink, code, true, false, add)                                     \
+  VARIANT(name##_narrow_far, source, sink, code, true, true, add)                                  \
   static st_kernel *const name[] = {name##_wide, name##_wide_far, name##_narrow, name##_narrow_far};
 
-#define STREAMED_AND_CODED(name, source, sink, add) \
-  VARIANTS(name##_f64, source, sink, ST_VALUE_F64, add) \
-  VARIANTS(name##_f32, source, sink, ST_VALUE_F32, add) \
+#define STREAMED_AND_CODED(name, source, sink, add)                                                \
+  VARIANTS(name##_f64, source, sink, ST_VALUE_F64, add)                                            \
+  VARIANTS(name##_f32, source, sink, ST_VALUE_F32, add)                                            \
   VARIANTS(name##_coded, source, sink, ST_VALUE_DICTIONARY, add)
 
 INLINE void run_variant(st_kernel *const *const *by_value_code, const struct st_tile *tile,
@@ -195,23 +198,23 @@ INLINE void run_variant(st_kernel *const *const *by_value_code, const struct st_
 }
 
 /* Layouts that share indices only ever set their rows, and have no CONSTANT code. */
-#define SHARED_LAYOUT(name, source, sink) \
-  STREAMED_AND_CODED(name, source, sink, false) \
-  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) { \
-    static st_kernel *const *const kernels[] = {name##_f64, name##_f32, name##_coded}; \
-    run_variant(kernels, tile, x, out); \
+#define SHARED_LAYOUT(name, source, sink)                                                          \
+  STREAMED_AND_CODED(name, source, sink, false)                                                    \
+  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) {                       \
+    static st_kernel *const *const kernels[] = {name##_f64, name##_f32, name##_coded};             \
+    run_variant(kernels, tile, x, out);                                                            \
   }
 
-#define GATHERED_MODE(name, sink, add) \
-  STREAMED_AND_CODED(name, GATHERED, sink, add) \
-  VARIANTS(name##_constant, GATHERED, sink, ST_VALUE_CONSTANT, add) \
+#define GATHERED_MODE(name, sink, add)                                                             \
+  STREAMED_AND_CODED(name, GATHERED, sink, add)                                                    \
+  VARIANTS(name##_constant, GATHERED, sink, ST_VALUE_CONSTANT, add)                                \
   static st_kernel *const *const name[] = {name##_f64, name##_f32, name##_coded, name##_constant};
 
-#define GATHERED_LAYOUT(name, sink) \
-  GATHERED_MODE(name##_set, sink, false) \
-  GATHERED_MODE(name##_add, sink, true) \
-  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) { \
-    run_variant((tile->flags & ST_FLAG_ADD) ? name##_add : name##_set, tile, x, out); \
+#define GATHERED_LAYOUT(name, sink)                                                                \
+  GATHERED_MODE(name##_set, sink, false)                                                           \
+  GATHERED_MODE(name##_add, sink, true)                                                            \
+  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) {                       \
+    run_variant((tile->flags & ST_FLAG_ADD) ? name##_add : name##_set, tile, x, out);              \
   }
 
 GATHERED_LAYOUT(sorted_slices, SCATTERED_ROWS)

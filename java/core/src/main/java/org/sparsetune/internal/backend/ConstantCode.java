@@ -1,8 +1,8 @@
 package org.sparsetune.internal.backend;
 
 import java.util.Arrays;
-import org.sparsetune.internal.format.Layout;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Tile;
 
 /**

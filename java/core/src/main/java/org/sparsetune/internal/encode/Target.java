@@ -33,7 +33,9 @@ public record Target(
     return layouts.contains(layout);
   }
 
-  /** A prefetch costs a load and widening a float costs time, so neither is free in a near cache. */
+  /**
+   * A prefetch costs a load and widening a float costs time, so neither is free in a near cache.
+   */
   int streamFlags() {
     return switch (residence) {
       case PRIVATE_CACHE -> 0;

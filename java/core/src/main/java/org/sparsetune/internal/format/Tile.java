@@ -32,7 +32,9 @@ public record Tile(
   public static final int FLOATS = 16;
 
   public Tile withStreams(int[] newIndex, double[] newValues) {
-    return new Tile(layout, indexCode, flags, count, row, column, warm, block, codes, newIndex, newValues, entries);
+    return new Tile(
+        layout, indexCode, flags, count, row, column, warm, block, codes, newIndex, newValues,
+        entries);
   }
 
   public boolean has(int flag) {

@@ -21,7 +21,9 @@ public final class Targets {
     Target.Residence residence =
         bytes <= caches.l2Bytes() * used
             ? Target.Residence.PRIVATE_CACHE
-            : bytes <= caches.lastLevelBytes() / 4 ? Target.Residence.SHARED_CACHE : Target.Residence.MEMORY;
+            : bytes <= caches.lastLevelBytes() / 4
+                ? Target.Residence.SHARED_CACHE
+                : Target.Residence.MEMORY;
     return new Target(used, caches, engine.layouts(), Target.TASK_ENTRIES, residence, fewValues);
   }
 

@@ -23,13 +23,17 @@ public final class Crew {
 
   public static final Crew SHARED = new Crew(Runtime.getRuntime().availableProcessors());
 
-  private static final long SPIN_NANOS = 50_000;
-  private static final long YIELD_NANOS = 1_000_000;
+  /** A round of spins takes a few microseconds. */
+  private static final int SPINS_PER_ROUND = 128;
+
+  private static final int ROUNDS_BEFORE_YIELD = 16;
+  private static final int ROUNDS_BEFORE_SLEEP = 400;
+  private static final long NAP_NANOS = 50_000;
 
   /** Idle workers end, so that they do not pin a discarded class loader. */
   private static final long RETIRE_NANOS = 5_000_000_000L;
 
-  private static final int CLOCK_INTERVAL = 128;
+  
 
   private static final long ABSENT = 0;
   private static final long AWAKE = 1;
@@ -119,26 +123,27 @@ public final class Crew {
   }
 
   private void awaitShare(int share) {
-    long since = 0;
-    for (int spins = 1; !shares.isFinished(share); spins++) {
-      Thread.onSpinWait();
-      if (spins % CLOCK_INTERVAL == 0) {
-        since = since == 0 ? System.nanoTime() : since;
-        if (!linger(since)) {
-          LockSupport.parkNanos(SPIN_NANOS);
-        }
+    for (long spins = 1; !shares.isFinished(share); spins++) {
+      if (!linger(spins)) {
+        LockSupport.parkNanos(NAP_NANOS);
       }
     }
   }
 
-  /** Returns whether a wait is still too young to sleep. An older one lets other threads run. */
+  /**
+   * Waits for one more spin, or returns false if it is time to sleep.
+   *
+   * <p>It counts spins and not time. The system often wakes a worker on its waker's processor, and
+   * moves it to a free one only if it stays runnable while it waits for its turn there.
+   */
   @SuppressWarnings("ThreadPriorityCheck") // a spinning thread must not starve the one it awaits
-  private static boolean linger(long since) {
-    long waited = System.nanoTime() - since;
-    if (waited > SPIN_NANOS) {
+  private static boolean linger(long spins) {
+    if (spins % SPINS_PER_ROUND == 0 && spins > SPINS_PER_ROUND * ROUNDS_BEFORE_YIELD) {
       Thread.yield();
+    } else {
+      Thread.onSpinWait();
     }
-    return waited < YIELD_NANOS;
+    return spins < SPINS_PER_ROUND * ROUNDS_BEFORE_SLEEP;
   }
 
   private void wake(int member) {
@@ -164,20 +169,11 @@ public final class Crew {
 
   private void serve(int member) {
     do {
-      long since = 0;
-      for (int spins = 1; ; spins++) {
+      for (long spins = 1; linger(spins); spins++) {
         int thieves = shares.thievesIfOpen(member);
         if (thieves > 0) {
           drainAsWorker(member, thieves);
-          since = 0;
           spins = 0;
-        } else if (spins % CLOCK_INTERVAL == 0) {
-          since = since == 0 ? System.nanoTime() : since;
-          if (!linger(since)) {
-            break;
-          }
-        } else {
-          Thread.onSpinWait();
         }
       }
     } while (sleep(member));
