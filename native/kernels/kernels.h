@@ -15,10 +15,16 @@
 typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
 st_kernel PER_ISA(csr), PER_ISA(sorted_slices), PER_ISA(slices), PER_ISA(long_rows),
-    PER_ISA(diagonals), PER_ISA(columns), PER_ISA(runs), PER_ISA(blocks),
+    PER_ISA(diagonals), PER_ISA(columns), PER_ISA(runs), PER_ISA(stencils), PER_ISA(blocks),
     PER_ISA(mirrored_diagonals), PER_ISA(pack);
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "read_indices unpacks the low bits first");
+
 enum { LINE_BYTES = 64, STREAM_AHEAD_BYTES = 2048 };
+
+/* Hides a variable's value from the compiler. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
 
 /* A prefetch may name any address, but C pointer arithmetic may not leave its object. */
 INLINE void prefetch_at(const void *base, ptrdiff_t bytes) {
@@ -33,18 +39,14 @@ INLINE const void *index_skip(const void *index, bool narrow, ptrdiff_t count) {
   return (const char *)index + count * (narrow ? 2 : 4);
 }
 
-/* Reads the next eight indices, none of them negative. */
+/* Reads the next eight indices, none of them negative. Taking 64 bits at a time makes a gather 22%
+ * quicker on Zen 3 and 10% on Zen 5. */
 INLINE void read_indices(const void *index, bool narrow, size_t *into) {
-  if (!PACKED_INDICES) {
-    EACH_LANE (lane) {
-      into[lane] = index_at(index, narrow, lane);
-    }
-    return;
-  }
+
   UNROLLED for (ptrdiff_t lane = 0; lane < HEIGHT; lane += narrow ? 4 : 2) {
     uint64_t word;
     memcpy(&word, index_skip(index, narrow, lane), sizeof word);
-    __asm__("" : "+r"(word)); /* or the compiler goes back to one load an index */
+    OPAQUE(word); /* or the compiler goes back to one load an index */
     if (narrow) {
       into[lane] = (uint16_t)word;
       into[lane + 1] = (uint32_t)word >> 16;

@@ -6,59 +6,26 @@
  * of a tridiagonal matrix, as DIAGONALS, are {3, 4, 3, 4, 5} with 24 values.
  *
  * An unused lane has the value -0.0, and a stored zero is always +0.0. Unused lanes add nothing
- * while x is finite, so they are masked only in a slice whose sum came out as NaN.
+ * while x is finite, so they are masked only in a tile where a sum came out as NaN.
+ *
+ * A row that has one lane is summed from left to right with no fused multiply-add, which gives the
+ * same bits on every CPU.
  *
  * A DICTIONARY code is the offset of a step's eight values. CONSTANT is a dictionary whose first
  * vector needs no codes: each slice's codes open with the count of leading steps that use it. */
-#include "kernels.h"
+#include "slices.h"
 
-enum source { GATHERED, CONSECUTIVE, BROADCAST };
-enum sink { SCATTERED_ROWS, CONSECUTIVE_ROWS, ONE_ROW };
-
-struct shape {
-  enum source source;
-  enum sink sink;
-  enum st_value_code value_code;
-  bool narrow;
-  bool prefetch;
-  bool add;
-};
-
-struct streams {
-  const void *index;
-  const void *values; /* with a dictionary, the next code */
-};
-
-INLINE ptrdiff_t next_index(struct shape s, const void **stream) {
-  ptrdiff_t value = index_at(*stream, s.narrow, 0);
-  *stream = index_skip(*stream, s.narrow, 1);
-  return value;
-}
-
+/* Left to itself, the compiler works out where a slice ends from its step count. That chains each
+ * slice to a load in the one before, at twelve cycles a slice. */
 INLINE vec8 next_x(struct shape s, struct streams *at, const real *x) {
-  if (s.source != GATHERED) {
-    const real *from = x + next_index(s, &at->index);
-    return s.source == CONSECUTIVE ? vec8_load(from) : vec8_splat(*from);
-  }
   const void *index = at->index;
-  at->index = index_skip(index, s.narrow, HEIGHT);
-  return gather_at(x, index, s.narrow);
-}
-
-INLINE vec8 next_values(struct shape s, struct streams *at, const real *dictionary) {
-  if (s.value_code >= ST_VALUE_DICTIONARY) {
-    return vec8_load(dictionary + next_index(s, &at->values));
+  at->index = index_skip(index, s.narrow, s.source == GATHERED ? HEIGHT : 1);
+  OPAQUE(at->index);
+  if (s.source == GATHERED) {
+    return gather_at(x, index, s.narrow);
   }
-  const void *values = at->values;
-  if (s.prefetch) {
-    prefetch_at(values, STREAM_AHEAD_BYTES);
-  }
-  if (s.value_code == ST_VALUE_F32) {
-    at->values = (const float *)values + HEIGHT;
-    return vec8_load_f32(values);
-  }
-  at->values = (const real *)values + HEIGHT;
-  return vec8_load(values);
+  const real *from = x + index_at(index, s.narrow, 0);
+  return s.source == CONSECUTIVE ? vec8_load(from) : vec8_splat(*from);
 }
 
 INLINE vec8 step(struct shape s, bool masked, struct streams *at, const real *dictionary,
@@ -68,7 +35,8 @@ INLINE vec8 step(struct shape s, bool masked, struct streams *at, const real *di
   }
   vec8 operand = next_x(s, at, x);
   vec8 values = next_values(s, at, dictionary);
-  return vec8_fma(values, masked ? vec8_skip_padding(operand, values) : operand, sum);
+  OPAQUE(at->values);
+  return vec8_mul_add(values, masked ? vec8_skip_padding(operand, values) : operand, sum);
 }
 
 /* Spare lanes of a scattered slice repeat lane 0's row, which is written last. */
@@ -91,119 +59,58 @@ INLINE void deliver(struct shape s, const void *rows, vec8 sums, real *out) {
   }
 }
 
-/* Runs one slice and moves past it. Unless it is masked, a NaN makes it return false, undone. */
-INLINE bool run_slice(struct shape s, bool masked, struct streams *at, const real *dictionary,
-                      vec8 constant, const real *x, real *out) {
-  ptrdiff_t steps = next_index(s, &at->index);
-  const void *rows = at->index;
-  at->index = index_skip(rows, s.narrow, s.sink == SCATTERED_ROWS ? HEIGHT : 1);
+/* Sums one slice, from just after its rows, and moves past it. */
+INLINE vec8 slice_sums(struct shape s, bool masked, ptrdiff_t steps, struct streams *at,
+                       const real *dictionary, vec8 constant, const real *x) {
   ptrdiff_t step_indices = s.source == GATHERED ? HEIGHT : 1;
   const void *end = index_skip(at->index, s.narrow, steps * step_indices);
   vec8 sum = vec8_splat(0);
   if (s.value_code == ST_VALUE_CONSTANT) {
     const void *last = index_skip(at->index, s.narrow, next_index(s, &at->values) * step_indices);
     while (at->index < last) {
-      sum = vec8_fma(constant, next_x(s, at, x), sum);
+      sum = vec8_mul_add(constant, next_x(s, at, x), sum);
     }
   }
-  if (s.source == GATHERED) {
+  if (s.source == GATHERED || s.sink != ONE_ROW) {
     while (at->index < end) {
       sum = step(s, masked, at, dictionary, x, sum);
     }
-  } else {
-    /* These steps are quicker than one multiply-add's latency, so two chains share them. */
-    vec8 other = vec8_splat(0);
-    if (steps & 1) {
-      sum = step(s, masked, at, dictionary, x, sum);
-    }
-    while (at->index < end) {
-      other = step(s, masked, at, dictionary, x, other);
-      sum = step(s, masked, at, dictionary, x, sum);
-    }
-    sum = vec8_add(sum, other);
+    return sum;
   }
-  if (!masked && __builtin_expect(vec8_any_nan(sum), 0)) {
-    return false;
+  /* A long row's steps are quicker than one addition's latency, so two chains share them. */
+  vec8 other = vec8_splat(0);
+  if (steps & 1) {
+    sum = step(s, masked, at, dictionary, x, sum);
   }
-  deliver(s, rows, sum, out);
-  return true;
-}
-
-INLINE struct streams tile_start(struct shape s, const struct st_tile *tile) {
-  bool coded = s.value_code >= ST_VALUE_DICTIONARY;
-  return (struct streams){tile->index,
-                          coded ? index_skip(tile->index, s.narrow, tile->codes) : tile->values};
-}
-
-INLINE vec8 tile_constant(struct shape s, const struct st_tile *tile) {
-  return vec8_splat(s.value_code == ST_VALUE_CONSTANT ? *(const real *)tile->values : 0);
-}
-
-/* Finishes a tile with masks, from the slice that met a NaN. It finds its place again from the
- * tile's start, so that the fast loop need not remember it. One copy serves every shape. */
-static __attribute__((noinline, cold)) void run_masked(struct shape s, const struct st_tile *tile,
-                                                       int32_t left, const real *x, real *out) {
-  struct streams at = tile_start(s, tile);
-  for (int32_t slice = tile->count; slice > 0; slice--) {
-    if (slice <= left) {
-      run_slice(s, true, &at, tile->values, tile_constant(s, tile), x, out);
-      continue;
-    }
-    ptrdiff_t steps = next_index(s, &at.index);
-    at.index = index_skip(at.index, s.narrow,
-                          (s.sink == SCATTERED_ROWS ? HEIGHT : 1) +
-                              steps * (s.source == GATHERED ? HEIGHT : 1));
-    steps -= s.value_code == ST_VALUE_CONSTANT ? next_index(s, &at.values) : 0;
-    for (; steps > 0; steps--) {
-      next_values(s, &at, tile->values);
-    }
+  while (at->index < end) {
+    other = step(s, masked, at, dictionary, x, other);
+    sum = step(s, masked, at, dictionary, x, sum);
   }
+  return vec8_add(sum, other);
 }
 
-INLINE void run_slices(struct shape s, const struct st_tile *tile, const real *x, real *out) {
+INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struct st_tile *tile,
+                          const real *x, real *out) {
   const real *dictionary = tile->values;
-  vec8 constant = tile_constant(s, tile);
+  vec8 constant = vec8_splat(s.value_code == ST_VALUE_CONSTANT ? dictionary[0] : 0);
   struct streams at = tile_start(s, tile);
+  vec8 total = vec8_splat(0);
   for (int32_t left = tile->count; left > 0; left--) {
-    if (!run_slice(s, false, &at, dictionary, constant, x, out)) {
-      run_masked(s, tile, left, x, out);
-      return;
+    ptrdiff_t steps = next_index(s, &at.index);
+    const void *rows = at.index;
+    at.index = index_skip(rows, s.narrow, s.sink == SCATTERED_ROWS ? HEIGHT : 1);
+    vec8 sums = slice_sums(s, masked, steps, &at, dictionary, constant, x);
+    /* Rows that are set can be set again, so one check at the end will do for them. */
+    if (!masked && s.add && __builtin_expect(vec8_any_nan(sums), 0)) {
+      return tile->count - left;
+    }
+    total = vec8_add(total, sums);
+    if (!masked || left <= tile->count - done) {
+      deliver(s, rows, sums, out);
     }
   }
+  return !masked && !s.add && vec8_any_nan(total) ? 0 : tile->count;
 }
-
-/* Each variant is a function of its own, so that the compiler gives its loop every register. */
-#define VARIANT(name, ...)                                                                         \
-  static void name(const struct st_tile *tile, const real *x, real *out) {                         \
-    run_slices((struct shape){__VA_ARGS__}, tile, x, out);                                         \
-  }
-
-/* The index into such a table is 2 narrow + prefetch. */
-#define VARIANTS(name, source, sink, code, add)                                                    \
-  VARIANT(name##_wide, source, sink, code, false, false, add)                                      \
-  VARIANT(name##_wide_far, source, sink, code, false, true, add)                                   \
-  VARIANT(name##_narrow, source, sink, code, true, false, add)                                     \
-  VARIANT(name##_narrow_far, source, sink, code, true, true, add)                                  \
-  static st_kernel *const name[] = {name##_wide, name##_wide_far, name##_narrow, name##_narrow_far};
-
-#define STREAMED_AND_CODED(name, source, sink, add)                                                \
-  VARIANTS(name##_f64, source, sink, ST_VALUE_F64, add)                                            \
-  VARIANTS(name##_f32, source, sink, ST_VALUE_F32, add)                                            \
-  VARIANTS(name##_coded, source, sink, ST_VALUE_DICTIONARY, add)
-
-INLINE void run_variant(st_kernel *const *const *by_value_code, const struct st_tile *tile,
-                        const real *x, real *out) {
-  int variant = 2 * (tile->index_code == ST_INDEX_U16) + ((tile->flags & ST_FLAG_PREFETCH) != 0);
-  by_value_code[tile->value_code][variant](tile, x, out);
-}
-
-/* Layouts that share indices only ever set their rows, and have no CONSTANT code. */
-#define SHARED_LAYOUT(name, source, sink)                                                          \
-  STREAMED_AND_CODED(name, source, sink, false)                                                    \
-  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) {                       \
-    static st_kernel *const *const kernels[] = {name##_f64, name##_f32, name##_coded};             \
-    run_variant(kernels, tile, x, out);                                                            \
-  }
 
 #define GATHERED_MODE(name, sink, add)                                                             \
   STREAMED_AND_CODED(name, GATHERED, sink, add)                                                    \

@@ -10,6 +10,7 @@ static st_kernel *const KERNELS[] = {
     [ST_LAYOUT_DIAGONALS] = PER_ISA(diagonals),
     [ST_LAYOUT_COLUMNS] = PER_ISA(columns),
     [ST_LAYOUT_RUNS] = PER_ISA(runs),
+    [ST_LAYOUT_STENCILS] = PER_ISA(stencils),
     [ST_LAYOUT_BLOCKS] = PER_ISA(blocks),
     [ST_LAYOUT_MIRRORED_DIAGONALS] = PER_ISA(mirrored_diagonals),
     [ST_LAYOUT_PACK] = PER_ISA(pack),

@@ -4,17 +4,23 @@
 #endif
 #include "x86.h"
 
-/* Packed indices make a gather 22% quicker on Zen 3. */
-enum { LANES = 4, PACKED_INDICES = 1 };
+enum { LANES = 4 };
 typedef __m256d vec;
 
 INLINE vec vec_splat(real v) { return _mm256_set1_pd(v); }
 INLINE vec vec_load(const real *p) { return _mm256_loadu_pd(p); }
 INLINE vec vec_load_f32(const float *p) { return _mm256_cvtps_pd(_mm_loadu_ps(p)); }
-INLINE vec vec_gather(const real *const *p) { return gather4(p); }
+/* Scalar loads: the gather instruction is half as fast on AMD, and on Intel with its Downfall
+ * microcode. */
+INLINE vec vec_gather(const real *const *p) {
+  __m128d low = _mm_loadh_pd(_mm_load_sd(p[0]), p[1]);
+  __m128d high = _mm_loadh_pd(_mm_load_sd(p[2]), p[3]);
+  return _mm256_insertf128_pd(_mm256_castpd128_pd256(low), high, 1);
+}
 INLINE void vec_store(real *p, vec v) { _mm256_storeu_pd(p, v); }
 INLINE void vec_stream(real *p, vec v) { _mm256_stream_pd(p, v); }
 INLINE vec vec_add(vec a, vec b) { return _mm256_add_pd(a, b); }
+INLINE vec vec_mul(vec a, vec b) { return _mm256_mul_pd(a, b); }
 INLINE vec vec_fma(vec a, vec b, vec c) { return _mm256_fmadd_pd(a, b, c); }
 INLINE vec vec_skip_padding(vec x, vec values) {
   __m256i padding = _mm256_cmpeq_epi64(_mm256_castpd_si256(values), _mm256_set1_epi64x(INT64_MIN));

@@ -1,7 +1,7 @@
 /* SIMD primitives for AArch64 NEON. simd.h states what each one does. */
 #include <arm_neon.h>
 
-enum { LANES = 2, PACKED_INDICES = 1 };
+enum { LANES = 2 };
 typedef float64x2_t vec;
 
 INLINE vec vec_splat(real v) { return vdupq_n_f64(v); }
@@ -11,6 +11,7 @@ INLINE vec vec_gather(const real *const *p) { return vcombine_f64(vld1_f64(p[0])
 INLINE void vec_store(real *p, vec v) { vst1q_f64(p, v); }
 INLINE void vec_stream(real *p, vec v) { vst1q_f64(p, v); }
 INLINE vec vec_add(vec a, vec b) { return vaddq_f64(a, b); }
+INLINE vec vec_mul(vec a, vec b) { return vmulq_f64(a, b); }
 INLINE vec vec_fma(vec a, vec b, vec c) { return vfmaq_f64(c, a, b); }
 INLINE vec vec_skip_padding(vec x, vec values) {
   uint64x2_t padding = vceqq_s64(vreinterpretq_s64_f64(values), vdupq_n_s64(INT64_MIN));

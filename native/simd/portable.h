@@ -1,5 +1,5 @@
 /* The primitives in plain C, one lane wide. simd.h states what each one does. */
-enum { LANES = 1, PACKED_INDICES = 0 };
+enum { LANES = 1 };
 typedef real vec;
 
 INLINE vec vec_splat(real v) { return v; }
@@ -9,6 +9,7 @@ INLINE vec vec_gather(const real *const *p) { return *p[0]; }
 INLINE void vec_store(real *p, vec v) { *p = v; }
 INLINE void vec_stream(real *p, vec v) { *p = v; }
 INLINE vec vec_add(vec a, vec b) { return a + b; }
+INLINE vec vec_mul(vec a, vec b) { return a * b; }
 INLINE vec vec_fma(vec a, vec b, vec c) { return a * b + c; }
 INLINE vec vec_skip_padding(vec x, vec values) { return values == 0 && signbit(values) ? 0 : x; }
 INLINE bool vec_any_nan(vec a, vec b) { return isunordered(a, b); }

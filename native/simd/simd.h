@@ -1,8 +1,7 @@
 /* Eight lanes on every CPU, built from the primitives of one instruction set.
  *
  * ST_ISA names that set's header, which defines `vec`, LANES and:
- *   PACKED_INDICES           whether to load 64 bits of little-endian indices at once
- *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_fma (a b + c), vec_sum
+ *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_mul, vec_fma (a b + c), vec_sum
  *   vec_gather, vec_scatter  one pointer a lane; scatter writes lane 0 last
  *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence
  *   vec_skip_padding         x, with 0 in each lane whose value is -0.0
@@ -45,6 +44,10 @@ INLINE vec8 vec8_gather(const real *const *from) { RETURN_PARTS(vec_gather(from 
 INLINE vec8 vec8_add(vec8 a, vec8 b) { RETURN_PARTS(vec_add(a.part[p], b.part[p])); }
 INLINE vec8 vec8_fma(vec8 a, vec8 b, vec8 c) {
   RETURN_PARTS(vec_fma(a.part[p], b.part[p], c.part[p]));
+}
+/* a b + c, rounded twice, and so the same on every CPU. */
+INLINE vec8 vec8_mul_add(vec8 a, vec8 b, vec8 c) {
+  RETURN_PARTS(vec_add(vec_mul(a.part[p], b.part[p]), c.part[p]));
 }
 INLINE vec8 vec8_skip_padding(vec8 x, vec8 values) {
   RETURN_PARTS(vec_skip_padding(x.part[p], values.part[p]));

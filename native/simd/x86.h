@@ -1,14 +1,6 @@
 /* What the AVX2 and AVX-512 primitives share. */
 #include <immintrin.h>
 
-/* Scalar loads: the gather instruction is half as fast on AMD, and on Intel with its Downfall
- * microcode. */
-INLINE __m256d gather4(const real *const *p) {
-  __m128d low = _mm_loadh_pd(_mm_load_sd(p[0]), p[1]);
-  __m128d high = _mm_loadh_pd(_mm_load_sd(p[2]), p[3]);
-  return _mm256_insertf128_pd(_mm256_castpd128_pd256(low), high, 1);
-}
-
 INLINE void scatter4(real *const *p, __m256d v) {
   __m128d low = _mm256_castpd256_pd128(v);
   __m128d high = _mm256_extractf128_pd(v, 1);

@@ -132,28 +132,37 @@ public class Abi extends Abi$shared {
     public static int ST_LAYOUT_RUNS() {
         return ST_LAYOUT_RUNS;
     }
-    private static final int ST_LAYOUT_BLOCKS = (int)7L;
+    private static final int ST_LAYOUT_STENCILS = (int)7L;
     /**
      * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_BLOCKS = 7
+     * enum st_layout.ST_LAYOUT_STENCILS = 7
+     * }
+     */
+    public static int ST_LAYOUT_STENCILS() {
+        return ST_LAYOUT_STENCILS;
+    }
+    private static final int ST_LAYOUT_BLOCKS = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum st_layout.ST_LAYOUT_BLOCKS = 8
      * }
      */
     public static int ST_LAYOUT_BLOCKS() {
         return ST_LAYOUT_BLOCKS;
     }
-    private static final int ST_LAYOUT_MIRRORED_DIAGONALS = (int)8L;
+    private static final int ST_LAYOUT_MIRRORED_DIAGONALS = (int)9L;
     /**
      * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_MIRRORED_DIAGONALS = 8
+     * enum st_layout.ST_LAYOUT_MIRRORED_DIAGONALS = 9
      * }
      */
     public static int ST_LAYOUT_MIRRORED_DIAGONALS() {
         return ST_LAYOUT_MIRRORED_DIAGONALS;
     }
-    private static final int ST_LAYOUT_PACK = (int)9L;
+    private static final int ST_LAYOUT_PACK = (int)10L;
     /**
      * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_PACK = 9
+     * enum st_layout.ST_LAYOUT_PACK = 10
      * }
      */
     public static int ST_LAYOUT_PACK() {

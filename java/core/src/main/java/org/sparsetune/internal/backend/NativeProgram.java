@@ -45,7 +45,11 @@ final class NativeProgram implements Program {
     NativeTile[][] tiles = new NativeTile[batch.length][];
     Crew.SHARED.run(
         (i, _) ->
-            tiles[i] = batch[i].tiles().stream().map(NativeTile::new).toArray(NativeTile[]::new),
+            tiles[i] =
+                batch[i].tiles().stream()
+                    .flatMap(Stencils::group)
+                    .map(NativeTile::new)
+                    .toArray(NativeTile[]::new),
         0,
         batch.length,
         threads);

@@ -5,15 +5,14 @@ package org.sparsetune.internal.encode;
  * numbers, so a matrix gets the same layouts, and the same bits, on every run.
  */
 final class Costs {
-  /** A step that needs no gather and reads its values from a stream. */
-  static final double SHARED_STEP = Double.parseDouble(System.getProperty("k.step", "4.5"));
+  /** A step that reads eight consecutive entries of x, which lie in two cache lines. */
+  static final double CONSECUTIVE_STEP = Double.parseDouble(System.getProperty("k.step", "4"));
 
-  /** The same with its values in a dictionary. */
-  static final double SHARED_CODED_STEP = Double.parseDouble(System.getProperty("k.coded", "3"));
+  /** A step that reads one entry of x. */
+  static final double BROADCAST_STEP = Double.parseDouble(System.getProperty("k.bcast", "3"));
 
-  /** The same when the matrix comes from memory, where only bytes count. */
-  static final double SHARED_STREAMED_STEP =
-      Double.parseDouble(System.getProperty("k.streamed", "5.5"));
+  /** Either step when its values come from far away, and only bytes count. */
+  static final double STREAMED_STEP = Double.parseDouble(System.getProperty("k.streamed", "5.5"));
 
   /** Storing one row's sum from a sorted slice. */
   static final double SCATTERED_ROW = Double.parseDouble(System.getProperty("k.row", "1.3"));
@@ -32,10 +31,11 @@ final class Costs {
 
   private Costs() {}
 
-  static double sharedStep(Target target) {
-    return target.fewValues()
-        ? SHARED_CODED_STEP
-        : target.residence() != Target.Residence.PRIVATE_CACHE ? SHARED_STREAMED_STEP : SHARED_STEP;
+  static double sharedStep(Target target, boolean consecutive) {
+    if (!target.fewValues() && target.residence() != Target.Residence.PRIVATE_CACHE) {
+      return STREAMED_STEP;
+    }
+    return consecutive ? CONSECUTIVE_STEP : BROADCAST_STEP;
   }
 
   /** Returns the share of lanes that must hold entries, for a plan to stay within CSR's size. */

@@ -111,7 +111,7 @@ final class PanelEncoder {
     int length = panel.length(r);
     double affordable =
         Math.min(
-            (length - Costs.ROW_REDUCTION) / Costs.sharedStep(target),
+            (length - Costs.ROW_REDUCTION) / Costs.sharedStep(target, true),
             length / (Costs.leastFill(target) * Layout.HEIGHT));
     int steps = 0;
     for (int k = panel.start[r], covered = 0; k < panel.start[r + 1]; k++) {

@@ -40,7 +40,7 @@ final class SharedSteps {
   double price(Entries panel, int r, int columns, Target target) {
     columnLimit = columns;
     merge(panel, r);
-    double step = Costs.sharedStep(target);
+    double step = Costs.sharedStep(target, slope > 0);
     double all = price(1, step, Costs.leastFill(target));
     int breakEven = (int) Math.ceil(step);
     double full = price(breakEven, step, Costs.leastFill(target));

@@ -17,6 +17,8 @@ public enum Layout {
   COLUMNS(1, 1),
   /** One row, with one index for each eight consecutive columns. */
   RUNS(1, 1),
+  /** Four slices of DIAGONALS that share their diagonals, and any dictionary codes. */
+  STENCILS(4, 1),
   BLOCKS(0, 0),
   MIRRORED_DIAGONALS(0, 0),
   PACK(0, 0);

@@ -32,9 +32,14 @@ public record Tile(
   public static final int FLOATS = 16;
 
   public Tile withStreams(int[] newIndex, double[] newValues) {
+    return withStreams(layout, count, codes, newIndex, newValues);
+  }
+
+  public Tile withStreams(
+      Layout newLayout, int newCount, int newCodes, int[] newIndex, double[] newValues) {
     return new Tile(
-        layout, indexCode, flags, count, row, column, warm, block, codes, newIndex, newValues,
-        entries);
+        newLayout, indexCode, flags, newCount, row, column, warm, block, newCodes, newIndex,
+        newValues, entries);
   }
 
   public boolean has(int flag) {

@@ -33,8 +33,6 @@ public final class Crew {
   /** Idle workers end, so that they do not pin a discarded class loader. */
   private static final long RETIRE_NANOS = 5_000_000_000L;
 
-  
-
   private static final long ABSENT = 0;
   private static final long AWAKE = 1;
   private static final long PARKED = 2;

@@ -1,0 +1,49 @@
+/* Four slices of DIAGONALS at once, which have the same diagonals and need not be neighbours.
+ *
+ * Index stream, per group: the step count, each slice's first row, then the first slice's columns.
+ * A step has one dictionary code for all four slices, or else 32 values. */
+#include "slices.h"
+
+enum { GROUP = 4 };
+#define EACH_SLICE(g) UNROLLED for (ptrdiff_t g = 0; (g) < GROUP; (g)++)
+
+INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struct st_tile *tile,
+                          const real *x, real *out) {
+  (void)done; /* rows are only set, so a masked run starts again */
+  const real *dictionary = tile->values;
+  struct streams at = tile_start(s, tile);
+  vec8 total = vec8_splat(0);
+  for (int32_t left = tile->count; left > 0; left--) {
+    ptrdiff_t steps = next_index(s, &at.index);
+    const void *rows = at.index;
+    at.index = index_skip(rows, s.narrow, GROUP);
+    const void *end = index_skip(at.index, s.narrow, steps);
+    const real *own_x[GROUP];
+    vec8 sums[GROUP];
+    EACH_SLICE (g) {
+      own_x[g] = x + (index_at(rows, s.narrow, g) - index_at(rows, s.narrow, 0));
+      sums[g] = vec8_splat(0);
+    }
+    while (at.index < end) {
+      ptrdiff_t column = next_index(s, &at.index);
+      vec8 values = vec8_splat(0);
+      EACH_SLICE (g) {
+        if (g == 0 || s.value_code != ST_VALUE_DICTIONARY) {
+          values = next_values(s, &at, dictionary);
+        }
+        vec8 operand = vec8_load(own_x[g] + column);
+        operand = masked ? vec8_skip_padding(operand, values) : operand;
+        sums[g] = vec8_mul_add(values, operand, sums[g]);
+      }
+      OPAQUE(at.index);
+      OPAQUE(at.values);
+    }
+    EACH_SLICE (g) {
+      vec8_store(out + index_at(rows, s.narrow, g), sums[g]);
+    }
+    total = vec8_add(total, vec8_add(vec8_add(sums[0], sums[1]), vec8_add(sums[2], sums[3])));
+  }
+  return !masked && vec8_any_nan(total) ? 0 : tile->count;
+}
+
+SHARED_LAYOUT(stencils, CONSECUTIVE, CONSECUTIVE_ROWS)
