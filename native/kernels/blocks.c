@@ -13,9 +13,9 @@ typedef real quad __attribute__((vector_size(4 * sizeof(real))));
 
 INLINE void add_block(ptrdiff_t side, bool mirrored, const real *values, const real *x,
                       const quad *own_x, quad *sums, real *mirror_out) {
-  prefetch_at(values, STREAM_AHEAD_BYTES);
+  prefetch_values(values);
   if (side > 2) {
-    prefetch_at(values, STREAM_AHEAD_BYTES + LINE_BYTES);
+    prefetch_values(values + LINE_BYTES / sizeof(real));
   }
   quad operand = LOAD_EXACT(x);
   quad mirror = {0};

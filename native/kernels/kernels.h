@@ -21,7 +21,8 @@ st_kernel PER_ISA(csr), PER_ISA(sorted_slices), PER_ISA(slices), PER_ISA(long_ro
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "read_indices unpacks the low bits first");
 
-enum { LINE_BYTES = 64, STREAM_AHEAD_BYTES = 2048 };
+/* A server's memory answers in up to 200 ns, in which a core reads 8 KB. */
+enum { LINE_BYTES = 64, STREAM_AHEAD_BYTES = 8192 };
 
 /* Hides a variable's value from the compiler. */
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
@@ -30,6 +31,10 @@ enum { LINE_BYTES = 64, STREAM_AHEAD_BYTES = 2048 };
 INLINE void prefetch_at(const void *base, ptrdiff_t bytes) {
   __builtin_prefetch((const void *)((uintptr_t)base + bytes)); /* NOLINT(*-int-to-ptr) */
 }
+
+INLINE void prefetch_values(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES); }
+
+INLINE void prefetch_indices(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES / 4); }
 
 INLINE ptrdiff_t index_at(const void *index, bool narrow, ptrdiff_t i) {
   return narrow ? ((const uint16_t *)index)[i] : ((const int32_t *)index)[i];

@@ -17,18 +17,20 @@ void PER_ISA(mirrored_diagonals)(const struct st_tile *tile, const real *x, real
     const int32_t *end = index + 2 + index[0];
     ptrdiff_t row = index[1];
     vec8 sums[STRIP_SLICES];
+    vec8 strip_x[STRIP_SLICES];
     EACH_SLICE (s) {
+      strip_x[s] = vec8_load(x + row + s * HEIGHT);
       sums[s] = vec8_splat(0);
     }
     for (index += 2; index < end; index++) {
       ptrdiff_t column = *index;
       EACH_SLICE (s) {
-        prefetch_at(values, STREAM_AHEAD_BYTES);
+        prefetch_values(values);
         vec8 v = vec8_load(values);
         values += HEIGHT;
         real *mirror = out + column + s * HEIGHT;
         vec8 far_x = vec8_skip_padding(vec8_load(x + column + s * HEIGHT), v);
-        vec8 own_x = vec8_skip_padding(vec8_load(x + row + s * HEIGHT), v);
+        vec8 own_x = vec8_skip_padding(strip_x[s], v);
         sums[s] = vec8_fma(v, far_x, sums[s]);
         vec8_store(mirror, vec8_fma(v, own_x, vec8_load(mirror)));
       }

@@ -11,7 +11,7 @@ INLINE void run_pack(bool narrow, const struct st_tile *tile, const real *x, rea
     ptrdiff_t steps = index_at(index, narrow, 0);
     real *to = out + index_at(index, narrow, 1) + (index_at(index, narrow, 2) << 16);
     for (index = index_skip(index, narrow, 3); steps > 0; steps--, to += HEIGHT) {
-      prefetch_at(index, STREAM_AHEAD_BYTES / 2);
+      prefetch_indices(index);
       vec8_stream(to, gather_at(x, index, narrow));
       index = index_skip(index, narrow, HEIGHT);
     }

@@ -31,7 +31,7 @@ INLINE vec8 next_x(struct shape s, struct streams *at, const real *x) {
 INLINE vec8 step(struct shape s, bool masked, struct streams *at, const real *dictionary,
                  const real *x, vec8 sum) {
   if (s.prefetch && s.source == GATHERED) {
-    prefetch_at(at->index, STREAM_AHEAD_BYTES / 2);
+    prefetch_indices(at->index);
   }
   vec8 operand = next_x(s, at, x);
   vec8 values = next_values(s, at, dictionary);

@@ -31,7 +31,7 @@ INLINE vec8 next_values(struct shape s, struct streams *at, const real *dictiona
   }
   const void *values = at->values;
   if (s.prefetch) {
-    prefetch_at(values, STREAM_AHEAD_BYTES);
+    prefetch_values(values);
   }
   if (s.value_code == ST_VALUE_F32) {
     at->values = (const float *)values + HEIGHT;

@@ -16,10 +16,11 @@ static st_kernel *const KERNELS[] = {
     [ST_LAYOUT_PACK] = PER_ISA(pack),
 };
 
-/* Lines that arrive in order cost a fraction of those that a gather misses one by one. */
+/* Lines that arrive in order cost a fraction of those that a gather misses one by one. These are
+ * loads, since Zen drops prefetches that come in a burst. */
 static void warm(const real *x, ptrdiff_t count) {
   for (ptrdiff_t i = 0; i < count; i += LINE_BYTES / sizeof(real)) {
-    __builtin_prefetch(x + i);
+    (void)((const volatile real *)x)[i];
   }
 }
 

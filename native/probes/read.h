@@ -9,7 +9,7 @@ static double probe_read(const double *memory, int64_t count) {
   for (ptrdiff_t i = 0; i < length; i += HEIGHT) {
     UNROLLED for (ptrdiff_t stream = 0; stream < STREAMS; stream++) {
       const double *from = memory + stream * length + i;
-      prefetch_at(from, STREAM_AHEAD_BYTES);
+      prefetch_values(from);
       sum[stream % 2] = vec8_add(sum[stream % 2], vec8_load(from));
     }
   }

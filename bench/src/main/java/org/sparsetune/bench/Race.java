@@ -5,6 +5,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -48,7 +50,7 @@ public class Race {
   private int turn;
 
   /** Lends JMH the one running thread. */
-  public static final class Lender extends java.util.concurrent.AbstractExecutorService {
+  public static final class Lender extends AbstractExecutorService {
     public Lender(int threads, String prefix) {}
 
     @Override
@@ -119,7 +121,7 @@ public class Race {
   }
 
   private static void onRunner(Runnable action) {
-    java.util.concurrent.CompletableFuture.runAsync(action, RUNNER).join();
+    CompletableFuture.runAsync(action, RUNNER).join();
   }
 
   private static void verify(Problem problem, Contender contender) {

@@ -151,7 +151,10 @@ public final class CsrMatrix {
       return this;
     }
 
-    /** Returns the matrix, in which rows that were not added are empty, and ends the building. */
+    /**
+     * Returns the matrix, in which rows that were not added are empty, after which none can be
+     * added.
+     */
     public synchronized CsrMatrix build() {
       return new CsrMatrix(appender.finish());
     }

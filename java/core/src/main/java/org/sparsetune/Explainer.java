@@ -6,6 +6,7 @@ import org.sparsetune.internal.backend.Engine;
 import org.sparsetune.internal.backend.Engines;
 import org.sparsetune.internal.backend.Executable;
 import org.sparsetune.internal.backend.Recipe;
+import org.sparsetune.internal.encode.CsrStrategy;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.select.Selection;
@@ -33,7 +34,9 @@ final class Explainer {
     StringBuilder text = new StringBuilder(recipe.strategy().label());
     StringJoiner layouts = new StringJoiner(", ", ": ", "").setEmptyValue("");
     executable.entriesByLayout().entrySet().stream()
-        .filter(share -> share.getKey() != Layout.CSR && 200 * share.getValue() > nonzeros)
+        .filter(
+            share ->
+                !(recipe.strategy() instanceof CsrStrategy) && 200 * share.getValue() > nonzeros)
         .sorted(Map.Entry.<Layout, Long>comparingByValue().reversed())
         .forEach(
             share ->

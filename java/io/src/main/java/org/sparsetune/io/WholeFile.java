@@ -30,7 +30,7 @@ final class WholeFile {
     if (!Files.isDirectory(requireNonNull(target.getParent()))) {
       throw new FileSystemException(file.toString(), null, "its folder does not exist");
     }
-    Path draft = target.resolveSibling(".sparsetune-" + java.util.UUID.randomUUID() + ".part");
+    Path draft = target.resolveSibling(".sparsetune-" + UUID.randomUUID() + ".part");
     try {
       try (OutputStream bytes = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
         if (Files.exists(target)

@@ -42,7 +42,7 @@ final class ColumnTiling {
     double firstMisses = (double) (span.length() >> LINE_SHIFT) / panel.size;
     double avoidable = (double) misses(panel, from, to) / sampled - firstMisses;
     double beyondL2 = Math.max(0, 1 - (double) caches.l2Bytes() / spanBytes) * Costs.L2_MISS;
-    int l1Shift = log2(caches.l1Bytes() / Double.BYTES / Integer.getInteger("k.l1div", 1));
+    int l1Shift = log2(caches.l1Bytes() / Double.BYTES);
     int l2Shift = Math.min(Character.SIZE, log2(caches.l2Bytes() / 2 / Double.BYTES));
     int best = WHOLE;
     double bestGain = 0;

@@ -72,30 +72,25 @@ public record CsrStrategy(
       CsrStorage matrix, Target target, WorkBuffer work) {
     int size = target.taskEntries();
     return workspace ->
-        (from, to) -> workspace.forEachPanel(from, to, size, size, p -> workspace.emit(tile(p)));
+        (from, to) ->
+            workspace.forEachPanel(from, to, size, size, p -> workspace.emit(tile(p, 0, p.rows)));
   }
 
-  /** The index is the row pointers and then the columns. */
-  private Tile tile(Entries panel) {
-    int[] index = new int[panel.rows + 1 + panel.size];
-    System.arraycopy(panel.start, 0, index, 0, panel.rows + 1);
+  /** Encodes consecutive rows. The index is the row pointers and then the columns. */
+  Tile tile(Entries panel, int from, int to) {
+    int rows = to - from;
+    int first = panel.start[from];
+    int entries = panel.start[to] - first;
+    int[] index = new int[rows + 1 + entries];
+    for (int r = 0; r <= rows; r++) {
+      index[r] = panel.start[from + r] - first;
+    }
     if (!zeroColumns) {
-      System.arraycopy(panel.column, 0, index, panel.rows + 1, panel.size);
+      System.arraycopy(panel.column, first, index, rows + 1, entries);
     }
     int flags = (prefetch ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
-    double[] values = Arrays.copyOf(panel.value, panel.size);
+    double[] values = Arrays.copyOfRange(panel.value, first, first + entries);
     return new Tile(
-        Layout.CSR,
-        indexCode,
-        flags,
-        panel.rows,
-        panel.row[0],
-        0,
-        0,
-        0,
-        0,
-        index,
-        values,
-        panel.size);
+        Layout.CSR, indexCode, flags, rows, panel.row[from], 0, 0, 0, 0, index, values, entries);
   }
 }

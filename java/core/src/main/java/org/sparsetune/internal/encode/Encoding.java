@@ -28,7 +28,7 @@ public final class Encoding {
 
   public Encoding(CsrStorage matrix, Strategy strategy, Target target) {
     this.matrix = matrix;
-    splitRows = new SplitRows(matrix, target, strategy.splitsLongRows(), work);
+    splitRows = new SplitRows(matrix, target, strategy.splitsLongRows() && !target.ordered(), work);
     Function<Workspace, Strategy.RangeEncoder> maker = strategy.prepare(matrix, target, work);
     newEncoders =
         () -> {

@@ -4,6 +4,7 @@ import org.sparsetune.internal.format.Tile;
 
 /** Stores rows in gathered slices, cut into tiles of columns where that keeps x in a cache. */
 final class GatherEncoder {
+  private final boolean ordered;
   private final ColumnTiling tiling;
   private final GatheredSlices slices;
   private final Entries part = new Entries();
@@ -12,6 +13,7 @@ final class GatherEncoder {
   private int[] tileRow = new int[0];
 
   GatherEncoder(Workspace workspace) {
+    ordered = workspace.target().ordered();
     tiling = new ColumnTiling(workspace.target().caches());
     slices = new GatheredSlices(workspace);
   }
@@ -22,7 +24,7 @@ final class GatherEncoder {
       return;
     }
     Span span = Span.of(rows);
-    int shift = tiling.shift(rows, span);
+    int shift = ordered ? ColumnTiling.WHOLE : tiling.shift(rows, span);
     if (shift == ColumnTiling.WHOLE) {
       slices.encode(rows, span, flags, false);
       return;

@@ -5,8 +5,9 @@ import org.sparsetune.internal.format.Layout;
 
 /** Deals rows into the three layouts that gather x, so that little padding is needed. */
 final class GatheredSlices {
-  private static final int EVEN_PADDING = Integer.getInteger("k.even", 6);
+  private static final int EVEN_PADDING = 6;
 
+  private final Workspace workspace;
   private final Target target;
   private final SliceWriter consecutive;
   private final SliceWriter sorted;
@@ -17,6 +18,7 @@ final class GatheredSlices {
   private int[] looseLength = new int[64];
 
   GatheredSlices(Workspace workspace) {
+    this.workspace = workspace;
     target = workspace.target();
     consecutive = new SliceWriter(Layout.SLICES, workspace);
     sorted = new SliceWriter(Layout.SORTED_SLICES, workspace);
@@ -48,10 +50,7 @@ final class GatheredSlices {
     writeSorted(rows, looseCount, span);
     boolean usesEveryLine = rows.size >= span.length() / 4;
     int warm =
-        cold
-                && usesEveryLine
-                && span.length() <= target.caches().l2Bytes() / Double.BYTES
-                && Boolean.parseBoolean(System.getProperty("k.warm", "true"))
+        cold && usesEveryLine && span.length() <= target.caches().l2Bytes() / Double.BYTES
             ? span.length()
             : 0;
     for (SliceWriter writer : List.of(sorted, consecutive, longRows)) {
@@ -76,13 +75,15 @@ final class GatheredSlices {
     for (int i = 0; i < count; ) {
       int used = Math.min(Layout.HEIGHT, count - i);
       int entries = 0;
+      int longest = 0;
       for (int lane = 0; lane < used; lane++) {
         lanes[lane] = loose[order[i + lane]];
+        longest = Math.max(longest, rows.length(lanes[lane]));
         entries += looseLength[order[i + lane]];
       }
-      int longest = looseLength[order[i]];
       double padding = (double) longest * Layout.HEIGHT - entries;
-      if (longest >= CountingSort.LONGEST || padding > 3 * Costs.ROW_REDUCTION + longest / 4.0) {
+      if (padding > 3 * Costs.ROW_REDUCTION + longest / 4.0
+          || (longest >= CountingSort.LONGEST && !target.ordered())) {
         writeLongRow(rows, lanes[0]);
         i++;
       } else {
@@ -126,6 +127,10 @@ final class GatheredSlices {
   }
 
   private void writeLongRow(Entries rows, int r) {
+    if (target.ordered()) {
+      workspace.emit(CsrStrategy.PLAIN.tile(rows, r, r + 1));
+      return;
+    }
     int length = rows.length(r);
     int steps = Math.ceilDiv(length, Layout.HEIGHT);
     int firstValue = longRows.begin(steps, length);

@@ -10,7 +10,7 @@ final class HotColumns {
   private static final int SAMPLE_RUN = 256;
 
   /** Columns this many times above the mean are hot. */
-  private static final int HEAT = Integer.getInteger("k.heat", 4);
+  private static final int HEAT = 4;
 
   /** A bit for each column, small enough to stay cached while every entry is looked up. */
   private final long[] isHot;
@@ -19,8 +19,7 @@ final class HotColumns {
   private final int[] position;
 
   HotColumns(CsrStorage matrix, Target target, WorkBuffer work) {
-    int most =
-        (int) (target.caches().l2Bytes() / 2 / Double.BYTES) * Integer.getInteger("k.hot", 1);
+    int most = (int) (target.caches().l2Bytes() / 2 / Double.BYTES);
     int[] columns = hottest(matrix, most);
     int first = work.reserve(columns.length);
     isHot = new long[Math.ceilDiv(matrix.cols(), Long.SIZE)];

@@ -20,10 +20,7 @@ final class PackLists {
   PackLists(int cols, Target target) {
     this.cols = cols;
     this.target = target;
-    long cached =
-        Math.min(
-            1 << Character.SIZE,
-            target.caches().l2Bytes() / Integer.getInteger("k.block", 4) / Double.BYTES);
+    long cached = Math.min(1 << Character.SIZE, target.caches().l2Bytes() / 4 / Double.BYTES);
     long width = Math.max(cached, Math.ceilDiv(cols, MOST_BLOCKS));
     shift = Long.SIZE - Long.numberOfLeadingZeros(width - 1);
     open = new Streams[(cols >> shift) + 1];

@@ -9,6 +9,7 @@ final class PanelEncoder {
   private static final int SHORTEST_RUNS_ROW = 24;
 
   private final Target target;
+  private final int shortestRunsRow;
   private final GatherEncoder gathers;
   private final SharedSteps byDiagonal = new SharedSteps(1);
   private final SharedSteps byColumn = new SharedSteps(0);
@@ -20,6 +21,7 @@ final class PanelEncoder {
 
   PanelEncoder(Workspace workspace) {
     target = workspace.target();
+    shortestRunsRow = target.ordered() ? Integer.MAX_VALUE : SHORTEST_RUNS_ROW;
     gathers = new GatherEncoder(workspace);
     diagonals = new SliceWriter(Layout.DIAGONALS, workspace);
     columns = new SliceWriter(Layout.COLUMNS, workspace);
@@ -52,7 +54,7 @@ final class PanelEncoder {
       if (r % Layout.HEIGHT == 0 && (tryDiagonals || tryColumns) && panel.isSlice(r)) {
         taken = writeShared(panel, r, endColumn, tryDiagonals, tryColumns) ? Layout.HEIGHT : 0;
       }
-      if (taken == 0 && panel.length(r) >= SHORTEST_RUNS_ROW && writeRuns(panel, r, endColumn)) {
+      if (taken == 0 && panel.length(r) >= shortestRunsRow && writeRuns(panel, r, endColumn)) {
         taken = 1;
       }
       if (taken > 0) {

@@ -41,14 +41,14 @@ final class SharedSteps {
     columnLimit = columns;
     merge(panel, r);
     double step = Costs.sharedStep(target, slope > 0);
-    double all = price(1, step, Costs.leastFill(target));
+    double all = price(1, step, target);
     int breakEven = (int) Math.ceil(step);
-    double full = price(breakEven, step, Costs.leastFill(target));
+    double full = price(breakEven, step, target);
     leastLanes = all <= full ? 1 : breakEven;
     return Math.min(all, full);
   }
 
-  private double price(int least, double step, double leastFill) {
+  private double price(int least, double step, Target target) {
     int kept = 0;
     int keptEntries = 0;
     int leftEntries = 0;
@@ -62,7 +62,8 @@ final class SharedSteps {
         leftLanes |= lanes[s];
       }
     }
-    return kept == 0 || keptEntries < leastFill * kept * Layout.HEIGHT
+    boolean tooEmpty = keptEntries < Costs.leastFill(target) * kept * Layout.HEIGHT;
+    return kept == 0 || tooEmpty || (target.ordered() && leftEntries > 0)
         ? Double.POSITIVE_INFINITY
         : (kept + 1) * step + leftEntries + Integer.bitCount(leftLanes) * Costs.ADDED_ROW;
   }

@@ -11,6 +11,7 @@ import org.sparsetune.internal.hardware.Caches;
  * @param layouts those that the back end runs
  * @param taskEntries the most entries that an ordinary task should hold
  * @param fewValues whether value dictionaries are likely, which makes padding nearly free
+ * @param ordered whether each row must be summed in one piece, from left to right
  */
 public record Target(
     int threads,
@@ -18,7 +19,8 @@ public record Target(
     Set<Layout> layouts,
     int taskEntries,
     Target.Residence residence,
-    boolean fewValues) {
+    boolean fewValues,
+    boolean ordered) {
   /** Short enough to balance threads and not to hold up a garbage collection. */
   public static final int TASK_ENTRIES = 1 << 18;
 

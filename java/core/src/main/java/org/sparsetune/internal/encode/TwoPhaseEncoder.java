@@ -35,13 +35,7 @@ final class TwoPhaseEncoder implements Strategy.RangeEncoder {
     panels = new PanelEncoder(workspace);
     slices = new GatheredSlices(workspace);
     // With its padding, a bin should still have 16-bit positions.
-    binEntries =
-        (int)
-            Math.min(
-                56_000,
-                workspace.target().caches().l2Bytes()
-                    / Integer.getInteger("k.bin", 2)
-                    / Double.BYTES);
+    binEntries = (int) Math.min(56_000, workspace.target().caches().l2Bytes() / 2 / Double.BYTES);
     clusterUses = new int[(cols >> CLUSTER_SHIFT) + 1];
   }
 

@@ -9,7 +9,7 @@ import org.sparsetune.internal.matrix.CsrStorage;
 /** One thread's means of encoding: it reads panels of rows and collects the tiles made of them. */
 public final class Workspace {
   /** Rows are sorted within a panel. Larger panels pad less but scatter their use of x and y. */
-  static final int PANEL_ROWS = Integer.getInteger("k.panel", 4096);
+  static final int PANEL_ROWS = 4096;
 
   private final CsrStorage matrix;
   private final Target target;

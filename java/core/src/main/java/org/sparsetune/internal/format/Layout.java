@@ -47,6 +47,6 @@ public enum Layout {
   }
 
   public String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return this == CSR ? name() : name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

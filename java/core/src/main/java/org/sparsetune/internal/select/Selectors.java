@@ -14,12 +14,12 @@ public final class Selectors {
   private Selectors() {}
 
   public static Selection select(CsrStorage matrix, Options options, Engine engine) {
-    int threads = options.threads();
+
     if (options.selector() == Selector.PROFILER) {
-      Target target = Targets.of(matrix, threads, engine, false);
+      Target target = Targets.of(matrix, options, engine, false);
       return Profile.measure(matrix, target, engine).selection(target);
     }
-    Selection structural = StructureSelector.select(matrix, threads, engine);
+    Selection structural = StructureSelector.select(matrix, options, engine);
     if (options.selector() == Selector.BASELINE) {
       Recipe plain = new Recipe(CsrStrategy.PLAIN, Schedule.STATIC, structural.recipe().target());
       return new Selection(structural.bottleneck(), structural.evidence(), plain);

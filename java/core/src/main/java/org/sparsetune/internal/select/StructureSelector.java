@@ -1,6 +1,7 @@
 package org.sparsetune.internal.select;
 
 import org.sparsetune.Bottleneck;
+import org.sparsetune.Options;
 import org.sparsetune.internal.backend.Engine;
 import org.sparsetune.internal.backend.Recipe;
 import org.sparsetune.internal.encode.BlockStrategy;
@@ -16,14 +17,13 @@ import org.sparsetune.internal.matrix.CsrStorage;
 /** Chooses by rules on a sample of the matrix. It times nothing, so it always answers the same. */
 public final class StructureSelector {
   private static final double MOSTLY = 0.7;
-  private static final double SCATTERED =
-      Double.parseDouble(System.getProperty("k.scatter", "0.05"));
+  private static final double SCATTERED = 0.02;
 
   private StructureSelector() {}
 
-  public static Selection select(CsrStorage matrix, int threads, Engine engine) {
+  public static Selection select(CsrStorage matrix, Options options, Engine engine) {
     Structure structure = new Structure(new Sample(matrix));
-    Target target = Targets.of(matrix, threads, engine, structure.hasFewValues());
+    Target target = Targets.of(matrix, options, engine, structure.hasFewValues());
     long reach = target.caches().lastLevelBytes() / 32 / Double.BYTES;
     double scatter = matrix.cols() > reach ? structure.scatter(reach) : 0;
     Recipe recipe = new Recipe(strategy(matrix, structure, scatter, target), Schedule.CREW, target);
@@ -32,6 +32,9 @@ public final class StructureSelector {
 
   private static Strategy strategy(
       CsrStorage matrix, Structure structure, double scatter, Target target) {
+    if (target.ordered()) {
+      return new DirectStrategy();
+    }
     if (scatter >= SCATTERED
         && matrix.nonzeros() >= matrix.cols()
         && matrix.nonzeros() <= TwoPhaseStrategy.MOST_ENTRIES) {
@@ -41,9 +44,7 @@ public final class StructureSelector {
       return new DirectStrategy();
     }
     boolean mirrored =
-        10 * matrix.nonzeros()
-                > target.caches().lastLevelBytes() / Integer.getInteger("k.mirror", 2)
-            && structure.looksSymmetric();
+        10 * matrix.nonzeros() > target.caches().lastLevelBytes() / 2 && structure.looksSymmetric();
     for (int side = 4; side >= (mirrored ? 2 : 3); side--) {
       if (structure.blockShare(side) >= (mirrored ? MOSTLY : 0.9)) {
         return new BlockStrategy(side, mirrored);
