@@ -27,7 +27,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <jmh.version>1.37</jmh.version>
-    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated.*</errorprone.options>
+    <!-- Objects here own their arenas, and a test holds the enums to the order of the C header. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:MustBeClosedChecker:OFF -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated.*</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -109,6 +110,10 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <includes>
+              <include>**/*Test.java</include>
+              <include>**/*Properties.java</include>
+            </includes>
             <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
             <properties>
               <configurationParameters>

@@ -44,6 +44,7 @@ final class RatioTable {
     print(" %6s %5s %7s  %s%n", "B/nnz", "limit", "tune ms", "recipe");
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
   private static void print(String format, Object... values) {
     System.out.print(String.format(Locale.ROOT, format, values));
   }

@@ -10,6 +10,7 @@ record Operands(int rows, int cols) {
     checkLengths(requireNonNull(x, "x").length, requireNonNull(y, "y").length);
   }
 
+  @SuppressWarnings("ReferenceEquality") // only one array can overlap itself
   void checkRanges(double[] x, int xOffset, double[] y, int yOffset) {
     checkRange("x", requireNonNull(x, "x").length, xOffset, cols, "columns");
     checkRange("y", requireNonNull(y, "y").length, yOffset, rows, "rows");

@@ -11,7 +11,6 @@ public enum Isa {
   AVX2,
   AVX512;
 
-  @SuppressWarnings("EnumOrdinal") // a test holds the order to the header's
   public int code() {
     return ordinal();
   }

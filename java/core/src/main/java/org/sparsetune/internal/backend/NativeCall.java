@@ -102,7 +102,6 @@ final class NativeCall extends Call {
   }
 
   @Override
-  @SuppressWarnings("EnumOrdinal") // a test holds the order to the header's
   void runTasks(int first, int count, int threads) {
     if (program.schedule == Schedule.CREW || threads == 1 || !TeamLeaders.admitsCurrentThread()) {
       super.runTasks(first, count, threads);

@@ -43,16 +43,7 @@ final class NativeProgram implements Program {
       return;
     }
     NativeTile[][] tiles = new NativeTile[batch.length][];
-    Crew.SHARED.run(
-        (i, _) ->
-            tiles[i] =
-                batch[i].tiles().stream()
-                    .flatMap(Stencils::group)
-                    .map(NativeTile::new)
-                    .toArray(NativeTile[]::new),
-        0,
-        batch.length,
-        threads);
+    Crew.SHARED.run((i, _) -> tiles[i] = NativeTile.of(batch[i]), 0, batch.length, threads);
     long[] start = new long[batch.length + 1];
     for (int i = 0; i < batch.length; i++) {
       start[i + 1] = start[i] + bytesOf(tiles[i]);

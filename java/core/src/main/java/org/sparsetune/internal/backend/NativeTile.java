@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.bindings.st_tile;
 import org.sparsetune.internal.format.IndexCode;
 import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.format.Task;
 import org.sparsetune.internal.format.Tile;
 
 /** A tile in the narrowest codes that hold it exactly, on its way off the heap. */
@@ -26,7 +27,14 @@ final class NativeTile {
   final IndexCode indexCode;
   final ValueCode valueCode;
 
-  NativeTile(Tile encoded) {
+  static NativeTile[] of(Task task) {
+    return task.tiles().stream()
+        .flatMap(Stencils::group)
+        .map(NativeTile::new)
+        .toArray(NativeTile[]::new);
+  }
+
+  private NativeTile(Tile encoded) {
     Tile constant = ConstantCode.of(encoded);
     tile = constant == null ? encoded : constant;
     if (tile.layout() == Layout.CSR) {
@@ -73,7 +81,6 @@ final class NativeTile {
   }
 
   /** Fills an {@code st_tile} and the two streams that it points to. */
-  @SuppressWarnings("EnumOrdinal") // a test holds the orders to the header's
   void write(MemorySegment header, MemorySegment index, MemorySegment values) {
     int[] fields = {
       tile.layout().ordinal(), indexCode.ordinal(), valueCode.ordinal(), tile.flags(), tile.count(),

@@ -29,7 +29,8 @@ final class BlockEncoder implements Strategy.RangeEncoder {
   public void encode(int from, int to) {
     boolean mirrors =
         strategy.mirrored() && !workspace.hasSplitRow(from, to) && Symmetry.holds(matrix, from, to);
-    workspace.forEachPanel(from, to, panel -> encodePanel(panel, from, mirrors ? to : from));
+    int mirrorEnd = mirrors ? to - (to - from) % side : from;
+    workspace.forEachPanel(from, to, panel -> encodePanel(panel, from, mirrorEnd));
   }
 
   /** Blocks with both row and column in [from, mirrorEnd) are stored once for two. */

@@ -21,7 +21,7 @@ final class ColumnTiling {
   ColumnTiling(Caches caches) {
     this.caches = caches;
     cachedLine =
-        new int[Integer.highestOneBit((int) caches.l1Bytes() / Double.BYTES >> LINE_SHIFT)];
+        new int[Integer.highestOneBit((int) (caches.l1Bytes() / Double.BYTES) >> LINE_SHIFT)];
   }
 
   /** Returns the logarithm of the best tile width, or {@link #WHOLE}. */

@@ -80,7 +80,7 @@ final class PanelEncoder {
     double gathered = 0;
     double saved = 0;
     for (int i = 0; i < samples; i++) {
-      int r = (int) ((i + 0.381) * slices / samples) * Layout.HEIGHT;
+      int r = Layout.HEIGHT * (int) ((i + 0.381) * slices / samples);
       double cost = gatherCost(panel, r);
       gathered += cost;
       saved += Math.max(0, cost - steps.price(panel, r, endColumn, target));

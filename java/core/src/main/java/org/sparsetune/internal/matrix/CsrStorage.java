@@ -41,9 +41,11 @@ public final class CsrStorage {
 
   /** Returns the position of a row's first entry; for {@code rows()}, the entry count. */
   public long rowStart(int row) {
-    long start = rowPtr.segment().getAtIndex(JAVA_LONG, row);
-    Reference.reachabilityFence(this);
-    return start;
+    try {
+      return rowPtr.segment().getAtIndex(JAVA_LONG, row);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   public int rowLength(int row) {
@@ -51,25 +53,35 @@ public final class CsrStorage {
   }
 
   public int column(long position) {
-    int column = columns.get(position);
-    Reference.reachabilityFence(this);
-    return column;
+    try {
+      return columns.get(position);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   public double value(long position) {
-    double value = values.get(position);
-    Reference.reachabilityFence(this);
-    return value;
+    try {
+      return values.get(position);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   public void readColumns(long position, int[] to, int start, int count) {
-    columns.read(position, to, start, count);
-    Reference.reachabilityFence(this);
+    try {
+      columns.read(position, to, start, count);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   public void readValues(long position, double[] to, int start, int count) {
-    values.read(position, to, start, count);
-    Reference.reachabilityFence(this);
+    try {
+      values.read(position, to, start, count);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Returns the position of an entry, or -1 if it is not stored. */

@@ -5,6 +5,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import org.sparsetune.Backend;
 import org.sparsetune.Bottleneck;
 import org.sparsetune.internal.backend.Engine;
 import org.sparsetune.internal.backend.Executable;
@@ -34,8 +35,12 @@ public record Profile(double noxmiss, double inflate, double balance) {
 
   private static final int BATCHES = 7;
 
-  /** Measures a matrix. The engine must be native, since only it stores wide indices. */
+  /** Measures a matrix. */
   public static Profile measure(CsrStorage matrix, Target target, Engine engine) {
+    if (engine.backend() != Backend.NATIVE) {
+      throw new UnsupportedOperationException(
+          "the profiler times the native kernels, but the back end is " + engine.backend());
+    }
     double[] x = new double[matrix.cols()];
     double[] y = new double[matrix.rows()];
     Arrays.fill(x, 1);
@@ -83,7 +88,8 @@ public record Profile(double noxmiss, double inflate, double balance) {
       case LATENCY -> new Recipe(plain.withPrefetch(), Schedule.STATIC, target);
       case BANDWIDTH -> new Recipe(plain.withIndexCode(IndexCode.DELTA8), Schedule.STATIC, target);
       case IMBALANCE -> new Recipe(plain.inChunks(), Schedule.DYNAMIC, target);
-      case COMPUTE -> new Recipe(plain.withUnroll(), Schedule.STATIC, target);
+      case COMPUTE ->
+          new Recipe(target.ordered() ? plain : plain.withUnroll(), Schedule.STATIC, target);
     };
   }
 

@@ -38,7 +38,7 @@ final class Shares {
 
   /** Opens a share to its owner and to the members below {@code thieves}. */
   void deal(int share, int from, int to, int thieves) {
-    words[at(share, UNFINISHED)] = to - from;
+    words[at(share, UNFINISHED)] = (long) to - from;
     long range = (long) thieves << (2 * TASK_BITS) | (long) to << TASK_BITS | from;
     WORD.setVolatile(words, at(share, RANGE), range);
   }

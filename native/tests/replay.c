@@ -1,0 +1,82 @@
+/* Runs tasks that the Java tests send on stdin, and sends back y and the work buffer. Each stream
+ * and vector gets an allocation of its exact size, so the sanitizers see any stray access; and as
+ * a plain program it also runs under an emulator. ReplayEngine.java writes the other end. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../include/sparsetune.h"
+
+enum { ALIGNMENT = 64, THREADS = 3, MOST_BLOCKS = 1 << 20 };
+
+static void *blocks[MOST_BLOCKS];
+static int block_count;
+
+static void *allocate(size_t bytes) {
+  if (block_count == MOST_BLOCKS || posix_memalign(&blocks[block_count], ALIGNMENT, bytes) != 0) {
+    abort();
+  }
+  return blocks[block_count++];
+}
+
+static void read_into(void *to, size_t bytes) {
+  if (fread(to, 1, bytes, stdin) != bytes) {
+    abort();
+  }
+}
+
+/* Reads a length in bytes and that many bytes. */
+static void *read_block(int32_t *bytes) {
+  read_into(bytes, sizeof *bytes);
+  void *block = allocate(*bytes);
+  read_into(block, *bytes);
+  return block;
+}
+
+static void read_task(struct st_task *task) {
+  read_into(task, sizeof *task);
+  struct st_tile *tiles = allocate(task->tile_count * sizeof *tiles);
+  for (int32_t t = 0; t < task->tile_count; t++) {
+    int32_t bytes = 0;
+    read_into(&tiles[t], sizeof *tiles);
+    tiles[t].index = read_block(&bytes);
+    tiles[t].values = read_block(&bytes);
+  }
+  task->tiles = tiles;
+}
+
+struct request {
+  int32_t isa, schedule, tasks, task_rows;
+  double alpha, beta;
+};
+
+static void serve(struct request r) {
+  struct st_task *tasks = allocate(r.tasks * sizeof *tasks);
+  for (int32_t t = 0; t < r.tasks; t++) {
+    read_task(&tasks[t]);
+  }
+  int32_t x_bytes = 0;
+  int32_t y_bytes = 0;
+  int32_t work_bytes = 0;
+  const double *x = read_block(&x_bytes);
+  double *y = read_block(&y_bytes);
+  double *work = read_block(&work_bytes);
+  double *sums = allocate(sizeof(double) * THREADS * r.task_rows);
+  st_run_team(r.isa, tasks, r.tasks, r.schedule, THREADS, r.alpha, x, 0, r.beta, y, 0, work, sums,
+              r.task_rows);
+  if (fwrite(y, 1, y_bytes, stdout) + fwrite(work, 1, work_bytes, stdout) !=
+          (size_t)y_bytes + work_bytes ||
+      fflush(stdout) != 0) {
+    abort();
+  }
+  while (block_count > 0) {
+    free(blocks[--block_count]);
+  }
+}
+
+int main(void) {
+  struct request r;
+  while (fread(&r, sizeof r, 1, stdin) == 1 && st_supports(r.isa)) {
+    serve(r);
+  }
+  return feof(stdin) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
