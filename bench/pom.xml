@@ -32,6 +32,21 @@
       <version>${jmh.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-classification-tree</artifactId>
+      <version>4.3.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+    </dependency>
+    <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-dsparse</artifactId>
       <version>0.46.1</version>

@@ -12,6 +12,7 @@ struct variant {
   enum st_index_code code;
   bool prefetch;
   bool unroll;
+  bool ones; /* every value is 1, and none is stored */
 };
 
 INLINE bool is_delta(struct variant v) {
@@ -63,12 +64,12 @@ INLINE real row_sum(struct variant v, struct cursor *at, const real *values, con
       EACH_LANE (lane) {
         from[lane] = next_x(v, at, x, k + lane);
       }
-      sums = vec8_fma(vec8_load(values + k), vec8_gather(from), sums);
+      sums = vec8_fma(v.ones ? vec8_splat(1) : vec8_load(values + k), vec8_gather(from), sums);
     }
     sum = vec8_sum(sums);
   }
   for (; k < end; k++) {
-    sum += values[k] * *next_x(v, at, x, k);
+    sum += (v.ones ? 1 : values[k]) * *next_x(v, at, x, k);
   }
   return sum;
 }
@@ -91,16 +92,16 @@ INLINE void run_code(enum st_index_code code, const struct st_tile *tile, const 
                      real *out) {
   switch (tile->flags & (ST_FLAG_PREFETCH | ST_FLAG_UNROLL)) {
   case 0:
-    run_rows((struct variant){code, false, false}, tile, x, out);
+    run_rows((struct variant){code, false, false, false}, tile, x, out);
     break;
   case ST_FLAG_PREFETCH:
-    run_rows((struct variant){code, true, false}, tile, x, out);
+    run_rows((struct variant){code, true, false, false}, tile, x, out);
     break;
   case ST_FLAG_UNROLL:
-    run_rows((struct variant){code, false, true}, tile, x, out);
+    run_rows((struct variant){code, false, true, false}, tile, x, out);
     break;
   default:
-    run_rows((struct variant){code, true, true}, tile, x, out);
+    run_rows((struct variant){code, true, true, false}, tile, x, out);
   }
 }
 
@@ -117,5 +118,33 @@ void PER_ISA(csr)(const struct st_tile *tile, const real *x, real *out) {
     break;
   default:
     run_code(ST_INDEX_I32, tile, x, out);
+  }
+}
+
+/* The index stream of an IN_PLACE tile: pointers into the matrix, at the tile's first row. */
+struct matrix_view {
+  const int64_t *row_ptr;
+  const int32_t *columns;
+  const real *values; /* null if all are 1 */
+};
+
+INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t rows, const real *x,
+                     real *out) {
+  struct variant v = {ST_INDEX_I32, false, unroll, ones};
+  struct cursor at = {view.columns, 0, 0, 0};
+  int64_t first = view.row_ptr[0];
+  for (ptrdiff_t row = 0; row < rows; row++) {
+    out[row] =
+        row_sum(v, &at, view.values, x, view.row_ptr[row] - first, view.row_ptr[row + 1] - first);
+  }
+}
+
+void PER_ISA(in_place)(const struct st_tile *tile, const real *x, real *out) {
+  struct matrix_view view = *(const struct matrix_view *)tile->index;
+  bool unroll = (tile->flags & ST_FLAG_UNROLL) != 0;
+  if (view.values == NULL) {
+    run_view(unroll, true, view, tile->count, x, out);
+  } else {
+    run_view(unroll, false, view, tile->count, x, out);
   }
 }

@@ -16,7 +16,7 @@ typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
 st_kernel PER_ISA(csr), PER_ISA(sorted_slices), PER_ISA(slices), PER_ISA(long_rows),
     PER_ISA(diagonals), PER_ISA(columns), PER_ISA(runs), PER_ISA(stencils), PER_ISA(blocks),
-    PER_ISA(mirrored_diagonals), PER_ISA(pack);
+    PER_ISA(mirrored_diagonals), PER_ISA(pack), PER_ISA(in_place);
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "read_indices unpacks the low bits first");

@@ -14,6 +14,7 @@ static st_kernel *const KERNELS[] = {
     [ST_LAYOUT_BLOCKS] = PER_ISA(blocks),
     [ST_LAYOUT_MIRRORED_DIAGONALS] = PER_ISA(mirrored_diagonals),
     [ST_LAYOUT_PACK] = PER_ISA(pack),
+    [ST_LAYOUT_IN_PLACE] = PER_ISA(in_place),
 };
 
 /* Lines that arrive in order cost a fraction of those that a gather misses one by one. These are

@@ -52,9 +52,18 @@ final class CompareCommand implements Callable<Integer> {
 
   /** Lets the JIT compiler see every contender, and the encoders, on each kind of matrix. */
   private void warmUp() throws RunnerException {
-    for (String name : List.of("gen:poisson3d:30", "gen:rmat:13", "gen:mesh3:10", "gen:band:300")) {
+    for (String name :
+        List.of(
+            "gen:poisson3d:30",
+            "gen:rmat:13",
+            "gen:mesh3:10",
+            "gen:band:300",
+            "gen:nascg:100",
+            "gen:stencil27:12",
+            "gen:rmat:7",
+            "gen:circuit:9000")) {
       for (int threads : threadCounts) {
-        Race.run(roster, new Problem(Generators.generate(name)), threads, 2, 30);
+        Race.run(roster, new Problem(Generators.generate(name)), threads, 2, 60);
       }
     }
   }

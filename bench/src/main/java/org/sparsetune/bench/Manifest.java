@@ -13,8 +13,12 @@ final class Manifest {
   private Manifest() {}
 
   static List<Map<String, String>> read(Path folder) throws IOException {
+    return table(folder.resolve("MANIFEST.tsv"));
+  }
+
+  static List<Map<String, String>> table(Path file) throws IOException {
     List<String[]> lines =
-        Files.readAllLines(folder.resolve("MANIFEST.tsv")).stream()
+        Files.readAllLines(file).stream()
             .filter(line -> !line.isBlank())
             .map(line -> line.split("\t", -1))
             .toList();

@@ -70,7 +70,7 @@ final class Suites {
     return members;
   }
 
-  private static List<String> large(double scale) {
+  static List<String> large(double scale) {
     double side = Math.cbrt(scale);
     return List.of(
         "gen:poisson3d:" + Math.round(165 * side),

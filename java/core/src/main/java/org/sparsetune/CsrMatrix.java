@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Objects;
 import org.sparsetune.internal.matrix.CsrStorage;
 import org.sparsetune.internal.matrix.RowAppender;
+import org.sparsetune.internal.matrix.Storages;
 import org.sparsetune.internal.matrix.Triplets;
 
 /**
@@ -12,6 +13,10 @@ import org.sparsetune.internal.matrix.Triplets;
  * given stay stored. Its memory is freed once it is unreachable.
  */
 public final class CsrMatrix {
+  static {
+    Storages.openWith(matrix -> matrix.storage);
+  }
+
   final CsrStorage storage;
 
   private CsrMatrix(CsrStorage storage) {

@@ -30,6 +30,6 @@ public record Features(
 
   /** Reads every entry of a matrix. */
   public static Features of(CsrMatrix matrix) {
-    return FeatureScan.scan(matrix.storage, 1);
+    return FeatureScan.scan(matrix.storage);
   }
 }

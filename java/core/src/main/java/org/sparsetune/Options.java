@@ -12,9 +12,16 @@ public final class Options {
   private final Backend backend;
   private final boolean reproducible;
   private final Selector selector;
+  private final SelectorModel model;
 
   private Options(
-      int threads, long expectedCalls, Backend backend, boolean reproducible, Selector selector) {
+      int threads,
+      long expectedCalls,
+      Backend backend,
+      boolean reproducible,
+      Selector selector,
+      SelectorModel model) {
+    this.model = model;
     this.threads = threads;
     this.expectedCalls = expectedCalls;
     this.backend = backend;
@@ -25,7 +32,8 @@ public final class Options {
   /** Returns options for a solver's few hundred calls, on all processors that the JVM may use. */
   public static Options defaults() {
     int processors = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
-    return new Options(processors, SOLVER_CALLS, Backend.AUTO, false, Selector.FEATURES);
+    return new Options(
+        processors, SOLVER_CALLS, Backend.AUTO, false, Selector.FEATURES, SelectorModel.shipped());
   }
 
   /**
@@ -36,19 +44,22 @@ public final class Options {
       throw new IllegalArgumentException(
           "threads must be in 1..%d, but is %d".formatted(MOST_THREADS, count));
     }
-    return new Options(count, expectedCalls, backend, reproducible, selector);
+    return new Options(count, expectedCalls, backend, reproducible, selector, model);
   }
 
   public int threads() {
     return threads;
   }
 
-  /** Sets how many multiplies the plan will do, and so how much tuning is worth. */
+  /**
+   * Sets how many multiplies the plan will do, and so how much tuning is worth. Below 20, the plan
+   * runs CSR at once. From 100,000, it times a few recipes, and its bits can differ between runs.
+   */
   public Options expectedCalls(long calls) {
     if (calls < 1) {
       throw new IllegalArgumentException("expectedCalls must be at least 1, but is " + calls);
     }
-    return new Options(threads, calls, backend, reproducible, selector);
+    return new Options(threads, calls, backend, reproducible, selector, model);
   }
 
   public long expectedCalls() {
@@ -57,7 +68,7 @@ public final class Options {
 
   public Options backend(Backend wanted) {
     return new Options(
-        threads, expectedCalls, requireNonNull(wanted, "backend"), reproducible, selector);
+        threads, expectedCalls, requireNonNull(wanted, "backend"), reproducible, selector, model);
   }
 
   public Backend backend() {
@@ -69,7 +80,7 @@ public final class Options {
    * left to right, with no fused multiply-add.
    */
   public Options reproducible(boolean everywhere) {
-    return new Options(threads, expectedCalls, backend, everywhere, selector);
+    return new Options(threads, expectedCalls, backend, everywhere, selector, model);
   }
 
   public boolean reproducible() {
@@ -78,11 +89,21 @@ public final class Options {
 
   public Options selector(Selector wanted) {
     return new Options(
-        threads, expectedCalls, backend, reproducible, requireNonNull(wanted, "selector"));
+        threads, expectedCalls, backend, reproducible, requireNonNull(wanted, "selector"), model);
   }
 
   public Selector selector() {
     return selector;
+  }
+
+  /** Sets the model by which {@link Selector#FEATURES} names the bottleneck. */
+  public Options model(SelectorModel trained) {
+    return new Options(
+        threads, expectedCalls, backend, reproducible, selector, requireNonNull(trained, "model"));
+  }
+
+  public SelectorModel model() {
+    return model;
   }
 
   @Override

@@ -3,19 +3,19 @@ package org.sparsetune;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
-import java.util.function.Supplier;
 import org.sparsetune.internal.backend.Engines;
 import org.sparsetune.internal.backend.Executable;
 import org.sparsetune.internal.matrix.CsrStorage;
+import org.sparsetune.internal.select.Model;
 import org.sparsetune.internal.select.Selection;
 import org.sparsetune.internal.select.Selectors;
 
 /**
  * A matrix, encoded for fast multiplication on this machine.
  *
- * <p>A plan owns its data and does not keep the matrix. Results differ from plain CSR only by the
- * order of summation and fused multiply-add, and one x gives the same bits on every call. A NaN or
- * infinity in x reaches only the rows that store its column.
+ * <p>A plan owns its data. Results differ from plain CSR only by the order of summation and fused
+ * multiply-add, and one x gives the same bits on every call. A NaN or infinity in x reaches only
+ * the rows that store its column.
  *
  * <p>Threads may share a plan. Wrong lengths and an x that overlaps y throw {@link
  * IllegalArgumentException}, and use after {@link #close} throws {@link IllegalStateException},
@@ -24,14 +24,16 @@ import org.sparsetune.internal.select.Selectors;
 public final class Plan implements AutoCloseable {
   private final Operands operands;
   private final Executable executable;
-  private final Supplier<Explanation> explanation;
+  private final Explainer explainer;
 
-  private Plan(CsrStorage matrix, Selection selection, Engines.Choice choice) {
+  private Plan(CsrStorage matrix, Options options) {
+    Engines.Choice choice = Engines.choose(options.backend());
+    Model model = options.model().model;
+    Selection selection = Selectors.select(matrix, options, model, choice.engine());
     operands = new Operands(matrix.rows(), matrix.cols());
-    Executable encoded = new Executable(matrix, selection.recipe(), choice.engine());
-    executable = encoded;
-    long nonzeros = matrix.nonzeros();
-    explanation = () -> Explainer.explain(selection, choice, encoded, nonzeros);
+    executable = new Executable(matrix, selection.recipe(), choice.engine());
+    explainer =
+        new Explainer(selection, choice, model, executable, matrix.rows(), matrix.nonzeros());
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -45,9 +47,7 @@ public final class Plan implements AutoCloseable {
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    CsrStorage storage = requireNonNull(matrix, "matrix").storage;
-    Engines.Choice choice = Engines.choose(requireNonNull(options, "options").backend());
-    return new Plan(storage, Selectors.select(storage, options, choice.engine()), choice);
+    return new Plan(requireNonNull(matrix, "matrix").storage, requireNonNull(options, "options"));
   }
 
   public int rows() {
@@ -99,7 +99,7 @@ public final class Plan implements AutoCloseable {
 
   /** Returns what {@link #explain} says, as a record. */
   public Explanation explanation() {
-    return explanation.get();
+    return explainer.explain();
   }
 
   /**

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.sparsetune.internal.matrix.CsrStorage;
+import org.sparsetune.internal.matrix.Storages;
 
 /** A small matrix as sorted maps, with products too plain to be wrong. */
 @SuppressWarnings("exports") // only tests in other packages use it
@@ -53,7 +54,7 @@ public record Example(String name, int cols, List<TreeMap<Integer, Double>> entr
   }
 
   public CsrStorage storage() {
-    return matrix().storage;
+    return Storages.of(matrix());
   }
 
   /** The textbook loop. It is exact for the small whole numbers of most tests. */

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Explanation;
 import org.sparsetune.Options;
 import org.sparsetune.Selector;
+import org.sparsetune.SelectorModel;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Option;
@@ -33,8 +35,15 @@ final class PlanArguments {
   @Option(names = "--reproducible", description = "Give the same bits on every machine.")
   private boolean reproducible;
 
-  Options options(Common common) {
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description = "A selector model that you trained.")
+  private @Nullable Path model;
+
+  Options options(Common common) throws IOException {
     return Options.defaults()
+        .model(model == null ? SelectorModel.shipped() : SelectorModel.read(model))
         .threads(common.threads)
         .backend(backend)
         .selector(selector)
@@ -60,6 +69,7 @@ final class PlanArguments {
     fields.put("backendReason", explanation.backendReason());
     fields.put("isa", explanation.isa());
     fields.put("threads", explanation.threads());
+    fields.put("predictedGain", explanation.predictedGain());
     fields.put("bytesPerNonzero", explanation.bytesPerNonzero());
     return fields;
   }

@@ -168,6 +168,15 @@ public class Abi extends Abi$shared {
     public static int ST_LAYOUT_PACK() {
         return ST_LAYOUT_PACK;
     }
+    private static final int ST_LAYOUT_IN_PLACE = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum st_layout.ST_LAYOUT_IN_PLACE = 11
+     * }
+     */
+    public static int ST_LAYOUT_IN_PLACE() {
+        return ST_LAYOUT_IN_PLACE;
+    }
     private static final int ST_INDEX_U16 = (int)0L;
     /**
      * {@snippet lang=c :

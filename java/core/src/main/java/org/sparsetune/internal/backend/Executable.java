@@ -2,8 +2,10 @@ package org.sparsetune.internal.backend;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.ref.Reference;
 import java.util.Collections;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.encode.SplitRows;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.hardware.Stopwatch;
@@ -23,10 +25,14 @@ public final class Executable implements AutoCloseable {
   private final Program program;
   private final CallPool calls;
 
+  /** Keeps the arrays alive that in-place tiles point into. */
+  private final @Nullable CsrStorage borrowed;
+
   public Executable(CsrStorage matrix, Recipe recipe, Engine engine) {
     rows = matrix.rows();
     cols = matrix.cols();
     threads = recipe.threads();
+    borrowed = recipe.strategy().needs() == Layout.IN_PLACE ? matrix : null;
     program = engine.newProgram(recipe.schedule());
     Loader loader;
     try {
@@ -46,14 +52,29 @@ public final class Executable implements AutoCloseable {
 
   /** Returns the bytes of the encoded matrix and of one call's work buffer. */
   public long bytes() {
-    return program.bytes() + (long) workLength * Double.BYTES;
+    return streamBytes() + (long) workLength * Double.BYTES;
   }
 
   /**
    * Returns the bytes that a multiply must move: the streams, x and y once, the work buffer twice.
    */
   public long trafficBytes() {
-    return program.bytes() + ((long) rows + cols + 2L * workLength) * Double.BYTES;
+    return streamBytes() + ((long) rows + cols + 2L * workLength) * Double.BYTES;
+  }
+
+  private long streamBytes() {
+    return program.bytes() + (borrowed == null ? 0 : 12 * borrowed.nonzeros() + 8L * rows);
+  }
+
+  /** Returns the share of the nonzeros for which x is read entry by entry. */
+  public double gatheredShare() {
+    long all = 0;
+    long gathered = 0;
+    for (Map.Entry<Layout, Long> layout : entriesByLayout.entrySet()) {
+      all += layout.getValue();
+      gathered += layout.getKey().gathers() ? layout.getValue() : 0;
+    }
+    return (double) gathered / Math.max(1, all);
   }
 
   public Map<Layout, Long> entriesByLayout() {
@@ -71,6 +92,7 @@ public final class Executable implements AutoCloseable {
       runOnArrays(call, alpha, x, xOffset, beta, y, yOffset);
     } finally {
       calls.giveBack(call);
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -86,6 +108,7 @@ public final class Executable implements AutoCloseable {
       }
     } finally {
       calls.giveBack(call);
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -157,6 +180,7 @@ public final class Executable implements AutoCloseable {
       return seconds;
     } finally {
       calls.giveBack(call);
+      Reference.reachabilityFence(this);
     }
   }
 

@@ -14,30 +14,25 @@ import org.sparsetune.internal.matrix.CsrStorage;
  * @param zeroColumns reads x[0] for every entry: a wrong product, which only the profiler times
  */
 public record CsrStrategy(
-    IndexCode indexCode, boolean prefetch, boolean unroll, boolean zeroColumns, int chunksPerTask)
+    IndexCode indexCode, boolean prefetch, boolean unroll, boolean zeroColumns)
     implements Strategy {
   /** Plain CSR, which sums each row from left to right on every back end. */
-  public static final CsrStrategy PLAIN = new CsrStrategy(IndexCode.I32, false, false, false, 1);
+  public static final CsrStrategy PLAIN = new CsrStrategy(IndexCode.I32, false, false, false);
 
   public CsrStrategy withIndexCode(IndexCode code) {
-    return new CsrStrategy(code, prefetch, unroll, zeroColumns, chunksPerTask);
+    return new CsrStrategy(code, prefetch, unroll, zeroColumns);
   }
 
   public CsrStrategy withPrefetch() {
-    return new CsrStrategy(indexCode, true, unroll, zeroColumns, chunksPerTask);
+    return new CsrStrategy(indexCode, true, unroll, zeroColumns);
   }
 
   public CsrStrategy withUnroll() {
-    return new CsrStrategy(indexCode, prefetch, true, zeroColumns, chunksPerTask);
+    return new CsrStrategy(indexCode, prefetch, true, zeroColumns);
   }
 
   public CsrStrategy withZeroColumns() {
-    return new CsrStrategy(indexCode, prefetch, unroll, true, chunksPerTask);
-  }
-
-  /** Cuts the rows finely, for a schedule that balances while it runs. */
-  public CsrStrategy inChunks() {
-    return new CsrStrategy(indexCode, prefetch, unroll, zeroColumns, 32);
+    return new CsrStrategy(indexCode, prefetch, unroll, true);
   }
 
   @Override
@@ -55,11 +50,6 @@ public record CsrStrategy(
   @Override
   public Layout needs() {
     return Layout.CSR;
-  }
-
-  @Override
-  public long taskEntries(Target target) {
-    return Math.max(1, target.taskEntries() / chunksPerTask);
   }
 
   @Override

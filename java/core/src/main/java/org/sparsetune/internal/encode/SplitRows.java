@@ -31,7 +31,7 @@ public final class SplitRows {
     IntStream.Builder found = IntStream.builder();
     if (enabled) {
       long share = target.threads() == 1 ? Long.MAX_VALUE : matrix.nonzeros() / target.threads();
-      long longest = Math.min(target.taskEntries() / 4, Math.max(SHORTEST, share / 4));
+      long longest = Math.clamp(share / 4, SHORTEST, Math.max(SHORTEST, target.taskEntries() / 4));
       find(matrix, 0, matrix.rows(), longest, found);
     }
     rows = found.build().toArray();

@@ -31,6 +31,10 @@ public record Target(
     MEMORY
   }
 
+  public Target divided(int newThreads, int newTaskEntries) {
+    return new Target(newThreads, caches, layouts, newTaskEntries, residence, fewValues, ordered);
+  }
+
   boolean runs(Layout layout) {
     return layouts.contains(layout);
   }

@@ -21,7 +21,9 @@ public enum Layout {
   STENCILS(4, 1),
   BLOCKS(0, 0),
   MIRRORED_DIAGONALS(0, 0),
-  PACK(0, 0);
+  PACK(0, 0),
+  /** CSR in the arrays of the matrix itself. */
+  IN_PLACE(0, 0);
 
   /** The lanes of a slice, on every CPU. */
   public static final int HEIGHT = 8;
@@ -44,6 +46,10 @@ public enum Layout {
 
   public int columnsPerStep() {
     return columnsPerStep;
+  }
+
+  public boolean gathers() {
+    return columnsPerStep == HEIGHT || this == CSR || this == IN_PLACE;
   }
 
   public String label() {

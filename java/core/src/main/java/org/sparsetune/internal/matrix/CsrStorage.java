@@ -84,6 +84,23 @@ public final class CsrStorage {
     }
   }
 
+  /**
+   * Returns the addresses of a row's pointer, columns and values, valid while this is reachable.
+   */
+  public long[] addresses(int row) {
+    long start = rowStart(row);
+    return new long[] {
+      rowPtr.segment().address() + (long) row * Long.BYTES,
+      columns.address(start),
+      values.address(start)
+    };
+  }
+
+  /** Returns how many entries from a position lie side by side. */
+  public int contiguousFrom(long position) {
+    return columns.contiguousFrom(position);
+  }
+
   /** Returns the position of an entry, or -1 if it is not stored. */
   public long find(int row, int column) {
     long low = rowStart(row);

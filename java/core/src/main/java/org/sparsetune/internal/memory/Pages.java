@@ -25,6 +25,17 @@ abstract class Pages implements AutoCloseable {
   /** Gives new elements the value that unwritten ones read as. */
   abstract void initialise(MemorySegment fresh);
 
+  /** Returns where an element lies, or 0 if its page takes no memory. */
+  public final long address(long position) {
+    MemorySegment page = readable(position);
+    return page == null ? 0 : page.address() + (long) offset(position) * elementBytes;
+  }
+
+  /** Returns how many elements from a position lie side by side. */
+  public final int contiguousFrom(long position) {
+    return PAGE_LENGTH - offset(position);
+  }
+
   static int offset(long position) {
     return (int) (position & (PAGE_LENGTH - 1));
   }

@@ -1,19 +1,19 @@
 package org.sparsetune.internal.select;
 
 import org.sparsetune.Features;
+import org.sparsetune.internal.encode.Entries;
 import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.matrix.CsrStorage;
 
 /** Accumulates the published features over rows. */
 public final class FeatureScan {
-  private static final int CHUNK = 4096;
 
   private final CsrStorage matrix;
   private final int lineEntries = Caches.current().lineBytes() / Double.BYTES;
   private final Moments length = new Moments();
   private final Moments bandwidth = new Moments();
   private final Moments dispersion = new Moments();
-  private final int[] columns = new int[CHUNK];
+
   private double clustering;
   private long misses;
 
@@ -21,33 +21,39 @@ public final class FeatureScan {
     this.matrix = matrix;
   }
 
-  /** Returns the features over every {@code stride}-th row. */
-  public static Features scan(CsrStorage matrix, int stride) {
+  /** Returns the features over all rows. */
+  public static Features scan(CsrStorage matrix) {
     FeatureScan scan = new FeatureScan(matrix);
-    for (long row = stride / 2; row < matrix.rows(); row += stride) {
-      scan.addRow((int) row);
+    int[] columns = new int[0];
+    for (int row = 0; row < matrix.rows(); row++) {
+      int length = matrix.rowLength(row);
+      columns = columns.length < length ? new int[length] : columns;
+      matrix.readColumns(matrix.rowStart(row), columns, 0, length);
+      scan.addRow(columns, 0, length);
     }
     return scan.features();
   }
 
-  private void addRow(int row) {
-    int entries = matrix.rowLength(row);
-    long start = matrix.rowStart(row);
-    int first = entries == 0 ? 0 : matrix.column(start);
-    int previous = first;
-    int runs = 1;
-    for (long done = 0; done < entries; done += CHUNK) {
-      int count = (int) Math.min(CHUNK, entries - done);
-      matrix.readColumns(start + done, columns, 0, count);
-      for (int k = 0; k < count; k++) {
-        runs += columns[k] - previous > 1 ? 1 : 0;
-        misses += columns[k] - previous > lineEntries ? 1 : 0;
-        previous = columns[k];
+  static Features estimate(Sample sample) {
+    FeatureScan scan = new FeatureScan(sample.matrix);
+    for (Entries stretch : sample.stretches) {
+      for (int r = 0; r < stretch.rows; r++) {
+        scan.addRow(stretch.column, stretch.start[r], stretch.length(r));
       }
     }
+    return scan.features();
+  }
+
+  private void addRow(int[] columns, int start, int entries) {
+    int runs = 1;
+    for (int k = start + 1; k < start + entries; k++) {
+      runs += columns[k] - columns[k - 1] > 1 ? 1 : 0;
+      misses += columns[k] - columns[k - 1] > lineEntries ? 1 : 0;
+    }
+    int width = entries == 0 ? 0 : columns[start + entries - 1] - columns[start];
     length.add(entries);
-    bandwidth.add(previous - first);
-    dispersion.add((double) entries / Math.max(1, previous - first));
+    bandwidth.add(width);
+    dispersion.add((double) entries / Math.max(1, width));
     clustering += entries == 0 ? 0 : (double) runs / entries;
   }
 

@@ -1,8 +1,11 @@
 package org.sparsetune.internal.select;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.sparsetune.Backend;
@@ -15,7 +18,6 @@ import org.sparsetune.internal.encode.Strategy;
 import org.sparsetune.internal.encode.Target;
 import org.sparsetune.internal.format.IndexCode;
 import org.sparsetune.internal.format.Schedule;
-import org.sparsetune.internal.hardware.Stopwatch;
 import org.sparsetune.internal.matrix.CsrStorage;
 
 /**
@@ -33,7 +35,8 @@ public record Profile(double noxmiss, double inflate, double balance) {
   static final double INFLATE_THRESHOLD = 1.12;
   static final double BALANCE_THRESHOLD = 1.2;
 
-  private static final int BATCHES = 7;
+  private static final int ROUNDS = 5;
+  private static final int BATCHES = 3;
 
   /** Measures a matrix. */
   public static Profile measure(CsrStorage matrix, Target target, Engine engine) {
@@ -41,24 +44,19 @@ public record Profile(double noxmiss, double inflate, double balance) {
       throw new UnsupportedOperationException(
           "the profiler times the native kernels, but the back end is " + engine.backend());
     }
-    double[] x = new double[matrix.cols()];
-    double[] y = new double[matrix.rows()];
-    Arrays.fill(x, 1);
+    Trial trial = new Trial(matrix);
     Function<Strategy, Executable> build =
         strategy -> new Executable(matrix, new Recipe(strategy, Schedule.CREW, target), engine);
-    ToDoubleFunction<Executable> time =
-        csr -> Stopwatch.best(BATCHES, () -> csr.multiply(1, x, 0, 0, y, 0));
+
     try (Executable plain = build.apply(CsrStrategy.PLAIN)) {
       ToDoubleFunction<Strategy> slowDown =
           strategy -> {
             try (Executable variant = build.apply(strategy)) {
-              // Plain CSR is timed on both sides, so that a drifting clock rate cancels.
-              double before = time.applyAsDouble(plain);
-              return time.applyAsDouble(variant) / Math.min(before, time.applyAsDouble(plain));
+              return trial.ratio(variant, plain, ROUNDS, BATCHES);
             }
           };
       DoubleSummaryStatistics shares =
-          Arrays.stream(plain.shareSeconds(x, y, BATCHES)).summaryStatistics();
+          Arrays.stream(plain.shareSeconds(trial.x, trial.y, ROUNDS * BATCHES)).summaryStatistics();
       return new Profile(
           1 / slowDown.applyAsDouble(CsrStrategy.PLAIN.withZeroColumns()),
           slowDown.applyAsDouble(CsrStrategy.PLAIN.withIndexCode(IndexCode.I64)),
@@ -81,26 +79,17 @@ public record Profile(double noxmiss, double inflate, double balance) {
     return highest == bandwidth ? Bottleneck.BANDWIDTH : Bottleneck.IMBALANCE;
   }
 
-  /** Returns the published remedy for a class. */
-  public static Recipe remedy(Bottleneck bottleneck, Target target) {
-    CsrStrategy plain = CsrStrategy.PLAIN;
-    return switch (bottleneck) {
-      case LATENCY -> new Recipe(plain.withPrefetch(), Schedule.STATIC, target);
-      case BANDWIDTH -> new Recipe(plain.withIndexCode(IndexCode.DELTA8), Schedule.STATIC, target);
-      case IMBALANCE -> new Recipe(plain.inChunks(), Schedule.DYNAMIC, target);
-      case COMPUTE ->
-          new Recipe(target.ordered() ? plain : plain.withUnroll(), Schedule.STATIC, target);
-    };
+  Map<String, Double> ratios() {
+    return Collections.unmodifiableMap(
+        new TreeMap<>(Map.of("noxmiss", noxmiss, "inflate", inflate, "balance", balance)));
   }
 
-  public Selection selection(Target target) {
-    String evidence =
-        String.format(
-            Locale.ROOT,
-            "measured noxmiss %.2f, inflate %.2f, balance %.2f",
-            noxmiss,
-            inflate,
-            balance);
-    return new Selection(bottleneck(), evidence, remedy(bottleneck(), target));
+  String evidence() {
+    return String.format(
+        Locale.ROOT,
+        "measured noxmiss %.2f, inflate %.2f, balance %.2f",
+        noxmiss,
+        inflate,
+        balance);
   }
 }

@@ -1,7 +1,17 @@
 package org.sparsetune.internal.select;
 
+import java.util.Map;
+import java.util.function.Supplier;
 import org.sparsetune.Bottleneck;
 import org.sparsetune.internal.backend.Recipe;
 
-/** A selector's answer: the bottleneck, the evidence for it, and the recipe against it. */
-public record Selection(Bottleneck bottleneck, String evidence, Recipe recipe) {}
+/**
+ * A selector's answer.
+ *
+ * @param evidence puts the features into words, which takes a new JVM longer than choosing does
+ */
+public record Selection(
+    Bottleneck bottleneck,
+    Map<String, Double> features,
+    Supplier<String> evidence,
+    Recipe recipe) {}

@@ -1,29 +1,90 @@
 package org.sparsetune.internal.select;
 
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.sparsetune.Options;
 import org.sparsetune.Selector;
 import org.sparsetune.internal.backend.Engine;
 import org.sparsetune.internal.backend.Recipe;
 import org.sparsetune.internal.encode.CsrStrategy;
+import org.sparsetune.internal.encode.DirectStrategy;
+import org.sparsetune.internal.encode.InPlaceStrategy;
 import org.sparsetune.internal.encode.Target;
+import org.sparsetune.internal.encode.TwoPhaseStrategy;
+import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.matrix.CsrStorage;
 
-/** Picks the selector that the options ask for. */
+/** Chooses a recipe, with the selector and the effort that the options ask for. */
 public final class Selectors {
+  /** Fewer calls do not repay encoding. */
+  public static final long ENCODED_CALLS = 20;
+
+  /** This many repay encoding a few candidates and timing them. */
+  public static final long TIMED_CALLS = 100_000;
+
   private Selectors() {}
 
-  public static Selection select(CsrStorage matrix, Options options, Engine engine) {
-
+  public static Selection select(CsrStorage matrix, Options options, Model model, Engine engine) {
+    Survey survey = new Survey(matrix, options, engine);
+    Target target = survey.target();
     if (options.selector() == Selector.PROFILER) {
-      Target target = Targets.of(matrix, options, engine, false);
-      return Profile.measure(matrix, target, engine).selection(target);
+      Profile profile = Profile.measure(matrix, target, engine);
+      return new Selection(
+          profile.bottleneck(),
+          profile.ratios(),
+          profile::evidence,
+          Candidate.remedy(profile.bottleneck()).recipe(survey, target));
     }
-    Selection structural = StructureSelector.select(matrix, options, engine);
+    Model.Rule rule = model.match(survey);
+    Recipe recipe;
     if (options.selector() == Selector.BASELINE) {
-      Recipe plain = new Recipe(CsrStrategy.PLAIN, Schedule.STATIC, structural.recipe().target());
-      return new Selection(structural.bottleneck(), structural.evidence(), plain);
+      recipe = Candidate.BASELINE.recipe(survey, target);
+    } else if (options.expectedCalls() < ENCODED_CALLS) {
+      recipe =
+          new Recipe(
+              target.layouts().contains(Layout.IN_PLACE)
+                  ? new InPlaceStrategy()
+                  : CsrStrategy.PLAIN,
+              Schedule.CREW,
+              target);
+    } else {
+      Candidate ruled =
+          StructureRules.choose(
+              rule.bottleneck(), survey, target.layouts().contains(Layout.BLOCKS));
+      recipe = ruled.recipe(survey, target);
+      if (!isAllowed(recipe, matrix)) {
+        recipe = Candidate.DIRECT.recipe(survey, target);
+      }
+      if (options.expectedCalls() >= TIMED_CALLS) {
+        recipe = TimedChoice.fastest(matrix, contenders(survey, recipe), engine);
+      }
     }
-    return structural;
+    Map<String, Double> features = rule.features(survey);
+    return new Selection(rule.bottleneck(), features, () -> rule.evidence(features), recipe);
+  }
+
+  private static List<Recipe> contenders(Survey survey, Recipe first) {
+    Stream<Recipe> others =
+        EnumSet.range(Candidate.DIRECT, Candidate.MIRRORED_DIAGONALS).stream()
+            .filter(candidate -> candidate.isPlausible(survey))
+            .map(candidate -> candidate.recipe(survey, survey.target()))
+            .filter(recipe -> isAllowed(recipe, survey.matrix()));
+    return Stream.concat(Stream.of(first), others).distinct().toList();
+  }
+
+  private static boolean isAllowed(Recipe recipe, CsrStorage matrix) {
+    if (recipe.strategy() instanceof DirectStrategy) {
+      return true;
+    }
+    // Two phases read all of x, however little of it the matrix uses.
+    boolean packs = recipe.strategy() instanceof TwoPhaseStrategy;
+    return !recipe.target().ordered()
+        && recipe.target().layouts().contains(recipe.strategy().needs())
+        && (!packs
+            || (matrix.nonzeros() >= matrix.cols()
+                && matrix.nonzeros() <= TwoPhaseStrategy.MOST_ENTRIES));
   }
 }

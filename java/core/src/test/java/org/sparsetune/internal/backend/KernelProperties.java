@@ -20,16 +20,20 @@ import org.junit.jupiter.api.Test;
 import org.sparsetune.Backend;
 import org.sparsetune.Example;
 import org.sparsetune.Examples;
+import org.sparsetune.Options;
+import org.sparsetune.internal.encode.CsrStrategy;
 import org.sparsetune.internal.encode.DirectStrategy;
 import org.sparsetune.internal.encode.Encoding;
-import org.sparsetune.internal.encode.Strategy;
+import org.sparsetune.internal.encode.InPlaceStrategy;
 import org.sparsetune.internal.encode.Target;
+import org.sparsetune.internal.format.IndexCode;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.format.Task;
 import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.select.Candidates;
+import org.sparsetune.internal.select.Candidate;
+import org.sparsetune.internal.select.Survey;
 
 /**
  * Every recipe on every back end, with caches and tasks shrunk so that small matrices reach all
@@ -87,19 +91,28 @@ class KernelProperties {
         ordered);
   }
 
-  /** Runs every strategy, and a few of the 60 combinations of remedies, on every engine. */
+  private static Recipe mixOfRemedies(SplittableRandom random, Target target) {
+    IndexCode code = IndexCode.values()[random.nextInt(1, IndexCode.values().length)];
+    CsrStrategy csr = new CsrStrategy(code, random.nextBoolean(), random.nextBoolean(), false);
+    return new Recipe(csr, Schedule.values()[random.nextInt(Schedule.values().length)], target);
+  }
+
   private static void forEachRecipe(
       Example example, long seed, BiConsumer<Executable, String> check) {
     CsrStorage matrix = example.storage();
     for (Engine engine : ENGINES) {
       Target target = target(engine, seed, false);
-      List<Recipe> remedies = Candidates.remedies(target);
-      List<Recipe> recipes = new ArrayList<>();
-      new SplittableRandom(seed)
-          .ints(3, 0, remedies.size())
-          .forEach(i -> recipes.add(remedies.get(i)));
-      Candidates.strategies(matrix, target)
-          .forEach(s -> recipes.add(new Recipe(s, Schedule.CREW, target)));
+      Survey survey = new Survey(matrix, Options.defaults(), engine);
+      SplittableRandom random = new SplittableRandom(seed);
+      List<Recipe> recipes =
+          new ArrayList<>(
+              List.of(
+                  mixOfRemedies(random, target),
+                  mixOfRemedies(random, target),
+                  new Recipe(new InPlaceStrategy(), Schedule.CREW, target)));
+      Stream.of(Candidate.values())
+          .forEach(candidate -> recipes.add(candidate.recipe(survey, target)));
+      recipes.removeIf(recipe -> !engine.layouts().contains(recipe.strategy().needs()));
       for (Recipe recipe : recipes) {
         try (Executable executable = new Executable(matrix, recipe, engine)) {
           check.accept(executable, example + " on " + engine.isa() + " by " + recipe);
@@ -210,9 +223,11 @@ class KernelProperties {
           Examples.make(
                   Examples.Shape.values()[seed % 10], Examples.Values.values()[seed / 10], seed)
               .storage();
-      Target target = target(new NativeEngine(Isa.PORTABLE), seed, false);
-      for (Strategy strategy : Candidates.strategies(matrix, target)) {
-        Encoding encoding = new Encoding(matrix, strategy, target);
+      Engine engine = new NativeEngine(Isa.PORTABLE);
+      Survey survey = new Survey(matrix, Options.defaults(), engine);
+      for (Candidate candidate : Candidate.values()) {
+        Recipe recipe = candidate.recipe(survey, target(engine, seed, false));
+        Encoding encoding = new Encoding(matrix, recipe.strategy(), recipe.target());
         List<Task> tasks = new ArrayList<>();
         IntStream.range(0, encoding.taskCount()).forEach(t -> tasks.add(encoding.encode(t, 0)));
         tasks.addAll(encoding.packTasks());
@@ -222,7 +237,7 @@ class KernelProperties {
         }
       }
     }
-    assertThat(layouts).containsAll(EnumSet.complementOf(EnumSet.of(Layout.CSR)));
+    assertThat(layouts).containsAll(EnumSet.complementOf(EnumSet.of(Layout.IN_PLACE)));
     assertThat(codes).contains(NativeTile.ValueCode.values());
   }
 }

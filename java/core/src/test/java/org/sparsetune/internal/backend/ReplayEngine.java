@@ -39,7 +39,8 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
 
   @Override
   public Set<Layout> layouts() {
-    return EnumSet.allOf(Layout.class);
+    return EnumSet.complementOf(
+        EnumSet.of(Layout.IN_PLACE)); // its pointers hold only in this process
   }
 
   @Override

@@ -1,0 +1,59 @@
+package org.sparsetune;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.sparsetune.internal.select.Model;
+
+/**
+ * What the feature selector has learnt: rules that name a matrix's bottleneck, and a formula for
+ * the gain. {@code bench/run train} writes one for your own machine.
+ */
+public final class SelectorModel {
+  private static final SelectorModel SHIPPED = loadShipped();
+
+  final Model model;
+
+  private SelectorModel(Model model) {
+    this.model = model;
+  }
+
+  /** Returns the model inside the library. */
+  public static SelectorModel shipped() {
+    return SHIPPED;
+  }
+
+  /**
+   * Reads the text of a model.
+   *
+   * @throws IllegalArgumentException with the line and the cause, if it is malformed
+   */
+  public static SelectorModel parse(String text) {
+    return new SelectorModel(Model.parse(text));
+  }
+
+  /** Reads a model from a UTF-8 file, as {@link #parse} does. */
+  public static SelectorModel read(Path file) throws IOException {
+    return parse(new String(Files.readAllBytes(file), UTF_8));
+  }
+
+  private static SelectorModel loadShipped() {
+    try (InputStream text =
+        requireNonNull(SelectorModel.class.getResourceAsStream("selector.model"))) {
+      return parse(new String(text.readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns text that {@link #parse} reads back. */
+  @Override
+  public String toString() {
+    return model.toString();
+  }
+}
