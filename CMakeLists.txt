@@ -17,6 +17,9 @@ find_package(OpenMP REQUIRED)
 add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -falign-loops=32)
 set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
+# The compiler would vectorise some index widths and not others, which the profiler compares.
+set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
 add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c)
 target_compile_options(common PRIVATE ${OpenMP_C_FLAGS})
@@ -54,7 +57,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OpenMP_gomp_LIBRARY)
   # nodelete: OpenMP workers may outlive the class loader that loaded their code.
   target_link_libraries(sparsetune PRIVATE -L${CMAKE_BINARY_DIR} -l:libstmp.so.1 -Wl,-z,nodelete)
   set_target_properties(sparsetune PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
-  install(FILES ${PRIVATE_GOMP} DESTINATION .)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} --version OUTPUT_FILE ${CMAKE_BINARY_DIR}/gcc-version.txt)
+  install(FILES ${PRIVATE_GOMP} ${CMAKE_BINARY_DIR}/gcc-version.txt DESTINATION .)
 else()
   target_link_libraries(sparsetune PRIVATE OpenMP::OpenMP_C)
 endif()

@@ -9,7 +9,12 @@ import picocli.CommandLine.ScopeType;
     name = "bench/run",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {CompareCommand.class, CheckCommand.class, TrainCommand.class})
+    subcommands = {
+      CompareCommand.class,
+      CheckCommand.class,
+      TuningCommand.class,
+      TrainCommand.class
+    })
 public final class Main {
   private Main() {}
 

@@ -2,15 +2,17 @@ package org.sparsetune.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.internal.backend.Engine;
 import org.sparsetune.internal.backend.Engines;
@@ -24,37 +26,54 @@ import org.sparsetune.internal.select.Input;
 import org.sparsetune.internal.select.Profile;
 import org.sparsetune.internal.select.Survey;
 import org.sparsetune.internal.select.Trial;
+import org.sparsetune.io.Generators;
 
 /** Measures matrices for training: their inputs, their profile and the speed of every recipe. */
 final class Observer {
   private static final int SIZES = 20;
   private static final double SMALLEST_SCALE = 5e-5;
+  private static final double LARGE_NONZEROS = 32e6;
   private static final int PROFILES = 3;
   private static final int ROUNDS = 5;
-  private static final int BATCHES = 3;
+  private static final int BATCHES = 6;
 
   private final Engine engine = Engines.choose(Backend.NATIVE).engine();
 
+  /** A matrix to measure, and where it comes from. */
+  record Subject(String name, String collection, Callable<CsrMatrix> load) {}
+
   /** Returns each family at sizes from L1 to the Large suite's, each with another seed. */
-  static List<String> generated() {
-    List<String> names = new ArrayList<>();
+  static List<Subject> generated() {
+    List<Subject> subjects = new ArrayList<>();
     for (int i = 0; i < SIZES; i++) {
-      for (String name : Suites.large(Math.pow(SMALLEST_SCALE, 1 - i / (SIZES - 1.0)) * 0.9)) {
-        names.add(name + ":" + (100 + i));
+      double scale = 0.9 * Math.pow(SMALLEST_SCALE, 1 - i / (SIZES - 1.0));
+      long seed = 100L + i;
+      for (String sized : Suites.large(scale)) {
+        String name = sized + ":" + seed;
+        subjects.add(new Subject(name, name.split(":", -1)[1], () -> Generators.generate(name)));
+      }
+      long nonzeros = Math.round(scale * LARGE_NONZEROS);
+      for (Synthetic family : Synthetic.values()) {
+        String label = family.name().toLowerCase(Locale.ROOT);
+        subjects.add(
+            new Subject(
+                "gen:" + label + ":" + nonzeros + ":" + seed,
+                label,
+                () -> family.make(nonzeros, seed)));
       }
     }
-    return names;
+    return subjects;
   }
 
-  Observation observe(Suites.Member member, String collection) throws IOException {
-    CsrStorage matrix = Storages.of(member.load());
+  Observation observe(Subject subject) throws Exception {
+    CsrStorage matrix = Storages.of(subject.load().call());
     Survey survey = new Survey(matrix, Options.defaults(), engine);
     Map<String, Double> numbers = new LinkedHashMap<>();
     numbers.put("threads", (double) survey.target().threads());
     for (Input input : Input.values()) {
       numbers.put(input.label(), survey.applyAsDouble(input));
     }
-    int repeats = matrix.nonzeros() > 3_000_000 ? 1 : PROFILES;
+    int repeats = matrix.nonzeros() > 10_000_000 ? 1 : PROFILES;
     List<Profile> profiles =
         Stream.generate(() -> Profile.measure(matrix, survey.target(), engine))
             .limit(repeats)
@@ -94,7 +113,7 @@ final class Observer {
     }
     double plain = requireNonNull(seconds.get(Candidate.BASELINE));
     seconds.forEach((candidate, time) -> numbers.put("gain:" + candidate.label(), plain / time));
-    return new Observation(member.name(), collection, numbers);
+    return new Observation(subject.name(), subject.collection(), numbers);
   }
 
   private static double median(List<Profile> profiles, ToDoubleFunction<Profile> ratio) {

@@ -74,7 +74,7 @@ final class Roster {
     return entered;
   }
 
-  private Mkl mkl() {
+  Mkl mkl() {
     if (mkl == null) {
       mkl = new Mkl(new Library(requireNonNull(mklPath, "the contender mkl needs --mkl")));
     }

@@ -29,10 +29,7 @@ final class Suites {
     }
   }
 
-  @Option(
-      names = "--real",
-      paramLabel = "FOLDER",
-      description = "A folder of matrices with a MANIFEST.tsv.")
+  @Option(names = "--real", paramLabel = "FOLDER", description = "A folder of Matrix Market files.")
   private @Nullable Path folder;
 
   @Option(names = "--every", paramLabel = "N", description = "Take every N-th real matrix.")

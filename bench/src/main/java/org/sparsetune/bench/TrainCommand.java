@@ -1,16 +1,17 @@
 package org.sparsetune.bench;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.select.Input;
+import org.sparsetune.internal.select.Model;
+import org.sparsetune.io.Generators;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,6 +20,8 @@ import picocli.CommandLine.Parameters;
     name = "train",
     description = "Measures recipes, and trains and scores the feature selector.")
 final class TrainCommand implements Callable<Integer> {
+  private static final int LEAST_COLLECTIONS = 8;
+
   @Option(
       names = "--measure",
       paramLabel = "FILE",
@@ -44,7 +47,7 @@ final class TrainCommand implements Callable<Integer> {
   private List<Path> earlier = List.of();
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws Exception {
     List<Observation> all = new ArrayList<>();
     for (Path file : earlier) {
       all.addAll(Observation.read(file));
@@ -53,31 +56,45 @@ final class TrainCommand implements Callable<Integer> {
       measure(measured);
       all.addAll(Observation.read(measured));
     }
-    // TRAIN
+    if (Validation.collections(all).size() < LEAST_COLLECTIONS) {
+      System.err.println(
+          "too few matrices: give --measure NEW_FILE, or files such as bench/measurements/*");
+      return 2;
+    }
+    if (out != null) {
+      List<Input> inputs = new Validation(new TreeLearner()).searchInputs(all);
+      Files.writeString(
+          out, new Model(TreeLearner.rules(all, inputs), GainFit.weights(all)).toString());
+    }
+    SelectionReport report = new SelectionReport(all);
+    report.print();
+    if (plot != null) {
+      report.plot(plot);
+    }
     return 0;
   }
 
-  private void measure(Path file) throws IOException {
-    Map<Suites.Member, String> collections = new LinkedHashMap<>();
+  private void measure(Path file) throws Exception {
+    List<Observer.Subject> subjects = new ArrayList<>(Observer.generated());
     if (folder != null) {
       for (Map<String, String> row : Manifest.read(folder)) {
         Suites.Member member = new Suites.Member("Real", Manifest.file(folder, row).toString());
-        collections.put(member, row.getOrDefault("source_repo", member.name()));
+        subjects.add(
+            new Observer.Subject(
+                member.name(), row.getOrDefault("source_repo", member.name()), member::load));
       }
     }
-    Observer.generated()
-        .forEach(name -> collections.put(new Suites.Member("Large", name), name.split(":", -1)[1]));
     Observer observer = new Observer();
     try (PrintWriter lines =
         new PrintWriter(Files.newBufferedWriter(file, StandardOpenOption.CREATE_NEW), true)) {
       // Lets the JIT compiler settle.
       for (String name : Suites.large(0.003)) {
-        observer.observe(new Suites.Member("", name), "");
+        observer.observe(new Observer.Subject(name, "", () -> Generators.generate(name)));
       }
       int done = 0;
-      for (Map.Entry<Suites.Member, String> entry : collections.entrySet()) {
-        System.err.printf("%d of %d: %s%n", ++done, collections.size(), entry.getKey().name());
-        Observation observation = observer.observe(entry.getKey(), entry.getValue());
+      for (Observer.Subject subject : subjects) {
+        System.err.printf("%d of %d: %s%n", ++done, subjects.size(), subject.name());
+        Observation observation = observer.observe(subject);
         lines.println(
             done == 1 ? observation.header() + "\n" + observation.line() : observation.line());
       }

@@ -5,6 +5,7 @@ import org.sparsetune.internal.format.Tile;
 /** Stores rows in gathered slices, cut into tiles of columns where that keeps x in a cache. */
 final class GatherEncoder {
   private final boolean ordered;
+  private final boolean streamed;
   private final ColumnTiling tiling;
   private final GatheredSlices slices;
   private final Entries part = new Entries();
@@ -14,6 +15,7 @@ final class GatherEncoder {
 
   GatherEncoder(Workspace workspace) {
     ordered = workspace.target().ordered();
+    streamed = workspace.target().residence() == Target.Residence.MEMORY;
     tiling = new ColumnTiling(workspace.target().caches());
     slices = new GatheredSlices(workspace);
   }
@@ -26,7 +28,7 @@ final class GatherEncoder {
     Span span = Span.of(rows);
     int shift = ordered ? ColumnTiling.WHOLE : tiling.shift(rows, span);
     if (shift == ColumnTiling.WHOLE) {
-      slices.encode(rows, span, flags, false);
+      slices.encode(rows, span, flags, streamed);
       return;
     }
     int[] tileEnd = sortByTile(rows, span.first(), shift, ((span.length() - 1) >> shift) + 1);

@@ -18,6 +18,11 @@ public record Caches(
     return CURRENT;
   }
 
+  /** Returns the last-level cache to count on. Larger ones are slow, and many cores share them. */
+  public long usableBytes() {
+    return Math.min(lastLevelBytes, 32 << 20);
+  }
+
   /** Reads Linux's description of the caches. */
   static Caches read(Path folder) {
     long[] bytes = new long[4];

@@ -61,7 +61,10 @@ public enum Candidate {
     long share =
         Math.ceilDiv(
             survey.matrix().nonzeros() + 2L * survey.matrix().rows() + 1, target.threads());
-    int fine = (int) Math.min(target.taskEntries(), Math.ceilDiv(share, FINE_TASKS));
+    int fine =
+        target.threads() == 1
+            ? target.taskEntries()
+            : (int) Math.min(target.taskEntries(), Math.ceilDiv(share, FINE_TASKS));
     CsrStrategy csr = CsrStrategy.PLAIN;
     return switch (this) {
       case BASELINE -> new Recipe(csr, Schedule.STATIC, target);

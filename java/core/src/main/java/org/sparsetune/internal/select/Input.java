@@ -9,6 +9,7 @@ public enum Input {
   // The published features, in relative form. The classifier chooses among these.
   SIZE_OVER_LAST_LEVEL,
   SIZE_OVER_L2,
+  X_OVER_LAST_LEVEL,
   X_OVER_L2,
   DENSITY,
   ROW_MIN,

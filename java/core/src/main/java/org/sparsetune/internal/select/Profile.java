@@ -29,14 +29,19 @@ import org.sparsetune.internal.matrix.CsrStorage;
  * @param balance the slowest thread's time over the mean
  */
 public record Profile(double noxmiss, double inflate, double balance) {
-  /** The strictest, since no real remedy removes every miss. */
+  /**
+   * The strictest, since no real remedy removes every miss, and zero columns also save reading x at
+   * all.
+   */
   static final double NOXMISS_THRESHOLD = 1.4;
 
   static final double INFLATE_THRESHOLD = 1.12;
   static final double BALANCE_THRESHOLD = 1.2;
 
-  private static final int ROUNDS = 5;
-  private static final int BATCHES = 3;
+  private static final int ROUNDS = 3;
+
+  /** Enough for the branch predictor to learn a small matrix. */
+  private static final int BATCHES = 8;
 
   /** Measures a matrix. */
   public static Profile measure(CsrStorage matrix, Target target, Engine engine) {

@@ -68,9 +68,10 @@ public final class Survey implements ToDoubleFunction<Input> {
     double l1Entries = (double) caches.l1Bytes() / Double.BYTES;
     double rowMean = (double) matrix.nonzeros() / Math.max(1, matrix.rows());
     return switch (input) {
-      case SIZE_OVER_LAST_LEVEL -> (double) Targets.workingSet(matrix) / caches.lastLevelBytes();
+      case SIZE_OVER_LAST_LEVEL -> (double) Targets.workingSet(matrix) / caches.usableBytes();
       case SIZE_OVER_L2 ->
           (double) Targets.workingSet(matrix) / caches.l2Bytes() / target.threads();
+      case X_OVER_LAST_LEVEL -> (double) matrix.cols() * Double.BYTES / caches.usableBytes();
       case X_OVER_L2 -> (double) matrix.cols() * Double.BYTES / caches.l2Bytes();
       case DENSITY -> rowMean / Math.max(1, matrix.cols());
       case ROW_MIN -> features().rowLengthMin();
@@ -88,7 +89,7 @@ public final class Survey implements ToDoubleFunction<Input> {
       case MISSES_PER_ENTRY -> features().missRatio() / Math.max(1, features().rowLengthMean());
       case SHARE_SKEW -> shareSkew();
       case L1_SCATTER -> scatter(caches.l1Bytes());
-      case FAR_SCATTER -> scatter(caches.lastLevelBytes() / 32);
+      case FAR_SCATTER -> scatter(caches.usableBytes() / 32);
       case FEW_VALUES -> target.fewValues() ? 1 : 0;
       case SYMMETRIC -> structure.looksSymmetric() ? 1 : 0;
       case BLOCKS_2 -> structure.blockShare(2);

@@ -22,7 +22,7 @@ public final class Targets {
     Target.Residence residence =
         bytes <= caches.l2Bytes() * used
             ? Target.Residence.PRIVATE_CACHE
-            : bytes <= caches.lastLevelBytes() / 4
+            : bytes <= caches.usableBytes() / 4
                 ? Target.Residence.SHARED_CACHE
                 : Target.Residence.MEMORY;
     return new Target(

@@ -21,7 +21,7 @@ public final class Trial {
   }
 
   /** Returns a's time over b's: the median of rounds that time both, so that drift cancels. */
-  public double ratio(Executable a, Executable b, int rounds, int batches) {
+  double ratio(Executable a, Executable b, int rounds, int batches) {
     double[] ratios = new double[rounds];
     Arrays.setAll(ratios, _ -> seconds(a, batches) / seconds(b, batches));
     Arrays.sort(ratios);

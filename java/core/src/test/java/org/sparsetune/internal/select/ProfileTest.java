@@ -12,7 +12,7 @@ class ProfileTest {
     "1.0, 1.0, 1.0, COMPUTE",
     "3.0, 1.3, 1.0, LATENCY",
     "1.3, 1.2, 1.0, BANDWIDTH",
-    "1.5, 1.2, 1.8, IMBALANCE"
+    "1.75, 1.2, 1.8, IMBALANCE"
   })
   void theHighestRatioOverItsThresholdNamesTheClass(
       double noxmiss, double inflate, double balance, Bottleneck expected) {

@@ -1,0 +1,143 @@
+package org.sparsetune.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.awt.Color;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jfree.chart.ChartFactory;
+import org.jfree.chart.ChartUtils;
+import org.jfree.chart.JFreeChart;
+import org.jfree.chart.plot.PlotOrientation;
+import org.jfree.chart.renderer.category.BarRenderer;
+import org.jfree.chart.renderer.category.StandardBarPainter;
+import org.jfree.data.category.DefaultCategoryDataset;
+import org.sparsetune.Bottleneck;
+import org.sparsetune.internal.select.Candidate;
+import org.sparsetune.internal.select.StructureRules;
+
+/** The published comparison of selectors, and the same with all recipes, as Markdown and a plot. */
+final class SelectionReport {
+  private static final List<Candidate> REMEDIES =
+      List.copyOf(EnumSet.range(Candidate.BASELINE, Candidate.UNROLLED));
+
+  private final List<Observation> data;
+  private final Map<String, Function<Observation, Bottleneck>> classifiers = new LinkedHashMap<>();
+  private final Function<Observation, Bottleneck> tree;
+  private final DefaultCategoryDataset gains = new DefaultCategoryDataset();
+
+  SelectionReport(List<Observation> data) {
+    this.data = data;
+    tree = heldOut(new TreeLearner());
+    classifiers.put("profiler", Observation::label);
+    classifiers.put("tree", tree);
+    classifiers.put("Bayes", heldOut(new BayesLearner()));
+  }
+
+  private Function<Observation, Bottleneck> heldOut(Learner learner) {
+    Map<Observation, Bottleneck> classes = new Validation(learner).heldOutClasses(data);
+    return observation -> requireNonNull(classes.get(observation));
+  }
+
+  private double mean(ToDoubleFunction<Observation> gain) {
+    return Math.exp(data.stream().mapToDouble(gain).map(Math::log).average().orElseThrow());
+  }
+
+  private double best(List<Candidate> among) {
+    return mean(o -> among.stream().mapToDouble(o::gain).max().orElseThrow());
+  }
+
+  void print() {
+    System.out.println(
+        "| Recipes | Choice | Speed over CSR | Share of the best | Worst |\n|---|---|---|---|---|");
+    List<Candidate> all = List.of(Candidate.values());
+    REMEDIES.forEach(
+        remedy -> row("published", REMEDIES, "always " + remedy.label(), o -> o.gain(remedy)));
+    classifiers.forEach(
+        (name, classes) ->
+            row("published", REMEDIES, name, o -> o.gain(Candidate.remedy(classes.apply(o)))));
+    row(
+        "published",
+        REMEDIES,
+        "best",
+        o -> REMEDIES.stream().mapToDouble(o::gain).max().orElseThrow());
+    row("all", all, "always direct", o -> o.gain(Candidate.DIRECT));
+    classifiers.forEach(
+        (name, classes) ->
+            row("all", all, name, o -> o.gain(StructureRules.choose(classes.apply(o), o, true))));
+    row("all", all, "best", o -> all.stream().mapToDouble(o::gain).max().orElseThrow());
+    System.out.println();
+    classifiers.forEach((name, classes) -> printAccuracy(name, classes));
+    printAccuracy("always COMPUTE", _ -> Bottleneck.COMPUTE);
+    System.out.printf(
+        Locale.ROOT, "predicted gain, median error: %.2fx%n%n", GainFit.heldOutError(data, tree));
+    printConfusion();
+  }
+
+  private void printAccuracy(String name, Function<Observation, Bottleneck> classes) {
+    long right = data.stream().filter(o -> classes.apply(o) == o.label()).count();
+    System.out.printf(
+        Locale.ROOT,
+        "accuracy, %s: %.1f%% of %d%n",
+        name,
+        100.0 * right / data.size(),
+        data.size());
+  }
+
+  private void row(
+      String recipes, List<Candidate> among, String choice, ToDoubleFunction<Observation> gain) {
+    gains.addValue(mean(gain), recipes + " recipes", choice);
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %.2f | %.1f%% | %.2f |%n",
+        recipes,
+        choice,
+        mean(gain),
+        100 * mean(gain) / best(among),
+        data.stream().mapToDouble(gain).min().orElseThrow());
+  }
+
+  private void printConfusion() {
+    System.out.print("| Profiler, then tree |");
+    Stream.of(Bottleneck.values()).forEach(named -> System.out.print(" " + named + " |"));
+    System.out.println("\n|---|---|---|---|---|");
+    for (Bottleneck measured : Bottleneck.values()) {
+      System.out.print("| " + measured + " |");
+      for (Bottleneck named : Bottleneck.values()) {
+        System.out.print(
+            " "
+                + data.stream().filter(o -> o.label() == measured && tree.apply(o) == named).count()
+                + " |");
+      }
+      System.out.println();
+    }
+  }
+
+  /** Draws what {@link #print} printed. */
+  void plot(Path file) throws IOException {
+    JFreeChart chart =
+        ChartFactory.createBarChart(
+            null,
+            null,
+            "speed over plain CSR, geometric mean",
+            gains,
+            PlotOrientation.HORIZONTAL,
+            true,
+            false,
+            false);
+    chart.getPlot().setBackgroundPaint(Color.WHITE);
+    chart.getCategoryPlot().setRangeGridlinePaint(Color.GRAY);
+    BarRenderer bars = (BarRenderer) chart.getCategoryPlot().getRenderer();
+    bars.setBarPainter(new StandardBarPainter());
+    bars.setItemMargin(0);
+    ChartUtils.saveChartAsPNG(file.toFile(), chart, 640, 400);
+  }
+}

@@ -1,0 +1,123 @@
+package org.sparsetune.bench;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.sparsetune.Backend;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.Selector;
+import org.sparsetune.internal.backend.Engine;
+import org.sparsetune.internal.backend.Engines;
+import org.sparsetune.internal.hardware.Stopwatch;
+import org.sparsetune.internal.matrix.Storages;
+import org.sparsetune.internal.select.Model;
+import org.sparsetune.internal.select.Selectors;
+import org.sparsetune.io.Generators;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "tuning",
+    description =
+        "Times Plan.tune in a warm JVM, in plain CSR multiplies and beside MKL's optimise step.")
+final class TuningCommand implements Callable<Integer> {
+  private static final int REPEATS = 3;
+  private static final List<Integer> CALLS = List.of(50, 500);
+
+  @Mixin private Suites suites = new Suites();
+  @Mixin private Roster roster = new Roster();
+
+  @Option(names = "--threads", paramLabel = "N", description = "Default: all.")
+  private int threads = Options.defaults().threads();
+
+  @Override
+  public Integer call() throws IOException {
+    Options options = Options.defaults().threads(threads);
+    for (int i = 0; i < 10; i++) {
+      Suites.large(0.01).forEach(name -> Plan.tune(Generators.generate(name), options).close());
+    }
+    String format = "%-30s" + " %10s".repeat(5) + "%n";
+    System.out.printf(format, "", "select", "tune", "one call", "MKL, N=50", "N=500");
+    Map<String, List<double[]>> bySuite = new TreeMap<>();
+    for (Suites.Member member : suites.members(false)) {
+      double[] figures = measure(new Problem(member.load()), options);
+      bySuite.computeIfAbsent(member.suite(), _ -> new ArrayList<>()).add(figures);
+      print(member.name(), Arrays.stream(figures));
+    }
+    bySuite.forEach(
+        (suite, lines) ->
+            print(
+                suite + ", geometric mean",
+                IntStream.range(0, 5)
+                    .mapToDouble(
+                        i ->
+                            Math.exp(
+                                lines.stream()
+                                    .mapToDouble(line -> Math.log(line[i]))
+                                    .average()
+                                    .orElseThrow()))));
+    return 0;
+  }
+
+  private static void print(String name, DoubleStream figures) {
+    System.out.printf(
+        "%-30s%s%n",
+        name,
+        figures
+            .mapToObj(f -> String.format(Locale.ROOT, " %10.2f", f))
+            .collect(Collectors.joining()));
+  }
+
+  /** Returns three costs in CSR multiplies, then how many times as long MKL takes for N calls. */
+  private double[] measure(Problem problem, Options options) {
+    double csr = multiplySeconds(problem, options.selector(Selector.BASELINE));
+    double multiply = multiplySeconds(problem, options);
+    Engine engine = Engines.choose(Backend.NATIVE).engine();
+    Model model = Model.parse(options.model().toString());
+    double select =
+        Stopwatch.best(
+            REPEATS, () -> Selectors.select(Storages.of(problem.matrix), options, model, engine));
+    double tune = Stopwatch.best(REPEATS, () -> Plan.tune(problem.matrix, options).close());
+    double once =
+        Stopwatch.best(
+            REPEATS,
+            () -> {
+              try (Plan plan = Plan.tune(problem.matrix, options.expectedCalls(1))) {
+                plan.multiply(problem.x, problem.y);
+              }
+            });
+    double[] figures = {select / csr, tune / csr, once / csr, Double.MAX_VALUE, Double.MAX_VALUE};
+    for (Contender variant : roster.mkl().variants(problem, threads)) {
+      double seconds = Stopwatch.best(3 * REPEATS, variant.multiply());
+      variant.close().run();
+      for (int i = 0; i < CALLS.size(); i++) {
+        figures[3 + i] =
+            Math.min(
+                figures[3 + i],
+                (variant.setupSeconds() + CALLS.get(i) * seconds)
+                    / (tune + CALLS.get(i) * multiply));
+      }
+    }
+    return figures;
+  }
+
+  private static double multiplySeconds(Problem problem, Options options) {
+    try (Plan plan = Plan.tune(problem.matrix, options)) {
+      // The first batches outlast the spinning of other runtimes' workers.
+      for (long start = System.nanoTime(); System.nanoTime() - start < 30_000_000; ) {
+        plan.multiply(problem.x, problem.y);
+      }
+      return Stopwatch.best(5 * REPEATS, () -> plan.multiply(problem.x, problem.y));
+    }
+  }
+}
