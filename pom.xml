@@ -18,6 +18,7 @@
   <modules>
     <module>java/core</module>
     <module>java/io</module>
+    <module>java/adapters</module>
     <module>java/cli</module>
     <module>bench</module>
   </modules>
@@ -47,6 +48,33 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ejml</groupId>
+        <artifactId>ejml-dsparse</artifactId>
+        <version>0.46.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.googlecode.matrix-toolkits-java</groupId>
+        <artifactId>mtj</artifactId>
+        <version>1.0.4</version>
+        <exclusions>
+          <!-- Native BLAS for dense matrices, which the sparse multiply does not use. -->
+          <exclusion>
+            <groupId>com.github.fommil.netlib</groupId>
+            <artifactId>all</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.ojalgo</groupId>
+        <artifactId>ojalgo</artifactId>
+        <version>57.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

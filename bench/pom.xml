@@ -23,6 +23,11 @@
       <artifactId>sparsetune-io</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-adapters</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -39,7 +44,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
-      <version>3.6.1</version>
     </dependency>
     <dependency>
       <groupId>org.jfree</groupId>
@@ -49,24 +53,14 @@
     <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-dsparse</artifactId>
-      <version>0.46.1</version>
     </dependency>
     <dependency>
       <groupId>com.googlecode.matrix-toolkits-java</groupId>
       <artifactId>mtj</artifactId>
-      <version>1.0.4</version>
-      <exclusions>
-        <!-- Native BLAS for dense matrices, which the sparse multiply does not use. -->
-        <exclusion>
-          <groupId>com.github.fommil.netlib</groupId>
-          <artifactId>all</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.ojalgo</groupId>
       <artifactId>ojalgo</artifactId>
-      <version>57.1.0</version>
     </dependency>
   </dependencies>
 

@@ -8,6 +8,8 @@ struct st_isa_table {
   /* `y` points at row 0 of the whole matrix. */
   void (*run_task)(const struct st_task *task, double alpha, const double *x, double beta,
                    double *y, double *work, double *sums);
+  void (*run_many)(const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x,
+                   double *y);
   double (*read)(const double *memory, int64_t count);
 };
 

@@ -86,6 +86,11 @@ ST_API void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count,
                         double beta, double *y, int64_t y_offset, double *work, double *sums,
                         int64_t sums_stride);
 
+/* Sets `rows` rows of Y = A X, for `count` interleaved vectors. `matrix` holds the addresses of the
+ * first row's pointer, columns and values (0 if all are 1). `far` asks to prefetch X. */
+ST_API void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count,
+                        int32_t far, const double *x, double *y, int64_t y_offset);
+
 /* Untouched, page-aligned memory, on huge pages where the system grants them, or null. Java owns
  * it and must hand it to st_release. */
 ST_API void *st_reserve(int64_t bytes);

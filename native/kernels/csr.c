@@ -121,13 +121,6 @@ void PER_ISA(csr)(const struct st_tile *tile, const real *x, real *out) {
   }
 }
 
-/* The index stream of an IN_PLACE tile: pointers into the matrix, at the tile's first row. */
-struct matrix_view {
-  const int64_t *row_ptr;
-  const int32_t *columns;
-  const real *values; /* null if all are 1 */
-};
-
 INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t rows, const real *x,
                      real *out) {
   struct variant v = {ST_INDEX_I32, false, unroll, ones};
@@ -139,6 +132,7 @@ INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t 
   }
 }
 
+/* The index stream is a matrix_view. */
 void PER_ISA(in_place)(const struct st_tile *tile, const real *x, real *out) {
   struct matrix_view view = *(const struct matrix_view *)tile->index;
   bool unroll = (tile->flags & ST_FLAG_UNROLL) != 0;

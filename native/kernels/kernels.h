@@ -18,6 +18,16 @@ st_kernel PER_ISA(csr), PER_ISA(sorted_slices), PER_ISA(slices), PER_ISA(long_ro
     PER_ISA(diagonals), PER_ISA(columns), PER_ISA(runs), PER_ISA(stencils), PER_ISA(blocks),
     PER_ISA(mirrored_diagonals), PER_ISA(pack), PER_ISA(in_place);
 
+void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t far,
+                   const double *x, double *y);
+
+/* Pointers into the matrix's own arrays, at some row. */
+struct matrix_view {
+  const int64_t *row_ptr;
+  const int32_t *columns;
+  const real *values; /* null if all are 1 */
+};
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "read_indices unpacks the low bits first");
 

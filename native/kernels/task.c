@@ -53,4 +53,4 @@ static void run_task(const struct st_task *task, real alpha, const real *x, real
   }
 }
 
-const struct st_isa_table PER_ISA(table) = {run_task, probe_read};
+const struct st_isa_table PER_ISA(table) = {run_task, PER_ISA(many), probe_read};

@@ -8,4 +8,5 @@ module org.sparsetune {
   requires static transitive org.jspecify;
 
   exports org.sparsetune;
+  exports org.sparsetune.solver;
 }

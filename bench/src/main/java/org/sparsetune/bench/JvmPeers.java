@@ -11,6 +11,8 @@ import org.ejml.sparse.csc.mult.MatrixVectorMult_DSCC;
 import org.ojalgo.matrix.store.R064CSR;
 import org.ojalgo.matrix.store.R064Store;
 import org.ojalgo.matrix.store.RowsSupplier;
+import org.sparsetune.adapters.EjmlMatrices;
+import org.sparsetune.adapters.MtjMatrix;
 
 /** Other ways to multiply on the JVM. The libraries' sparse products use one thread. */
 final class JvmPeers {
@@ -52,22 +54,15 @@ final class JvmPeers {
 
   /** EJML stores columns. Its product with a stored transpose is a CSR loop, so both enter. */
   static List<Contender> ejml(Problem p) {
-    DMatrixSparseCSC transpose = new DMatrixSparseCSC(p.cols, p.rows, 0);
-    transpose.col_idx = p.rowPtr;
-    transpose.nz_rows = p.colIdx;
-    transpose.nz_values = p.values;
-    transpose.nz_length = p.values.length;
-    DMatrixSparseCSC matrix = CommonOps_DSCC.transpose(transpose, null, null);
+    DMatrixSparseCSC matrix = EjmlMatrices.toEjml(p.matrix);
+    DMatrixSparseCSC transpose = CommonOps_DSCC.transpose(matrix, null, null);
     return List.of(
         Contender.onHeap("ejml", p, () -> MatrixVectorMult_DSCC.mult(matrix, p.x, 0, p.y, 0)),
         Contender.onHeap("ejml", p, () -> MatrixVectorMult_DSCC.mult(p.x, 0, transpose, p.y, 0)));
   }
 
   static Contender mtj(Problem p) {
-    int[][] pattern = new int[p.rows][];
-    Arrays.setAll(pattern, row -> Arrays.copyOfRange(p.colIdx, p.rowPtr[row], p.rowPtr[row + 1]));
-    CompRowMatrix matrix = new CompRowMatrix(p.rows, p.cols, pattern);
-    System.arraycopy(p.values, 0, matrix.getData(), 0, p.values.length);
+    CompRowMatrix matrix = MtjMatrix.toCompRow(p.matrix);
     DenseVector x = new DenseVector(p.x, false);
     DenseVector y = new DenseVector(p.y, false);
     return Contender.onHeap("mtj", p, () -> matrix.mult(x, y));

@@ -3,6 +3,7 @@ package org.sparsetune.bench;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
@@ -12,6 +13,7 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -29,19 +31,40 @@ final class Library {
         .downcallHandle(symbols.findOrThrow(name), descriptor, Linker.Option.critical(true));
   }
 
-  /** Calls a function slowly, with the C types that its arguments suggest. */
-  Object call(MemoryLayout result, String name, Object... arguments) {
+  /** Returns a function with its arguments bound, and with the C types that they suggest. */
+  private MethodHandle bound(
+      MemoryLayout result, String name, Object[] arguments, Linker.Option... options) {
     MemoryLayout[] layouts =
         Arrays.stream(arguments).map(Library::layoutOf).toArray(MemoryLayout[]::new);
     Object[] plain =
         Arrays.stream(arguments).map(a -> a instanceof Struct s ? s.content() : a).toArray();
+    MethodHandle function =
+        Linker.nativeLinker()
+            .downcallHandle(
+                symbols.findOrThrow(name), FunctionDescriptor.of(result, layouts), options);
+    return MethodHandles.insertArguments(function, 0, plain);
+  }
+
+  Object call(MemoryLayout result, String name, Object... arguments) {
     try {
-      return Linker.nativeLinker()
-          .downcallHandle(symbols.findOrThrow(name), FunctionDescriptor.of(result, layouts))
-          .invokeWithArguments(plain);
+      return bound(result, name, arguments).invoke();
     } catch (Throwable e) {
       throw new IllegalStateException(name + " failed", e);
     }
+  }
+
+  /** Returns a quick call, which may take heap arrays, of a function that returns 0 for success. */
+  Runnable bind(String name, Object... arguments) {
+    MethodHandle function = bound(JAVA_INT, name, arguments, Linker.Option.critical(true));
+    return () -> {
+      int status;
+      try {
+        status = (int) function.invokeExact();
+      } catch (Throwable e) {
+        throw new IllegalStateException(e);
+      }
+      requireSuccess(name, status);
+    };
   }
 
   /** Calls a function that returns 0 for success. */
@@ -62,6 +85,7 @@ final class Library {
     return switch (argument) {
       case Integer _ -> JAVA_INT;
       case Byte _ -> JAVA_BYTE;
+      case Float _ -> JAVA_FLOAT;
       case Double _ -> JAVA_DOUBLE;
       case Struct struct -> struct.layout();
       default -> ADDRESS;

@@ -13,7 +13,9 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       CheckCommand.class,
       TuningCommand.class,
-      TrainCommand.class
+      TrainCommand.class,
+      SolveCommand.class,
+      NasCommand.class
     })
 public final class Main {
   private Main() {}

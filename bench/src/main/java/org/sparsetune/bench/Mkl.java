@@ -10,12 +10,18 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.sparsetune.internal.hardware.Stopwatch;
 
 /** Intel MKL's inspector-executor multiply. The constants are those of {@code mkl_spblas.h}. */
-final class Mkl {
+final class Mkl implements PeerCg.Blas {
   private static final int THREADING_GNU = 3;
   private static final int NON_TRANSPOSE = 10;
+  private static final int TRANSPOSE = 11;
+  private static final int ROW_MAJOR = 101;
   private static final int GENERAL = 20;
   private static final int SYMMETRIC = 21;
   private static final int UPPER = 41;
@@ -26,45 +32,57 @@ final class Mkl {
       MemoryLayout.structLayout(JAVA_INT, JAVA_INT, JAVA_INT);
 
   private final Library library;
-  private final MethodHandle multiply;
+  private final MethodHandle dot;
+  private final MethodHandle axpby;
 
   Mkl(Library library) {
     this.library = library;
     library.call(JAVA_INT, "MKL_Set_Threading_Layer", THREADING_GNU);
-    multiply =
+    dot =
         library.critical(
-            "mkl_sparse_d_mv",
-            FunctionDescriptor.of(
-                JAVA_INT,
-                JAVA_INT,
-                JAVA_DOUBLE,
-                ADDRESS,
-                DESCRIPTOR,
-                ADDRESS,
-                JAVA_DOUBLE,
-                ADDRESS));
+            "cblas_ddot",
+            FunctionDescriptor.of(JAVA_DOUBLE, JAVA_INT, ADDRESS, JAVA_INT, ADDRESS, JAVA_INT));
+    axpby =
+        library.critical(
+            "cblas_daxpby",
+            FunctionDescriptor.ofVoid(
+                JAVA_INT, JAVA_DOUBLE, ADDRESS, JAVA_INT, JAVA_DOUBLE, ADDRESS, JAVA_INT));
   }
 
   /** Returns plain and optimised, and for a symmetric matrix both again on one triangle. */
-  List<Contender> variants(Problem problem, int threads) {
+  List<Contender> variants(Problem problem, int threads, Operation operation) {
     library.call(JAVA_INT, "MKL_Set_Num_Threads_Local", threads);
     List<Contender> variants = new ArrayList<>();
-    variants.add(variant(problem, problem, GENERAL, false));
-    variants.add(variant(problem, problem, GENERAL, true));
-    if (problem.isSymmetric()) {
-      Problem upper = problem.upperTriangle();
-      variants.add(variant(problem, upper, SYMMETRIC, false));
-      variants.add(variant(problem, upper, SYMMETRIC, true));
+    BiConsumer<Problem, Integer> enter =
+        (stored, type) ->
+            Stream.of(false, true)
+                .forEach(
+                    optimised ->
+                        variants.add(variant(problem, stored, operation, type, optimised)));
+    enter.accept(operation.stored(problem), GENERAL);
+    if (problem.matrix.isSymmetric()) {
+      enter.accept(problem.upperTriangle(), SYMMETRIC);
     }
     return variants;
   }
 
-  private Contender variant(Problem problem, Problem stored, int type, boolean optimised) {
+  /** Returns the variant that multiplies fastest, and closes the others. */
+  Contender fastest(Problem problem, int threads) {
+    List<Contender> variants = new ArrayList<>(variants(problem, threads, Operation.PLAIN));
+    List<Double> seconds = variants.stream().map(v -> Stopwatch.best(10, v.multiply())).toList();
+    Contender best = variants.remove(seconds.indexOf(Collections.min(seconds)));
+    variants.forEach(slower -> slower.close().run());
+    return best;
+  }
+
+  private Contender variant(
+      Problem problem, Problem stored, Operation operation, int type, boolean optimised) {
     Arena arena = Arena.ofConfined();
+    boolean single = operation == Operation.FLOAT;
     MemorySegment rowPtr = arena.allocateFrom(JAVA_INT, stored.rowPtr);
     MemorySegment created = arena.allocate(ADDRESS);
     library.check(
-        "mkl_sparse_d_create_csr",
+        single ? "mkl_sparse_s_create_csr" : "mkl_sparse_d_create_csr",
         created,
         0,
         stored.rows,
@@ -72,40 +90,76 @@ final class Mkl {
         rowPtr,
         rowPtr.asSlice(Integer.BYTES),
         aligned(arena, MemorySegment.ofArray(stored.colIdx)),
-        aligned(arena, MemorySegment.ofArray(stored.values)));
+        aligned(
+            arena,
+            single
+                ? MemorySegment.ofArray(Operation.floats(stored.values))
+                : MemorySegment.ofArray(stored.values)));
     MemorySegment handle = created.get(ADDRESS, 0);
-    MemorySegment descriptor = arena.allocateFrom(JAVA_INT, type, UPPER, NON_UNIT);
-    double seconds = optimised ? optimise(handle, descriptor) : 0;
-    MemorySegment x = MemorySegment.ofArray(problem.x);
-    MemorySegment y = MemorySegment.ofArray(problem.y);
+    Library.Struct descriptor =
+        new Library.Struct(DESCRIPTOR, arena.allocateFrom(JAVA_INT, type, UPPER, NON_UNIT));
+    int form = operation == Operation.TRANSPOSED ? TRANSPOSE : NON_TRANSPOSE;
+    double seconds = optimised ? optimise(handle, descriptor, form, operation) : 0;
+    MemorySegment x = operation.x(problem);
+    MemorySegment y = operation.y(problem);
+    int n = Operation.VECTORS;
     Runnable run =
-        () -> {
-          int status;
-          try {
-            status = (int) multiply.invokeExact(NON_TRANSPOSE, 1.0, handle, descriptor, x, 0.0, y);
-          } catch (Throwable e) {
-            throw new IllegalStateException(e);
-          }
-          Library.requireSuccess("mkl_sparse_d_mv", status);
+        switch (operation) {
+          case FLOAT -> library.bind("mkl_sparse_s_mv", form, 1f, handle, descriptor, x, 0f, y);
+          case EIGHT ->
+              library.bind(
+                  "mkl_sparse_d_mm", form, 1.0, handle, descriptor, ROW_MAJOR, x, n, n, 0.0, y, n);
+          case PLAIN, TRANSPOSED ->
+              library.bind("mkl_sparse_d_mv", form, 1.0, handle, descriptor, x, 0.0, y);
         };
     Runnable close =
         () -> {
           library.check("mkl_sparse_destroy", handle);
           arena.close();
         };
-    return new Contender("mkl", run, () -> problem.y, close, seconds, null);
+    return new Contender("mkl", run, () -> operation.product(problem, y), close, seconds, null);
   }
 
   private static MemorySegment aligned(Arena arena, MemorySegment array) {
     return arena.allocate(array.byteSize(), 64).copyFrom(array);
   }
 
-  private double optimise(MemorySegment handle, MemorySegment descriptor) {
-    Library.Struct byValue = new Library.Struct(DESCRIPTOR, descriptor);
-    library.check("mkl_sparse_set_mv_hint", handle, NON_TRANSPOSE, byValue, EXPECTED_CALLS);
+  private double optimise(
+      MemorySegment handle, Library.Struct descriptor, int form, Operation operation) {
+    if (operation == Operation.EIGHT) {
+      library.check(
+          "mkl_sparse_set_mm_hint",
+          handle,
+          form,
+          descriptor,
+          ROW_MAJOR,
+          Operation.VECTORS,
+          EXPECTED_CALLS);
+    } else {
+      library.check("mkl_sparse_set_mv_hint", handle, form, descriptor, EXPECTED_CALLS);
+    }
     library.check("mkl_sparse_set_memory_hint", handle, MEMORY_AGGRESSIVE);
     long start = System.nanoTime();
     library.check("mkl_sparse_optimize", handle);
     return (System.nanoTime() - start) * 1e-9;
+  }
+
+  @Override
+  public double dot(double[] x, double[] y) {
+    try {
+      return (double)
+          dot.invokeExact(x.length, MemorySegment.ofArray(x), 1, MemorySegment.ofArray(y), 1);
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public void axpby(double a, double[] x, double b, double[] y) {
+    try {
+      axpby.invokeExact(x.length, a, MemorySegment.ofArray(x), 1, b, MemorySegment.ofArray(y), 1);
+    } catch (Throwable e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

@@ -35,19 +35,6 @@ final class Problem {
     return x;
   }
 
-  boolean isSymmetric() {
-    for (int row = 0; row < rows && rows == cols; row++) {
-      for (int k = rowPtr[row]; k < rowPtr[row + 1]; k++) {
-        int column = colIdx[k];
-        int twin = Arrays.binarySearch(colIdx, rowPtr[column], rowPtr[column + 1], row);
-        if (twin < 0 || values[twin] != values[k]) {
-          return false;
-        }
-      }
-    }
-    return rows == cols;
-  }
-
   Problem upperTriangle() {
     CsrMatrix.RowBuilder upper = CsrMatrix.rowBuilder(rows, cols);
     for (int row = 0; row < rows; row++) {
@@ -61,7 +48,7 @@ final class Problem {
   }
 
   /** Throws unless a product is right to within rounding. */
-  void verify(String contender, double[] product) {
+  void verify(String contender, double[] product, double epsilon) {
     for (int row = 0; row < rows; row++) {
       double sum = 0;
       double size = 0;
@@ -69,7 +56,9 @@ final class Problem {
         sum += values[k] * x[colIdx[k]];
         size += Math.abs(values[k] * x[colIdx[k]]);
       }
-      double tolerance = (rowPtr[row + 1] - rowPtr[row] + 2) * Math.ulp(1.0) * size;
+      double tolerance =
+          (rowPtr[row + 1] - rowPtr[row] + 2) * epsilon * size
+              + (epsilon > 1e-10 ? Float.MIN_NORMAL : 0);
       if (!(Math.abs(product[row] - sum) <= tolerance)) {
         throw new IllegalStateException(
             "%s gives %s in row %d, not %s".formatted(contender, product[row], row, sum));

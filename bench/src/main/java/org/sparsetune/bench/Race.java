@@ -105,7 +105,7 @@ public class Race {
     pauses = threads > 1;
     onRunner(() -> contenders = roster.enter(problem, threads));
     try {
-      onRunner(() -> contenders.forEach(contender -> verify(problem, contender)));
+      onRunner(() -> contenders.forEach(contender -> verify(problem, contender, roster.operation)));
       Map<String, Result> best = new LinkedHashMap<>();
       int turn = 0;
       for (IterationResult iteration : iterate(rounds * contenders.size(), millis)) {
@@ -124,10 +124,10 @@ public class Race {
     CompletableFuture.runAsync(action, RUNNER).join();
   }
 
-  private static void verify(Problem problem, Contender contender) {
+  private static void verify(Problem problem, Contender contender, Operation operation) {
     Arrays.fill(problem.y, 1e6);
     contender.multiply().run();
-    problem.verify(contender.name(), contender.product().get());
+    problem.verify(contender.name(), contender.product().get(), operation.epsilon());
   }
 
   private static Collection<IterationResult> iterate(int iterations, int millis)

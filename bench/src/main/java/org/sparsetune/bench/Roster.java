@@ -32,6 +32,11 @@ final class Roster {
               + " reproducible, profiler, csr, mkl, rsb, java, ejml, mtj, ojalgo.")
   private List<String> chosen = List.of();
 
+  @Option(
+      names = "--operation",
+      description = "One of ${COMPLETION-CANDIDATES}; all but PLAIN are for plans and mkl only.")
+  Operation operation = Operation.PLAIN;
+
   private @Nullable Mkl mkl;
   private @Nullable Rsb rsb;
 
@@ -55,14 +60,19 @@ final class Roster {
     List<Contender> entered = new ArrayList<>();
     for (String name : names()) {
       switch (name) {
-        case "native" -> entered.add(plan(name, problem, options));
+        case "native" -> entered.add(operation.plan(name, problem, options));
         case "segment" -> entered.add(onSegments(name, problem, options));
-        case "vector" -> entered.add(plan(name, problem, options.backend(Backend.VECTOR)));
-        case "scalar" -> entered.add(plan(name, problem, options.backend(Backend.SCALAR)));
-        case "reproducible" -> entered.add(plan(name, problem, options.reproducible(true)));
-        case "profiler" -> entered.add(plan(name, problem, options.selector(Selector.PROFILER)));
-        case "csr" -> entered.add(plan(name, problem, options.selector(Selector.BASELINE)));
-        case "mkl" -> entered.addAll(mkl().variants(problem, threads));
+        case "vector" ->
+            entered.add(operation.plan(name, problem, options.backend(Backend.VECTOR)));
+        case "scalar" ->
+            entered.add(operation.plan(name, problem, options.backend(Backend.SCALAR)));
+        case "reproducible" ->
+            entered.add(operation.plan(name, problem, options.reproducible(true)));
+        case "profiler" ->
+            entered.add(operation.plan(name, problem, options.selector(Selector.PROFILER)));
+        case "csr" ->
+            entered.add(operation.plan(name, problem, options.selector(Selector.BASELINE)));
+        case "mkl" -> entered.addAll(mkl().variants(problem, threads, operation));
         case "rsb" -> entered.addAll(rsb().variants(problem, threads));
         case "java" -> entered.add(JvmPeers.loop(problem, threads));
         case "ejml" -> entered.addAll(JvmPeers.ejml(problem));
@@ -86,19 +96,6 @@ final class Roster {
       rsb = new Rsb(new Library(requireNonNull(rsbPath, "the contender rsb needs --rsb")));
     }
     return rsb;
-  }
-
-  private static Contender plan(String name, Problem problem, Options options) {
-    long start = System.nanoTime();
-    Plan plan = Plan.tune(problem.matrix, options);
-    double seconds = (System.nanoTime() - start) * 1e-9;
-    return new Contender(
-        name,
-        () -> plan.multiply(problem.x, problem.y),
-        () -> problem.y,
-        plan::close,
-        seconds,
-        plan.explanation());
   }
 
   private static Contender onSegments(String name, Problem problem, Options options) {

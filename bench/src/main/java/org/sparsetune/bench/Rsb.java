@@ -42,7 +42,7 @@ final class Rsb {
           "rsb_lib_set_opt", WANT_EXECUTING_THREADS, arena.allocateFrom(JAVA_INT, threads));
     }
     Contender whole = tuned(problem, problem, 0);
-    return problem.isSymmetric()
+    return problem.matrix.isSymmetric()
         ? List.of(whole, tuned(problem, problem.upperTriangle(), UPPER_SYMMETRIC))
         : List.of(whole);
   }

@@ -97,7 +97,7 @@ final class TuningCommand implements Callable<Integer> {
               }
             });
     double[] figures = {select / csr, tune / csr, once / csr, Double.MAX_VALUE, Double.MAX_VALUE};
-    for (Contender variant : roster.mkl().variants(problem, threads)) {
+    for (Contender variant : roster.mkl().variants(problem, threads, Operation.PLAIN)) {
       double seconds = Stopwatch.best(3 * REPEATS, variant.multiply());
       variant.close().run();
       for (int i = 0; i < CALLS.size(); i++) {
@@ -111,7 +111,7 @@ final class TuningCommand implements Callable<Integer> {
     return figures;
   }
 
-  private static double multiplySeconds(Problem problem, Options options) {
+  static double multiplySeconds(Problem problem, Options options) {
     try (Plan plan = Plan.tune(problem.matrix, options)) {
       // The first batches outlast the spinning of other runtimes' workers.
       for (long start = System.nanoTime(); System.nanoTime() - start < 30_000_000; ) {

@@ -2,11 +2,15 @@ package org.sparsetune;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.sparsetune.internal.matrix.CsrStorage;
+import org.sparsetune.internal.matrix.Derived;
 import org.sparsetune.internal.matrix.RowAppender;
 import org.sparsetune.internal.matrix.Storages;
 import org.sparsetune.internal.matrix.Triplets;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.memory.ValuePages;
 
 /**
  * An immutable sparse matrix in compressed rows, off the heap. Indices start at 0. Zeros that are
@@ -19,7 +23,7 @@ public final class CsrMatrix {
 
   final CsrStorage storage;
 
-  private CsrMatrix(CsrStorage storage) {
+  CsrMatrix(CsrStorage storage) {
     this.storage = storage;
   }
 
@@ -32,31 +36,29 @@ public final class CsrMatrix {
   public static CsrMatrix of(int rows, int cols, int[] rowPtr, int[] colIdx, double[] values) {
     requireNonNull(colIdx, "colIdx");
     requireNonNull(values, "values");
-    if (requireNonNull(rowPtr, "rowPtr").length <= rows) {
-      throw new IllegalArgumentException(
-          "rowPtr has %d entries, but %d rows need %d".formatted(rowPtr.length, rows, rows + 1L));
-    }
+    RowAppender.checkShape(rows, cols);
+    Pointers pointers =
+        new Pointers(
+            true,
+            rows,
+            0,
+            requireNonNull(rowPtr, "rowPtr").length,
+            row -> rowPtr[row],
+            colIdx.length,
+            values.length);
     RowAppender appender = new RowAppender(rows, cols);
-    if (rowPtr[0] != 0) {
-      throw new IllegalArgumentException(
-          "rowPtr[0] is %d, but indices start at 0".formatted(rowPtr[0]));
-    }
-    int capacity = Math.min(colIdx.length, values.length);
-    appender.expect(Math.min(rowPtr[rows], capacity));
+    appender.expect(Math.min(rowPtr[rows], colIdx.length));
     for (int row = 0, start = 0, end; row < rows; row++, start = end) {
-      end = rowPtr[row + 1];
-      if (end < start) {
-        throw new IllegalArgumentException(
-            "rowPtr[%d] is %d, less than the %d before it".formatted(row + 1, end, start));
-      }
-      if (end > capacity) {
-        throw new IllegalArgumentException(
-            "rowPtr[%d] is %d, but colIdx has %d entries and values has %d"
-                .formatted(row + 1, end, colIdx.length, values.length));
-      }
+      end = pointers.end(row, start);
       appender.append(colIdx, values, start, end - start);
     }
     return new CsrMatrix(appender.finish());
+  }
+
+  /** Returns a reader of CSR, CSC and triplets in their common variants. */
+  public static MatrixInput input(int rows, int cols) {
+    RowAppender.checkShape(rows, cols);
+    return new MatrixInput(rows, cols, 0, false);
   }
 
   /** Returns a builder that takes entries in any order. */
@@ -105,6 +107,47 @@ public final class CsrMatrix {
     long position =
         storage.find(Objects.checkIndex(row, rows()), Objects.checkIndex(column, cols()));
     return position < 0 ? 0 : storage.value(position);
+  }
+
+  /** Returns the main diagonal, with 0 where it is not stored. */
+  public double[] diagonal() {
+    double[] diagonal = new double[Math.min(rows(), cols())];
+    Arrays.setAll(diagonal, i -> get(i, i));
+    return diagonal;
+  }
+
+  public CsrMatrix transpose() {
+    return new CsrMatrix(Derived.transpose(storage));
+  }
+
+  /** Returns whether the matrix equals its transpose exactly. */
+  public boolean isSymmetric() {
+    for (int row = 0; row < rows() && rows() == cols(); row++) {
+      for (long k = storage.rowStart(row); k < storage.rowStart(row + 1); k++) {
+        if (storage.value(k) != get(/* row= */ storage.column(k), /* column= */ row)) {
+          return false;
+        }
+      }
+    }
+    return rows() == cols();
+  }
+
+  /**
+   * Returns a matrix with this pattern and new values: one for each entry that this matrix was made
+   * from, in that order. Duplicates are summed again, and a triangle is mirrored again.
+   */
+  public CsrMatrix withValues(double[] values) {
+    return new CsrMatrix(
+        storage.withValues(ValuePages.copyOf(storage.arrange(values), OffHeap::allocate, 1)));
+  }
+
+  /**
+   * Returns this matrix as if it was made row by row, by ascending column, which is then the order
+   * of new values. Matrices from files and from {@link #transpose} are so. Remembering another
+   * order takes up to 12 bytes an entry.
+   */
+  public CsrMatrix inRowOrder() {
+    return new CsrMatrix(storage.inRowOrder());
   }
 
   @Override

@@ -3,37 +3,70 @@ package org.sparsetune;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.backend.Engines;
 import org.sparsetune.internal.backend.Executable;
+import org.sparsetune.internal.backend.ManyVectors;
+import org.sparsetune.internal.backend.Template;
+import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.select.Model;
+import org.sparsetune.internal.matrix.Derived;
+import org.sparsetune.internal.matrix.Storages;
+import org.sparsetune.internal.memory.ValuePages;
 import org.sparsetune.internal.select.Selection;
 import org.sparsetune.internal.select.Selectors;
 
 /**
  * A matrix, encoded for fast multiplication on this machine.
  *
- * <p>A plan owns its data. Results differ from plain CSR only by the order of summation and fused
- * multiply-add, and one x gives the same bits on every call. A NaN or infinity in x reaches only
- * the rows that store its column.
+ * <p>A plan owns its data, and shares the immutable matrix until it is closed. Results differ from
+ * plain CSR only by the order of summation and fused multiply-add, and one x gives the same bits on
+ * every call. A NaN or infinity in x reaches only the rows that store its column.
  *
  * <p>Threads may share a plan. Wrong lengths and an x that overlaps y throw {@link
  * IllegalArgumentException}, and use after {@link #close} throws {@link IllegalStateException},
  * before y is touched.
  */
-public final class Plan implements AutoCloseable {
+public final class Plan implements LinearOperator, AutoCloseable {
   private final Operands operands;
+  private final Options options;
+  private final Engines.Choice choice;
+  private final Selection selection;
   private final Executable executable;
-  private final Explainer explainer;
+  private final long nonzeros;
+  private final Object lock = new Object();
 
-  private Plan(CsrStorage matrix, Options options) {
+  // Null once the plan is closed. The other two are also made on first use, under the lock.
+  private volatile @Nullable CsrStorage matrix;
+  private volatile @Nullable Plan transposed;
+  private @Nullable Template template;
+
+  private Plan(
+      CsrStorage matrix,
+      String name,
+      Options options,
+      Engines.Choice choice,
+      Selection selection,
+      Executable executable) {
+    this.matrix = matrix;
+    this.options = options;
+    this.choice = choice;
+    this.selection = selection;
+    this.executable = executable;
+    operands = new Operands(matrix.rows(), matrix.cols(), name);
+    nonzeros = matrix.nonzeros();
+  }
+
+  private static Plan tune(CsrStorage matrix, String name, Options options) {
     Engines.Choice choice = Engines.choose(options.backend());
-    Model model = options.model().model;
-    Selection selection = Selectors.select(matrix, options, model, choice.engine());
-    operands = new Operands(matrix.rows(), matrix.cols());
-    executable = new Executable(matrix, selection.recipe(), choice.engine());
-    explainer =
-        new Explainer(selection, choice, model, executable, matrix.rows(), matrix.nonzeros());
+    Selection selection = Selectors.select(matrix, options, options.model().model, choice.engine());
+    return new Plan(
+        matrix,
+        name,
+        options,
+        choice,
+        selection,
+        new Executable(matrix, selection.recipe(), choice.engine()));
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -47,18 +80,39 @@ public final class Plan implements AutoCloseable {
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    return new Plan(requireNonNull(matrix, "matrix").storage, requireNonNull(options, "options"));
+    return tune(Storages.of(matrix), "the matrix", requireNonNull(options, "options"));
   }
 
+  @Override
   public int rows() {
     return operands.rows();
   }
 
+  @Override
   public int cols() {
     return operands.cols();
   }
 
+  /** Returns the most threads that this plan may use. */
+  public int threads() {
+    return options.threads();
+  }
+
+  /** Returns the matrix that this plan multiplies by. */
+  public CsrMatrix matrix() {
+    return new CsrMatrix(storage());
+  }
+
+  private CsrStorage storage() {
+    CsrStorage open = matrix;
+    if (open == null) {
+      throw new IllegalStateException("the plan is closed");
+    }
+    return open;
+  }
+
   /** Sets y = A x. */
+  @Override
   public void multiply(double[] x, double[] y) {
     multiply(1, x, 0, y);
   }
@@ -92,6 +146,113 @@ public final class Plan implements AutoCloseable {
     executable.multiply(alpha, x, beta, y);
   }
 
+  /** Sets y[v] = A x[v] for each vector. {@link #multiplyInterleaved} is faster for several. */
+  public void multiply(double[][] x, double[][] y) {
+    operands.check(x, y);
+    for (int v = 0; v < x.length; v++) {
+      executable.multiply(1, x[v], 0, 0, y[v], 0);
+    }
+  }
+
+  /**
+   * Sets Y = A X for {@code count} vectors at once. Entry j of vector v is {@code x[j * count +
+   * v]}, and likewise in y.
+   */
+  public void multiplyInterleaved(int count, double[] x, double[] y) {
+    operands.checkInterleaved(count, x, y);
+    if (count == 1) {
+      multiply(x, y);
+    } else {
+      ManyVectors.multiply(storage(), choice.engine(), threads(), count, x, y);
+    }
+  }
+
+  void multiplyFloats(float alpha, float[] x, float beta, float[] y) {
+    operands.check(x, y);
+    executable.multiply(alpha, x, beta, y);
+  }
+
+  /**
+   * Sets y = A x for a square A, and returns the dot product of x and y, formed in the same pass.
+   */
+  @Override
+  public double multiplyDot(double[] x, double[] y) {
+    if (rows() != cols()) {
+      throw new IllegalArgumentException(
+          "multiplyDot needs a square matrix, but this is " + rows() + " x " + cols());
+    }
+    if (options.reproducible()) {
+      return LinearOperator.super.multiplyDot(x, y); // the fused order depends on the threads
+    }
+    operands.checkWhole(x, y);
+    operands.checkApart(x, y);
+    return executable.multiplyDot(x, y);
+  }
+
+  /**
+   * Sets y = A<sup>T</sup> x. The first such call tunes the transpose, which the plan then keeps.
+   */
+  @Override
+  public void multiplyTransposed(double[] x, double[] y) {
+    transposed().multiply(x, y);
+  }
+
+  /** Sets y = alpha A<sup>T</sup> x + beta y. */
+  public void multiplyTransposed(double alpha, double[] x, double beta, double[] y) {
+    transposed().multiply(alpha, x, beta, y);
+  }
+
+  /** Sets y = alpha A<sup>T</sup> x + beta y, for segments of doubles. */
+  public void multiplyTransposed(double alpha, MemorySegment x, double beta, MemorySegment y) {
+    transposed().multiply(alpha, x, beta, y);
+  }
+
+  Plan transposed() {
+    Plan made = transposed;
+    if (made != null) {
+      return made;
+    }
+    synchronized (lock) {
+      if (transposed == null) {
+        transposed = tune(Derived.transpose(storage()), "the transposed matrix", options);
+      }
+      return transposed;
+    }
+  }
+
+  /**
+   * Returns a plan for new values on the same pattern, given as to {@link CsrMatrix#withValues}.
+   * This plan is unchanged; close each when it is done.
+   *
+   * <p>The first call costs about as much as tuning. Later ones, on this plan or on those that it
+   * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
+   */
+  public Plan withValues(double[] values) {
+    CsrStorage old = storage();
+    double[] arranged = old.arrange(values);
+    CsrStorage updated =
+        old.withValues(ValuePages.copyOf(arranged, choice.engine()::allocate, threads()));
+    Template mould = selection.recipe().strategy().needs() == Layout.IN_PLACE ? null : template();
+    Executable filled = mould == null ? null : mould.fill(arranged);
+    if (filled == null) {
+      return tune(updated, operands.matrix(), options);
+    }
+    Plan plan = new Plan(updated, operands.matrix(), options, choice, selection, filled);
+    synchronized (plan.lock) {
+      plan.template = mould;
+    }
+    return plan;
+  }
+
+  private Template template() {
+    synchronized (lock) {
+      if (template == null) {
+        template = new Template(storage(), selection.recipe(), choice.engine());
+      }
+      return template;
+    }
+  }
+
   /** Returns the bottleneck, the recipe and the back end, each with its reason, as text. */
   public String explain() {
     return explanation().toString();
@@ -99,7 +260,8 @@ public final class Plan implements AutoCloseable {
 
   /** Returns what {@link #explain} says, as a record. */
   public Explanation explanation() {
-    return explainer.explain();
+    return new Explainer(selection, choice, options.model().model, executable, rows(), nonzeros)
+        .explain();
   }
 
   /**
@@ -108,6 +270,16 @@ public final class Plan implements AutoCloseable {
    */
   @Override
   public void close() {
+    Plan other;
+    synchronized (lock) {
+      other = transposed;
+      matrix = null;
+      transposed = null;
+      template = null;
+    }
     executable.close();
+    if (other != null) {
+      other.close();
+    }
   }
 }

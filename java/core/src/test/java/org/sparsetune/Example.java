@@ -7,6 +7,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sparsetune.internal.matrix.CsrStorage;
 import org.sparsetune.internal.matrix.Storages;
@@ -37,6 +39,25 @@ public record Example(String name, int cols, List<TreeMap<Integer, Double>> entr
     if (row >= 0 && row < rows() && column >= 0 && column < cols) {
       entries.get(row).put(column, value);
     }
+  }
+
+  public Example map(DoubleUnaryOperator change) {
+    Example changed = empty(name, rows(), cols);
+    IntStream.range(0, rows())
+        .forEach(
+            i ->
+                entries
+                    .get(i)
+                    .forEach((j, value) -> changed.put(i, j, change.applyAsDouble(value))));
+    return changed;
+  }
+
+  /** Returns the values row by row. */
+  public double[] values() {
+    return entries.stream()
+        .flatMap(row -> row.values().stream())
+        .mapToDouble(value -> value)
+        .toArray();
   }
 
   public int rows() {

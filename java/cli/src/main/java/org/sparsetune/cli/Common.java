@@ -3,7 +3,9 @@ package org.sparsetune.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.GsonBuilder;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,15 +26,32 @@ final class Common {
       description = "Most threads to use (default: all).")
   int threads = Options.defaults().threads();
 
+  private long lastProgress = System.nanoTime();
+
   void progress(String message) {
     requireNonNull(command).commandLine().getErr().println(message);
   }
 
-  /** Prints the result as JSON or as text. */
+  /** Shows a message at most once a second. */
+  void progressNowAndThen(Supplier<String> message) {
+    if (System.nanoTime() - lastProgress > 1_000_000_000) {
+      lastProgress = System.nanoTime();
+      progress(message.get());
+    }
+  }
+
+  /** Prints the result as JSON, which has null for NaN and infinity, or as text. */
   void print(Map<String, Object> fields, String text) {
+    Map<String, @Nullable Object> finite = new LinkedHashMap<>();
+    fields.forEach(
+        (key, value) ->
+            finite.put(key, value instanceof Double d && !Double.isFinite(d) ? null : value));
     requireNonNull(command)
         .commandLine()
         .getOut()
-        .println(json ? new GsonBuilder().disableHtmlEscaping().create().toJson(fields) : text);
+        .println(
+            json
+                ? new GsonBuilder().disableHtmlEscaping().serializeNulls().create().toJson(finite)
+                : text);
   }
 }

@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
     description = "Tunes and runs sparse matrix-vector multiplication.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {TuneCommand.class, MultiplyCommand.class, ProbeCommand.class})
+    subcommands = {
+      TuneCommand.class,
+      MultiplyCommand.class,
+      SolveCommand.class,
+      NasCgCommand.class,
+      ProbeCommand.class
+    })
 public final class Main {
   private static final int BAD_INPUT = 2;
 

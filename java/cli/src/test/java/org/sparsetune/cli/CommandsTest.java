@@ -1,9 +1,11 @@
 package org.sparsetune.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,47 @@ class CommandsTest {
     assertThat(MatrixFiles.readVector(y)).containsExactly(6, -1, -1, 0, -1, 0, 0, 0);
     assertThat(Outcome.inProcess("multiply", "gen:poisson3d:3", "--x", x, "--out", y).err())
         .contains("x has 8 entries");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2 2 3/1 1 4/2 1 1/2 2 3, symmetric, cg",
+    "2 2 3/1 1 1/2 1 3/2 2 2, symmetric, gmres",
+    "2 2 3/1 1 4/2 1 1/2 2 3, general, bicgstab",
+    "3 2 3/1 1 4/2 2 1/3 2 3, general, lsqr"
+  })
+  void solvePicksAMethodThatSuits(String lines, String symmetry, String method) throws IOException {
+    Path matrix =
+        Files.writeString(
+            folder.resolve("a.mtx"),
+            "%%MatrixMarket matrix coordinate real " + symmetry + "\n" + lines.replace('/', '\n'));
+    JsonObject json =
+        Outcome.inProcess("solve", matrix, "--out", folder.resolve("x.mtx"), "--json").json();
+    assertThat(json.get("method").getAsString()).isEqualTo(method);
+    assertThat(json.get("converged").getAsBoolean()).isTrue();
+    assertThat(MatrixFiles.readVector(folder.resolve("x.mtx")))
+        .containsExactly(new double[] {1, 1}, within(1e-7));
+  }
+
+  @Test
+  void anUnfinishedSolveEndsWithStatusOneAndSparesAnOldSolution() throws IOException {
+    Path old = Files.writeString(folder.resolve("x.mtx"), "old");
+    Outcome outcome =
+        Outcome.inProcess(
+            "solve", "gen:poisson3d:9", "--max-iterations", 2, "--out", old, "--json");
+    assertThat(outcome.status()).isOne();
+    assertThat(outcome.json().get("iterations").getAsInt()).isEqualTo(2);
+    assertThat(old).hasContent("old");
+  }
+
+  @Test
+  void nasCgVerifiesInDoublePrecisionOnly() {
+    JsonObject official = Outcome.inProcess("nas-cg", "s", "--json").json();
+    assertThat(official.get("zeta").getAsDouble()).isCloseTo(8.5971775078648, within(1e-10));
+    assertThat(official.get("verified").getAsBoolean()).isTrue();
+    Outcome single = Outcome.inProcess("nas-cg", "S", "--f32");
+    assertThat(single.status()).isOne();
+    assertThat(single.out()).contains("8.5971", "unverified");
   }
 
   @Test

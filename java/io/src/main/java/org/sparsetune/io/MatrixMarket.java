@@ -26,7 +26,7 @@ final class MatrixMarket {
             builder.add(row, column, value);
           }
         });
-    return builder.build();
+    return builder.build().inRowOrder();
   }
 
   static double[] readVector(Fields fields) throws IOException {

@@ -1,21 +1,10 @@
 package org.sparsetune.io;
 
 import java.util.Arrays;
-import java.util.List;
 import org.sparsetune.CsrMatrix;
 
 /** The matrix of the NAS CG benchmark: a weighted sum of sparse outer products, shifted. */
 final class NasCgMatrix {
-  private record ProblemClass(String name, int order, int nonzer, double shift) {}
-
-  private static final List<ProblemClass> CLASSES =
-      List.of(
-          new ProblemClass("s", 1400, 7, 10),
-          new ProblemClass("w", 7000, 8, 12),
-          new ProblemClass("a", 14_000, 11, 20),
-          new ProblemClass("b", 75_000, 13, 60),
-          new ProblemClass("c", 150_000, 15, 110),
-          new ProblemClass("d", 1_500_000, 21, 500));
 
   private static final double RCOND = 0.1;
   private static final long MULTIPLIER = 1_220_703_125;
@@ -45,8 +34,8 @@ final class NasCgMatrix {
 
   /** Returns the order of a class's matrix, or the text itself if it names no class. */
   static String orderOf(String size) {
-    return CLASSES.stream()
-        .filter(c -> c.name().equals(size))
+    return NasCg.CLASSES.stream()
+        .filter(c -> c.name().equalsIgnoreCase(size))
         .map(c -> Integer.toString(c.order()))
         .findFirst()
         .orElse(size);
@@ -54,7 +43,7 @@ final class NasCgMatrix {
 
   /** An order between the classes takes the parameters of the next larger class. */
   static CsrMatrix make(int order) {
-    ProblemClass like = CLASSES.stream().filter(c -> c.order() >= order).findFirst().orElseThrow();
+    NasCg like = NasCg.CLASSES.stream().filter(c -> c.order() >= order).findFirst().orElseThrow();
     return new NasCgMatrix(order, Math.min(order, like.nonzer())).assemble(like.shift());
   }
 

@@ -59,7 +59,7 @@ final class RandomMatrices {
       }
       builder.add(label[row], label[column], value(random));
     }
-    return builder.build();
+    return builder.build().inRowOrder();
   }
 
   /**

@@ -22,7 +22,7 @@ final class RowBuffer {
       filler.fill(row, entries);
       builder.addRow(entries.columns, entries.values, entries.length);
     }
-    return builder.build();
+    return builder.build().inRowOrder();
   }
 
   void add(int column, double value) {

@@ -589,6 +589,72 @@ public class Abi extends Abi$shared {
         }
     }
 
+    private static class st_run_many {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_many");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * }
+     */
+    public static FunctionDescriptor st_run_many$descriptor() {
+        return st_run_many.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * }
+     */
+    public static MethodHandle st_run_many$handle() {
+        return st_run_many.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * }
+     */
+    public static MemorySegment st_run_many$address() {
+        return st_run_many.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * }
+     */
+    public static void st_run_many(int isa, MemorySegment matrix, int rows, int count, int far, MemorySegment x, MemorySegment y, long y_offset) {
+        var mh$ = st_run_many.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_run_many", isa, matrix, rows, count, far, x, y, y_offset);
+            }
+            mh$.invokeExact(isa, matrix, rows, count, far, x, y, y_offset);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class st_reserve {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Abi.C_POINTER,

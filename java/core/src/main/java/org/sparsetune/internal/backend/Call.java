@@ -4,12 +4,16 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.encode.SplitRows;
 import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.threads.Passes;
 
 /** One multiply's operands and scratch memory. It is reused, so that a call allocates nothing. */
 public abstract class Call implements Crew.Job, AutoCloseable {
   private static final double[] NO_ARRAY = {};
+  private static final float[] NO_FLOATS = {};
 
+  final Outline outline;
   double alpha;
   double beta;
 
@@ -21,8 +25,23 @@ public abstract class Call implements Crew.Job, AutoCloseable {
   @Nullable MemorySegment xSegment;
   @Nullable MemorySegment ySegment;
 
+  // For operands that the kernels cannot work on where they lie.
   double[] xCopy = NO_ARRAY;
   double[] yCopy = NO_ARRAY;
+  private float[] floats = NO_FLOATS;
+  private final Passes passes;
+  private final Passes.Pass widen = this::widen;
+  private final Passes.Pass narrow = this::narrow;
+  private double floatBeta;
+
+  private final double[] dots;
+  private final Crew.Job runAndDot = this::runAndDot;
+
+  Call(Outline outline) {
+    this.outline = outline;
+    passes = new Passes(outline.threads());
+    dots = new double[outline.tasks().size()];
+  }
 
   /** Returns whether the kernels can work on a segment where it lies. */
   abstract boolean takes(MemorySegment segment);
@@ -40,18 +59,102 @@ public abstract class Call implements Crew.Job, AutoCloseable {
     return alpha != 1 || beta != 0;
   }
 
-  final void addToY(int row, double amount) {
-    if (ySegment == null) {
-      y[yOffset + row] += amount;
-    } else {
-      ySegment.setAtIndex(JAVA_DOUBLE, row, ySegment.getAtIndex(JAVA_DOUBLE, row) + amount);
+  /** Multiplies the operands. With {@code dot}, for whole arrays, it returns x times y. */
+  final double multiply(double newAlpha, double newBeta, boolean dot) {
+    alpha = newAlpha;
+    beta = newBeta;
+    if (isScaled()) {
+      prepareScaling();
     }
+    if (outline.packTasks() > 0) {
+      runTasks(dots.length, outline.packTasks(), outline.threads());
+    }
+    double product = 0;
+    if (dot) {
+      Crew.SHARED.run(runAndDot, 0, dots.length, outline.threads());
+      for (double part : dots) {
+        product += part;
+      }
+    } else {
+      runTasks(0, dots.length, outline.threads());
+    }
+    SplitRows splitRows = outline.splitRows();
+    for (int g = 0; g < splitRows.groupCount(); g++) {
+      SplitRows.Group group = splitRows.group(g);
+      for (int i = 0; i < group.count(); i++) {
+        int row = splitRows.row(group.first() + i);
+        addPieces(group, i, row);
+        product += dot ? x[row] * y[row] : 0;
+      }
+    }
+    return product;
+  }
+
+  /** The task's rows of y are still in its core's cache. Split rows are 0 so far. */
+  private void runAndDot(int task, int member) {
+    run(task, member);
+    Outline.Rows rows = outline.tasks().get(task);
+    dots[task] = Passes.dot(x, y, rows.from(), rows.to());
+  }
+
+  private void addPieces(SplitRows.Group group, int i, int row) {
+    double sum = 0;
+    for (int piece = 0; piece < group.pieces(); piece++) {
+      sum += work(group.slot() + piece * group.stride() + i);
+    }
+    if (ySegment == null) {
+      y[yOffset + row] += alpha * sum;
+    } else {
+      ySegment.setAtIndex(JAVA_DOUBLE, row, ySegment.getAtIndex(JAVA_DOUBLE, row) + alpha * sum);
+    }
+  }
+
+  final void prepareCopies() {
+    if (xCopy.length != outline.cols() || yCopy.length != outline.rows()) {
+      xCopy = new double[outline.cols()];
+      yCopy = new double[outline.rows()];
+    }
+  }
+
+  final void copyFromFloats(float[] source) {
+    floats = source;
+    passes.run(source.length, widen);
+  }
+
+  /** Sets target = yCopy + factor target. */
+  final void copyToFloats(float[] target, double factor) {
+    floats = target;
+    floatBeta = factor;
+    passes.run(target.length, narrow);
+  }
+
+  private double widen(int from, int to) {
+    float[] source = floats;
+    double[] target = xCopy;
+    for (int i = from; i < to; i++) {
+      target[i] = source[i];
+    }
+    return 0;
+  }
+
+  private double narrow(int from, int to) {
+    double[] source = yCopy;
+    float[] target = floats;
+    double factor = floatBeta;
+    for (int i = from; i < to && factor != 0; i++) {
+      source[i] += factor * target[i];
+    }
+    for (int i = from; i < to; i++) {
+      target[i] = (float) source[i];
+    }
+    return 0;
   }
 
   /** Lets go of the caller's vectors. */
   final void forgetOperands() {
     x = NO_ARRAY;
     y = NO_ARRAY;
+    floats = NO_FLOATS;
     xSegment = null;
     ySegment = null;
   }

@@ -20,10 +20,10 @@ final class CsrIndex {
       return wanted;
     }
     int[] index = tile.index();
-    int columns = tile.count() + 1;
+    int rows = tile.entries();
     int gaps = 0;
     for (int row = 0; row < tile.count(); row++) {
-      for (int k = columns + index[row] + 1; k < columns + index[row + 1]; k++) {
+      for (int k = index[rows + row] + 1; k < index[rows + row + 1]; k++) {
         gaps |= index[k] - index[k - 1];
       }
     }
@@ -55,20 +55,22 @@ final class CsrIndex {
 
   static void write(Tile tile, IndexCode code, MemorySegment to) {
     int[] index = tile.index();
-    int columns = tile.count() + 1;
-    MemorySegment.copy(index, 0, to, JAVA_INT, 0, columns);
+    int rows = tile.entries();
+    MemorySegment.copy(index, rows, to, JAVA_INT, 0, tile.count() + 1);
     MemorySegment stream = to.asSlice(columnsOffset(tile, code));
     if (code == IndexCode.I32) {
-      MemorySegment.copy(index, columns, stream, JAVA_INT, 0, tile.entries());
+      MemorySegment.copy(index, 0, stream, JAVA_INT, 0, tile.entries());
       return;
     }
     for (int row = 0; row < tile.count(); row++) {
-      int previous = index[row] < index[row + 1] ? index[columns + index[row]] : 0;
+      int start = index[rows + row];
+      int end = index[rows + row + 1];
+      int previous = start < end ? index[start] : 0;
       if (isDelta(code)) {
-        to.setAtIndex(JAVA_INT, (long) columns + row, previous);
+        to.setAtIndex(JAVA_INT, tile.count() + 1L + row, previous);
       }
-      for (int k = index[row]; k < index[row + 1]; k++) {
-        int column = index[columns + k];
+      for (int k = start; k < end; k++) {
+        int column = index[k];
         switch (code) {
           case DELTA8 -> stream.set(JAVA_BYTE, k, (byte) (column - previous));
           case DELTA16 -> stream.setAtIndex(JAVA_CHAR, k, (char) (column - previous));

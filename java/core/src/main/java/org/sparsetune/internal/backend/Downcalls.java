@@ -20,6 +20,11 @@ final class Downcalls {
         critical(Abi.st_run_team$address(), Abi.st_run_team$descriptor());
   }
 
+  private static final class Many {
+    static final MethodHandle RUN =
+        critical(Abi.st_run_many$address(), Abi.st_run_many$descriptor());
+  }
+
   private Downcalls() {}
 
   private static MethodHandle critical(MemorySegment address, FunctionDescriptor descriptor) {
@@ -81,6 +86,30 @@ final class Downcalls {
           work,
           sums,
           sumsStride);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  static void runMany(
+      int isa,
+      long[] matrix,
+      int rows,
+      int count,
+      boolean far,
+      double[] x,
+      double[] y,
+      long yOffset) {
+    try {
+      Many.RUN.invokeExact(
+          isa,
+          MemorySegment.ofArray(matrix),
+          rows,
+          count,
+          Boolean.compare(far, false),
+          MemorySegment.ofArray(x),
+          MemorySegment.ofArray(y),
+          yOffset);
     } catch (Throwable e) {
       throw unchecked(e);
     }

@@ -4,6 +4,7 @@ import java.util.Set;
 import org.sparsetune.Backend;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.memory.OffHeap;
 
 /** A back end that can run here. */
 public interface Engine {
@@ -13,6 +14,11 @@ public interface Engine {
   String isa();
 
   Set<Layout> layouts();
+
+  /** Returns memory for a matrix's values. */
+  default OffHeap allocate(long bytes) {
+    return OffHeap.allocate(bytes);
+  }
 
   Program newProgram(Schedule schedule);
 }

@@ -1,12 +1,14 @@
 package org.sparsetune.internal.backend;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.format.Task;
 import org.sparsetune.internal.format.Tile;
+import org.sparsetune.internal.threads.Crew;
 
 /** Tasks on the heap, as the encoder left them. Arrays are what the JIT compiler reads fastest. */
 final class JavaProgram implements Program {
@@ -41,8 +43,31 @@ final class JavaProgram implements Program {
   }
 
   @Override
-  public Call newCall(int workLength, int taskRows, int members) {
-    return new JavaCall(workLength, taskRows, members);
+  public Program poured(double[] values, int threads) {
+    JavaProgram copy = new JavaProgram(kernel);
+    copy.bytes = bytes;
+    copy.tasks = new Task[tasks.length];
+    Crew.SHARED.run(
+        (t, _) -> {
+          Task task = tasks[t];
+          List<Tile> tiles = task.tiles().stream().map(tile -> poured(tile, values)).toList();
+          copy.tasks[t] = new Task(task.row(), task.rows(), task.toWork(), tiles);
+        },
+        0,
+        tasks.length,
+        threads);
+    return copy;
+  }
+
+  private static Tile poured(Tile tile, double[] values) {
+    double[] stream = new double[tile.values().length];
+    Arrays.setAll(stream, slot -> Template.pour(tile.values()[slot], values));
+    return tile.withStreams(tile.index(), stream);
+  }
+
+  @Override
+  public Call newCall(Outline outline) {
+    return new JavaCall(outline);
   }
 
   @Override
@@ -53,13 +78,13 @@ final class JavaProgram implements Program {
 
   private final class JavaCall extends Call {
     private final double[] work;
-    private final int taskRows;
+
     private double[][] sums;
 
-    JavaCall(int workLength, int taskRows, int members) {
-      work = new double[workLength];
-      this.taskRows = taskRows;
-      sums = new double[members][0];
+    JavaCall(Outline outline) {
+      super(outline);
+      work = new double[outline.workLength()];
+      sums = new double[Crew.SHARED.members(outline.threads())][0];
     }
 
     @Override
@@ -69,8 +94,8 @@ final class JavaProgram implements Program {
 
     @Override
     void prepareScaling() {
-      if (sums[0].length < taskRows) {
-        sums = new double[sums.length][taskRows];
+      if (sums[0].length < outline.taskRows()) {
+        sums = new double[sums.length][outline.taskRows()];
       }
     }
 

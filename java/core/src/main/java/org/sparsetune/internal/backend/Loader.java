@@ -1,11 +1,12 @@
 package org.sparsetune.internal.backend;
 
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.sparsetune.internal.encode.Encoding;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Task;
-import org.sparsetune.internal.format.Tile;
 import org.sparsetune.internal.matrix.CsrStorage;
 import org.sparsetune.internal.threads.Crew;
 
@@ -13,20 +14,20 @@ import org.sparsetune.internal.threads.Crew;
 final class Loader {
   private static final long BATCH_ENTRIES = 1 << 22;
 
-  final Map<Layout, Long> entriesByLayout = new EnumMap<>(Layout.class);
-  final Encoding encoding;
-  final int packTasks;
-  int taskRows;
+  private Loader() {}
 
-  Loader(CsrStorage matrix, Recipe recipe, Program program) {
+  static Outline load(CsrStorage matrix, Recipe recipe, Program program) {
     int threads = recipe.threads();
-    encoding = new Encoding(matrix, recipe.strategy(), recipe.target());
+    Encoding encoding = new Encoding(matrix, recipe.strategy(), recipe.target());
     int tasks = encoding.taskCount();
     // A batch takes every n-th task, so each thread first touches the tasks that it will run.
     int batches = Math.clamp(matrix.nonzeros() / BATCH_ENTRIES, 1, tasks / threads);
     while (tasks / threads % batches != 0 && tasks / threads < 8 * batches) {
       batches--; // few, large tasks must still divide evenly among the threads
     }
+    Map<Layout, Long> entriesByLayout = new EnumMap<>(Layout.class);
+    Outline.Rows[] written = new Outline.Rows[tasks];
+    int taskRows = 0;
     int stride = batches;
     for (int b = 0; b < batches; b++) {
       int first = b;
@@ -36,21 +37,29 @@ final class Loader {
           0,
           batch.length,
           threads);
-      tally(batch);
+      for (int i = 0; i < batch.length; i++) {
+        Task task = batch[i];
+        taskRows = Math.max(taskRows, task.rows());
+        written[first + i * stride] =
+            new Outline.Rows(task.row(), task.row() + (task.toWork() ? 0 : task.rows()));
+        task.tiles()
+            .forEach(
+                tile -> entriesByLayout.merge(tile.layout(), (long) tile.entries(), Long::sum));
+      }
       program.store(batch, first, stride, threads);
     }
     Task[] packs = encoding.packTasks().toArray(Task[]::new);
-    packTasks = packs.length;
     program.store(packs, tasks, 1, threads);
-    program.seal(tasks + packTasks);
-  }
-
-  private void tally(Task[] batch) {
-    for (Task task : batch) {
-      taskRows = Math.max(taskRows, task.rows());
-      for (Tile tile : task.tiles()) {
-        entriesByLayout.merge(tile.layout(), (long) tile.entries(), Long::sum);
-      }
-    }
+    program.seal(tasks + packs.length);
+    return new Outline(
+        matrix.rows(),
+        matrix.cols(),
+        threads,
+        List.of(written),
+        packs.length,
+        taskRows,
+        encoding.workLength(),
+        encoding.splitRows(),
+        Collections.unmodifiableMap(entriesByLayout));
   }
 }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.threads.Crew;
 
 /** A multiply on the C kernels. */
 final class NativeCall extends Call {
@@ -25,13 +26,14 @@ final class NativeCall extends Call {
   private final MemorySegment[] sums;
   private @Nullable OffHeap sumsBlock;
 
-  NativeCall(NativeProgram program, int workLength, int taskRows, int members) {
+  NativeCall(NativeProgram program, Outline outline) {
+    super(outline);
     this.program = program;
     isa = program.isa.code();
-    workBlock = NativeMemory.allocate((long) workLength * Double.BYTES);
+    workBlock = NativeMemory.allocate((long) outline.workLength() * Double.BYTES);
     work = NativeMemory.pointer(workBlock, 0);
-    sumsStride = OffHeap.align((long) taskRows * Double.BYTES) / Double.BYTES;
-    sums = new MemorySegment[members];
+    sumsStride = OffHeap.align((long) outline.taskRows() * Double.BYTES) / Double.BYTES;
+    sums = new MemorySegment[Crew.SHARED.members(outline.threads())];
     Arrays.fill(sums, work); // never read until prepareScaling replaces it
   }
 

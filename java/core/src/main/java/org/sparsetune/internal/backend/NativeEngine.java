@@ -5,6 +5,7 @@ import java.util.Set;
 import org.sparsetune.Backend;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.memory.OffHeap;
 
 /** The C kernels for one instruction set, which the machine must support. */
 public record NativeEngine(Isa instructionSet) implements Engine {
@@ -21,6 +22,11 @@ public record NativeEngine(Isa instructionSet) implements Engine {
   @Override
   public Set<Layout> layouts() {
     return EnumSet.allOf(Layout.class);
+  }
+
+  @Override
+  public OffHeap allocate(long bytes) {
+    return NativeMemory.allocate(bytes);
   }
 
   @Override

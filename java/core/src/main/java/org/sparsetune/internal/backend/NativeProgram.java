@@ -1,5 +1,6 @@
 package org.sparsetune.internal.backend;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.sparsetune.internal.bindings.st_task;
 import org.sparsetune.internal.bindings.st_tile;
 import org.sparsetune.internal.format.Schedule;
@@ -19,8 +21,11 @@ import org.sparsetune.internal.threads.Crew;
 final class NativeProgram implements Program {
   private static final long TILE_BYTES = st_tile.sizeof();
   private static final long TASK_BYTES = st_task.sizeof();
+  private static final int POURED_SLOTS = 1024;
 
-  private record Stored(long tiles, int tileCount, int row, int rows, boolean toWork) {}
+  /** A task whose memory starts with its tiles' headers, and ends with all values. */
+  private record Stored(
+      MemorySegment memory, long valuesStart, int tileCount, int row, int rows, boolean toWork) {}
 
   final Isa isa;
   final Schedule schedule;
@@ -52,28 +57,33 @@ final class NativeProgram implements Program {
     Crew.SHARED.run((i, _) -> write(tiles[i], block.asSlice(start[i])), 0, batch.length, threads);
     for (int i = 0; i < batch.length; i++) {
       Task task = batch[i];
-      long address = block.address() + start[i];
+      MemorySegment memory = block.asSlice(start[i], start[i + 1] - start[i]);
       stored.put(
           first + i * stride,
-          new Stored(address, tiles[i].length, task.row(), task.rows(), task.toWork()));
+          new Stored(
+              memory,
+              valuesStart(tiles[i]),
+              tiles[i].length,
+              task.row(),
+              task.rows(),
+              task.toWork()));
     }
   }
 
   private static long bytesOf(NativeTile[] tiles) {
-    long total = OffHeap.align(tiles.length * TILE_BYTES);
-    for (NativeTile tile : tiles) {
-      total += OffHeap.align(tile.indexBytes()) + OffHeap.align(tile.valueBytes());
-    }
-    return total;
+    return valuesStart(tiles)
+        + Stream.of(tiles).mapToLong(tile -> OffHeap.align(tile.valueBytes())).sum();
+  }
+
+  private static long valuesStart(NativeTile[] tiles) {
+    return OffHeap.align(tiles.length * TILE_BYTES)
+        + Stream.of(tiles).mapToLong(tile -> OffHeap.align(tile.indexBytes())).sum();
   }
 
   /** Lays out the headers, then all indices, then all values: two unbroken streams to prefetch. */
   private static void write(NativeTile[] tiles, MemorySegment to) {
     long index = OffHeap.align(tiles.length * TILE_BYTES);
-    long values = index;
-    for (NativeTile tile : tiles) {
-      values += OffHeap.align(tile.indexBytes());
-    }
+    long values = valuesStart(tiles);
     for (int t = 0; t < tiles.length; t++) {
       NativeTile tile = tiles[t];
       tile.write(
@@ -97,9 +107,9 @@ final class NativeProgram implements Program {
     OffHeap array = allocate(taskCount * TASK_BYTES);
     tasks = new MemorySegment[taskCount];
     for (int t = 0; t < taskCount; t++) {
-      Stored task = requireNonNull(stored.remove(t));
+      Stored task = requireNonNull(stored.get(t));
       MemorySegment struct = array.segment().asSlice(t * TASK_BYTES, TASK_BYTES);
-      struct.set(JAVA_LONG, st_task.tiles$offset(), task.tiles());
+      struct.set(JAVA_LONG, st_task.tiles$offset(), task.memory().address());
       st_task.tile_count(struct, task.tileCount());
       st_task.row(struct, task.row());
       st_task.rows(struct, task.rows());
@@ -114,8 +124,59 @@ final class NativeProgram implements Program {
   }
 
   @Override
-  public Call newCall(int workLength, int taskRows, int members) {
-    return new NativeCall(this, workLength, taskRows, members);
+  public Program poured(double[] values, int threads) {
+    NativeProgram copy = new NativeProgram(isa, schedule);
+    MemorySegment rest =
+        copy.allocate(stored.values().stream().mapToLong(task -> task.memory().byteSize()).sum())
+            .segment();
+    for (int t = 0; t < tasks.length; t++) {
+      Stored task = requireNonNull(stored.get(t));
+      MemorySegment memory = rest.asSlice(0, task.memory().byteSize());
+      rest = rest.asSlice(memory.byteSize());
+      copy.stored.put(
+          t,
+          new Stored(
+              memory,
+              task.valuesStart(),
+              task.tileCount(),
+              task.row(),
+              task.rows(),
+              task.toWork()));
+    }
+    Crew.SHARED.run(
+        (t, _) ->
+            pour(
+                requireNonNull(stored.get(t)), values, requireNonNull(copy.stored.get(t)).memory()),
+        0,
+        tasks.length,
+        threads);
+    copy.seal(tasks.length);
+    return copy;
+  }
+
+  private static void pour(Stored task, double[] values, MemorySegment to) {
+    MemorySegment from = task.memory();
+    MemorySegment.copy(from, 0, to, 0, task.valuesStart());
+    for (int t = 0; t < task.tileCount(); t++) {
+      for (long field : new long[] {st_tile.index$offset(), st_tile.values$offset()}) {
+        long at = t * TILE_BYTES + field;
+        to.set(JAVA_LONG, at, from.get(JAVA_LONG, at) - from.address() + to.address());
+      }
+    }
+    double[] chunk = new double[POURED_SLOTS];
+    for (long at = task.valuesStart(); at < from.byteSize(); at += POURED_SLOTS * Double.BYTES) {
+      int count = (int) Math.min(POURED_SLOTS, (from.byteSize() - at) / Double.BYTES);
+      MemorySegment.copy(from, JAVA_DOUBLE, at, chunk, 0, count);
+      for (int slot = 0; slot < count; slot++) {
+        chunk[slot] = Template.pour(chunk[slot], values);
+      }
+      MemorySegment.copy(chunk, 0, to, JAVA_DOUBLE, at, count);
+    }
+  }
+
+  @Override
+  public Call newCall(Outline outline) {
+    return new NativeCall(this, outline);
   }
 
   @Override

@@ -12,12 +12,11 @@ public interface Program extends AutoCloseable {
 
   long bytes();
 
-  /**
-   * Returns the state for one call at a time.
-   *
-   * @param taskRows the most rows that a task writes
-   */
-  Call newCall(int workLength, int taskRows, int members);
+  /** Returns a copy of this {@link Template}'s program, with values in place of their marks. */
+  Program poured(double[] values, int threads);
+
+  /** Returns the state for one call at a time. */
+  Call newCall(Outline outline);
 
   @Override
   void close();

@@ -23,14 +23,24 @@ final class ScalarKernels {
   private static void csr(Tile tile, double[] x, int xOffset, double[] out, int outOffset) {
     int[] index = tile.index();
     double[] values = tile.values();
-    int columns = tile.count() + 1;
-    for (int row = 0; row < tile.count(); row++) {
-      double sum = 0;
-      for (int k = index[row], end = index[row + 1]; k < end; k++) {
-        sum += values[k] * x[xOffset + index[columns + k]];
-      }
-      out[outOffset + row] = sum;
+    for (int row = 0, pointer = values.length; row < tile.count(); row++, pointer++) {
+      int start = index[pointer];
+      int end = index[pointer + 1];
+      // Without an offset, the loop is an instruction shorter.
+      out[outOffset + row] =
+          xOffset == 0
+              ? rowSum(index, values, start, end, x, 0)
+              : rowSum(index, values, start, end, x, xOffset);
     }
+  }
+
+  private static double rowSum(
+      int[] columns, double[] values, int start, int end, double[] x, int xOffset) {
+    double sum = 0;
+    for (int k = start; k < end; k++) {
+      sum += values[k] * x[xOffset + columns[k]];
+    }
+    return sum;
   }
 
   private static void pack(Tile tile, double[] x, int xOffset, double[] work) {

@@ -66,17 +66,17 @@ public record CsrStrategy(
             workspace.forEachPanel(from, to, size, size, p -> workspace.emit(tile(p, 0, p.rows)));
   }
 
-  /** Encodes consecutive rows. The index is the row pointers and then the columns. */
+  /** Encodes consecutive rows. The index is the columns and then the row pointers. */
   Tile tile(Entries panel, int from, int to) {
     int rows = to - from;
     int first = panel.start[from];
     int entries = panel.start[to] - first;
     int[] index = new int[rows + 1 + entries];
     for (int r = 0; r <= rows; r++) {
-      index[r] = panel.start[from + r] - first;
+      index[entries + r] = panel.start[from + r] - first;
     }
     if (!zeroColumns) {
-      System.arraycopy(panel.column, first, index, rows + 1, entries);
+      System.arraycopy(panel.column, first, index, 0, entries);
     }
     int flags = (prefetch ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
     double[] values = Arrays.copyOfRange(panel.value, first, first + entries);

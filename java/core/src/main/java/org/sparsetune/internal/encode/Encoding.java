@@ -14,6 +14,9 @@ public final class Encoding {
   /** Storing a row's sum costs about as much as this many entries. */
   private static final int ROW_WORK = 2;
 
+  /** The entries that the caller gets through while a worker hears of a job and reports back. */
+  private static final int CALLERS_HEAD_START = 2200;
+
   private record Encoders(Workspace workspace, Strategy.RangeEncoder rows, PanelEncoder pieces) {}
 
   /** A task, and where in the list it belongs, from 0 to 1. */
@@ -51,7 +54,8 @@ public final class Encoding {
             row -> matrix.rowStart(row) - splitRows.entriesBefore(row) + rowWork * row,
             strategy.taskEntries(target),
             target.threads(),
-            strategy.rowAlignment());
+            strategy.rowAlignment(),
+            strategy.splitsLongRows() ? CALLERS_HEAD_START : 0);
     for (int t = 0; t + 1 < first.length; t++) {
       int from = first[t];
       int to = first[t + 1];

@@ -4,8 +4,10 @@ import org.sparsetune.internal.format.Tile;
 
 /** Stores rows in gathered slices, cut into tiles of columns where that keeps x in a cache. */
 final class GatherEncoder {
-  private final boolean ordered;
-  private final boolean streamed;
+  /** From this mean row length, a scalar loop along each row beats scalar slices. */
+  private static final int CSR_ROW = 9;
+
+  private final Workspace workspace;
   private final ColumnTiling tiling;
   private final GatheredSlices slices;
   private final Entries part = new Entries();
@@ -14,8 +16,8 @@ final class GatherEncoder {
   private int[] tileRow = new int[0];
 
   GatherEncoder(Workspace workspace) {
-    ordered = workspace.target().ordered();
-    streamed = workspace.target().residence() == Target.Residence.MEMORY;
+    this.workspace = workspace;
+
     tiling = new ColumnTiling(workspace.target().caches());
     slices = new GatheredSlices(workspace);
   }
@@ -26,9 +28,13 @@ final class GatherEncoder {
       return;
     }
     Span span = Span.of(rows);
-    int shift = ordered ? ColumnTiling.WHOLE : tiling.shift(rows, span);
+    int shift = workspace.target().ordered() ? ColumnTiling.WHOLE : tiling.shift(rows, span);
+    if (shift == ColumnTiling.WHOLE && flags == 0 && suitsCsr(rows)) {
+      workspace.emit(CsrStrategy.PLAIN.tile(rows, 0, rows.rows));
+      return;
+    }
     if (shift == ColumnTiling.WHOLE) {
-      slices.encode(rows, span, flags, streamed);
+      slices.encode(rows, span, flags, workspace.target().residence() == Target.Residence.MEMORY);
       return;
     }
     int[] tileEnd = sortByTile(rows, span.first(), shift, ((span.length() - 1) >> shift) + 1);
@@ -39,6 +45,12 @@ final class GatherEncoder {
         slices.encode(part, Span.of(part), sets ? flags : flags | Tile.ADD, true);
       }
     }
+  }
+
+  private boolean suitsCsr(Entries rows) {
+    return !workspace.target().gathersInLanes()
+        && rows.size / rows.rows >= CSR_ROW
+        && rows.row[rows.rows - 1] - rows.row[0] == rows.rows - 1;
   }
 
   /** Returns where each tile's entries end. */

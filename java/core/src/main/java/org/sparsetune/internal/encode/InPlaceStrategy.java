@@ -34,13 +34,11 @@ public record InPlaceStrategy() implements Strategy {
 
   private static void emit(CsrStorage matrix, int from, int to, Workspace workspace) {
     for (int first = from, end; first < to; first = end) {
-      long start = matrix.rowStart(first);
-      long pageEnd = start + matrix.contiguousFrom(start);
-      end = CsrStorage.firstRowReaching(pageEnd + 1, first, to + 1, matrix::rowStart) - 1;
+      end = matrix.contiguousEnd(first, to);
       if (end > first) {
         int[] pointers = MemorySegment.ofArray(matrix.addresses(first)).toArray(JAVA_INT);
         int flags = workspace.target().ordered() ? 0 : Tile.UNROLL;
-        int entries = (int) (matrix.rowStart(end) - start);
+        int entries = (int) (matrix.rowStart(end) - matrix.rowStart(first));
         workspace.emit(
             new Tile(
                 Layout.IN_PLACE,

@@ -30,6 +30,11 @@ public record MirroredDiagonalStrategy(List<Integer> distances) implements Strat
   }
 
   @Override
+  public boolean mirrored() {
+    return true;
+  }
+
+  @Override
   public int rowAlignment() {
     return STRIP_ROWS;
   }

@@ -5,7 +5,7 @@ import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.matrix.CsrStorage;
 
 /** Cuts the rows into tasks of equal work. */
-final class Partition {
+public final class Partition {
   private Partition() {}
 
   /** Returns enough tasks to bound their size, and the same number for each thread. */
@@ -17,16 +17,23 @@ final class Partition {
    * Returns each task's first row, then the row count.
    *
    * @param workBefore the work in all rows before a row
+   * @param headStart how much more work the first task should have
    */
-  static int[] cut(
-      int rows, IntToLongFunction workBefore, long taskWork, int threads, int alignment) {
+  public static int[] cut(
+      int rows,
+      IntToLongFunction workBefore,
+      long taskWork,
+      int threads,
+      int alignment,
+      long headStart) {
     long total = workBefore.applyAsLong(rows);
     int tasks = taskCount(total, taskWork, threads);
     // Whole slices also keep two threads out of one cache line of y, more often than not.
     int unit = rows / tasks >= 32 * Layout.HEIGHT ? alignment * Layout.HEIGHT : alignment;
+    long lead = Math.min(headStart, total / 4);
     int[] first = new int[tasks + 1];
     for (int t = 1; t < tasks; t++) {
-      long goal = (long) ((double) total * t / tasks);
+      long goal = lead + (long) ((double) (total - lead) * t / tasks);
       int row = CsrStorage.firstRowReaching(goal, first[t - 1], rows, workBefore);
       first[t] = Math.max(first[t - 1], row / unit * unit);
     }

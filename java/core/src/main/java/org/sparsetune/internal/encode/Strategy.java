@@ -21,6 +21,11 @@ public interface Strategy {
     return 1;
   }
 
+  /** Returns whether an entry and its twin may be stored once. */
+  default boolean mirrored() {
+    return false;
+  }
+
   default boolean splitsLongRows() {
     return true;
   }

@@ -35,6 +35,11 @@ public record Target(
     return new Target(newThreads, caches, layouts, newTaskEntries, residence, fewValues, ordered);
   }
 
+  /** Only the native kernels, which run every layout, gather x into SIMD lanes. */
+  boolean gathersInLanes() {
+    return runs(Layout.BLOCKS);
+  }
+
   boolean runs(Layout layout) {
     return layouts.contains(layout);
   }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.matrix;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.Reference;
 import java.util.function.IntToLongFunction;
@@ -18,13 +19,38 @@ public final class CsrStorage {
   private final OffHeap rowPtr;
   private final IntPages columns;
   private final ValuePages values;
+  private final EntryOrder order;
 
-  CsrStorage(int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages values) {
+  CsrStorage(
+      int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages values, EntryOrder order) {
+    this.order = order;
     this.rows = rows;
     this.cols = cols;
     this.rowPtr = rowPtr;
     this.columns = columns;
     this.values = values;
+  }
+
+  /** Returns a matrix that shares this one's pattern. */
+  public CsrStorage withValues(ValuePages newValues) {
+    return new CsrStorage(rows, cols, rowPtr, columns, newValues, order);
+  }
+
+  public CsrStorage withOrder(EntryOrder newOrder) {
+    return new CsrStorage(rows, cols, rowPtr, columns, values, newOrder);
+  }
+
+  public CsrStorage inRowOrder() {
+    return withOrder(EntryOrder.withinRows(null, 0, nonzeros()));
+  }
+
+  public EntryOrder order() {
+    return order;
+  }
+
+  /** Returns values that come in the caller's order in the order of storage. */
+  public double[] arrange(double[] given) {
+    return order.arrange(requireNonNull(given, "values"), nonzeros());
   }
 
   public int rows() {
@@ -96,9 +122,15 @@ public final class CsrStorage {
     };
   }
 
-  /** Returns how many entries from a position lie side by side. */
-  public int contiguousFrom(long position) {
-    return columns.contiguousFrom(position);
+  /**
+   * Returns the end of the rows in [first, limit) whose entries lie side by side. It is {@code
+   * first} if that row runs over the end of a page.
+   */
+  public int contiguousEnd(int first, int limit) {
+    long start = rowStart(first);
+    return firstRowReaching(
+            start + columns.contiguousFrom(start) + 1, first, limit + 1, this::rowStart)
+        - 1;
   }
 
   /** Returns the position of an entry, or -1 if it is not stored. */

@@ -3,6 +3,7 @@ package org.sparsetune.internal.matrix;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.memory.IntPages;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.memory.ValuePages;
@@ -23,6 +24,12 @@ public final class RowAppender {
   private double[] rowValues = new double[0];
   private int row;
   private long size;
+  private long given;
+
+  /** Where entries went, from the first row that was not in order. */
+  private @Nullable IntPages moved;
+
+  private long firstMoved;
 
   public RowAppender(int rows, int cols) {
     this(rows, cols, allocateRowPtr(rows, cols), new IntPages(), new ValuePages());
@@ -37,7 +44,7 @@ public final class RowAppender {
     this.values = values;
   }
 
-  static void checkShape(int rows, int cols) {
+  public static void checkShape(int rows, int cols) {
     if (rows < 0 || cols < 0 || rows > MAX_DIMENSION || cols > MAX_DIMENSION) {
       throw new IllegalArgumentException(
           "a matrix cannot be %d x %d: rows and columns must be in 0..%d"
@@ -79,7 +86,8 @@ public final class RowAppender {
     while (row < rows) {
       rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size);
     }
-    return new CsrStorage(rows, cols, rowPtr, columns, values);
+    return new CsrStorage(
+        rows, cols, rowPtr, columns, values, EntryOrder.withinRows(moved, firstMoved, given));
   }
 
   private void makeRoom(int count) {
@@ -101,7 +109,12 @@ public final class RowAppender {
       }
       ascending &= column > previous;
     }
-    int distinct = ascending ? count : sortAndSum(count);
+    if (!ascending && moved == null) {
+      moved = new IntPages();
+      firstMoved = given;
+    }
+    int distinct = moved == null ? count : sortAndSum(count, moved);
+    given += count;
     columns.write(size, rowColumns, distinct);
     values.write(size, rowValues, distinct);
     size += distinct;
@@ -109,13 +122,14 @@ public final class RowAppender {
   }
 
   /** Duplicates are summed in the order given, so the result is the same on every run. */
-  private int sortAndSum(int count) {
+  private int sortAndSum(int count, IntPages positions) {
     long[] order = new long[count];
     for (int k = 0; k < count; k++) {
       order[k] = (long) rowColumns[k] << 32 | k;
     }
     Arrays.sort(order);
     double[] unsorted = Arrays.copyOf(rowValues, count);
+    int[] position = new int[count];
     int distinct = 0;
     for (long key : order) {
       int column = (int) (key >>> 32);
@@ -125,7 +139,9 @@ public final class RowAppender {
         rowColumns[distinct] = column;
         rowValues[distinct++] = unsorted[(int) key];
       }
+      position[(int) key] = (int) (size + distinct - 1);
     }
+    positions.write(given - firstMoved, position, count);
     return distinct;
   }
 }

@@ -3,6 +3,7 @@ package org.sparsetune.internal.matrix;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.memory.IntPages;
 import org.sparsetune.internal.memory.OffHeap;
@@ -12,7 +13,7 @@ import org.sparsetune.internal.memory.ValuePages;
 public final class Triplets {
   private final int rows;
   private final int cols;
-  private final IntPages rowOf = new IntPages();
+  private IntPages rowOf = new IntPages();
   private final IntPages columnOf = new IntPages();
   private final ValuePages valueOf = new ValuePages();
   private long size;
@@ -44,7 +45,7 @@ public final class Triplets {
   public CsrStorage build() {
     if (built == null) {
       built = sortIntoRows();
-      rowOf.close();
+      rowOf = new IntPages();
       columnOf.close();
       valueOf.close();
       size = 0;
@@ -52,12 +53,15 @@ public final class Triplets {
     return built;
   }
 
+  /** Adds the earlier entries again in their order. The first of duplicates carries their sum. */
   private void reopen(CsrStorage earlier) {
     built = null;
-    for (int row = 0; row < rows; row++) {
-      for (long k = earlier.rowStart(row); k < earlier.rowStart(row + 1); k++) {
-        add(row, earlier.column(k), earlier.value(k));
-      }
+    BitSet seen = new BitSet();
+    for (int entry = 0, count = Math.toIntExact(earlier.order().given()); entry < count; entry++) {
+      int k = earlier.order().position(entry);
+      int row = CsrStorage.firstRowReaching(k + 1L, 0, rows, earlier::rowStart) - 1;
+      add(row, earlier.column(k), seen.get(k) ? 0 : earlier.value(k));
+      seen.set(k);
     }
   }
 
@@ -77,17 +81,25 @@ public final class Triplets {
     ValuePages values = new ValuePages();
     RowAppender appender = new RowAppender(rows, cols, rowPtr, columns, values);
     appender.expect(size);
+    boolean moved = false;
     for (long k = 0; k < size; k++) {
       long position = increment(next, rowOf.get(k));
       columns.set(position, columnOf.get(k));
       values.set(position, valueOf.get(k));
+      rowOf.set(k, (int) position);
+      moved |= position != k;
     }
     for (long row = 0, start = 0; row < rows; row++) {
       long end = next.getAtIndex(JAVA_LONG, row);
       appender.appendInPlace(start, Math.toIntExact(end - start));
       start = end;
     }
-    return appender.finish();
+    CsrStorage storage = appender.finish();
+    if (moved) {
+      return storage.withOrder(storage.order().afterRowSort(rowOf));
+    }
+    rowOf.close();
+    return storage;
   }
 
   private static long increment(MemorySegment counters, int at) {

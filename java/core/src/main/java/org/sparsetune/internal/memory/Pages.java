@@ -22,6 +22,11 @@ abstract class Pages implements AutoCloseable {
     expectedLength = length;
   }
 
+  /** Takes over whole pages. */
+  final void adopt(OffHeap[] filled) {
+    pages = Arrays.copyOf(filled, Math.max(1, filled.length));
+  }
+
   /** Gives new elements the value that unwritten ones read as. */
   abstract void initialise(MemorySegment fresh);
 

@@ -211,6 +211,35 @@ class KernelProperties {
     }
   }
 
+  @Property(tries = 60, seed = "5")
+  void templatesTakeNewValuesOrRefuseThem(
+      @ForAll("exact") Example example, @ForAll("seeds") long seed) {
+    CsrStorage matrix = example.storage();
+    double[] x = Examples.wholeVector(example.cols(), seed);
+    SplittableRandom random = new SplittableRandom(seed);
+    Example negated = example.map(value -> -value);
+    Example scrambled = example.map(_ -> random.nextInt(99));
+    for (Engine engine : List.of(JavaEngine.SCALAR, Engines.choose(Backend.NATIVE).engine())) {
+      Survey survey = new Survey(matrix, Options.defaults(), engine);
+      for (Candidate candidate : Candidate.values()) {
+        Recipe recipe = candidate.recipe(survey, target(engine, seed, false));
+        if (engine.layouts().contains(recipe.strategy().needs())) {
+          Template template = new Template(matrix, recipe, engine);
+          assertSame(
+              product(template.fill(negated.values()), x, example.rows()),
+              negated.times(x),
+              recipe.toString());
+          Executable filled = template.fill(scrambled.values());
+          if (filled == null) {
+            assertThat(recipe.strategy().mirrored() || recipe.target().fewValues()).isTrue();
+          } else {
+            assertSame(product(filled, x, example.rows()), scrambled.times(x), recipe.toString());
+          }
+        }
+      }
+    }
+  }
+
   /**
    * Guards the properties above: they prove nothing of a kernel that their examples never reach.
    */

@@ -99,13 +99,18 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
     public void seal(int taskCount) {}
 
     @Override
+    public Program poured(double[] values, int threads) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
     public long bytes() {
       return 0;
     }
 
     @Override
-    public Call newCall(int workLength, int taskRows, int members) {
-      return new RemoteCall(this, new double[workLength], taskRows);
+    public Call newCall(Outline outline) {
+      return new RemoteCall(this, outline);
     }
 
     @Override
@@ -115,12 +120,11 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
   private final class RemoteCall extends Call {
     private final Remote program;
     private final double[] work;
-    private final int taskRows;
 
-    RemoteCall(Remote program, double[] work, int taskRows) {
+    RemoteCall(Remote program, Outline outline) {
+      super(outline);
       this.program = program;
-      this.work = work;
-      this.taskRows = taskRows;
+      work = new double[outline.workLength()];
     }
 
     @Override
@@ -144,7 +148,7 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
     @Override
     void runTasks(int first, int count, int threads) {
       ByteArrayOutputStream request = new ByteArrayOutputStream();
-      IntStream.of(instructionSet.code(), program.schedule.ordinal(), count, taskRows)
+      IntStream.of(instructionSet.code(), program.schedule.ordinal(), count, outline.taskRows())
           .forEach(field -> writeInt(request, field));
       request.writeBytes(MemorySegment.ofArray(new double[] {alpha, beta}).toArray(JAVA_BYTE));
       IntStream.range(first, first + count).forEach(t -> request.writeBytes(program.tasks.get(t)));

@@ -1,0 +1,102 @@
+package org.sparsetune.adapters;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import no.uib.cipr.matrix.AbstractMatrix;
+import no.uib.cipr.matrix.DenseVector;
+import no.uib.cipr.matrix.MatrixEntry;
+import no.uib.cipr.matrix.Vector;
+import no.uib.cipr.matrix.sparse.CompRowMatrix;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Plan;
+
+/** A plan as a read-only MTJ matrix. The plan stays the caller's to close. */
+public final class MtjMatrix extends AbstractMatrix {
+  private final Plan plan;
+
+  public MtjMatrix(Plan plan) {
+    super(plan.rows(), plan.cols());
+    this.plan = plan;
+  }
+
+  @Override
+  public double get(int row, int column) {
+    return plan.matrix().get(row, column);
+  }
+
+  @Override
+  public Vector mult(double alpha, Vector x, Vector y) {
+    return product(false, alpha, x, 0, y);
+  }
+
+  @Override
+  public Vector multAdd(double alpha, Vector x, Vector y) {
+    return product(false, alpha, x, 1, y);
+  }
+
+  @Override
+  public Vector transMult(double alpha, Vector x, Vector y) {
+    return product(true, alpha, x, 0, y);
+  }
+
+  @Override
+  public Vector transMultAdd(double alpha, Vector x, Vector y) {
+    return product(true, alpha, x, 1, y);
+  }
+
+  private Vector product(boolean transposed, double alpha, Vector x, double beta, Vector y) {
+    DenseVector result = dense(y);
+    if (transposed) {
+      plan.multiplyTransposed(alpha, dense(x).getData(), beta, result.getData());
+    } else {
+      plan.multiply(alpha, dense(x).getData(), beta, result.getData());
+    }
+    return y instanceof DenseVector ? y : y.set(result);
+  }
+
+  private static DenseVector dense(Vector vector) {
+    return vector instanceof DenseVector dense ? dense : new DenseVector(vector);
+  }
+
+  /** Returns a copy that can be changed, as MTJ's incomplete factorisations need. */
+  @Override
+  public CompRowMatrix copy() {
+    return toCompRow(plan.matrix());
+  }
+
+  /** Copies a matrix into MTJ's own format. */
+  public static CompRowMatrix toCompRow(CsrMatrix matrix) {
+    RowArrays rows = RowArrays.of(matrix);
+    int[][] pattern = new int[matrix.rows()][];
+    Arrays.setAll(
+        pattern,
+        row -> Arrays.copyOfRange(rows.columns(), rows.start()[row], rows.start()[row + 1]));
+    CompRowMatrix copy = new CompRowMatrix(matrix.rows(), matrix.cols(), pattern);
+    System.arraycopy(rows.values(), 0, copy.getData(), 0, rows.values().length);
+    return copy;
+  }
+
+  /** Visits the stored entries only. The inherited iterator would visit every cell. */
+  @Override
+  public Iterator<MatrixEntry> iterator() {
+    CsrMatrix matrix = plan.matrix();
+    return IntStream.range(0, numRows).boxed().flatMap(row -> entries(matrix, row)).iterator();
+  }
+
+  private static Stream<MatrixEntry> entries(CsrMatrix matrix, int row) {
+    int[] columns = new int[matrix.rowLength(row)];
+    double[] values = new double[columns.length];
+    return IntStream.range(0, matrix.copyRow(row, columns, values, 0))
+        .mapToObj(k -> new Entry(row, columns[k], values[k]));
+  }
+
+  private record Entry(int row, int column, double get) implements MatrixEntry {
+    @Override
+    public void set(double value) {
+      throw new UnsupportedOperationException(
+          "a plan cannot be changed; use copy() or Plan.withValues");
+    }
+  }
+}

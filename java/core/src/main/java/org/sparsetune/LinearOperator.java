@@ -1,0 +1,28 @@
+package org.sparsetune;
+
+import org.sparsetune.internal.threads.Passes;
+
+/** Anything that multiplies a vector: a {@link Plan}, or an operator of your own. */
+public interface LinearOperator {
+  int rows();
+
+  int cols();
+
+  /** Sets y = A x, without reading y or changing x. */
+  void multiply(double[] x, double[] y);
+
+  /**
+   * Sets y = A<sup>T</sup> x. Only least squares needs it.
+   *
+   * @throws UnsupportedOperationException unless it is overridden
+   */
+  default void multiplyTransposed(double[] x, double[] y) {
+    throw new UnsupportedOperationException(getClass().getName() + " has no multiplyTransposed");
+  }
+
+  /** Sets y = A x for a square A, and returns the dot product of x and y. */
+  default double multiplyDot(double[] x, double[] y) {
+    multiply(x, y);
+    return new Passes(1).dot(x, y);
+  }
+}

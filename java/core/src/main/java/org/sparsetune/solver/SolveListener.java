@@ -1,0 +1,12 @@
+package org.sparsetune.solver;
+
+/** Hears of each iteration, on the solving thread. */
+@FunctionalInterface
+public interface SolveListener {
+  /**
+   * Returns whether to go on.
+   *
+   * @param residual the method's own estimate of the relative residual
+   */
+  boolean proceed(int iteration, double residual);
+}

@@ -1,0 +1,38 @@
+package org.sparsetune.solver;
+
+import java.util.Locale;
+
+/**
+ * How a solve ended. Whatever the outcome, x holds the last iterate.
+ *
+ * @param residual the 2-norm of b - A x over that of b, computed afresh from x
+ * @param note what else there is to say, such as a shift of the preconditioner; or empty
+ */
+public record SolveResult(Outcome outcome, int iterations, double residual, String note) {
+  public boolean converged() {
+    return outcome == Outcome.CONVERGED || outcome == Outcome.ZERO_RIGHT_HAND_SIDE;
+  }
+
+  /**
+   * Returns this result if it converged.
+   *
+   * @throws ArithmeticException if it did not
+   */
+  public SolveResult orThrow() {
+    if (!converged()) {
+      throw new ArithmeticException(toString());
+    }
+    return this;
+  }
+
+  @Override
+  public String toString() {
+    return String.format(
+        Locale.ROOT,
+        "%s after %d iterations, residual %.3g%s",
+        converged() ? outcome : "not converged: " + outcome,
+        iterations,
+        residual,
+        note.isEmpty() ? "" : "; " + note);
+  }
+}

@@ -1,0 +1,63 @@
+/* CSR times several interleaved vectors: entry j of vector v is x[j * count + v]. Each sum runs
+ * from left to right, with no fused multiply-add. */
+#include "kernels.h"
+
+enum { ENTRIES_AHEAD = 24 };
+
+struct product {
+  struct matrix_view matrix;
+  ptrdiff_t rows;
+  ptrdiff_t count;
+  const real *x;
+  real *y;
+};
+
+/* Multiplies `width` of the vectors, at most eight. */
+INLINE void run_width(ptrdiff_t width, bool ones, bool far, struct product p) {
+  const int32_t *columns = p.matrix.columns;
+  int64_t first = p.matrix.row_ptr[0];
+  ptrdiff_t last_fetch = p.matrix.row_ptr[p.rows] - first - ENTRIES_AHEAD;
+  for (ptrdiff_t row = 0, k = 0; row < p.rows; row++, p.y += p.count) {
+    vec8 wide = vec8_splat(0);
+    real narrow[HEIGHT / 2] = {0};
+    for (ptrdiff_t end = p.matrix.row_ptr[row + 1] - first; k < end; k++) {
+      if (far && k < last_fetch) {
+        const real *ahead = p.x + columns[k + ENTRIES_AHEAD] * p.count;
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + width - 1);
+      }
+      const real *from = p.x + columns[k] * p.count;
+      real value = ones ? 1 : p.matrix.values[k];
+      if (width == HEIGHT) {
+        wide = vec8_mul_add(vec8_splat(value), vec8_load(from), wide);
+      } else {
+        UNROLLED for (ptrdiff_t v = 0; v < width; v++) { narrow[v] += value * from[v]; }
+      }
+    }
+    if (width == HEIGHT) {
+      vec8_store(p.y, wide);
+    } else {
+      UNROLLED for (ptrdiff_t v = 0; v < width; v++) { p.y[v] = narrow[v]; }
+    }
+  }
+}
+
+INLINE void run_widths(bool ones, bool far, struct product p) {
+  ptrdiff_t left = p.count;
+  UNROLLED for (ptrdiff_t width = HEIGHT; width > 0; width /= 2) {
+    for (; left >= width; left -= width, p.x += width, p.y += width) {
+      run_width(width, ones, far, p);
+    }
+  }
+}
+
+void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t far,
+                   const double *x, double *y) {
+  struct product p = {.rows = rows, .count = count, .x = x, .y = y};
+  memcpy(&p.matrix, addresses, sizeof p.matrix);
+  if (p.matrix.values == NULL) {
+    far ? run_widths(true, true, p) : run_widths(true, false, p);
+  } else {
+    far ? run_widths(false, true, p) : run_widths(false, false, p);
+  }
+}
