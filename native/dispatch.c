@@ -4,13 +4,15 @@
 
 #include "isa_table.h"
 
-static const struct st_isa_table *const TABLES[ST_ISA_AVX512 + 1] = {
+static const struct st_isa_table *const TABLES[ST_ISA_FLOATS + 1] = {
     [ST_ISA_PORTABLE] = &st_table_portable,
 #if defined(__x86_64__)
     [ST_ISA_AVX2] = &st_table_avx2,
     [ST_ISA_AVX512] = &st_table_avx512,
+    [ST_ISA_FLOATS] = &st_table_floats,
 #elif defined(__aarch64__)
     [ST_ISA_NEON] = &st_table_neon,
+    [ST_ISA_FLOATS] = &st_table_floats,
 #endif
 };
 
@@ -20,14 +22,14 @@ int32_t st_supports(int32_t isa) {
 #if defined(__x86_64__)
   /* The builtin also checks that the operating system saves the wide registers. */
   int32_t avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  if (isa == ST_ISA_AVX2) {
+  if (isa == ST_ISA_AVX2 || isa == ST_ISA_FLOATS) {
     return avx2;
   }
   if (isa == ST_ISA_AVX512) {
     return avx2 && __builtin_cpu_supports("avx512f");
   }
 #endif
-  return isa >= 0 && isa <= ST_ISA_AVX512 && TABLES[isa] != 0;
+  return isa >= 0 && isa <= ST_ISA_FLOATS && TABLES[isa] != 0;
 }
 
 void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x,

@@ -6,13 +6,14 @@
 
 struct st_isa_table {
   /* `y` points at row 0 of the whole matrix. */
-  void (*run_task)(const struct st_task *task, double alpha, const double *x, double beta,
-                   double *y, double *work, double *sums);
-  void (*run_many)(const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x,
-                   double *y);
-  double (*read)(const double *memory, int64_t count);
+  void (*run_task)(const struct st_task *task, double alpha, const void *x, double beta, void *y,
+                   void *work, void *sums);
+  void (*run_many)(const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const void *x,
+                   void *y);
+  double (*read)(const void *memory, int64_t count);
 };
 
-extern const struct st_isa_table st_table_portable, st_table_neon, st_table_avx2, st_table_avx512;
+extern const struct st_isa_table st_table_portable, st_table_neon, st_table_avx2, st_table_avx512,
+    st_table_floats;
 
 #endif

@@ -14,7 +14,8 @@
 
 enum { ST_ABI_VERSION = 1 };
 
-enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512 };
+/* FLOATS is the single-precision build, for AVX2 or NEON: all its vectors and values are floats. */
+enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_FLOATS };
 
 enum st_layout {
   ST_LAYOUT_CSR,
@@ -74,7 +75,7 @@ ST_API int32_t st_abi_version(void);
 /* Whether this build has the instruction set, and both CPU and operating system support it. */
 ST_API int32_t st_supports(int32_t isa);
 
-/* y = alpha A x + beta y on the task's rows. Offsets count entries. Unless alpha is 1 and beta is
+/* y = alpha A x + beta y on the task's rows. Offsets count doubles. Unless alpha is 1 and beta is
  * 0, `sums` needs room for the task's rows. */
 ST_API void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x,
                         int64_t x_offset, double beta, double *y, int64_t y_offset, double *work,

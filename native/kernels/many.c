@@ -52,7 +52,7 @@ INLINE void run_widths(bool ones, bool far, struct product p) {
 }
 
 void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t far,
-                   const double *x, double *y) {
+                   const void *x, void *y) {
   struct product p = {.rows = rows, .count = count, .x = x, .y = y};
   memcpy(&p.matrix, addresses, sizeof p.matrix);
   if (p.matrix.values == NULL) {

@@ -38,18 +38,19 @@ static void scale_into(real *restrict y, real alpha, const real *restrict sums, 
   }
 }
 
-static void run_task(const struct st_task *task, real alpha, const real *x, real beta, real *y,
-                     real *work, real *sums) {
+static void run_task(const struct st_task *task, double alpha, const void *x, double beta, void *y,
+                     void *work, void *sums) {
   bool scaled = !task->to_work && (alpha != 1 || beta != 0);
-  real *out = scaled ? sums : (task->to_work ? work : y) + task->row;
+  real *out = scaled ? sums : (real *)(task->to_work ? work : y) + task->row;
   for (int32_t t = 0; t < task->tile_count; t++) {
     const struct st_tile *tile = &task->tiles[t];
-    const real *source = ((tile->flags & ST_FLAG_FROM_WORK) ? work : x) + tile->column;
+    const real *source =
+        (const real *)((tile->flags & ST_FLAG_FROM_WORK) ? work : x) + tile->column;
     warm(source, tile->warm);
     KERNELS[tile->layout](tile, source, out + tile->row);
   }
   if (scaled) {
-    scale_into(y + task->row, alpha, sums, beta, task->rows);
+    scale_into((real *)y + task->row, (real)alpha, sums, (real)beta, task->rows);
   }
 }
 

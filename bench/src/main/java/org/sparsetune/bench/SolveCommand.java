@@ -141,7 +141,7 @@ final class SolveCommand implements Callable<Integer> {
   private static double updateCost(Problem problem, Options options) {
     double[] doubled = Arrays.stream(problem.values).map(value -> 2 * value).toArray();
     try (Plan plan = Plan.tune(problem.matrix, options)) {
-      return Stopwatch.best(10, () -> plan.withValues(doubled).close())
+      return Stopwatch.best(20, () -> plan.withValues(doubled).close())
           / TuningCommand.multiplySeconds(problem, options.selector(Selector.BASELINE));
     }
   }

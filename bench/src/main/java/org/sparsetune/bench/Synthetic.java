@@ -27,7 +27,7 @@ enum Synthetic {
             Math.max(
                 8,
                 switch (this) {
-                  case WINDOW, RUNS, STRIPES -> nonzeros / length;
+                  case WINDOW, RUNS, STRIPES -> (double) nonzeros / length;
                   case ARROW, HALVES, GRADED -> (1 - heavy) * nonzeros / 2;
                 });
     int cols = this == ARROW ? (int) Math.max(rows, heavy * nonzeros) : rows;

@@ -9,8 +9,6 @@ import org.sparsetune.internal.matrix.Derived;
 import org.sparsetune.internal.matrix.RowAppender;
 import org.sparsetune.internal.matrix.Storages;
 import org.sparsetune.internal.matrix.Triplets;
-import org.sparsetune.internal.memory.OffHeap;
-import org.sparsetune.internal.memory.ValuePages;
 
 /**
  * An immutable sparse matrix in compressed rows, off the heap. Indices start at 0. Zeros that are
@@ -137,8 +135,7 @@ public final class CsrMatrix {
    * from, in that order. Duplicates are summed again, and a triangle is mirrored again.
    */
   public CsrMatrix withValues(double[] values) {
-    return new CsrMatrix(
-        storage.withValues(ValuePages.copyOf(storage.arrange(values), OffHeap::allocate, 1)));
+    return new CsrMatrix(storage.withValues(storage.arrange(values), 1));
   }
 
   /**

@@ -1,12 +1,15 @@
 package org.sparsetune;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.Derived;
 import org.sparsetune.internal.matrix.Storages;
 
 /**
- * A {@link Plan} for vectors of floats, with the same promises. The matrix is rounded to floats,
- * and stored so wherever that is faster. Sums are formed in double precision and rounded once.
+ * A {@link Plan} for vectors of floats, with the same promises. The matrix is rounded to floats.
+ * The native kernels also sum in floats; the others, and reproducible plans, sum in double
+ * precision.
  */
 public final class FloatPlan implements AutoCloseable {
   private final Plan plan;
@@ -26,7 +29,8 @@ public final class FloatPlan implements AutoCloseable {
    */
   public static FloatPlan tune(CsrMatrix matrix, Options options) {
     return new FloatPlan(
-        Plan.tune(new CsrMatrix(Derived.roundedToFloats(Storages.of(matrix))), options));
+        Plan.forFloats(
+            Derived.roundedToFloats(Storages.of(matrix)), requireNonNull(options, "options")));
   }
 
   public int rows() {

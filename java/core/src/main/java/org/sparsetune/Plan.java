@@ -12,7 +12,6 @@ import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.matrix.CsrStorage;
 import org.sparsetune.internal.matrix.Derived;
 import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.internal.memory.ValuePages;
 import org.sparsetune.internal.select.Selection;
 import org.sparsetune.internal.select.Selectors;
 
@@ -36,37 +35,51 @@ public final class Plan implements LinearOperator, AutoCloseable {
   private final long nonzeros;
   private final Object lock = new Object();
 
-  // Null once the plan is closed. The other two are also made on first use, under the lock.
+  // Null once the plan is closed, and before their first use. They are set under the lock.
   private volatile @Nullable CsrStorage matrix;
   private volatile @Nullable Plan transposed;
   private @Nullable Template template;
 
   private Plan(
-      CsrStorage matrix,
+      CsrStorage pattern,
       String name,
       Options options,
       Engines.Choice choice,
       Selection selection,
       Executable executable) {
-    this.matrix = matrix;
+
     this.options = options;
     this.choice = choice;
     this.selection = selection;
     this.executable = executable;
-    operands = new Operands(matrix.rows(), matrix.cols(), name);
-    nonzeros = matrix.nonzeros();
+    operands = new Operands(pattern.rows(), pattern.cols(), name);
+    nonzeros = pattern.nonzeros();
   }
 
-  private static Plan tune(CsrStorage matrix, String name, Options options) {
+  /** Returns a plan of which only {@link #multiplyFloats} may be used. */
+  static Plan forFloats(CsrStorage matrix, Options options) {
     Engines.Choice choice = Engines.choose(options.backend());
-    Selection selection = Selectors.select(matrix, options, options.model().model, choice.engine());
-    return new Plan(
+    // Only sums in double precision are the same on every back end, and the profiler times those.
+    boolean wide = options.reproducible() || options.selector() == Selector.PROFILER;
+    return tune(
         matrix,
-        name,
+        "the matrix",
         options,
-        choice,
-        selection,
-        new Executable(matrix, selection.recipe(), choice.engine()));
+        wide ? choice : new Engines.Choice(choice.engine().forFloats(), choice.reason()));
+  }
+
+  private static Plan tune(CsrStorage matrix, String name, Options options, Engines.Choice choice) {
+    Selection selection = Selectors.select(matrix, options, options.model().model, choice.engine());
+    Plan plan =
+        new Plan(
+            matrix,
+            name,
+            options,
+            choice,
+            selection,
+            new Executable(matrix, selection.recipe(), choice.engine()));
+    plan.matrix = matrix;
+    return plan;
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -80,7 +93,11 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    return tune(Storages.of(matrix), "the matrix", requireNonNull(options, "options"));
+    return tune(
+        Storages.of(matrix),
+        "the matrix",
+        options,
+        Engines.choose(requireNonNull(options, "options").backend()));
   }
 
   @Override
@@ -104,11 +121,19 @@ public final class Plan implements LinearOperator, AutoCloseable {
   }
 
   private CsrStorage storage() {
-    CsrStorage open = matrix;
-    if (open == null) {
-      throw new IllegalStateException("the plan is closed");
+    CsrStorage known = matrix;
+    if (known != null) {
+      return known;
     }
-    return open;
+    synchronized (lock) {
+      if (matrix == null && template == null) {
+        throw new IllegalStateException("the plan is closed");
+      }
+      if (matrix == null) {
+        matrix = requireNonNull(template).matrixOf(executable);
+      }
+      return matrix;
+    }
   }
 
   /** Sets y = A x. */
@@ -214,7 +239,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
     }
     synchronized (lock) {
       if (transposed == null) {
-        transposed = tune(Derived.transpose(storage()), "the transposed matrix", options);
+        transposed = tune(Derived.transpose(storage()), "the transposed matrix", options, choice);
       }
       return transposed;
     }
@@ -228,16 +253,14 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
    */
   public Plan withValues(double[] values) {
-    CsrStorage old = storage();
-    double[] arranged = old.arrange(values);
-    CsrStorage updated =
-        old.withValues(ValuePages.copyOf(arranged, choice.engine()::allocate, threads()));
     Template mould = selection.recipe().strategy().needs() == Layout.IN_PLACE ? null : template();
+    CsrStorage pattern = mould == null ? storage() : mould.pattern();
+    double[] arranged = pattern.arrange(values);
     Executable filled = mould == null ? null : mould.fill(arranged);
     if (filled == null) {
-      return tune(updated, operands.matrix(), options);
+      return tune(pattern.withValues(arranged, threads()), operands.matrix(), options, choice);
     }
-    Plan plan = new Plan(updated, operands.matrix(), options, choice, selection, filled);
+    Plan plan = new Plan(pattern, operands.matrix(), options, choice, selection, filled);
     synchronized (plan.lock) {
       plan.template = mould;
     }

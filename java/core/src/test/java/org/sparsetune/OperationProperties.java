@@ -97,9 +97,8 @@ class OperationProperties {
   }
 
   @Property(tries = 100, seed = "4")
-  void floatsAreRoundedOnce(
-      @ForAll Examples.Shape shape, @ForAll long seed, @ForAll("options") Options options) {
-    Example example = Examples.make(shape, Examples.Values.FLOATS, seed);
+  void floats(@ForAll Examples.Shape shape, @ForAll long seed, @ForAll("options") Options options) {
+    Example example = Examples.make(shape, Examples.Values.values()[Math.floorMod(seed, 3)], seed);
     double[] wide = Examples.wholeVector(example.cols(), 1);
     float[] x = new float[wide.length];
     IntStream.range(0, x.length).forEach(j -> x[j] = (float) wide[j]);
@@ -125,6 +124,12 @@ class OperationProperties {
       Plan second = first.withValues(doubled.values());
       second.multiply(x, y);
       assertThat(y).containsExactly(doubled.times(x), within(0.0));
+      first.withValues(example.values()).close();
+      try (Plan reusing = first.withValues(doubled.values());
+          Plan drained = Plan.tune(reusing.matrix())) {
+        drained.multiply(x, y);
+        assertThat(y).containsExactly(doubled.times(x), within(0.0));
+      }
       try (Plan third = second.withValues(scrambled.values())) {
         second.close();
         third.multiply(x, y);

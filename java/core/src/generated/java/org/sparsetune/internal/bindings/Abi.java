@@ -69,6 +69,15 @@ public class Abi extends Abi$shared {
     public static int ST_ISA_AVX512() {
         return ST_ISA_AVX512;
     }
+    private static final int ST_ISA_FLOATS = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum st_isa.ST_ISA_FLOATS = 4
+     * }
+     */
+    public static int ST_ISA_FLOATS() {
+        return ST_ISA_FLOATS;
+    }
     private static final int ST_LAYOUT_CSR = (int)0L;
     /**
      * {@snippet lang=c :

@@ -22,13 +22,15 @@ public abstract class Call implements Crew.Job, AutoCloseable {
   double[] y = NO_ARRAY;
   int xOffset;
   int yOffset;
+  float[] xFloats = NO_FLOATS;
+  float[] yFloats = NO_FLOATS;
   @Nullable MemorySegment xSegment;
   @Nullable MemorySegment ySegment;
 
   // For operands that the kernels cannot work on where they lie.
   double[] xCopy = NO_ARRAY;
   double[] yCopy = NO_ARRAY;
-  private float[] floats = NO_FLOATS;
+
   private final Passes passes;
   private final Passes.Pass widen = this::widen;
   private final Passes.Pass narrow = this::narrow;
@@ -45,6 +47,11 @@ public abstract class Call implements Crew.Job, AutoCloseable {
 
   /** Returns whether the kernels can work on a segment where it lies. */
   abstract boolean takes(MemorySegment segment);
+
+  /** Returns whether the kernels work on floats, and on nothing else. */
+  boolean isSingle() {
+    return false;
+  }
 
   /** Makes sure of the scratch that a call needs unless alpha is 1 and beta is 0. */
   abstract void prepareScaling();
@@ -102,7 +109,9 @@ public abstract class Call implements Crew.Job, AutoCloseable {
     for (int piece = 0; piece < group.pieces(); piece++) {
       sum += work(group.slot() + piece * group.stride() + i);
     }
-    if (ySegment == null) {
+    if (isSingle()) {
+      yFloats[row] += (float) (alpha * sum);
+    } else if (ySegment == null) {
       y[yOffset + row] += alpha * sum;
     } else {
       ySegment.setAtIndex(JAVA_DOUBLE, row, ySegment.getAtIndex(JAVA_DOUBLE, row) + alpha * sum);
@@ -117,19 +126,19 @@ public abstract class Call implements Crew.Job, AutoCloseable {
   }
 
   final void copyFromFloats(float[] source) {
-    floats = source;
+    xFloats = source;
     passes.run(source.length, widen);
   }
 
   /** Sets target = yCopy + factor target. */
   final void copyToFloats(float[] target, double factor) {
-    floats = target;
+    yFloats = target;
     floatBeta = factor;
     passes.run(target.length, narrow);
   }
 
   private double widen(int from, int to) {
-    float[] source = floats;
+    float[] source = xFloats;
     double[] target = xCopy;
     for (int i = from; i < to; i++) {
       target[i] = source[i];
@@ -139,7 +148,7 @@ public abstract class Call implements Crew.Job, AutoCloseable {
 
   private double narrow(int from, int to) {
     double[] source = yCopy;
-    float[] target = floats;
+    float[] target = yFloats;
     double factor = floatBeta;
     for (int i = from; i < to && factor != 0; i++) {
       source[i] += factor * target[i];
@@ -154,7 +163,8 @@ public abstract class Call implements Crew.Job, AutoCloseable {
   final void forgetOperands() {
     x = NO_ARRAY;
     y = NO_ARRAY;
-    floats = NO_FLOATS;
+    xFloats = NO_FLOATS;
+    yFloats = NO_FLOATS;
     xSegment = null;
     ySegment = null;
   }

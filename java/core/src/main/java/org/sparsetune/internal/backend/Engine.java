@@ -4,7 +4,6 @@ import java.util.Set;
 import org.sparsetune.Backend;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
-import org.sparsetune.internal.memory.OffHeap;
 
 /** A back end that can run here. */
 public interface Engine {
@@ -15,9 +14,9 @@ public interface Engine {
 
   Set<Layout> layouts();
 
-  /** Returns memory for a matrix's values. */
-  default OffHeap allocate(long bytes) {
-    return OffHeap.allocate(bytes);
+  /** Returns the engine for vectors of floats: one that takes only those, or else this one. */
+  default Engine forFloats() {
+    return this;
   }
 
   Program newProgram(Schedule schedule);

@@ -47,6 +47,15 @@ public final class Executable implements AutoCloseable {
     }
   }
 
+  void drain(Executable poured, double[] values) {
+    try {
+      program.drain(poured.program, values);
+    } finally {
+      Reference.reachabilityFence(this);
+      Reference.reachabilityFence(poured);
+    }
+  }
+
   /** Returns the bytes of the encoded matrix and of one call's work buffer. */
   public long bytes() {
     long inPlace = borrowed == null ? 0 : 12 * borrowed.nonzeros() + 8L * borrowed.rows();
@@ -110,12 +119,20 @@ public final class Executable implements AutoCloseable {
   public void multiply(float alpha, float[] x, float beta, float[] y) {
     Call call = calls.borrow();
     try {
-      call.prepareCopies();
-      if (alpha != 0) {
+      if (alpha == 0) {
+        for (int i = 0; i < y.length; i++) {
+          y[i] = beta == 0 ? 0 : beta * y[i];
+        }
+      } else if (call.isSingle()) {
+        call.xFloats = x;
+        call.yFloats = y;
+        call.multiply(alpha, beta, false);
+      } else {
+        call.prepareCopies();
         call.copyFromFloats(x);
+        runOnArrays(call, alpha, call.xCopy, 0, 0, call.yCopy, 0);
+        call.copyToFloats(y, beta);
       }
-      runOnArrays(call, alpha, call.xCopy, 0, 0, call.yCopy, 0);
-      call.copyToFloats(y, beta);
     } finally {
       giveBack(call);
     }

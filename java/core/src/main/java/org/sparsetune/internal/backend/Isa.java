@@ -9,7 +9,9 @@ public enum Isa {
   PORTABLE,
   NEON,
   AVX2,
-  AVX512;
+  AVX512,
+  /** The single-precision build, which runs wherever NEON or AVX2 does. */
+  FLOATS;
 
   public int code() {
     return ordinal();
@@ -19,8 +21,12 @@ public enum Isa {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** Returns those that this machine runs. The native library must be loaded. */
+  /**
+   * Returns those in double precision that this machine runs. The native library must be loaded.
+   */
   public static List<Isa> supported() {
-    return Arrays.stream(values()).filter(isa -> Downcalls.supports(isa.code())).toList();
+    return Arrays.stream(values())
+        .filter(isa -> isa != FLOATS && Downcalls.supports(isa.code()))
+        .toList();
   }
 }

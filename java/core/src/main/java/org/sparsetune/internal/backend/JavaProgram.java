@@ -59,6 +59,16 @@ final class JavaProgram implements Program {
     return copy;
   }
 
+  @Override
+  public void drain(Program poured, double[] values) {
+    for (int t = 0; t < tasks.length; t++) {
+      List<Tile> filled = ((JavaProgram) poured).tasks[t].tiles();
+      for (int i = 0; i < filled.size(); i++) {
+        Template.drain(tasks[t].tiles().get(i).values(), filled.get(i).values(), values);
+      }
+    }
+  }
+
   private static Tile poured(Tile tile, double[] values) {
     double[] stream = new double[tile.values().length];
     Arrays.setAll(stream, slot -> Template.pour(tile.values()[slot], values));

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.backend;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -55,7 +56,15 @@ final class NativeCall extends Call {
 
   @Override
   double work(int position) {
-    return workBlock.segment().getAtIndex(JAVA_DOUBLE, position);
+    MemorySegment buffer = workBlock.segment();
+    return isSingle()
+        ? buffer.getAtIndex(JAVA_FLOAT, position)
+        : buffer.getAtIndex(JAVA_DOUBLE, position);
+  }
+
+  @Override
+  boolean isSingle() {
+    return program.isa == Isa.FLOATS;
   }
 
   @Override
@@ -63,11 +72,26 @@ final class NativeCall extends Call {
     MemorySegment struct = program.tasks[task];
     MemorySegment from = xSegment;
     MemorySegment to = ySegment;
-    if (from == null || to == null) {
+    if (isSingle()) {
+      runOnFloats(struct, sums[member]);
+    } else if (from == null || to == null) {
       runOnArrays(struct, sums[member]);
     } else {
       runOnSegments(struct, from, to, sums[member]);
     }
+  }
+
+  private void runOnFloats(MemorySegment task, MemorySegment scratch) {
+    Downcalls.runTask(
+        isa,
+        task,
+        this,
+        MemorySegment.ofArray(xFloats),
+        0,
+        MemorySegment.ofArray(yFloats),
+        0,
+        work,
+        scratch);
   }
 
   private void runOnArrays(MemorySegment task, MemorySegment scratch) {
@@ -105,7 +129,10 @@ final class NativeCall extends Call {
 
   @Override
   void runTasks(int first, int count, int threads) {
-    if (program.schedule == Schedule.CREW || threads == 1 || !TeamLeaders.admitsCurrentThread()) {
+    if (program.schedule == Schedule.CREW
+        || threads == 1
+        || isSingle()
+        || !TeamLeaders.admitsCurrentThread()) {
       super.runTasks(first, count, threads);
       return;
     }

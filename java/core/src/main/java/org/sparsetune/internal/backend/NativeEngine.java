@@ -5,7 +5,6 @@ import java.util.Set;
 import org.sparsetune.Backend;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
-import org.sparsetune.internal.memory.OffHeap;
 
 /** The C kernels for one instruction set, which the machine must support. */
 public record NativeEngine(Isa instructionSet) implements Engine {
@@ -21,12 +20,14 @@ public record NativeEngine(Isa instructionSet) implements Engine {
 
   @Override
   public Set<Layout> layouts() {
-    return EnumSet.allOf(Layout.class);
+    return instructionSet == Isa.FLOATS
+        ? EnumSet.complementOf(EnumSet.of(Layout.IN_PLACE))
+        : EnumSet.allOf(Layout.class);
   }
 
   @Override
-  public OffHeap allocate(long bytes) {
-    return NativeMemory.allocate(bytes);
+  public Engine forFloats() {
+    return instructionSet == Isa.PORTABLE ? this : new NativeEngine(Isa.FLOATS);
   }
 
   @Override

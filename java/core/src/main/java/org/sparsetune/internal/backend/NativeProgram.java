@@ -1,6 +1,7 @@
 package org.sparsetune.internal.backend;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.bindings.st_task;
 import org.sparsetune.internal.bindings.st_tile;
 import org.sparsetune.internal.format.Schedule;
@@ -21,11 +24,14 @@ import org.sparsetune.internal.threads.Crew;
 final class NativeProgram implements Program {
   private static final long TILE_BYTES = st_tile.sizeof();
   private static final long TASK_BYTES = st_task.sizeof();
-  private static final int POURED_SLOTS = 1024;
 
   /** A task whose memory starts with its tiles' headers, and ends with all values. */
   private record Stored(
-      MemorySegment memory, long valuesStart, int tileCount, int row, int rows, boolean toWork) {}
+      MemorySegment memory, long valuesStart, int tileCount, int row, int rows, boolean toWork) {
+    MemorySegment values() {
+      return memory.asSlice(valuesStart);
+    }
+  }
 
   final Isa isa;
   final Schedule schedule;
@@ -36,6 +42,12 @@ final class NativeProgram implements Program {
   private final List<OffHeap> blocks = new ArrayList<>();
   private final Map<Integer, Stored> stored = new HashMap<>();
   private long bytes;
+
+  /** In a template: the memory of a closed copy. Fresh pages would cost more than the pouring. */
+  private final AtomicReference<@Nullable OffHeap> spare = new AtomicReference<>();
+
+  /** In a poured copy: its template's {@code spare}. */
+  private @Nullable AtomicReference<@Nullable OffHeap> home;
 
   NativeProgram(Isa isa, Schedule schedule) {
     this.isa = isa;
@@ -48,7 +60,7 @@ final class NativeProgram implements Program {
       return;
     }
     NativeTile[][] tiles = new NativeTile[batch.length][];
-    Crew.SHARED.run((i, _) -> tiles[i] = NativeTile.of(batch[i]), 0, batch.length, threads);
+    Crew.SHARED.run((i, _) -> tiles[i] = NativeTile.of(batch[i], isa), 0, batch.length, threads);
     long[] start = new long[batch.length + 1];
     for (int i = 0; i < batch.length; i++) {
       start[i + 1] = start[i] + bytesOf(tiles[i]);
@@ -96,9 +108,12 @@ final class NativeProgram implements Program {
   }
 
   private OffHeap allocate(long size) {
-    OffHeap block = NativeMemory.allocate(size);
+    return own(NativeMemory.allocate(size));
+  }
+
+  private OffHeap own(OffHeap block) {
     blocks.add(block);
-    bytes += size;
+    bytes += block.segment().byteSize();
     return block;
   }
 
@@ -126,9 +141,15 @@ final class NativeProgram implements Program {
   @Override
   public Program poured(double[] values, int threads) {
     NativeProgram copy = new NativeProgram(isa, schedule);
-    MemorySegment rest =
-        copy.allocate(stored.values().stream().mapToLong(task -> task.memory().byteSize()).sum())
-            .segment();
+    copy.home = spare;
+    OffHeap reused = spare.getAndSet(null);
+    OffHeap block =
+        copy.own(
+            reused != null
+                ? reused
+                : NativeMemory.allocate(
+                    stored.values().stream().mapToLong(task -> task.memory().byteSize()).sum()));
+    MemorySegment rest = block.segment();
     for (int t = 0; t < tasks.length; t++) {
       Stored task = requireNonNull(stored.get(t));
       MemorySegment memory = rest.asSlice(0, task.memory().byteSize());
@@ -144,9 +165,14 @@ final class NativeProgram implements Program {
               task.toWork()));
     }
     Crew.SHARED.run(
-        (t, _) ->
-            pour(
-                requireNonNull(stored.get(t)), values, requireNonNull(copy.stored.get(t)).memory()),
+        (t, _) -> {
+          Stored task = requireNonNull(stored.get(t));
+          MemorySegment to = requireNonNull(copy.stored.get(t)).memory();
+          if (reused == null) {
+            copyStructure(task, to);
+          }
+          pour(task.values(), values, to.asSlice(task.valuesStart()));
+        },
         0,
         tasks.length,
         threads);
@@ -154,7 +180,7 @@ final class NativeProgram implements Program {
     return copy;
   }
 
-  private static void pour(Stored task, double[] values, MemorySegment to) {
+  private static void copyStructure(Stored task, MemorySegment to) {
     MemorySegment from = task.memory();
     MemorySegment.copy(from, 0, to, 0, task.valuesStart());
     for (int t = 0; t < task.tileCount(); t++) {
@@ -163,15 +189,25 @@ final class NativeProgram implements Program {
         to.set(JAVA_LONG, at, from.get(JAVA_LONG, at) - from.address() + to.address());
       }
     }
-    double[] chunk = new double[POURED_SLOTS];
-    for (long at = task.valuesStart(); at < from.byteSize(); at += POURED_SLOTS * Double.BYTES) {
-      int count = (int) Math.min(POURED_SLOTS, (from.byteSize() - at) / Double.BYTES);
-      MemorySegment.copy(from, JAVA_DOUBLE, at, chunk, 0, count);
-      for (int slot = 0; slot < count; slot++) {
-        chunk[slot] = Template.pour(chunk[slot], values);
-      }
-      MemorySegment.copy(chunk, 0, to, JAVA_DOUBLE, at, count);
+  }
+
+  private static void pour(MemorySegment marks, double[] values, MemorySegment to) {
+    int slots = Math.toIntExact(marks.byteSize() / Double.BYTES);
+    for (int slot = 0; slot < slots; slot++) {
+      to.setAtIndex(
+          JAVA_DOUBLE_UNALIGNED,
+          slot,
+          Template.pour(marks.getAtIndex(JAVA_DOUBLE_UNALIGNED, slot), values));
     }
+  }
+
+  @Override
+  public void drain(Program poured, double[] values) {
+    stored.forEach(
+        (t, task) -> {
+          MemorySegment filled = requireNonNull(((NativeProgram) poured).stored.get(t)).values();
+          Template.drain(task.values().toArray(JAVA_DOUBLE), filled.toArray(JAVA_DOUBLE), values);
+        });
   }
 
   @Override
@@ -181,6 +217,10 @@ final class NativeProgram implements Program {
 
   @Override
   public void close() {
+    if (home != null && home.compareAndSet(null, blocks.getFirst())) {
+      blocks.removeFirst();
+    }
+    home = null;
     blocks.forEach(OffHeap::close);
     blocks.clear();
   }

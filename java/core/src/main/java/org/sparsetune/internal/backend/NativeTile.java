@@ -26,15 +26,16 @@ final class NativeTile {
   final Tile tile;
   final IndexCode indexCode;
   final ValueCode valueCode;
+  private final boolean floats;
 
-  static NativeTile[] of(Task task) {
+  static NativeTile[] of(Task task, Isa isa) {
     return task.tiles().stream()
         .flatMap(Stencils::group)
-        .map(NativeTile::new)
+        .map(tile -> new NativeTile(tile, isa == Isa.FLOATS))
         .toArray(NativeTile[]::new);
   }
 
-  private NativeTile(Tile encoded) {
+  private NativeTile(Tile encoded, boolean single) {
     Tile constant = ConstantCode.of(encoded);
     tile = constant == null ? encoded : constant;
     if (tile.layout() == Layout.CSR) {
@@ -48,6 +49,7 @@ final class NativeTile {
     } else {
       valueCode = tile.has(Tile.FLOATS) && fitsFloat(tile.values()) ? ValueCode.F32 : ValueCode.F64;
     }
+    floats = single || valueCode == ValueCode.F32;
   }
 
   private static boolean fitsChar(int[] index) {
@@ -77,7 +79,7 @@ final class NativeTile {
   /** Includes the bytes that the block kernel reads past the last value. */
   long valueBytes() {
     long spare = tile.layout() == Layout.BLOCKS ? Double.BYTES : 0;
-    return (long) tile.values().length * (valueCode == ValueCode.F32 ? 4 : 8) + spare;
+    return (long) tile.values().length * (floats ? 4 : 8) + spare;
   }
 
   /** Fills an {@code st_tile} and the two streams that it points to. */
@@ -110,7 +112,7 @@ final class NativeTile {
 
   private void writeValues(MemorySegment to) {
     double[] values = tile.values();
-    if (valueCode == ValueCode.F32) {
+    if (floats) {
       float[] narrow = new float[values.length];
       for (int k = 0; k < values.length; k++) {
         narrow[k] = (float) values[k];

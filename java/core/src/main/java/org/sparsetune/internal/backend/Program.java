@@ -15,6 +15,11 @@ public interface Program extends AutoCloseable {
   /** Returns a copy of this {@link Template}'s program, with values in place of their marks. */
   Program poured(double[] values, int threads);
 
+  /**
+   * Copies each value of a program that this one poured back to the position that its mark names.
+   */
+  void drain(Program poured, double[] values);
+
   /** Returns the state for one call at a time. */
   Call newCall(Outline outline);
 

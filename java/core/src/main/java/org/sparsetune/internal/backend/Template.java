@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.memory.ValuePages;
 import org.sparsetune.internal.threads.Passes;
 
@@ -23,6 +22,7 @@ public final class Template {
   private static final int MOST_SHARED_VALUES = 1024;
 
   private final Executable encoding;
+  private final CsrStorage pattern;
   private final int threads;
 
   /** For each entry, the one whose value it shares; or nothing if each has its own. */
@@ -30,6 +30,7 @@ public final class Template {
 
   public Template(CsrStorage matrix, Recipe recipe, Engine engine) {
     threads = recipe.threads();
+    pattern = matrix.withValues(new ValuePages());
     int count = Math.toIntExact(matrix.nonzeros());
     if (recipe.strategy().mirrored()) {
       shared = twins(matrix, threads);
@@ -38,11 +39,7 @@ public final class Template {
     }
     double[] marks = new double[count];
     Arrays.setAll(marks, k -> MARK + (shared.length == 0 ? k : shared[k]));
-    encoding =
-        new Executable(
-            matrix.withValues(ValuePages.copyOf(marks, OffHeap::allocate, threads)),
-            recipe,
-            engine);
+    encoding = new Executable(matrix.withValues(marks, threads), recipe, engine);
   }
 
   private static int[] twins(CsrStorage matrix, int threads) {
@@ -82,6 +79,32 @@ public final class Template {
   /** Returns the value for a slot of the template. Padding stays, and a zero becomes positive. */
   static double pour(double mark, double[] values) {
     return mark > 0 ? values[(int) (long) mark] + 0.0 : mark;
+  }
+
+  static void drain(double[] marks, double[] stream, double[] values) {
+    for (int slot = 0; slot < marks.length; slot++) {
+      if (marks[slot] > 0) {
+        values[(int) (long) marks[slot]] = stream[slot];
+      }
+    }
+  }
+
+  /**
+   * Returns the matrix of an open encoding that {@link #fill} made. An update then need not copy
+   * it.
+   */
+  public CsrStorage matrixOf(Executable filled) {
+    double[] values = new double[(int) pattern.nonzeros()];
+    encoding.drain(filled, values);
+    for (int k = 0; k < shared.length; k++) {
+      values[k] = values[shared[k]];
+    }
+    return pattern.withValues(values, threads);
+  }
+
+  /** Returns the matrix's pattern and order of entries, with ones for values. */
+  public CsrStorage pattern() {
+    return pattern;
   }
 
   /** Returns the encoding of new values, in the order of storage, or null if they do not fit. */

@@ -36,6 +36,10 @@ public final class CsrStorage {
     return new CsrStorage(rows, cols, rowPtr, columns, newValues, order);
   }
 
+  public CsrStorage withValues(double[] inStorageOrder, int threads) {
+    return withValues(ValuePages.copyOf(inStorageOrder, threads));
+  }
+
   public CsrStorage withOrder(EntryOrder newOrder) {
     return new CsrStorage(rows, cols, rowPtr, columns, values, newOrder);
   }

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.function.LongFunction;
 import org.sparsetune.internal.threads.Crew;
 
 /** A growing off-heap array of doubles in which a page that holds only ones takes no memory. */
@@ -14,12 +13,12 @@ public final class ValuePages extends Pages {
   }
 
   /** Copies an array, a page to a thread. */
-  public static ValuePages copyOf(double[] values, LongFunction<OffHeap> allocator, int threads) {
+  public static ValuePages copyOf(double[] values, int threads) {
     OffHeap[] pages = new OffHeap[Math.ceilDiv(values.length, PAGE_LENGTH)];
     Crew.SHARED.run(
         (page, _) -> {
           int length = Math.min(PAGE_LENGTH, values.length - page * PAGE_LENGTH);
-          pages[page] = allocator.apply((long) length * Double.BYTES);
+          pages[page] = OffHeap.allocate((long) length * Double.BYTES);
           MemorySegment.copy(
               values, page * PAGE_LENGTH, pages[page].segment(), JAVA_DOUBLE, 0, length);
         },

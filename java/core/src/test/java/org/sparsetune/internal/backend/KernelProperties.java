@@ -16,6 +16,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.sparsetune.Backend;
 import org.sparsetune.Example;
@@ -98,9 +99,9 @@ class KernelProperties {
   }
 
   private static void forEachRecipe(
-      Example example, long seed, BiConsumer<Executable, String> check) {
+      List<Engine> engines, Example example, long seed, BiConsumer<Executable, String> check) {
     CsrStorage matrix = example.storage();
-    for (Engine engine : ENGINES) {
+    for (Engine engine : engines) {
       Target target = target(engine, seed, false);
       Survey survey = new Survey(matrix, Options.defaults(), engine);
       SplittableRandom random = new SplittableRandom(seed);
@@ -150,6 +151,7 @@ class KernelProperties {
     double[] expected = example.times(x);
     double[] expectedWild = example.times(wild);
     forEachRecipe(
+        ENGINES,
         example,
         seed,
         (executable, what) -> {
@@ -169,6 +171,7 @@ class KernelProperties {
       expected[9 + i] = -2 * plain[i] + 0.5 * before[9 + i];
     }
     forEachRecipe(
+        ENGINES,
         example,
         seed,
         (executable, what) -> {
@@ -184,6 +187,7 @@ class KernelProperties {
     double[] x = Examples.realVector(example.cols(), seed);
     Set<Integer> checked = new HashSet<>();
     forEachRecipe(
+        ENGINES,
         example,
         seed,
         (executable, what) -> {
@@ -240,6 +244,34 @@ class KernelProperties {
     }
   }
 
+  @Property(tries = 50, seed = "6")
+  void singlePrecisionKernels(
+      @ForAll Examples.Shape shape,
+      @ForAll @IntRange(max = 3) int values,
+      @ForAll("seeds") long seed) {
+    // Sums of these small numbers are exact in floats too.
+    Example example =
+        Examples.make(shape, Examples.Values.values()[values], seed).map(value -> value % 64);
+    double[] wide = Examples.wholeVector(example.cols(), seed);
+    new SplittableRandom(seed)
+        .ints(wide.length / 50, 0, wide.length + 1)
+        .filter(j -> j < wide.length)
+        .forEach(j -> wide[j] = Double.POSITIVE_INFINITY);
+    float[] x = new float[wide.length];
+    IntStream.range(0, x.length).forEach(j -> x[j] = (float) wide[j]);
+    double[] expected = Arrays.stream(example.times(wide)).map(sum -> 2 * sum).toArray();
+    forEachRecipe(
+        ENGINES.stream().map(Engine::forFloats).distinct().toList(),
+        example,
+        seed,
+        (executable, what) -> {
+          float[] y = new float[example.rows()];
+          executable.multiply(1, x, 0, y);
+          executable.multiply(1, x, 1, y);
+          assertSame(IntStream.range(0, y.length).mapToDouble(i -> y[i]).toArray(), expected, what);
+        });
+  }
+
   /**
    * Guards the properties above: they prove nothing of a kernel that their examples never reach.
    */
@@ -260,7 +292,8 @@ class KernelProperties {
         List<Task> tasks = new ArrayList<>();
         IntStream.range(0, encoding.taskCount()).forEach(t -> tasks.add(encoding.encode(t, 0)));
         tasks.addAll(encoding.packTasks());
-        for (NativeTile tile : tasks.stream().flatMap(t -> Stream.of(NativeTile.of(t))).toList()) {
+        for (NativeTile tile :
+            tasks.stream().flatMap(t -> Stream.of(NativeTile.of(t, Isa.PORTABLE))).toList()) {
           layouts.add(tile.tile.layout());
           codes.add(tile.valueCode);
         }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.backend;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -44,6 +45,11 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
   }
 
   @Override
+  public Engine forFloats() {
+    return new ReplayEngine(isa + " in floats", Isa.FLOATS, process);
+  }
+
+  @Override
   public Program newProgram(Schedule schedule) {
     return new Remote(schedule == Schedule.CREW ? Schedule.DYNAMIC : schedule);
   }
@@ -57,10 +63,10 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
     to.writeBytes(block.toArray(JAVA_BYTE));
   }
 
-  private static byte[] serialise(Task task) {
+  private byte[] serialise(Task task) {
     try (Arena arena = Arena.ofConfined()) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      NativeTile[] tiles = NativeTile.of(task);
+      NativeTile[] tiles = NativeTile.of(task, instructionSet);
       MemorySegment struct = st_task.allocate(arena);
       st_task.tile_count(struct, tiles.length);
       st_task.row(struct, task.row());
@@ -104,6 +110,11 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
     }
 
     @Override
+    public void drain(Program poured, double[] values) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
     public long bytes() {
       return 0;
     }
@@ -137,7 +148,14 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
 
     @Override
     double work(int position) {
-      return work[position];
+      return isSingle()
+          ? MemorySegment.ofArray(work).getAtIndex(JAVA_FLOAT, position)
+          : work[position];
+    }
+
+    @Override
+    boolean isSingle() {
+      return instructionSet == Isa.FLOATS;
     }
 
     @Override
@@ -152,13 +170,21 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
           .forEach(field -> writeInt(request, field));
       request.writeBytes(MemorySegment.ofArray(new double[] {alpha, beta}).toArray(JAVA_BYTE));
       IntStream.range(first, first + count).forEach(t -> request.writeBytes(program.tasks.get(t)));
-      writeBlock(request, MemorySegment.ofArray(x).asSlice(8L * xOffset));
-      writeBlock(request, MemorySegment.ofArray(y).asSlice(8L * yOffset));
+      MemorySegment result =
+          isSingle()
+              ? MemorySegment.ofArray(yFloats)
+              : MemorySegment.ofArray(y).asSlice(8L * yOffset);
+      writeBlock(
+          request,
+          isSingle()
+              ? MemorySegment.ofArray(xFloats)
+              : MemorySegment.ofArray(x).asSlice(8L * xOffset));
+      writeBlock(request, result);
       writeBlock(request, MemorySegment.ofArray(work));
       try {
         request.writeTo(process.getOutputStream());
         process.getOutputStream().flush();
-        receive(MemorySegment.ofArray(y).asSlice(8L * yOffset));
+        receive(result);
         receive(MemorySegment.ofArray(work));
       } catch (IOException e) {
         throw new UncheckedIOException("the kernels died; their report is on stderr", e);
