@@ -24,9 +24,9 @@ import org.tribuo.provenance.SimpleDataSourceProvenance;
 
 /** Trains a CART tree with Tribuo, and turns it into the rules that core evaluates. */
 final class TreeLearner implements Learner {
-  private static final int DEPTH = 4;
-  private static final float LEAST_NODE = 6;
-  private static final float LEAST_IMPURITY_DECREASE = 0.008f;
+  private static final int DEPTH = 5;
+  private static final float LEAST_NODE = 12;
+  private static final float LEAST_IMPURITY_DECREASE = 0.005f;
   private static final Logger TRIBUO_LOG = Logger.getLogger("org.tribuo");
 
   static {

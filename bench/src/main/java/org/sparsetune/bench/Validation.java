@@ -17,7 +17,7 @@ record Validation(Learner learner) {
 
   /** Where the search starts, since no input alone beats naming the commonest class. */
   private static final List<Input> START =
-      List.of(Input.L1_SCATTER, Input.SIZE_OVER_LAST_LEVEL, Input.SHARE_SKEW);
+      List.of(Input.L1_SCATTER, Input.SIZE_OVER_LAST_LEVEL, Input.ROW_MEAN, Input.SHARE_SKEW);
 
   private static final double CLEAR_GAIN = 0.015;
 

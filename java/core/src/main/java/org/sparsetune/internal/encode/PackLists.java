@@ -53,7 +53,7 @@ final class PackLists {
     int block = blockOf(columns[from]);
     synchronized (open[block]) {
       writeRun(open[block], columns, from, to, block << shift, destination);
-      if (open[block].indexSize >= 2 * target.taskEntries()) {
+      if (open[block].indexSize >= target.taskEntries() / 4) {
         close(block);
       }
     }
@@ -75,7 +75,8 @@ final class PackLists {
   private void close(int block) {
     int first = block << shift;
     int width = Math.min(1 << shift, cols - first);
-    int warm = open[block].indexSize >= width / 4 ? width : 0;
+    // A block's later tiles nearly always follow its first on one thread.
+    int warm = full.get(block).isEmpty() && open[block].indexSize >= width / 4 ? width : 0;
     full.get(block).add(open[block].take(Layout.PACK, IndexCode.U16, 0, first, warm, 0));
   }
 
