@@ -81,7 +81,7 @@ final class Observer {
     numbers.put("noxmiss", median(profiles, Profile::noxmiss));
     numbers.put("inflate", median(profiles, Profile::inflate));
     numbers.put("balance", median(profiles, Profile::balance));
-    Trial trial = new Trial(matrix);
+    Trial trial = new Trial(matrix, engine);
 
     Map<Candidate, Double> seconds = new EnumMap<>(Candidate.class);
     for (Candidate candidate : Candidate.values()) {

@@ -17,9 +17,10 @@ import org.sparsetune.Hardware;
 
 /** Prints a line for each matrix as it is measured, and in the end each suite's ratios. */
 final class RatioTable {
-  private record Line(String group, String matrix, Map<String, Race.Result> results) {
+  /** Holds only times, since a contender would keep its matrix alive. */
+  private record Line(String group, String matrix, Map<String, Double> times) {
     double seconds(String name) {
-      return requireNonNull(results.get(name)).seconds();
+      return requireNonNull(times.get(name));
     }
   }
 
@@ -50,7 +51,9 @@ final class RatioTable {
   }
 
   void add(Suites.Member member, Problem problem, int threads, Map<String, Race.Result> results) {
-    Line line = new Line(member.suite() + ", threads " + threads, member.name(), results);
+    Map<String, Double> times = new HashMap<>();
+    results.forEach((name, result) -> times.put(name, result.seconds()));
+    Line line = new Line(member.suite() + ", threads " + threads, member.name(), times);
     lines.add(line);
     print("%-30s %3d %9d", member.name(), threads, problem.values.length);
     names.forEach(name -> print(" %8.3f", line.seconds(name) * 1e9 / problem.values.length));

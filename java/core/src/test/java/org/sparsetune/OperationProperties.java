@@ -28,7 +28,7 @@ class OperationProperties {
     return Combinators.combine(
             Arbitraries.of(Backend.class),
             Arbitraries.integers().between(1, 4),
-            Arbitraries.of(1L, 500L, 500L),
+            Arbitraries.of(1L, 500L, 500L, 1_000_000L),
             Arbitraries.of(true, false, false))
         .as(
             (backend, threads, calls, same) ->
@@ -97,7 +97,14 @@ class OperationProperties {
   }
 
   @Property(tries = 100, seed = "4")
-  void floats(@ForAll Examples.Shape shape, @ForAll long seed, @ForAll("options") Options options) {
+  void floats(
+      @ForAll Examples.Shape shape,
+      @ForAll long seed,
+      @ForAll("options") Options any,
+      @ForAll Selector selector) {
+    Options options =
+        any.selector(selector)
+            .backend(selector == Selector.PROFILER ? Backend.NATIVE : any.backend());
     Example example = Examples.make(shape, Examples.Values.values()[Math.floorMod(seed, 3)], seed);
     double[] wide = Examples.wholeVector(example.cols(), 1);
     float[] x = new float[wide.length];

@@ -19,5 +19,9 @@ public interface Engine {
     return this;
   }
 
+  default boolean takesOnlyFloats() {
+    return false;
+  }
+
   Program newProgram(Schedule schedule);
 }

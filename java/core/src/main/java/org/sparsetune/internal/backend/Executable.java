@@ -178,6 +178,9 @@ public final class Executable implements AutoCloseable {
   }
 
   private static void aim(Call call, double[] x, int xOffset, double[] y, int yOffset) {
+    if (call.isSingle()) {
+      throw new IllegalStateException("these kernels take only floats");
+    }
     call.x = x;
     call.xOffset = xOffset;
     call.y = y;

@@ -20,7 +20,7 @@ public record NativeEngine(Isa instructionSet) implements Engine {
 
   @Override
   public Set<Layout> layouts() {
-    return instructionSet == Isa.FLOATS
+    return takesOnlyFloats()
         ? EnumSet.complementOf(EnumSet.of(Layout.IN_PLACE))
         : EnumSet.allOf(Layout.class);
   }
@@ -28,6 +28,11 @@ public record NativeEngine(Isa instructionSet) implements Engine {
   @Override
   public Engine forFloats() {
     return instructionSet == Isa.PORTABLE ? this : new NativeEngine(Isa.FLOATS);
+  }
+
+  @Override
+  public boolean takesOnlyFloats() {
+    return instructionSet == Isa.FLOATS;
   }
 
   @Override

@@ -49,7 +49,7 @@ public record Profile(double noxmiss, double inflate, double balance) {
       throw new UnsupportedOperationException(
           "the profiler times the native kernels, but the back end is " + engine.backend());
     }
-    Trial trial = new Trial(matrix);
+    Trial trial = new Trial(matrix, engine);
     Function<Strategy, Executable> build =
         strategy -> new Executable(matrix, new Recipe(strategy, Schedule.CREW, target), engine);
 

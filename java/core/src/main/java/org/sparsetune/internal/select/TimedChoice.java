@@ -18,7 +18,7 @@ final class TimedChoice {
 
   static Recipe fastest(CsrStorage matrix, List<Recipe> recipes, Engine engine) {
     Recipe best = recipes.getFirst();
-    Trial trial = new Trial(matrix);
+    Trial trial = new Trial(matrix, engine);
     Executable holder = new Executable(matrix, best, engine);
     try {
       for (Recipe recipe : recipes.subList(1, recipes.size())) {

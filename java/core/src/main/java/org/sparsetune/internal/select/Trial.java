@@ -1,6 +1,8 @@
 package org.sparsetune.internal.select;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
+import org.sparsetune.internal.backend.Engine;
 import org.sparsetune.internal.backend.Executable;
 import org.sparsetune.internal.hardware.Stopwatch;
 import org.sparsetune.internal.matrix.CsrStorage;
@@ -9,15 +11,21 @@ import org.sparsetune.internal.matrix.CsrStorage;
 public final class Trial {
   final double[] x;
   final double[] y;
+  private final Consumer<Executable> multiply;
 
-  public Trial(CsrStorage matrix) {
-    x = new double[matrix.cols()];
-    y = new double[matrix.rows()];
+  public Trial(CsrStorage matrix, Engine engine) {
+    boolean single = engine.takesOnlyFloats();
+    x = new double[single ? 0 : matrix.cols()];
+    y = new double[single ? 0 : matrix.rows()];
+    float[] xFloats = new float[single ? matrix.cols() : 0];
+    float[] yFloats = new float[single ? matrix.rows() : 0];
     Arrays.fill(x, 1);
+    Arrays.fill(xFloats, 1);
+    multiply = single ? e -> e.multiply(1, xFloats, 0, yFloats) : e -> e.multiply(1, x, 0, 0, y, 0);
   }
 
   public double seconds(Executable executable, int batches) {
-    return Stopwatch.best(batches, () -> executable.multiply(1, x, 0, 0, y, 0));
+    return Stopwatch.best(batches, () -> multiply.accept(executable));
   }
 
   /** Returns a's time over b's: the median of rounds that time both, so that drift cancels. */
