@@ -1,7 +1,7 @@
 /* Eight lanes on every CPU, built from the primitives of one instruction set.
  *
- * ST_REAL is the precision, and ST_ISA_HEADER names the set's header, which defines `vec`, LANES
- * and: vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_mul, vec_fma (a b + c), vec_sum
+ * ST_REAL is the precision. ST_ISA_HEADER names the header that defines `vec`, LANES and:
+ *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_mul, vec_fma (a b + c), vec_sum
  *   vec_gather, vec_scatter  one pointer a lane; scatter writes lane 0 last
  *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence
  *   vec_skip_padding         x, with 0 in each lane whose value is -0.0

@@ -61,9 +61,6 @@ final class CompareCommand implements Callable<Integer> {
             "gen:nascg:100",
             "gen:stencil27:12",
             "gen:rmat:7",
-            "gen:nascg:100",
-            "gen:stencil27:12",
-            "gen:rmat:7",
             "gen:circuit:9000")) {
       for (int threads : threadCounts) {
         Race.run(roster, new Problem(Generators.generate(name)), threads, 2, 60);

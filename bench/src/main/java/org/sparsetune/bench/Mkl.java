@@ -12,8 +12,6 @@ import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.sparsetune.internal.hardware.Stopwatch;
 
 /** Intel MKL's inspector-executor multiply. The constants are those of {@code mkl_spblas.h}. */
@@ -53,15 +51,13 @@ final class Mkl implements PeerCg.Blas {
   List<Contender> variants(Problem problem, int threads, Operation operation) {
     library.call(JAVA_INT, "MKL_Set_Num_Threads_Local", threads);
     List<Contender> variants = new ArrayList<>();
-    BiConsumer<Problem, Integer> enter =
-        (stored, type) ->
-            Stream.of(false, true)
-                .forEach(
-                    optimised ->
-                        variants.add(variant(problem, stored, operation, type, optimised)));
-    enter.accept(operation.stored(problem), GENERAL);
+    Problem whole = operation.stored(problem);
+    variants.add(variant(problem, whole, operation, GENERAL, false));
+    variants.add(variant(problem, whole, operation, GENERAL, true));
     if (problem.matrix.isSymmetric()) {
-      enter.accept(problem.upperTriangle(), SYMMETRIC);
+      Problem upper = problem.upperTriangle();
+      variants.add(variant(problem, upper, operation, SYMMETRIC, false));
+      variants.add(variant(problem, upper, operation, SYMMETRIC, true));
     }
     return variants;
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.StatUtils;
 import org.sparsetune.Explanation;
 import org.sparsetune.Hardware;
 
@@ -81,8 +82,7 @@ final class RatioTable {
 
   private void summarise(String group, List<Line> members, String peer) {
     ToDoubleFunction<Line> ratio = line -> line.seconds(peer) / line.seconds(subject);
-    double mean =
-        Math.exp(members.stream().mapToDouble(ratio).map(Math::log).average().orElseThrow());
+    double mean = StatUtils.geometricMean(members.stream().mapToDouble(ratio).toArray());
     Line worst = Collections.min(members, Comparator.comparingDouble(ratio));
     print(
         "%-18s %-12s %9.2f %6.2f  %s%n",

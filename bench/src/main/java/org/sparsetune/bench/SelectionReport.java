@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
 import org.jfree.chart.ChartFactory;
 import org.jfree.chart.ChartUtils;
 import org.jfree.chart.JFreeChart;
@@ -48,11 +49,11 @@ final class SelectionReport {
   }
 
   private double mean(ToDoubleFunction<Observation> gain) {
-    return Math.exp(data.stream().mapToDouble(gain).map(Math::log).average().orElseThrow());
+    return StatUtils.geometricMean(data.stream().mapToDouble(gain).toArray());
   }
 
-  private double best(List<Candidate> among) {
-    return mean(o -> among.stream().mapToDouble(o::gain).max().orElseThrow());
+  private static ToDoubleFunction<Observation> best(List<Candidate> among) {
+    return o -> among.stream().mapToDouble(o::gain).max().orElseThrow();
   }
 
   void print() {
@@ -64,16 +65,12 @@ final class SelectionReport {
     classifiers.forEach(
         (name, classes) ->
             row("published", REMEDIES, name, o -> o.gain(Candidate.remedy(classes.apply(o)))));
-    row(
-        "published",
-        REMEDIES,
-        "best",
-        o -> REMEDIES.stream().mapToDouble(o::gain).max().orElseThrow());
+    row("published", REMEDIES, "best", best(REMEDIES));
     row("all", all, "always direct", o -> o.gain(Candidate.DIRECT));
     classifiers.forEach(
         (name, classes) ->
             row("all", all, name, o -> o.gain(StructureRules.choose(classes.apply(o), o, true))));
-    row("all", all, "best", o -> all.stream().mapToDouble(o::gain).max().orElseThrow());
+    row("all", all, "best", best(all));
     System.out.println();
     classifiers.forEach((name, classes) -> printAccuracy(name, classes));
     printAccuracy("always COMPUTE", _ -> Bottleneck.COMPUTE);
@@ -101,7 +98,7 @@ final class SelectionReport {
         recipes,
         choice,
         mean(gain),
-        100 * mean(gain) / best(among),
+        100 * mean(gain) / mean(best(among)),
         data.stream().mapToDouble(gain).min().orElseThrow());
   }
 

@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
 import org.sparsetune.Backend;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
@@ -61,11 +62,8 @@ final class TuningCommand implements Callable<Integer> {
                 IntStream.range(0, 5)
                     .mapToDouble(
                         i ->
-                            Math.exp(
-                                lines.stream()
-                                    .mapToDouble(line -> Math.log(line[i]))
-                                    .average()
-                                    .orElseThrow()))));
+                            StatUtils.geometricMean(
+                                lines.stream().mapToDouble(line -> line[i]).toArray()))));
     return 0;
   }
 

@@ -2,6 +2,7 @@ package org.sparsetune.solver;
 
 import java.util.Arrays;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.internal.matrix.RowAppender;
 
 /**
  * L and U on the matrix's own pattern; L has a unit diagonal. For a symmetric matrix U is D times
@@ -24,7 +25,7 @@ final class IncompleteFactors implements Preconditioner {
   private double shift;
 
   private IncompleteFactors(CsrMatrix matrix) {
-    if (matrix.nonzeros() > Integer.MAX_VALUE - 8) {
+    if (matrix.nonzeros() > RowAppender.MAX_DIMENSION) {
       throw new IllegalArgumentException(
           "incomplete factors hold fewer than 2^31 entries, but the matrix has "
               + matrix.nonzeros());

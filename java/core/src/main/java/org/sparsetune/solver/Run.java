@@ -128,8 +128,13 @@ final class Run {
 
   /** Returns the preconditioned vector: {@code into}, or without a preconditioner v itself. */
   double[] precondition(double[] v, double[] into) {
-    if (preconditioner instanceof Jacobi) {
-      preconditionDot(v, into);
+    if (preconditioner instanceof Jacobi jacobi) {
+      vectors.passes.run(
+          v.length,
+          (from, to) -> {
+            jacobi.apply(v, into, from, to);
+            return 0;
+          });
     } else if (preconditioner != null) {
       preconditioner.apply(v, into);
     }

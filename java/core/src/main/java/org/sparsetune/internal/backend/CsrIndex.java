@@ -20,10 +20,10 @@ final class CsrIndex {
       return wanted;
     }
     int[] index = tile.index();
-    int rows = tile.entries();
+    int pointers = tile.entries();
     int gaps = 0;
     for (int row = 0; row < tile.count(); row++) {
-      for (int k = index[rows + row] + 1; k < index[rows + row + 1]; k++) {
+      for (int k = index[pointers + row] + 1; k < index[pointers + row + 1]; k++) {
         gaps |= index[k] - index[k - 1];
       }
     }
@@ -55,16 +55,16 @@ final class CsrIndex {
 
   static void write(Tile tile, IndexCode code, MemorySegment to) {
     int[] index = tile.index();
-    int rows = tile.entries();
-    MemorySegment.copy(index, rows, to, JAVA_INT, 0, tile.count() + 1);
+    int pointers = tile.entries();
+    MemorySegment.copy(index, pointers, to, JAVA_INT, 0, tile.count() + 1);
     MemorySegment stream = to.asSlice(columnsOffset(tile, code));
     if (code == IndexCode.I32) {
       MemorySegment.copy(index, 0, stream, JAVA_INT, 0, tile.entries());
       return;
     }
     for (int row = 0; row < tile.count(); row++) {
-      int start = index[rows + row];
-      int end = index[rows + row + 1];
+      int start = index[pointers + row];
+      int end = index[pointers + row + 1];
       int previous = start < end ? index[start] : 0;
       if (isDelta(code)) {
         to.setAtIndex(JAVA_INT, tile.count() + 1L + row, previous);

@@ -29,12 +29,12 @@ final class GatherEncoder {
     }
     Span span = Span.of(rows);
     int shift = workspace.target().ordered() ? ColumnTiling.WHOLE : tiling.shift(rows, span);
-    if (shift == ColumnTiling.WHOLE && flags == 0 && suitsCsr(rows)) {
-      workspace.emit(CsrStrategy.PLAIN.tile(rows, 0, rows.rows));
-      return;
-    }
     if (shift == ColumnTiling.WHOLE) {
-      slices.encode(rows, span, flags, workspace.target().residence() == Target.Residence.MEMORY);
+      if (flags == 0 && suitsCsr(rows)) {
+        workspace.emit(CsrStrategy.PLAIN.tile(rows, 0, rows.rows));
+      } else {
+        slices.encode(rows, span, flags, workspace.target().residence() == Target.Residence.MEMORY);
+      }
       return;
     }
     int[] tileEnd = sortByTile(rows, span.first(), shift, ((span.length() - 1) >> shift) + 1);

@@ -65,7 +65,7 @@ public final class EntryOrder {
       throw new IllegalArgumentException(
           "values has %d entries, but the matrix was made from %d".formatted(values.length, given));
     }
-    if (added > Integer.MAX_VALUE - 8) {
+    if (added > RowAppender.MAX_DIMENSION) {
       throw new IllegalArgumentException(
           "a matrix of %d entries is too large for new values".formatted(added));
     }

@@ -113,7 +113,14 @@ public final class RowAppender {
       moved = new IntPages();
       firstMoved = given;
     }
-    int distinct = moved == null ? count : sortAndSum(count, moved);
+    int distinct = count;
+    if (moved != null && ascending) {
+      for (int k = 0; k < count; k++) {
+        moved.set(given - firstMoved + k, (int) (size + k));
+      }
+    } else if (moved != null) {
+      distinct = sortAndSum(count, moved);
+    }
     given += count;
     columns.write(size, rowColumns, distinct);
     values.write(size, rowValues, distinct);

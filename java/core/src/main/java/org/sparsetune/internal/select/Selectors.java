@@ -20,10 +20,10 @@ import org.sparsetune.internal.matrix.CsrStorage;
 /** Chooses a recipe, with the selector and the effort that the options ask for. */
 public final class Selectors {
   /** Fewer calls do not repay encoding. */
-  public static final long ENCODED_CALLS = 20;
+  private static final long ENCODED_CALLS = 20;
 
   /** This many repay encoding a few candidates and timing them. */
-  public static final long TIMED_CALLS = 100_000;
+  private static final long TIMED_CALLS = 100_000;
 
   private Selectors() {}
 

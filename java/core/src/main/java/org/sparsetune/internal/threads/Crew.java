@@ -131,8 +131,7 @@ public final class Crew {
   /**
    * Waits for one more spin, or returns false if it is time to sleep.
    *
-   * <p>It counts spins and not time. The system often wakes a worker on its waker's processor, and
-   * moves it to a free one only if it stays runnable while it waits for its turn there.
+   * <p>It counts spins and not time, so that a worker that waits for a processor stays awake.
    */
   @SuppressWarnings("ThreadPriorityCheck") // a spinning thread must not starve the one it awaits
   private static boolean linger(long spins) {
