@@ -55,9 +55,9 @@ void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_
   }
 }
 
-void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far,
+void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags,
                  const double *x, double *y, int64_t y_offset) {
-  TABLES[isa]->run_many(matrix, rows, count, far, x, y + y_offset);
+  TABLES[isa]->run_many(matrix, rows, count, flags, x, y + y_offset);
 }
 
 double st_probe_read(int32_t isa, const double *memory, int64_t count) {

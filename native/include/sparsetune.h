@@ -12,7 +12,7 @@
 #define ST_API __attribute__((visibility("default")))
 #endif
 
-enum { ST_ABI_VERSION = 1 };
+enum { ST_ABI_VERSION = 2 };
 
 /* FLOATS is the single-precision build, for AVX2 or NEON: all its vectors and values are floats. */
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_FLOATS };
@@ -42,6 +42,8 @@ enum st_flag {
   ST_FLAG_PREFETCH = 4,  /* CSR: prefetch x; other layouts: prefetch the streams */
   ST_FLAG_UNROLL = 8     /* CSR: use SIMD along each row */
 };
+
+enum st_many_flag { ST_MANY_PREFETCH_X = 1, ST_MANY_PREFETCH_MATRIX = 2 };
 
 enum st_schedule { ST_SCHEDULE_STATIC, ST_SCHEDULE_DYNAMIC, ST_SCHEDULE_GUIDED, ST_SCHEDULE_AUTO };
 
@@ -88,9 +90,9 @@ ST_API void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count,
                         int64_t sums_stride);
 
 /* Sets `rows` rows of Y = A X, for `count` interleaved vectors. `matrix` holds the addresses of the
- * first row's pointer, columns and values (0 if all are 1). `far` asks to prefetch X. */
+ * first row's pointer, columns and values (0 if all are 1). */
 ST_API void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count,
-                        int32_t far, const double *x, double *y, int64_t y_offset);
+                        int32_t flags, const double *x, double *y, int64_t y_offset);
 
 /* Untouched, page-aligned memory, on huge pages where the system grants them, or null. Java owns
  * it and must hand it to st_release. */

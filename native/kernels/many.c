@@ -8,6 +8,7 @@ struct product {
   struct matrix_view matrix;
   ptrdiff_t rows;
   ptrdiff_t count;
+  ptrdiff_t span; /* entries to prefetch with each row: a fixed number, for the branch predictor */
   const real *x;
   real *y;
 };
@@ -18,13 +19,17 @@ INLINE void run_width(ptrdiff_t width, bool ones, bool far, struct product p) {
   int64_t first = p.matrix.row_ptr[0];
   ptrdiff_t last_fetch = p.matrix.row_ptr[p.rows] - first - ENTRIES_AHEAD;
   for (ptrdiff_t row = 0, k = 0; row < p.rows; row++, p.y += p.count) {
+    for (ptrdiff_t ahead = k; ahead < k + p.span; ahead += HEIGHT) {
+      prefetch_at(columns, ahead * 4 + STREAM_AHEAD_BYTES / 4);
+      if (!ones) {
+        prefetch_at(p.matrix.values, ahead * (ptrdiff_t)sizeof(real) + STREAM_AHEAD_BYTES / 2);
+      }
+    }
     vec8 wide = vec8_splat(0);
     real narrow[HEIGHT / 2] = {0};
     for (ptrdiff_t end = p.matrix.row_ptr[row + 1] - first; k < end; k++) {
       if (far && k < last_fetch) {
-        const real *ahead = p.x + columns[k + ENTRIES_AHEAD] * p.count;
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + width - 1);
+        __builtin_prefetch(p.x + columns[k + ENTRIES_AHEAD] * p.count);
       }
       const real *from = p.x + columns[k] * p.count;
       real value = ones ? 1 : p.matrix.values[k];
@@ -44,6 +49,11 @@ INLINE void run_width(ptrdiff_t width, bool ones, bool far, struct product p) {
 
 INLINE void run_widths(bool ones, bool far, struct product p) {
   ptrdiff_t left = p.count;
+  if (left == HEIGHT) {
+    p.count = HEIGHT; /* a constant, which saves a multiply an entry */
+    run_width(HEIGHT, ones, far, p);
+    return;
+  }
   UNROLLED for (ptrdiff_t width = HEIGHT; width > 0; width /= 2) {
     for (; left >= width; left -= width, p.x += width, p.y += width) {
       run_width(width, ones, far, p);
@@ -51,10 +61,14 @@ INLINE void run_widths(bool ones, bool far, struct product p) {
   }
 }
 
-void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t far,
+void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t flags,
                    const void *x, void *y) {
   struct product p = {.rows = rows, .count = count, .x = x, .y = y};
   memcpy(&p.matrix, addresses, sizeof p.matrix);
+  if (flags & ST_MANY_PREFETCH_MATRIX) {
+    p.span = (p.matrix.row_ptr[rows] - p.matrix.row_ptr[0]) / rows;
+  }
+  bool far = (flags & ST_MANY_PREFETCH_X) != 0;
   if (p.matrix.values == NULL) {
     far ? run_widths(true, true, p) : run_widths(true, false, p);
   } else {

@@ -65,7 +65,9 @@ record Explainer(
     }
     if (recipe.threads() > 1) {
       Schedule schedule =
-          choice.engine().backend() == Backend.NATIVE ? recipe.schedule() : Schedule.CREW;
+          choice.engine().backend() == Backend.NATIVE && !choice.engine().takesOnlyFloats()
+              ? recipe.schedule()
+              : Schedule.CREW;
       text.append("; ").append(schedule.label());
     }
     return text.toString();

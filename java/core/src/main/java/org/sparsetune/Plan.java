@@ -33,27 +33,30 @@ public final class Plan implements LinearOperator, AutoCloseable {
   private final Selection selection;
   private final Executable executable;
   private final long nonzeros;
+  private final PlanSource source;
+
   private final Object lock = new Object();
 
-  // Null once the plan is closed, and before their first use. They are set under the lock.
-  private volatile @Nullable CsrStorage matrix;
+  // Null before their first use, and once the plan is closed. They are set under the lock.
   private volatile @Nullable Plan transposed;
-  private @Nullable Template template;
+  private volatile @Nullable ManyVectors manyVectors;
 
+  /** With a template, the matrix gives only the pattern. */
   private Plan(
-      CsrStorage pattern,
+      CsrStorage matrix,
+      @Nullable Template template,
       String name,
       Options options,
       Engines.Choice choice,
       Selection selection,
       Executable executable) {
-
     this.options = options;
     this.choice = choice;
     this.selection = selection;
     this.executable = executable;
-    operands = new Operands(pattern.rows(), pattern.cols(), name);
-    nonzeros = pattern.nonzeros();
+    operands = new Operands(matrix.rows(), matrix.cols(), name);
+    nonzeros = matrix.nonzeros();
+    source = new PlanSource(executable, template == null ? matrix : null, template);
   }
 
   /** Returns a plan of which only {@link #multiplyFloats} may be used. */
@@ -70,16 +73,8 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   private static Plan tune(CsrStorage matrix, String name, Options options, Engines.Choice choice) {
     Selection selection = Selectors.select(matrix, options, options.model().model, choice.engine());
-    Plan plan =
-        new Plan(
-            matrix,
-            name,
-            options,
-            choice,
-            selection,
-            new Executable(matrix, selection.recipe(), choice.engine()));
-    plan.matrix = matrix;
-    return plan;
+    Executable executable = new Executable(matrix, selection.recipe(), choice.engine());
+    return new Plan(matrix, null, name, options, choice, selection, executable);
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -117,23 +112,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Returns the matrix that this plan multiplies by. */
   public CsrMatrix matrix() {
-    return new CsrMatrix(storage());
-  }
-
-  private CsrStorage storage() {
-    CsrStorage known = matrix;
-    if (known != null) {
-      return known;
-    }
-    synchronized (lock) {
-      if (matrix == null && template == null) {
-        throw new IllegalStateException("the plan is closed");
-      }
-      if (matrix == null) {
-        matrix = requireNonNull(template).matrixOf(executable);
-      }
-      return matrix;
-    }
+    return new CsrMatrix(source.matrix());
   }
 
   /** Sets y = A x. */
@@ -188,7 +167,21 @@ public final class Plan implements LinearOperator, AutoCloseable {
     if (count == 1) {
       multiply(x, y);
     } else {
-      ManyVectors.multiply(storage(), choice.engine(), threads(), count, x, y);
+      CsrStorage matrix = source.matrix();
+      manyVectors(matrix).multiply(matrix, count, x, y);
+    }
+  }
+
+  private ManyVectors manyVectors(CsrStorage matrix) {
+    ManyVectors made = manyVectors;
+    if (made != null) {
+      return made;
+    }
+    synchronized (lock) {
+      if (manyVectors == null) {
+        manyVectors = new ManyVectors(choice.engine(), threads(), Selectors.isScattered(matrix));
+      }
+      return manyVectors;
     }
   }
 
@@ -239,7 +232,8 @@ public final class Plan implements LinearOperator, AutoCloseable {
     }
     synchronized (lock) {
       if (transposed == null) {
-        transposed = tune(Derived.transpose(storage()), "the transposed matrix", options, choice);
+        transposed =
+            tune(Derived.transpose(source.matrix()), "the transposed matrix", options, choice);
       }
       return transposed;
     }
@@ -253,27 +247,17 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
    */
   public Plan withValues(double[] values) {
-    Template mould = selection.recipe().strategy().needs() == Layout.IN_PLACE ? null : template();
-    CsrStorage pattern = mould == null ? storage() : mould.pattern();
+    Template mould =
+        selection.recipe().strategy().needs() == Layout.IN_PLACE
+            ? null
+            : source.template(selection.recipe(), choice.engine());
+    CsrStorage pattern = mould == null ? source.matrix() : mould.pattern();
     double[] arranged = pattern.arrange(values);
     Executable filled = mould == null ? null : mould.fill(arranged);
     if (filled == null) {
       return tune(pattern.withValues(arranged, threads()), operands.matrix(), options, choice);
     }
-    Plan plan = new Plan(pattern, operands.matrix(), options, choice, selection, filled);
-    synchronized (plan.lock) {
-      plan.template = mould;
-    }
-    return plan;
-  }
-
-  private Template template() {
-    synchronized (lock) {
-      if (template == null) {
-        template = new Template(storage(), selection.recipe(), choice.engine());
-      }
-      return template;
-    }
+    return new Plan(pattern, mould, operands.matrix(), options, choice, selection, filled);
   }
 
   /** Returns the bottleneck, the recipe and the back end, each with its reason, as text. */
@@ -294,13 +278,18 @@ public final class Plan implements LinearOperator, AutoCloseable {
   @Override
   public void close() {
     Plan other;
+    ManyVectors many;
     synchronized (lock) {
+      source.close();
       other = transposed;
-      matrix = null;
+      many = manyVectors;
       transposed = null;
-      template = null;
+      manyVectors = null;
     }
     executable.close();
+    if (many != null) {
+      many.close();
+    }
     if (other != null) {
       other.close();
     }

@@ -22,9 +22,9 @@ final class Lsqr extends Method {
     double[] w = vector(1, v.length);
     double[] forward = vector(2, u.length);
     double[] backward = vector(3, v.length);
+    // hasOptimum has left A' r in v.
     double phiBar = normalise(vectors, u, vectors.norm(u));
-    run.operator.multiplyTransposed(u, v);
-    double alpha = normalise(vectors, v, vectors.norm(v));
+    double alpha = normalise(vectors, v, vectors.norm(v)) / phiBar;
     vectors.scale(1, v, w);
     double rhoBar = alpha;
     double matrixNorm = alpha;

@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)1L;
+    private static final int ST_ABI_VERSION = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 1
+     * enum <anonymous>.ST_ABI_VERSION = 2
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -302,6 +302,24 @@ public class Abi extends Abi$shared {
      */
     public static int ST_FLAG_UNROLL() {
         return ST_FLAG_UNROLL;
+    }
+    private static final int ST_MANY_PREFETCH_X = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum st_many_flag.ST_MANY_PREFETCH_X = 1
+     * }
+     */
+    public static int ST_MANY_PREFETCH_X() {
+        return ST_MANY_PREFETCH_X;
+    }
+    private static final int ST_MANY_PREFETCH_MATRIX = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum st_many_flag.ST_MANY_PREFETCH_MATRIX = 2
+     * }
+     */
+    public static int ST_MANY_PREFETCH_MATRIX() {
+        return ST_MANY_PREFETCH_MATRIX;
     }
     private static final int ST_SCHEDULE_STATIC = (int)0L;
     /**
@@ -618,7 +636,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
      * }
      */
     public static FunctionDescriptor st_run_many$descriptor() {
@@ -628,7 +646,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
      * }
      */
     public static MethodHandle st_run_many$handle() {
@@ -638,7 +656,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
      * }
      */
     public static MemorySegment st_run_many$address() {
@@ -647,16 +665,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t far, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
      * }
      */
-    public static void st_run_many(int isa, MemorySegment matrix, int rows, int count, int far, MemorySegment x, MemorySegment y, long y_offset) {
+    public static void st_run_many(int isa, MemorySegment matrix, int rows, int count, int flags, MemorySegment x, MemorySegment y, long y_offset) {
         var mh$ = st_run_many.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_many", isa, matrix, rows, count, far, x, y, y_offset);
+                traceDowncall("st_run_many", isa, matrix, rows, count, flags, x, y, y_offset);
             }
-            mh$.invokeExact(isa, matrix, rows, count, far, x, y, y_offset);
+            mh$.invokeExact(isa, matrix, rows, count, flags, x, y, y_offset);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

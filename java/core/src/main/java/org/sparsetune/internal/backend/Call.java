@@ -27,21 +27,14 @@ public abstract class Call implements Crew.Job, AutoCloseable {
   @Nullable MemorySegment xSegment;
   @Nullable MemorySegment ySegment;
 
-  // For operands that the kernels cannot work on where they lie.
-  double[] xCopy = NO_ARRAY;
-  double[] yCopy = NO_ARRAY;
-
-  private final Passes passes;
-  private final Passes.Pass widen = this::widen;
-  private final Passes.Pass narrow = this::narrow;
-  private double floatBeta;
+  private @Nullable Copies copies;
 
   private final double[] dots;
   private final Crew.Job runAndDot = this::runAndDot;
 
   Call(Outline outline) {
     this.outline = outline;
-    passes = new Passes(outline.threads());
+
     dots = new double[outline.tasks().size()];
   }
 
@@ -118,45 +111,11 @@ public abstract class Call implements Crew.Job, AutoCloseable {
     }
   }
 
-  final void prepareCopies() {
-    if (xCopy.length != outline.cols() || yCopy.length != outline.rows()) {
-      xCopy = new double[outline.cols()];
-      yCopy = new double[outline.rows()];
+  final Copies copies() {
+    if (copies == null) {
+      copies = new Copies(outline);
     }
-  }
-
-  final void copyFromFloats(float[] source) {
-    xFloats = source;
-    passes.run(source.length, widen);
-  }
-
-  /** Sets target = yCopy + factor target. */
-  final void copyToFloats(float[] target, double factor) {
-    yFloats = target;
-    floatBeta = factor;
-    passes.run(target.length, narrow);
-  }
-
-  private double widen(int from, int to) {
-    float[] source = xFloats;
-    double[] target = xCopy;
-    for (int i = from; i < to; i++) {
-      target[i] = source[i];
-    }
-    return 0;
-  }
-
-  private double narrow(int from, int to) {
-    double[] source = yCopy;
-    float[] target = yFloats;
-    double factor = floatBeta;
-    for (int i = from; i < to && factor != 0; i++) {
-      source[i] += factor * target[i];
-    }
-    for (int i = from; i < to; i++) {
-      target[i] = (float) source[i];
-    }
-    return 0;
+    return copies;
   }
 
   /** Lets go of the caller's vectors. */

@@ -96,8 +96,8 @@ final class Downcalls {
       long[] matrix,
       int rows,
       int count,
-      boolean far,
-      double[] x,
+      int flags,
+      MemorySegment x,
       double[] y,
       long yOffset) {
     try {
@@ -106,8 +106,8 @@ final class Downcalls {
           MemorySegment.ofArray(matrix),
           rows,
           count,
-          Boolean.compare(far, false),
-          MemorySegment.ofArray(x),
+          flags,
+          x,
           MemorySegment.ofArray(y),
           yOffset);
     } catch (Throwable e) {

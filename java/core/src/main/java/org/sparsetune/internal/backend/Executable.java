@@ -128,10 +128,10 @@ public final class Executable implements AutoCloseable {
         call.yFloats = y;
         call.multiply(alpha, beta, false);
       } else {
-        call.prepareCopies();
-        call.copyFromFloats(x);
-        runOnArrays(call, alpha, call.xCopy, 0, 0, call.yCopy, 0);
-        call.copyToFloats(y, beta);
+        Copies copies = call.copies();
+        copies.readX(x);
+        runOnArrays(call, alpha, copies.x, 0, 0, copies.y, 0);
+        copies.writeY(y, beta);
       }
     } finally {
       giveBack(call);
@@ -154,15 +154,15 @@ public final class Executable implements AutoCloseable {
   }
 
   private void runOnCopies(Call call, double alpha, MemorySegment x, double beta, MemorySegment y) {
-    call.prepareCopies();
+    Copies copies = call.copies();
     if (alpha != 0) {
-      MemorySegment.copy(x, JAVA_DOUBLE_UNALIGNED, 0, call.xCopy, 0, outline.cols());
+      MemorySegment.copy(x, JAVA_DOUBLE_UNALIGNED, 0, copies.x, 0, outline.cols());
     }
     if (beta != 0) {
-      MemorySegment.copy(y, JAVA_DOUBLE_UNALIGNED, 0, call.yCopy, 0, outline.rows());
+      MemorySegment.copy(y, JAVA_DOUBLE_UNALIGNED, 0, copies.y, 0, outline.rows());
     }
-    runOnArrays(call, alpha, call.xCopy, 0, beta, call.yCopy, 0);
-    MemorySegment.copy(call.yCopy, 0, y, JAVA_DOUBLE_UNALIGNED, 0, outline.rows());
+    runOnArrays(call, alpha, copies.x, 0, beta, copies.y, 0);
+    MemorySegment.copy(copies.y, 0, y, JAVA_DOUBLE_UNALIGNED, 0, outline.rows());
   }
 
   private void runOnArrays(

@@ -24,22 +24,37 @@ public final class Template {
   private final Executable encoding;
   private final CsrStorage pattern;
   private final int threads;
+  private final boolean mirrored;
 
-  /** For each entry, the one whose value it shares; or nothing if each has its own. */
+  /**
+   * For each entry, the earlier one whose value it shares, or itself; or nothing if none shares.
+   */
   private final int[] shared;
 
   public Template(CsrStorage matrix, Recipe recipe, Engine engine) {
     threads = recipe.threads();
     pattern = matrix.withValues(new ValuePages());
     int count = Math.toIntExact(matrix.nonzeros());
-    if (recipe.strategy().mirrored()) {
+    mirrored = recipe.strategy().mirrored();
+    if (mirrored) {
       shared = twins(matrix, threads);
     } else {
       shared = recipe.target().fewValues() ? firstOfEachValue(matrix) : new int[0];
     }
     double[] marks = new double[count];
-    Arrays.setAll(marks, k -> MARK + (shared.length == 0 ? k : shared[k]));
+    Arrays.setAll(marks, k -> MARK + k);
+    spread(marks);
     encoding = new Executable(matrix.withValues(marks, threads), recipe, engine);
+  }
+
+  /**
+   * Copies to entries that share a value the value of the one that is named. Of twins that is the
+   * lower, which the encodings store, so that pouring reads the values in order.
+   */
+  private void spread(double[] values) {
+    for (int k = 0; k < shared.length; k++) {
+      values[mirrored ? shared[k] : k] = values[mirrored ? k : shared[k]];
+    }
   }
 
   private static int[] twins(CsrStorage matrix, int threads) {
@@ -96,9 +111,7 @@ public final class Template {
   public CsrStorage matrixOf(Executable filled) {
     double[] values = new double[(int) pattern.nonzeros()];
     encoding.drain(filled, values);
-    for (int k = 0; k < shared.length; k++) {
-      values[k] = values[shared[k]];
-    }
+    spread(values);
     return pattern.withValues(values, threads);
   }
 

@@ -53,8 +53,8 @@ public record CsrStrategy(
   }
 
   @Override
-  public boolean splitsLongRows() {
-    return false;
+  public boolean isPlainCsr() {
+    return true;
   }
 
   @Override

@@ -31,7 +31,7 @@ public final class Encoding {
 
   public Encoding(CsrStorage matrix, Strategy strategy, Target target) {
     this.matrix = matrix;
-    splitRows = new SplitRows(matrix, target, strategy.splitsLongRows() && !target.ordered(), work);
+    splitRows = new SplitRows(matrix, target, !strategy.isPlainCsr() && !target.ordered(), work);
     Function<Workspace, Strategy.RangeEncoder> maker = strategy.prepare(matrix, target, work);
     newEncoders =
         () -> {
@@ -47,7 +47,7 @@ public final class Encoding {
 
   private void addRowTasks(Strategy strategy, Target target) {
     // The published baseline counts entries alone.
-    long rowWork = strategy.splitsLongRows() || matrix.nonzeros() < matrix.rows() ? ROW_WORK : 0;
+    long rowWork = !strategy.isPlainCsr() || matrix.nonzeros() < matrix.rows() ? ROW_WORK : 0;
     int[] first =
         Partition.cut(
             matrix.rows(),
@@ -55,7 +55,7 @@ public final class Encoding {
             strategy.taskEntries(target),
             target.threads(),
             strategy.rowAlignment(),
-            strategy.splitsLongRows() ? CALLERS_HEAD_START : 0);
+            strategy.isPlainCsr() ? 0 : CALLERS_HEAD_START);
     for (int t = 0; t + 1 < first.length; t++) {
       int from = first[t];
       int to = first[t + 1];

@@ -22,8 +22,8 @@ public record InPlaceStrategy() implements Strategy {
   }
 
   @Override
-  public boolean splitsLongRows() {
-    return false;
+  public boolean isPlainCsr() {
+    return true;
   }
 
   @Override

@@ -26,8 +26,9 @@ public interface Strategy {
     return false;
   }
 
-  default boolean splitsLongRows() {
-    return true;
+  /** Returns whether this is CSR as the papers have it: whole rows, and equal entries a thread. */
+  default boolean isPlainCsr() {
+    return false;
   }
 
   /** Does whatever needs the whole matrix, and returns a maker of one encoder for each thread. */

@@ -15,6 +15,7 @@ import org.sparsetune.internal.encode.Target;
 import org.sparsetune.internal.encode.TwoPhaseStrategy;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.matrix.CsrStorage;
 
 /** Chooses a recipe, with the selector and the effort that the options ask for. */
@@ -24,6 +25,8 @@ public final class Selectors {
 
   /** This many repay encoding a few candidates and timing them. */
   private static final long TIMED_CALLS = 100_000;
+
+  private static final double SCATTERED = 0.05;
 
   private Selectors() {}
 
@@ -64,6 +67,14 @@ public final class Selectors {
     }
     Map<String, Double> features = rule.features(survey);
     return new Selection(rule.bottleneck(), features, () -> rule.evidence(features), recipe);
+  }
+
+  /**
+   * Returns whether several vectors at once would be read at random from beyond the near caches.
+   */
+  public static boolean isScattered(CsrStorage matrix) {
+    long reach = Caches.current().l2Bytes() / 4 / Caches.current().lineBytes();
+    return matrix.cols() > reach && new Structure(new Sample(matrix)).scatter(reach) >= SCATTERED;
   }
 
   private static List<Recipe> contenders(Survey survey, Recipe first) {
