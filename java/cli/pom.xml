@@ -31,12 +31,46 @@
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.j2html</groupId>
+      <artifactId>j2html</artifactId>
+      <version>1.6.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>chart.js</artifactId>
+      <version>4.4.3</version>
+      <exclusions>
+        <!-- The one script that pages take has it built in. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <filters combine.children="append">
+            <filter>
+              <artifact>org.webjars.npm:chart.js</artifact>
+              <includes>
+                <include>**/chart.umd.js</include>
+                <include>**/LICENSE.md</include>
+              </includes>
+            </filter>
+          </filters>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

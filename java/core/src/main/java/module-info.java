@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Sparse matrices and tuned plans that multiply them by vectors. */
 @NullMarked
+@SuppressWarnings("module") // the modules that internals are lent to are built later
 module org.sparsetune {
   requires jdk.management;
   requires static jdk.incubator.vector;
@@ -9,4 +10,5 @@ module org.sparsetune {
 
   exports org.sparsetune;
   exports org.sparsetune.solver;
+exports org.sparsetune.internal.memory to org.sparsetune.io;
 }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.NullMarked;
 module org.sparsetune.io {
   requires transitive org.sparsetune;
   requires ch.randelshofer.fastdoubleparser;
+requires org.apache.commons.compress;
+requires org.apache.commons.io;
+requires org.tukaani.xz;
 
   exports org.sparsetune.io;
 }

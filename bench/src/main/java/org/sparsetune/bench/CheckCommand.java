@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     description =
-        "Checks each Matrix Market file of a manifest on every back end, and each plan's size.")
+        "Checks each file of a manifest on every back end, and each plan's size.")
 final class CheckCommand implements Callable<Integer> {
   private static final double TOLERANCE = 1e-12;
 
@@ -33,19 +33,16 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     int passed = 0;
     int failed = 0;
-    int otherFormats = 0;
+    
     for (Map<String, String> row : Manifest.read(folder)) {
       Path file = Manifest.file(folder, row);
-      if (!file.toString().matches(".*\\.mtx(\\.gz)?")) {
-        otherFormats++;
-        continue;
-      }
+      
       List<String> faults = faults(file, row);
       faults.forEach(fault -> System.out.println(file.getFileName() + ": " + fault));
       passed += faults.isEmpty() ? 1 : 0;
       failed += faults.isEmpty() ? 0 : 1;
     }
-    System.out.printf("%d passed, %d failed, %d in other formats%n", passed, failed, otherFormats);
+    System.out.printf("%d passed, %d failed%n", passed, failed);
     return failed == 0 && passed > 0 ? 0 : 1;
   }
 

@@ -1,4 +1,5 @@
 package org.sparsetune.bench;
+import org.sparsetune.bench.soak.SoakCommand;
 
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ScopeType;
       TuningCommand.class,
       TrainCommand.class,
       SolveCommand.class,
-      NasCommand.class
+      NasCommand.class, ReadCommand.class, SoakCommand.class
     })
 public final class Main {
   private Main() {}

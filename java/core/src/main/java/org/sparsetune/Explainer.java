@@ -1,5 +1,9 @@
 package org.sparsetune;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+
 import java.util.Map;
 import java.util.StringJoiner;
 import org.sparsetune.internal.backend.Engines;
@@ -41,7 +45,20 @@ record Explainer(
         isCsr() ? 1 : model.predictGain(terms));
   }
 
-  private boolean isCsr() {
+  List<Panel> panels() {
+if (executable.panels().isEmpty() && rows > 0) { return List.of(new Panel(0, rows, shares(executable.entriesByLayout()))); }
+return executable.panels().stream().map(panel -> new Panel(panel.firstRow(), panel.rows(), shares(panel.entries()))).toList();
+}
+
+private static Map<String, Double> shares(Map<Layout, Long> entries) {
+double all = entries.values().stream().mapToDouble(Long::doubleValue).sum();
+Map<String, Double> shares = new LinkedHashMap<>();
+entries.entrySet().stream().filter(share -> share.getValue() > 0).sorted(Map.Entry.<Layout, Long>comparingByValue().reversed())
+.forEach(share -> shares.put(share.getKey().label(), share.getValue() / all));
+return Collections.unmodifiableMap(shares);
+}
+
+private boolean isCsr() {
     Layout layout = selection.recipe().strategy().needs();
     return layout == Layout.CSR || layout == Layout.IN_PLACE;
   }
@@ -50,16 +67,9 @@ record Explainer(
     Recipe recipe = selection.recipe();
     StringBuilder text = new StringBuilder(recipe.strategy().label());
     StringJoiner layouts = new StringJoiner(", ", ": ", "").setEmptyValue("");
-    executable.entriesByLayout().entrySet().stream()
-        .filter(share -> !isCsr() && 200 * share.getValue() > nonzeros)
-        .sorted(Map.Entry.<Layout, Long>comparingByValue().reversed())
-        .forEach(
-            share ->
-                layouts.add(
-                    Math.round(100.0 * share.getValue() / nonzeros)
-                        + "% "
-                        + share.getKey().label()));
-    text.append(layouts);
+    shares(executable.entriesByLayout()).forEach((layout, share) -> {
+if (!isCsr() && share > 0.005) { layouts.add(Math.round(100 * share) + "% " + layout); } });
+text.append(layouts);
     if (executable.splitRowCount() > 0) {
       text.append("; long rows split: ").append(executable.splitRowCount());
     }

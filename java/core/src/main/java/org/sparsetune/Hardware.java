@@ -1,8 +1,8 @@
 package org.sparsetune;
 
 import java.util.List;
-import org.sparsetune.internal.backend.Isa;
-import org.sparsetune.internal.backend.NativeLibrary;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.library.NativeLibrary;
 import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.hardware.MemoryProbes;
 

@@ -26,8 +26,9 @@ final class MultiplyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(1);
-    double[] x = MatrixFiles.readVector(input);
-    CsrMatrix matrix = arguments.load(common);
+    Common.checkOutput(output, arguments.matrix);
+double[] x = MatrixFiles.readVector(input);
+    CsrMatrix matrix = arguments.load(common).matrix();
     try (Plan plan = Plan.tune(matrix, options)) {
       double[] y = new double[matrix.rows()];
       plan.multiply(x, y);

@@ -1,5 +1,7 @@
 package org.sparsetune.cli;
 
+import org.sparsetune.io.MatrixFile;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -21,8 +23,7 @@ final class PlanArguments {
   @Parameters(
       index = "0",
       paramLabel = "MATRIX",
-      description = "A Matrix Market file, or a generator such as gen:poisson3d:100.")
-  private String matrix = "";
+      description = Common.MATRIX_HELP) String matrix = "";
 
   @Option(names = "--backend", description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
   private Backend backend = Backend.AUTO;
@@ -50,11 +51,7 @@ final class PlanArguments {
         .reproducible(reproducible);
   }
 
-  CsrMatrix load(Common common) throws IOException {
-    boolean generated = Generators.isGenerated(matrix);
-    common.progress((generated ? "generating " : "reading ") + matrix);
-    return generated ? Generators.generate(matrix) : MatrixFiles.read(Path.of(matrix));
-  }
+  MatrixFile load(Common common) throws IOException { return common.load(matrix); }
 
   /** Returns the keys with which the JSON of every command on a plan starts. */
   static Map<String, Object> describe(CsrMatrix matrix, Explanation explanation) {

@@ -1,5 +1,7 @@
 package org.sparsetune.cli;
 
+import org.sparsetune.io.MatrixFile;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -63,21 +65,32 @@ final class SolveCommand implements Callable<Integer> {
       description = "GMRES's restart length (default: 30).")
   private int restart = 30;
 
-  private int iterations;
+  @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page, with the convergence curve.")
+private @Nullable Path page;
+
+private final Convergence convergence = new Convergence();
+private int iterations;
 
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common);
-    if (output != null && !Files.isDirectory(output.toAbsolutePath().resolveSibling("."))) {
-      throw new FileSystemException(output.toString(), null, "its folder does not exist");
-    }
+    Common.checkOutput(output, arguments.matrix);
+Common.checkOutput(page, arguments.matrix, rhs, output);
     double[] given = rhs == null ? null : MatrixFiles.readVector(rhs);
-    CsrMatrix matrix = arguments.load(common);
-    long start = System.nanoTime();
-    try (Plan plan = Plan.tune(matrix, options)) {
-      Finish finish = tryInTurn(plan, given == null ? timesOnes(plan) : given);
+    MatrixFile file = arguments.load(common);
+long start = System.nanoTime();
+try (Plan plan = Plan.tune(file.matrix(), options)) {
+double tuneSeconds = (System.nanoTime() - start) * 1e-9;
+Finish finish = tryInTurn(plan, given == null ? timesOnes(plan) : given);
       report(plan, finish, (System.nanoTime() - start) * 1e-9);
-      return finish.result().converged() ? 0 : 1;
+      if (page != null) {
+common.progress("writing " + page);
+Page report = new Page("Solving " + arguments.matrix);
+convergence.addTo(report, finish.attempt() + ": " + finish.result(), tolerance);
+new PlanReport(file, plan, options, Timings.measure(plan, options, tuneSeconds)).addTo(report);
+report.write(page);
+}
+return finish.result().converged() ? 0 : 1;
     }
   }
 
@@ -97,8 +110,8 @@ final class SolveCommand implements Callable<Integer> {
       if (maxIterations != null) {
         solver.maxIterations(maxIterations - iterations);
       }
-      solver.listener(
-          (i, residual) -> {
+      Convergence.Curve curve = convergence.start(attempt.toString());
+solver.listener( (i, residual) -> { curve.add(i, residual);
             common.progressNowAndThen(
                 () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
             return true;

@@ -1,5 +1,9 @@
 package org.sparsetune.cli;
 
+import org.sparsetune.io.MatrixFile;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -16,9 +20,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "tune", description = "Tunes a matrix and times it beside plain CSR.")
 final class TuneCommand implements Callable<Integer> {
-  private static final int ROUNDS = 3;
-  private static final long ROUND_NANOS = 80_000_000;
-  private static final long BATCH_NANOS = 200_000;
+  
 
   @Mixin private Common common = new Common();
   @Mixin private PlanArguments arguments = new PlanArguments();
@@ -26,80 +28,32 @@ final class TuneCommand implements Callable<Integer> {
   @Option(names = "--calls", paramLabel = "N", description = "How many multiplies to tune for.")
   private long calls = Options.defaults().expectedCalls();
 
-  @Override
-  public Integer call() throws IOException {
-    Options options = arguments.options(common).expectedCalls(calls);
-    CsrMatrix matrix = arguments.load(common);
-    long start = System.nanoTime();
-    try (Plan plan = Plan.tune(matrix, options)) {
-      double tuneSeconds = (System.nanoTime() - start) * 1e-9;
-      try (Plan baseline = Plan.tune(matrix, options.selector(Selector.BASELINE))) {
-        report(matrix, plan, baseline, tuneSeconds);
-      }
-    }
-    return 0;
-  }
+  @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page on the plan.")
+private @Nullable Path page;
 
-  private void report(CsrMatrix matrix, Plan plan, Plan baseline, double tuneSeconds) {
-    double[] x = new double[matrix.cols()];
-    double[] y = new double[matrix.rows()];
-    Arrays.setAll(x, j -> 1 + j % 7 / 8.0);
-    double tuned = Double.POSITIVE_INFINITY;
-    double plain = Double.POSITIVE_INFINITY;
-    for (int round = 0; round < ROUNDS; round++) {
-      plain = Math.min(plain, bestSeconds(baseline, x, y));
-      tuned = Math.min(tuned, bestSeconds(plan, x, y));
-    }
-    Map<String, Object> fields = PlanArguments.describe(matrix, plan.explanation());
-    fields.put("features", Features.of(matrix));
-    fields.put("tuneSeconds", tuneSeconds);
-    fields.put("multiplySeconds", tuned);
-    fields.put("baselineSeconds", plain);
-    common.print(
-        fields,
-        String.format(
-            Locale.ROOT,
-            """
-            matrix:     %,d x %,d, %,d nonzeros
-            %s
-            tuning:     %s
-            multiply:   %s, %.2f GFLOP/s
-            plain CSR:  %s
-            speed-up:   %.2fx\
-            """,
-            matrix.rows(),
-            matrix.cols(),
-            matrix.nonzeros(),
-            plan.explain(),
-            duration(tuneSeconds),
-            duration(tuned),
-            2e-9 * matrix.nonzeros() / tuned,
-            duration(plain),
-            plain / tuned));
-  }
-
-  /** Times batches that the clock resolves, for one round, and returns the best. */
-  private static double bestSeconds(Plan plan, double[] x, double[] y) {
-    double best = Double.POSITIVE_INFINITY;
-    long roundStart = System.nanoTime();
-    for (int calls = 1; System.nanoTime() - roundStart < ROUND_NANOS || best > Double.MAX_VALUE; ) {
-      long start = System.nanoTime();
-      for (int i = 0; i < calls; i++) {
-        plan.multiply(x, y);
-      }
-      long nanos = System.nanoTime() - start;
-      if (nanos < BATCH_NANOS) {
-        calls *= 2;
-      } else {
-        best = Math.min(best, nanos * 1e-9 / calls);
-      }
-    }
-    return best;
-  }
-
-  private static String duration(double seconds) {
-    return seconds < 1e-3
-        ? String.format(Locale.ROOT, "%.2f us", seconds * 1e6)
-        : String.format(Locale.ROOT, "%.2f ms", seconds * 1e3);
-  }
+@Override public Integer call() throws IOException {
+Options options = arguments.options(common).expectedCalls(calls);
+Common.checkOutput(page, arguments.matrix);
+MatrixFile file = arguments.load(common);
+long start = System.nanoTime();
+try (Plan plan = Plan.tune(file.matrix(), options)) {
+Timings timings = Timings.measure(plan, options, (System.nanoTime() - start) * 1e-9);
+if (page != null) {
+common.progress("timing the other recipes for " + page);
+Page report = new Page("Tuning " + arguments.matrix);
+new PlanReport(file, plan, options, timings).addTo(report);
+report.write(page);
 }
+print(file.matrix(), plan, timings);
+}
+return 0; }
+
+private void print(CsrMatrix matrix, Plan plan, Timings timings) {
+Map<String, Object> fields = PlanArguments.describe(matrix, plan.explanation());
+    fields.put("features", Features.of(matrix));
+fields.put("tuneSeconds", timings.tuneSeconds());
+fields.put("multiplySeconds", timings.multiplySeconds());
+fields.put("baselineSeconds", timings.baselineSeconds());
+fields.put("breakEvenCalls", timings.breakEvenCalls());
+common.print(fields, timings.describe(plan));
+} }

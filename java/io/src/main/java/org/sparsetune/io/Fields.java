@@ -2,120 +2,105 @@ package org.sparsetune.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
-import java.util.Locale;
-
-/** The lines of a text file, split at blanks, commas and semicolons. */
+/** A chunk of text, line by line, split at blanks, commas and semicolons. */
 final class Fields {
-  /** A thousand times the format's own limit. */
-  private static final int LONGEST_LINE = 1 << 20;
-
-  /** No line of the format has more, and one more shows that a line has too many. */
+  /** No line of the formats has more, and one more shows that a line has too many. */
   private static final int MOST_FIELDS = 6;
 
   private static final int LONGEST_QUOTE = 40;
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
-  private final InputStream input;
+  /** The chunk, then a line feed and room to read a word past it. */
+  final byte[] buffer;
+
+  final Numbers numbers = new Numbers();
+
+  /** Where the next line starts, and where the chunk ends. */
+  int next;
+
+  int limit;
+
+  /** The number of the current line, from 1. */
+  long line;
+
+  int lineStart;
+  int lineEnd;
+
   private final String name;
-  private final byte[] buffer = new byte[LONGEST_LINE];
   private final int[] start = new int[MOST_FIELDS];
   private final int[] end = new int[MOST_FIELDS];
-  private int filled;
-  private int next;
-  private boolean afterCarriageReturn;
-  private long line;
   private int count;
+  private boolean tooLong;
 
-  Fields(InputStream input, String name) throws IOException {
-    this.input = input;
+  Fields(String name, int capacity) {
     this.name = name;
-    refill();
-    if (Arrays.equals(
-        buffer, 0, BYTE_ORDER_MARK.length, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length)) {
-      next = BYTE_ORDER_MARK.length;
-    }
+    buffer = new byte[capacity + 2 * Long.BYTES];
   }
 
-  /** Moves to the next line that has a field, and returns false at the end of the file. */
-  boolean nextLine() throws IOException {
-    do {
-      int lineEnd = findLineEnd();
-      if (lineEnd < 0) {
-        return false;
-      }
-      boolean secondHalfOfCrLf = afterCarriageReturn && lineEnd == next && buffer[next] == '\n';
-      line += secondHalfOfCrLf ? 0 : 1;
-      afterCarriageReturn = lineEnd < filled && buffer[lineEnd] == '\r';
-      split(next, lineEnd);
-      next = Math.min(filled, lineEnd + 1);
-    } while (count == 0);
-    return true;
+  int capacity() {
+    return buffer.length - 2 * Long.BYTES;
   }
 
-  /** As {@link #nextLine}, but passes over comments. */
-  boolean nextDataLine() throws IOException {
-    while (nextLine()) {
-      if (!isComment(start[0])) {
-        return true;
-      }
+  /** Takes note of a new chunk, or of a line that did not fit. */
+  void hold(int from, int to, boolean overflowed) {
+    next = from;
+    limit = to;
+    tooLong = overflowed;
+    buffer[to] = '\n';
+  }
+
+  static boolean isLineEnd(byte b) {
+    return b == '\n' || b == '\r';
+  }
+
+  /** Moves to the next line that has a field, and returns false at the end of the chunk. */
+  boolean nextLine() throws MatrixFormatException {
+    if (tooLong) {
+      line++;
+      throw error("the line is longer than " + Text.LONGEST_LINE + " bytes");
     }
-    return false;
+    for (count = 0; count == 0 && next < limit; line++) {
+      lineStart = next;
+      lineEnd = next;
+      while (!isLineEnd(buffer[lineEnd])) {
+        lineEnd++;
+      }
+      next = afterLineEnd(lineEnd);
+      split();
+    }
+    return count > 0;
+  }
+
+  int afterLineEnd(int at) {
+    return at + (buffer[at] == '\r' && buffer[at + 1] == '\n' ? 2 : 1);
+  }
+
+  boolean isComment() {
+    return isComment(start[0]);
   }
 
   private boolean isComment(int at) {
     return buffer[at] == '%' || buffer[at] == '#';
   }
 
-  private int findLineEnd() throws IOException {
-    for (int scanned = 0; ; ) {
-      for (int at = next + scanned; at < filled; at++) {
-        if (buffer[at] == '\n' || buffer[at] == '\r') {
-          return at;
-        }
-      }
-      scanned = filled - next;
-      if (scanned == LONGEST_LINE) {
-        line++;
-        throw error("the line is longer than " + LONGEST_LINE + " bytes");
-      }
-      if (!refill()) {
-        return scanned == 0 ? -1 : filled;
-      }
-    }
-  }
-
-  private boolean refill() throws IOException {
-    System.arraycopy(buffer, next, buffer, 0, filled - next);
-    filled -= next;
-    next = 0;
-    int read = input.readNBytes(buffer, filled, buffer.length - filled);
-    filled += read;
-    return read > 0;
-  }
-
-  private void split(int from, int to) {
-    count = 0;
-    for (int at = from; count < MOST_FIELDS; count++) {
-      while (at < to && isSeparator(buffer[at])) {
+  private void split() {
+    for (int at = lineStart; count < MOST_FIELDS; count++) {
+      while (isSeparator(buffer[at])) {
         at++;
       }
-      if (at == to || (count > 0 && isComment(at))) {
+      if (at == lineEnd || (count > 0 && isComment(at))) {
         return;
       }
       start[count] = at;
-      while (at < to && !isSeparator(buffer[at])) {
+      while (at < lineEnd && !isSeparator(buffer[at])) {
         at++;
       }
       end[count] = at;
     }
   }
 
+  /** Old editors end a file with control-Z. */
   private static boolean isSeparator(byte b) {
-    return b == ' ' || b == '\t' || b == ',' || b == ';';
+    return b == ' ' || b == '\t' || b == ',' || b == ';' || b == 0x1A;
   }
 
   int count() {
@@ -123,57 +108,60 @@ final class Fields {
   }
 
   String text(int field) {
-    return new String(buffer, start[field], end[field] - start[field], UTF_8);
+    return text(start[field], end[field]);
   }
 
-  /** Returns a field in quotes, cut short and without control characters, for a message. */
+  String wholeLine() {
+    return text(lineStart, lineEnd);
+  }
+
+  private String text(int from, int to) {
+    return new String(buffer, from, to - from, UTF_8);
+  }
+
   String quoted(int field) {
-    String text = text(field).replaceAll("\\p{C}", "?");
-    return "'"
-        + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text)
-        + "'";
+    return quoted(start[field], end[field]);
+  }
+
+  String quoted(int from, int to) {
+    return "'" + printable(text(from, to).strip()) + "'";
+  }
+
+  /** Returns a file's own text cut short and without control characters, for a message. */
+  static String printable(String text) {
+    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return shown.replaceAll("\\p{C}", "?");
+  }
+
+  long whole(int field, String what, long least, long most) throws MatrixFormatException {
+    return whole(start[field], end[field], what, least, most);
   }
 
   /** Returns a whole number in [least, most]. Programs also write them as 3.0 or 3e0. */
-  long whole(int field, String what, long least, long most) throws MatrixFormatException {
-    double value = number(field, what);
+  long whole(int from, int to, String what, long least, long most) throws MatrixFormatException {
+    double value = number(from, to, what);
     if (value != Math.rint(value)) {
-      throw error("%s %s is not a whole number".formatted(what, quoted(field)));
+      throw error("%s %s is not a whole number".formatted(what, quoted(from, to)));
     }
     if (value < least || value > most) {
-      throw error("%s %s is outside %d..%d".formatted(what, quoted(field), least, most));
+      throw error(what + " " + quoted(from, to) + " is outside " + least + ".." + most);
     }
     return (long) value;
   }
 
   double number(int field, String what) throws MatrixFormatException {
-    // Java's grammar also takes a closing f or d, which no file means as a type.
-    if (buffer[end[field] - 1] <= '9') {
-      try {
-        return JavaDoubleParser.parseDouble(buffer, start[field], end[field] - start[field]);
-      } catch (NumberFormatException e) {
-        return otherSpelling(field, what);
-      }
-    }
-    return otherSpelling(field, what);
+    return number(start[field], end[field], what);
   }
 
-  /** Reads what C and Fortran write and Java does not. */
-  private double otherSpelling(int field, String what) throws MatrixFormatException {
-    String text = text(field).toLowerCase(Locale.ROOT);
-    if (text.matches("[+-]?(inf|infinity)")) {
-      return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+  double number(int from, int to, String what) throws MatrixFormatException {
+    try {
+      return numbers.parse(buffer, from, to);
+    } catch (NumberFormatException e) {
+      throw error("%s %s is not a number".formatted(what, quoted(from, to)));
     }
-    if (text.matches("[+-]?nan")) {
-      return Double.NaN;
-    }
-    if (text.matches("[+-]?(\\d++\\.?\\d*+|\\.\\d++)d[+-]?\\d++")) {
-      return JavaDoubleParser.parseDouble(text.replace('d', 'e'));
-    }
-    throw error("%s %s is not a number".formatted(what, quoted(field)));
   }
 
   MatrixFormatException error(String cause) {
-    return new MatrixFormatException(name + (line == 0 ? "" : " line " + line) + ": " + cause);
+    return new MatrixFormatException(name + " line " + line + ": " + cause);
   }
 }

@@ -1,37 +1,45 @@
 package org.sparsetune.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedWriter;
-import java.io.EOFException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
-import java.util.zip.ZipException;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import java.util.function.DoubleConsumer;
+import java.io.IOException;
+import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
 
-/** Reads and writes Matrix Market files. A name that ends in {@code .gz} means gzip. */
+/**
+ * Reads and writes matrix files.
+ *
+ * <p>It reads Matrix Market, Rutherford-Boeing, Harwell-Boeing, SciPy's {@code .npz} and SuiteSparse
+ * archives, plain or packed with gzip, bzip2 or xz. The content tells the format, whatever the name.
+ *
+ * <p>It writes Matrix Market that reads back exactly, packed if the name ends in {@code .gz}, {@code
+ * .bz2} or {@code .xz}. An existing file is replaced only once the new one is whole.
+ */
 public final class MatrixFiles {
-  private static final int BUFFER_BYTES = 1 << 16;
-
   private MatrixFiles() {}
 
   /**
-   * Reads a real, integer or pattern matrix, in coordinate or array form. A symmetric or
-   * skew-symmetric file is expanded, and duplicates are summed.
+   * Reads a real, integer or pattern matrix. A symmetric or skew-symmetric file is expanded, and
+   * duplicates are summed.
    *
    * @throws MatrixFormatException if the content is wrong
    */
   public static CsrMatrix read(Path file) throws IOException {
-    return parse(file, MatrixMarket::readMatrix);
+    return load(file, Options.defaults().threads(), _ -> {}).matrix();
+  }
+
+  /**
+   * Reads a matrix as {@link #read} does, with what the file says of it.
+   *
+   * @param threads the most threads that parse
+   * @param progress is told, on the calling thread, the share of the file that has been read
+   */
+  public static MatrixFile load(Path file, int threads, DoubleConsumer progress) throws IOException {
+    int checked = Options.defaults().threads(threads).threads();
+    MatrixSink sink = new MatrixSink();
+    Formats.read(file, checked, requireNonNull(progress, "progress"), sink);
+    return sink.finish(checked);
   }
 
   /**
@@ -40,41 +48,25 @@ public final class MatrixFiles {
    * @throws MatrixFormatException if the content is wrong
    */
   public static double[] readVector(Path file) throws IOException {
-    return parse(file, MatrixMarket::readVector);
+    VectorSink sink = new VectorSink();
+    Formats.read(file, Options.defaults().threads(), _ -> {}, sink);
+    return sink.finish();
   }
 
   /**
-   * Writes a vector as an array that reads back exactly. An existing file is replaced only once the
-   * new one is whole.
+   * Writes a matrix in coordinate form, with its stored zeros.
+   *
+   * @throws IllegalArgumentException if the name is that of another format
    */
+  public static void write(Path file, CsrMatrix matrix) throws IOException {
+    if (file.toString().matches("(?is).*\\.(npz|zip|rb|hb|[rip][usr]a|tar|tgz)(\\.(gz|bz2|xz))?")) {
+      throw new IllegalArgumentException(file + ": only Matrix Market can be written; name the file .mtx");
+    }
+    Packing.write(file, text -> MatrixMarketWriter.write(text, matrix));
+  }
+
+  /** Writes a vector as an array. */
   public static void writeVector(Path file, double[] vector) throws IOException {
-    WholeFile.write(
-        file,
-        bytes -> {
-          OutputStream packed = isGzip(file) ? new GZIPOutputStream(bytes, BUFFER_BYTES) : bytes;
-          try (Writer text = new BufferedWriter(new OutputStreamWriter(packed, UTF_8))) {
-            MatrixMarket.writeVector(text, vector);
-          }
-        });
-  }
-
-  private interface Parser<T> {
-    T parse(Fields fields) throws IOException;
-  }
-
-  private static <T> T parse(Path file, Parser<T> parser) throws IOException {
-    if (Files.isDirectory(file)) {
-      throw new FileSystemException(file.toString(), null, "is a folder, not a file");
-    }
-    try (InputStream raw = Files.newInputStream(file);
-        InputStream bytes = isGzip(file) ? new GZIPInputStream(raw, BUFFER_BYTES) : raw) {
-      return parser.parse(new Fields(bytes, file.toString()));
-    } catch (ZipException | EOFException e) {
-      throw new MatrixFormatException(file + ": the gzip data is damaged or cut short: " + e);
-    }
-  }
-
-  private static boolean isGzip(Path file) {
-    return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    Packing.write(file, text -> MatrixMarketWriter.write(text, vector));
   }
 }

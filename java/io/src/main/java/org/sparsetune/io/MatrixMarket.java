@@ -1,96 +1,141 @@
 package org.sparsetune.io;
 
+import java.util.ArrayDeque;
 import java.io.IOException;
-import java.io.Writer;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.DoubleStream;
-import org.sparsetune.CsrMatrix;
+import java.util.Optional;
+import java.io.InterruptedIOException;
+import java.util.Deque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutionException;
 
-/** The entries of Matrix Market files. */
+/** Reads a Matrix Market file. Chunks are parsed in parallel, and passed on in their order. */
 final class MatrixMarket {
-  private interface Sink {
-    void add(int row, int column, double value);
+  /** One thread reads and stores for all, and it keeps up with about this many. */
+  private static final int MOST_THREADS = 12;
+
+  /** A chunk that is being parsed. The future says whether that went well. */
+  private record Pending(EntryLines lines, int start, Future<Boolean> parsed) {}
+
+  private final Header header;
+  private final Sink sink;
+  private final Batch placed;
+  private long found;
+  private long linesBefore;
+
+  // The position of an array's last value.
+  private int row;
+  private int column;
+
+  private MatrixMarket(Header header, Sink sink) {
+    this.header = header;
+    this.sink = sink;
+    placed = new Batch(header.shape().mirror());
+    row = header.firstRow(0) - 1;
   }
 
-  private MatrixMarket() {}
-
-  static CsrMatrix readMatrix(Fields fields) throws IOException {
-    Header header = Header.read(fields);
-    CsrMatrix.Builder builder = CsrMatrix.builder(header.rows(), header.cols());
-    readEntries(
-        fields,
-        header,
-        (row, column, value) -> {
-          if (header.coordinate() || value != 0) {
-            builder.add(row, column, value);
-          }
-        });
-    return builder.build().inRowOrder();
-  }
-
-  static double[] readVector(Fields fields) throws IOException {
-    Header header = Header.read(fields);
-    if (header.rows() != 1 && header.cols() != 1) {
-      throw fields.error(
-          "a vector has one column or one row, but this is %d x %d"
-              .formatted(header.rows(), header.cols()));
+  /** Reads on from the banner. */
+  static void read(Text text, Fields fields, int threads, Sink sink) throws IOException {
+    Header header = Header.read(text, fields);
+    Optional<String> objection =
+        header.shape()
+            .objection(text.source.size(), !header.coordinate() ? 0 : header.pattern() ? 8 : 16)
+            .or(() -> sink.begin(header.shape(), header.comments()));
+    if (objection.isPresent()) {
+      throw fields.error(objection.get());
     }
-    if (!header.coordinate()) {
-      // Grows with what the file really holds, whatever its header claims.
-      DoubleStream.Builder values = DoubleStream.builder();
-      readEntries(fields, header, (_, _, value) -> values.add(value));
-      return Arrays.copyOf(values.build().toArray(), header.rows() * header.cols());
-    }
-    double[] vector = new double[header.rows() * header.cols()];
-    readEntries(fields, header, (row, column, value) -> vector[row + column] += value);
-    return vector;
-  }
-
-  static void writeVector(Writer text, double[] vector) throws IOException {
-    text.write("%%MatrixMarket matrix array real general\n" + vector.length + " 1\n");
-    for (double value : vector) {
-      text.write(Double.toString(value));
-      text.write('\n');
+    long found = readBody(header, text, fields, threads, sink);
+    if (found != header.shape().entries()) {
+      throw fields.error(header.wrongCount(found));
     }
   }
 
-  private static void readEntries(Fields fields, Header header, Sink sink) throws IOException {
-    int expectedFields = !header.coordinate() ? 1 : header.pattern() ? 2 : 3;
-    int row = header.firstRow(0) - 1;
-    int column = 0;
-    long found = 0;
-    for (; fields.nextDataLine(); found++) {
-      if (found >= header.entries()) {
-        continue; // only counted, for the message below
+  /** Returns the number of entry lines, and leaves {@code fields} at the last line's number. */
+  static long readBody(Header header, Text text, Fields fields, int threads, Sink sink) throws IOException {
+    MatrixMarket body = new MatrixMarket(header, sink);
+    EntryLines first = new EntryLines(header, fields);
+    do {
+      first.parse();
+      body.store(first);
+    } while (threads == 1 && text.fill(fields));
+    body.linesBefore = fields.line;
+    if (threads > 1 && text.fill(fields)) {
+      body.readInParallel(text, first, Math.min(threads, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
+      fields.line = body.linesBefore;
+    }
+    sink.drain(body.placed);
+    return body.found;
+  }
+
+  private void readInParallel(Text text, EntryLines filled, int threads) throws IOException {
+    Deque<Pending> pending = new ArrayDeque<>();
+    try (ExecutorService pool = Executors.newFixedThreadPool(threads, Thread.ofPlatform().daemon().name("sparsetune-reader").factory())) {
+      EntryLines free = filled;
+      do {
+        EntryLines lines = free;
+        lines.fields.line = 0;
+        pending.add(new Pending(lines, lines.fields.next, pool.submit(() -> parses(lines))));
+        free = pending.size() <= 2 * threads ? new EntryLines(header, text.newFields()) : finish(pending.remove());
+      } while (text.fill(free.fields));
+      while (!pending.isEmpty()) {
+        finish(pending.remove());
       }
-      if (fields.count() != expectedFields) {
-        throw wrongFieldCount(fields, expectedFields);
+    }
+  }
+
+  private static boolean parses(EntryLines lines) {
+    try {
+      lines.parse();
+      return true;
+    } catch (MatrixFormatException e) {
+      return false;
+    }
+  }
+
+  private EntryLines finish(Pending chunk) throws IOException {
+    Fields fields = chunk.lines().fields;
+    if (!await(chunk.parsed())) {
+      // Only now is the number of the chunk's first line known, so it fails again with that.
+      fields.next = chunk.start();
+      fields.line = linesBefore;
+      chunk.lines().parse();
+    }
+    linesBefore += fields.line;
+    store(chunk.lines());
+    return chunk.lines();
+  }
+
+  private static boolean await(Future<Boolean> parsed) throws IOException {
+    try {
+      return parsed.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("reading was interrupted");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
       }
-      if (header.coordinate()) {
-        row = (int) fields.whole(0, "row", 1, header.rows()) - 1;
-        column = (int) fields.whole(1, "column", 1, header.cols()) - 1;
-      } else if (++row == header.rows()) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private void store(EntryLines lines) {
+    found += lines.count;
+    if (found > header.shape().entries()) {
+      return; // only counted, for the message
+    }
+    if (header.coordinate()) {
+      sink.drain(lines.batch);
+      return;
+    }
+    for (int k = 0; k < lines.batch.size; k++) {
+      if (++row == header.shape().rows()) {
         row = header.firstRow(++column);
       }
-      double value = header.pattern() ? 1 : fields.number(expectedFields - 1, "value");
-      sink.add(row, column, value);
-      if (header.mirror() != Header.Mirror.NONE && row != column) {
-        sink.add(column, row, header.mirror() == Header.Mirror.SAME ? value : -value);
+      if (lines.batch.values[k] != 0 || sink.keepsZeros()) {
+        placed.add(row, column, lines.batch.values[k], sink);
       }
     }
-    if (found != header.entries()) {
-      throw fields.error(
-          "the size line announces %d entries, but the file has %d"
-              .formatted(header.entries(), found));
-    }
-  }
-
-  private static MatrixFormatException wrongFieldCount(Fields fields, int expected) {
-    String wanted =
-        List.of("one value", "row and column", "row, column and value").get(expected - 1);
-    String hint = fields.count() == expected + 1 ? "; decimals need a point, not a comma" : "";
-    return fields.error(
-        "expected %s, but found %d fields%s".formatted(wanted, fields.count(), hint));
   }
 }

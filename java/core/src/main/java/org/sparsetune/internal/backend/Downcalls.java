@@ -31,14 +31,6 @@ final class Downcalls {
     return Linker.nativeLinker().downcallHandle(address, descriptor, Linker.Option.critical(true));
   }
 
-  static int abiVersion() {
-    return Abi.st_abi_version();
-  }
-
-  static boolean supports(int isa) {
-    return Abi.st_supports(isa) != 0;
-  }
-
   static void runTask(
       int isa,
       MemorySegment task,

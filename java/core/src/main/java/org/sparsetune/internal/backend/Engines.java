@@ -1,5 +1,8 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.library.NativeLibrary;
+
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.sparsetune.Backend;
 
@@ -49,3 +52,4 @@ public final class Engines {
     return choice;
   }
 }
+

@@ -1,5 +1,8 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.encode.PanelTally;
+import java.util.List;
+
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
@@ -84,7 +87,9 @@ public final class Executable implements AutoCloseable {
     return outline.entriesByLayout();
   }
 
-  public int splitRowCount() {
+  public List<PanelTally> panels() { return outline.panels(); }
+
+public int splitRowCount() {
     return outline.splitRows().count();
   }
 

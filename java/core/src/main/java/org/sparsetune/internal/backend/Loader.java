@@ -1,5 +1,8 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.encode.Target;
+import org.sparsetune.internal.encode.SplitRows;
+
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -60,6 +63,6 @@ final class Loader {
         taskRows,
         encoding.workLength(),
         encoding.splitRows(),
-        Collections.unmodifiableMap(entriesByLayout));
+        Collections.unmodifiableMap(entriesByLayout), encoding.panels(), recipe.target().ordered() && SplitRows.anyLonger(matrix, Target.CRITICAL_ENTRIES));
   }
 }

@@ -1,5 +1,8 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.NativeMemory;
+
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
@@ -147,7 +150,7 @@ public final class ManyVectors implements AutoCloseable {
               | (isStreamed(matrix) ? PREFETCH_MATRIX : 0);
       for (int first = from, end; first < to; first = end) {
         end = isa == null ? to : matrix.contiguousEnd(first, to);
-        if (isa != null && end > first) {
+        if (isa != null && end > first && (matrix.rowStart(end) - matrix.rowStart(first)) * count <= 16L * TASK_WORK) {
           Downcalls.runMany(
               isa.code(),
               matrix.addresses(first),
@@ -187,3 +190,4 @@ public final class ManyVectors implements AutoCloseable {
     }
   }
 }
+

@@ -1,5 +1,10 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.bindings.Abi;
+
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.NativeMemory;
+
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
@@ -13,7 +18,7 @@ import org.sparsetune.internal.threads.Crew;
 /** A multiply on the C kernels. */
 final class NativeCall extends Call {
   /** Bounds the time for which one OpenMP region holds up garbage collection. */
-  private static final int TEAM_TASKS_PER_THREAD = 256;
+  private static final int TEAM_TASKS_PER_THREAD = 8;
 
   /** Owns no segment, so it tells confined ones from shared ones. */
   private static final Thread STRANGER =
@@ -26,6 +31,7 @@ final class NativeCall extends Call {
   private final long sumsStride;
   private final MemorySegment[] sums;
   private @Nullable OffHeap sumsBlock;
+private final @Nullable Staging staging;
 
   NativeCall(NativeProgram program, Outline outline) {
     super(outline);
@@ -36,7 +42,9 @@ final class NativeCall extends Call {
     sumsStride = OffHeap.align((long) outline.taskRows() * Double.BYTES) / Double.BYTES;
     sums = new MemorySegment[Crew.SHARED.members(outline.threads())];
     Arrays.fill(sums, work); // never read until prepareScaling replaces it
-  }
+staging = outline.hasLongTask() ? new Staging(outline) : null; }
+
+static boolean isShared(MemorySegment segment) { return segment.isAccessibleBy(STRANGER); }
 
   /** C must not see a misaligned double, nor a mapped file, whose truncation would crash it. */
   @Override
@@ -72,8 +80,7 @@ final class NativeCall extends Call {
     MemorySegment struct = program.tasks[task];
     MemorySegment from = xSegment;
     MemorySegment to = ySegment;
-    if (isSingle()) {
-      runOnFloats(struct, sums[member]);
+    if (staging != null) { Abi.st_run_task(isa, struct, alpha, staging.x(), 0, beta, staging.y(), 0, work, sums[member]); } else if (isSingle()) { runOnFloats(struct, sums[member]);
     } else if (from == null || to == null) {
       runOnArrays(struct, sums[member]);
     } else {
@@ -113,8 +120,8 @@ final class NativeCall extends Call {
    */
   private void runOnSegments(
       MemorySegment task, MemorySegment from, MemorySegment to, MemorySegment scratch) {
-    boolean xShared = from.isAccessibleBy(STRANGER);
-    boolean yShared = to.isAccessibleBy(STRANGER);
+    boolean xShared = isShared(from);
+    boolean yShared = isShared(to);
     Downcalls.runTask(
         isa,
         task,
@@ -128,8 +135,8 @@ final class NativeCall extends Call {
   }
 
   @Override
-  void runTasks(int first, int count, int threads) {
-    if (program.schedule == Schedule.CREW
+  void runTasks(int first, int count, int threads) { if (staging != null) { runStaged(staging, first, count, threads); return; }
+if (program.schedule == Schedule.CREW
         || threads == 1
         || isSingle()
         || !TeamLeaders.admitsCurrentThread()) {
@@ -156,11 +163,21 @@ final class NativeCall extends Call {
     }
   }
 
-  @Override
-  public void close() {
+  /** Such a plan is reproducible, so it has one phase and works on doubles. */
+private void runStaged(Staging copies, int first, int count, int threads) {
+MemorySegment source = xSegment == null ? MemorySegment.ofArray(x).asSlice((long) xOffset * Double.BYTES) : xSegment;
+MemorySegment target = ySegment == null ? MemorySegment.ofArray(y).asSlice((long) yOffset * Double.BYTES) : ySegment;
+copies.copy(source, copies.x());
+if (beta != 0) { copies.copy(target, copies.y()); }
+super.runTasks(first, count, threads);
+copies.copy(copies.y(), target);
+}
+
+@Override public void close() { if (staging != null) { staging.close(); }
     workBlock.close();
     if (sumsBlock != null) {
       sumsBlock.close();
     }
   }
 }
+

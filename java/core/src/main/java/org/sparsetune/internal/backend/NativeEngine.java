@@ -1,5 +1,7 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+
 import java.util.EnumSet;
 import java.util.Set;
 import org.sparsetune.Backend;
@@ -40,3 +42,4 @@ public record NativeEngine(Isa instructionSet) implements Engine {
     return new NativeProgram(instructionSet, schedule);
   }
 }
+

@@ -1,5 +1,8 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.NativeMemory;
+
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -225,3 +228,4 @@ final class NativeProgram implements Program {
     blocks.clear();
   }
 }
+

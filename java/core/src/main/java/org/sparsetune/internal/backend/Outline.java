@@ -1,5 +1,7 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.encode.PanelTally;
+
 import java.util.List;
 import java.util.Map;
 import org.sparsetune.internal.encode.SplitRows;
@@ -10,6 +12,7 @@ import org.sparsetune.internal.format.Layout;
  *
  * @param tasks for each task of the main phase, the rows of y that it sets
  * @param taskRows the most rows, or sums of pieces, that a task writes
+ * @param hasLongTask whether a task is too long for a critical call
  */
 public record Outline(
     int rows,
@@ -20,6 +23,6 @@ public record Outline(
     int taskRows,
     int workLength,
     SplitRows splitRows,
-    Map<Layout, Long> entriesByLayout) {
+    Map<Layout, Long> entriesByLayout, List<PanelTally> panels, boolean hasLongTask) {
   record Rows(int from, int to) {}
 }

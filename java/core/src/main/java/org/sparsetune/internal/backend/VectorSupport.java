@@ -1,5 +1,7 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Availability;
+
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Optional;
@@ -39,3 +41,4 @@ final class VectorSupport {
     }
   }
 }
+

@@ -31,11 +31,12 @@ public final class Encoding {
 
   public Encoding(CsrStorage matrix, Strategy strategy, Target target) {
     this.matrix = matrix;
-    splitRows = new SplitRows(matrix, target, !strategy.isPlainCsr() && !target.ordered(), work);
+    long longest = target.ordered() ? Long.MAX_VALUE : strategy.isPlainCsr() ? Target.CRITICAL_ENTRIES : SplitRows.longestForBalance(matrix, target);
+splitRows = new SplitRows(matrix, target, longest, work);
     Function<Workspace, Strategy.RangeEncoder> maker = strategy.prepare(matrix, target, work);
     newEncoders =
         () -> {
-          Workspace workspace = new Workspace(matrix, target, splitRows, strategy.rowAlignment());
+          Workspace workspace = new Workspace(matrix, target, splitRows, strategy);
           return new Encoders(workspace, maker.apply(workspace), new PanelEncoder(workspace));
         };
     encoders = new Encoders[target.threads()];
@@ -46,8 +47,8 @@ public final class Encoding {
   }
 
   private void addRowTasks(Strategy strategy, Target target) {
-    // The published baseline counts entries alone.
-    long rowWork = !strategy.isPlainCsr() || matrix.nonzeros() < matrix.rows() ? ROW_WORK : 0;
+    // The published baseline counts entries alone, which would not bound a task of empty rows.
+    long rowWork = !strategy.isPlainCsr() || matrix.nonzeros() < matrix.rows() || matrix.rows() > 16 * Target.CRITICAL_ENTRIES ? ROW_WORK : 0;
     int[] first =
         Partition.cut(
             matrix.rows(),
@@ -110,7 +111,14 @@ public final class Encoding {
     return work.length();
   }
 
-  public SplitRows splitRows() {
+  /** Returns all panels in the order of their rows, once all tasks are encoded. */
+public List<PanelTally> panels() {
+List<PanelTally> panels = new ArrayList<>();
+for (Encoders own : encoders) { if (own != null) { panels.addAll(own.workspace().tallies); } }
+panels.sort(Comparator.comparingInt(PanelTally::firstRow));
+return panels; }
+
+public SplitRows splitRows() {
     return splitRows;
   }
 }

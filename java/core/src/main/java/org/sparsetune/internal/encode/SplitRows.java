@@ -27,14 +27,10 @@ public final class SplitRows {
   private final long[] entriesBefore;
   private final Group[] groups;
 
-  SplitRows(CsrStorage matrix, Target target, boolean enabled, WorkBuffer work) {
-    IntStream.Builder found = IntStream.builder();
-    if (enabled) {
-      long share = target.threads() == 1 ? Long.MAX_VALUE : matrix.nonzeros() / target.threads();
-      long longest = Math.clamp(share / 4, SHORTEST, Math.max(SHORTEST, target.taskEntries() / 4));
-      find(matrix, 0, matrix.rows(), longest, found);
-    }
-    rows = found.build().toArray();
+  SplitRows(CsrStorage matrix, Target target, long longest, WorkBuffer work) {
+IntStream.Builder found = IntStream.builder();
+find(matrix, 0, matrix.rows(), longest, found);
+rows = found.build().toArray();
     entriesBefore = new long[rows.length + 1];
     for (int i = 0; i < rows.length; i++) {
       entriesBefore[i + 1] = entriesBefore[i] + matrix.rowLength(rows[i]);
@@ -50,7 +46,20 @@ public final class SplitRows {
     }
   }
 
-  private static void find(
+  /** Returns the length above which a row upsets the threads' shares. */
+static long longestForBalance(CsrStorage matrix, Target target) {
+long share = target.threads() == 1 ? Long.MAX_VALUE : matrix.nonzeros() / target.threads();
+return Math.clamp(share / 4, SHORTEST, Math.max(SHORTEST, target.taskEntries() / 4));
+}
+
+/** Returns whether any row has more than {@code longest} entries. */
+public static boolean anyLonger(CsrStorage matrix, long longest) {
+IntStream.Builder found = IntStream.builder();
+find(matrix, 0, matrix.rows(), longest, found);
+return found.build().findAny().isPresent();
+}
+
+private static void find(
       CsrStorage matrix, int from, int to, long longest, IntStream.Builder found) {
     if (matrix.rowStart(to) - matrix.rowStart(from) <= longest) {
       return;

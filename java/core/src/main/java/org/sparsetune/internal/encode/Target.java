@@ -24,7 +24,10 @@ public record Target(
   /** Short enough to balance threads and not to hold up a garbage collection. */
   public static final int TASK_ENTRIES = 1 << 18;
 
-  /** Where the encoded matrix is when a call starts. */
+  /** The longest row for a critical call: even if every entry misses, it takes some 10 ms. */
+public static final int CRITICAL_ENTRIES = 1 << 20;
+
+/** Where the encoded matrix is when a call starts. */
   public enum Residence {
     PRIVATE_CACHE,
     SHARED_CACHE,

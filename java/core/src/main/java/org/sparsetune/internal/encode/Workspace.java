@@ -1,5 +1,8 @@
 package org.sparsetune.internal.encode;
 
+import org.sparsetune.internal.format.Layout;
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,12 +20,18 @@ public final class Workspace {
   private final int alignment;
   private final Entries panel = new Entries();
   private final List<Tile> tiles = new ArrayList<>();
+private final boolean packs;
+private @Nullable PanelTally tally;
 
-  Workspace(CsrStorage matrix, Target target, SplitRows splitRows, int alignment) {
+/** Each panel that this thread has encoded. */
+final List<PanelTally> tallies = new ArrayList<>();
+
+  Workspace(CsrStorage matrix, Target target, SplitRows splitRows, Strategy strategy) {
     this.matrix = matrix;
     this.target = target;
     this.splitRows = splitRows;
-    this.alignment = alignment;
+    alignment = strategy.rowAlignment();
+packs = strategy.needs() == Layout.PACK;
   }
 
   Target target() {
@@ -53,12 +62,17 @@ public final class Workspace {
         }
         row = split;
       }
-      action.accept(panel);
+      PanelTally open = new PanelTally(first, end - first);
+tally = open;
+action.accept(panel);
+tally = null;
+open.close(panel.size, packs);
+tallies.add(open);
     }
   }
 
   void emit(Tile tile) {
-    tiles.add(tile);
+    tiles.add(tile); if (tally != null) { tally.count(tile); }
   }
 
   /** Returns the tiles emitted since the last call. */

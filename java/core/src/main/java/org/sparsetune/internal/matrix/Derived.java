@@ -15,7 +15,7 @@ public final class Derived {
         triplets.add(matrix.column(k), row, matrix.value(k));
       }
     }
-    return triplets.build().inRowOrder();
+    return triplets.buildInRowOrder(1);
   }
 
   /** Returns the matrix with each value rounded to the nearest float. */

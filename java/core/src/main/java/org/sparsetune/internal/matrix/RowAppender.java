@@ -1,5 +1,9 @@
 package org.sparsetune.internal.matrix;
 
+import java.lang.ref.Reference;
+
+import org.sparsetune.internal.memory.NativeMemory;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.util.Arrays;
@@ -22,7 +26,8 @@ public final class RowAppender {
   // A private copy is checked and stored, so that a caller's thread cannot change it in between.
   private int[] rowColumns = new int[0];
   private double[] rowValues = new double[0];
-  private int row;
+  private final RowSort rowSort = new RowSort();
+private int row;
   private long size;
   private long given;
 
@@ -54,7 +59,7 @@ public final class RowAppender {
 
   static OffHeap allocateRowPtr(int rows, int cols) {
     checkShape(rows, cols);
-    return OffHeap.allocate((rows + 1L) * Long.BYTES);
+    return NativeMemory.allocate((rows + 1L) * Long.BYTES);
   }
 
   public void expect(long entries) {
@@ -124,31 +129,20 @@ public final class RowAppender {
     given += count;
     columns.write(size, rowColumns, distinct);
     values.write(size, rowValues, distinct);
-    size += distinct;
-    rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size);
+    size += distinct; rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size); Reference.reachabilityFence(this);
   }
 
   /** Duplicates are summed in the order given, so the result is the same on every run. */
   private int sortAndSum(int count, IntPages positions) {
-    long[] order = new long[count];
-    for (int k = 0; k < count; k++) {
-      order[k] = (long) rowColumns[k] << 32 | k;
-    }
-    Arrays.sort(order);
-    double[] unsorted = Arrays.copyOf(rowValues, count);
-    int[] position = new int[count];
-    int distinct = 0;
-    for (long key : order) {
-      int column = (int) (key >>> 32);
-      if (distinct > 0 && rowColumns[distinct - 1] == column) {
-        rowValues[distinct - 1] += unsorted[(int) key];
-      } else {
-        rowColumns[distinct] = column;
-        rowValues[distinct++] = unsorted[(int) key];
-      }
-      position[(int) key] = (int) (size + distinct - 1);
-    }
-    positions.write(given - firstMoved, position, count);
+    rowSort.sort(rowColumns, rowValues, 0, count);
+int[] position = new int[count];
+int distinct = 0;
+for (int k = 0; k < count; k++) {
+if (distinct > 0 && rowColumns[distinct - 1] == rowColumns[k]) { rowValues[distinct - 1] += rowValues[k]; }
+else { rowColumns[distinct] = rowColumns[k]; rowValues[distinct++] = rowValues[k]; }
+position[rowSort.origin(k)] = (int) (size + distinct - 1);
+}
+positions.write(given - firstMoved, position, count);
     return distinct;
   }
 }

@@ -1,24 +1,35 @@
 package org.sparsetune.internal.matrix;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.lang.ref.Reference;
 
-import java.lang.foreign.MemorySegment;
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.memory.IntPages;
+import java.util.BitSet;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.memory.ValuePages;
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /** Collects entries in any order, off the heap, and sorts them into rows. */
 public final class Triplets {
+  private static final int BATCH = 1 << 12;
+
+  /** Each thread reads every entry's row, so more threads gain little. */
+  private static final int MOST_THREADS = 8;
+
   private final int rows;
   private final int cols;
   private IntPages rowOf = new IntPages();
-  private final IntPages columnOf = new IntPages();
-  private final ValuePages valueOf = new ValuePages();
+  private IntPages columnOf = new IntPages();
+  private ValuePages valueOf = new ValuePages();
   private long size;
+  private int lastRow;
+  private boolean byRows = true;
 
-  /** Stands in for the triplets after a build, which frees them. */
+  /** Whether a build ran out of memory after it had used up the triplets. */
+private boolean spoilt;
+
+/** Stands in for the triplets after a build, which frees them. */
   private @Nullable CsrStorage built;
 
   public Triplets(int rows, int cols) {
@@ -28,33 +39,83 @@ public final class Triplets {
   }
 
   public void add(int row, int column, double value) {
+    check(row, column);
+    reopen();
+    rowOf.set(size, row);
+    columnOf.set(size, column);
+    valueOf.set(size, value);
+    size++;
+    byRows &= row >= lastRow;
+    lastRow = row; Reference.reachabilityFence(this);
+  }
+
+  /** Adds all entries or none. */
+  public void addAll(int[] newRows, int[] newColumns, double[] newValues, int count) {
+    reopen();
+    int[] rowCopy = new int[Math.min(count, BATCH)];
+    int[] columnCopy = new int[rowCopy.length];
+    int last = lastRow;
+    int descents = 0;
+    // A private copy is checked and stored, so that a caller's thread cannot change it in between.
+    for (int done = 0, n; done < count; done += n) {
+      n = Math.min(BATCH, count - done);
+      System.arraycopy(newRows, done, rowCopy, 0, n);
+      System.arraycopy(newColumns, done, columnCopy, 0, n);
+      for (int k = 0; k < n; last = rowCopy[k++]) {
+        check(rowCopy[k], columnCopy[k]);
+        descents |= rowCopy[k] - last;
+      }
+      rowOf.write(size + done, rowCopy, n);
+      columnOf.write(size + done, columnCopy, n);
+    }
+    valueOf.write(size, newValues, count);
+    size += count;
+    byRows &= descents >= 0;
+    lastRow = last; Reference.reachabilityFence(this);
+  }
+
+  private void check(int row, int column) {
     if (row < 0 || row >= rows || column < 0 || column >= cols) {
       throw new IllegalArgumentException(
           "entry (%d, %d) is outside a %d x %d matrix; indices start at 0"
               .formatted(row, column, rows, cols));
     }
-    if (built != null) {
-      reopen(built);
-    }
-    rowOf.set(size, row);
-    columnOf.set(size, column);
-    valueOf.set(size, value);
-    size++;
   }
 
+  /** Returns the matrix, which remembers the order in which the entries came. */
   public CsrStorage build() {
-    if (built == null) {
-      built = sortIntoRows();
-      rowOf = new IntPages();
-      columnOf.close();
-      valueOf.close();
-      size = 0;
-    }
-    return built;
+    return build(true, 1);
   }
 
-  /** Adds the earlier entries again in their order. The first of duplicates carries their sum. */
-  private void reopen(CsrStorage earlier) {
+  /** Returns the matrix as if its entries had come row by row. */
+  public CsrStorage buildInRowOrder(int threads) {
+    return build(false, Math.min(threads, MOST_THREADS)).inRowOrder();
+  }
+
+  private CsrStorage build(boolean keepsOrder, int threads) {
+    if (built == null) {
+      checkIntact(); RawRows raw = moveIntoRows(keepsOrder, size < 16 * BATCH ? 1 : threads); spoilt = true;
+      CsrStorage storage = keepsOrder ? raw.finishInOrder() : raw.finishQuickly(threads);
+      if (keepsOrder && !byRows) {
+        storage = storage.withOrder(storage.order().afterRowSort(rowOf));
+      }
+      built = keepsOrder ? storage : storage.inRowOrder();
+      rowOf = new IntPages();
+      columnOf = new IntPages();
+      valueOf = new ValuePages();
+      size = 0;
+      lastRow = 0;
+      byRows = true; spoilt = false; } return built;
+  }
+
+  private void checkIntact() { if (spoilt) { throw new IllegalStateException("an earlier build failed, and the builder cannot go on"); } }
+
+/** Adds the earlier entries again in their order. The first of duplicates carries their sum. */
+  private void reopen() { checkIntact();
+    CsrStorage earlier = built;
+    if (earlier == null) {
+      return;
+    }
     built = null;
     BitSet seen = new BitSet();
     for (int entry = 0, count = Math.toIntExact(earlier.order().given()); entry < count; entry++) {
@@ -65,46 +126,38 @@ public final class Triplets {
     }
   }
 
-  private CsrStorage sortIntoRows() {
+  /**
+   * A counting sort. The values move first and are freed before the columns move, so that at most
+   * twice the matrix is held. With {@code keepsOrder}, each entry's row gives way to its new place.
+   */
+  private RawRows moveIntoRows(boolean keepsOrder, int threads) {
     OffHeap rowPtr = RowAppender.allocateRowPtr(rows, cols);
     // Slot row + 1 holds the row's length, then its next free position, and so at last its end.
     MemorySegment next = rowPtr.segment().asSlice(Long.BYTES);
-    for (long k = 0; k < size; k++) {
-      increment(next, rowOf.get(k));
-    }
-    for (long row = 0, start = 0; row < rows; row++) {
+    Scatter scatter = new Scatter(rowOf, size, next, threads);
+    scatter.count();
+    long start = 0;
+    for (int row = 0; row < rows; row++) {
       long length = next.getAtIndex(JAVA_LONG, row);
-      next.setAtIndex(JAVA_LONG, row, start);
+      next.setAtIndex(JAVA_LONG, row, byRows ? start + length : start);
       start += length;
     }
-    IntPages columns = new IntPages();
-    ValuePages values = new ValuePages();
-    RowAppender appender = new RowAppender(rows, cols, rowPtr, columns, values);
-    appender.expect(size);
-    boolean moved = false;
-    for (long k = 0; k < size; k++) {
-      long position = increment(next, rowOf.get(k));
-      columns.set(position, columnOf.get(k));
-      values.set(position, valueOf.get(k));
-      rowOf.set(k, (int) position);
-      moved |= position != k;
+    RawRows raw = new RawRows(rows, cols, rowPtr, columnOf, valueOf);
+    if (!byRows) {
+      // Both are reserved first, so that running out of memory loses nothing. Pages cost once touched.
+IntPages columns = new IntPages();
+ValuePages values = new ValuePages();
+columns.allocate(size);
+if (valueOf.allocatedPages() > 0) { values.allocate(size);
+        scatter.move(valueOf, values, false);
+        scatter.rewind();
+      }
+      scatter.move(columnOf, columns, keepsOrder);
+      raw = new RawRows(rows, cols, rowPtr, columns, values);
     }
-    for (long row = 0, start = 0; row < rows; row++) {
-      long end = next.getAtIndex(JAVA_LONG, row);
-      appender.appendInPlace(start, Math.toIntExact(end - start));
-      start = end;
+    if (byRows || !keepsOrder) {
+      rowOf.close();
     }
-    CsrStorage storage = appender.finish();
-    if (moved) {
-      return storage.withOrder(storage.order().afterRowSort(rowOf));
-    }
-    rowOf.close();
-    return storage;
-  }
-
-  private static long increment(MemorySegment counters, int at) {
-    long before = counters.getAtIndex(JAVA_LONG, at);
-    counters.setAtIndex(JAVA_LONG, at, before + 1);
-    return before;
+    return raw;
   }
 }

@@ -39,4 +39,10 @@ public final class IntPages extends Pages {
           from, done, writable(at, n), JAVA_INT, (long) offset(at) * Integer.BYTES, n);
     }
   }
+
+@Override public void scatter(Pages source, long base, int[] picked, long[] places, int count) {
+MemorySegment from = requireNonNull(source.readable(base)); int start = offset(base);
+for (int k = 0; k < count; k++) {
+requireNonNull(readable(places[k])).setAtIndex(JAVA_INT, offset(places[k]), from.getAtIndex(JAVA_INT, start + picked[k]));
+}}
 }

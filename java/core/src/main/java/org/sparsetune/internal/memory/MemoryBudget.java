@@ -9,14 +9,14 @@ import java.util.concurrent.locks.LockSupport;
  * Counts the off-heap bytes that the library holds. The collector cannot see them, so a program
  * that drops matrices and plans without filling its heap would otherwise run the machine dry.
  */
-final class MemoryBudget {
+public final class MemoryBudget {
   /** Below this, the machine's size is not even looked up: that takes tens of milliseconds. */
   private static final long ALWAYS_GRANTED = 128L << 20;
 
   private static final int CLEANER_WAIT_MILLIS = 500;
 
   private static final AtomicLong HELD = new AtomicLong();
-  private static long machineBytes;
+  private static long machineSize;
   private static long collectAt;
 
   private MemoryBudget() {}
@@ -36,11 +36,13 @@ final class MemoryBudget {
     return HELD.get();
   }
 
-  private static synchronized void makeRoom(long bytes) {
-    if (machineBytes == 0) {
-      machineBytes =
-          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-    }
+  /** Returns the memory of the machine, or of the container. */
+public static synchronized long machineBytes() {
+if (machineSize == 0) { machineSize = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize(); }
+return machineSize; }
+
+private static synchronized void makeRoom(long bytes) {
+    long machineBytes = machineBytes();
     collectAt = Math.min(Math.max(collectAt, machineBytes / 4), nextCollection(0));
     if (HELD.get() + bytes > collectAt && bytes <= machineBytes) {
       System.gc();
@@ -58,6 +60,6 @@ final class MemoryBudget {
 
   private static long nextCollection(long bytes) {
     long held = HELD.get() + bytes;
-    return held + (machineBytes - held) / 4;
+    return held + (machineBytes() - held) / 4;
   }
 }

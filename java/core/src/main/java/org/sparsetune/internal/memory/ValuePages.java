@@ -1,5 +1,7 @@
 package org.sparsetune.internal.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
@@ -14,20 +16,13 @@ public final class ValuePages extends Pages {
 
   /** Copies an array, a page to a thread. */
   public static ValuePages copyOf(double[] values, int threads) {
-    OffHeap[] pages = new OffHeap[Math.ceilDiv(values.length, PAGE_LENGTH)];
-    Crew.SHARED.run(
-        (page, _) -> {
-          int length = Math.min(PAGE_LENGTH, values.length - page * PAGE_LENGTH);
-          pages[page] = OffHeap.allocate((long) length * Double.BYTES);
-          MemorySegment.copy(
-              values, page * PAGE_LENGTH, pages[page].segment(), JAVA_DOUBLE, 0, length);
-        },
-        0,
-        pages.length,
-        threads);
     ValuePages copy = new ValuePages();
-    copy.adopt(pages);
-    return copy;
+copy.allocate(values.length);
+Crew.SHARED.run((page, _) -> {
+int start = page * PAGE_LENGTH;
+MemorySegment.copy(values, start, requireNonNull(copy.readable(start)), JAVA_DOUBLE, 0, inPage(start, values.length - start));
+}, 0, Math.ceilDiv(values.length, PAGE_LENGTH), threads);
+return copy;
   }
 
   @Override
@@ -73,7 +68,13 @@ public final class ValuePages extends Pages {
     }
   }
 
-  private static boolean allOnes(double[] values, int from, int to) {
+  @Override public void scatter(Pages source, long base, int[] picked, long[] places, int count) {
+MemorySegment from = source.readable(base); int start = offset(base);
+for (int k = 0; k < count; k++) {
+requireNonNull(readable(places[k])).setAtIndex(JAVA_DOUBLE, offset(places[k]), from == null ? 1.0 : from.getAtIndex(JAVA_DOUBLE, start + picked[k]));
+}}
+
+private static boolean allOnes(double[] values, int from, int to) {
     for (int i = from; i < to; i++) {
       if (values[i] != 1.0) {
         return false;

@@ -9,7 +9,9 @@ import org.sparsetune.internal.matrix.CsrStorage;
 
 /** Times encodings of one matrix against each other. */
 public final class Trial {
-  final double[] x;
+  private static final long WARM_NANOS = 50_000_000;
+
+final double[] x;
   final double[] y;
   private final Consumer<Executable> multiply;
 
@@ -28,7 +30,12 @@ public final class Trial {
     return Stopwatch.best(batches, () -> multiply.accept(executable));
   }
 
-  /** Returns a's time over b's: the median of rounds that time both, so that drift cancels. */
+  /** As {@link #seconds}, but first lets the last recipe's workers fall asleep and the JIT compiler work. */
+public double warmSeconds(Executable executable, int batches) {
+for (long start = System.nanoTime(); System.nanoTime() - start < WARM_NANOS; ) { multiply.accept(executable); }
+return seconds(executable, batches); }
+
+/** Returns a's time over b's: the median of rounds that time both, so that drift cancels. */
   double ratio(Executable a, Executable b, int rounds, int batches) {
     double[] ratios = new double[rounds];
     Arrays.setAll(ratios, _ -> seconds(a, batches) / seconds(b, batches));

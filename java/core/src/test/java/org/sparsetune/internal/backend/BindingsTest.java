@@ -1,5 +1,7 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -70,3 +72,4 @@ class BindingsTest {
             "codes");
   }
 }
+

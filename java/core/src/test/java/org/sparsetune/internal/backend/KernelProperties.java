@@ -1,5 +1,8 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.library.NativeLibrary;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -303,3 +306,4 @@ class KernelProperties {
     assertThat(codes).contains(NativeTile.ValueCode.values());
   }
 }
+

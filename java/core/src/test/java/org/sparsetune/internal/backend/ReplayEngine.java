@@ -1,5 +1,7 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.library.Isa;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
@@ -198,3 +200,4 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
     }
   }
 }
+

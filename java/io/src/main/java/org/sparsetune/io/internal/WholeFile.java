@@ -1,4 +1,6 @@
-package org.sparsetune.io;
+package org.sparsetune.io.internal;
+
+import java.nio.channels.FileChannel;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,14 +14,14 @@ import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
 /** Writes a file so that a failure never leaves half of it in place of a good one. */
-final class WholeFile {
-  interface Content {
+public final class WholeFile {
+  public interface Content {
     void writeTo(OutputStream bytes) throws IOException;
   }
 
   private WholeFile() {}
 
-  static void write(Path file, Content content) throws IOException {
+  public static void write(Path file, Content content) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       // A device or a pipe must be written to, not replaced.
       try (OutputStream bytes = Files.newOutputStream(file)) {
@@ -40,7 +42,9 @@ final class WholeFile {
         }
         content.writeTo(bytes);
       }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      // Or a power cut could leave the new name on data that never reached the disk.
+try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) { written.force(true); }
+Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }

@@ -1,4 +1,6 @@
-package org.sparsetune.internal.backend;
+package org.sparsetune.internal.library;
+
+import org.sparsetune.internal.bindings.Abi;
 
 import java.util.Arrays;
 import java.util.List;
@@ -26,7 +28,7 @@ public enum Isa {
    */
   public static List<Isa> supported() {
     return Arrays.stream(values())
-        .filter(isa -> isa != FLOATS && Downcalls.supports(isa.code()))
+        .filter(isa -> isa != FLOATS && Abi.st_supports(isa.code()) != 0)
         .toList();
   }
 }

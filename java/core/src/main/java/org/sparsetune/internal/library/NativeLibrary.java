@@ -1,4 +1,4 @@
-package org.sparsetune.internal.backend;
+package org.sparsetune.internal.library;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +28,7 @@ public final class NativeLibrary {
       } else if (!loadBundled()) {
         return Availability.missing("the jar has no library for " + platform(), null);
       }
-      if (Downcalls.abiVersion() != Abi.ST_ABI_VERSION()) {
+      if (Abi.st_abi_version() != Abi.ST_ABI_VERSION()) {
         return Availability.missing("the library belongs to another version of sparsetune", null);
       }
       return pickIsa();

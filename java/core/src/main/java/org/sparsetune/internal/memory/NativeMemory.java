@@ -1,11 +1,12 @@
-package org.sparsetune.internal.backend;
+package org.sparsetune.internal.memory;
+
+import org.sparsetune.internal.library.NativeLibrary;
 
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.bindings.Abi;
-import org.sparsetune.internal.memory.OffHeap;
 
 /**
- * Memory for the native kernels: on huge pages when it is large, and untouched until it is filled.
+ * Zeroed memory that, when it is large and the native library loads, lies on huge pages and is untouched until it is filled.
  */
 public final class NativeMemory {
   private static final long HUGE_PAGE_BYTES = 2 << 20;
@@ -17,14 +18,14 @@ public final class NativeMemory {
    * Its owner must make sure that nothing uses it once it is closed.
    */
   public static OffHeap allocate(long bytes) {
-    if (bytes < HUGE_PAGE_BYTES) {
+    if (bytes < HUGE_PAGE_BYTES || NativeLibrary.ISA.value() == null) {
       return OffHeap.allocate(bytes);
     }
     return OffHeap.from(bytes, NativeMemory::reserve, block -> Abi.st_release(block, bytes));
   }
 
   /** Returns the address of a block as a segment without bounds, lifetime or owner thread. */
-  static MemorySegment pointer(OffHeap block, long offset) {
+  public static MemorySegment pointer(OffHeap block, long offset) {
     return MemorySegment.ofAddress(block.segment().address() + offset);
   }
 

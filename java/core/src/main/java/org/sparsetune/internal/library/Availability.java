@@ -1,15 +1,15 @@
-package org.sparsetune.internal.backend;
+package org.sparsetune.internal.library;
 
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
 
 /** Something that a back end needs, or else the reason that it is missing. */
 public record Availability<T>(@Nullable T value, String reason, @Nullable Throwable cause) {
-  static <T> Availability<T> of(T value) {
+  public static <T> Availability<T> of(T value) {
     return new Availability<>(value, "", null);
   }
 
-  static <T> Availability<T> missing(String reason, @Nullable Throwable cause) {
+  public static <T> Availability<T> missing(String reason, @Nullable Throwable cause) {
     return new Availability<>(null, reason, cause);
   }
 

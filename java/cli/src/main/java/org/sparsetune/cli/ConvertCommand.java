@@ -1,0 +1,35 @@
+package org.sparsetune.cli;
+
+import java.io.IOException;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import java.util.Map;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Command;
+import org.sparsetune.CsrMatrix;
+import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
+import org.sparsetune.io.MatrixFiles;
+
+@Command(name = "convert", description = "Writes a matrix as Matrix Market.")
+final class ConvertCommand implements Callable<Integer> {
+  @Mixin private Common common = new Common();
+
+  @Parameters(paramLabel = "MATRIX", description = Common.MATRIX_HELP)
+  private String source = "";
+
+  @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write; .gz, .bz2 or .xz packs it.")
+  private Path output = Path.of("");
+
+  @Override
+  public Integer call() throws IOException {
+    Common.checkOutput(output);
+    CsrMatrix matrix = common.load(source).matrix();
+    common.progress("writing " + output);
+    MatrixFiles.write(output, matrix);
+    common.print(
+        Map.of("rows", matrix.rows(), "cols", matrix.cols(), "nonzeros", matrix.nonzeros(), "out", output.toString()),
+        "wrote " + matrix.nonzeros() + " entries to " + output);
+    return 0;
+  }
+}

@@ -1,0 +1,97 @@
+package org.sparsetune.cli;
+
+import java.io.InputStream;
+import java.io.IOException;
+import org.sparsetune.io.internal.WholeFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import static j2html.TagCreator.body;
+import static j2html.TagCreator.canvas;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.document;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h1;
+import static j2html.TagCreator.h2;
+import static j2html.TagCreator.head;
+import static j2html.TagCreator.html;
+import static j2html.TagCreator.meta;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.pre;
+import static j2html.TagCreator.script;
+import static j2html.TagCreator.style;
+import static j2html.TagCreator.td;
+import static j2html.TagCreator.th;
+import static j2html.TagCreator.title;
+import static j2html.TagCreator.tr;
+import com.google.gson.Gson;
+import j2html.TagCreator;
+import j2html.tags.DomContent;
+
+/** One self-contained HTML page. All text and attributes are escaped as they are rendered. */
+final class Page {
+  /** Okabe and Ito's colours, which stay apart for the colour-blind, and three more. */
+  static final List<String> COLOURS =
+      List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b8a900", "#000000", "#882255", "#777777", "#44aa99");
+
+  private static final String CHARTS = "/META-INF/resources/webjars/chart.js/4.4.3/dist/chart.umd.js";
+  private static final String POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+  private final String heading;
+  private final List<DomContent> parts = new ArrayList<>();
+
+  Page(String heading) {
+    this.heading = heading;
+  }
+
+  Page section(String name, String text) {
+    return add(h2(name)).add(p(text));
+  }
+
+  Page preformatted(String text) {
+    return add(pre(text));
+  }
+
+  Page table(List<String> header, List<List<String>> rows) {
+    return add(TagCreator.table(tr(each(header, cell -> th(cell))), each(rows, row -> tr(each(row, cell -> td(cell))))));
+  }
+
+  Page chart(Chart chart) {
+    return add(
+        div(canvas().attr("role", "img").attr("aria-label", chart.y().title() + " by " + chart.x().title()).withData("chart", new Gson().toJson(chart)))
+            .withClass("chart"));
+  }
+
+  Page add(DomContent content) {
+    parts.add(content);
+    return this;
+  }
+
+  void write(Path file) throws IOException {
+    String text =
+        document(
+            html(
+                    head(
+                        meta().withCharset("utf-8"),
+                        meta().attr("http-equiv", "Content-Security-Policy").withContent(POLICY),
+                        meta().withName("viewport").withContent("width=device-width"),
+                        title(heading),
+                        style(resource("page.css"))),
+                    body(
+                        h1(heading),
+                        each(parts.stream()),
+                        script(resource(CHARTS).replaceAll("//# sourceMappingURL=.*", "")),
+                        script(resource("page.js"))))
+                .withLang("en"));
+    WholeFile.write(file, bytes -> bytes.write(text.getBytes(UTF_8)));
+  }
+
+  private static String resource(String name) throws IOException {
+    try (InputStream bytes = requireNonNull(Page.class.getResourceAsStream(name), name)) {
+      return new String(bytes.readAllBytes(), UTF_8);
+    }
+  }
+}

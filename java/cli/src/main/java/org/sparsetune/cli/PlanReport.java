@@ -1,0 +1,76 @@
+package org.sparsetune.cli;
+
+import java.util.Locale;
+import org.sparsetune.Plan;
+import org.sparsetune.io.MatrixFile;
+import org.sparsetune.Hardware;
+import org.sparsetune.Options;
+import org.sparsetune.Backend;
+import java.util.stream.IntStream;
+import java.util.Arrays;
+import org.sparsetune.CsrMatrix;
+import java.util.ArrayList;
+import java.util.List;
+import org.sparsetune.CandidateSpeed;
+
+/** The sections of a page that describe a plan. */
+record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) {
+  void addTo(Page page) {
+    page.section("Plan", "Break-even is the number of multiplies after which tuning has paid for itself, against plain CSR.")
+        .preformatted(timings.describe(plan));
+    page.section("Sparsity and layouts", "Darker cells hold more entries. The strip on the right shows each panel's layouts by share; point at it for details.")
+        .add(new SparsityPicture(file.matrix(), plan.panels()).draw());
+    addRowLengths(page);
+    addCandidates(page);
+    if (!file.comments().isEmpty()) {
+      page.section("Comments", "From the file:").preformatted(String.join("\n", file.comments()));
+    }
+  }
+
+  private void addRowLengths(Page page) {
+    CsrMatrix matrix = file.matrix();
+    // Lengths below 8 have a bin each, and longer ones a bin for each power of two.
+    long[] rows = new long[Integer.SIZE + 5];
+    int bins = 1;
+    for (int row = 0; row < matrix.rows(); row++) {
+      int length = matrix.rowLength(row);
+      int bin = length < 8 ? length : Integer.SIZE + 4 - Integer.numberOfLeadingZeros(length);
+      rows[bin]++;
+      bins = Math.max(bins, bin + 1);
+    }
+    List<String> labels =
+        IntStream.range(0, bins).mapToObj(bin -> bin < 8 ? String.valueOf(bin) : (1L << (bin - 5)) + "-" + ((2L << (bin - 5)) - 1)).toList();
+    page.section("Row lengths", "Short rows cost most for each entry, and very long ones upset the threads' shares.")
+        .chart(
+            Chart.bars(
+                "entries in a row",
+                new Chart.Axis("rows", true),
+                labels,
+                List.of(Chart.Series.bars("rows", Arrays.stream(rows, 0, bins).asDoubleStream()))));
+  }
+
+  private void addCandidates(Page page) {
+    List<CandidateSpeed> speeds = CandidateSpeed.measure(file.matrix(), options);
+    double gigaflops = 2e-9 * file.matrix().nonzeros();
+    List<Chart.Series> series = new ArrayList<>();
+    series.add(Chart.Series.bars("measured", speeds.stream().mapToDouble(speed -> gigaflops / speed.seconds())));
+    String limit = "The bandwidth limit is missing, since it takes the native back end to measure it.";
+    if (plan.explanation().backend() == Backend.NATIVE) {
+      double bandwidth = Hardware.measureBandwidth(plan.explanation().threads());
+      series.add(Chart.Series.bars("bandwidth limit", speeds.stream().mapToDouble(speed -> gigaflops * bandwidth / Math.max(1, speed.trafficBytes()))));
+      limit =
+          String.format(Locale.ROOT, "The limit is the speed at which memory, at %.1f GB/s, could deliver each recipe's bytes. A matrix that fits the cache can pass it.", bandwidth * 1e-9);
+    }
+    page.section("Candidates", limit)
+        .chart(Chart.bars("recipe", new Chart.Axis("GFLOP/s", false), speeds.stream().map(PlanReport::name).toList(), series))
+        .table(
+            List.of("Recipe", "Multiply", "MB moved"),
+            speeds.stream()
+                .map(speed -> List.of(name(speed), Timings.duration(speed.seconds()), String.format(Locale.ROOT, "%.2f", speed.trafficBytes() * 1e-6)))
+                .toList());
+  }
+
+  private static String name(CandidateSpeed speed) {
+    return speed.name() + (speed.chosen() ? " (chosen)" : "");
+  }
+}

@@ -1,0 +1,86 @@
+package org.sparsetune.cli;
+
+import java.util.Locale;
+import org.sparsetune.Plan;
+import org.sparsetune.Options;
+import java.util.Arrays;
+import org.sparsetune.Selector;
+
+/** What a plan cost to make, and how it multiplies beside plain CSR. */
+record Timings(double tuneSeconds, double multiplySeconds, double baselineSeconds) {
+  private static final int ROUNDS = 3;
+  private static final long ROUND_NANOS = 80_000_000;
+  private static final long BATCH_NANOS = 200_000;
+
+  static Timings measure(Plan plan, Options options, double tuneSeconds) {
+    double[] x = new double[plan.cols()];
+    double[] y = new double[plan.rows()];
+    Arrays.setAll(x, j -> 1 + j % 7 / 8.0);
+    double tuned = Double.POSITIVE_INFINITY;
+    double plain = Double.POSITIVE_INFINITY;
+    try (Plan baseline = Plan.tune(plan.matrix(), options.selector(Selector.BASELINE))) {
+      for (int round = 0; round < ROUNDS; round++) {
+        plain = Math.min(plain, bestSeconds(baseline, x, y));
+        tuned = Math.min(tuned, bestSeconds(plan, x, y));
+      }
+    }
+    return new Timings(tuneSeconds, tuned, plain);
+  }
+
+  /** Times batches that the clock resolves, for one round, and returns the best. */
+  private static double bestSeconds(Plan plan, double[] x, double[] y) {
+    double best = Double.POSITIVE_INFINITY;
+    long roundStart = System.nanoTime();
+    for (int calls = 1; System.nanoTime() - roundStart < ROUND_NANOS || best > Double.MAX_VALUE; ) {
+      long start = System.nanoTime();
+      for (int i = 0; i < calls; i++) {
+        plan.multiply(x, y);
+      }
+      long nanos = System.nanoTime() - start;
+      if (nanos < BATCH_NANOS) {
+        calls *= 2;
+      } else {
+        best = Math.min(best, nanos * 1e-9 / calls);
+      }
+    }
+    return best;
+  }
+
+  /** Returns the calls after which tuning has paid for itself, or infinity. */
+  double breakEvenCalls() {
+    return multiplySeconds < baselineSeconds ? Math.ceil(tuneSeconds / (baselineSeconds - multiplySeconds)) : Double.POSITIVE_INFINITY;
+  }
+
+  String describe(Plan plan) {
+    long nonzeros = plan.matrix().nonzeros();
+    return String.format(
+        Locale.ROOT,
+        """
+        matrix:     %,d x %,d, %,d nonzeros
+        %s
+        tuning:     %s
+        multiply:   %s, %.2f GFLOP/s
+        plain CSR:  %s
+        speed-up:   %.2fx
+        break-even: %s\
+        """,
+        plan.rows(),
+        plan.cols(),
+        nonzeros,
+        plan.explain(),
+        duration(tuneSeconds),
+        duration(multiplySeconds),
+        2e-9 * nonzeros / multiplySeconds,
+        duration(baselineSeconds),
+        baselineSeconds / multiplySeconds,
+        Double.isFinite(breakEvenCalls())
+            ? String.format(Locale.ROOT, "%,.0f calls, with the start-up of a new JVM", breakEvenCalls())
+            : "never: plain CSR is as fast");
+  }
+
+  static String duration(double seconds) {
+    return seconds < 1e-3
+        ? String.format(Locale.ROOT, "%.2f us", seconds * 1e6)
+        : String.format(Locale.ROOT, "%.2f ms", seconds * 1e3);
+  }
+}

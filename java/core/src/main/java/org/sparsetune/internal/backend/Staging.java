@@ -1,0 +1,48 @@
+package org.sparsetune.internal.backend;
+
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.memory.NativeMemory;
+import org.sparsetune.internal.threads.Passes;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Copies of x and y off the heap, for a plan with a row that is too long for one critical call and
+ * may not be split. An ordinary downcall on the copies holds up no garbage collection.
+ */
+final class Staging implements AutoCloseable {
+  private final OffHeap xBlock;
+  private final OffHeap yBlock;
+  private final Passes passes;
+
+  Staging(Outline outline) {
+    xBlock = NativeMemory.allocate((long) outline.cols() * Double.BYTES);
+    yBlock = NativeMemory.allocate((long) outline.rows() * Double.BYTES);
+    passes = new Passes(outline.threads());
+  }
+
+  MemorySegment x() {
+    return xBlock.segment();
+  }
+
+  MemorySegment y() {
+    return yBlock.segment();
+  }
+
+  /** Copies in pieces, since one long copy would hold up a collection too. */
+  void copy(MemorySegment source, MemorySegment target) {
+    Passes.Pass piece =
+        (from, to) -> {
+          MemorySegment.copy(source, (long) from * Double.BYTES, target, (long) from * Double.BYTES, (long) (to - from) * Double.BYTES);
+          return 0;
+        };
+    // A confined segment takes only its owner's thread.
+    boolean shared = NativeCall.isShared(source) && NativeCall.isShared(target);
+    (shared ? passes : new Passes(1)).run((int) (Math.min(source.byteSize(), target.byteSize()) / Double.BYTES), piece);
+  }
+
+  @Override
+  public void close() {
+    xBlock.close();
+    yBlock.close();
+  }
+}

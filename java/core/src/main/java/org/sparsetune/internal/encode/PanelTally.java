@@ -1,0 +1,30 @@
+package org.sparsetune.internal.encode;
+
+import org.sparsetune.internal.format.Layout;
+import org.sparsetune.internal.format.Tile;
+import java.util.Map;
+import java.util.EnumMap;
+
+/** How many of a panel's entries went to each layout. */
+public record PanelTally(int firstRow, int rows, Map<Layout, Long> entries) {
+  PanelTally(int firstRow, int rows) {
+    this(firstRow, rows, new EnumMap<>(Layout.class));
+  }
+
+  /** Tiles that read the work buffer span panels, so {@link #close} accounts for them. */
+  void count(Tile tile) {
+    if (!tile.has(Tile.FROM_WORK) && tile.entries() > 0) {
+      entries.merge(tile.layout(), (long) tile.entries(), Long::sum);
+    }
+  }
+
+  void close(long size, boolean packs) {
+    long rest = size;
+    for (long counted : entries.values()) {
+      rest -= counted;
+    }
+    if (packs && rest > 0) {
+      entries.put(Layout.PACK, rest);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package org.sparsetune.io;
+
+import java.util.Arrays;
+
+/** Some entries on their way to a {@link Sink}. Indices start at 0. */
+final class Batch {
+  private static final int FULL = 1 << 14;
+
+  int[] rows = new int[64];
+  int[] columns = new int[64];
+  double[] values = new double[64];
+  int size;
+
+  private final Shape.Mirror mirror;
+
+  Batch(Shape.Mirror mirror) {
+    this.mirror = mirror;
+  }
+
+  /** Adds an entry, and its twin if it has one. */
+  void add(int row, int column, double value) {
+    if (size + 2 > rows.length) {
+      rows = Arrays.copyOf(rows, 2 * rows.length);
+      columns = Arrays.copyOf(columns, rows.length);
+      values = Arrays.copyOf(values, rows.length);
+    }
+    rows[size] = row;
+    columns[size] = column;
+    values[size++] = value;
+    if (mirror != Shape.Mirror.NONE && row != column) {
+      rows[size] = column;
+      columns[size] = row;
+      values[size++] = mirror == Shape.Mirror.SAME ? value : -value;
+    }
+  }
+
+  /** Adds an entry, and passes the batch on once it is full. */
+  void add(int row, int column, double value, Sink sink) {
+    add(row, column, value);
+    if (size >= FULL) {
+      sink.drain(this);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package org.sparsetune.io;
+
+import java.nio.file.Path;
+import java.io.IOException;
+import java.util.function.DoubleConsumer;
+
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+
+/** Tells a file's format from its first bytes, and hands it to that format's reader. */
+final class Formats {
+  private Formats() {}
+
+  static void read(Path file, int threads, DoubleConsumer progress, Sink sink) throws IOException {
+    try (Source source = Packing.open(file, progress)) {
+      byte[] start = Packing.peek(source.bytes());
+      if (ZipArchiveInputStream.matches(start, start.length)) {
+        if (source.size() == Source.UNKNOWN) {
+          throw source.error("an .npz file cannot be read packed again, or from a pipe");
+        }
+        Npz.read(file, progress, sink);
+      } else if (TarArchiveInputStream.matches(start, start.length)) {
+        Archive.read(source, () -> Packing.open(file, progress), member -> readText(member, threads, sink));
+      } else {
+        readText(source, threads, sink);
+      }
+    }
+  }
+
+  private static void readText(Source source, int threads, Sink sink) throws IOException {
+    Text text = new Text(source);
+    Fields fields = text.newFields();
+    if (!text.nextLine(fields)) {
+      throw source.error("the file is empty");
+    }
+    if (Header.isBanner(fields)) {
+      MatrixMarket.read(text, fields, threads, sink);
+    } else {
+      HarwellBoeing.read(text, fields, sink);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.sparsetune.io;
+
+import org.sparsetune.internal.memory.MemoryBudget;
+import java.util.Optional;
+
+/**
+ * What a file declares before its entries.
+ *
+ * @param entries how many are stored, before any are mirrored
+ */
+record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
+  static final int MOST_ROWS = Integer.MAX_VALUE - 8;
+  static final long MOST_ENTRIES = 1L << 53;
+  static final String COMPLEX = "the matrix is complex, and only real matrices are supported";
+
+  /** A smaller claim fits anywhere, and a smaller file is quickly read to its end. */
+  private static final long SMALL = 1 << 22;
+
+  /** What an entry off the diagonal says of its twin. */
+  enum Mirror {
+    NONE,
+    SAME,
+    NEGATED
+  }
+
+  /**
+   * Returns why such a matrix cannot be read, if that is plain at once.
+   *
+   * @param fileBytes the size of the text, or {@link Source#UNKNOWN}
+   * @param entryBytes the least memory that reading takes for an entry
+   */
+  Optional<String> objection(long fileBytes, int entryBytes) {
+    long longest = Math.max(rows, cols);
+    if (mirror != Mirror.NONE && rows != cols) {
+      return Optional.of("a symmetric matrix must be square, but this is " + rows + " x " + cols);
+    }
+    if (entries > SMALL && fileBytes != Source.UNKNOWN && entries > fileBytes) {
+      return Optional.of("the header announces " + entries + " entries, but the file has only " + fileBytes + " bytes");
+    }
+    long needed = entries * entryBytes + (long) rows * Long.BYTES;
+    if (needed > 16 * SMALL && needed > MemoryBudget.machineBytes()) {
+      return Optional.of(
+          "the header announces " + entries + " entries in " + rows + " rows, which need " + (needed >> 20)
+              + " MiB, but the machine has " + (MemoryBudget.machineBytes() >> 20) + " MiB of memory");
+    }
+    // Nothing in the file backs such a size, and no solver could hold a vector of it.
+    if (longest / 16 > entries && longest * Double.BYTES > Runtime.getRuntime().maxMemory()) {
+      return Optional.of(
+          "the header announces " + rows + " x " + cols + " for only " + entries
+              + " entries, and one vector of that length needs more memory than the heap has; if the size is right, raise -Xmx");
+    }
+    return Optional.empty();
+  }
+}
