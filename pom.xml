@@ -15,7 +15,20 @@
     </license>
   </licenses>
 
+  <name>sparsetune-parent</name>
+  <url>${sparsetune.url}</url>
+  <scm>
+    <url>${sparsetune.url}</url>
+    <connection>scm:git:${sparsetune.url}</connection>
+  </scm>
+  <developers>
+    <developer>
+      <name>The sparsetune project</name>
+    </developer>
+  </developers>
+
   <modules>
+    <module>java/bom</module>
     <module>java/core</module>
     <module>java/io</module>
     <module>java/adapters</module>
@@ -27,6 +40,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <native.build>host</native.build>
+    <!-- The public repository. Whoever publishes gives it, as -Dsparsetune.url=https://... -->
+    <sparsetune.url />
     <jmh.version>1.37</jmh.version>
     <!-- Objects here own their arenas, and a test holds the enums to the order of the C header. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:MustBeClosedChecker:OFF -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated.*</errorprone.options>
@@ -128,7 +144,7 @@
           <version>3.16.0</version>
           <configuration>
             <compilerArgs>
-              <arg>-Xlint:all,-restricted,-incubating,-processing</arg>
+              <arg>-Xlint:all,-restricted,-incubating,-processing,-exports</arg>
               <arg>-Werror</arg>
             </compilerArgs>
           </configuration>
@@ -164,6 +180,23 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.8.0</version>
+          <configuration>
+            <flattenMode>ossrh</flattenMode>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <configuration>
@@ -179,6 +212,10 @@
               </filter>
             </filters>
             <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE.txt</resource>
+              </transformer>
               <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                 <mainClass>${executable.main}</mainClass>
                 <manifestEntries>
@@ -265,6 +302,82 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Jars for users: portable native libraries, sources, Javadoc and self-contained POMs. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <native.build>release</native.build>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <excludeResources>true</excludeResources>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With the release profile: signs the libraries and uploads them to Maven Central. -->
+    <profile>
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <excludeArtifacts>sparsetune-bench,sparsetune-cli</excludeArtifacts>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sparsetune-bench</artifactId>
+  <name>sparsetune-bench</name>
   <description>Benchmarks beside other libraries, and checks on a folder of matrices</description>
 
   <properties>

@@ -2,7 +2,8 @@
 # Sourced by the scripts that users run. Finds the tools, and installs missing ones where it may.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-JDK_FOLDER=${XDG_CACHE_HOME:-$HOME/.cache}/sparsetune/jdk25
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/sparsetune
+JDK_FOLDER=$CACHE/jdk25
 
 fail() {
   echo "sparsetune: $*" >&2
@@ -48,6 +49,19 @@ use_jdk() {
   fi
   find_jdk || fail "JDK 25 is needed. Install it (sudo apt-get install openjdk-25-jdk-headless," \
     "or from https://adoptium.net) and, if it is not under /usr/lib/jvm, set JAVA_HOME."
+}
+
+# Sets RELEASE_CC to conda-forge's GCC for a CPU, which links against glibc 2.17.
+use_release_compiler() {
+  local packages=(gcc_impl_linux-64=14 sysroot_linux-64=2.17)
+  [[ $1 == x86_64 ]] || packages=(gcc_impl_linux-aarch64=15 sysroot_linux-aarch64=2.17)
+  RELEASE_CC=$CACHE/gcc-$1/bin/$1-conda-linux-gnu-gcc
+  [[ ! -x $RELEASE_CC ]] || return 0
+  command -v micromamba >/dev/null || fail "a release needs micromamba, to install its compilers"
+  echo "sparsetune: installing ${packages[*]} in $CACHE" >&2
+  micromamba create -y -q -p "$CACHE/gcc-$1" -c conda-forge "${packages[@]}" >&2
+  # Its default flags would write this folder into the library's run path.
+  sed -i 's/%{!static:-rpath [^}]*}//' "$("$RELEASE_CC" -print-file-name=specs)"
 }
 
 maven() {

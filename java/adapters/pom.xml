@@ -8,6 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>sparsetune-adapters</artifactId>
+  <name>sparsetune-adapters</name>
   <description>Plans as operators of other JVM libraries, and conversions of their matrices</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sparsetune-cli</artifactId>
+  <name>sparsetune-cli</name>
   <description>The sparsetune command</description>
 
   <properties>

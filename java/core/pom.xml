@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sparsetune</artifactId>
+  <name>sparsetune</name>
   <description>Sparse matrices and tuned plans that multiply them by vectors</description>
 
   <build>
@@ -37,8 +38,24 @@
               <executable>${project.basedir}/../../toolchain/build-native</executable>
               <arguments>
                 <argument>${project.build.directory}</argument>
+                <argument>${native.build}</argument>
               </arguments>
-              <sourceRoot>${project.basedir}/src/generated/java</sourceRoot>
+              
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>src/generated/java</sources>
             </configuration>
           </execution>
         </executions>

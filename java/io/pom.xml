@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>sparsetune-io</artifactId>
+  <name>sparsetune-io</name>
   <description>Matrix files and matrix generators</description>
 
   <dependencies>

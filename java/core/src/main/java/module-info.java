@@ -6,9 +6,10 @@ import org.jspecify.annotations.NullMarked;
 module org.sparsetune {
   requires jdk.management;
   requires static jdk.incubator.vector;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports org.sparsetune;
   exports org.sparsetune.solver;
-exports org.sparsetune.internal.memory to org.sparsetune.io;
+  exports org.sparsetune.internal.memory to
+      org.sparsetune.io;
 }

@@ -5,9 +5,10 @@ import org.jspecify.annotations.NullMarked;
 module org.sparsetune.io {
   requires transitive org.sparsetune;
   requires ch.randelshofer.fastdoubleparser;
-requires org.apache.commons.compress;
-requires org.apache.commons.io;
-requires org.tukaani.xz;
+  requires org.apache.commons.compress;
+  requires org.apache.commons.io;
+  requires org.tukaani.xz;
+  requires static org.jspecify;
 
   exports org.sparsetune.io;
 }

@@ -21,8 +21,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
-    description =
-        "Checks each file of a manifest on every back end, and each plan's size.")
+    description = "Checks each file of a manifest on every back end, and each plan's size.")
 final class CheckCommand implements Callable<Integer> {
   private static final double TOLERANCE = 1e-12;
 
@@ -33,10 +32,10 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     int passed = 0;
     int failed = 0;
-    
+
     for (Map<String, String> row : Manifest.read(folder)) {
       Path file = Manifest.file(folder, row);
-      
+
       List<String> faults = faults(file, row);
       faults.forEach(fault -> System.out.println(file.getFileName() + ": " + fault));
       passed += faults.isEmpty() ? 1 : 0;

@@ -1,6 +1,6 @@
 package org.sparsetune.bench;
-import org.sparsetune.bench.soak.SoakCommand;
 
+import org.sparsetune.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -16,7 +16,9 @@ import picocli.CommandLine.ScopeType;
       TuningCommand.class,
       TrainCommand.class,
       SolveCommand.class,
-      NasCommand.class, ReadCommand.class, SoakCommand.class
+      NasCommand.class,
+      ReadCommand.class,
+      SoakCommand.class
     })
 public final class Main {
   private Main() {}

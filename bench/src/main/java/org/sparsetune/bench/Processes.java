@@ -1,11 +1,12 @@
 package org.sparsetune.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Other programs, and this process's own memory. Linux only. */
 public final class Processes {
@@ -15,7 +16,9 @@ public final class Processes {
   public static List<String> java(List<String> flags, Class<?> main, String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
+    command.addAll(
+        List.of(
+            "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
     command.addAll(flags);
     command.add(main.getName());
     command.addAll(List.of(args));
@@ -24,7 +27,8 @@ public final class Processes {
 
   /** Runs a command to its end and returns what it printed, or throws if it failed. */
   public static String output(List<String> command) throws IOException, InterruptedException {
-    Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     String printed = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     if (process.waitFor() != 0) {
       throw new IOException(command + " ended with status " + process.exitValue() + ": " + printed);

@@ -1,18 +1,20 @@
 package org.sparsetune.bench;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Parameters;
-import java.util.Arrays;
 import java.io.IOException;
-import java.util.Locale;
-import java.util.List;
-import org.sparsetune.io.MatrixFiles;
-import picocli.CommandLine.Option;
-import org.sparsetune.CsrMatrix;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "read", description = "Times reading Matrix Market files beside SciPy's mmread, each in a new process.")
+@Command(
+    name = "read",
+    description = "Times reading Matrix Market files beside SciPy's mmread, each in a new process.")
 final class ReadCommand implements Callable<Integer> {
   private static final int READS = 3;
   private static final String SCIPY =
@@ -30,7 +32,11 @@ final class ReadCommand implements Callable<Integer> {
       """
           .formatted(READS);
 
-  @Option(names = "--python", required = true, paramLabel = "PROGRAM", description = "A Python with SciPy.")
+  @Option(
+      names = "--python",
+      required = true,
+      paramLabel = "PROGRAM",
+      description = "A Python with SciPy.")
   private String python = "";
 
   @Option(names = "--rounds", description = "Processes for each contender; the best counts.")
@@ -39,7 +45,10 @@ final class ReadCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", arity = "1..*")
   private List<String> files = List.of();
 
-  /** Prints the first read's seconds, the best read's, and the first one's peak memory over the CSR size. */
+  /**
+   * Prints the first read's seconds, the best read's, and the first one's peak memory over the CSR
+   * size.
+   */
   static final class Child {
     private Child() {}
 
@@ -50,15 +59,22 @@ final class ReadCommand implements Callable<Integer> {
         long start = System.nanoTime();
         CsrMatrix matrix = MatrixFiles.read(Path.of(args[0]));
         seconds[i] = (System.nanoTime() - start) * 1e-9;
-        peak = i > 0 ? peak : Processes.status("VmHWM") * 1024.0 / (12 * matrix.nonzeros() + 8L * matrix.rows());
+        peak =
+            i > 0
+                ? peak
+                : Processes.status("VmHWM")
+                    * 1024.0
+                    / (12 * matrix.nonzeros() + 8L * matrix.rows());
       }
-      System.out.println(seconds[0] + " " + Arrays.stream(seconds).min().orElseThrow() + " " + peak);
+      System.out.println(
+          seconds[0] + " " + Arrays.stream(seconds).min().orElseThrow() + " " + peak);
     }
   }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    System.out.println("Seconds: in a new process, then once warm. mmread gives triplets, and sparsetune CSR.");
+    System.out.println(
+        "Seconds: in a new process, then once warm. mmread gives triplets, and sparsetune CSR.");
     for (String file : files) {
       double[] ours = {Double.MAX_VALUE, Double.MAX_VALUE, Double.MAX_VALUE};
       double[] theirs = ours.clone();
@@ -69,7 +85,13 @@ final class ReadCommand implements Callable<Integer> {
       System.out.printf(
           Locale.ROOT,
           "%s: sparsetune %.2f, %.2f (peak %.2fx CSR); mmread %.2f, %.2f (%.2f with tocsr)%n",
-          file, ours[0], ours[1], ours[2], theirs[0], theirs[1], theirs[2]);
+          file,
+          ours[0],
+          ours[1],
+          ours[2],
+          theirs[0],
+          theirs[1],
+          theirs[2]);
     }
     return 0;
   }

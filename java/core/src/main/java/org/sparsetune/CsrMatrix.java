@@ -171,22 +171,26 @@ public final class CsrMatrix {
     }
 
     /**
- * Adds the first {@code count} entries of three arrays.
- *
- * @throws IllegalArgumentException if an entry is outside the matrix; none is then added
- */
-public synchronized Builder addAll(int[] rows, int[] columns, double[] values, int count) {
-Objects.checkFromIndexSize(0, count, Math.min(rows.length, Math.min(columns.length, values.length)));
-triplets.addAll(rows, columns, values, count);
-return this;
-}
+     * Adds the first {@code count} entries of three arrays.
+     *
+     * @throws IllegalArgumentException if an entry is outside the matrix; none is then added
+     */
+    public synchronized Builder addAll(int[] rows, int[] columns, double[] values, int count) {
+      Objects.checkFromIndexSize(
+          0, count, Math.min(rows.length, Math.min(columns.length, values.length)));
+      triplets.addAll(rows, columns, values, count);
+      return this;
+    }
 
-/** Returns what {@code build().inRowOrder()} does, sooner and in less memory, using up to {@code threads} threads. If the builder goes on, the entries so far count as added in row order. */
-public synchronized CsrMatrix buildInRowOrder(int threads) {
-return new CsrMatrix(triplets.buildInRowOrder(Options.defaults().threads(threads).threads()));
-}
+    /**
+     * Returns what {@code build().inRowOrder()} does, sooner and in less memory, using up to {@code
+     * threads} threads. If the builder goes on, the entries so far count as added in row order.
+     */
+    public synchronized CsrMatrix buildInRowOrder(int threads) {
+      return new CsrMatrix(triplets.buildInRowOrder(Options.defaults().threads(threads).threads()));
+    }
 
-/** Returns the matrix of all entries so far. The builder can go on. */
+    /** Returns the matrix of all entries so far. The builder can go on. */
     public synchronized CsrMatrix build() {
       return new CsrMatrix(triplets.build());
     }

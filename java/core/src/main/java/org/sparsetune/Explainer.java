@@ -3,7 +3,6 @@ package org.sparsetune;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-
 import java.util.Map;
 import java.util.StringJoiner;
 import org.sparsetune.internal.backend.Engines;
@@ -46,19 +45,25 @@ record Explainer(
   }
 
   List<Panel> panels() {
-if (executable.panels().isEmpty() && rows > 0) { return List.of(new Panel(0, rows, shares(executable.entriesByLayout()))); }
-return executable.panels().stream().map(panel -> new Panel(panel.firstRow(), panel.rows(), shares(panel.entries()))).toList();
-}
+    if (executable.panels().isEmpty() && rows > 0) {
+      return List.of(new Panel(0, rows, shares(executable.entriesByLayout())));
+    }
+    return executable.panels().stream()
+        .map(panel -> new Panel(panel.firstRow(), panel.rows(), shares(panel.entries())))
+        .toList();
+  }
 
-private static Map<String, Double> shares(Map<Layout, Long> entries) {
-double all = entries.values().stream().mapToDouble(Long::doubleValue).sum();
-Map<String, Double> shares = new LinkedHashMap<>();
-entries.entrySet().stream().filter(share -> share.getValue() > 0).sorted(Map.Entry.<Layout, Long>comparingByValue().reversed())
-.forEach(share -> shares.put(share.getKey().label(), share.getValue() / all));
-return Collections.unmodifiableMap(shares);
-}
+  private static Map<String, Double> shares(Map<Layout, Long> entries) {
+    double all = entries.values().stream().mapToDouble(Long::doubleValue).sum();
+    Map<String, Double> shares = new LinkedHashMap<>();
+    entries.entrySet().stream()
+        .filter(share -> share.getValue() > 0)
+        .sorted(Map.Entry.<Layout, Long>comparingByValue().reversed())
+        .forEach(share -> shares.put(share.getKey().label(), share.getValue() / all));
+    return Collections.unmodifiableMap(shares);
+  }
 
-private boolean isCsr() {
+  private boolean isCsr() {
     Layout layout = selection.recipe().strategy().needs();
     return layout == Layout.CSR || layout == Layout.IN_PLACE;
   }
@@ -67,9 +72,14 @@ private boolean isCsr() {
     Recipe recipe = selection.recipe();
     StringBuilder text = new StringBuilder(recipe.strategy().label());
     StringJoiner layouts = new StringJoiner(", ", ": ", "").setEmptyValue("");
-    shares(executable.entriesByLayout()).forEach((layout, share) -> {
-if (!isCsr() && share > 0.005) { layouts.add(Math.round(100 * share) + "% " + layout); } });
-text.append(layouts);
+    shares(executable.entriesByLayout())
+        .forEach(
+            (layout, share) -> {
+              if (!isCsr() && share > 0.005) {
+                layouts.add(Math.round(100 * share) + "% " + layout);
+              }
+            });
+    text.append(layouts);
     if (executable.splitRowCount() > 0) {
       text.append("; long rows split: ").append(executable.splitRowCount());
     }

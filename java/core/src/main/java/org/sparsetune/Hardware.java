@@ -1,10 +1,10 @@
 package org.sparsetune;
 
 import java.util.List;
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.library.NativeLibrary;
 import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.hardware.MemoryProbes;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.library.NativeLibrary;
 
 /**
  * The machine, as tuning sees it.

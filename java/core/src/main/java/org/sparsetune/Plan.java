@@ -1,10 +1,9 @@
 package org.sparsetune;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.backend.Engines;
 import org.sparsetune.internal.backend.Executable;
@@ -269,12 +268,17 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Returns what {@link #explain} says, as a record. */
   public Explanation explanation() {
-    return explainer().explain(); }
+    return explainer().explain();
+  }
 
-/** Returns the layouts that each panel of rows was given, from the first row to the last. */
-public List<Panel> panels() { return explainer().panels(); }
+  /** Returns the layouts that each panel of rows was given, from the first row to the last. */
+  public List<Panel> panels() {
+    return explainer().panels();
+  }
 
-private Explainer explainer() { return new Explainer(selection, choice, options.model().model, executable, rows(), nonzeros); }
+  private Explainer explainer() {
+    return new Explainer(selection, choice, options.model().model, executable, rows(), nonzeros);
+  }
 
   /**
    * Waits for calls under way, then frees the plan's memory. A plan that is never closed is freed

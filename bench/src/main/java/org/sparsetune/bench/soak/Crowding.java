@@ -1,12 +1,12 @@
 package org.sparsetune.bench.soak;
 
-import org.sparsetune.io.Generators;
-import org.sparsetune.Options;
-import java.util.ArrayList;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import org.sparsetune.Plan;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.io.Generators;
 
 /** The default thread count against one thread, where the cores are not all free. */
 final class Crowding {
@@ -23,9 +23,16 @@ final class Crowding {
         busy.add(new ProcessBuilder("sha256sum", "/dev/zero").start());
       }
       boolean passed = true;
-      for (String name : List.of("gen:band:600", "gen:poisson3d:30", "gen:rmat:16", "gen:mesh3:40")) {
+      for (String name :
+          List.of("gen:band:600", "gen:poisson3d:30", "gen:rmat:16", "gen:mesh3:40")) {
         double ratio = ratio(Generators.generate(name));
-        SoakCommand.say(name + " beside " + neighbours + " busy processes: " + SoakCommand.rounded(ratio) + "x one thread");
+        SoakCommand.say(
+            name
+                + " beside "
+                + neighbours
+                + " busy processes: "
+                + SoakCommand.rounded(ratio)
+                + "x one thread");
         passed &= ratio >= LEAST_RATIO;
       }
       return passed;

@@ -1,18 +1,21 @@
 package org.sparsetune.bench.soak;
 
-import org.sparsetune.io.Generators;
-import java.util.SplittableRandom;
-import org.sparsetune.Options;
-import java.util.List;
-import org.sparsetune.Plan;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
-import java.lang.management.ManagementFactory;
-
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
 import org.sparsetune.Selector;
-import java.lang.management.ThreadMXBean;
-/** Measures how long a safepoint, with which every collection starts, waits for multiplies on arrays. */
+import org.sparsetune.io.Generators;
+
+/**
+ * Measures how long a safepoint, with which every collection starts, waits for multiplies on
+ * arrays.
+ */
 final class Pauses {
   private static final double MOST_MILLIS = 50;
   private static final int CALLS = 6;
@@ -26,11 +29,22 @@ final class Pauses {
       double[] x = new double[matrix.cols()];
       double[] y = new double[matrix.rows()];
       Options defaults = Options.defaults();
-      for (Options options : List.of(defaults, defaults.reproducible(true), defaults.expectedCalls(1), defaults.selector(Selector.BASELINE))) {
+      for (Options options :
+          List.of(
+              defaults,
+              defaults.reproducible(true),
+              defaults.expectedCalls(1),
+              defaults.selector(Selector.BASELINE))) {
         try (Plan plan = Plan.tune(matrix, options)) {
           plan.multiply(2, x, 1, y);
           double millis = longestWait(() -> plan.multiply(2, x, 1, y));
-          SoakCommand.say(name + " as " + plan.explanation().recipe() + ": " + SoakCommand.rounded(millis) + " ms");
+          SoakCommand.say(
+              name
+                  + " as "
+                  + plan.explanation().recipe()
+                  + ": "
+                  + SoakCommand.rounded(millis)
+                  + " ms");
           passed &= millis <= MOST_MILLIS;
         }
       }
@@ -41,12 +55,18 @@ final class Pauses {
   private static CsrMatrix oneLongRow() {
     int length = 20_000_000;
     int[] columns = IntStream.range(0, length).map(k -> 8 * k).toArray();
-    return CsrMatrix.of(1, 8 * length, new int[] {0, length}, columns, new SplittableRandom(1).doubles(length).toArray());
+    return CsrMatrix.of(
+        1,
+        8 * length,
+        new int[] {0, length},
+        columns,
+        new SplittableRandom(1).doubles(length).toArray());
   }
 
   private static double longestWait(Runnable multiply) throws InterruptedException {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    Thread caller = Thread.ofPlatform().start(() -> IntStream.range(0, CALLS).forEach(_ -> multiply.run()));
+    Thread caller =
+        Thread.ofPlatform().start(() -> IntStream.range(0, CALLS).forEach(_ -> multiply.run()));
     long longest = 0;
     while (!caller.join(Duration.ofMillis(3))) {
       long start = System.nanoTime();

@@ -1,24 +1,25 @@
 package org.sparsetune.bench.soak;
 
-import java.util.concurrent.ExecutorService;
-import java.util.ArrayList;
-import java.util.concurrent.Executors;
-import org.sparsetune.Plan;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicLong;
-import org.sparsetune.io.Generators;
-import java.util.SplittableRandom;
-import org.sparsetune.Options;
-import java.util.List;
-import org.sparsetune.CsrMatrix;
-import java.util.Arrays;
-import java.util.concurrent.Future;
-import org.sparsetune.bench.Processes;
-import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
 import org.sparsetune.Selector;
+import org.sparsetune.bench.Processes;
+import org.sparsetune.io.Generators;
+
 /** Many threads multiply on shared plans, which are now and then closed under them and replaced. */
 final class Sharing {
   private static final int CALLERS = 64;
@@ -73,18 +74,30 @@ final class Sharing {
       threads[period] = Processes.status("Threads");
     }
     SoakCommand.say(
-        "throughput " + SoakCommand.rounded(together / alone) + "x one caller's; " + sharing.wrong + " wrong results; " + sharing.closedInUse + " calls met a closed plan");
-    SoakCommand.say("resident KiB " + Arrays.toString(memory) + ", threads " + Arrays.toString(threads));
-    return sharing.wrong.sum() == 0 && together >= alone && growth(memory) <= MOST_GROWTH_KIB && growth(threads) <= 2;
+        "throughput "
+            + SoakCommand.rounded(together / alone)
+            + "x one caller's; "
+            + sharing.wrong
+            + " wrong results; "
+            + sharing.closedInUse
+            + " calls met a closed plan");
+    SoakCommand.say(
+        "resident KiB " + Arrays.toString(memory) + ", threads " + Arrays.toString(threads));
+    return sharing.wrong.sum() == 0
+        && together >= alone
+        && growth(memory) <= MOST_GROWTH_KIB
+        && growth(threads) <= 2;
   }
 
   /** Returns by how much the later half's peak passes the earlier half's. */
   static long growth(long[] samples) {
     int half = samples.length / 2;
-    return Arrays.stream(samples, half, samples.length).max().orElseThrow() - Arrays.stream(samples, 0, half).max().orElseThrow();
+    return Arrays.stream(samples, half, samples.length).max().orElseThrow()
+        - Arrays.stream(samples, 0, half).max().orElseThrow();
   }
 
-  private double throughput(int callers, double seconds) throws InterruptedException, ExecutionException {
+  private double throughput(int callers, double seconds)
+      throws InterruptedException, ExecutionException {
     long start = System.nanoTime();
     long end = start + (long) (seconds * 1e9);
     entries.reset();
@@ -104,7 +117,8 @@ final class Sharing {
 
   @SuppressWarnings("ThreadPriorityCheck") // or two virtual threads would keep the carriers
   private void call(SplittableRandom random, long end) {
-    double[][] results = slots.stream().map(slot -> new double[slot.expected.length]).toArray(double[][]::new);
+    double[][] results =
+        slots.stream().map(slot -> new double[slot.expected.length]).toArray(double[][]::new);
     while (System.nanoTime() < end) {
       int which = random.nextInt(slots.size());
       for (int i = 0; i < CALLS_PER_TURN; i++) {

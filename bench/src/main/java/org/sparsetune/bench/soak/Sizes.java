@@ -1,16 +1,16 @@
 package org.sparsetune.bench.soak;
 
-import org.sparsetune.io.Generators;
-import java.util.SplittableRandom;
-import java.util.ArrayList;
-import org.sparsetune.Options;
-import java.util.Arrays;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.sparsetune.Plan;
-import org.sparsetune.bench.Processes;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.bench.Processes;
+import org.sparsetune.io.Generators;
 
 /** Very many plans, a very large one, and one too large. */
 final class Sizes {
@@ -38,7 +38,8 @@ final class Sizes {
           memory[sample] = Math.max(memory[sample], Processes.status("VmRSS"));
         }
       }
-      SoakCommand.say((closes ? "closed" : "not closed") + ": peak resident KiB " + Arrays.toString(memory));
+      SoakCommand.say(
+          (closes ? "closed" : "not closed") + ": peak resident KiB " + Arrays.toString(memory));
       flat &= Sharing.growth(memory) <= Math.max(MOST_GROWTH_KIB, memory[1] / 10);
     }
     return flat;
@@ -63,23 +64,37 @@ final class Sizes {
       try (Plan plan = Plan.tune(matrix, options)) {
         double[] y = new double[WIDE];
         plan.multiply(x, y);
-        long wrong = IntStream.range(0, WIDE).filter(row -> y[row] != length * (row + 1.5 * (length - 1))).count();
-        SoakCommand.say(matrix.nonzeros() + " nonzeros as " + plan.explanation().recipe() + ": " + wrong + " wrong rows");
+        long wrong =
+            IntStream.range(0, WIDE)
+                .filter(row -> y[row] != length * (row + 1.5 * (length - 1)))
+                .count();
+        SoakCommand.say(
+            matrix.nonzeros()
+                + " nonzeros as "
+                + plan.explanation().recipe()
+                + ": "
+                + wrong
+                + " wrong rows");
         right &= wrong == 0;
       }
     }
     return right;
   }
 
-  /** Has the system refuse memory, by limiting this process's address space, and then carries on. */
+  /**
+   * Has the system refuse memory, by limiting this process's address space, and then carries on.
+   */
   static boolean exhaustMemory() throws IOException, InterruptedException {
     CsrMatrix matrix = Generators.generate("gen:band:500000");
     double[] x = new SplittableRandom(1).doubles(matrix.cols()).toArray();
     double[][] y = new double[2][matrix.rows()];
-    List<Plan> held = new ArrayList<>(List.of(Plan.tune(matrix), Plan.tune(matrix), Plan.tune(matrix)));
+    List<Plan> held =
+        new ArrayList<>(List.of(Plan.tune(matrix), Plan.tune(matrix), Plan.tune(matrix)));
     held.getFirst().multiply(x, y[0]);
     long limit = (Processes.status("VmSize") << 10) + (2L << 30);
-    Processes.output(List.of("prlimit", "--as=" + limit, "--pid", String.valueOf(ProcessHandle.current().pid())));
+    Processes.output(
+        List.of(
+            "prlimit", "--as=" + limit, "--pid", String.valueOf(ProcessHandle.current().pid())));
     try {
       while (held.size() < 1000) {
         held.add(Plan.tune(matrix));

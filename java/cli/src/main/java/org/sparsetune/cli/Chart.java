@@ -8,7 +8,12 @@ import java.util.stream.DoubleStream;
  *
  * @param labels the groups of a bar chart, whose points' x are then ignored; or none for lines
  */
-record Chart(Chart.Axis x, Chart.Axis y, List<String> labels, List<Chart.Series> series, List<String> colours) {
+record Chart(
+    Chart.Axis x,
+    Chart.Axis y,
+    List<String> labels,
+    List<Chart.Series> series,
+    List<String> colours) {
   record Axis(String title, boolean logarithmic) {}
 
   record Point(double x, double y) {}

@@ -1,23 +1,22 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.io.Generators;
-import org.sparsetune.io.MatrixFile;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.function.DoubleConsumer;
-import java.nio.file.Files;
-import java.nio.file.FileSystemException;
-import java.util.List;
-import org.sparsetune.io.MatrixFiles;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.GsonBuilder;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Spec;
 final class Common {
   static final String MATRIX_HELP = "A matrix file, or a generator such as gen:poisson3d:100.";
 
-@Spec(Spec.Target.MIXEE)
+  @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -41,26 +40,47 @@ final class Common {
   private long lastProgress = System.nanoTime();
 
   /** Reads or generates a matrix. */
-MatrixFile load(String source) throws IOException {
-if (Generators.isGenerated(source)) { progress("generating " + source); return new MatrixFile(Generators.generate(source), false, List.of()); }
-progress("reading " + source);
-return MatrixFiles.load(Path.of(source), threads, percentages("read"));
-}
+  MatrixFile load(String source) throws IOException {
+    if (Generators.isGenerated(source)) {
+      progress("generating " + source);
+      return new MatrixFile(Generators.generate(source), false, List.of());
+    }
+    progress("reading " + source);
+    return MatrixFiles.load(Path.of(source), threads, percentages("read"));
+  }
 
-/** Returns a listener that now and then shows how much of some work is done. */
-DoubleConsumer percentages(String done) { return share -> progressNowAndThen(() -> (int) (100 * share) + "% " + done); }
+  /** Returns a listener that now and then shows how much of some work is done. */
+  DoubleConsumer percentages(String done) {
+    return share -> progressNowAndThen(() -> (int) (100 * share) + "% " + done);
+  }
 
-/** Refuses, before any long work, an output that could not be written or that would replace an input. */
-static void checkOutput(@Nullable Path output, @Nullable Object... inputs) throws IOException {
-if (output == null) { return; }
-if (!Files.isDirectory(output.toAbsolutePath().resolveSibling("."))) { throw new FileSystemException(output.toString(), null, "its folder does not exist"); }
-if (Files.isDirectory(output)) { throw new FileSystemException(output.toString(), null, "is a folder, not a file"); }
-for (Object input : inputs) {
-Path file = Path.of(String.valueOf(input));
-if (input != null && Files.isRegularFile(output) && Files.exists(file) && Files.isSameFile(file, output)) { throw new FileSystemException(output.toString(), null, "is also an input, and would be lost"); }
-} }
+  /**
+   * Refuses, before any long work, an output that could not be written or that would replace an
+   * input.
+   */
+  static void checkOutput(@Nullable Path output, @Nullable Object... inputs) throws IOException {
+    if (output == null) {
+      return;
+    }
+    if (!Files.isDirectory(output.toAbsolutePath().resolveSibling("."))) {
+      throw new FileSystemException(output.toString(), null, "its folder does not exist");
+    }
+    if (Files.isDirectory(output)) {
+      throw new FileSystemException(output.toString(), null, "is a folder, not a file");
+    }
+    for (Object input : inputs) {
+      Path file = Path.of(String.valueOf(input));
+      if (input != null
+          && Files.isRegularFile(output)
+          && Files.exists(file)
+          && Files.isSameFile(file, output)) {
+        throw new FileSystemException(
+            output.toString(), null, "is also an input, and would be lost");
+      }
+    }
+  }
 
-void progress(String message) {
+  void progress(String message) {
     requireNonNull(command).commandLine().getErr().println(message);
   }
 

@@ -47,9 +47,16 @@ final class Convergence {
       last = Math.max(last, curve.points.isEmpty() ? 0 : curve.points.getLast().x());
     }
     if (Double.isFinite(tolerance)) {
-      series.add(new Chart.Series("tolerance", List.of(new Chart.Point(0, tolerance), new Chart.Point(last, tolerance))));
+      series.add(
+          new Chart.Series(
+              "tolerance",
+              List.of(new Chart.Point(0, tolerance), new Chart.Point(last, tolerance))));
     }
     page.section("Convergence", outcome + ". The curve is the method's own estimate.")
-        .chart(Chart.lines(new Chart.Axis("iteration", false), new Chart.Axis("relative residual", true), series));
+        .chart(
+            Chart.lines(
+                new Chart.Axis("iteration", false),
+                new Chart.Axis("relative residual", true),
+                series));
   }
 }

@@ -1,15 +1,15 @@
 package org.sparsetune.cli;
 
 import java.io.IOException;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
 import java.util.Map;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Command;
-import org.sparsetune.CsrMatrix;
-import picocli.CommandLine.Mixin;
 import java.util.concurrent.Callable;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.MatrixFiles;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "convert", description = "Writes a matrix as Matrix Market.")
 final class ConvertCommand implements Callable<Integer> {
@@ -18,7 +18,11 @@ final class ConvertCommand implements Callable<Integer> {
   @Parameters(paramLabel = "MATRIX", description = Common.MATRIX_HELP)
   private String source = "";
 
-  @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write; .gz, .bz2 or .xz packs it.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "Where to write; .gz, .bz2 or .xz packs it.")
   private Path output = Path.of("");
 
   @Override
@@ -28,7 +32,15 @@ final class ConvertCommand implements Callable<Integer> {
     common.progress("writing " + output);
     MatrixFiles.write(output, matrix);
     common.print(
-        Map.of("rows", matrix.rows(), "cols", matrix.cols(), "nonzeros", matrix.nonzeros(), "out", output.toString()),
+        Map.of(
+            "rows",
+            matrix.rows(),
+            "cols",
+            matrix.cols(),
+            "nonzeros",
+            matrix.nonzeros(),
+            "out",
+            output.toString()),
         "wrote " + matrix.nonzeros() + " entries to " + output);
     return 0;
   }

@@ -21,7 +21,8 @@ import picocli.CommandLine.ScopeType;
       MultiplyCommand.class,
       SolveCommand.class,
       NasCgCommand.class,
-      ProbeCommand.class, ConvertCommand.class
+      ProbeCommand.class,
+      ConvertCommand.class
     })
 public final class Main {
   private static final int BAD_INPUT = 2;

@@ -27,7 +27,7 @@ final class MultiplyCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(1);
     Common.checkOutput(output, arguments.matrix);
-double[] x = MatrixFiles.readVector(input);
+    double[] x = MatrixFiles.readVector(input);
     CsrMatrix matrix = arguments.load(common).matrix();
     try (Plan plan = Plan.tune(matrix, options)) {
       double[] y = new double[matrix.rows()];

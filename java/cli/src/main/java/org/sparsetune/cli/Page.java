@@ -1,14 +1,5 @@
 package org.sparsetune.cli;
 
-import java.io.InputStream;
-import java.io.IOException;
-import org.sparsetune.io.internal.WholeFile;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static j2html.TagCreator.body;
 import static j2html.TagCreator.canvas;
 import static j2html.TagCreator.div;
@@ -27,18 +18,31 @@ import static j2html.TagCreator.td;
 import static j2html.TagCreator.th;
 import static j2html.TagCreator.title;
 import static j2html.TagCreator.tr;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.Gson;
 import j2html.TagCreator;
 import j2html.tags.DomContent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.sparsetune.io.internal.WholeFile;
 
 /** One self-contained HTML page. All text and attributes are escaped as they are rendered. */
 final class Page {
   /** Okabe and Ito's colours, which stay apart for the colour-blind, and three more. */
   static final List<String> COLOURS =
-      List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b8a900", "#000000", "#882255", "#777777", "#44aa99");
+      List.of(
+          "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b8a900", "#000000",
+          "#882255", "#777777", "#44aa99");
 
-  private static final String CHARTS = "/META-INF/resources/webjars/chart.js/4.4.3/dist/chart.umd.js";
-  private static final String POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+  private static final String CHARTS =
+      "/META-INF/resources/webjars/chart.js/4.4.3/dist/chart.umd.js";
+  private static final String POLICY =
+      "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
   private final String heading;
   private final List<DomContent> parts = new ArrayList<>();
@@ -56,12 +60,18 @@ final class Page {
   }
 
   Page table(List<String> header, List<List<String>> rows) {
-    return add(TagCreator.table(tr(each(header, cell -> th(cell))), each(rows, row -> tr(each(row, cell -> td(cell))))));
+    return add(
+        TagCreator.table(
+            tr(each(header, cell -> th(cell))),
+            each(rows, row -> tr(each(row, cell -> td(cell))))));
   }
 
   Page chart(Chart chart) {
     return add(
-        div(canvas().attr("role", "img").attr("aria-label", chart.y().title() + " by " + chart.x().title()).withData("chart", new Gson().toJson(chart)))
+        div(canvas()
+                .attr("role", "img")
+                .attr("aria-label", chart.y().title() + " by " + chart.x().title())
+                .withData("chart", new Gson().toJson(chart)))
             .withClass("chart"));
   }
 

@@ -1,7 +1,5 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.io.MatrixFile;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -13,17 +11,14 @@ import org.sparsetune.Explanation;
 import org.sparsetune.Options;
 import org.sparsetune.Selector;
 import org.sparsetune.SelectorModel;
-import org.sparsetune.io.Generators;
-import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.io.MatrixFile;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A matrix, and how to tune it. */
 final class PlanArguments {
-  @Parameters(
-      index = "0",
-      paramLabel = "MATRIX",
-      description = Common.MATRIX_HELP) String matrix = "";
+  @Parameters(index = "0", paramLabel = "MATRIX", description = Common.MATRIX_HELP)
+  String matrix = "";
 
   @Option(names = "--backend", description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
   private Backend backend = Backend.AUTO;
@@ -51,7 +46,9 @@ final class PlanArguments {
         .reproducible(reproducible);
   }
 
-  MatrixFile load(Common common) throws IOException { return common.load(matrix); }
+  MatrixFile load(Common common) throws IOException {
+    return common.load(matrix);
+  }
 
   /** Returns the keys with which the JSON of every command on a plan starts. */
   static Map<String, Object> describe(CsrMatrix matrix, Explanation explanation) {

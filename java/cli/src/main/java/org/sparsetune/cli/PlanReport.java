@@ -1,24 +1,28 @@
 package org.sparsetune.cli;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
-import org.sparsetune.Plan;
-import org.sparsetune.io.MatrixFile;
+import java.util.stream.IntStream;
+import org.sparsetune.Backend;
+import org.sparsetune.CandidateSpeed;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
 import org.sparsetune.Options;
-import org.sparsetune.Backend;
-import java.util.stream.IntStream;
-import java.util.Arrays;
-import org.sparsetune.CsrMatrix;
-import java.util.ArrayList;
-import java.util.List;
-import org.sparsetune.CandidateSpeed;
+import org.sparsetune.Plan;
+import org.sparsetune.io.MatrixFile;
 
 /** The sections of a page that describe a plan. */
 record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) {
   void addTo(Page page) {
-    page.section("Plan", "Break-even is the number of multiplies after which tuning has paid for itself, against plain CSR.")
+    page.section(
+            "Plan",
+            "Break-even is the number of multiplies after which tuning has paid for itself, against plain CSR.")
         .preformatted(timings.describe(plan));
-    page.section("Sparsity and layouts", "Darker cells hold more entries. The strip on the right shows each panel's layouts by share; point at it for details.")
+    page.section(
+            "Sparsity and layouts",
+            "Darker cells hold more entries. The strip on the right shows each panel's layouts by share; point at it for details.")
         .add(new SparsityPicture(file.matrix(), plan.panels()).draw());
     addRowLengths(page);
     addCandidates(page);
@@ -39,8 +43,16 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
       bins = Math.max(bins, bin + 1);
     }
     List<String> labels =
-        IntStream.range(0, bins).mapToObj(bin -> bin < 8 ? String.valueOf(bin) : (1L << (bin - 5)) + "-" + ((2L << (bin - 5)) - 1)).toList();
-    page.section("Row lengths", "Short rows cost most for each entry, and very long ones upset the threads' shares.")
+        IntStream.range(0, bins)
+            .mapToObj(
+                bin ->
+                    bin < 8
+                        ? String.valueOf(bin)
+                        : (1L << (bin - 5)) + "-" + ((2L << (bin - 5)) - 1))
+            .toList();
+    page.section(
+            "Row lengths",
+            "Short rows cost most for each entry, and very long ones upset the threads' shares.")
         .chart(
             Chart.bars(
                 "entries in a row",
@@ -53,20 +65,41 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
     List<CandidateSpeed> speeds = CandidateSpeed.measure(file.matrix(), options);
     double gigaflops = 2e-9 * file.matrix().nonzeros();
     List<Chart.Series> series = new ArrayList<>();
-    series.add(Chart.Series.bars("measured", speeds.stream().mapToDouble(speed -> gigaflops / speed.seconds())));
-    String limit = "The bandwidth limit is missing, since it takes the native back end to measure it.";
+    series.add(
+        Chart.Series.bars(
+            "measured", speeds.stream().mapToDouble(speed -> gigaflops / speed.seconds())));
+    String limit =
+        "The bandwidth limit is missing, since it takes the native back end to measure it.";
     if (plan.explanation().backend() == Backend.NATIVE) {
       double bandwidth = Hardware.measureBandwidth(plan.explanation().threads());
-      series.add(Chart.Series.bars("bandwidth limit", speeds.stream().mapToDouble(speed -> gigaflops * bandwidth / Math.max(1, speed.trafficBytes()))));
+      series.add(
+          Chart.Series.bars(
+              "bandwidth limit",
+              speeds.stream()
+                  .mapToDouble(
+                      speed -> gigaflops * bandwidth / Math.max(1, speed.trafficBytes()))));
       limit =
-          String.format(Locale.ROOT, "The limit is the speed at which memory, at %.1f GB/s, could deliver each recipe's bytes. A matrix that fits the cache can pass it.", bandwidth * 1e-9);
+          String.format(
+              Locale.ROOT,
+              "The limit is the speed at which memory, at %.1f GB/s, could deliver each recipe's bytes. A matrix that fits the cache can pass it.",
+              bandwidth * 1e-9);
     }
     page.section("Candidates", limit)
-        .chart(Chart.bars("recipe", new Chart.Axis("GFLOP/s", false), speeds.stream().map(PlanReport::name).toList(), series))
+        .chart(
+            Chart.bars(
+                "recipe",
+                new Chart.Axis("GFLOP/s", false),
+                speeds.stream().map(PlanReport::name).toList(),
+                series))
         .table(
             List.of("Recipe", "Multiply", "MB moved"),
             speeds.stream()
-                .map(speed -> List.of(name(speed), Timings.duration(speed.seconds()), String.format(Locale.ROOT, "%.2f", speed.trafficBytes() * 1e-6)))
+                .map(
+                    speed ->
+                        List.of(
+                            name(speed),
+                            Timings.duration(speed.seconds()),
+                            String.format(Locale.ROOT, "%.2f", speed.trafficBytes() * 1e-6)))
                 .toList());
   }
 

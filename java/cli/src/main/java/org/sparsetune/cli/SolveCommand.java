@@ -1,11 +1,8 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.io.MatrixFile;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -14,9 +11,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
@@ -65,32 +62,36 @@ final class SolveCommand implements Callable<Integer> {
       description = "GMRES's restart length (default: 30).")
   private int restart = 30;
 
-  @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page, with the convergence curve.")
-private @Nullable Path page;
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write an HTML page, with the convergence curve.")
+  private @Nullable Path page;
 
-private final Convergence convergence = new Convergence();
-private int iterations;
+  private final Convergence convergence = new Convergence();
+  private int iterations;
 
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common);
     Common.checkOutput(output, arguments.matrix);
-Common.checkOutput(page, arguments.matrix, rhs, output);
+    Common.checkOutput(page, arguments.matrix, rhs, output);
     double[] given = rhs == null ? null : MatrixFiles.readVector(rhs);
     MatrixFile file = arguments.load(common);
-long start = System.nanoTime();
-try (Plan plan = Plan.tune(file.matrix(), options)) {
-double tuneSeconds = (System.nanoTime() - start) * 1e-9;
-Finish finish = tryInTurn(plan, given == null ? timesOnes(plan) : given);
+    long start = System.nanoTime();
+    try (Plan plan = Plan.tune(file.matrix(), options)) {
+      double tuneSeconds = (System.nanoTime() - start) * 1e-9;
+      Finish finish = tryInTurn(plan, given == null ? timesOnes(plan) : given);
       report(plan, finish, (System.nanoTime() - start) * 1e-9);
       if (page != null) {
-common.progress("writing " + page);
-Page report = new Page("Solving " + arguments.matrix);
-convergence.addTo(report, finish.attempt() + ": " + finish.result(), tolerance);
-new PlanReport(file, plan, options, Timings.measure(plan, options, tuneSeconds)).addTo(report);
-report.write(page);
-}
-return finish.result().converged() ? 0 : 1;
+        common.progress("writing " + page);
+        Page report = new Page("Solving " + arguments.matrix);
+        convergence.addTo(report, finish.attempt() + ": " + finish.result(), tolerance);
+        new PlanReport(file, plan, options, Timings.measure(plan, options, tuneSeconds))
+            .addTo(report);
+        report.write(page);
+      }
+      return finish.result().converged() ? 0 : 1;
     }
   }
 
@@ -111,7 +112,9 @@ return finish.result().converged() ? 0 : 1;
         solver.maxIterations(maxIterations - iterations);
       }
       Convergence.Curve curve = convergence.start(attempt.toString());
-solver.listener( (i, residual) -> { curve.add(i, residual);
+      solver.listener(
+          (i, residual) -> {
+            curve.add(i, residual);
             common.progressNowAndThen(
                 () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
             return true;

@@ -1,22 +1,22 @@
 package org.sparsetune.cli;
 
-import java.util.stream.Stream;
-import java.util.StringJoiner;
-import java.util.Map;
-import org.sparsetune.Panel;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import org.sparsetune.CsrMatrix;
-import java.util.LinkedHashMap;
-import java.util.List;
-
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.tag;
+
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Panel;
 
 /** Draws where a matrix's entries lie, and beside them each panel's layouts. */
 final class SparsityPicture {
@@ -38,13 +38,28 @@ final class SparsityPicture {
   }
 
   DomContent draw() {
-    ContainerTag<?> picture = tag("svg").attr("viewBox", "-1 -1 " + (STRIP_LEFT + STRIP_WIDTH + 2) + " " + (SIDE + 2)).attr("role", "img").attr("aria-label", "sparsity");
+    ContainerTag<?> picture =
+        tag("svg")
+            .attr("viewBox", "-1 -1 " + (STRIP_LEFT + STRIP_WIDTH + 2) + " " + (SIDE + 2))
+            .attr("role", "img")
+            .attr("aria-label", "sparsity");
     picture.with(rectangle(0, 0, SIDE, SIDE).attr("class", "frame"));
     drawEntries(picture);
     for (int i = 0, step = Math.ceilDiv(panels.size(), MOST_PANELS); i < panels.size(); i += step) {
-      picture.with(drawPanel(panels.get(i), i + step < panels.size() ? panels.get(i + step).firstRow() : matrix.rows()));
+      picture.with(
+          drawPanel(
+              panels.get(i),
+              i + step < panels.size() ? panels.get(i + step).firstRow() : matrix.rows()));
     }
-    return div(picture, p(each(colours, layout -> span(layout.getKey()).withClass("key").withStyle("border-color:" + layout.getValue()))));
+    return div(
+        picture,
+        p(
+            each(
+                colours,
+                layout ->
+                    span(layout.getKey())
+                        .withClass("key")
+                        .withStyle("border-color:" + layout.getValue()))));
   }
 
   private void drawEntries(ContainerTag<?> picture) {
@@ -52,11 +67,17 @@ final class SparsityPicture {
     int width = Math.clamp(matrix.cols(), 1, SIDE);
     long[] cells = countEntries(height, width);
     double fullest = Math.log1p((double) Arrays.stream(cells).max().orElseThrow());
-    StringBuilder[] paths = Stream.generate(StringBuilder::new).limit(SHADES).toArray(StringBuilder[]::new);
+    StringBuilder[] paths =
+        Stream.generate(StringBuilder::new).limit(SHADES).toArray(StringBuilder[]::new);
     for (int cell = 0; cell < cells.length; cell++) {
       if (cells[cell] > 0) {
         int shade = (int) Math.min(SHADES - 1, SHADES * Math.log1p((double) cells[cell]) / fullest);
-        paths[shade].append('M').append(cell % width).append(' ').append(cell / width).append("h1v1h-1z");
+        paths[shade]
+            .append('M')
+            .append(cell % width)
+            .append(' ')
+            .append(cell / width)
+            .append("h1v1h-1z");
       }
     }
     for (int shade = 0; shade < SHADES; shade++) {
@@ -64,7 +85,9 @@ final class SparsityPicture {
           tag("path")
               .attr("d", paths[shade].toString())
               .attr("opacity", (shade + 2.0) / (SHADES + 1))
-              .attr("transform", "scale(" + (double) SIDE / width + " " + (double) SIDE / height + ")"));
+              .attr(
+                  "transform",
+                  "scale(" + (double) SIDE / width + " " + (double) SIDE / height + ")"));
     }
   }
 
@@ -85,12 +108,19 @@ final class SparsityPicture {
   private DomContent drawPanel(Panel panel, int endRow) {
     double top = (double) SIDE * panel.firstRow() / matrix.rows();
     double bottom = (double) SIDE * endRow / matrix.rows();
-    StringJoiner text = new StringJoiner(", ", "rows " + panel.firstRow() + " to " + (panel.firstRow() + panel.rows() - 1) + ": ", "");
+    StringJoiner text =
+        new StringJoiner(
+            ", ",
+            "rows " + panel.firstRow() + " to " + (panel.firstRow() + panel.rows() - 1) + ": ",
+            "");
     ContainerTag<?> group = tag("g");
     double left = STRIP_LEFT;
     for (Map.Entry<String, Double> layout : panel.layouts().entrySet()) {
-      String colour = colours.computeIfAbsent(layout.getKey(), _ -> Page.COLOURS.get(colours.size() % Page.COLOURS.size()));
-      group.with(rectangle(left, top, STRIP_WIDTH * layout.getValue(), bottom - top).attr("fill", colour));
+      String colour =
+          colours.computeIfAbsent(
+              layout.getKey(), _ -> Page.COLOURS.get(colours.size() % Page.COLOURS.size()));
+      group.with(
+          rectangle(left, top, STRIP_WIDTH * layout.getValue(), bottom - top).attr("fill", colour));
       left += STRIP_WIDTH * layout.getValue();
       text.add(Math.round(100 * layout.getValue()) + "% " + layout.getKey());
     }
@@ -98,6 +128,10 @@ final class SparsityPicture {
   }
 
   private static ContainerTag<?> rectangle(double x, double y, double width, double height) {
-    return tag("rect").attr("x", (float) x).attr("y", (float) y).attr("width", (float) width).attr("height", (float) height);
+    return tag("rect")
+        .attr("x", (float) x)
+        .attr("y", (float) y)
+        .attr("width", (float) width)
+        .attr("height", (float) height);
   }
 }

@@ -1,9 +1,9 @@
 package org.sparsetune.cli;
 
-import java.util.Locale;
-import org.sparsetune.Plan;
-import org.sparsetune.Options;
 import java.util.Arrays;
+import java.util.Locale;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
 import org.sparsetune.Selector;
 
 /** What a plan cost to make, and how it multiplies beside plain CSR. */
@@ -48,7 +48,9 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
 
   /** Returns the calls after which tuning has paid for itself, or infinity. */
   double breakEvenCalls() {
-    return multiplySeconds < baselineSeconds ? Math.ceil(tuneSeconds / (baselineSeconds - multiplySeconds)) : Double.POSITIVE_INFINITY;
+    return multiplySeconds < baselineSeconds
+        ? Math.ceil(tuneSeconds / (baselineSeconds - multiplySeconds))
+        : Double.POSITIVE_INFINITY;
   }
 
   String describe(Plan plan) {
@@ -74,7 +76,8 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
         duration(baselineSeconds),
         baselineSeconds / multiplySeconds,
         Double.isFinite(breakEvenCalls())
-            ? String.format(Locale.ROOT, "%,.0f calls, with the start-up of a new JVM", breakEvenCalls())
+            ? String.format(
+                Locale.ROOT, "%,.0f calls, with the start-up of a new JVM", breakEvenCalls())
             : "never: plain CSR is as fast");
   }
 

@@ -1,26 +1,21 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.io.MatrixFile;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Locale;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Features;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.Selector;
+import org.sparsetune.io.MatrixFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "tune", description = "Tunes a matrix and times it beside plain CSR.")
 final class TuneCommand implements Callable<Integer> {
-  
 
   @Mixin private Common common = new Common();
   @Mixin private PlanArguments arguments = new PlanArguments();
@@ -29,31 +24,34 @@ final class TuneCommand implements Callable<Integer> {
   private long calls = Options.defaults().expectedCalls();
 
   @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page on the plan.")
-private @Nullable Path page;
+  private @Nullable Path page;
 
-@Override public Integer call() throws IOException {
-Options options = arguments.options(common).expectedCalls(calls);
-Common.checkOutput(page, arguments.matrix);
-MatrixFile file = arguments.load(common);
-long start = System.nanoTime();
-try (Plan plan = Plan.tune(file.matrix(), options)) {
-Timings timings = Timings.measure(plan, options, (System.nanoTime() - start) * 1e-9);
-if (page != null) {
-common.progress("timing the other recipes for " + page);
-Page report = new Page("Tuning " + arguments.matrix);
-new PlanReport(file, plan, options, timings).addTo(report);
-report.write(page);
-}
-print(file.matrix(), plan, timings);
-}
-return 0; }
+  @Override
+  public Integer call() throws IOException {
+    Options options = arguments.options(common).expectedCalls(calls);
+    Common.checkOutput(page, arguments.matrix);
+    MatrixFile file = arguments.load(common);
+    long start = System.nanoTime();
+    try (Plan plan = Plan.tune(file.matrix(), options)) {
+      Timings timings = Timings.measure(plan, options, (System.nanoTime() - start) * 1e-9);
+      if (page != null) {
+        common.progress("timing the other recipes for " + page);
+        Page report = new Page("Tuning " + arguments.matrix);
+        new PlanReport(file, plan, options, timings).addTo(report);
+        report.write(page);
+      }
+      print(file.matrix(), plan, timings);
+    }
+    return 0;
+  }
 
-private void print(CsrMatrix matrix, Plan plan, Timings timings) {
-Map<String, Object> fields = PlanArguments.describe(matrix, plan.explanation());
+  private void print(CsrMatrix matrix, Plan plan, Timings timings) {
+    Map<String, Object> fields = PlanArguments.describe(matrix, plan.explanation());
     fields.put("features", Features.of(matrix));
-fields.put("tuneSeconds", timings.tuneSeconds());
-fields.put("multiplySeconds", timings.multiplySeconds());
-fields.put("baselineSeconds", timings.baselineSeconds());
-fields.put("breakEvenCalls", timings.breakEvenCalls());
-common.print(fields, timings.describe(plan));
-} }
+    fields.put("tuneSeconds", timings.tuneSeconds());
+    fields.put("multiplySeconds", timings.multiplySeconds());
+    fields.put("baselineSeconds", timings.baselineSeconds());
+    fields.put("breakEvenCalls", timings.breakEvenCalls());
+    common.print(fields, timings.describe(plan));
+  }
+}

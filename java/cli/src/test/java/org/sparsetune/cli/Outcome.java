@@ -28,8 +28,14 @@ record Outcome(int status, String out, String err) {
   }
 
   static Outcome inNewJvm(Path scratch, List<String> args) throws Exception {
-    List<String> command = new ArrayList<>(args);
-    command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    return inNewJvm(scratch, List.of(), args);
+  }
+
+  /** Has the command {@code wrapper} start the JVM. */
+  static Outcome inNewJvm(Path scratch, List<String> wrapper, List<String> args) throws Exception {
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(args);
     Path out = Files.createTempFile(scratch, "out", ".txt");
     Path err = Files.createTempFile(scratch, "err", ".txt");
     int status =

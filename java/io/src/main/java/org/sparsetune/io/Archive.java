@@ -1,40 +1,44 @@
 package org.sparsetune.io;
 
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the matrix in a tar archive: {@code Name/Name.mtx} or {@code Name/Name.rb}, as the SuiteSparse
- * collection has it, or else the only matrix file.
+ * Finds the matrix in a tar archive: {@code Name/Name.mtx} or {@code Name/Name.rb}, as the
+ * SuiteSparse collection has it, or else the only matrix file.
  */
 final class Archive {
   private static final Pattern MAIN = Pattern.compile("(?i)(?:.*/)?([^/]+)/\\1\\.(mtx|rb)");
 
   /** macOS adds a member that starts with "._" beside each file. */
-  private static final Pattern ANY = Pattern.compile("(?i)(?:.*/)?(?!\\._)[^/]*\\.(mtx|rb|hb|[rip][usrz]a)");
+  private static final Pattern ANY =
+      Pattern.compile("(?i)(?:.*/)?(?!\\._)[^/]*\\.(mtx|rb|hb|[rip][usrz]a)");
 
   private static final int LONGEST_NAME = 1024;
   private static final int MOST_LISTED = 8;
 
   private Archive() {}
 
-  static void read(Source archive, IOSupplier<Source> again, IOConsumer<Source> reader) throws IOException {
+  static void read(Source archive, IOSupplier<Source> again, IOConsumer<Source> reader)
+      throws IOException {
     List<String> others = new ArrayList<>();
     if (readMember(archive, MAIN, others, reader)) {
       return;
     }
     if (others.size() != 1) {
-      throw archive.error("expected the archive to hold Name/Name.mtx, Name/Name.rb or just one matrix file, but found " + others);
+      throw archive.error(
+          "expected the archive to hold Name/Name.mtx, Name/Name.rb or just one matrix file, but found "
+              + others);
     }
     try (Source reopened = again.get()) {
       if (!readMember(reopened, ANY, others, reader)) {
@@ -43,7 +47,8 @@ final class Archive {
     }
   }
 
-  private static boolean readMember(Source archive, Pattern wanted, List<String> others, IOConsumer<Source> reader)
+  private static boolean readMember(
+      Source archive, Pattern wanted, List<String> others, IOConsumer<Source> reader)
       throws IOException {
     TarArchiveInputStream tar = new TarArchiveInputStream(archive.bytes(), UTF_8.name());
     for (TarArchiveEntry entry; (entry = next(tar, archive)) != null; ) {
@@ -53,7 +58,8 @@ final class Archive {
       }
       if (wanted.matcher(name).matches()) {
         String label = archive.name() + " member " + Fields.printable(name);
-        reader.accept(new Source(label, Packing.peekable(new Packing.Unpacked(tar, label)), entry.getSize()));
+        reader.accept(
+            new Source(label, Packing.peekable(new Packing.Unpacked(tar, label)), entry.getSize()));
         // The checksum comes at the very end.
         archive.bytes().transferTo(OutputStream.nullOutputStream());
         return true;
@@ -65,7 +71,8 @@ final class Archive {
     return false;
   }
 
-  private static @Nullable TarArchiveEntry next(TarArchiveInputStream tar, Source archive) throws IOException {
+  private static @Nullable TarArchiveEntry next(TarArchiveInputStream tar, Source archive)
+      throws IOException {
     try {
       return tar.getNextEntry();
     } catch (IOException | RuntimeException e) {

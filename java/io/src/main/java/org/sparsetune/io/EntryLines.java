@@ -1,14 +1,16 @@
 package org.sparsetune.io;
 
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.lang.invoke.MethodHandles;
 
 /** Parses a chunk of a Matrix Market file's body. An array's values get no row or column here. */
 final class EntryLines {
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long TOP_BITS = EACH_BYTE << 7;
 
   /** Lines to a call of the inner loop, so that the JIT compiler's best code is soon in use. */
   private static final int RUN = 256;
@@ -49,19 +51,22 @@ final class EntryLines {
     }
     int expected = !header.coordinate() ? 1 : header.pattern() ? 2 : 3;
     if (fields.count() != expected) {
-      String wanted = List.of("one value", "row and column", "row, column and value").get(expected - 1);
+      String wanted =
+          List.of("one value", "row and column", "row, column and value").get(expected - 1);
       String hint = fields.count() == expected + 1 ? "; decimals need a point, not a comma" : "";
       throw fields.error("expected " + wanted + ", but found " + fields.count() + " fields" + hint);
     }
     int row = header.coordinate() ? (int) fields.whole(0, "row", 1, header.shape().rows()) - 1 : 0;
-    int column = header.coordinate() ? (int) fields.whole(1, "column", 1, header.shape().cols()) - 1 : 0;
+    int column =
+        header.coordinate() ? (int) fields.whole(1, "column", 1, header.shape().cols()) - 1 : 0;
     batch.add(row, column, header.pattern() ? 1 : fields.number(expected - 1, "value"));
     count++;
   }
 
   /**
    * Takes lines of the usual form in one pass, which is twice as quick as splitting them first, and
-   * returns how many. It stops before any other line, and leaves all errors to {@link #parseAnyLine}.
+   * returns how many. It stops before any other line, and leaves all errors to {@link
+   * #parseAnyLine}.
    */
   private int parsePlainLines() {
     byte[] text = fields.buffer;
@@ -109,8 +114,10 @@ final class EntryLines {
     }
     int lead = digits == 9 ? text[start++] - '0' : 0;
     // Up to eight digits are converted at once: to pairs, then fours, then the whole.
-    long word = ((long) WORDS.get(text, start) ^ ('0' * EACH_BYTE)) << (Long.SIZE - Byte.SIZE * (end - start));
-    if (((word | (word + 0x76 * EACH_BYTE)) & (0x80 * EACH_BYTE)) != 0 || lead < 0 || lead > 9) {
+    long word =
+        ((long) WORDS.get(text, start) ^ ('0' * EACH_BYTE))
+            << (Long.SIZE - Byte.SIZE * (end - start));
+    if (((word | (word + 0x76 * EACH_BYTE)) & TOP_BITS) != 0 || lead < 0 || lead > 9) {
       return end;
     }
     word = ((word * 10) + (word >>> 8)) & 0x00FF00FF00FF00FFL;
@@ -131,7 +138,7 @@ final class EntryLines {
   private static int tokenEnd(byte[] text, int from) {
     for (int at = from; ; at += Long.BYTES) {
       long word = (long) WORDS.get(text, at);
-      long low = (word - (' ' + 1) * EACH_BYTE) & ~word & (0x80 * EACH_BYTE);
+      long low = (word - (' ' + 1) * EACH_BYTE) & ~word & TOP_BITS;
       if (low != 0) {
         return at + (Long.numberOfTrailingZeros(low) >>> 3);
       }

@@ -1,9 +1,8 @@
 package org.sparsetune.io;
 
-import java.nio.file.Path;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.function.DoubleConsumer;
-
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 
@@ -20,7 +19,8 @@ final class Formats {
         }
         Npz.read(file, progress, sink);
       } else if (TarArchiveInputStream.matches(start, start.length)) {
-        Archive.read(source, () -> Packing.open(file, progress), member -> readText(member, threads, sink));
+        Archive.read(
+            source, () -> Packing.open(file, progress), member -> readText(member, threads, sink));
       } else {
         readText(source, threads, sink);
       }

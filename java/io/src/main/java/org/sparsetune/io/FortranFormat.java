@@ -1,10 +1,10 @@
 package org.sparsetune.io;
 
 import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A format such as {@code (16I5)} or {@code (1P,4D20.12)}: so many fields of one width to a line.
@@ -22,7 +22,9 @@ record FortranFormat(int perLine, int width, int decimals, int scale) {
   static List<FortranFormat> parseAll(String line) {
     String text = line.replaceAll("\\s", "").toUpperCase(Locale.ROOT);
     List<FortranFormat> formats = new ArrayList<>();
-    for (Matcher form = FORM.matcher(text); form.lookingAt(); form.region(form.end(), text.length())) {
+    for (Matcher form = FORM.matcher(text);
+        form.lookingAt();
+        form.region(form.end(), text.length())) {
       boolean real = !form.group("kind").equals("I");
       formats.add(
           new FortranFormat(

@@ -1,7 +1,7 @@
 package org.sparsetune.io;
 
-import java.math.BigDecimal;
 import java.io.IOException;
+import java.math.BigDecimal;
 
 /** The numbers of one section of a Harwell-Boeing file, which starts on a line of its own. */
 final class FortranSection {
@@ -52,7 +52,14 @@ final class FortranSection {
   private void advance() throws IOException {
     if (++field >= onLine) {
       if (!text.nextLine(fields)) {
-        throw fields.error("the file ends after " + done + " of the " + total + " " + what + " fields that the header announces");
+        throw fields.error(
+            "the file ends after "
+                + done
+                + " of the "
+                + total
+                + " "
+                + what
+                + " fields that the header announces");
       }
       field = 0;
       onLine = (int) Math.min(format.perLine(), total - done);
@@ -62,8 +69,8 @@ final class FortranSection {
   }
 
   /**
-   * Fields may touch, so they are cut by width. A line of another length is cut at its blanks if that
-   * gives the right count: SciPy writes narrower fields than it declares.
+   * Fields may touch, so they are cut by width. A line of another length is cut at its blanks if
+   * that gives the right count: SciPy writes narrower fields than it declares.
    */
   private void cutLine() throws MatrixFormatException {
     int stop = fields.lineEnd;
@@ -72,11 +79,20 @@ final class FortranSection {
     }
     int length = stop - fields.lineStart;
     inColumns = length == onLine * format.width();
+    if (!inColumns && fields.lineEnd == fields.limit) {
+      throw fields.error(
+          "the file is cut short within a line of "
+              + what
+              + " fields; if it is whole, end that line");
+    }
     if (!inColumns && cutAtBlanks(stop)) {
       return;
     }
     // Past the format's last field, punched cards had a serial number.
-    if (length < onLine * format.width() || (!inColumns && onLine < format.perLine() && !isBlank(fields.lineStart + onLine * format.width()))) {
+    if (length < onLine * format.width()
+        || (!inColumns
+            && onLine < format.perLine()
+            && !isBlank(fields.lineStart + onLine * format.width()))) {
       throw wrongCount();
     }
     inColumns = true;
@@ -93,7 +109,8 @@ final class FortranSection {
   }
 
   private MatrixFormatException wrongCount() {
-    return fields.error("expected " + onLine + " " + what + " fields of " + format.width() + " columns each");
+    return fields.error(
+        "expected " + onLine + " " + what + " fields of " + format.width() + " columns each");
   }
 
   private boolean cutAtBlanks(int stop) {

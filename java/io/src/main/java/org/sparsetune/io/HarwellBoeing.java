@@ -1,16 +1,17 @@
 package org.sparsetune.io;
 
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.regex.Matcher;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.sparsetune.internal.memory.IntPages;
 
 /** Reads Harwell-Boeing and Rutherford-Boeing files, which hold compressed columns. */
 final class HarwellBoeing {
-  private static final Pattern LINE_COUNTS = Pattern.compile("\\s*+\\d++(?:\\s++\\d++){3}(?:\\s++(\\d++))?\\s*+");
+  private static final Pattern LINE_COUNTS =
+      Pattern.compile("\\s*+\\d++(?:\\s++\\d++){3}(?:\\s++(\\d++))?\\s*+");
   private static final Pattern TYPE = Pattern.compile("(?i)[RCIPQ][URSHZ][AE]");
 
   private HarwellBoeing() {}
@@ -37,33 +38,42 @@ final class HarwellBoeing {
     throw unknown;
   }
 
-  private static void readFromType(Text text, Fields fields, String title, boolean rightHandSides, Sink sink)
+  private static void readFromType(
+      Text text, Fields fields, String title, boolean rightHandSides, Sink sink)
       throws IOException {
     String type = fields.text(0).toUpperCase(Locale.ROOT);
     boolean pattern = type.charAt(0) == 'P' || type.charAt(0) == 'Q';
     Shape shape = readShape(fields, type);
     Optional<String> objection =
-        shape.objection(text.source.size(), pattern ? 12 : 20)
+        shape
+            .objection(text.source.size(), pattern ? 12 : 20)
             .or(() -> sink.begin(shape, title.isEmpty() ? List.of() : List.of(title)));
     if (objection.isPresent()) {
       throw fields.error(objection.get());
     }
-    List<FortranFormat> formats = text.nextLine(fields) ? FortranFormat.parseAll(fields.wholeLine()) : List.of();
+    List<FortranFormat> formats =
+        text.nextLine(fields) ? FortranFormat.parseAll(fields.wholeLine()) : List.of();
     if (formats.size() < (pattern || shape.entries() == 0 ? 2 : 3)) {
-      throw fields.error("expected the Fortran formats of pointers, indices and values, like (16I5) (16I5) (4E20.12)");
+      throw fields.error(
+          "expected the Fortran formats of pointers, indices and values, like (16I5) (16I5) (4E20.12)");
     }
     if (rightHandSides) {
       text.nextLine(fields); // describes them
     }
     try (IntPages lengths = new IntPages();
         IntPages rows = new IntPages()) {
-      readLengths(new FortranSection(text, fields, formats.get(0), "pointer", shape.cols() + 1L), shape, lengths);
-      FortranSection indices = new FortranSection(text, fields, formats.get(1), "row", shape.entries());
+      readLengths(
+          new FortranSection(text, fields, formats.get(0), "pointer", shape.cols() + 1L),
+          shape,
+          lengths);
+      FortranSection indices =
+          new FortranSection(text, fields, formats.get(1), "row", shape.entries());
       for (long k = 0; k < shape.entries(); k++) {
         rows.set(k, (int) indices.nextWhole(1, shape.rows()) - 1);
       }
       FortranSection values =
-          new FortranSection(text, fields, formats.get(Math.min(2, formats.size() - 1)), "value", shape.entries());
+          new FortranSection(
+              text, fields, formats.get(Math.min(2, formats.size() - 1)), "value", shape.entries());
       Batch batch = new Batch(shape.mirror());
       long k = 0;
       for (int column = 0; column < shape.cols(); column++) {
@@ -83,7 +93,8 @@ final class HarwellBoeing {
       throw fields.error(Shape.COMPLEX);
     }
     if (type.charAt(2) == 'E') {
-      throw fields.error("the matrix is a list of finite elements, and only assembled ones are supported");
+      throw fields.error(
+          "the matrix is a list of finite elements, and only assembled ones are supported");
     }
     if (fields.count() < 4) {
       throw fields.error("expected the type, then rows, columns and entries");
@@ -99,11 +110,14 @@ final class HarwellBoeing {
         });
   }
 
-  private static void readLengths(FortranSection pointers, Shape shape, IntPages lengths) throws IOException {
+  private static void readLengths(FortranSection pointers, Shape shape, IntPages lengths)
+      throws IOException {
     long last = shape.entries() + 1;
     long start = pointers.nextWhole(shape.cols() == 0 ? last : 1, 1);
     for (int column = 0; column < shape.cols(); column++) {
-      long end = pointers.nextWhole(column == shape.cols() - 1 ? last : start, Math.min(last, start + Integer.MAX_VALUE));
+      long end =
+          pointers.nextWhole(
+              column == shape.cols() - 1 ? last : start, Math.min(last, start + Integer.MAX_VALUE));
       lengths.set(column, (int) (end - start));
       start = end;
     }

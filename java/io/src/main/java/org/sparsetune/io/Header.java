@@ -1,9 +1,9 @@
 package org.sparsetune.io;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.io.IOException;
 
 /** The banner, the comments and the size line of a Matrix Market file. */
 record Header(boolean coordinate, boolean pattern, Shape shape, List<String> comments) {
@@ -24,12 +24,14 @@ record Header(boolean coordinate, boolean pattern, Shape shape, List<String> com
     if (fields.text(3).equalsIgnoreCase("complex")) {
       throw fields.error(Shape.COMPLEX);
     }
-    boolean pattern = word(fields, 3, "field", "real", "double", "integer", "pattern").equals("pattern");
+    boolean pattern =
+        word(fields, 3, "field", "real", "double", "integer", "pattern").equals("pattern");
     if (pattern && !coordinate) {
       throw fields.error("an array cannot be a pattern");
     }
     Shape.Mirror mirror =
-        switch (word(fields, 4, "symmetry", "general", "symmetric", "skew-symmetric", "hermitian")) {
+        switch (word(
+            fields, 4, "symmetry", "general", "symmetric", "skew-symmetric", "hermitian")) {
           case "general" -> Shape.Mirror.NONE;
           case "skew-symmetric" -> Shape.Mirror.NEGATED;
           default -> Shape.Mirror.SAME;
@@ -47,19 +49,24 @@ record Header(boolean coordinate, boolean pattern, Shape shape, List<String> com
     throw fields.error("the file ends before the size line");
   }
 
-  private static String word(Fields fields, int field, String what, String... allowed) throws MatrixFormatException {
+  private static String word(Fields fields, int field, String what, String... allowed)
+      throws MatrixFormatException {
     String word = fields.text(field).toLowerCase(Locale.ROOT);
     if (!List.of(allowed).contains(word)) {
-      throw fields.error("the %s is %s; expected %s".formatted(what, fields.quoted(field), String.join(" or ", allowed)));
+      throw fields.error(
+          "the %s is %s; expected %s"
+              .formatted(what, fields.quoted(field), String.join(" or ", allowed)));
     }
     return word;
   }
 
-  private static Shape readSize(Fields fields, boolean coordinate, Shape.Mirror mirror) throws IOException {
+  private static Shape readSize(Fields fields, boolean coordinate, Shape.Mirror mirror)
+      throws IOException {
     if (fields.count() != (coordinate ? 3 : 2)) {
       throw fields.error(
           "expected the size line to give %s, but found %d fields"
-              .formatted(coordinate ? "rows, columns and entries" : "rows and columns", fields.count()));
+              .formatted(
+                  coordinate ? "rows, columns and entries" : "rows and columns", fields.count()));
     }
     int rows = (int) fields.whole(0, "row count", 0, Shape.MOST_ROWS);
     int cols = (int) fields.whole(1, "column count", 0, Shape.MOST_ROWS);

@@ -1,7 +1,7 @@
 package org.sparsetune.io;
 
-import org.sparsetune.CsrMatrix;
 import java.util.List;
+import org.sparsetune.CsrMatrix;
 
 /**
  * A matrix, and what its file says of it.

@@ -1,20 +1,22 @@
 package org.sparsetune.io;
 
-import org.sparsetune.CsrMatrix;
-import org.sparsetune.Options;
-import java.util.function.DoubleConsumer;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
+import java.util.function.DoubleConsumer;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
 
 /**
  * Reads and writes matrix files.
  *
- * <p>It reads Matrix Market, Rutherford-Boeing, Harwell-Boeing, SciPy's {@code .npz} and SuiteSparse
- * archives, plain or packed with gzip, bzip2 or xz. The content tells the format, whatever the name.
+ * <p>It reads Matrix Market, Rutherford-Boeing, Harwell-Boeing, SciPy's {@code .npz} and
+ * SuiteSparse archives, plain or packed with gzip, bzip2 or xz. The content tells the format,
+ * whatever the name.
  *
- * <p>It writes Matrix Market that reads back exactly, packed if the name ends in {@code .gz}, {@code
- * .bz2} or {@code .xz}. An existing file is replaced only once the new one is whole.
+ * <p>It writes Matrix Market that reads back exactly, packed if the name ends in {@code .gz},
+ * {@code .bz2} or {@code .xz}. An existing file is replaced only once the new one is whole.
  */
 public final class MatrixFiles {
   private MatrixFiles() {}
@@ -35,7 +37,8 @@ public final class MatrixFiles {
    * @param threads the most threads that parse
    * @param progress is told, on the calling thread, the share of the file that has been read
    */
-  public static MatrixFile load(Path file, int threads, DoubleConsumer progress) throws IOException {
+  public static MatrixFile load(Path file, int threads, DoubleConsumer progress)
+      throws IOException {
     int checked = Options.defaults().threads(threads).threads();
     MatrixSink sink = new MatrixSink();
     Formats.read(file, checked, requireNonNull(progress, "progress"), sink);
@@ -60,7 +63,8 @@ public final class MatrixFiles {
    */
   public static void write(Path file, CsrMatrix matrix) throws IOException {
     if (file.toString().matches("(?is).*\\.(npz|zip|rb|hb|[rip][usr]a|tar|tgz)(\\.(gz|bz2|xz))?")) {
-      throw new IllegalArgumentException(file + ": only Matrix Market can be written; name the file .mtx");
+      throw new IllegalArgumentException(
+          file + ": only Matrix Market can be written; name the file .mtx");
     }
     Packing.write(file, text -> MatrixMarketWriter.write(text, matrix));
   }

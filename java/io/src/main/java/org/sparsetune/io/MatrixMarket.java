@@ -1,14 +1,14 @@
 package org.sparsetune.io;
 
-import java.util.ArrayDeque;
 import java.io.IOException;
-import java.util.Optional;
 import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** Reads a Matrix Market file. Chunks are parsed in parallel, and passed on in their order. */
 final class MatrixMarket {
@@ -39,7 +39,8 @@ final class MatrixMarket {
   static void read(Text text, Fields fields, int threads, Sink sink) throws IOException {
     Header header = Header.read(text, fields);
     Optional<String> objection =
-        header.shape()
+        header
+            .shape()
             .objection(text.source.size(), !header.coordinate() ? 0 : header.pattern() ? 8 : 16)
             .or(() -> sink.begin(header.shape(), header.comments()));
     if (objection.isPresent()) {
@@ -52,7 +53,8 @@ final class MatrixMarket {
   }
 
   /** Returns the number of entry lines, and leaves {@code fields} at the last line's number. */
-  static long readBody(Header header, Text text, Fields fields, int threads, Sink sink) throws IOException {
+  static long readBody(Header header, Text text, Fields fields, int threads, Sink sink)
+      throws IOException {
     MatrixMarket body = new MatrixMarket(header, sink);
     EntryLines first = new EntryLines(header, fields);
     do {
@@ -61,7 +63,10 @@ final class MatrixMarket {
     } while (threads == 1 && text.fill(fields));
     body.linesBefore = fields.line;
     if (threads > 1 && text.fill(fields)) {
-      body.readInParallel(text, first, Math.min(threads, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
+      body.readInParallel(
+          text,
+          first,
+          Math.min(threads, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
       fields.line = body.linesBefore;
     }
     sink.drain(body.placed);
@@ -70,13 +75,18 @@ final class MatrixMarket {
 
   private void readInParallel(Text text, EntryLines filled, int threads) throws IOException {
     Deque<Pending> pending = new ArrayDeque<>();
-    try (ExecutorService pool = Executors.newFixedThreadPool(threads, Thread.ofPlatform().daemon().name("sparsetune-reader").factory())) {
+    try (ExecutorService pool =
+        Executors.newFixedThreadPool(
+            threads, Thread.ofPlatform().daemon().name("sparsetune-reader").factory())) {
       EntryLines free = filled;
       do {
         EntryLines lines = free;
         lines.fields.line = 0;
         pending.add(new Pending(lines, lines.fields.next, pool.submit(() -> parses(lines))));
-        free = pending.size() <= 2 * threads ? new EntryLines(header, text.newFields()) : finish(pending.remove());
+        free =
+            pending.size() <= 2 * threads
+                ? new EntryLines(header, text.newFields())
+                : finish(pending.remove());
       } while (text.fill(free.fields));
       while (!pending.isEmpty()) {
         finish(pending.remove());

@@ -1,7 +1,7 @@
 package org.sparsetune.io;
 
-import java.io.Writer;
 import java.io.IOException;
+import java.io.Writer;
 import org.sparsetune.CsrMatrix;
 
 /** Writes each value with the fewest digits that read back as the same double. */
@@ -31,7 +31,9 @@ final class MatrixMarketWriter {
         values = new double[columns.length];
       }
       for (int k = 0, length = matrix.copyRow(row, columns, values, 0); k < length; k++) {
-        endLine(text, lines.append(row + 1).append(' ').append(columns[k] + 1).append(' ').append(values[k]));
+        endLine(
+            text,
+            lines.append(row + 1).append(' ').append(columns[k] + 1).append(' ').append(values[k]));
       }
     }
     text.append(lines);

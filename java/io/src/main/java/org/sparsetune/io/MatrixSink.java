@@ -1,10 +1,11 @@
 package org.sparsetune.io;
 
-import org.sparsetune.CsrMatrix;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
 
 /** Collects a matrix. */
 final class MatrixSink implements Sink {

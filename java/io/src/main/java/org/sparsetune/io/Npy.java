@@ -1,19 +1,20 @@
 package org.sparsetune.io;
 
-import java.util.zip.CRC32;
-import java.util.zip.ZipEntry;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.math.BigInteger;
-import java.util.regex.Pattern;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.io.IOException;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import java.util.Arrays;
-import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.zip.ZipEntry;
 
 /** One NumPy array of an {@code .npz} file, read in the order in which it is stored. */
 final class Npy {
@@ -24,7 +25,8 @@ final class Npy {
   /** Deflate packs no tighter. */
   private static final int BEST_RATIO = 1040;
 
-  private static final Pattern TYPE = Pattern.compile("'descr'\\s*:\\s*'([<>|=])([a-zA-Z])(\\d{0,4})'");
+  private static final Pattern TYPE =
+      Pattern.compile("'descr'\\s*:\\s*'([<>|=])([a-zA-Z])(\\d{0,4})'");
   private static final Pattern SHAPE = Pattern.compile("'shape'\\s*:\\s*\\(([\\d\\sL,]{0,200})\\)");
 
   final List<Long> shape;
@@ -57,14 +59,30 @@ final class Npy {
       throw error(Shape.COMPLEX);
     }
     if (!(kind + type.group(3)).matches("b1|[iu][1248]|f[248]|[SU]\\d+")) {
-      throw error("the type " + kind + type.group(3) + " is not supported" + (kind == 'O' ? ": it is pickled" : ""));
+      throw error(
+          "the type "
+              + kind
+              + type.group(3)
+              + " is not supported"
+              + (kind == 'O' ? ": it is pickled" : ""));
     }
     fortranOrder = Pattern.compile("'fortran_order'\\s*:\\s*True").matcher(header).find();
-    List<BigInteger> claimed = Pattern.compile("\\d+").matcher(sizes.group(1)).results().map(size -> new BigInteger(size.group())).toList();
+    List<BigInteger> claimed =
+        Pattern.compile("\\d+")
+            .matcher(sizes.group(1))
+            .results()
+            .map(size -> new BigInteger(size.group()))
+            .toList();
     BigInteger count = claimed.stream().reduce(BigInteger.ONE, BigInteger::multiply);
     long held = Math.min(entry.getSize(), BEST_RATIO * fileBytes) / Math.max(1, itemBytes);
-    if (count.compareTo(BigInteger.valueOf(held)) > 0 || claimed.stream().anyMatch(size -> size.bitLength() > 53)) {
-      throw error("the header announces the shape " + claimed + ", but there is room for only " + held + " elements");
+    if (count.compareTo(BigInteger.valueOf(held)) > 0
+        || claimed.stream().anyMatch(size -> size.bitLength() > 53)) {
+      throw error(
+          "the header announces the shape "
+              + claimed
+              + ", but there is room for only "
+              + held
+              + " elements");
     }
     shape = claimed.stream().map(BigInteger::longValue).toList();
     length = count.longValue();
@@ -98,7 +116,10 @@ final class Npy {
       }
     }
     return switch (kind) {
-      case 'f' -> itemBytes == 8 ? buffer.getDouble() : itemBytes == 4 ? buffer.getFloat() : Float.float16ToFloat(buffer.getShort());
+      case 'f' ->
+          itemBytes == 8
+              ? buffer.getDouble()
+              : itemBytes == 4 ? buffer.getFloat() : Float.float16ToFloat(buffer.getShort());
       case 'i' -> (double) nextBits();
       case 'u', 'b' -> {
         long bits = nextBits() & (-1L >>> (Long.SIZE - Byte.SIZE * itemBytes));
@@ -120,7 +141,14 @@ final class Npy {
   long nextWhole(String what, long least, long most) throws IOException {
     double value = nextValue();
     if (!(value >= least && value <= most && value == Math.rint(value))) {
-      throw error(what + " " + (value == (long) value ? String.valueOf((long) value) : value) + " is outside " + least + ".." + most);
+      throw error(
+          what
+              + " "
+              + (value == (long) value ? String.valueOf((long) value) : value)
+              + " is outside "
+              + least
+              + ".."
+              + most);
     }
     return (long) value;
   }

@@ -1,20 +1,23 @@
 package org.sparsetune.io;
 
-import java.util.zip.ZipEntry;
-import java.util.ArrayList;
-import java.io.EOFException;
-import java.util.List;
-import java.util.function.DoubleConsumer;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.util.zip.ZipException;
-import org.sparsetune.internal.memory.IntPages;
-import java.util.zip.ZipFile;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-/** Reads what SciPy's {@code save_npz} writes: CSR, CSC, BSR, COO or DIA. No array is held whole. */
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.sparsetune.internal.memory.IntPages;
+
+/**
+ * Reads what SciPy's {@code save_npz} writes: CSR, CSC, BSR, COO or DIA. No array is held whole.
+ */
 final class Npz {
   /** Beyond this, blocks in Fortran order take too many passes over the indices. */
   private static final int MOST_BLOCK_PASSES = 1024;
@@ -33,7 +36,8 @@ final class Npz {
   static void read(Path file, DoubleConsumer progress, Sink sink) throws IOException {
     try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
       if (zip.getEntry("format.npy") == null) {
-        throw new MatrixFormatException(file + ": this ZIP file has no format.npy, so scipy.sparse.save_npz did not write it");
+        throw new MatrixFormatException(
+            file + ": this ZIP file has no format.npy, so scipy.sparse.save_npz did not write it");
       }
       new Npz(file, zip, progress, sink).readEntries();
     } catch (ZipException | EOFException e) {
@@ -60,13 +64,19 @@ final class Npz {
     if (entry == null) {
       throw new MatrixFormatException(file + ": the member " + array + ".npy is missing");
     }
-    opened.add(new Npy(file + " member " + entry.getName(), zip.getInputStream(entry), entry, Files.size(file)));
+    opened.add(
+        new Npy(
+            file + " member " + entry.getName(),
+            zip.getInputStream(entry),
+            entry,
+            Files.size(file)));
     return opened.getLast();
   }
 
   private void readEntries() throws IOException {
     Shape shape = new Shape(rows, cols, data.length, Shape.Mirror.NONE);
-    Optional<String> objection = shape.objection(Source.UNKNOWN, 8).or(() -> sink.begin(shape, List.of()));
+    Optional<String> objection =
+        shape.objection(Source.UNKNOWN, 8).or(() -> sink.begin(shape, List.of()));
     if (objection.isPresent()) {
       throw data.error(objection.get());
     }
@@ -78,7 +88,9 @@ final class Npz {
       case "bsr" -> readBlocks();
       case "coo" -> readCoordinates();
       case "dia" -> readDiagonals();
-      default -> throw format.error("the format is '" + Fields.printable(name) + "'; expected csr, csc, bsr, coo or dia");
+      default ->
+          throw format.error(
+              "the format is '" + Fields.printable(name) + "'; expected csr, csc, bsr, coo or dia");
     }
     for (Npy array : opened) {
       array.verify();
@@ -119,7 +131,8 @@ final class Npz {
   private void readBlocks() throws IOException {
     List<Long> sizes = data.shape;
     if (sizes.size() != 3 || !divides(sizes.get(1), rows) || !divides(sizes.get(2), cols)) {
-      throw data.error("blocks of shape " + sizes + " do not tile a matrix of " + rows + " x " + cols);
+      throw data.error(
+          "blocks of shape " + sizes + " do not tile a matrix of " + rows + " x " + cols);
     }
     long blocks = sizes.get(0);
     int height = sizes.get(1).intValue();
@@ -143,7 +156,12 @@ final class Npz {
     for (int cell = 0; cell < cells; cell++) {
       int i = cell % height;
       int j = cell / height;
-      long used = readCompressed(rows / height, cols / width, blocks, (row, column) -> add(row * height + i, column * width + j));
+      long used =
+          readCompressed(
+              rows / height,
+              cols / width,
+              blocks,
+              (row, column) -> add(row * height + i, column * width + j));
       for (; used < blocks; used++) {
         nextValue();
       }
@@ -164,7 +182,9 @@ final class Npz {
       columnOf.nextValue(); // the rows come first
     }
     for (long k = 0; k < data.length; k++) {
-      add((int) rowOf.nextWhole("row", 0, rows - 1L), (int) columnOf.nextWhole("column", 0, cols - 1L));
+      add(
+          (int) rowOf.nextWhole("row", 0, rows - 1L),
+          (int) columnOf.nextWhole("column", 0, cols - 1L));
     }
   }
 
@@ -172,7 +192,11 @@ final class Npz {
   private void readDiagonals() throws IOException {
     Npy offsets = open("offsets");
     if (data.shape.size() != 2 || data.shape.getFirst() != offsets.length) {
-      throw data.error("expected one row for each of " + offsets.length + " offsets, but the shape is " + data.shape);
+      throw data.error(
+          "expected one row for each of "
+              + offsets.length
+              + " offsets, but the shape is "
+              + data.shape);
     }
     try (IntPages offsetOf = new IntPages()) {
       for (long d = 0; d < offsets.length; d++) {

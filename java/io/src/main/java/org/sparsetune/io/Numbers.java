@@ -1,8 +1,9 @@
 package org.sparsetune.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.Locale;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Parses real numbers as Java, C and Fortran write them. It is for one thread. */
 final class Numbers {
@@ -36,7 +37,9 @@ final class Numbers {
     };
   }
 
-  /** The exponent's letter may be D or Q, or be missing as in 1.5-105, and its plus may be a blank. */
+  /**
+   * The exponent's letter may be D or Q, or be missing as in 1.5-105, and its plus may be a blank.
+   */
   private double parseFortran(byte[] text, int from, int to) {
     if (respelt.length < 2 * (to - from)) {
       respelt = new byte[2 * (to - from)];

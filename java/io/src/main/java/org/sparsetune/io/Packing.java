@@ -1,29 +1,29 @@
 package org.sparsetune.io;
 
-import org.sparsetune.io.internal.WholeFile;
-import java.io.IOException;
-import java.util.Locale;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.io.OutputStreamWriter;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
-import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
-import java.io.PushbackInputStream;
-import java.nio.file.FileSystemException;
-import java.io.Writer;
-import java.util.zip.GZIPInputStream;
-import java.io.BufferedInputStream;
-import java.util.function.DoubleConsumer;
-import java.io.BufferedOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PushbackInputStream;
+import java.io.Writer;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.DoubleConsumer;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZUtils;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.io.internal.WholeFile;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
@@ -54,14 +54,16 @@ final class Packing {
       InputStream unpacked = unpack(bytes, file);
       return unpacked == null
           ? new Source(file.toString(), bytes, size)
-          : new Source(file.toString(), peekable(new Unpacked(unpacked, file.toString())), Source.UNKNOWN);
+          : new Source(
+              file.toString(), peekable(new Unpacked(unpacked, file.toString())), Source.UNKNOWN);
     } catch (IOException | RuntimeException e) {
       raw.close();
       throw e;
     }
   }
 
-  private static @Nullable InputStream unpack(PushbackInputStream bytes, Path file) throws IOException {
+  private static @Nullable InputStream unpack(PushbackInputStream bytes, Path file)
+      throws IOException {
     byte[] start = peek(bytes);
     InputStream buffered = new BufferedInputStream(bytes, BUFFER_BYTES);
     try {
@@ -71,7 +73,9 @@ final class Packing {
       if (BZip2CompressorInputStream.matches(start, start.length)) {
         return new BZip2CompressorInputStream(buffered, true);
       }
-      return XZUtils.matches(start, start.length) ? new XZInputStream(buffered, XZ_LIMIT_KIB) : null;
+      return XZUtils.matches(start, start.length)
+          ? new XZInputStream(buffered, XZ_LIMIT_KIB)
+          : null;
     } catch (IOException e) {
       throw damaged(file.toString(), e);
     }

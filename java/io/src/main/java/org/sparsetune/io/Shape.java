@@ -1,7 +1,7 @@
 package org.sparsetune.io;
 
-import org.sparsetune.internal.memory.MemoryBudget;
 import java.util.Optional;
+import org.sparsetune.internal.memory.MemoryBudget;
 
 /**
  * What a file declares before its entries.
@@ -35,18 +35,35 @@ record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
       return Optional.of("a symmetric matrix must be square, but this is " + rows + " x " + cols);
     }
     if (entries > SMALL && fileBytes != Source.UNKNOWN && entries > fileBytes) {
-      return Optional.of("the header announces " + entries + " entries, but the file has only " + fileBytes + " bytes");
+      return Optional.of(
+          "the header announces "
+              + entries
+              + " entries, but the file has only "
+              + fileBytes
+              + " bytes");
     }
     long needed = entries * entryBytes + (long) rows * Long.BYTES;
     if (needed > 16 * SMALL && needed > MemoryBudget.machineBytes()) {
       return Optional.of(
-          "the header announces " + entries + " entries in " + rows + " rows, which need " + (needed >> 20)
-              + " MiB, but the machine has " + (MemoryBudget.machineBytes() >> 20) + " MiB of memory");
+          "the header announces "
+              + entries
+              + " entries in "
+              + rows
+              + " rows, which need "
+              + (needed >> 20)
+              + " MiB, but the machine has "
+              + (MemoryBudget.machineBytes() >> 20)
+              + " MiB of memory");
     }
     // Nothing in the file backs such a size, and no solver could hold a vector of it.
     if (longest / 16 > entries && longest * Double.BYTES > Runtime.getRuntime().maxMemory()) {
       return Optional.of(
-          "the header announces " + rows + " x " + cols + " for only " + entries
+          "the header announces "
+              + rows
+              + " x "
+              + cols
+              + " for only "
+              + entries
               + " entries, and one vector of that length needs more memory than the heap has; if the size is right, raise -Xmx");
     }
     return Optional.empty();

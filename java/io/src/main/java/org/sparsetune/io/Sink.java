@@ -1,7 +1,7 @@
 package org.sparsetune.io;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 
 /** Where a reader puts a file's content. */
 interface Sink {

@@ -1,8 +1,8 @@
 package org.sparsetune.io;
 
-import java.io.PushbackInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.PushbackInputStream;
 
 /**
  * The bytes of a file, or of a member of an archive.

@@ -1,11 +1,12 @@
 package org.sparsetune.io;
 
-import java.io.InputStreamReader;
-import java.io.IOException;
-import java.util.Arrays;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.util.Arrays;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -38,14 +39,15 @@ final class Text {
     return !marked.hasBOM() || marked.hasBOM(ByteOrderMark.UTF_8)
         ? marked
         : ReaderInputStream.builder()
-            .setReader(new InputStreamReader(marked, marked.getBOMCharsetName()))
+            .setReader(new InputStreamReader(marked, Charset.forName(marked.getBOMCharsetName())))
             .setCharset(UTF_8)
             .get();
   }
 
   Fields newFields() {
     // UTF-16 can grow by half.
-    long size = source.size() == Source.UNKNOWN ? LONGEST_LINE : Math.min(LONGEST_LINE, source.size());
+    long size =
+        source.size() == Source.UNKNOWN ? LONGEST_LINE : Math.min(LONGEST_LINE, source.size());
     return new Fields(source.name(), (int) Math.min(LONGEST_LINE, 2 * size + 1));
   }
 

@@ -1,9 +1,9 @@
 package org.sparsetune.io;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Arrays;
 
 /** Collects a matrix of one row or one column. */
 final class VectorSink implements Sink {
@@ -16,7 +16,8 @@ final class VectorSink implements Sink {
   @Override
   public Optional<String> begin(Shape shape, List<String> comments) {
     if (shape.rows() != 1 && shape.cols() != 1) {
-      return Optional.of("a vector has one column or one row, but this is " + shape.rows() + " x " + shape.cols());
+      return Optional.of(
+          "a vector has one column or one row, but this is " + shape.rows() + " x " + shape.cols());
     }
     length = shape.rows() * shape.cols();
     return (long) length * Double.BYTES > Runtime.getRuntime().maxMemory()

@@ -1,10 +1,9 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.library.NativeLibrary;
-
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.sparsetune.Backend;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.library.NativeLibrary;
 
 /** Finds the back end to use, and says why. Each is probed once, and only when it is wanted. */
 public final class Engines {
@@ -52,4 +51,3 @@ public final class Engines {
     return choice;
   }
 }
-

@@ -1,15 +1,14 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.encode.PanelTally;
-import java.util.List;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.encode.PanelTally;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.hardware.Stopwatch;
 import org.sparsetune.internal.matrix.CsrStorage;
@@ -87,9 +86,11 @@ public final class Executable implements AutoCloseable {
     return outline.entriesByLayout();
   }
 
-  public List<PanelTally> panels() { return outline.panels(); }
+  public List<PanelTally> panels() {
+    return outline.panels();
+  }
 
-public int splitRowCount() {
+  public int splitRowCount() {
     return outline.splitRows().count();
   }
 

@@ -1,13 +1,12 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.encode.Target;
-import org.sparsetune.internal.encode.SplitRows;
-
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.sparsetune.internal.encode.Encoding;
+import org.sparsetune.internal.encode.SplitRows;
+import org.sparsetune.internal.encode.Target;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Task;
 import org.sparsetune.internal.matrix.CsrStorage;
@@ -63,6 +62,8 @@ final class Loader {
         taskRows,
         encoding.workLength(),
         encoding.splitRows(),
-        Collections.unmodifiableMap(entriesByLayout), encoding.panels(), recipe.target().ordered() && SplitRows.anyLonger(matrix, Target.CRITICAL_ENTRIES));
+        Collections.unmodifiableMap(entriesByLayout),
+        encoding.panels(),
+        recipe.target().ordered() && SplitRows.anyLonger(matrix, Target.CRITICAL_ENTRIES));
   }
 }

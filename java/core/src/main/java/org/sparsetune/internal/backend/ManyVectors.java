@@ -1,8 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.memory.NativeMemory;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
@@ -12,7 +9,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.encode.Partition;
 import org.sparsetune.internal.hardware.Caches;
+import org.sparsetune.internal.library.Isa;
 import org.sparsetune.internal.matrix.CsrStorage;
+import org.sparsetune.internal.memory.NativeMemory;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.threads.Crew;
 import org.sparsetune.internal.threads.Passes;
@@ -150,7 +149,9 @@ public final class ManyVectors implements AutoCloseable {
               | (isStreamed(matrix) ? PREFETCH_MATRIX : 0);
       for (int first = from, end; first < to; first = end) {
         end = isa == null ? to : matrix.contiguousEnd(first, to);
-        if (isa != null && end > first && (matrix.rowStart(end) - matrix.rowStart(first)) * count <= 16L * TASK_WORK) {
+        if (isa != null
+            && end > first
+            && (matrix.rowStart(end) - matrix.rowStart(first)) * count <= 16L * TASK_WORK) {
           Downcalls.runMany(
               isa.code(),
               matrix.addresses(first),
@@ -190,4 +191,3 @@ public final class ManyVectors implements AutoCloseable {
     }
   }
 }
-

@@ -1,17 +1,15 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.bindings.Abi;
-
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.memory.NativeMemory;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.NativeMemory;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.threads.Crew;
 
@@ -31,7 +29,7 @@ final class NativeCall extends Call {
   private final long sumsStride;
   private final MemorySegment[] sums;
   private @Nullable OffHeap sumsBlock;
-private final @Nullable Staging staging;
+  private final @Nullable Staging staging;
 
   NativeCall(NativeProgram program, Outline outline) {
     super(outline);
@@ -42,9 +40,12 @@ private final @Nullable Staging staging;
     sumsStride = OffHeap.align((long) outline.taskRows() * Double.BYTES) / Double.BYTES;
     sums = new MemorySegment[Crew.SHARED.members(outline.threads())];
     Arrays.fill(sums, work); // never read until prepareScaling replaces it
-staging = outline.hasLongTask() ? new Staging(outline) : null; }
+    staging = outline.hasLongTask() ? new Staging(outline) : null;
+  }
 
-static boolean isShared(MemorySegment segment) { return segment.isAccessibleBy(STRANGER); }
+  static boolean isShared(MemorySegment segment) {
+    return segment.isAccessibleBy(STRANGER);
+  }
 
   /** C must not see a misaligned double, nor a mapped file, whose truncation would crash it. */
   @Override
@@ -80,7 +81,10 @@ static boolean isShared(MemorySegment segment) { return segment.isAccessibleBy(S
     MemorySegment struct = program.tasks[task];
     MemorySegment from = xSegment;
     MemorySegment to = ySegment;
-    if (staging != null) { Abi.st_run_task(isa, struct, alpha, staging.x(), 0, beta, staging.y(), 0, work, sums[member]); } else if (isSingle()) { runOnFloats(struct, sums[member]);
+    if (staging != null) {
+      Abi.st_run_task(isa, struct, alpha, staging.x(), 0, beta, staging.y(), 0, work, sums[member]);
+    } else if (isSingle()) {
+      runOnFloats(struct, sums[member]);
     } else if (from == null || to == null) {
       runOnArrays(struct, sums[member]);
     } else {
@@ -135,8 +139,12 @@ static boolean isShared(MemorySegment segment) { return segment.isAccessibleBy(S
   }
 
   @Override
-  void runTasks(int first, int count, int threads) { if (staging != null) { runStaged(staging, first, count, threads); return; }
-if (program.schedule == Schedule.CREW
+  void runTasks(int first, int count, int threads) {
+    if (staging != null) {
+      runStaged(staging, first, count, threads);
+      return;
+    }
+    if (program.schedule == Schedule.CREW
         || threads == 1
         || isSingle()
         || !TeamLeaders.admitsCurrentThread()) {
@@ -164,20 +172,31 @@ if (program.schedule == Schedule.CREW
   }
 
   /** Such a plan is reproducible, so it has one phase and works on doubles. */
-private void runStaged(Staging copies, int first, int count, int threads) {
-MemorySegment source = xSegment == null ? MemorySegment.ofArray(x).asSlice((long) xOffset * Double.BYTES) : xSegment;
-MemorySegment target = ySegment == null ? MemorySegment.ofArray(y).asSlice((long) yOffset * Double.BYTES) : ySegment;
-copies.copy(source, copies.x());
-if (beta != 0) { copies.copy(target, copies.y()); }
-super.runTasks(first, count, threads);
-copies.copy(copies.y(), target);
-}
+  private void runStaged(Staging copies, int first, int count, int threads) {
+    MemorySegment source =
+        xSegment == null
+            ? MemorySegment.ofArray(x).asSlice((long) xOffset * Double.BYTES)
+            : xSegment;
+    MemorySegment target =
+        ySegment == null
+            ? MemorySegment.ofArray(y).asSlice((long) yOffset * Double.BYTES)
+            : ySegment;
+    copies.copy(source, copies.x());
+    if (beta != 0) {
+      copies.copy(target, copies.y());
+    }
+    super.runTasks(first, count, threads);
+    copies.copy(copies.y(), target);
+  }
 
-@Override public void close() { if (staging != null) { staging.close(); }
+  @Override
+  public void close() {
+    if (staging != null) {
+      staging.close();
+    }
     workBlock.close();
     if (sumsBlock != null) {
       sumsBlock.close();
     }
   }
 }
-

@@ -1,12 +1,11 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-
 import java.util.EnumSet;
 import java.util.Set;
 import org.sparsetune.Backend;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.library.Isa;
 
 /** The C kernels for one instruction set, which the machine must support. */
 public record NativeEngine(Isa instructionSet) implements Engine {
@@ -42,4 +41,3 @@ public record NativeEngine(Isa instructionSet) implements Engine {
     return new NativeProgram(instructionSet, schedule);
   }
 }
-

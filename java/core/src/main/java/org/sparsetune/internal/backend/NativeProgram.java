@@ -1,8 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.memory.NativeMemory;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -20,6 +17,8 @@ import org.sparsetune.internal.bindings.st_task;
 import org.sparsetune.internal.bindings.st_tile;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.format.Task;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.NativeMemory;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.threads.Crew;
 
@@ -228,4 +227,3 @@ final class NativeProgram implements Program {
     blocks.clear();
   }
 }
-

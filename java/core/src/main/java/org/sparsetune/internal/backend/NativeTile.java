@@ -1,7 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-
 import static java.lang.foreign.ValueLayout.JAVA_CHAR;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
@@ -14,6 +12,7 @@ import org.sparsetune.internal.format.IndexCode;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Task;
 import org.sparsetune.internal.format.Tile;
+import org.sparsetune.internal.library.Isa;
 
 /** A tile in the narrowest codes that hold it exactly, on its way off the heap. */
 final class NativeTile {
@@ -125,4 +124,3 @@ final class NativeTile {
     }
   }
 }
-

@@ -1,9 +1,8 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.encode.PanelTally;
-
 import java.util.List;
 import java.util.Map;
+import org.sparsetune.internal.encode.PanelTally;
 import org.sparsetune.internal.encode.SplitRows;
 import org.sparsetune.internal.format.Layout;
 
@@ -23,6 +22,8 @@ public record Outline(
     int taskRows,
     int workLength,
     SplitRows splitRows,
-    Map<Layout, Long> entriesByLayout, List<PanelTally> panels, boolean hasLongTask) {
+    Map<Layout, Long> entriesByLayout,
+    List<PanelTally> panels,
+    boolean hasLongTask) {
   record Rows(int from, int to) {}
 }

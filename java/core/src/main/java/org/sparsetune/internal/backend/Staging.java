@@ -1,9 +1,9 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.memory.OffHeap;
-import org.sparsetune.internal.memory.NativeMemory;
-import org.sparsetune.internal.threads.Passes;
 import java.lang.foreign.MemorySegment;
+import org.sparsetune.internal.memory.NativeMemory;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.threads.Passes;
 
 /**
  * Copies of x and y off the heap, for a plan with a row that is too long for one critical call and
@@ -32,12 +32,18 @@ final class Staging implements AutoCloseable {
   void copy(MemorySegment source, MemorySegment target) {
     Passes.Pass piece =
         (from, to) -> {
-          MemorySegment.copy(source, (long) from * Double.BYTES, target, (long) from * Double.BYTES, (long) (to - from) * Double.BYTES);
+          MemorySegment.copy(
+              source,
+              (long) from * Double.BYTES,
+              target,
+              (long) from * Double.BYTES,
+              (long) (to - from) * Double.BYTES);
           return 0;
         };
     // A confined segment takes only its owner's thread.
     boolean shared = NativeCall.isShared(source) && NativeCall.isShared(target);
-    (shared ? passes : new Passes(1)).run((int) (Math.min(source.byteSize(), target.byteSize()) / Double.BYTES), piece);
+    (shared ? passes : new Passes(1))
+        .run((int) (Math.min(source.byteSize(), target.byteSize()) / Double.BYTES), piece);
   }
 
   @Override

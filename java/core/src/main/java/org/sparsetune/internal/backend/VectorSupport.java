@@ -1,10 +1,9 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Availability;
-
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Optional;
+import org.sparsetune.internal.library.Availability;
 
 /** Finds out whether the Vector API is present, and faster than plain Java. */
 final class VectorSupport {
@@ -41,4 +40,3 @@ final class VectorSupport {
     }
   }
 }
-

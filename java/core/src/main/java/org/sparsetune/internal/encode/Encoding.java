@@ -31,8 +31,13 @@ public final class Encoding {
 
   public Encoding(CsrStorage matrix, Strategy strategy, Target target) {
     this.matrix = matrix;
-    long longest = target.ordered() ? Long.MAX_VALUE : strategy.isPlainCsr() ? Target.CRITICAL_ENTRIES : SplitRows.longestForBalance(matrix, target);
-splitRows = new SplitRows(matrix, target, longest, work);
+    long longest =
+        target.ordered()
+            ? Long.MAX_VALUE
+            : strategy.isPlainCsr()
+                ? Target.CRITICAL_ENTRIES
+                : SplitRows.longestForBalance(matrix, target);
+    splitRows = new SplitRows(matrix, target, longest, work);
     Function<Workspace, Strategy.RangeEncoder> maker = strategy.prepare(matrix, target, work);
     newEncoders =
         () -> {
@@ -48,7 +53,12 @@ splitRows = new SplitRows(matrix, target, longest, work);
 
   private void addRowTasks(Strategy strategy, Target target) {
     // The published baseline counts entries alone, which would not bound a task of empty rows.
-    long rowWork = !strategy.isPlainCsr() || matrix.nonzeros() < matrix.rows() || matrix.rows() > 16 * Target.CRITICAL_ENTRIES ? ROW_WORK : 0;
+    long rowWork =
+        !strategy.isPlainCsr()
+                || matrix.nonzeros() < matrix.rows()
+                || matrix.rows() > 16 * Target.CRITICAL_ENTRIES
+            ? ROW_WORK
+            : 0;
     int[] first =
         Partition.cut(
             matrix.rows(),
@@ -112,13 +122,18 @@ splitRows = new SplitRows(matrix, target, longest, work);
   }
 
   /** Returns all panels in the order of their rows, once all tasks are encoded. */
-public List<PanelTally> panels() {
-List<PanelTally> panels = new ArrayList<>();
-for (Encoders own : encoders) { if (own != null) { panels.addAll(own.workspace().tallies); } }
-panels.sort(Comparator.comparingInt(PanelTally::firstRow));
-return panels; }
+  public List<PanelTally> panels() {
+    List<PanelTally> panels = new ArrayList<>();
+    for (Encoders own : encoders) {
+      if (own != null) {
+        panels.addAll(own.workspace().tallies);
+      }
+    }
+    panels.sort(Comparator.comparingInt(PanelTally::firstRow));
+    return panels;
+  }
 
-public SplitRows splitRows() {
+  public SplitRows splitRows() {
     return splitRows;
   }
 }

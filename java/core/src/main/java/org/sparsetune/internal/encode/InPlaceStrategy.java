@@ -54,10 +54,14 @@ public record InPlaceStrategy() implements Strategy {
                 new double[0],
                 entries));
       } else {
-        // A row that runs over the end of a page is copied.
+        // A row that runs over the end of a page is copied. One that is split always does so.
         Entries row = new Entries();
         end = first + 1;
-        row.readRows(matrix, first, end, from);
+        if (workspace.hasSplitRow(first, end)) {
+          row.endRow(first - from);
+        } else {
+          row.readRows(matrix, first, end, from);
+        }
         workspace.emit(CsrStrategy.PLAIN.tile(row, 0, 1));
       }
     }

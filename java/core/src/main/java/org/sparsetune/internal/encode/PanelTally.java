@@ -1,9 +1,9 @@
 package org.sparsetune.internal.encode;
 
+import java.util.EnumMap;
+import java.util.Map;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Tile;
-import java.util.Map;
-import java.util.EnumMap;
 
 /** How many of a panel's entries went to each layout. */
 public record PanelTally(int firstRow, int rows, Map<Layout, Long> entries) {

@@ -28,9 +28,9 @@ public final class SplitRows {
   private final Group[] groups;
 
   SplitRows(CsrStorage matrix, Target target, long longest, WorkBuffer work) {
-IntStream.Builder found = IntStream.builder();
-find(matrix, 0, matrix.rows(), longest, found);
-rows = found.build().toArray();
+    IntStream.Builder found = IntStream.builder();
+    find(matrix, 0, matrix.rows(), longest, found);
+    rows = found.build().toArray();
     entriesBefore = new long[rows.length + 1];
     for (int i = 0; i < rows.length; i++) {
       entriesBefore[i + 1] = entriesBefore[i] + matrix.rowLength(rows[i]);
@@ -47,19 +47,19 @@ rows = found.build().toArray();
   }
 
   /** Returns the length above which a row upsets the threads' shares. */
-static long longestForBalance(CsrStorage matrix, Target target) {
-long share = target.threads() == 1 ? Long.MAX_VALUE : matrix.nonzeros() / target.threads();
-return Math.clamp(share / 4, SHORTEST, Math.max(SHORTEST, target.taskEntries() / 4));
-}
+  static long longestForBalance(CsrStorage matrix, Target target) {
+    long share = target.threads() == 1 ? Long.MAX_VALUE : matrix.nonzeros() / target.threads();
+    return Math.clamp(share / 4, SHORTEST, Math.max(SHORTEST, target.taskEntries() / 4));
+  }
 
-/** Returns whether any row has more than {@code longest} entries. */
-public static boolean anyLonger(CsrStorage matrix, long longest) {
-IntStream.Builder found = IntStream.builder();
-find(matrix, 0, matrix.rows(), longest, found);
-return found.build().findAny().isPresent();
-}
+  /** Returns whether any row has more than {@code longest} entries. */
+  public static boolean anyLonger(CsrStorage matrix, long longest) {
+    IntStream.Builder found = IntStream.builder();
+    find(matrix, 0, matrix.rows(), longest, found);
+    return found.build().findAny().isPresent();
+  }
 
-private static void find(
+  private static void find(
       CsrStorage matrix, int from, int to, long longest, IntStream.Builder found) {
     if (matrix.rowStart(to) - matrix.rowStart(from) <= longest) {
       return;

@@ -25,9 +25,9 @@ public record Target(
   public static final int TASK_ENTRIES = 1 << 18;
 
   /** The longest row for a critical call: even if every entry misses, it takes some 10 ms. */
-public static final int CRITICAL_ENTRIES = 1 << 20;
+  public static final int CRITICAL_ENTRIES = 1 << 20;
 
-/** Where the encoded matrix is when a call starts. */
+  /** Where the encoded matrix is when a call starts. */
   public enum Residence {
     PRIVATE_CACHE,
     SHARED_CACHE,

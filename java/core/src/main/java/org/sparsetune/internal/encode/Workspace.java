@@ -1,11 +1,10 @@
 package org.sparsetune.internal.encode;
 
-import org.sparsetune.internal.format.Layout;
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Tile;
 import org.sparsetune.internal.matrix.CsrStorage;
 
@@ -20,18 +19,18 @@ public final class Workspace {
   private final int alignment;
   private final Entries panel = new Entries();
   private final List<Tile> tiles = new ArrayList<>();
-private final boolean packs;
-private @Nullable PanelTally tally;
+  private final boolean packs;
+  private @Nullable PanelTally tally;
 
-/** Each panel that this thread has encoded. */
-final List<PanelTally> tallies = new ArrayList<>();
+  /** Each panel that this thread has encoded. */
+  final List<PanelTally> tallies = new ArrayList<>();
 
   Workspace(CsrStorage matrix, Target target, SplitRows splitRows, Strategy strategy) {
     this.matrix = matrix;
     this.target = target;
     this.splitRows = splitRows;
     alignment = strategy.rowAlignment();
-packs = strategy.needs() == Layout.PACK;
+    packs = strategy.needs() == Layout.PACK;
   }
 
   Target target() {
@@ -63,16 +62,19 @@ packs = strategy.needs() == Layout.PACK;
         row = split;
       }
       PanelTally open = new PanelTally(first, end - first);
-tally = open;
-action.accept(panel);
-tally = null;
-open.close(panel.size, packs);
-tallies.add(open);
+      tally = open;
+      action.accept(panel);
+      tally = null;
+      open.close(panel.size, packs);
+      tallies.add(open);
     }
   }
 
   void emit(Tile tile) {
-    tiles.add(tile); if (tally != null) { tally.count(tile); }
+    tiles.add(tile);
+    if (tally != null) {
+      tally.count(tile);
+    }
   }
 
   /** Returns the tiles emitted since the last call. */

@@ -6,9 +6,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.library.Isa;
 import org.sparsetune.internal.memory.NativeMemory;
-import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.threads.Crew;
 

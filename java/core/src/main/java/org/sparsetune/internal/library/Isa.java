@@ -1,10 +1,9 @@
 package org.sparsetune.internal.library;
 
-import org.sparsetune.internal.bindings.Abi;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.sparsetune.internal.bindings.Abi;
 
 /** The instruction sets of the native kernels, slowest first, in the order of {@code st_isa}. */
 public enum Isa {

@@ -1,11 +1,12 @@
 package org.sparsetune.internal.matrix;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.sparsetune.internal.memory.IntPages;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.memory.ValuePages;
 import org.sparsetune.internal.threads.Crew;
-import java.util.concurrent.atomic.AtomicBoolean;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /** Entries that lie in their rows, but perhaps out of order and with duplicates. */
 record RawRows(int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages values) {
@@ -24,11 +25,12 @@ record RawRows(int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages 
   /** Sorts the rows and sums duplicates, and forgets where the entries were. */
   CsrStorage finishQuickly(int threads) {
     // Writing to a gap allocates, which only one thread may do.
-return scan(values.hasGaps(start(rows)) ? 1 : threads, true) ? asTheyAre() : compact();
+    return scan(values.hasGaps(start(rows)) ? 1 : threads, true) ? asTheyAre() : compact();
   }
 
   private CsrStorage asTheyAre() {
-    return new CsrStorage(rows, cols, rowPtr, columns, values, EntryOrder.withinRows(null, 0, start(rows)));
+    return new CsrStorage(
+        rows, cols, rowPtr, columns, values, EntryOrder.withinRows(null, 0, start(rows)));
   }
 
   private CsrStorage compact() {
@@ -92,7 +94,8 @@ return scan(values.hasGaps(start(rows)) ? 1 : threads, true) ? asTheyAre() : com
 
   private int nextUnsorted(int[] batch, long base, int from, int to) {
     int row = from;
-    while (row < to && RowSort.isAscending(batch, (int) (start(row) - base), (int) (start(row + 1) - base))) {
+    while (row < to
+        && RowSort.isAscending(batch, (int) (start(row) - base), (int) (start(row + 1) - base))) {
       row++;
     }
     return row;

@@ -1,14 +1,11 @@
 package org.sparsetune.internal.matrix;
 
-import java.lang.ref.Reference;
-
-import org.sparsetune.internal.memory.NativeMemory;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.util.Arrays;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.memory.IntPages;
+import org.sparsetune.internal.memory.NativeMemory;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.memory.ValuePages;
 
@@ -27,7 +24,7 @@ public final class RowAppender {
   private int[] rowColumns = new int[0];
   private double[] rowValues = new double[0];
   private final RowSort rowSort = new RowSort();
-private int row;
+  private int row;
   private long size;
   private long given;
 
@@ -129,20 +126,29 @@ private int row;
     given += count;
     columns.write(size, rowColumns, distinct);
     values.write(size, rowValues, distinct);
-    size += distinct; rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size); Reference.reachabilityFence(this);
+    size += distinct;
+    try {
+      rowPtr.segment().setAtIndex(JAVA_LONG, ++row, size);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Duplicates are summed in the order given, so the result is the same on every run. */
   private int sortAndSum(int count, IntPages positions) {
     rowSort.sort(rowColumns, rowValues, 0, count);
-int[] position = new int[count];
-int distinct = 0;
-for (int k = 0; k < count; k++) {
-if (distinct > 0 && rowColumns[distinct - 1] == rowColumns[k]) { rowValues[distinct - 1] += rowValues[k]; }
-else { rowColumns[distinct] = rowColumns[k]; rowValues[distinct++] = rowValues[k]; }
-position[rowSort.origin(k)] = (int) (size + distinct - 1);
-}
-positions.write(given - firstMoved, position, count);
+    int[] position = new int[count];
+    int distinct = 0;
+    for (int k = 0; k < count; k++) {
+      if (distinct > 0 && rowColumns[distinct - 1] == rowColumns[k]) {
+        rowValues[distinct - 1] += rowValues[k];
+      } else {
+        rowColumns[distinct] = rowColumns[k];
+        rowValues[distinct++] = rowValues[k];
+      }
+      position[rowSort.origin(k)] = (int) (size + distinct - 1);
+    }
+    positions.write(given - firstMoved, position, count);
     return distinct;
   }
 }

@@ -1,10 +1,11 @@
 package org.sparsetune.internal.matrix;
 
-import org.sparsetune.internal.memory.IntPages;
-import org.sparsetune.internal.threads.Crew;
-import org.sparsetune.internal.memory.Pages;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import org.sparsetune.internal.memory.IntPages;
+import org.sparsetune.internal.memory.Pages;
+import org.sparsetune.internal.threads.Crew;
 
 /**
  * The passes of a counting sort by rows. Each thread reads every entry's row and takes those of its
@@ -28,22 +29,26 @@ record Scatter(IntPages rowOf, long size, MemorySegment next, int threads) {
   }
 
   /**
-   * Moves elements to their places in an allocated array, frees the source, and leaves each counter at its row's end.
+   * Moves elements to their places in an allocated array, frees the source, and leaves each counter
+   * at its row's end.
    *
    * @param notesPlaces replaces each entry's row with its place, which only one thread may do
    */
   void move(Pages from, Pages to, boolean notesPlaces) {
-    
-    Step step = (base, picked, places, count) -> {
-to.scatter(from, base, picked, places, count);
-for (int k = 0; k < count && notesPlaces; k++) { rowOf.set(base + picked[k], (int) places[k]); }
-};
-// The system hands out pages that were just freed much more quickly than fresh ones.
-for (long start = 0, end; start < size; start = end) {
-end = Math.min(size, start + from.contiguousFrom(start));
-pass(start, end, step);
-from.free(start);
-}
+
+    Step step =
+        (base, picked, places, count) -> {
+          to.scatter(from, base, picked, places, count);
+          for (int k = 0; k < count && notesPlaces; k++) {
+            rowOf.set(base + picked[k], (int) places[k]);
+          }
+        };
+    // The system hands out pages that were just freed much more quickly than fresh ones.
+    for (long start = 0, end; start < size; start = end) {
+      end = Math.min(size, start + from.contiguousFrom(start));
+      pass(start, end, step);
+      from.free(start);
+    }
   }
 
   /** Sets the counters from their rows' ends back to their starts. */

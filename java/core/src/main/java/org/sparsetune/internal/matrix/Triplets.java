@@ -1,14 +1,14 @@
 package org.sparsetune.internal.matrix;
 
-import java.lang.ref.Reference;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import org.sparsetune.internal.memory.IntPages;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.memory.IntPages;
 import org.sparsetune.internal.memory.OffHeap;
 import org.sparsetune.internal.memory.ValuePages;
-import org.jspecify.annotations.Nullable;
-import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /** Collects entries in any order, off the heap, and sorts them into rows. */
 public final class Triplets {
@@ -27,9 +27,9 @@ public final class Triplets {
   private boolean byRows = true;
 
   /** Whether a build ran out of memory after it had used up the triplets. */
-private boolean spoilt;
+  private boolean spoilt;
 
-/** Stands in for the triplets after a build, which frees them. */
+  /** Stands in for the triplets after a build, which frees them. */
   private @Nullable CsrStorage built;
 
   public Triplets(int rows, int cols) {
@@ -41,12 +41,16 @@ private boolean spoilt;
   public void add(int row, int column, double value) {
     check(row, column);
     reopen();
-    rowOf.set(size, row);
-    columnOf.set(size, column);
-    valueOf.set(size, value);
+    try {
+      rowOf.set(size, row);
+      columnOf.set(size, column);
+      valueOf.set(size, value);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
     size++;
     byRows &= row >= lastRow;
-    lastRow = row; Reference.reachabilityFence(this);
+    lastRow = row;
   }
 
   /** Adds all entries or none. */
@@ -68,10 +72,14 @@ private boolean spoilt;
       rowOf.write(size + done, rowCopy, n);
       columnOf.write(size + done, columnCopy, n);
     }
-    valueOf.write(size, newValues, count);
+    try {
+      valueOf.write(size, newValues, count);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
     size += count;
     byRows &= descents >= 0;
-    lastRow = last; Reference.reachabilityFence(this);
+    lastRow = last;
   }
 
   private void check(int row, int column) {
@@ -94,7 +102,9 @@ private boolean spoilt;
 
   private CsrStorage build(boolean keepsOrder, int threads) {
     if (built == null) {
-      checkIntact(); RawRows raw = moveIntoRows(keepsOrder, size < 16 * BATCH ? 1 : threads); spoilt = true;
+      checkIntact();
+      RawRows raw = moveIntoRows(keepsOrder, size < 16 * BATCH ? 1 : threads);
+      spoilt = true;
       CsrStorage storage = keepsOrder ? raw.finishInOrder() : raw.finishQuickly(threads);
       if (keepsOrder && !byRows) {
         storage = storage.withOrder(storage.order().afterRowSort(rowOf));
@@ -105,13 +115,21 @@ private boolean spoilt;
       valueOf = new ValuePages();
       size = 0;
       lastRow = 0;
-      byRows = true; spoilt = false; } return built;
+      byRows = true;
+      spoilt = false;
+    }
+    return built;
   }
 
-  private void checkIntact() { if (spoilt) { throw new IllegalStateException("an earlier build failed, and the builder cannot go on"); } }
+  private void checkIntact() {
+    if (spoilt) {
+      throw new IllegalStateException("an earlier build failed, and the builder cannot go on");
+    }
+  }
 
-/** Adds the earlier entries again in their order. The first of duplicates carries their sum. */
-  private void reopen() { checkIntact();
+  /** Adds the earlier entries again in their order. The first of duplicates carries their sum. */
+  private void reopen() {
+    checkIntact();
     CsrStorage earlier = built;
     if (earlier == null) {
       return;
@@ -144,11 +162,13 @@ private boolean spoilt;
     }
     RawRows raw = new RawRows(rows, cols, rowPtr, columnOf, valueOf);
     if (!byRows) {
-      // Both are reserved first, so that running out of memory loses nothing. Pages cost once touched.
-IntPages columns = new IntPages();
-ValuePages values = new ValuePages();
-columns.allocate(size);
-if (valueOf.allocatedPages() > 0) { values.allocate(size);
+      // Both are reserved first, so that running out of memory loses nothing. Pages cost once
+      // touched.
+      IntPages columns = new IntPages();
+      ValuePages values = new ValuePages();
+      columns.allocate(size);
+      if (valueOf.allocatedPages() > 0) {
+        values.allocate(size);
         scatter.move(valueOf, values, false);
         scatter.rewind();
       }

@@ -40,9 +40,13 @@ public final class IntPages extends Pages {
     }
   }
 
-@Override public void scatter(Pages source, long base, int[] picked, long[] places, int count) {
-MemorySegment from = requireNonNull(source.readable(base)); int start = offset(base);
-for (int k = 0; k < count; k++) {
-requireNonNull(readable(places[k])).setAtIndex(JAVA_INT, offset(places[k]), from.getAtIndex(JAVA_INT, start + picked[k]));
-}}
+  @Override
+  public void scatter(Pages source, long base, int[] picked, long[] places, int count) {
+    MemorySegment from = requireNonNull(source.readable(base));
+    int start = offset(base);
+    for (int k = 0; k < count; k++) {
+      requireNonNull(readable(places[k]))
+          .setAtIndex(JAVA_INT, offset(places[k]), from.getAtIndex(JAVA_INT, start + picked[k]));
+    }
+  }
 }

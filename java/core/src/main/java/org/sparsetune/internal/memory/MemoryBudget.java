@@ -37,11 +37,15 @@ public final class MemoryBudget {
   }
 
   /** Returns the memory of the machine, or of the container. */
-public static synchronized long machineBytes() {
-if (machineSize == 0) { machineSize = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize(); }
-return machineSize; }
+  public static synchronized long machineBytes() {
+    if (machineSize == 0) {
+      machineSize =
+          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    }
+    return machineSize;
+  }
 
-private static synchronized void makeRoom(long bytes) {
+  private static synchronized void makeRoom(long bytes) {
     long machineBytes = machineBytes();
     collectAt = Math.min(Math.max(collectAt, machineBytes / 4), nextCollection(0));
     if (HELD.get() + bytes > collectAt && bytes <= machineBytes) {

@@ -1,12 +1,12 @@
 package org.sparsetune.internal.memory;
 
-import org.sparsetune.internal.library.NativeLibrary;
-
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.library.NativeLibrary;
 
 /**
- * Zeroed memory that, when it is large and the native library loads, lies on huge pages and is untouched until it is filled.
+ * Zeroed memory that, when it is large and the native library loads, lies on huge pages and is
+ * untouched until it is filled.
  */
 public final class NativeMemory {
   private static final long HUGE_PAGE_BYTES = 2 << 20;

@@ -1,10 +1,9 @@
 package org.sparsetune.internal.memory;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An off-heap array with 64-bit positions that grows page by page, and so is never copied. */
@@ -26,31 +25,42 @@ public abstract class Pages implements AutoCloseable {
   }
 
   /** Returns how many pages take memory. */
-public final long allocatedPages() { return Stream.of(pages).filter(Objects::nonNull).count(); }
+  public final long allocatedPages() {
+    return Stream.of(pages).filter(Objects::nonNull).count();
+  }
 
-/** Returns whether, of the pages for this length, some take memory and some do not. */
-public final boolean hasGaps(long length) { return allocatedPages() > 0 && allocatedPages() < Math.ceilDiv(length, PAGE_LENGTH); }
+  /** Returns whether, of the pages for this length, some take memory and some do not. */
+  public final boolean hasGaps(long length) {
+    return allocatedPages() > 0 && allocatedPages() < Math.ceilDiv(length, PAGE_LENGTH);
+  }
 
-/** Gives an empty array its pages, for threads that then write all of it. */
-public final void allocate(long length) {
-pages = new OffHeap[Math.toIntExact(length / PAGE_LENGTH + 1)];
-for (long start = 0; start < length; start += PAGE_LENGTH) {
-pages[(int) (start / PAGE_LENGTH)] = newPage(length - start);
-}}
+  /** Gives an empty array its pages, for threads that then write all of it. */
+  public final void allocate(long length) {
+    pages = new OffHeap[Math.toIntExact(length / PAGE_LENGTH + 1)];
+    for (long start = 0; start < length; start += PAGE_LENGTH) {
+      pages[(int) (start / PAGE_LENGTH)] = newPage(length - start);
+    }
+  }
 
-/** Frees the page of a position. */
-public final void free(long position) {
-int number = (int) (position / PAGE_LENGTH);
-OffHeap page = number < pages.length ? pages[number] : null;
-if (page != null) { pages[number] = null; page.close(); }
-}
+  /** Frees the page of a position. */
+  public final void free(long position) {
+    int number = (int) (position / PAGE_LENGTH);
+    OffHeap page = number < pages.length ? pages[number] : null;
+    if (page != null) {
+      pages[number] = null;
+      page.close();
+    }
+  }
 
-private OffHeap newPage(long wanted) { return NativeMemory.allocate(Math.min(wanted, PAGE_LENGTH) * elementBytes); }
+  private OffHeap newPage(long wanted) {
+    return NativeMemory.allocate(Math.min(wanted, PAGE_LENGTH) * elementBytes);
+  }
 
-/** Sets each {@code places[k]} to element {@code base + picked[k]} of an array of this kind. All those lie in one page, and this array is allocated. */
-public abstract void scatter(Pages source, long base, int[] picked, long[] places, int count);
-
-  
+  /**
+   * Sets each {@code places[k]} to element {@code base + picked[k]} of an array of this kind. All
+   * those lie in one page, and this array is allocated.
+   */
+  public abstract void scatter(Pages source, long base, int[] picked, long[] places, int count);
 
   /** Gives new elements the value that unwritten ones read as. */
   abstract void initialise(MemorySegment fresh);
@@ -92,14 +102,15 @@ public abstract void scatter(Pages source, long base, int[] picked, long[] place
   }
 
   /** Threads may write apart in pages that are allocated, but only one may make them grow. */
-private MemorySegment grow(int number, int needed) {
+  private MemorySegment grow(int number, int needed) {
     if (number >= pages.length) {
       pages = Arrays.copyOf(pages, 2 * number);
     }
     long expected = expectedLength - (long) number * PAGE_LENGTH;
     long wanted =
         expected >= needed ? expected : number > 0 ? PAGE_LENGTH : 2L * needed + FIRST_LENGTH;
-    OffHeap fresh = newPage(wanted); initialise(fresh.segment());
+    OffHeap fresh = newPage(wanted);
+    initialise(fresh.segment());
     OffHeap old = pages[number];
     if (old != null) {
       fresh.segment().copyFrom(old.segment());

@@ -1,8 +1,7 @@
 package org.sparsetune.internal.memory;
 
-import static java.util.Objects.requireNonNull;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -17,12 +16,22 @@ public final class ValuePages extends Pages {
   /** Copies an array, a page to a thread. */
   public static ValuePages copyOf(double[] values, int threads) {
     ValuePages copy = new ValuePages();
-copy.allocate(values.length);
-Crew.SHARED.run((page, _) -> {
-int start = page * PAGE_LENGTH;
-MemorySegment.copy(values, start, requireNonNull(copy.readable(start)), JAVA_DOUBLE, 0, inPage(start, values.length - start));
-}, 0, Math.ceilDiv(values.length, PAGE_LENGTH), threads);
-return copy;
+    copy.allocate(values.length);
+    Crew.SHARED.run(
+        (page, _) -> {
+          int start = page * PAGE_LENGTH;
+          MemorySegment.copy(
+              values,
+              start,
+              requireNonNull(copy.readable(start)),
+              JAVA_DOUBLE,
+              0,
+              inPage(start, values.length - start));
+        },
+        0,
+        Math.ceilDiv(values.length, PAGE_LENGTH),
+        threads);
+    return copy;
   }
 
   @Override
@@ -68,13 +77,20 @@ return copy;
     }
   }
 
-  @Override public void scatter(Pages source, long base, int[] picked, long[] places, int count) {
-MemorySegment from = source.readable(base); int start = offset(base);
-for (int k = 0; k < count; k++) {
-requireNonNull(readable(places[k])).setAtIndex(JAVA_DOUBLE, offset(places[k]), from == null ? 1.0 : from.getAtIndex(JAVA_DOUBLE, start + picked[k]));
-}}
+  @Override
+  public void scatter(Pages source, long base, int[] picked, long[] places, int count) {
+    MemorySegment from = source.readable(base);
+    int start = offset(base);
+    for (int k = 0; k < count; k++) {
+      requireNonNull(readable(places[k]))
+          .setAtIndex(
+              JAVA_DOUBLE,
+              offset(places[k]),
+              from == null ? 1.0 : from.getAtIndex(JAVA_DOUBLE, start + picked[k]));
+    }
+  }
 
-private static boolean allOnes(double[] values, int from, int to) {
+  private static boolean allOnes(double[] values, int from, int to) {
     for (int i = from; i < to; i++) {
       if (values[i] != 1.0) {
         return false;

@@ -1,8 +1,7 @@
 package org.sparsetune.internal.select;
 
-import java.util.LinkedHashMap;
-
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -79,23 +78,34 @@ public final class Selectors {
     return matrix.cols() > reach && new Structure(new Sample(matrix)).scatter(reach) >= SCATTERED;
   }
 
-  /** Returns the chosen recipe, then each other one that could suit the matrix, with their names. */
-public static Map<Recipe, String> candidates(Survey survey, Recipe chosen) {
-Map<Recipe, String> named = plausible(survey, Candidate.BASELINE);
-Map<Recipe, String> all = new LinkedHashMap<>(Map.of(chosen, chosen.strategy().label()));
-all.putAll(named);
-return all; }
+  /**
+   * Returns the chosen recipe, then each other one that could suit the matrix, with their names.
+   */
+  public static Map<Recipe, String> candidates(Survey survey, Recipe chosen) {
+    Map<Recipe, String> named = plausible(survey, Candidate.BASELINE);
+    Map<Recipe, String> all = new LinkedHashMap<>(Map.of(chosen, chosen.strategy().label()));
+    all.putAll(named);
+    return all;
+  }
 
-private static List<Recipe> contenders(Survey survey, Recipe first) {
-return Stream.concat(Stream.of(first), plausible(survey, Candidate.DIRECT).keySet().stream()).distinct().toList(); }
+  private static List<Recipe> contenders(Survey survey, Recipe first) {
+    return Stream.concat(Stream.of(first), plausible(survey, Candidate.DIRECT).keySet().stream())
+        .distinct()
+        .toList();
+  }
 
-private static Map<Recipe, String> plausible(Survey survey, Candidate first) {
-Map<Recipe, String> named = new LinkedHashMap<>();
-for (Candidate candidate : EnumSet.range(first, Candidate.MIRRORED_DIAGONALS)) {
-if (candidate.isPlausible(survey)) {
-Recipe recipe = candidate.recipe(survey, survey.target());
-if (isAllowed(recipe, survey.matrix())) { named.putIfAbsent(recipe, candidate.label().replace('_', ' ')); } } }
-return named; }
+  private static Map<Recipe, String> plausible(Survey survey, Candidate first) {
+    Map<Recipe, String> named = new LinkedHashMap<>();
+    for (Candidate candidate : EnumSet.range(first, Candidate.MIRRORED_DIAGONALS)) {
+      if (candidate.isPlausible(survey)) {
+        Recipe recipe = candidate.recipe(survey, survey.target());
+        if (isAllowed(recipe, survey.matrix())) {
+          named.putIfAbsent(recipe, candidate.label().replace('_', ' '));
+        }
+      }
+    }
+    return named;
+  }
 
   private static boolean isAllowed(Recipe recipe, CsrStorage matrix) {
     if (recipe.strategy() instanceof DirectStrategy || recipe.strategy().isPlainCsr()) {

@@ -11,7 +11,7 @@ import org.sparsetune.internal.matrix.CsrStorage;
 public final class Trial {
   private static final long WARM_NANOS = 50_000_000;
 
-final double[] x;
+  final double[] x;
   final double[] y;
   private final Consumer<Executable> multiply;
 
@@ -30,12 +30,18 @@ final double[] x;
     return Stopwatch.best(batches, () -> multiply.accept(executable));
   }
 
-  /** As {@link #seconds}, but first lets the last recipe's workers fall asleep and the JIT compiler work. */
-public double warmSeconds(Executable executable, int batches) {
-for (long start = System.nanoTime(); System.nanoTime() - start < WARM_NANOS; ) { multiply.accept(executable); }
-return seconds(executable, batches); }
+  /**
+   * As {@link #seconds}, but first lets the last recipe's workers fall asleep and the JIT compiler
+   * work.
+   */
+  public double warmSeconds(Executable executable, int batches) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < WARM_NANOS; ) {
+      multiply.accept(executable);
+    }
+    return seconds(executable, batches);
+  }
 
-/** Returns a's time over b's: the median of rounds that time both, so that drift cancels. */
+  /** Returns a's time over b's: the median of rounds that time both, so that drift cancels. */
   double ratio(Executable a, Executable b, int rounds, int batches) {
     double[] ratios = new double[rounds];
     Arrays.setAll(ratios, _ -> seconds(a, batches) / seconds(b, batches));

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -16,6 +14,7 @@ import org.sparsetune.internal.format.IndexCode;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.format.Tile;
+import org.sparsetune.internal.library.Isa;
 
 class BindingsTest {
   private static final Path ROOT = Path.of("../..");
@@ -72,4 +71,3 @@ class BindingsTest {
             "codes");
   }
 }
-

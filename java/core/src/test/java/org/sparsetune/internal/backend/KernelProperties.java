@@ -1,8 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.library.NativeLibrary;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -35,6 +32,8 @@ import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.format.Task;
 import org.sparsetune.internal.hardware.Caches;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.library.NativeLibrary;
 import org.sparsetune.internal.matrix.CsrStorage;
 import org.sparsetune.internal.select.Candidate;
 import org.sparsetune.internal.select.Survey;
@@ -306,4 +305,3 @@ class KernelProperties {
     assertThat(codes).contains(NativeTile.ValueCode.values());
   }
 }
-

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.library.Isa;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
@@ -22,6 +20,7 @@ import org.sparsetune.internal.bindings.st_tile;
 import org.sparsetune.internal.format.Layout;
 import org.sparsetune.internal.format.Schedule;
 import org.sparsetune.internal.format.Task;
+import org.sparsetune.internal.library.Isa;
 
 /** The C kernels in another process, {@code native/tests/replay.c}: sanitized, or emulated. */
 record ReplayEngine(String isa, Isa instructionSet, Process process) implements Engine {
@@ -200,4 +199,3 @@ record ReplayEngine(String isa, Isa instructionSet, Process process) implements 
     }
   }
 }
-

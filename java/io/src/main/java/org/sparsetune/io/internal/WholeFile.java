@@ -1,11 +1,10 @@
 package org.sparsetune.io.internal;
 
-import java.nio.channels.FileChannel;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,8 +42,10 @@ public final class WholeFile {
         content.writeTo(bytes);
       }
       // Or a power cut could leave the new name on data that never reached the disk.
-try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) { written.force(true); }
-Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+        written.force(true);
+      }
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }

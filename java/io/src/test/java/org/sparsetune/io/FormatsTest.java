@@ -1,0 +1,147 @@
+package org.sparsetune.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sparsetune.io.Samples.npy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.sparsetune.CsrMatrix;
+
+@Timeout(60)
+class FormatsTest {
+  @TempDir Path folder;
+
+  private CsrMatrix read(byte[] content) throws IOException {
+    return MatrixFiles.read(Files.write(folder.resolve("a.file"), content));
+  }
+
+  private void assertRefused(byte[] content, String message) {
+    assertThatThrownBy(() -> read(content))
+        .isInstanceOf(MatrixFormatException.class)
+        .hasMessageContainingAll("a.file", message);
+  }
+
+  static Set<String> formats() {
+    return Samples.inEachFormat().keySet();
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void theContentTellsTheFormat(String format) throws IOException {
+    assertThat(MatrixFilesTest.dense(read(Samples.inEachFormat().get(format))))
+        .isDeepEqualTo(Samples.DENSE);
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void aFileThatIsCutShortIsRefusedOrStillRight(String format) throws IOException {
+    byte[] whole = Samples.inEachFormat().get(format);
+    int refused = 0;
+    for (int length = 0; length < whole.length; length += 1 + whole.length / 200) {
+      try {
+        assertThat(MatrixFilesTest.dense(read(Arrays.copyOf(whole, length))))
+            .as("%d bytes", length)
+            .isDeepEqualTo(Samples.DENSE);
+      } catch (MatrixFormatException e) {
+        assertThat(e).hasMessageContaining("a.file");
+        refused++;
+      }
+    }
+    assertThat(refused).isGreaterThan(20);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "RRA | CUA | line 3: the matrix is complex",
+        "RRA | RUE | finite elements",
+        "RRA | RSA | must be square",
+        "(5I1) | (5Z1) | line 4: expected the Fortran formats",
+        "12355 | 13255 | line 6: pointer '2' is outside 3..5",
+        "12355 | 12344 | line 6: pointer '4' is outside 5..5",
+        "1221 | 1231 | line 7: row '3' is outside 1..2",
+        "1221 | 122 | line 7: expected 4 row fields",
+        "4000 | 40x0 | line 9: value '40x0' is not a number"
+      })
+  void boeingErrorsNameTheLine(String good, String bad, String message) {
+    assertRefused(Samples.HARWELL_BOEING.replace(good, bad).getBytes(UTF_8), message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rsa, 3", "rza, -3", "psa, 1"})
+  void boeingTrianglesAreMirrored(String type, double upper) throws IOException {
+    String file = "t\n3 1 1 1\n" + type + " 2 2 1 0\n(3I2) (1I2) (1F4.1)\n 1 2 2\n 2\n 3.0\n";
+    assertThat(MatrixFilesTest.dense(read(file.getBytes(UTF_8))))
+        .isDeepEqualTo(new double[][] {{0, upper}, {Math.abs(upper), 0}});
+  }
+
+  @ParameterizedTest
+  @CsvSource({"<f4, -56", "<i8, -56", "|i1, -56", "|u1, 200"})
+  void numPysTypesAreWidened(String type, double last) throws IOException {
+    assertThat(read(Samples.csr(npy(type, "4,", 1, 1, 1, -56))).get(1, 2)).isEqualTo(last);
+  }
+
+  @Test
+  void badArraysAndArchivesAreNamed() {
+    assertRefused(Samples.csr(npy("<c16", "4,")), "the matrix is complex");
+    assertRefused(Samples.csr(npy("|O", "4,")), "pickled");
+    assertRefused(Samples.csr(npy("<f8", "4000000000000,")), "room for only");
+    assertRefused(
+        Samples.csr(npy("<f8", "3,", 1, 2, 3)), "indices.npy: expected 3 elements, but found 4");
+    assertRefused(
+        Samples.compressed("csr", new double[] {0, 1, 1}, new double[] {4}, npy("<f8", "1,", 1)),
+        "index 4 is outside 0..3");
+    assertRefused(Samples.npz("lil", Map.of("data", npy("<f8", "0,"))), "the format is 'lil'");
+    assertRefused(Samples.tar("a.mtx", "", "b.mtx", ""), "[a.mtx, b.mtx]");
+    assertRefused(
+        Samples.tar("A/A.mtx", Samples.MATRIX_MARKET.replace("2 3 4", "3 3 4")),
+        "member A/A.mtx line 7: row '3'");
+  }
+
+  @Test
+  void aChangedValueFailsTheChecksum() {
+    String file = new String(Samples.csr(npy("|u1", "4,", 'w', 'x', 'y', 'z')), ISO_8859_1);
+    assertRefused(file.replace("wxyz", "wxyy").getBytes(ISO_8859_1), "checksum");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "coordinate real general, 9 9 9000000000000, the file has only",
+    "coordinate real general, 2000000000 2000000000 1, memory",
+    "array real general, 2000000 2000000, the file has only"
+  })
+  void claimsThatNothingBacksAreRefused(String kind, String size, String message) {
+    byte[] file = ("%%MatrixMarket matrix " + kind + "\n" + size + "\n1 1 1\n").getBytes(UTF_8);
+    assertRefused(file, message);
+    assertRefused(Samples.packed("gz", file), "a.file line ");
+  }
+
+  @Test
+  void tellsCommentsSymmetryAndProgress() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.mtx"),
+            "%%MatrixMarket matrix coordinate pattern symmetric\n% <b>\n2 2 1\n2 1\n");
+    List<Double> shares = new ArrayList<>();
+    MatrixFile loaded = MatrixFiles.load(file, 1, shares::add);
+    assertThat(loaded.symmetric()).isTrue();
+    assertThat(loaded.comments()).containsExactly(" <b>");
+    assertThat(shares).endsWith(1.0);
+  }
+}

@@ -1,0 +1,31 @@
+package example;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.sparsetune.Plan;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.solver.Solver;
+
+/** Writes, reads and solves a system, and fails unless the named back end gives the solution. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) throws IOException {
+    Path file = Path.of("target/poisson.mtx.xz");
+    MatrixFiles.write(file, Generators.generate("gen:poisson3d:16"));
+    try (Plan plan = Plan.tune(MatrixFiles.read(file))) {
+      double[] ones = new double[plan.cols()];
+      double[] b = new double[plan.rows()];
+      double[] x = new double[plan.cols()];
+      Arrays.fill(ones, 1);
+      plan.multiply(ones, b);
+      System.out.println(plan.explanation().backend() + ": " + Solver.cg(plan).solve(b, x));
+      if (!plan.explanation().backend().name().equals(args[0])
+          || !Arrays.stream(x).allMatch(value -> Math.abs(value - 1) < 1e-6)) {
+        throw new AssertionError("expected a solution of ones from " + args[0]);
+      }
+    }
+  }
+}

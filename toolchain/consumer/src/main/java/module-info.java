@@ -1,0 +1,3 @@
+module example {
+  requires org.sparsetune.io;
+}
