@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(sparsetune C)
 
-option(ST_REPLAY "Build the test driver that replays encoded tasks" OFF)
+option(ST_REPLAY "Build the test drivers in place of the library" OFF)
 
 
 set(CMAKE_C_STANDARD 11)
@@ -32,7 +32,7 @@ set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -
 set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
-add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c)
+add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c native/probes/updates.c)
 target_compile_options(common PRIVATE ${OpenMP_C_FLAGS})
 set(OBJECTS $<TARGET_OBJECTS:common>)
 
@@ -45,6 +45,7 @@ endmacro()
 
 macro(add_instruction_set isa)
   add_kernels(${isa} double ${isa} ${ARGN})
+  target_sources(${isa} PRIVATE native/graph/sweep.c)
 endmacro()
 
 add_instruction_set(portable)
@@ -58,8 +59,10 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 
 if(ST_REPLAY)
-  add_executable(replay native/tests/replay.c ${OBJECTS})
-  target_link_libraries(replay PRIVATE OpenMP::OpenMP_C m)
+  foreach(driver replay torus)
+    add_executable(${driver} native/tests/${driver}.c ${OBJECTS})
+    target_link_libraries(${driver} PRIVATE OpenMP::OpenMP_C m)
+  endforeach()
   return()
 endif()
 

@@ -31,9 +31,14 @@
     <module>java/bom</module>
     <module>java/core</module>
     <module>java/io</module>
+    <module>java/graph</module>
+    <module>java/layout</module>
     <module>java/adapters</module>
     <module>java/cli</module>
+    <module>java/spark</module>
+    <module>java/spark-cli</module>
     <module>bench</module>
+    <module>bench/spark</module>
   </modules>
 
   <properties>
@@ -58,6 +63,16 @@
       <dependency>
         <groupId>org.sparsetune</groupId>
         <artifactId>sparsetune-io</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-graph</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-layout</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -91,6 +106,16 @@
         <groupId>org.ojalgo</groupId>
         <artifactId>ojalgo</artifactId>
         <version>57.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jgrapht</groupId>
+        <artifactId>jgrapht-core</artifactId>
+        <version>1.5.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-mllib_2.13</artifactId>
+        <version>4.3.0</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -144,7 +169,7 @@
           <version>3.16.0</version>
           <configuration>
             <compilerArgs>
-              <arg>-Xlint:all,-restricted,-incubating,-processing,-exports</arg>
+              <arg>-Xlint:all,-restricted,-incubating,-processing,-exports,-classfile,-path</arg>
               <arg>-Werror</arg>
             </compilerArgs>
           </configuration>
@@ -193,6 +218,22 @@
               <goals>
                 <goal>flatten</goal>
               </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <!-- Lists Spark's jars for the launchers. -->
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>provided</includeScope>
+                <outputFile>${project.build.directory}/spark.classpath</outputFile>
+              </configuration>
             </execution>
           </executions>
         </plugin>
@@ -376,7 +417,7 @@
             <version>0.12.0</version>
             <extensions>true</extensions>
             <configuration>
-              <excludeArtifacts>sparsetune-bench,sparsetune-cli</excludeArtifacts>
+              <excludeArtifacts>sparsetune-bench,sparsetune-cli,sparsetune-spark-bench,sparsetune-spark-cli</excludeArtifacts>
             </configuration>
           </plugin>
         </plugins>

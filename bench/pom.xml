@@ -63,6 +63,18 @@
       <groupId>org.ojalgo</groupId>
       <artifactId>ojalgo</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jgrapht</groupId>
+      <artifactId>jgrapht-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-layout</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,8 +5,7 @@
 #ifdef _WIN32
 #include <windows.h>
 
-void *st_reserve(int64_t bytes) {
-  return VirtualAlloc(NULL, (SIZE_T)bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+void *st_reserve(int64_t bytes, int32_t huge) { (void)huge; return VirtualAlloc(NULL, (SIZE_T)bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
 void st_release(void *memory, int64_t bytes) {
@@ -20,7 +19,7 @@ void st_release(void *memory, int64_t bytes) {
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
-void *st_reserve(int64_t bytes) {
+void *st_reserve(int64_t bytes, int32_t huge) {
   size_t page = (size_t)sysconf(_SC_PAGESIZE);
   size_t size = ((size_t)bytes + page - 1) / page * page;
   char *mapped = mmap(NULL, size + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
@@ -35,7 +34,9 @@ void *st_reserve(int64_t bytes) {
   }
   munmap(mapped + lead + size, HUGE_PAGE_BYTES - lead);
 #ifdef MADV_HUGEPAGE
-  madvise(mapped + lead, size, MADV_HUGEPAGE);
+  madvise(mapped + lead, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+(void)huge;
 #endif
   return mapped + lead;
 }

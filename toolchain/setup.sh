@@ -88,3 +88,14 @@ build_if_stale() {
   }
   mv "$stamp.new" "$stamp"
 }
+
+# Builds a module that needs Spark, and runs it. Takes the module, its jar's name and its main class.
+run_with_spark() {
+  local target=$ROOT/$1/target options
+  build_if_stale "$1" "$target/$2.jar"
+  read -ra options <<<"${JAVA_OPTS:-}"
+  exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=40 \
+    --sun-misc-unsafe-memory-access=allow --add-opens=java.base/{java.nio,sun.nio.ch,java.lang.invoke}=ALL-UNNAMED \
+    -Dlog4j2.configurationFile="$ROOT/toolchain/spark-log.properties" "${options[@]}" \
+    -cp "$target/$2.jar:$(cat "$target/spark.classpath")" "${@:3}"
+}

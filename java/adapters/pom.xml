@@ -53,6 +53,16 @@
       <version>3.2.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-graph</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jgrapht</groupId>
+      <artifactId>jgrapht-core</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

@@ -26,6 +26,21 @@
       </dependency>
       <dependency>
         <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-graph</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-layout</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
         <artifactId>sparsetune-adapters</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -55,6 +55,14 @@
       <version>1.24.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-layout</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -36,13 +36,14 @@ struct cursor {
   const void *columns;
   ptrdiff_t entries;
   ptrdiff_t column;
-  ptrdiff_t ahead; /* the column one line of values further on */
+  ptrdiff_t distance;
+ ptrdiff_t ahead; /* the column `distance` entries further on */
 };
 
 INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, ptrdiff_t k) {
   at->column = next_column(v, at->columns, k, at->column);
-  if (v.prefetch && k + HEIGHT < at->entries) {
-    at->ahead = next_column(v, at->columns, k + HEIGHT, at->ahead);
+  if (v.prefetch && k + at->distance < at->entries) {
+    at->ahead = next_column(v, at->columns, k + at->distance, at->ahead);
     prefetch_at(x, at->ahead * (ptrdiff_t)sizeof(real));
   }
   return x + at->column;
@@ -50,11 +51,7 @@ INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, pt
 
 INLINE real row_sum(struct variant v, struct cursor *at, const real *values, const real *x,
                     ptrdiff_t k, ptrdiff_t end) {
-  if (v.prefetch && is_delta(v) && end - k > HEIGHT) {
-    at->ahead = at->column;
-    EACH_LANE (lane) {
-      at->ahead = next_column(v, at->columns, k + lane, at->ahead);
-    }
+  if (v.prefetch && is_delta(v) && end - k > at->distance) { at->ahead = at->column; for (ptrdiff_t i = 0; i < at->distance; i++) { at->ahead = next_column(v, at->columns, k + i, at->ahead); }
   }
   real sum = 0;
   if (v.unroll && end - k >= HEIGHT) {
@@ -78,7 +75,7 @@ INLINE void run_rows(struct variant v, const struct st_tile *tile, const real *x
   ptrdiff_t rows = tile->count;
   const int32_t *row_ptr = tile->index;
   const int32_t *first = row_ptr + rows + 1;
-  struct cursor at = {is_delta(v) ? first + rows : first + (rows + 1) % 2, row_ptr[rows], 0, 0};
+  struct cursor at = {is_delta(v) ? first + rows : first + (rows + 1) % 2, row_ptr[rows], 0, tile->block, 0};
   for (ptrdiff_t row = 0; row < rows; row++) {
     if (is_delta(v)) {
       at.column = first[row];
@@ -124,7 +121,7 @@ void PER_ISA(csr)(const struct st_tile *tile, const real *x, real *out) {
 INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t rows, const real *x,
                      real *out) {
   struct variant v = {ST_INDEX_I32, false, unroll, ones};
-  struct cursor at = {view.columns, 0, 0, 0};
+  struct cursor at = {.columns = view.columns};
   int64_t first = view.row_ptr[0];
   for (ptrdiff_t row = 0; row < rows; row++) {
     out[row] =

@@ -2,13 +2,12 @@
  * from left to right, with no fused multiply-add. */
 #include "kernels.h"
 
-enum { ENTRIES_AHEAD = 24 };
+
 
 struct product {
   struct matrix_view matrix;
   ptrdiff_t rows;
-  ptrdiff_t count;
-  ptrdiff_t span; /* entries to prefetch with each row: a fixed number, for the branch predictor */
+  ptrdiff_t count; ptrdiff_t ahead; ptrdiff_t span; /* entries to prefetch with each row: a fixed number, for the branch predictor */
   const real *x;
   real *y;
 };
@@ -17,7 +16,7 @@ struct product {
 INLINE void run_width(ptrdiff_t width, bool ones, bool far, struct product p) {
   const int32_t *columns = p.matrix.columns;
   int64_t first = p.matrix.row_ptr[0];
-  ptrdiff_t last_fetch = p.matrix.row_ptr[p.rows] - first - ENTRIES_AHEAD;
+  ptrdiff_t last_fetch = p.matrix.row_ptr[p.rows] - first - p.ahead;
   for (ptrdiff_t row = 0, k = 0; row < p.rows; row++, p.y += p.count) {
     for (ptrdiff_t ahead = k; ahead < k + p.span; ahead += HEIGHT) {
       prefetch_at(columns, ahead * 4 + STREAM_AHEAD_BYTES / 4);
@@ -29,7 +28,7 @@ INLINE void run_width(ptrdiff_t width, bool ones, bool far, struct product p) {
     real narrow[HEIGHT / 2] = {0};
     for (ptrdiff_t end = p.matrix.row_ptr[row + 1] - first; k < end; k++) {
       if (far && k < last_fetch) {
-        __builtin_prefetch(p.x + columns[k + ENTRIES_AHEAD] * p.count);
+        __builtin_prefetch(p.x + columns[k + p.ahead] * p.count);
       }
       const real *from = p.x + columns[k] * p.count;
       real value = ones ? 1 : p.matrix.values[k];
@@ -61,14 +60,14 @@ INLINE void run_widths(bool ones, bool far, struct product p) {
   }
 }
 
-void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t flags,
+void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead, int32_t streamed,
                    const void *x, void *y) {
-  struct product p = {.rows = rows, .count = count, .x = x, .y = y};
+  struct product p = {.rows = rows, .count = count, .ahead = ahead, .x = x, .y = y};
   memcpy(&p.matrix, addresses, sizeof p.matrix);
-  if (flags & ST_MANY_PREFETCH_MATRIX) {
+  if (streamed) {
     p.span = (p.matrix.row_ptr[rows] - p.matrix.row_ptr[0]) / rows;
   }
-  bool far = (flags & ST_MANY_PREFETCH_X) != 0;
+  bool far = ahead > 0;
   if (p.matrix.values == NULL) {
     far ? run_widths(true, true, p) : run_widths(true, false, p);
   } else {

@@ -31,3 +31,8 @@ INLINE bool vec_any_nan(vec a, vec b) {
 }
 INLINE void vec_scatter(real *const *p, vec v) { scatter4(p, v); }
 INLINE real vec_sum(vec v) { return sum4(v); }
+INLINE vec vec_div(vec a, vec b) { return _mm256_div_pd(a, b); }
+INLINE vec vec_keep(vec v, unsigned lanes) {
+  __m256i signs = _mm256_sllv_epi64(_mm256_set1_epi64x(lanes), _mm256_set_epi64x(60, 61, 62, 63));
+  return _mm256_blendv_pd(_mm256_setzero_pd(), v, _mm256_castsi256_pd(signs));
+}

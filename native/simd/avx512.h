@@ -38,3 +38,5 @@ INLINE void vec_scatter(real *const *p, vec v) {
 INLINE real vec_sum(vec v) {
   return sum4(_mm256_add_pd(_mm512_castpd512_pd256(v), _mm512_extractf64x4_pd(v, 1)));
 }
+INLINE vec vec_div(vec a, vec b) { return _mm512_div_pd(a, b); }
+INLINE vec vec_keep(vec v, unsigned lanes) { return _mm512_maskz_mov_pd((__mmask8)lanes, v); }

@@ -25,3 +25,8 @@ INLINE void vec_scatter(real *const *p, vec v) {
 }
 INLINE real vec_sum(vec v) { return vaddvq_f64(v); }
 INLINE void stream_fence(void) {}
+INLINE vec vec_div(vec a, vec b) { return vdivq_f64(a, b); }
+INLINE vec vec_keep(vec v, unsigned lanes) {
+  uint64x2_t kept = vtstq_u64(vdupq_n_u64(lanes), (uint64x2_t){1, 2});
+  return vreinterpretq_f64_u64(vandq_u64(vreinterpretq_u64_f64(v), kept));
+}

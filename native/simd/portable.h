@@ -16,3 +16,5 @@ INLINE bool vec_any_nan(vec a, vec b) { return isunordered(a, b); }
 INLINE void vec_scatter(real *const *p, vec v) { *p[0] = v; }
 INLINE real vec_sum(vec v) { return v; }
 INLINE void stream_fence(void) {}
+INLINE vec vec_div(vec a, vec b) { return a / b; }
+INLINE vec vec_keep(vec v, unsigned lanes) { return (lanes & 1) ? v : 0; }

@@ -6,6 +6,8 @@
  *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence
  *   vec_skip_padding         x, with 0 in each lane whose value is -0.0
  *   vec_any_nan              whether either argument has a NaN lane
+ * and, in double precision, for the graph kernel:
+ *   vec_div, vec_keep        the latter gives 0 in each lane whose bit is clear
  */
 #ifndef ST_SIMD_H
 #define ST_SIMD_H

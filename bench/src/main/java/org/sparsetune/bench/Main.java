@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
       TrainCommand.class,
       SolveCommand.class,
       NasCommand.class,
-      ReadCommand.class,
+      ReadCommand.class, LayoutCommand.class, GupsCommand.class, BetweennessCommand.class,
       SoakCommand.class
     })
 public final class Main {

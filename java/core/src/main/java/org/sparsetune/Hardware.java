@@ -1,5 +1,7 @@
 package org.sparsetune;
 
+import org.sparsetune.internal.hardware.PrefetchProbe;
+
 import java.util.List;
 import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.hardware.MemoryProbes;
@@ -47,7 +49,17 @@ public record Hardware(
   }
 
   /**
-   * Measures the seconds that one load from main memory takes.
+ * Returns how many scattered loads from main memory it pays to prefetch ahead. The first call measures it, with a short form of RandomAccess.
+ *
+ * @throws UnsupportedOperationException without the native back end
+ */
+public static int prefetchDistance() {
+NativeLibrary.ISA.orThrow(Backend.NATIVE);
+return PrefetchProbe.distanceFor(Long.MAX_VALUE);
+}
+
+/**
+ * Measures the seconds that one load from main memory takes.
    *
    * @throws UnsupportedOperationException without the native back end
    */

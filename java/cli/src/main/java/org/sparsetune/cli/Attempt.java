@@ -1,5 +1,7 @@
 package org.sparsetune.cli;
 
+import org.sparsetune.LinearOperator;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,52 +30,56 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
   }
 
   /** Returns what to try for a matrix, in order, within what this attempt names. */
-  List<Attempt> expand(CsrMatrix matrix) {
+  List<Attempt> expand(Equations equations) {
     List<Method> methods = List.of(method);
-    if (method == Method.AUTO && matrix.rows() != matrix.cols()) {
+    if (method == Method.AUTO && equations.operator().rows() != equations.operator().cols()) {
       methods = List.of(Method.LSQR);
     } else if (method == Method.AUTO) {
       boolean maybeDefinite =
-          Arrays.stream(matrix.diagonal()).allMatch(d -> d > 0) && matrix.isSymmetric();
+          Arrays.stream(equations.diagonal()).allMatch(d -> d > 0) && equations.isSymmetric();
       methods =
           maybeDefinite ? List.of(Method.CG, Method.GMRES) : List.of(Method.BICGSTAB, Method.GMRES);
     }
     List<Attempt> attempts = new ArrayList<>();
     for (Method each : methods) {
-      suited(each).forEach(kind -> attempts.add(new Attempt(each, kind)));
+      suited(each, equations.matrix().isPresent()).forEach(kind -> attempts.add(new Attempt(each, kind)));
     }
     return attempts;
   }
 
   /** Jacobi comes first for CG, since triangular solves run on one thread. */
-  private List<Preconditioning> suited(Method chosen) {
+  private List<Preconditioning> suited(Method chosen, boolean factors) {
     if (preconditioning != Preconditioning.AUTO) {
       return List.of(preconditioning);
     }
     return switch (chosen) {
-      case CG -> List.of(Preconditioning.JACOBI, Preconditioning.IC0);
+      case CG -> factors ? List.of(Preconditioning.JACOBI, Preconditioning.IC0) : List.of(Preconditioning.JACOBI);
       case LSQR -> List.of(Preconditioning.NONE);
-      default -> List.of(Preconditioning.ILU0, Preconditioning.NONE);
+      default -> List.of(factors ? Preconditioning.ILU0 : Preconditioning.JACOBI, Preconditioning.NONE);
     };
   }
 
-  Solver solver(Plan plan, int restart) {
+  Solver solver(Equations equations, int restart) {
+LinearOperator operator = equations.operator();
     Solver solver =
         switch (method) {
-          case CG -> Solver.cg(plan);
-          case BICGSTAB -> Solver.bicgstab(plan);
-          case GMRES, AUTO -> Solver.gmres(plan, restart);
-          case LSQR -> Solver.lsqr(plan);
+          case CG -> Solver.cg(operator);
+          case BICGSTAB -> Solver.bicgstab(operator);
+          case GMRES, AUTO -> Solver.gmres(operator, restart);
+          case LSQR -> Solver.lsqr(operator);
         };
     return switch (preconditioning) {
-      case JACOBI -> solver.preconditioner(Preconditioner.jacobi(plan.matrix()));
-      case IC0 -> solver.preconditioner(Preconditioner.ic0(plan.matrix()));
-      case ILU0 -> solver.preconditioner(Preconditioner.ilu0(plan.matrix()));
+      case JACOBI -> solver.preconditioner(Preconditioner.jacobiOfDiagonal(equations.diagonal()));
+      case IC0 -> solver.preconditioner(Preconditioner.ic0(whole(equations)));
+      case ILU0 -> solver.preconditioner(Preconditioner.ilu0(whole(equations)));
       case NONE, AUTO -> solver;
     };
   }
 
-  static String label(Enum<?> value) {
+  private CsrMatrix whole(Equations equations) {
+return equations.matrix().orElseThrow(() -> new IllegalArgumentException(label(preconditioning) + " needs the whole matrix on one machine; use jacobi or none")); }
+
+static String label(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
   }
 

@@ -22,10 +22,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The options of every command, and where its output goes. */
-final class Common {
+public final class Common {
   static final String MATRIX_HELP = "A matrix file, or a generator such as gen:poisson3d:100.";
 
-  @Spec(Spec.Target.MIXEE)
+  public static final String BACKEND_HELP = "One of ${COMPLETION-CANDIDATES} (default: AUTO).";
+
+@Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -35,7 +37,7 @@ final class Common {
       names = "--threads",
       paramLabel = "N",
       description = "Most threads to use (default: all).")
-  int threads = Options.defaults().threads();
+  public int threads = Options.defaults().threads();
 
   private long lastProgress = System.nanoTime();
 
@@ -80,7 +82,7 @@ final class Common {
     }
   }
 
-  void progress(String message) {
+  public void progress(String message) {
     requireNonNull(command).commandLine().getErr().println(message);
   }
 

@@ -20,7 +20,7 @@ final class PlanArguments {
   @Parameters(index = "0", paramLabel = "MATRIX", description = Common.MATRIX_HELP)
   String matrix = "";
 
-  @Option(names = "--backend", description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
+  @Option(names = "--backend", description = Common.BACKEND_HELP)
   private Backend backend = Backend.AUTO;
 
   @Option(

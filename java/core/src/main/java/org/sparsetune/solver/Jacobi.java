@@ -10,8 +10,8 @@ final class Jacobi implements Preconditioner {
     this.inverse = inverse;
   }
 
-  static Preconditioner of(CsrMatrix matrix) {
-    double[] diagonal = matrix.diagonal();
+  /** Takes the array over. */
+static Preconditioner of(double[] diagonal) {
     for (int row = 0; row < diagonal.length; row++) {
       if (!Double.isFinite(diagonal[row]) || !Double.isFinite(1 / diagonal[row])) {
         return Unbuilt.at(row, "the diagonal entry", diagonal[row], false);

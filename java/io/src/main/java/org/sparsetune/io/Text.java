@@ -24,6 +24,11 @@ final class Text {
 
   private boolean afterCarriageReturn;
 
+/** How many bytes, after any byte order mark, come before the last chunk. */
+long chunkStart;
+
+private int chunkLength;
+
   Text(Source source) throws IOException {
     this.source = source;
     bytes = asUtf8(source.bytes());
@@ -75,7 +80,9 @@ final class Text {
     carried = Arrays.copyOfRange(buffer, tooLong ? filled : end, filled);
     boolean splitsCrLf = afterCarriageReturn && end > 0 && buffer[0] == '\n';
     afterCarriageReturn = end > 0 && buffer[end - 1] == '\r';
-    fields.hold(splitsCrLf ? 1 : 0, end, tooLong);
+    chunkStart += chunkLength;
+chunkLength = end;
+fields.hold(splitsCrLf ? 1 : 0, end, tooLong);
     return filled > 0;
   }
 }

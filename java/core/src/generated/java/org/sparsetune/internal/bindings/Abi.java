@@ -303,24 +303,6 @@ public class Abi extends Abi$shared {
     public static int ST_FLAG_UNROLL() {
         return ST_FLAG_UNROLL;
     }
-    private static final int ST_MANY_PREFETCH_X = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum st_many_flag.ST_MANY_PREFETCH_X = 1
-     * }
-     */
-    public static int ST_MANY_PREFETCH_X() {
-        return ST_MANY_PREFETCH_X;
-    }
-    private static final int ST_MANY_PREFETCH_MATRIX = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum st_many_flag.ST_MANY_PREFETCH_MATRIX = 2
-     * }
-     */
-    public static int ST_MANY_PREFETCH_MATRIX() {
-        return ST_MANY_PREFETCH_MATRIX;
-    }
     private static final int ST_SCHEDULE_STATIC = (int)0L;
     /**
      * {@snippet lang=c :
@@ -623,6 +605,7 @@ public class Abi extends Abi$shared {
             Abi.C_INT,
             Abi.C_INT,
             Abi.C_INT,
+            Abi.C_INT,
             Abi.C_POINTER,
             Abi.C_POINTER,
             Abi.C_LONG
@@ -636,7 +619,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
      * }
      */
     public static FunctionDescriptor st_run_many$descriptor() {
@@ -646,7 +629,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
      * }
      */
     public static MethodHandle st_run_many$handle() {
@@ -656,7 +639,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
      * }
      */
     public static MemorySegment st_run_many$address() {
@@ -665,16 +648,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t flags, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
      * }
      */
-    public static void st_run_many(int isa, MemorySegment matrix, int rows, int count, int flags, MemorySegment x, MemorySegment y, long y_offset) {
+    public static void st_run_many(int isa, MemorySegment matrix, int rows, int count, int ahead, int streamed, MemorySegment x, MemorySegment y, long y_offset) {
         var mh$ = st_run_many.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_many", isa, matrix, rows, count, flags, x, y, y_offset);
+                traceDowncall("st_run_many", isa, matrix, rows, count, ahead, streamed, x, y, y_offset);
             }
-            mh$.invokeExact(isa, matrix, rows, count, flags, x, y, y_offset);
+            mh$.invokeExact(isa, matrix, rows, count, ahead, streamed, x, y, y_offset);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -685,7 +668,8 @@ public class Abi extends Abi$shared {
     private static class st_reserve {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Abi.C_POINTER,
-            Abi.C_LONG
+            Abi.C_LONG,
+            Abi.C_INT
         );
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_reserve");
@@ -696,7 +680,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes)
+     * void *st_reserve(int64_t bytes, int32_t huge)
      * }
      */
     public static FunctionDescriptor st_reserve$descriptor() {
@@ -706,7 +690,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes)
+     * void *st_reserve(int64_t bytes, int32_t huge)
      * }
      */
     public static MethodHandle st_reserve$handle() {
@@ -716,7 +700,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes)
+     * void *st_reserve(int64_t bytes, int32_t huge)
      * }
      */
     public static MemorySegment st_reserve$address() {
@@ -725,16 +709,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes)
+     * void *st_reserve(int64_t bytes, int32_t huge)
      * }
      */
-    public static MemorySegment st_reserve(long bytes) {
+    public static MemorySegment st_reserve(long bytes, int huge) {
         var mh$ = st_reserve.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_reserve", bytes);
+                traceDowncall("st_reserve", bytes, huge);
             }
-            return (MemorySegment)mh$.invokeExact(bytes);
+            return (MemorySegment)mh$.invokeExact(bytes, huge);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -918,6 +902,223 @@ public class Abi extends Abi$shared {
                 traceDowncall("st_probe_chase", next, hops);
             }
             return (long)mh$.invokeExact(next, hops);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int ST_LOOK_AHEAD = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_LOOK_AHEAD = 1024
+     * }
+     */
+    public static int ST_LOOK_AHEAD() {
+        return ST_LOOK_AHEAD;
+    }
+    private static final int ST_PLAIN_STREAMS = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_PLAIN_STREAMS = 128
+     * }
+     */
+    public static int ST_PLAIN_STREAMS() {
+        return ST_PLAIN_STREAMS;
+    }
+    private static final int ST_SWEEP_LANES = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_SWEEP_LANES = 8
+     * }
+     */
+    public static int ST_SWEEP_LANES() {
+        return ST_SWEEP_LANES;
+    }
+
+    private static class st_update_table {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_update_table");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_update_table(int64_t *table, int64_t mask, const int64_t *starts, int32_t queues, int32_t length, int64_t steps)
+     * }
+     */
+    public static FunctionDescriptor st_update_table$descriptor() {
+        return st_update_table.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_update_table(int64_t *table, int64_t mask, const int64_t *starts, int32_t queues, int32_t length, int64_t steps)
+     * }
+     */
+    public static MethodHandle st_update_table$handle() {
+        return st_update_table.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_update_table(int64_t *table, int64_t mask, const int64_t *starts, int32_t queues, int32_t length, int64_t steps)
+     * }
+     */
+    public static MemorySegment st_update_table$address() {
+        return st_update_table.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_update_table(int64_t *table, int64_t mask, const int64_t *starts, int32_t queues, int32_t length, int64_t steps)
+     * }
+     */
+    public static void st_update_table(MemorySegment table, long mask, MemorySegment starts, int queues, int length, long steps) {
+        var mh$ = st_update_table.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_update_table", table, mask, starts, queues, length, steps);
+            }
+            mh$.invokeExact(table, mask, starts, queues, length, steps);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_update_plainly {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_update_plainly");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * }
+     */
+    public static FunctionDescriptor st_update_plainly$descriptor() {
+        return st_update_plainly.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * }
+     */
+    public static MethodHandle st_update_plainly$handle() {
+        return st_update_plainly.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * }
+     */
+    public static MemorySegment st_update_plainly$address() {
+        return st_update_plainly.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * }
+     */
+    public static void st_update_plainly(MemorySegment table, long mask, MemorySegment words, long steps, int threads) {
+        var mh$ = st_update_plainly.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_update_plainly", table, mask, words, steps, threads);
+            }
+            mh$.invokeExact(table, mask, words, steps, threads);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_sweep_from {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_sweep_from");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * }
+     */
+    public static FunctionDescriptor st_sweep_from$descriptor() {
+        return st_sweep_from.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * }
+     */
+    public static MethodHandle st_sweep_from$handle() {
+        return st_sweep_from.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * }
+     */
+    public static MemorySegment st_sweep_from$address() {
+        return st_sweep_from.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * }
+     */
+    public static int st_sweep_from(int isa, MemorySegment sweep, MemorySegment sources, int count) {
+        var mh$ = st_sweep_from.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_sweep_from", isa, sweep, sources, count);
+            }
+            return (int)mh$.invokeExact(isa, sweep, sources, count);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

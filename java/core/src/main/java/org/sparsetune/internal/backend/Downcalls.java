@@ -88,8 +88,7 @@ final class Downcalls {
       long[] matrix,
       int rows,
       int count,
-      int flags,
-      MemorySegment x,
+      int ahead, boolean streamed, MemorySegment x,
       double[] y,
       long yOffset) {
     try {
@@ -97,9 +96,7 @@ final class Downcalls {
           isa,
           MemorySegment.ofArray(matrix),
           rows,
-          count,
-          flags,
-          x,
+          count, ahead, Boolean.compare(streamed, false), x,
           MemorySegment.ofArray(y),
           yOffset);
     } catch (Throwable e) {

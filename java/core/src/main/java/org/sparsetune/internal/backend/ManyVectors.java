@@ -1,5 +1,7 @@
 package org.sparsetune.internal.backend;
 
+import org.sparsetune.internal.hardware.PrefetchProbe;
+
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
@@ -27,9 +29,7 @@ public final class ManyVectors implements AutoCloseable {
   private static final int LEAST_WORK_PER_THREAD = 16_000;
   private static final int COPIED_ENTRIES = 1024;
 
-  // The flags of st_many_flag.
-  private static final int PREFETCH_X = 1;
-  private static final int PREFETCH_MATRIX = 2;
+  
 
   private final @Nullable Isa isa;
   private final int threads;
@@ -129,6 +129,7 @@ public final class ManyVectors implements AutoCloseable {
   private final class Product {
     private final CsrStorage matrix;
     private final int count;
+private final int ahead;
     private final double[] x;
     private final MemorySegment source;
     private final double[] y;
@@ -136,17 +137,16 @@ public final class ManyVectors implements AutoCloseable {
     Product(CsrStorage matrix, int count, double[] x, MemorySegment source, double[] y) {
       this.matrix = matrix;
       this.count = count;
+long xBytes = (long) x.length * Double.BYTES;
+
+ahead = isa == null || !scattered || xBytes <= Caches.current().l2Bytes() ? 0 : PrefetchProbe.distanceFor(xBytes);
       this.x = x;
       this.source = source;
       this.y = y;
     }
 
     void multiplyRows(int from, int to) {
-      int flags =
-          (scattered && (long) x.length * Double.BYTES > Caches.current().l2Bytes()
-                  ? PREFETCH_X
-                  : 0)
-              | (isStreamed(matrix) ? PREFETCH_MATRIX : 0);
+      
       for (int first = from, end; first < to; first = end) {
         end = isa == null ? to : matrix.contiguousEnd(first, to);
         if (isa != null
@@ -156,9 +156,7 @@ public final class ManyVectors implements AutoCloseable {
               isa.code(),
               matrix.addresses(first),
               end - first,
-              count,
-              flags,
-              source,
+              count, ahead, isStreamed(matrix), source,
               y,
               (long) first * count);
         } else {

@@ -11,20 +11,20 @@ import org.sparsetune.internal.matrix.CsrStorage;
  * CSR with the published remedies.
  *
  * @param indexCode a panel whose gaps do not fit a delta code takes the next wider code
+  * @param prefetch how many entries ahead to prefetch x, or 0
  * @param zeroColumns reads x[0] for every entry: a wrong product, which only the profiler times
  */
 public record CsrStrategy(
-    IndexCode indexCode, boolean prefetch, boolean unroll, boolean zeroColumns)
+    IndexCode indexCode, int prefetch, boolean unroll, boolean zeroColumns)
     implements Strategy {
   /** Plain CSR, which sums each row from left to right on every back end. */
-  public static final CsrStrategy PLAIN = new CsrStrategy(IndexCode.I32, false, false, false);
+  public static final CsrStrategy PLAIN = new CsrStrategy(IndexCode.I32, 0, false, false);
 
   public CsrStrategy withIndexCode(IndexCode code) {
     return new CsrStrategy(code, prefetch, unroll, zeroColumns);
   }
 
-  public CsrStrategy withPrefetch() {
-    return new CsrStrategy(indexCode, true, unroll, zeroColumns);
+  public CsrStrategy withPrefetch(int distance) { return new CsrStrategy(indexCode, distance, unroll, zeroColumns);
   }
 
   public CsrStrategy withUnroll() {
@@ -44,7 +44,7 @@ public record CsrStrategy(
           case I64 -> " + 64-bit indices";
           case U16, I32 -> "";
         };
-    return "CSR" + indices + (prefetch ? " + prefetch" : "") + (unroll ? " + unrolled SIMD" : "");
+    return "CSR" + indices + (prefetch > 0 ? " + prefetch " + prefetch + " ahead" : "") + (unroll ? " + unrolled SIMD" : "");
   }
 
   @Override
@@ -78,9 +78,9 @@ public record CsrStrategy(
     if (!zeroColumns) {
       System.arraycopy(panel.column, first, index, 0, entries);
     }
-    int flags = (prefetch ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
+    int flags = (prefetch > 0 ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
     double[] values = Arrays.copyOfRange(panel.value, first, first + entries);
     return new Tile(
-        Layout.CSR, indexCode, flags, rows, panel.row[from], 0, 0, 0, 0, index, values, entries);
+        Layout.CSR, indexCode, flags, rows, panel.row[from], 0, 0, prefetch, 0, index, values, entries);
   }
 }

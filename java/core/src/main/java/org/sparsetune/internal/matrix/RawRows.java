@@ -13,7 +13,12 @@ record RawRows(int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages 
   private static final int BATCH_ENTRIES = 1 << 13;
   private static final int TASKS_PER_THREAD = 8;
 
-  private long start(int row) {
+  RawRows {
+// A page of ones that a sum turns into a real one must hold the entries that are yet to be read.
+values.expect(rowPtr.segment().getAtIndex(JAVA_LONG, rows));
+}
+
+private long start(int row) {
     return rowPtr.segment().getAtIndex(JAVA_LONG, row);
   }
 

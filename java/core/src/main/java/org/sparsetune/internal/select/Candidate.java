@@ -1,5 +1,7 @@
 package org.sparsetune.internal.select;
 
+import org.sparsetune.internal.hardware.PrefetchProbe;
+
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import org.sparsetune.Bottleneck;
@@ -68,7 +70,7 @@ public enum Candidate {
     CsrStrategy csr = CsrStrategy.PLAIN;
     return switch (this) {
       case BASELINE -> new Recipe(csr, Schedule.STATIC, target);
-      case PREFETCH -> new Recipe(csr.withPrefetch(), Schedule.STATIC, target);
+      case PREFETCH -> new Recipe(csr.withPrefetch(PrefetchProbe.distanceFor((long) survey.matrix().cols() * Double.BYTES)), Schedule.STATIC, target);
       case DELTAS -> new Recipe(csr.withIndexCode(IndexCode.DELTA8), Schedule.STATIC, target);
       case DYNAMIC ->
           new Recipe(csr, Schedule.DYNAMIC, target.divided(target.threads(), fine / 4 + 1));

@@ -96,7 +96,7 @@ class KernelProperties {
 
   private static Recipe mixOfRemedies(SplittableRandom random, Target target) {
     IndexCode code = IndexCode.values()[random.nextInt(1, IndexCode.values().length)];
-    CsrStrategy csr = new CsrStrategy(code, random.nextBoolean(), random.nextBoolean(), false);
+    CsrStrategy csr = new CsrStrategy(code, 5 * random.nextInt(3), random.nextBoolean(), false);
     return new Recipe(csr, Schedule.values()[random.nextInt(Schedule.values().length)], target);
   }
 

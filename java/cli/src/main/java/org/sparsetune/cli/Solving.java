@@ -1,0 +1,165 @@
+package org.sparsetune.cli;
+
+import org.sparsetune.LinearOperator;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.solver.SolveResult;
+import org.sparsetune.solver.Solver;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options and the work that solve and spark-solve share. */
+public final class Solving {
+  private record Finish(Attempt attempt, SolveResult result, Supplier<double[]> x) {}
+
+  
+
+  @Option(
+      names = "--rhs",
+      paramLabel = "FILE",
+      description = "The vector b (default: A times ones).")
+  private @Nullable Path rhs;
+
+  @Option(names = "--out", paramLabel = "FILE", description = "Where to write x.")
+  private @Nullable Path output;
+
+  @Option(names = "--method", description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
+  private Attempt.Method method = Attempt.Method.AUTO;
+
+  @Option(
+      names = "--preconditioner",
+      description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
+  private Attempt.Preconditioning preconditioning = Attempt.Preconditioning.AUTO;
+
+  @Option(names = "--tol", description = "The relative residual to reach (default: 1e-8).")
+  private double tolerance = 1e-8;
+
+  @Option(
+      names = "--max-iterations",
+      paramLabel = "N",
+      description = "The limit for all methods tried, together.")
+  private @Nullable Integer maxIterations;
+
+  @Option(
+      names = "--restart",
+      paramLabel = "N",
+      description = "GMRES's restart length (default: 30).")
+  private int restart = 30;
+
+  
+
+  private final Convergence convergence = new Convergence();
+private double @Nullable [] given;
+private String summary = "";
+  private int iterations;
+
+  /** Checks the outputs and reads b, so that a mistake shows before the long work. */
+public void prepare(String matrix, @Nullable Path page) throws IOException {
+Common.checkOutput(output, matrix);
+Common.checkOutput(page, matrix, rhs, output);
+given = rhs == null ? null : MatrixFiles.readVector(rhs);
+}
+
+/**
+ * Solves, writes x, prints the result after the given fields, and returns the exit status.
+ *
+ * @param start when tuning began, by {@link System#nanoTime}
+ */
+public int run(Equations equations, Map<String, Object> fields, long start, Common common) throws IOException {
+Finish finish = tryInTurn(equations, given == null ? timesOnes(equations.operator()) : given, common);
+summary = finish.attempt() + ": " + finish.result();
+report(finish, fields, (System.nanoTime() - start) * 1e-9, common);
+return finish.result().converged() ? 0 : 1;
+}
+
+void addCurveTo(Page page) { convergence.addTo(page, summary, tolerance); }
+
+private static double[] timesOnes(LinearOperator operator) {
+    double[] ones = new double[operator.cols()];
+    double[] b = new double[operator.rows()];
+    Arrays.fill(ones, 1);
+    operator.multiply(ones, b);
+    return b;
+  }
+
+  /** Returns the first attempt that converges, or else the one that came closest. */
+  private Finish tryInTurn(Equations equations, double[] b, Common common) {
+    Finish best = null;
+    for (Attempt attempt : new Attempt(method, preconditioning).expand(equations)) {
+      Solver solver = attempt.solver(equations, restart).tolerance(tolerance);
+      if (maxIterations != null) {
+        solver.maxIterations(maxIterations - iterations);
+      }
+      Convergence.Curve curve = convergence.start(attempt.toString());
+      solver.listener(
+          (i, residual) -> {
+            curve.add(i, residual);
+            common.progressNowAndThen(
+                () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
+            return true;
+          });
+      double[] x = new double[equations.operator().cols()];
+      common.progress("solving by " + attempt);
+      SolveResult result = solver.solve(b, x);
+      common.progress(result.toString());
+      iterations += result.iterations();
+      if (best == null
+          || result.converged()
+          || Double.compare(result.residual(), best.result().residual()) < 0
+          || best.result().iterations() == 0) {
+        best = new Finish(attempt, result, () -> x);
+      }
+      if (result.converged() || (maxIterations != null && iterations >= maxIterations)) {
+        break;
+      }
+    }
+    return requireNonNull(best);
+  }
+
+  private void report(Finish finish, Map<String, Object> fields, double seconds, Common common) throws IOException {
+    SolveResult result = finish.result();
+    
+    fields.put("method", Attempt.label(finish.attempt().method()));
+    fields.put("preconditioner", Attempt.label(finish.attempt().preconditioning()));
+    fields.put("converged", result.converged());
+    fields.put("outcome", result.outcome());
+    fields.put("iterations", result.iterations());
+    fields.put("residual", result.residual());
+    fields.put("note", result.note());
+    fields.put("seconds", seconds);
+    String written = "";
+    // A failed solve must not replace a good solution.
+    if (output != null && (result.converged() || !Files.exists(output))) {
+      MatrixFiles.writeVector(output, finish.x().get());
+      written =
+          (result.converged()
+                  ? "\nwrote x to "
+                  : "\nwrote the last iterate, which is no solution, to ")
+              + output;
+    } else if (output != null) {
+      common.progress("left " + output + " as it was");
+    }
+    common.print(
+        fields,
+        String.format(
+            Locale.ROOT,
+            "%s, in %.3f s with tuning%s", summary,
+            seconds,
+            written));
+  }
+}

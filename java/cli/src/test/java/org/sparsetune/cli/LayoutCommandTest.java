@@ -1,0 +1,39 @@
+package org.sparsetune.cli;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import com.google.gson.JsonObject;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.jsoup.Jsoup;
+
+class LayoutCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void countsWritesAndDrawsTheFirstExample() throws IOException {
+    Path c = folder.resolve("out.c");
+    Path page = folder.resolve("out.html");
+    JsonObject json = Outcome.inProcess("layout", "../layout/examples/jacobi1d.loop", "--banks", 4, "--json", "--c", c, "--report", page).json();
+    assertThat(json.get("localisable").getAsBoolean()).isTrue();
+    assertThat(json.get("remoteAfter").getAsInt()).isEqualTo(6);
+    assertThat(json.get("remoteBefore").getAsInt()).isGreaterThan(700);
+    assertThat(c).content().contains("void jacobi1d_banked(");
+    assertThat(Jsoup.parse(page).select("svg circle")).hasSize(8);
+  }
+
+  @Test
+  void anErrorNamesFileAndLine() throws IOException {
+    Outcome outcome = Outcome.inProcess("layout", Files.writeString(folder.resolve("a.loop"), "double A[9];\nfor (i = 0; i < 3; i++) A[i * i] = 0;"));
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("a.loop line 2", "not affine");
+  }
+
+  @Test
+  void modelsAMatrixsReads() {
+    assertThat(Outcome.inProcess("layout", "gen:poisson3d:8").out()).contains("interleaved", "firstTouch", "3,200");
+  }
+}

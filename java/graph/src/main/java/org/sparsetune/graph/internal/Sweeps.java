@@ -1,0 +1,125 @@
+package org.sparsetune.graph.internal;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CancellationException;
+import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.library.Isa;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.memory.MemoryBudget;
+import org.sparsetune.Options;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+/** Shares the sources among threads. Each has scores of its own, and takes a batch whenever it is free. */
+public final class Sweeps {
+  /** Below this, the machine's size is not worth looking up. */
+  private static final long SMALL_BYTES = 128 << 20;
+
+  private final Graph graph;
+  private final int[] sources;
+  private final Techniques techniques;
+  private final @Nullable Isa isa;
+  private final int threads;
+  private final int batchSize;
+  private final int batches;
+  private final AtomicInteger taken = new AtomicInteger();
+  private final AtomicInteger done = new AtomicInteger();
+  
+/** Ends once path counts overflow the lanes, since those of other sources will too. */
+private volatile boolean usesLanes;
+
+  private volatile boolean failed;
+
+  public Sweeps(Graph graph, int[] vertices, Options options, Techniques techniques) {
+    this.graph = graph;
+    this.techniques = techniques;
+    // Vertices with like labels have like degrees, or lie close, and so often share levels.
+    sources = IntStream.of(vertices).map(vertex -> graph.label[vertex]).sorted().toArray();
+    isa = Kernels.isa(options);
+    usesLanes = isa != null && techniques.has(Techniques.Kind.LANES);
+    long bytes = (long) graph.vertices() * (Double.BYTES + (usesLanes ? LaneSweep.BYTES_PER_VERTEX : SingleSweep.BYTES_PER_VERTEX));
+    int wanted = Math.clamp(sources.length, 1, Crew.SHARED.members(options.threads()));
+    threads = bytes * wanted < SMALL_BYTES ? wanted : Math.clamp(MemoryBudget.machineBytes() / 3 / bytes, 1, wanted);
+    batchSize = Math.clamp(Math.ceilDiv(sources.length, threads), 1, LaneSweep.LANES);
+    batches = Math.ceilDiv(sources.length, batchSize);
+  }
+
+  /** Returns the sum of all sources' dependencies, by the vertices' own numbers. */
+  public double[] sum(DoubleConsumer progress) {
+    double[] total = new double[graph.vertices()];
+    Thread caller = Thread.currentThread();
+    Crew.SHARED.run(
+        (share, _) -> {
+          try (Worker worker = new Worker()) {
+            for (int turn = 0, batch; !failed && (batch = nextBatch(share, turn)) < batches; turn++) {
+              if (caller.isInterrupted()) {
+                throw new CancellationException("betweenness was interrupted");
+              }
+              worker.add(batch * batchSize, Math.min(batchSize, sources.length - batch * batchSize));
+              double part = (double) done.incrementAndGet() / batches;
+              if (Thread.currentThread().equals(caller)) {
+                progress.accept(part);
+              }
+            }
+            worker.addTo(total);
+          } catch (RuntimeException | Error e) {
+            failed = true;
+            throw e;
+          }
+        },
+        0,
+        threads,
+        threads);
+    return total;
+  }
+
+  private int nextBatch(int share, int turn) {
+    if (techniques.has(Techniques.Kind.BALANCING)) {
+      return taken.getAndIncrement();
+    }
+    int each = Math.ceilDiv(batches, threads);
+    return turn < each ? share * each + turn : batches;
+  }
+
+  private final class Worker implements AutoCloseable {
+    private final OffHeap scores = techniques.allocate((long) graph.vertices() * Double.BYTES);
+    private @Nullable LaneSweep lanes;
+    private @Nullable SingleSweep single;
+
+    void add(int from, int count) {
+      if (usesLanes && isa != null) {
+        lanes = lanes == null ? new LaneSweep(graph, scores.segment(), isa, techniques) : lanes;
+        if (lanes.add(sources, from, count)) { return; }
+usesLanes = false;
+      }
+      if (lanes != null) {
+        lanes.close();
+      }
+      single = single == null ? new SingleSweep(graph, scores.segment(), techniques) : single;
+      for (int i = from; i < from + count; i++) {
+        single.add(sources[i]);
+      }
+    }
+
+    void addTo(double[] total) {
+      synchronized (Sweeps.this) {
+        for (int vertex = 0; vertex < total.length; vertex++) {
+          total[vertex] += scores.segment().getAtIndex(JAVA_DOUBLE, graph.label[vertex]);
+        }
+      }
+    }
+
+    @Override
+    public void close() {
+      scores.close();
+      if (lanes != null) {
+        lanes.close();
+      }
+      if (single != null) {
+        single.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package org.sparsetune.graph.internal;
+
+import java.util.stream.LongStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.memory.NativeMemory;
+import org.sparsetune.internal.memory.OffHeap;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+/** The table of RandomAccess, in which word i starts as i. */
+public final class UpdateTable implements AutoCloseable {
+  /** Lets the JIT compiler swap its best code in, and leaves tasks for an idle thread to take. */
+  private static final int LOG2_TASK = 20;
+
+  private static final int TASKS_PER_THREAD = 16;
+
+  private final OffHeap block;
+  private final MemorySegment table;
+  private final long mask;
+  private final int threads;
+
+  public UpdateTable(int log2, boolean hugePages, int threads) {
+    this.threads = threads;
+    mask = (1L << log2) - 1;
+    block = NativeMemory.allocate(words() * Long.BYTES, hugePages);
+    table = block.segment();
+    Crew.SHARED.run(
+        (task, _) -> {
+          for (long i = (long) task << LOG2_TASK, end = Math.min(words(), i + (1 << LOG2_TASK)); i < end; i++) {
+            table.setAtIndex(JAVA_LONG, i, i);
+          }
+        },
+        0,
+        (int) (mask >> LOG2_TASK) + 1,
+        threads);
+  }
+
+  public long words() {
+    return mask + 1;
+  }
+
+  /** Applies the {@code count} updates that follow word {@code first} of the stream. */
+  public void update(long first, long count, int queues, int length, boolean inC) {
+    int tasks = Math.clamp(count >> LOG2_TASK, threads, threads * TASKS_PER_THREAD);
+    long steps = count / tasks / queues;
+    Crew.SHARED.run(
+        (task, _) -> {
+          long[] starts = new long[queues];
+          Arrays.setAll(starts, queue -> UpdateStream.at(first + ((long) task * queues + queue) * steps));
+          if (inC) {
+            try (Arena arena = Arena.ofConfined()) {
+              Abi.st_update_table(table, mask, arena.allocateFrom(JAVA_LONG, starts), queues, length, steps);
+            }
+          } else {
+            LongStream.of(starts).forEach(start -> updateInJava(start, steps));
+          }
+        },
+        0,
+        tasks,
+        threads);
+    long done = steps * queues * tasks;
+    updateInJava(UpdateStream.at(first + done), count - done);
+  }
+
+  /** Applies all updates as the specification's OpenMP loop does. It needs the native library. */
+  public void updatePlainly() {
+    long steps = 4 * words() / Abi.ST_PLAIN_STREAMS();
+    long[] starts = LongStream.range(0, Abi.ST_PLAIN_STREAMS()).map(stream -> UpdateStream.at(stream * steps)).toArray();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment words = arena.allocate((long) starts.length * Long.BYTES, 2 * OffHeap.ALIGNMENT).copyFrom(MemorySegment.ofArray(starts));
+      Abi.st_update_plainly(table, mask, words, steps, threads);
+    }
+  }
+
+  private void updateInJava(long start, long steps) {
+    long word = start;
+    for (long done = 0; done < steps; done += 1 << LOG2_TASK) {
+      word = updateSome(word, (int) Math.min(steps - done, 1 << LOG2_TASK));
+    }
+  }
+
+  private long updateSome(long start, int steps) {
+    long word = start;
+    for (int i = 0; i < steps; i++) {
+      word = UpdateStream.next(word);
+      table.setAtIndex(JAVA_LONG, word & mask, table.getAtIndex(JAVA_LONG, word & mask) ^ word);
+    }
+    return word;
+  }
+
+  public long sum() {
+    return LongStream.range(0, words()).map(i -> table.getAtIndex(JAVA_LONG, i)).sum();
+  }
+
+  /** Replays the stream from its start, on one thread and with no jump, as the rules verify. */
+  public long undoAndCountErrors(long updates) {
+    updateInJava(1, updates);
+    return LongStream.range(0, words()).filter(i -> table.getAtIndex(JAVA_LONG, i) != i).count();
+  }
+
+  @Override
+  public void close() {
+    block.close();
+  }
+}

@@ -1,0 +1,74 @@
+package org.sparsetune.spark;
+
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import java.io.Serializable;
+import java.util.stream.IntStream;
+
+/** Some entries, in arrays, which Spark stores and shuffles far more cheaply than an object for each. */
+final class Chunk implements Serializable {
+  private static final long serialVersionUID = 1;
+  static final int FULL = 1 << 15;
+
+  int[] rows = new int[16];
+  int[] columns = new int[16];
+  double[] values = new double[16];
+  int size;
+
+  /** How many lines of a file this chunk accounts for. */
+  long lines;
+
+/** The least rows and columns of the matrix, whatever the entries. */
+long[] shape = {0, 0};
+
+  /** Gathers items into chunks, as they are asked for. */
+  static <T> Iterator<Chunk> pack(Iterator<T> items, BiConsumer<T, Chunk> adder) {
+    return Stream.generate(
+            () -> {
+              Chunk chunk = new Chunk();
+              while (chunk.size < FULL && items.hasNext()) {
+                adder.accept(items.next(), chunk);
+              }
+              return chunk.trimmed();
+            })
+        .takeWhile(chunk -> chunk.size > 0)
+        .iterator();
+  }
+
+  static Chunk copyOf(int[] rows, int[] columns, double[] values, int count) {
+    Chunk chunk = new Chunk();
+    chunk.rows = rows;
+    chunk.columns = columns;
+    chunk.values = values;
+    chunk.size = count;
+    return chunk.trimmed();
+  }
+
+  void add(long row, long column, double value) {
+    if (row != (int) row || column != (int) column) {
+      throw new IllegalArgumentException("entry (" + row + ", " + column + ") is past the largest supported index");
+    }
+    if (size == rows.length) {
+      resize(2 * size);
+    }
+    rows[size] = (int) row;
+    columns[size] = (int) column;
+    values[size++] = value;
+  }
+
+  long[] extent() {
+return new long[] {Math.max(shape[0], IntStream.of(rows).limit(size).max().orElse(-1) + 1L), Math.max(shape[1], IntStream.of(columns).limit(size).max().orElse(-1) + 1L)}; }
+
+Chunk trimmed() {
+    resize(size);
+    return this;
+  }
+
+  private void resize(int length) {
+    rows = Arrays.copyOf(rows, length);
+    columns = Arrays.copyOf(columns, length);
+    values = Arrays.copyOf(values, length);
+  }
+}

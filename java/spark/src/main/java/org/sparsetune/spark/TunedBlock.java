@@ -1,0 +1,82 @@
+package org.sparsetune.spark;
+
+import org.sparsetune.Options;
+import java.util.BitSet;
+import java.util.Iterator;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Plan;
+import java.util.stream.IntStream;
+
+import org.roaringbitmap.RoaringBitmap;
+import org.sparsetune.Selector;
+
+/** Some rows of the matrix, tuned on an executor. Only the columns that they use are left. */
+final class TunedBlock implements AutoCloseable {
+  final int firstRow;
+  final Plan plan;
+  final RoaringBitmap columns;
+
+  /** The chunks' rows count from {@code firstRow}. */
+  TunedBlock(Iterator<Chunk> chunks, int firstRow, int rows, int cols, Options options) {
+    this.firstRow = firstRow;
+    CsrMatrix.Builder builder = CsrMatrix.builder(rows, cols);
+    BitSet used = new BitSet();
+    while (chunks.hasNext()) {
+      Chunk chunk = chunks.next();
+      builder.addAll(chunk.rows, chunk.columns, chunk.values, chunk.size);
+      IntStream.of(chunk.columns).forEach(used::set);
+    }
+    columns = org.roaringbitmap.BitSetUtil.bitmapOf(used);
+    columns.runOptimize();
+    plan = Plan.tune(narrowed(builder.buildInRowOrder(options.threads()), used), options);
+  }
+
+  /** Columns keep their order, and so a reproducible plan its bits. */
+  private static CsrMatrix narrowed(CsrMatrix wide, BitSet used) {
+    if (used.cardinality() == wide.cols()) {
+      return wide;
+    }
+    long[] words = used.toLongArray();
+    int[] usedBefore = new int[words.length];
+    for (int word = 1; word < words.length; word++) {
+      usedBefore[word] = usedBefore[word - 1] + Long.bitCount(words[word - 1]);
+    }
+    CsrMatrix.RowBuilder narrow = CsrMatrix.rowBuilder(wide.rows(), used.cardinality());
+    int[] columns = new int[IntStream.range(0, wide.rows()).map(wide::rowLength).max().orElse(0)];
+    double[] values = new double[columns.length];
+    for (int row = 0; row < wide.rows(); row++) {
+      int length = wide.copyRow(row, columns, values, 0);
+      for (int k = 0; k < length; k++) {
+        int word = columns[k] / Long.SIZE;
+        columns[k] = usedBefore[word] + Long.bitCount(words[word] & ((1L << columns[k]) - 1));
+      }
+      narrow.addRow(columns, values, length);
+    }
+    return narrow.build();
+  }
+
+  double[] multiply(double[] x, boolean transposed) {
+    double[] y = new double[transposed ? plan.cols() : plan.rows()];
+    if (transposed) {
+      plan.multiplyTransposed(x, y);
+    } else {
+      plan.multiply(x, y);
+    }
+    return y;
+  }
+
+  double[] diagonal() {
+    CsrMatrix matrix = plan.matrix();
+    double[] diagonal = new double[matrix.rows()];
+    int column = firstRow == 0 ? 0 : columns.rank(firstRow - 1);
+    for (int row = 0; row < diagonal.length; row++) {
+      diagonal[row] = columns.contains(firstRow + row) ? matrix.get(row, column++) : 0;
+    }
+    return diagonal;
+  }
+
+  @Override
+  public void close() {
+    plan.close();
+  }
+}
