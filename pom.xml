@@ -118,6 +118,12 @@
         <version>4.3.0</version>
       </dependency>
       <dependency>
+        <!-- Spark's own version. Maven would take an older one that MLlib names sooner. -->
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>2.13.18</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>

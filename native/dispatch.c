@@ -55,8 +55,8 @@ void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_
   }
 }
 
-void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed,
-                 const double *x, double *y, int64_t y_offset) {
+void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead,
+                 int32_t streamed, const double *x, double *y, int64_t y_offset) {
   TABLES[isa]->run_many(matrix, rows, count, ahead, streamed, x, y + y_offset);
 }
 
@@ -64,14 +64,15 @@ double st_probe_read(int32_t isa, const double *memory, int64_t count) {
   return TABLES[isa]->read(memory, count);
 }
 
-int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count) {
+int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources,
+                      int32_t count) {
   static st_sweeper *const SWEEPERS[] = {
-      [ST_ISA_PORTABLE] = st_sweep_portable,
+    [ST_ISA_PORTABLE] = st_sweep_portable,
 #if defined(__x86_64__)
-      [ST_ISA_AVX2] = st_sweep_avx2,
-      [ST_ISA_AVX512] = st_sweep_avx512,
+    [ST_ISA_AVX2] = st_sweep_avx2,
+    [ST_ISA_AVX512] = st_sweep_avx512,
 #elif defined(__aarch64__)
-      [ST_ISA_NEON] = st_sweep_neon,
+    [ST_ISA_NEON] = st_sweep_neon,
 #endif
   };
   return SWEEPERS[isa](sweep, sources, count);

@@ -8,8 +8,8 @@ struct st_isa_table {
   /* `y` points at row 0 of the whole matrix. */
   void (*run_task)(const struct st_task *task, double alpha, const void *x, double beta, void *y,
                    void *work, void *sums);
-  void (*run_many)(const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const void *x,
-                   void *y);
+  void (*run_many)(const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead,
+                   int32_t streamed, const void *x, void *y);
   double (*read)(const void *memory, int64_t count);
 };
 

@@ -5,7 +5,9 @@
 #ifdef _WIN32
 #include <windows.h>
 
-void *st_reserve(int64_t bytes, int32_t huge) { (void)huge; return VirtualAlloc(NULL, (SIZE_T)bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+void *st_reserve(int64_t bytes, int32_t huge) {
+  (void)huge;
+  return VirtualAlloc(NULL, (SIZE_T)bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
 void st_release(void *memory, int64_t bytes) {
@@ -36,7 +38,7 @@ void *st_reserve(int64_t bytes, int32_t huge) {
 #ifdef MADV_HUGEPAGE
   madvise(mapped + lead, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #else
-(void)huge;
+  (void)huge;
 #endif
   return mapped + lead;
 }

@@ -2,7 +2,9 @@
  * cache line, and a set of lanes is a byte. */
 #include "../kernels/kernels.h"
 
-INLINE vec8 vec8_keep(vec8 v, unsigned lanes) { RETURN_PARTS(vec_keep(v.part[p], lanes >> (p * LANES))); }
+INLINE vec8 vec8_keep(vec8 v, unsigned lanes) {
+  RETURN_PARTS(vec_keep(v.part[p], lanes >> (p * LANES)));
+}
 INLINE vec8 vec8_mul(vec8 a, vec8 b) { RETURN_PARTS(vec_mul(a.part[p], b.part[p])); }
 INLINE vec8 vec8_div(vec8 a, vec8 b) { RETURN_PARTS(vec_div(a.part[p], b.part[p])); }
 
@@ -49,7 +51,8 @@ INLINE void pull_hits(struct pipeline *line, ptrdiff_t count, ptrdiff_t ahead) {
     prefetch_at(counts, (ptrdiff_t)line->hits[h + ahead].vertex * LINE_BYTES);
     unsigned carried = -(unsigned)(hit.slot == slot) & UINT8_MAX;
     slot = hit.slot;
-    sum = vec8_add(vec8_keep(sum, carried), vec8_keep(vec8_load(counts + (ptrdiff_t)hit.vertex * HEIGHT), hit.lanes));
+    sum = vec8_add(vec8_keep(sum, carried),
+                   vec8_keep(vec8_load(counts + (ptrdiff_t)hit.vertex * HEIGHT), hit.lanes));
     reached = (reached & carried) | hit.lanes;
     line->sums[slot] = sum;
     line->reached[slot] = (uint8_t)reached;
@@ -70,7 +73,8 @@ INLINE void push_hits(struct pipeline *line, ptrdiff_t count, ptrdiff_t ahead) {
     real *to = counts_of(&sweep, hit.vertex);
     vec8 given = vec8_load(counts_of(&sweep, line->block[hit.slot].vertex));
     /* Other lanes still hold what an earlier sweep left. */
-    vec8_store(to, vec8_add(vec8_keep(vec8_load(to), before | sweep.seen[hit.vertex]), vec8_keep(given, hit.lanes)));
+    vec8_store(to, vec8_add(vec8_keep(vec8_load(to), before | sweep.seen[hit.vertex]),
+                            vec8_keep(given, hit.lanes)));
   }
   line->end = end;
 }
@@ -87,7 +91,8 @@ INLINE void drain(bool pushes, struct pipeline *line, ptrdiff_t count) {
 
 /* Follows the edges of up to BLOCK visits. A push takes those to lanes not yet seen, and a pull
  * those to marked lanes. */
-INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit *block, ptrdiff_t size) {
+INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit *block,
+                         ptrdiff_t size) {
   const uint8_t *sieve = pushes ? line->sweep->seen : line->sweep->marks;
   const int32_t *start = line->start;
   const int32_t *neighbours = line->neighbours;

@@ -31,7 +31,8 @@ static void push_level(struct pipeline *line, struct level level) {
   struct visit *next = line->end;
   line->start = sweep->out_start;
   line->neighbours = sweep->out_neighbours;
-  for (const struct visit *block = level.first; block < level.end; block += block_size(block, level.end)) {
+  for (const struct visit *block = level.first; block < level.end;
+       block += block_size(block, level.end)) {
     follow_edges(true, line, block, block_size(block, level.end));
   }
   for (; next < line->end; next++) {
@@ -59,7 +60,8 @@ static void pull_level(struct pipeline *line, struct level level, unsigned live)
       struct visit found = {block[slot].vertex, line->reached[slot]};
       if (found.lanes != 0) {
         real *counts = counts_of(sweep, found.vertex);
-        vec8_store(counts, vec8_add(vec8_keep(vec8_load(counts), sweep->seen[found.vertex]), line->sums[slot]));
+        vec8_store(counts, vec8_add(vec8_keep(vec8_load(counts), sweep->seen[found.vertex]),
+                                    line->sums[slot]));
         sweep->seen[found.vertex] |= found.lanes;
         *line->end++ = found;
       }
@@ -78,7 +80,7 @@ static bool overflows(const struct st_sweep *sweep, struct level level) {
 
 /* Appends each further level to the visits. Returns false if a count grew too large. */
 static bool count_paths(struct pipeline *line, struct level level) {
-const struct st_sweep *sweep = line->sweep;
+  const struct st_sweep *sweep = line->sweep;
   int64_t edges = sweep->out_start[sweep->vertices];
   int64_t lane_edges_done = 0;
   for (int32_t depth = 0; level.first < level.end; depth++) {
@@ -89,11 +91,10 @@ const struct st_sweep *sweep = line->sweep;
     int64_t leaving = 0;
     for (const struct visit *visit = level.first; visit < level.end; visit++) {
       int64_t degree = sweep->out_start[visit->vertex + 1] - sweep->out_start[visit->vertex];
-      
+
       live |= visit->lanes;
       leaving += degree;
       lane_edges_done += degree * __builtin_popcount(visit->lanes);
-      
     }
     /* A pull reads the edges of each vertex that any lane misses. A push costs more for each. */
     int64_t open = 2 * (edges - lane_edges_done / __builtin_popcount(live));
@@ -113,7 +114,8 @@ const struct st_sweep *sweep = line->sweep;
 /* The level below, if there is one, is marked. */
 static void add_dependencies(struct pipeline *line, struct level level) {
   const struct st_sweep *sweep = line->sweep;
-  for (const struct visit *block = level.first; block < level.end; block += block_size(block, level.end)) {
+  for (const struct visit *block = level.first; block < level.end;
+       block += block_size(block, level.end)) {
     ptrdiff_t size = block_size(block, level.end);
     pull_block(line, block, size);
     for (ptrdiff_t slot = 0; slot < size; slot++) {
@@ -156,12 +158,12 @@ int32_t PER_ISA(sweep)(const struct st_sweep *sweep, const int32_t *sources, int
     sweep->seen[sources[lane]] = (uint8_t)visits[lane].lanes;
     vec8_store(counts_of(sweep, sources[lane]), vec8_splat(1));
   }
-  
+
   bool counted = count_paths(&line, (struct level){visits, line.end});
   if (counted) {
     walk_back(&line, visits + count);
   }
-  
+
   for (const struct visit *visit = visits; visit < line.end; visit++) {
     sweep->seen[visit->vertex] = 0;
   }

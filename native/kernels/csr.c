@@ -37,7 +37,7 @@ struct cursor {
   ptrdiff_t entries;
   ptrdiff_t column;
   ptrdiff_t distance;
- ptrdiff_t ahead; /* the column `distance` entries further on */
+  ptrdiff_t ahead; /* the column `distance` entries further on */
 };
 
 INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, ptrdiff_t k) {
@@ -51,7 +51,11 @@ INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, pt
 
 INLINE real row_sum(struct variant v, struct cursor *at, const real *values, const real *x,
                     ptrdiff_t k, ptrdiff_t end) {
-  if (v.prefetch && is_delta(v) && end - k > at->distance) { at->ahead = at->column; for (ptrdiff_t i = 0; i < at->distance; i++) { at->ahead = next_column(v, at->columns, k + i, at->ahead); }
+  if (v.prefetch && is_delta(v) && end - k > at->distance) {
+    at->ahead = at->column;
+    for (ptrdiff_t i = 0; i < at->distance; i++) {
+      at->ahead = next_column(v, at->columns, k + i, at->ahead);
+    }
   }
   real sum = 0;
   if (v.unroll && end - k >= HEIGHT) {
@@ -75,7 +79,8 @@ INLINE void run_rows(struct variant v, const struct st_tile *tile, const real *x
   ptrdiff_t rows = tile->count;
   const int32_t *row_ptr = tile->index;
   const int32_t *first = row_ptr + rows + 1;
-  struct cursor at = {is_delta(v) ? first + rows : first + (rows + 1) % 2, row_ptr[rows], 0, tile->block, 0};
+  struct cursor at = {is_delta(v) ? first + rows : first + (rows + 1) % 2, row_ptr[rows], 0,
+                      tile->block, 0};
   for (ptrdiff_t row = 0; row < rows; row++) {
     if (is_delta(v)) {
       at.column = first[row];

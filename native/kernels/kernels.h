@@ -18,8 +18,8 @@ st_kernel PER_ISA(csr), PER_ISA(sorted_slices), PER_ISA(slices), PER_ISA(long_ro
     PER_ISA(diagonals), PER_ISA(columns), PER_ISA(runs), PER_ISA(stencils), PER_ISA(blocks),
     PER_ISA(mirrored_diagonals), PER_ISA(pack), PER_ISA(in_place);
 
-void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead, int32_t streamed,
-                   const void *x, void *y);
+void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead,
+                   int32_t streamed, const void *x, void *y);
 
 /* Pointers into the matrix's own arrays, at some row. */
 struct matrix_view {

@@ -2,12 +2,12 @@
  * from left to right, with no fused multiply-add. */
 #include "kernels.h"
 
-
-
 struct product {
   struct matrix_view matrix;
   ptrdiff_t rows;
-  ptrdiff_t count; ptrdiff_t ahead; ptrdiff_t span; /* entries to prefetch with each row: a fixed number, for the branch predictor */
+  ptrdiff_t count;
+  ptrdiff_t ahead;
+  ptrdiff_t span; /* entries to prefetch with each row: a fixed number, for the branch predictor */
   const real *x;
   real *y;
 };
@@ -60,8 +60,8 @@ INLINE void run_widths(bool ones, bool far, struct product p) {
   }
 }
 
-void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead, int32_t streamed,
-                   const void *x, void *y) {
+void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead,
+                   int32_t streamed, const void *x, void *y) {
   struct product p = {.rows = rows, .count = count, .ahead = ahead, .x = x, .y = y};
   memcpy(&p.matrix, addresses, sizeof p.matrix);
   if (streamed) {

@@ -20,7 +20,8 @@ int main(void) {
     *to++ = v - v % SIDE + (v + SIDE - 1) % SIDE;
     start[v + 1] = 4 * (v + 1);
   }
-  struct st_sweep sweep = {start, neighbours, start, neighbours, counts, seen, marks, visits, scores, VERTICES, 16, 1};
+  struct st_sweep sweep = {start, neighbours, start,  neighbours, counts, seen,
+                           marks, visits,     scores, VERTICES,   16,     1};
   int wrong = 0;
   for (int32_t isa = ST_ISA_PORTABLE; isa < ST_ISA_FLOATS; isa++) {
     if (!st_supports(isa)) {

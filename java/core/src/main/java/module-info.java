@@ -10,12 +10,19 @@ module org.sparsetune {
 
   exports org.sparsetune;
   exports org.sparsetune.solver;
-  exports org.sparsetune.internal.memory to org.sparsetune.io, org.sparsetune.graph;
-exports org.sparsetune.internal.backend to org.sparsetune.graph;
-exports org.sparsetune.internal.bindings to org.sparsetune.graph;
-exports org.sparsetune.internal.hardware to org.sparsetune.graph;
-exports org.sparsetune.internal.library to org.sparsetune.graph;
-exports org.sparsetune.internal.matrix to org.sparsetune.graph;
-exports org.sparsetune.internal.threads to org.sparsetune.graph;
-
+  exports org.sparsetune.internal.memory to
+      org.sparsetune.io,
+      org.sparsetune.graph;
+  exports org.sparsetune.internal.backend to
+      org.sparsetune.graph;
+  exports org.sparsetune.internal.bindings to
+      org.sparsetune.graph;
+  exports org.sparsetune.internal.hardware to
+      org.sparsetune.graph;
+  exports org.sparsetune.internal.library to
+      org.sparsetune.graph;
+  exports org.sparsetune.internal.matrix to
+      org.sparsetune.graph;
+  exports org.sparsetune.internal.threads to
+      org.sparsetune.graph;
 }

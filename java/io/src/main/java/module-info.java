@@ -7,7 +7,7 @@ module org.sparsetune.io {
   requires ch.randelshofer.fastdoubleparser;
   requires org.apache.commons.compress;
   requires org.apache.commons.csv;
-requires org.apache.commons.io;
+  requires org.apache.commons.io;
   requires org.tukaani.xz;
   requires static org.jspecify;
 

@@ -1,44 +1,49 @@
 package org.sparsetune.bench;
 
-import java.io.IOException;
-import org.sparsetune.graph.Ssca2;
-import org.sparsetune.internal.matrix.Storages;
-import java.util.SplittableRandom;
-import org.sparsetune.adapters.JGraphTBetweenness;
-import org.sparsetune.graph.Betweenness;
-import java.util.EnumSet;
-import java.util.Locale;
-import picocli.CommandLine.Command;
-import java.util.List;
-import org.sparsetune.graph.internal.Techniques;
-import picocli.CommandLine.Parameters;
-import java.util.HashMap;
-import org.sparsetune.Options;
-import java.util.LinkedHashMap;
-import org.sparsetune.io.Generators;
-import picocli.CommandLine.Option;
-import org.sparsetune.io.MatrixFiles;
-import java.util.concurrent.Callable;
-import java.util.Map;
-import org.sparsetune.graph.internal.Sweeps;
-import org.sparsetune.io.MatrixFile;
-import java.util.stream.IntStream;
-import org.sparsetune.CsrMatrix;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.jgrapht.alg.scoring.BetweennessCentrality;
 import org.jgrapht.graph.DefaultEdge;
 import org.jgrapht.graph.SimpleDirectedGraph;
 import org.jgrapht.graph.SimpleGraph;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.adapters.JGraphTBetweenness;
+import org.sparsetune.graph.Betweenness;
+import org.sparsetune.graph.Ssca2;
 import org.sparsetune.graph.internal.Graph;
+import org.sparsetune.graph.internal.Sweeps;
+import org.sparsetune.graph.internal.Techniques;
+import org.sparsetune.internal.matrix.Storages;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.MatrixFiles;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "betweenness", description = "Times betweenness beside GAP or JGraphT, with all of our preparation.")
+@Command(
+    name = "betweenness",
+    description = "Times betweenness beside GAP or JGraphT, with all of our preparation.")
 final class BetweennessCommand implements Callable<Integer> {
   private static final double TOLERANCE = 1e-9;
 
-  @Option(names = "--gap", paramLabel = "PROGRAM", description = "The bc of the GAP benchmark suite.")
+  @Option(
+      names = "--gap",
+      paramLabel = "PROGRAM",
+      description = "The bc of the GAP benchmark suite.")
   private @Nullable Path gap;
 
   @Option(names = "--jgrapht", description = "Compare exact scores and their times with JGraphT's.")
@@ -50,7 +55,11 @@ final class BetweennessCommand implements Callable<Integer> {
   @Option(names = "--sources", paramLabel = "K", description = "Default: 256.")
   private int sources = 256;
 
-  @Parameters(paramLabel = "GRAPH", arity = "1..*", description = "Files, generators, ssca2:SCALE, grid:SIDE, or roads:SIDE, which lacks 30%% of the grid's edges.")
+  @Parameters(
+      paramLabel = "GRAPH",
+      arity = "1..*",
+      description =
+          "Files, generators, ssca2:SCALE, grid:SIDE, or roads:SIDE, which lacks 30%% of the grid's edges.")
   private List<String> graphs = List.of();
 
   @Override
@@ -75,9 +84,14 @@ final class BetweennessCommand implements Callable<Integer> {
 
   private static MatrixFile load(String name) throws IOException {
     if (name.matches("(ssca2|roads|grid):\\d+")) {
-int size = Integer.parseInt(name.substring(name.indexOf(':') + 1));
-return name.startsWith("ssca2") ? new MatrixFile(new Ssca2(size, 1).filtered(), false, List.of()) : new MatrixFile(grid(size, name.startsWith("roads") ? 3 : 0), true, List.of()); }
-    return Generators.isGenerated(name) ? new MatrixFile(Generators.generate(name), false, List.of()) : MatrixFiles.load(Path.of(name), 1, _ -> {});
+      int size = Integer.parseInt(name.substring(name.indexOf(':') + 1));
+      return name.startsWith("ssca2")
+          ? new MatrixFile(new Ssca2(size, 1).filtered(), false, List.of())
+          : new MatrixFile(grid(size, name.startsWith("roads") ? 3 : 0), true, List.of());
+    }
+    return Generators.isGenerated(name)
+        ? new MatrixFile(Generators.generate(name), false, List.of())
+        : MatrixFiles.load(Path.of(name), 1, _ -> {});
   }
 
   private static CsrMatrix grid(int side, int tenthsMissing) {
@@ -103,8 +117,15 @@ return name.startsWith("ssca2") ? new MatrixFile(new Ssca2(size, 1).filtered(), 
     Gap peer = Gap.run(program, graph, sources);
     int[] same = peer.sources().stream().mapToInt(Integer::intValue).toArray();
     // GAP may pick a source twice.
-    double ours = seconds(() -> Betweenness.of(graph).sources(same).compute()) * sources / same.length;
-    System.out.printf(Locale.ROOT, "  %.2f s, %.0f MTEPS; GAP %.2f s: %.2fx%n", ours, 1e-6 * graph.nonzeros() * sources / ours, peer.seconds(), peer.seconds() / ours);
+    double ours =
+        seconds(() -> Betweenness.of(graph).sources(same).compute()) * sources / same.length;
+    System.out.printf(
+        Locale.ROOT,
+        "  %.2f s, %.0f MTEPS; GAP %.2f s: %.2fx%n",
+        ours,
+        1e-6 * graph.nonzeros() * sources / ours,
+        peer.seconds(),
+        peer.seconds() / ours);
   }
 
   private void leaveOutEach(CsrMatrix graph) {
@@ -112,13 +133,25 @@ return name.startsWith("ssca2") ? new MatrixFile(new Ssca2(size, 1).filtered(), 
     for (Techniques.Kind kind : Techniques.Kind.values()) {
       variants.put(kind.toString(), new Techniques(EnumSet.complementOf(EnumSet.of(kind))));
     }
-    int[] chosen = new SplittableRandom(1).ints(0, graph.rows()).filter(vertex -> graph.rowLength(vertex) > 0).limit(8L * sources).distinct().limit(sources).toArray();
+    int[] chosen =
+        new SplittableRandom(1)
+            .ints(0, graph.rows())
+            .filter(vertex -> graph.rowLength(vertex) > 0)
+            .limit(8L * sources)
+            .distinct()
+            .limit(sources)
+            .toArray();
     Map<String, Double> best = new LinkedHashMap<>();
     for (int round = 0; round < 2; round++) {
-      variants.forEach((name, variant) -> best.merge(name, seconds(() -> sweep(graph, chosen, variant)), Math::min));
+      variants.forEach(
+          (name, variant) ->
+              best.merge(name, seconds(() -> sweep(graph, chosen, variant)), Math::min));
     }
     double all = best.values().iterator().next();
-    best.forEach((name, time) -> System.out.printf(Locale.ROOT, "  without %-12s %6.2f s %5.2fx%n", name, time, time / all));
+    best.forEach(
+        (name, time) ->
+            System.out.printf(
+                Locale.ROOT, "  without %-12s %6.2f s %5.2fx%n", name, time, time / all));
   }
 
   private static void sweep(CsrMatrix graph, int[] chosen, Techniques variant) {
@@ -129,7 +162,10 @@ return name.startsWith("ssca2") ? new MatrixFile(new Ssca2(size, 1).filtered(), 
 
   private static boolean raceJGraphT(MatrixFile file) {
     Problem arrays = new Problem(file.matrix());
-    org.jgrapht.Graph<Integer, DefaultEdge> graph = file.symmetric() ? new SimpleGraph<>(DefaultEdge.class) : new SimpleDirectedGraph<>(DefaultEdge.class);
+    org.jgrapht.Graph<Integer, DefaultEdge> graph =
+        file.symmetric()
+            ? new SimpleGraph<>(DefaultEdge.class)
+            : new SimpleDirectedGraph<>(DefaultEdge.class);
     IntStream.range(0, arrays.rows).forEach(graph::addVertex);
     for (int row = 0; row < arrays.rows; row++) {
       for (int k = arrays.rowPtr[row]; k < arrays.rowPtr[row + 1]; k++) {
@@ -142,8 +178,21 @@ return name.startsWith("ssca2") ? new MatrixFile(new Ssca2(size, 1).filtered(), 
     Map<Integer, Double> adapted = new HashMap<>();
     double theirs = seconds(() -> expected.putAll(new BetweennessCentrality<>(graph).getScores()));
     double ours = seconds(() -> adapted.putAll(new JGraphTBetweenness<>(graph).getScores()));
-    double worst = expected.entrySet().stream().mapToDouble(score -> Math.abs(requireNonNull(adapted.get(score.getKey())) - score.getValue()) / Math.max(1, score.getValue())).max().orElse(0);
-    System.out.printf(Locale.ROOT, "  exact, through the adapter: %.3f s; JGraphT %.2f s: %.0fx; largest relative difference %.1e%n", ours, theirs, theirs / ours, worst);
+    double worst =
+        expected.entrySet().stream()
+            .mapToDouble(
+                score ->
+                    Math.abs(requireNonNull(adapted.get(score.getKey())) - score.getValue())
+                        / Math.max(1, score.getValue()))
+            .max()
+            .orElse(0);
+    System.out.printf(
+        Locale.ROOT,
+        "  exact, through the adapter: %.3f s; JGraphT %.2f s: %.0fx; largest relative difference %.1e%n",
+        ours,
+        theirs,
+        theirs / ours,
+        worst);
     return worst <= TOLERANCE;
   }
 }

@@ -1,13 +1,13 @@
 package org.sparsetune.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.regex.Pattern;
 import java.io.Writer;
-import org.sparsetune.CsrMatrix;
-import java.util.stream.Stream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.sparsetune.CsrMatrix;
 
 /**
  * A run of {@code bc}, of the GAP benchmark suite.
@@ -16,7 +16,8 @@ import java.util.List;
  * @param seconds its own figure, which leaves out reading and building the graph
  */
 record Gap(List<Integer> sources, double seconds) {
-  static Gap run(Path program, CsrMatrix graph, int count) throws IOException, InterruptedException {
+  static Gap run(Path program, CsrMatrix graph, int count)
+      throws IOException, InterruptedException {
     Path edges = Files.createTempFile("graph", ".el");
     try {
       Problem arrays = new Problem(graph);
@@ -27,7 +28,17 @@ record Gap(List<Integer> sources, double seconds) {
           }
         }
       }
-      String log = Processes.output(List.of(program.toString(), "-f", edges.toString(), "-i", String.valueOf(count), "-n", "1", "-l"));
+      String log =
+          Processes.output(
+              List.of(
+                  program.toString(),
+                  "-f",
+                  edges.toString(),
+                  "-i",
+                  String.valueOf(count),
+                  "-n",
+                  "1",
+                  "-l"));
       return new Gap(
           figures(log, "Source").map(Integer::valueOf).distinct().toList(),
           figures(log, "Trial Time").mapToDouble(Double::parseDouble).findFirst().orElseThrow());
@@ -37,6 +48,9 @@ record Gap(List<Integer> sources, double seconds) {
   }
 
   private static Stream<String> figures(String log, String label) {
-    return Pattern.compile("(?m)^" + label + ":\\s+(\\S+)").matcher(log).results().map(line -> line.group(1));
+    return Pattern.compile("(?m)^" + label + ":\\s+(\\S+)")
+        .matcher(log)
+        .results()
+        .map(line -> line.group(1));
   }
 }

@@ -17,7 +17,10 @@ import picocli.CommandLine.ScopeType;
       TrainCommand.class,
       SolveCommand.class,
       NasCommand.class,
-      ReadCommand.class, LayoutCommand.class, GupsCommand.class, BetweennessCommand.class,
+      ReadCommand.class,
+      LayoutCommand.class,
+      GupsCommand.class,
+      BetweennessCommand.class,
       SoakCommand.class
     })
 public final class Main {

@@ -1,10 +1,9 @@
 package org.sparsetune;
 
-import org.sparsetune.internal.hardware.PrefetchProbe;
-
 import java.util.List;
 import org.sparsetune.internal.hardware.Caches;
 import org.sparsetune.internal.hardware.MemoryProbes;
+import org.sparsetune.internal.hardware.PrefetchProbe;
 import org.sparsetune.internal.library.Isa;
 import org.sparsetune.internal.library.NativeLibrary;
 
@@ -49,17 +48,18 @@ public record Hardware(
   }
 
   /**
- * Returns how many scattered loads from main memory it pays to prefetch ahead. The first call measures it, with a short form of RandomAccess.
- *
- * @throws UnsupportedOperationException without the native back end
- */
-public static int prefetchDistance() {
-NativeLibrary.ISA.orThrow(Backend.NATIVE);
-return PrefetchProbe.distanceFor(Long.MAX_VALUE);
-}
+   * Returns how many scattered loads from main memory it pays to prefetch ahead. The first call
+   * measures it, with a short form of RandomAccess.
+   *
+   * @throws UnsupportedOperationException without the native back end
+   */
+  public static int prefetchDistance() {
+    NativeLibrary.ISA.orThrow(Backend.NATIVE);
+    return PrefetchProbe.distanceFor(Long.MAX_VALUE);
+  }
 
-/**
- * Measures the seconds that one load from main memory takes.
+  /**
+   * Measures the seconds that one load from main memory takes.
    *
    * @throws UnsupportedOperationException without the native back end
    */

@@ -72,14 +72,16 @@ class LargeMatrixTest {
         .isZero();
   }
 
-  @Test void anEarlyDuplicateAmongManyOnesIsSummed() {
-CsrMatrix.Builder builder = CsrMatrix.builder(5000, 1).add(0, 0, 1);
-IntStream.range(0, 5000).forEach(row -> builder.add(row, 0, 1));
-CsrMatrix matrix = builder.build();
-assertThat(new double[] {matrix.get(0, 0), matrix.get(4999, 0)}).containsExactly(2, 1);
-}
+  @Test
+  void anEarlyDuplicateAmongManyOnesIsSummed() {
+    CsrMatrix.Builder builder = CsrMatrix.builder(5000, 1).add(0, 0, 1);
+    IntStream.range(0, 5000).forEach(row -> builder.add(row, 0, 1));
+    CsrMatrix matrix = builder.build();
+    assertThat(new double[] {matrix.get(0, 0), matrix.get(4999, 0)}).containsExactly(2, 1);
+  }
 
-@Test void aRefusedBatchLeavesNoValuesBehind() {
+  @Test
+  void aRefusedBatchLeavesNoValuesBehind() {
     CsrMatrix.Builder builder = CsrMatrix.builder(1, 2);
     assertThatThrownBy(() -> builder.addAll(new int[] {0, 1}, new int[2], new double[] {5, 5}, 2))
         .isInstanceOf(IllegalArgumentException.class);

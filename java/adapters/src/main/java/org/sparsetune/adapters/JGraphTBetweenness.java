@@ -1,20 +1,20 @@
 package org.sparsetune.adapters;
 
-import java.util.LinkedHashMap;
-import org.sparsetune.CsrMatrix;
-import org.sparsetune.graph.Betweenness;
-import java.util.HashMap;
-import java.util.Collections;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jgrapht.Graph;
 import org.jgrapht.alg.interfaces.VertexScoringAlgorithm;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.graph.Betweenness;
 
 /**
- * Betweenness of a JGraphT graph, with the raw scores of its {@code BetweennessCentrality}. Parallel
- * edges give distinct paths. It needs {@code sparsetune-graph}.
+ * Betweenness of a JGraphT graph, with the raw scores of its {@code BetweennessCentrality}.
+ * Parallel edges give distinct paths. It needs {@code sparsetune-graph}.
  */
 public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Double> {
   private final Map<V, Double> scores = new LinkedHashMap<>();
@@ -28,9 +28,14 @@ public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Do
     this(graph, UnaryOperator.identity());
   }
 
-  /** Computes the scores with changed settings, such as {@code b -> b.sampled(256, 1)}. Vertices are numbered in the graph's order. */
+  /**
+   * Computes the scores with changed settings, such as {@code b -> b.sampled(256, 1)}. Vertices are
+   * numbered in the graph's order.
+   */
   public <E> JGraphTBetweenness(Graph<V, E> graph, UnaryOperator<Betweenness> settings) {
-    if (graph.getType().isMixed() || graph.edgeSet().stream().mapToDouble(graph::getEdgeWeight).distinct().limit(2).count() > 1) {
+    if (graph.getType().isMixed()
+        || graph.edgeSet().stream().mapToDouble(graph::getEdgeWeight).distinct().limit(2).count()
+            > 1) {
       throw new IllegalArgumentException(
           "all edges must have one weight, and be directed or undirected alike; AsUnweightedGraph drops weights");
     }
@@ -43,7 +48,12 @@ public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Do
       int to = requireNonNull(numbers.get(graph.getEdgeTarget(edge)));
       edges.add(undirected ? Math.max(from, to) : from, undirected ? Math.min(from, to) : to, 1);
     }
-    double[] computed = settings.apply(Betweenness.of(edges.buildInRowOrder(1)).undirected(undirected).repeatedEdges(true)).compute().scores();
+    double[] computed =
+        settings
+            .apply(
+                Betweenness.of(edges.buildInRowOrder(1)).undirected(undirected).repeatedEdges(true))
+            .compute()
+            .scores();
     graph.vertexSet().forEach(vertex -> scores.put(vertex, computed[scores.size()]));
   }
 

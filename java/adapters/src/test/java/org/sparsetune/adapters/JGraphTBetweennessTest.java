@@ -1,31 +1,42 @@
 package org.sparsetune.adapters;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import org.jgrapht.Graph;
 import org.jgrapht.alg.scoring.BetweennessCentrality;
 import org.jgrapht.generate.NamedGraphGenerator;
 import org.jgrapht.graph.AsWeightedGraph;
 import org.jgrapht.graph.DefaultEdge;
+import org.jgrapht.graph.SimpleGraph;
+import org.jgrapht.util.SupplierUtil;
+import org.junit.jupiter.api.Test;
 
 class JGraphTBetweennessTest {
-  private final Graph<Integer, DefaultEdge> club = new org.jgrapht.graph.SimpleGraph<>(org.jgrapht.util.SupplierUtil.createIntegerSupplier(), org.jgrapht.util.SupplierUtil.DEFAULT_EDGE_SUPPLIER, false);
+  private final Graph<Integer, DefaultEdge> club =
+      new SimpleGraph<>(
+          SupplierUtil.createIntegerSupplier(), SupplierUtil.DEFAULT_EDGE_SUPPLIER, false);
 
-JGraphTBetweennessTest() { new NamedGraphGenerator<Integer, DefaultEdge>().generateZacharyKarateClubGraph(club); }
+  JGraphTBetweennessTest() {
+    new NamedGraphGenerator<Integer, DefaultEdge>().generateZacharyKarateClubGraph(club);
+  }
 
   @Test
   void givesJGraphTsOwnScores() {
     JGraphTBetweenness<Integer> ours = new JGraphTBetweenness<>(club);
     assertThat(ours.getScores()).hasSize(34);
-    new BetweennessCentrality<>(club).getScores().forEach((member, score) -> assertThat(ours.getVertexScore(member)).isCloseTo(score, within(1e-9)));
+    new BetweennessCentrality<>(club)
+        .getScores()
+        .forEach(
+            (member, score) ->
+                assertThat(ours.getVertexScore(member)).isCloseTo(score, within(1e-9)));
   }
 
   @Test
   void refusesWeightsThatWouldChangeThePaths() {
-    Graph<Integer, DefaultEdge> weighted = new AsWeightedGraph<>(club, edge -> 1.0 + club.getEdgeSource(edge), false, false);
+    Graph<Integer, DefaultEdge> weighted =
+        new AsWeightedGraph<>(club, edge -> 1.0 + club.getEdgeSource(edge), false, false);
     assertThatThrownBy(() -> new JGraphTBetweenness<>(weighted)).hasMessageContaining("one weight");
   }
 }

@@ -1,13 +1,11 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.LinearOperator;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.Plan;
+import org.sparsetune.LinearOperator;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
 
@@ -42,7 +40,8 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     }
     List<Attempt> attempts = new ArrayList<>();
     for (Method each : methods) {
-      suited(each, equations.matrix().isPresent()).forEach(kind -> attempts.add(new Attempt(each, kind)));
+      suited(each, equations.matrix().isPresent())
+          .forEach(kind -> attempts.add(new Attempt(each, kind)));
     }
     return attempts;
   }
@@ -53,14 +52,18 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
       return List.of(preconditioning);
     }
     return switch (chosen) {
-      case CG -> factors ? List.of(Preconditioning.JACOBI, Preconditioning.IC0) : List.of(Preconditioning.JACOBI);
+      case CG ->
+          factors
+              ? List.of(Preconditioning.JACOBI, Preconditioning.IC0)
+              : List.of(Preconditioning.JACOBI);
       case LSQR -> List.of(Preconditioning.NONE);
-      default -> List.of(factors ? Preconditioning.ILU0 : Preconditioning.JACOBI, Preconditioning.NONE);
+      default ->
+          List.of(factors ? Preconditioning.ILU0 : Preconditioning.JACOBI, Preconditioning.NONE);
     };
   }
 
   Solver solver(Equations equations, int restart) {
-LinearOperator operator = equations.operator();
+    LinearOperator operator = equations.operator();
     Solver solver =
         switch (method) {
           case CG -> Solver.cg(operator);
@@ -77,9 +80,16 @@ LinearOperator operator = equations.operator();
   }
 
   private CsrMatrix whole(Equations equations) {
-return equations.matrix().orElseThrow(() -> new IllegalArgumentException(label(preconditioning) + " needs the whole matrix on one machine; use jacobi or none")); }
+    return equations
+        .matrix()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    label(preconditioning)
+                        + " needs the whole matrix on one machine; use jacobi or none"));
+  }
 
-static String label(Enum<?> value) {
+  static String label(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
   }
 

@@ -1,63 +1,81 @@
 package org.sparsetune.cli;
 
 import java.io.IOException;
-import org.sparsetune.graph.Ssca2;
-import org.sparsetune.graph.Betweenness;
-import java.util.Locale;
-import picocli.CommandLine.Command;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.regex.Pattern;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
-import org.sparsetune.io.GraphFile;
-import org.sparsetune.Options;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
-import java.util.LinkedHashMap;
-import java.util.Arrays;
-import org.sparsetune.io.Generators;
-import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
-import java.util.Map;
-import java.util.ArrayList;
-import org.sparsetune.Backend;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.Backend;
+import org.sparsetune.Options;
+import org.sparsetune.graph.Betweenness;
 import org.sparsetune.graph.Centrality;
-import java.nio.file.Path;
+import org.sparsetune.graph.Ssca2;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.GraphFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "betweenness", description = "Computes the betweenness centrality of a graph's vertices.")
+@Command(
+    name = "betweenness",
+    description = "Computes the betweenness centrality of a graph's vertices.")
 final class BetweennessCommand implements Callable<Integer> {
   private static final String SSCA2 = "gen:ssca2";
   private static final int SHOWN = 10;
 
   @Mixin private Common common = new Common();
 
-  @Parameters(paramLabel = "GRAPH", description = "An edge list, a matrix file, a generator, or gen:ssca2:SCALE[:SEED].")
+  @Parameters(
+      paramLabel = "GRAPH",
+      description = "An edge list, a matrix file, a generator, or gen:ssca2:SCALE[:SEED].")
   private String source = "";
 
-  @Option(names = "--sources", paramLabel = "K", description = "Estimate from K random sources (default: exact).")
+  @Option(
+      names = "--sources",
+      paramLabel = "K",
+      description = "Estimate from K random sources (default: exact).")
   private @Nullable Integer sources;
 
   @Option(names = "--seed", description = "Picks the sources (default: 1).")
   private long seed = 1;
 
-  @Option(names = "--out", paramLabel = "FILE", description = "Where to write CSV of vertex and score.")
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Where to write CSV of vertex and score.")
   private @Nullable Path output;
 
-  @Option(names = "--undirected", description = "Edges go both ways (default: only if the file says so).")
+  @Option(
+      names = "--undirected",
+      description = "Edges go both ways (default: only if the file says so).")
   private boolean undirected;
 
   @Option(names = "--directed", description = "Count each ordered pair, whatever the file says.")
   private boolean directed;
 
-  @Option(names = {"--normalised", "--normalized"}, description = "Divide by the number of pairs.")
+  @Option(
+      names = {"--normalised", "--normalized"},
+      description = "Divide by the number of pairs.")
   private boolean normalised;
 
-  @Option(names = "--repeated-edges", description = "Repeated edges, or a matrix's values, count as parallel edges.")
+  @Option(
+      names = "--repeated-edges",
+      description = "Repeated edges, or a matrix's values, count as parallel edges.")
   private boolean repeats;
 
-  @Option(names = "--header", description = "An edge list's header row: ${COMPLETION-CANDIDATES} (default: DETECT).")
+  @Option(
+      names = "--header",
+      description = "An edge list's header row: ${COMPLETION-CANDIDATES} (default: DETECT).")
   private GraphFile.HeaderRow header = GraphFile.HeaderRow.DETECT;
 
   @Option(names = "--backend", description = Common.BACKEND_HELP)
@@ -79,14 +97,24 @@ final class BetweennessCommand implements Callable<Integer> {
     // An undirected edge list may give each edge in one direction only.
     boolean doubles = directed && graph.undirected();
     Betweenness settings =
-        Betweenness.of(graph.matrix()).undirected(bothWays || doubles).repeatedEdges(repeats).normalised(normalised).options(options).progress(common.percentages("of the sources done"));
+        Betweenness.of(graph.matrix())
+            .undirected(bothWays || doubles)
+            .repeatedEdges(repeats)
+            .normalised(normalised)
+            .options(options)
+            .progress(common.percentages("of the sources done"));
     long start = System.nanoTime();
     Centrality result = (sources == null ? settings : settings.sampled(sources, seed)).compute();
     double seconds = (System.nanoTime() - start) * 1e-9;
     if (doubles && !normalised) {
       Arrays.setAll(result.scores(), vertex -> 2 * result.scores()[vertex]);
     }
-    report(result, graph.names(), bothWays, seconds, (double) result.edges() * result.sources() / seconds);
+    report(
+        result,
+        graph.names(),
+        bothWays,
+        seconds,
+        (double) result.edges() * result.sources() / seconds);
     return 0;
   }
 
@@ -99,17 +127,29 @@ final class BetweennessCommand implements Callable<Integer> {
   }
 
   private void runBenchmark(Options options) throws IOException {
-    Matcher name = Pattern.compile(SSCA2 + ":(\\d{1,9})(?::(\\d{1,18}))?", Pattern.CASE_INSENSITIVE).matcher(source);
+    Matcher name =
+        Pattern.compile(SSCA2 + ":(\\d{1,9})(?::(\\d{1,18}))?", Pattern.CASE_INSENSITIVE)
+            .matcher(source);
     if (!name.matches() || undirected || normalised) {
-      throw new IllegalArgumentException("expected " + SSCA2 + ":SCALE[:SEED], whose scores are directed and raw");
+      throw new IllegalArgumentException(
+          "expected " + SSCA2 + ":SCALE[:SEED], whose scores are directed and raw");
     }
     common.progress("generating " + source);
-    Ssca2 benchmark = new Ssca2(Integer.parseInt(name.group(1)), name.group(2) == null ? seed : Long.parseLong(name.group(2)));
-    Ssca2.Result result = benchmark.kernel4(sources == null ? benchmark.defaultSources() : sources, options, common.percentages("of the sources done"));
+    Ssca2 benchmark =
+        new Ssca2(
+            Integer.parseInt(name.group(1)),
+            name.group(2) == null ? seed : Long.parseLong(name.group(2)));
+    Ssca2.Result result =
+        benchmark.kernel4(
+            sources == null ? benchmark.defaultSources() : sources,
+            options,
+            common.percentages("of the sources done"));
     report(result.centrality(), String::valueOf, false, result.seconds(), result.teps());
   }
 
-  private void report(Centrality result, IntFunction<String> names, boolean bothWays, double seconds, double teps) throws IOException {
+  private void report(
+      Centrality result, IntFunction<String> names, boolean bothWays, double seconds, double teps)
+      throws IOException {
     double[] scores = result.scores();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("vertices", scores.length);
@@ -124,9 +164,19 @@ final class BetweennessCommand implements Callable<Integer> {
             String.format(
                 Locale.ROOT,
                 "%,d vertices, %,d %s edges, %,d sources: %.3f s, %.1f MTEPS",
-                scores.length, result.edges(), bothWays ? "undirected" : "directed", result.sources(), seconds, teps * 1e-6));
+                scores.length,
+                result.edges(),
+                bothWays ? "undirected" : "directed",
+                result.sources(),
+                seconds,
+                teps * 1e-6));
     for (int vertex : highest(scores)) {
-      text.append(String.format(Locale.ROOT, "%n%16.6g  %s", scores[vertex], names.apply(vertex).replaceAll("\\p{Cc}", "?")));
+      text.append(
+          String.format(
+              Locale.ROOT,
+              "%n%16.6g  %s",
+              scores[vertex],
+              names.apply(vertex).replaceAll("\\p{Cc}", "?")));
     }
     if (output != null) {
       GraphFile.writeScores(output, names, scores);

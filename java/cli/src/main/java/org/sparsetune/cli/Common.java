@@ -27,7 +27,7 @@ public final class Common {
 
   public static final String BACKEND_HELP = "One of ${COMPLETION-CANDIDATES} (default: AUTO).";
 
-@Spec(Spec.Target.MIXEE)
+  @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
   @Option(names = "--json", description = "Print one JSON object.")

@@ -1,8 +1,8 @@
 package org.sparsetune.cli;
 
+import java.util.Optional;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
-import java.util.Optional;
 
 /** What the choice of a method needs to know of a matrix. */
 public interface Equations {

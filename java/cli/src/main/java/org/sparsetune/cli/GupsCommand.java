@@ -1,20 +1,20 @@
 package org.sparsetune.cli;
 
 import java.io.IOException;
-import java.util.Locale;
-import picocli.CommandLine.Command;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.sparsetune.Options;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import org.sparsetune.graph.Gups;
-import picocli.CommandLine.Option;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.ArrayList;
-import org.sparsetune.Backend;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import org.sparsetune.Backend;
+import org.sparsetune.Options;
+import org.sparsetune.graph.Gups;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "gups", description = "Runs the RandomAccess benchmark of the HPC Challenge.")
 final class GupsCommand implements Callable<Integer> {
@@ -29,13 +29,22 @@ final class GupsCommand implements Callable<Integer> {
 
   @Mixin private Common common = new Common();
 
-  @Option(names = "--log2", paramLabel = "N", description = "The table has 2^N words of 8 bytes (default: 26).")
+  @Option(
+      names = "--log2",
+      paramLabel = "N",
+      description = "The table has 2^N words of 8 bytes (default: 26).")
   private int log2 = 26;
 
-  @Option(names = "--queues", paramLabel = "N", description = "Queues for each thread (default: 1).")
+  @Option(
+      names = "--queues",
+      paramLabel = "N",
+      description = "Queues for each thread (default: 1).")
   private int queues = 1;
 
-  @Option(names = "--length", paramLabel = "N", description = "Updates that each queue prefetches ahead (default: measured).")
+  @Option(
+      names = "--length",
+      paramLabel = "N",
+      description = "Updates that each queue prefetches ahead (default: measured).")
   private int length = -1;
 
   @Option(names = "--pages", description = "One of ${COMPLETION-CANDIDATES} (default: HUGE).")
@@ -44,15 +53,26 @@ final class GupsCommand implements Callable<Integer> {
   @Option(names = "--backend", description = Common.BACKEND_HELP)
   private Backend backend = Backend.AUTO;
 
-  @Option(names = "--sweep", description = "Also sample other queues and page sizes, and plot them.")
+  @Option(
+      names = "--sweep",
+      description = "Also sample other queues and page sizes, and plot them.")
   private boolean sweep;
 
-  @Option(names = {"--report", "--out"}, paramLabel = "FILE", description = "The page for the plot (default: gups-sweep.html).")
+  @Option(
+      names = {"--report", "--out"},
+      paramLabel = "FILE",
+      description = "The page for the plot (default: gups-sweep.html).")
   private @Nullable Path page;
 
   @Override
   public Integer call() throws IOException {
-    Gups gups = new Gups(log2, queues, length, pages == Pages.HUGE, Options.defaults().threads(common.threads).backend(backend));
+    Gups gups =
+        new Gups(
+            log2,
+            queues,
+            length,
+            pages == Pages.HUGE,
+            Options.defaults().threads(common.threads).backend(backend));
     Path plot = page == null && sweep ? Path.of("gups-sweep.html") : page;
     Common.checkOutput(plot);
     common.progress("updating and then verifying a table of " + (1L << log2) + " words");
@@ -72,7 +92,13 @@ final class GupsCommand implements Callable<Integer> {
         String.format(
             Locale.ROOT,
             "%.4f GUPS on 2^%d words, in %.3f s with %d threads, prefetching %d ahead%n%d errors: %s",
-            result.gups(), log2, result.seconds(), result.threads(), queues * result.queueLength(), result.errors(), result.verified() ? "verified" : "NOT verified");
+            result.gups(),
+            log2,
+            result.seconds(),
+            result.threads(),
+            queues * result.queueLength(),
+            result.errors(),
+            result.verified() ? "verified" : "NOT verified");
     if (plot != null) {
       List<Sample> samples = sweep(gups);
       fields.put("sweep", samples);
@@ -95,7 +121,8 @@ final class GupsCommand implements Callable<Integer> {
       common.progress("sweeping on " + Attempt.label(size) + " pages");
       double[] rates = gups.hugePages(size == Pages.HUGE).sample(settings);
       for (int i = 0; i < rates.length; i++) {
-        samples.add(new Sample(size, settings.get(i).queues(), settings.get(i).queueLength(), rates[i]));
+        samples.add(
+            new Sample(size, settings.get(i).queues(), settings.get(i).queueLength(), rates[i]));
       }
     }
     return samples;
@@ -104,15 +131,23 @@ final class GupsCommand implements Callable<Integer> {
   private static Page draw(List<Sample> samples, String run) {
     Map<String, List<Chart.Point>> lines = new LinkedHashMap<>();
     for (Sample sample : samples) {
-      lines.computeIfAbsent(Attempt.label(sample.pages()) + " pages, queues: " + sample.queues(), _ -> new ArrayList<>()).add(new Chart.Point(sample.length(), sample.gups()));
+      lines
+          .computeIfAbsent(
+              Attempt.label(sample.pages()) + " pages, queues: " + sample.queues(),
+              _ -> new ArrayList<>())
+          .add(new Chart.Point(sample.length(), sample.gups()));
     }
     return new Page("RandomAccess")
         .preformatted(run)
-        .section("Sweep", "Each point is a short, unverified sample. Queues and their lengths are for each thread.")
+        .section(
+            "Sweep",
+            "Each point is a short, unverified sample. Queues and their lengths are for each thread.")
         .chart(
             Chart.lines(
                 new Chart.Axis("queue length", true),
                 new Chart.Axis("GUPS", false),
-                lines.entrySet().stream().map(line -> new Chart.Series(line.getKey(), line.getValue())).toList()));
+                lines.entrySet().stream()
+                    .map(line -> new Chart.Series(line.getKey(), line.getValue()))
+                    .toList()));
   }
 }

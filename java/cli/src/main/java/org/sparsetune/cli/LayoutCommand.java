@@ -1,49 +1,69 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.layout.Program;
-import org.sparsetune.layout.Banks;
-import org.sparsetune.io.Generators;
-import java.util.LinkedHashMap;
-import org.sparsetune.layout.DataLayout;
-import picocli.CommandLine.Option;
-import org.sparsetune.Plan;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.io.internal.WholeFile;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.HashMap;
-import java.io.IOException;
-import org.sparsetune.layout.Mesh;
-import org.sparsetune.Options;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Mixin;
-import org.sparsetune.layout.Localisation;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Command;
-import java.nio.file.Path;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "layout", description = "Lays a loop program's arrays out for banked memory, and models the traffic.")
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.layout.Banks;
+import org.sparsetune.layout.DataLayout;
+import org.sparsetune.layout.Localisation;
+import org.sparsetune.layout.Mesh;
+import org.sparsetune.layout.Program;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "layout",
+    description = "Lays a loop program's arrays out for banked memory, and models the traffic.")
 final class LayoutCommand implements Callable<Integer> {
   @Mixin private Common common = new Common();
 
-  @Parameters(paramLabel = "FILE", description = "A loop program; or a matrix, with --matrix or as a generator.")
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A loop program; or a matrix, with --matrix or as a generator.")
   private String source = "";
 
-  @Option(names = "--banks", paramLabel = "P", description = "Banks, each with a thread (default: 16).")
+  @Option(
+      names = "--banks",
+      paramLabel = "P",
+      description = "Banks, each with a thread (default: 16).")
   private int count = 16;
 
-  @Option(names = "--interleave", paramLabel = "BYTES", description = "What a bank holds in one piece (default: 64).")
+  @Option(
+      names = "--interleave",
+      paramLabel = "BYTES",
+      description = "What a bank holds in one piece (default: 64).")
   private int interleave = Mesh.LINE_BYTES;
 
-  @Option(names = {"-D", "--set"}, paramLabel = "NAME=VALUE", description = "Another value for a parameter.")
+  @Option(
+      names = {"-D", "--set"},
+      paramLabel = "NAME=VALUE",
+      description = "Another value for a parameter.")
   private Map<String, Long> parameters = new HashMap<>();
 
-  @Option(names = {"--c", "--out"}, paramLabel = "FILE", description = "Where to write the generated C.")
+  @Option(
+      names = {"--c", "--out"},
+      paramLabel = "FILE",
+      description = "Where to write the generated C.")
   private @Nullable Path output;
 
-  @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page, with the link load drawn.")
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write an HTML page, with the link load drawn.")
   private @Nullable Path page;
 
   @Option(names = "--matrix", description = "Model the reads of x in a sparse multiply by FILE.")
@@ -75,13 +95,29 @@ final class LayoutCommand implements Callable<Integer> {
       WholeFile.write(output, bytes -> bytes.write(c.getBytes(UTF_8)));
       common.progress("wrote " + output);
     }
-    TrafficReport report = new TrafficReport(mesh, List.of("before", "after"), List.of(mesh.simulate(DataLayout.plain(program, mesh.banks())), mesh.simulate(layout)));
+    TrafficReport report =
+        new TrafficReport(
+            mesh,
+            List.of("before", "after"),
+            List.of(mesh.simulate(DataLayout.plain(program, mesh.banks())), mesh.simulate(layout)));
     fields.put("localisable", analysis.localisable());
     fields.put("remoteBefore", report.traffics().getFirst().remoteLines());
     fields.put("remoteAfter", report.traffics().getLast().remoteLines());
     fields.put(
         "groups",
-        analysis.groups().stream().map(group -> group.localisable() ? Map.of("arrays", group.arrays(), "distance", group.distance(), "maps", group.maps()) : Map.of("arrays", group.arrays(), "conflicts", group.conflicts())).toList());
+        analysis.groups().stream()
+            .map(
+                group ->
+                    group.localisable()
+                        ? Map.of(
+                            "arrays",
+                            group.arrays(),
+                            "distance",
+                            group.distance(),
+                            "maps",
+                            group.maps())
+                        : Map.of("arrays", group.arrays(), "conflicts", group.conflicts()))
+            .toList());
     fields.put("shared", analysis.shared());
     finish(report, analysis + "\n\nOne outer iteration");
   }
@@ -90,9 +126,17 @@ final class LayoutCommand implements Callable<Integer> {
     if (output != null || !parameters.isEmpty()) {
       throw new IllegalArgumentException("--c and --set are for loop programs, not for a matrix");
     }
-    try (Plan plan = Plan.tune(common.load(source).matrix(), Options.defaults().threads(common.threads).expectedCalls(1))) {
+    try (Plan plan =
+        Plan.tune(
+            common.load(source).matrix(),
+            Options.defaults().threads(common.threads).expectedCalls(1))) {
       finish(
-          new TrafficReport(mesh, List.of("interleaved", "firstTouch"), Stream.of(Mesh.Placement.values()).map(placement -> mesh.simulate(plan, placement)).toList()),
+          new TrafficReport(
+              mesh,
+              List.of("interleaved", "firstTouch"),
+              Stream.of(Mesh.Placement.values())
+                  .map(placement -> mesh.simulate(plan, placement))
+                  .toList()),
           "The reads of x in one multiply");
     }
   }
@@ -101,7 +145,14 @@ final class LayoutCommand implements Callable<Integer> {
     for (int i = 0; i < report.names().size(); i++) {
       fields.put(report.names().get(i), report.traffics().get(i));
     }
-    String summary = heading + ", modelled on a " + report.mesh().columns() + "x" + report.mesh().rows() + " mesh:\n" + report.table();
+    String summary =
+        heading
+            + ", modelled on a "
+            + report.mesh().columns()
+            + "x"
+            + report.mesh().rows()
+            + " mesh:\n"
+            + report.table();
     if (page != null) {
       report.draw(new Page("Layout of " + source).preformatted(summary)).write(page);
     }

@@ -13,16 +13,19 @@ import picocli.CommandLine.ScopeType;
 /** The {@code sparsetune} command. */
 @Command(
     name = "sparsetune",
-    description = "Tunes and runs sparse matrix-vector multiplication. The launcher also has spark-solve.",
-    
-mixinStandardHelpOptions = true,
+    description =
+        "Tunes and runs sparse matrix-vector multiplication. The launcher also has spark-solve.",
+    mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     subcommands = {
       TuneCommand.class,
       MultiplyCommand.class,
       SolveCommand.class,
       NasCgCommand.class,
-      GupsCommand.class, BetweennessCommand.class, LayoutCommand.class, ProbeCommand.class,
+      GupsCommand.class,
+      BetweennessCommand.class,
+      LayoutCommand.class,
+      ProbeCommand.class,
       ConvertCommand.class
     })
 public final class Main {
@@ -31,16 +34,26 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    exit(new Main(), args); }
-
-/** Runs a command with the conventions of this one, and ends the JVM with its status. */
-public static void exit(Object command, String[] args) {
-System.exit(run(command, args, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8)));
+    exit(new Main(), args);
   }
 
-  static int run(String[] args, PrintWriter out, PrintWriter err) { return run(new Main(), args, out, err); }
+  /** Runs a command with the conventions of this one, and ends the JVM with its status. */
+  public static void exit(Object command, String[] args) {
+    System.exit(
+        run(
+            command,
+            args,
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8)));
+  }
 
-public static int run(Object root, String[] args, PrintWriter out, PrintWriter err) { CommandLine command = new CommandLine(root)
+  static int run(String[] args, PrintWriter out, PrintWriter err) {
+    return run(new Main(), args, out, err);
+  }
+
+  public static int run(Object root, String[] args, PrintWriter out, PrintWriter err) {
+    CommandLine command =
+        new CommandLine(root)
             .setOut(out)
             .setErr(err)
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -30,7 +30,7 @@ final class ProbeCommand implements Callable<Integer> {
       fields.put("oneThreadBytesPerSecond", Math.round(Hardware.measureBandwidth(1)));
       fields.put("bytesPerSecond", Math.round(Hardware.measureBandwidth(threads)));
       fields.put("latencyNanos", Math.round(Hardware.measureLatency() * 1e9));
-fields.put("prefetchDistance", Hardware.prefetchDistance());
+      fields.put("prefetchDistance", Hardware.prefetchDistance());
     }
     common.print(
         fields,

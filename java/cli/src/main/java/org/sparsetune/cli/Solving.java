@@ -1,7 +1,5 @@
 package org.sparsetune.cli;
 
-import org.sparsetune.LinearOperator;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -10,24 +8,17 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.Options;
-import org.sparsetune.Plan;
-import org.sparsetune.io.MatrixFile;
+import org.sparsetune.LinearOperator;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options and the work that solve and spark-solve share. */
 public final class Solving {
   private record Finish(Attempt attempt, SolveResult result, Supplier<double[]> x) {}
-
-  
 
   @Option(
       names = "--rhs",
@@ -61,35 +52,37 @@ public final class Solving {
       description = "GMRES's restart length (default: 30).")
   private int restart = 30;
 
-  
-
   private final Convergence convergence = new Convergence();
-private double @Nullable [] given;
-private String summary = "";
+  private double @Nullable [] given;
+  private String summary = "";
   private int iterations;
 
   /** Checks the outputs and reads b, so that a mistake shows before the long work. */
-public void prepare(String matrix, @Nullable Path page) throws IOException {
-Common.checkOutput(output, matrix);
-Common.checkOutput(page, matrix, rhs, output);
-given = rhs == null ? null : MatrixFiles.readVector(rhs);
-}
+  public void prepare(String matrix, @Nullable Path page) throws IOException {
+    Common.checkOutput(output, matrix);
+    Common.checkOutput(page, matrix, rhs, output);
+    given = rhs == null ? null : MatrixFiles.readVector(rhs);
+  }
 
-/**
- * Solves, writes x, prints the result after the given fields, and returns the exit status.
- *
- * @param start when tuning began, by {@link System#nanoTime}
- */
-public int run(Equations equations, Map<String, Object> fields, long start, Common common) throws IOException {
-Finish finish = tryInTurn(equations, given == null ? timesOnes(equations.operator()) : given, common);
-summary = finish.attempt() + ": " + finish.result();
-report(finish, fields, (System.nanoTime() - start) * 1e-9, common);
-return finish.result().converged() ? 0 : 1;
-}
+  /**
+   * Solves, writes x, prints the result after the given fields, and returns the exit status.
+   *
+   * @param start when tuning began, by {@link System#nanoTime}
+   */
+  public int run(Equations equations, Map<String, Object> fields, long start, Common common)
+      throws IOException {
+    Finish finish =
+        tryInTurn(equations, given == null ? timesOnes(equations.operator()) : given, common);
+    summary = finish.attempt() + ": " + finish.result();
+    report(finish, fields, (System.nanoTime() - start) * 1e-9, common);
+    return finish.result().converged() ? 0 : 1;
+  }
 
-void addCurveTo(Page page) { convergence.addTo(page, summary, tolerance); }
+  void addCurveTo(Page page) {
+    convergence.addTo(page, summary, tolerance);
+  }
 
-private static double[] timesOnes(LinearOperator operator) {
+  private static double[] timesOnes(LinearOperator operator) {
     double[] ones = new double[operator.cols()];
     double[] b = new double[operator.rows()];
     Arrays.fill(ones, 1);
@@ -131,9 +124,10 @@ private static double[] timesOnes(LinearOperator operator) {
     return requireNonNull(best);
   }
 
-  private void report(Finish finish, Map<String, Object> fields, double seconds, Common common) throws IOException {
+  private void report(Finish finish, Map<String, Object> fields, double seconds, Common common)
+      throws IOException {
     SolveResult result = finish.result();
-    
+
     fields.put("method", Attempt.label(finish.attempt().method()));
     fields.put("preconditioner", Attempt.label(finish.attempt().preconditioning()));
     fields.put("converged", result.converged());
@@ -156,10 +150,6 @@ private static double[] timesOnes(LinearOperator operator) {
     }
     common.print(
         fields,
-        String.format(
-            Locale.ROOT,
-            "%s, in %.3f s with tuning%s", summary,
-            seconds,
-            written));
+        String.format(Locale.ROOT, "%s, in %.3f s with tuning%s", summary, seconds, written));
   }
 }

@@ -1,15 +1,15 @@
 package org.sparsetune.cli;
 
+import static j2html.TagCreator.tag;
+
+import j2html.tags.ContainerTag;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.sparsetune.layout.Mesh;
 import org.sparsetune.layout.Traffic;
-import java.util.function.ToLongFunction;
-import java.util.Locale;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.List;
-
-import static j2html.TagCreator.tag;
-import j2html.tags.ContainerTag;
 
 /** Shows some runs of the mesh model side by side. A link's load is that of both its directions. */
 record TrafficReport(Mesh mesh, List<String> names, List<Traffic> traffics) {
@@ -30,13 +30,19 @@ record TrafficReport(Mesh mesh, List<String> names, List<Traffic> traffics) {
     rows.forEach(
         (label, count) -> {
           text.append("\n%-28s".formatted(label));
-          traffics.forEach(traffic -> text.append(String.format(Locale.ROOT, "%,14d", count.applyAsLong(traffic))));
+          traffics.forEach(
+              traffic ->
+                  text.append(String.format(Locale.ROOT, "%,14d", count.applyAsLong(traffic))));
         });
     return text.toString();
   }
 
   private static long load(Traffic traffic, int a, int b) {
-    return traffic.links().stream().filter(link -> Math.min(link.from(), link.to()) == a && Math.max(link.from(), link.to()) == b).mapToLong(Traffic.Link::lines).sum();
+    return traffic.links().stream()
+        .filter(
+            link -> Math.min(link.from(), link.to()) == a && Math.max(link.from(), link.to()) == b)
+        .mapToLong(Traffic.Link::lines)
+        .sum();
   }
 
   String drawAsText() {
@@ -52,7 +58,12 @@ record TrafficReport(Mesh mesh, List<String> names, List<Traffic> traffics) {
         for (int tile = row * mesh.columns(); tile < (row + 1) * mesh.columns(); tile++) {
           String label = " " + load(traffics.get(i), tile, tile + 1) + " ";
           int dashes = Math.max(0, 13 - label.length());
-          across.append('o').append((tile + 1) % mesh.columns() == 0 ? "" : "-".repeat(dashes / 2) + label + "-".repeat(dashes - dashes / 2));
+          across
+              .append('o')
+              .append(
+                  (tile + 1) % mesh.columns() == 0
+                      ? ""
+                      : "-".repeat(dashes / 2) + label + "-".repeat(dashes - dashes / 2));
           down.append("| %-12s".formatted(load(traffics.get(i), tile, tile + mesh.columns())));
         }
         text.append(across).append(row + 1 < mesh.rows() ? down.toString().stripTrailing() : "");
@@ -64,22 +75,42 @@ record TrafficReport(Mesh mesh, List<String> names, List<Traffic> traffics) {
   Page draw(Page page) {
     double busiest = Math.max(1, traffics.stream().mapToLong(Traffic::busiestLink).max().orElse(0));
     for (int i = 0; i < names.size(); i++) {
-      ContainerTag<?> picture = tag("svg").attr("viewBox", "0 0 " + mesh.columns() * TILE_PITCH + " " + mesh.rows() * TILE_PITCH).attr("class", "mesh").attr("role", "img");
+      ContainerTag<?> picture =
+          tag("svg")
+              .attr(
+                  "viewBox", "0 0 " + mesh.columns() * TILE_PITCH + " " + mesh.rows() * TILE_PITCH)
+              .attr("class", "mesh")
+              .attr("role", "img");
       for (Traffic.Link link : traffics.get(i).links()) {
         // The two directions run side by side.
         double side = link.from() < link.to() ? -THICKEST_LINK / 3 : THICKEST_LINK / 3;
         boolean across = y(link.from()) == y(link.to());
         picture.with(
             tag("line")
-                .attr("x1", x(link.from()) + (across ? 0 : side)).attr("y1", y(link.from()) + (across ? side : 0))
-                .attr("x2", x(link.to()) + (across ? 0 : side)).attr("y2", y(link.to()) + (across ? side : 0))
+                .attr("x1", x(link.from()) + (across ? 0 : side))
+                .attr("y1", y(link.from()) + (across ? side : 0))
+                .attr("x2", x(link.to()) + (across ? 0 : side))
+                .attr("y2", y(link.to()) + (across ? side : 0))
                 .attr("stroke-width", 0.3 + 0.6 * THICKEST_LINK * link.lines() / busiest)
-                .with(tag("title").withText("tile " + link.from() + " to " + link.to() + ": " + link.lines() + " lines")));
+                .with(
+                    tag("title")
+                        .withText(
+                            "tile "
+                                + link.from()
+                                + " to "
+                                + link.to()
+                                + ": "
+                                + link.lines()
+                                + " lines")));
       }
       for (int tile = 0; tile < mesh.banks().count(); tile++) {
-        picture.with(tag("circle").attr("cx", x(tile)).attr("cy", y(tile)).attr("r", THICKEST_LINK * 0.8));
+        picture.with(
+            tag("circle").attr("cx", x(tile)).attr("cy", y(tile)).attr("r", THICKEST_LINK * 0.8));
       }
-      page.section("Link load: " + names.get(i), "Width shows the lines that cross each link in each direction, on one scale for both pictures.").add(picture);
+      page.section(
+              "Link load: " + names.get(i),
+              "Width shows the lines that cross each link in each direction, on one scale for both pictures.")
+          .add(picture);
     }
     return page;
   }

@@ -1,14 +1,14 @@
 package org.sparsetune.cli;
 
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import com.google.gson.JsonObject;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jsoup.Jsoup;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LayoutCommandTest {
   @TempDir Path folder;
@@ -17,7 +17,18 @@ class LayoutCommandTest {
   void countsWritesAndDrawsTheFirstExample() throws IOException {
     Path c = folder.resolve("out.c");
     Path page = folder.resolve("out.html");
-    JsonObject json = Outcome.inProcess("layout", "../layout/examples/jacobi1d.loop", "--banks", 4, "--json", "--c", c, "--report", page).json();
+    JsonObject json =
+        Outcome.inProcess(
+                "layout",
+                "../layout/examples/jacobi1d.loop",
+                "--banks",
+                4,
+                "--json",
+                "--c",
+                c,
+                "--report",
+                page)
+            .json();
     assertThat(json.get("localisable").getAsBoolean()).isTrue();
     assertThat(json.get("remoteAfter").getAsInt()).isEqualTo(6);
     assertThat(json.get("remoteBefore").getAsInt()).isGreaterThan(700);
@@ -27,13 +38,18 @@ class LayoutCommandTest {
 
   @Test
   void anErrorNamesFileAndLine() throws IOException {
-    Outcome outcome = Outcome.inProcess("layout", Files.writeString(folder.resolve("a.loop"), "double A[9];\nfor (i = 0; i < 3; i++) A[i * i] = 0;"));
+    Outcome outcome =
+        Outcome.inProcess(
+            "layout",
+            Files.writeString(
+                folder.resolve("a.loop"), "double A[9];\nfor (i = 0; i < 3; i++) A[i * i] = 0;"));
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("a.loop line 2", "not affine");
   }
 
   @Test
   void modelsAMatrixsReads() {
-    assertThat(Outcome.inProcess("layout", "gen:poisson3d:8").out()).contains("interleaved", "firstTouch", "3,200");
+    assertThat(Outcome.inProcess("layout", "gen:poisson3d:8").out())
+        .contains("interleaved", "firstTouch", "3,200");
   }
 }

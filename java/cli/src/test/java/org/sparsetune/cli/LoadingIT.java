@@ -21,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,7 +128,7 @@ class LoadingIT {
             "mount -t tmpfs -o $0 none \"$1\" && shift && exec \"$@\"",
             option,
             scratch.toString());
-    org.junit.jupiter.api.Assumptions.assumeTrue(
+    Assumptions.assumeTrue(
         Outcome.inNewJvm(folder, mounted, List.of("-version")).status() == 0,
         "this user may not mount");
     Outcome outcome =

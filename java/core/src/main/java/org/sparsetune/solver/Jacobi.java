@@ -1,7 +1,5 @@
 package org.sparsetune.solver;
 
-import org.sparsetune.CsrMatrix;
-
 /** The inverse of the diagonal. */
 final class Jacobi implements Preconditioner {
   private final double[] inverse;
@@ -11,7 +9,7 @@ final class Jacobi implements Preconditioner {
   }
 
   /** Takes the array over. */
-static Preconditioner of(double[] diagonal) {
+  static Preconditioner of(double[] diagonal) {
     for (int row = 0; row < diagonal.length; row++) {
       if (!Double.isFinite(diagonal[row]) || !Double.isFinite(1 / diagonal[row])) {
         return Unbuilt.at(row, "the diagonal entry", diagonal[row], false);

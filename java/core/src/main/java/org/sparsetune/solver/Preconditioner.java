@@ -18,10 +18,13 @@ public interface Preconditioner {
 
   /** Divides by the diagonal. */
   static Preconditioner jacobi(CsrMatrix matrix) {
-    return Jacobi.of(square(matrix).diagonal()); }
+    return Jacobi.of(square(matrix).diagonal());
+  }
 
-/** Divides by these entries, which it copies: for an operator that is no {@link CsrMatrix}. */
-static Preconditioner jacobiOfDiagonal(double[] diagonal) { return Jacobi.of(diagonal.clone()); }
+  /** Divides by these entries, which it copies: for an operator that is no {@link CsrMatrix}. */
+  static Preconditioner jacobiOfDiagonal(double[] diagonal) {
+    return Jacobi.of(diagonal.clone());
+  }
 
   /**
    * Incomplete Cholesky with no fill, for a symmetric matrix. If a pivot is not positive, the

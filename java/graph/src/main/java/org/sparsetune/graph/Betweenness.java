@@ -1,18 +1,19 @@
 package org.sparsetune.graph;
 
-import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.graph.internal.Techniques;
-import java.util.SplittableRandom;
-import org.sparsetune.CsrMatrix;
-import org.sparsetune.graph.internal.Graph;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
-import org.sparsetune.Options;
-import java.util.function.DoubleConsumer;
-import org.sparsetune.graph.internal.Sweeps;
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.graph.internal.Graph;
+import org.sparsetune.graph.internal.Sweeps;
+import org.sparsetune.graph.internal.Techniques;
+import org.sparsetune.internal.matrix.Storages;
 
 /**
  * Betweenness centrality by Brandes' algorithm: for each vertex, the sum over all pairs of other
@@ -44,7 +45,8 @@ public final class Betweenness {
    */
   public static Betweenness of(CsrMatrix graph) {
     if (graph.rows() != graph.cols()) {
-      throw new IllegalArgumentException("a graph's matrix is square, but this is " + graph.rows() + " x " + graph.cols());
+      throw new IllegalArgumentException(
+          "a graph's matrix is square, but this is " + graph.rows() + " x " + graph.cols());
     }
     return new Betweenness(graph);
   }
@@ -82,12 +84,13 @@ public final class Betweenness {
   }
 
   /**
-   * Estimates the scores from {@code count} random sources among the vertices that have an edge out,
-   * scaled up to all of those. With at least that many, the scores are exact.
+   * Estimates the scores from {@code count} random sources among the vertices that have an edge
+   * out, scaled up to all of those. With at least that many, the scores are exact.
    */
   public Betweenness sampled(int count, long newSeed) {
     if (count < 1) {
-      throw new IllegalArgumentException("there must be at least one source, but there are " + count);
+      throw new IllegalArgumentException(
+          "there must be at least one source, but there are " + count);
     }
     return with(
         copy -> {
@@ -103,7 +106,12 @@ public final class Betweenness {
     BitSet seen = new BitSet();
     for (int vertex : own) {
       if (vertex < 0 || vertex >= graph.rows() || seen.get(vertex)) {
-        throw new IllegalArgumentException("source " + vertex + " is repeated, or outside a graph of " + graph.rows() + " vertices");
+        throw new IllegalArgumentException(
+            "source "
+                + vertex
+                + " is repeated, or outside a graph of "
+                + graph.rows()
+                + " vertices");
       }
       seen.set(vertex);
     }

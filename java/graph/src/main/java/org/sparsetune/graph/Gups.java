@@ -1,16 +1,18 @@
 package org.sparsetune.graph;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.sparsetune.Options;
 import org.sparsetune.graph.internal.Kernels;
+import org.sparsetune.graph.internal.UpdateTable;
 import org.sparsetune.internal.hardware.PrefetchProbe;
 import org.sparsetune.internal.threads.Crew;
-import org.sparsetune.graph.internal.UpdateTable;
-import org.sparsetune.Options;
-import java.util.List;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The RandomAccess benchmark of the HPC Challenge: 4 N updates at random places of a table of N
- * words. Threads do not lock, as its rules allow. It is immutable; each setter returns a changed copy.
+ * words. Threads do not lock, as its rules allow. It is immutable; each setter returns a changed
+ * copy.
  *
  * @param log2 the table has 2<sup>log2</sup> words of 8 bytes
  * @param queues the stretches of the stream that each thread works on in turn
@@ -18,12 +20,18 @@ import static java.util.Objects.requireNonNull;
  * @param options gives the thread count and the back end
  */
 public record Gups(int log2, int queues, int queueLength, boolean hugePages, Options options) {
-  /** The most updates that the rules let a process have under way, here for all its threads together. */
+  /**
+   * The most updates that the rules let a process have under way, here for all its threads
+   * together.
+   */
   public static final int LOOK_AHEAD = 1024;
 
   private static final int LARGEST_LOG2 = 40;
 
-  /** With a smaller share of the table for each, threads would lose too many of each other's updates. */
+  /**
+   * With a smaller share of the table for each, threads would lose too many of each other's
+   * updates.
+   */
   private static final int LOG2_WORDS_PER_THREAD = 18;
 
   /**
@@ -32,7 +40,15 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
    * @param errors the words that were wrong after all updates had been undone
    * @param checksum the sum of the table's words after the updates
    */
-  public record Result(long words, long updates, double seconds, long errors, long checksum, int threads, int queueLength, boolean isNative) {
+  public record Result(
+      long words,
+      long updates,
+      double seconds,
+      long errors,
+      long checksum,
+      int threads,
+      int queueLength,
+      boolean isNative) {
     public double gups() {
       return updates / seconds * 1e-9;
     }
@@ -49,12 +65,16 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
       throw new IllegalArgumentException("log2 must be in 2.." + LARGEST_LOG2 + ", but is " + log2);
     }
     if (queues < 1 || queueLength < -1) {
-      throw new IllegalArgumentException("there must be at least one queue, of a length that is not negative");
+      throw new IllegalArgumentException(
+          "there must be at least one queue, of a length that is not negative");
     }
     long pending = (long) threadsFor(log2, options) * queues * Math.max(1, queueLength);
     if (pending > LOOK_AHEAD) {
       throw new IllegalArgumentException(
-          "threads times queues times their length is " + pending + ", but the rules allow a look-ahead of " + LOOK_AHEAD);
+          "threads times queues times their length is "
+              + pending
+              + ", but the rules allow a look-ahead of "
+              + LOOK_AHEAD);
     }
   }
 
@@ -80,7 +100,10 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
   }
 
   private static int threadsFor(int log2, Options options) {
-    return Math.clamp(1L << log2 >> LOG2_WORDS_PER_THREAD, 1, Math.min(LOOK_AHEAD, Crew.SHARED.members(options.threads())));
+    return Math.clamp(
+        1L << log2 >> LOG2_WORDS_PER_THREAD,
+        1,
+        Math.min(LOOK_AHEAD, Crew.SHARED.members(options.threads())));
   }
 
   /**
@@ -93,13 +116,21 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
       long updates = 4 * table.words();
       double seconds = time(table, 0, updates);
       long checksum = table.sum();
-      return new Result(table.words(), updates, seconds, table.undoAndCountErrors(updates), checksum, threads(), length(), isNative());
+      return new Result(
+          table.words(),
+          updates,
+          seconds,
+          table.undoAndCountErrors(updates),
+          checksum,
+          threads(),
+          length(),
+          isNative());
     }
   }
 
   /**
-   * Returns the GUPS of each of some queue settings, in their order, from a few million updates each
-   * on one table. That is no run by the rules, and is not verified.
+   * Returns the GUPS of each of some queue settings, in their order, from a few million updates
+   * each on one table. That is no run by the rules, and is not verified.
    *
    * @param settings runs that differ from this one only in their queues
    */
@@ -110,7 +141,10 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
       for (int trial = 0; trial < 3 * rates.length; trial++) {
         int i = trial % rates.length;
         Gups setting = queues(settings.get(i).queues, settings.get(i).queueLength);
-        rates[i] = Math.max(rates[i], updates * 1e-9 / setting.time(table, (trial + 1) * 4 * table.words(), updates));
+        rates[i] =
+            Math.max(
+                rates[i],
+                updates * 1e-9 / setting.time(table, (trial + 1L) * 4 * table.words(), updates));
       }
       return rates;
     }
@@ -124,7 +158,10 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
     if (!isNative()) {
       return 0; // Java cannot prefetch
     }
-    return queueLength >= 0 ? queueLength : Math.min(PrefetchProbe.distanceFor(Long.BYTES * (1L << log2)), LOOK_AHEAD / (threads() * queues));
+    return queueLength >= 0
+        ? queueLength
+        : Math.min(
+            PrefetchProbe.distanceFor(Long.BYTES * (1L << log2)), LOOK_AHEAD / threads() / queues);
   }
 
   private double time(UpdateTable table, long first, long updates) {

@@ -1,15 +1,15 @@
 package org.sparsetune.graph;
 
-import java.util.SplittableRandom;
-import org.sparsetune.CsrMatrix;
 import java.util.Arrays;
-import org.sparsetune.internal.threads.Crew;
-import java.util.stream.Stream;
 import java.util.BitSet;
-import org.sparsetune.Options;
-import java.util.function.DoubleConsumer;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.internal.threads.Crew;
 
 /** The graph of the SSCA#2 benchmark, version 2.2, and its kernel 4. */
 public final class Ssca2 {
@@ -35,10 +35,14 @@ public final class Ssca2 {
     }
   }
 
-  /** Generates 2<sup>scale</sup> vertices, and 8 weighted R-MAT edges for each. One seed gives one graph. */
+  /**
+   * Generates 2<sup>scale</sup> vertices, and 8 weighted R-MAT edges for each. One seed gives one
+   * graph.
+   */
   public Ssca2(int scale, long seed) {
     if (scale < 1 || scale > LARGEST_SCALE) {
-      throw new IllegalArgumentException("the scale must be in 1.." + LARGEST_SCALE + ", but is " + scale);
+      throw new IllegalArgumentException(
+          "the scale must be in 1.." + LARGEST_SCALE + ", but is " + scale);
     }
     this.scale = scale;
     from = new int[EDGES_PER_VERTEX << scale];
@@ -46,10 +50,13 @@ public final class Ssca2 {
     weight = new int[from.length];
     SplittableRandom random = new SplittableRandom(seed);
     int[] label = Shuffle.all(IntStream.range(0, 1 << scale).toArray(), random);
-    List<SplittableRandom> streams = Stream.generate(random::split).limit(Math.ceilDiv(from.length, 1 << LOG2_CHUNK)).toList();
+    List<SplittableRandom> streams =
+        Stream.generate(random::split).limit(Math.ceilDiv(from.length, 1 << LOG2_CHUNK)).toList();
     Crew.SHARED.run(
         (chunk, _) -> {
-          for (int edge = chunk << LOG2_CHUNK; edge < Math.min(from.length, (chunk + 1) << LOG2_CHUNK); edge++) {
+          for (int edge = chunk << LOG2_CHUNK;
+              edge < Math.min(from.length, (chunk + 1) << LOG2_CHUNK);
+              edge++) {
             drawEdge(edge, label, streams.get(chunk));
           }
         },
@@ -88,7 +95,9 @@ public final class Ssca2 {
     return 1 << Math.min(scale, 10);
   }
 
-  /** Returns the edges whose weight is no multiple of 8. Each value is a number of parallel edges. */
+  /**
+   * Returns the edges whose weight is no multiple of 8. Each value is a number of parallel edges.
+   */
   public CsrMatrix filtered() {
     CsrMatrix.Builder builder = CsrMatrix.builder(1 << scale, 1 << scale);
     for (int edge = 0; edge < from.length; edge++) {
@@ -99,14 +108,24 @@ public final class Ssca2 {
     return builder.buildInRowOrder(Options.defaults().threads());
   }
 
-  /** Runs kernel 4 from {@code sources} vertices, or from all that have an edge out if those are fewer. */
+  /**
+   * Runs kernel 4 from {@code sources} vertices, or from all that have an edge out if those are
+   * fewer.
+   */
   public Result kernel4(int sources, Options options, DoubleConsumer progress) {
     if (sources < 1) {
-      throw new IllegalArgumentException("there must be at least one source, but there are " + sources);
+      throw new IllegalArgumentException(
+          "there must be at least one source, but there are " + sources);
     }
     int[] chosen = Arrays.copyOf(sourceOrder, Math.min(sources, sourceOrder.length));
     long start = System.nanoTime();
-    Centrality centrality = Betweenness.of(filtered()).repeatedEdges(true).sources(chosen).options(options).progress(progress).compute();
+    Centrality centrality =
+        Betweenness.of(filtered())
+            .repeatedEdges(true)
+            .sources(chosen)
+            .options(options)
+            .progress(progress)
+            .compute();
     return new Result(centrality, (System.nanoTime() - start) * 1e-9);
   }
 }

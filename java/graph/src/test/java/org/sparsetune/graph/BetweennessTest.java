@@ -1,20 +1,21 @@
 package org.sparsetune.graph;
 
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import java.util.Arrays;
-import org.sparsetune.Options;
-import java.util.stream.IntStream;
-import org.sparsetune.CsrMatrix;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.CancellationException;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.Backend;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
 
 @Timeout(120)
 class BetweennessTest {
@@ -35,22 +36,35 @@ class BetweennessTest {
         edges.add(v, w, 1).add(w, v, 1);
       }
     }
-    assertThat(DoubleStream.of(Betweenness.of(edges.build()).compute().scores())).allMatch(found -> Math.abs(found / score - 1) < 1e-9);
+    assertThat(DoubleStream.of(Betweenness.of(edges.build()).compute().scores()))
+        .allMatch(found -> Math.abs(found / score - 1) < 1e-9);
   }
 
-  /** A chain of diamonds has 2^1500 paths, and a plain path of the same length joins it at the end. */
+  /**
+   * A chain of diamonds has 2^1500 paths, and a plain path of the same length joins it at the end.
+   */
   @ParameterizedTest
   @EnumSource(names = {"NATIVE", "SCALAR"})
   void pathCountsDoNotOverflow(Backend backend) {
     int diamonds = 1500;
     int last = 3 * diamonds;
     int vertices = last + 2 * diamonds;
-    CsrMatrix.Builder edges = CsrMatrix.builder(vertices, vertices).add(0, last + 1, 1).add(vertices - 1, last, 1);
+    CsrMatrix.Builder edges =
+        CsrMatrix.builder(vertices, vertices).add(0, last + 1, 1).add(vertices - 1, last, 1);
     for (int top = 0; top < last; top += 3) {
-      edges.add(top, top + 1, 1).add(top, top + 2, 1).add(top + 1, top + 3, 1).add(top + 2, top + 3, 1);
+      edges
+          .add(top, top + 1, 1)
+          .add(top, top + 2, 1)
+          .add(top + 1, top + 3, 1)
+          .add(top + 2, top + 3, 1);
     }
     IntStream.range(last + 2, vertices).forEach(vertex -> edges.add(vertex - 1, vertex, 1));
-    double[] scores = Betweenness.of(edges.build()).sources(0).options(Options.defaults().backend(backend)).compute().scores();
+    double[] scores =
+        Betweenness.of(edges.build())
+            .sources(0)
+            .options(Options.defaults().backend(backend))
+            .compute()
+            .scores();
     for (int vertex = 1; vertex < vertices; vertex++) {
       int after = vertex > last ? vertices - 1 - vertex : last - Math.ceilDiv(vertex, 3) * 3;
       double expected = vertex > last || vertex % 3 == 0 ? after : (after + 1) / 2.0;
@@ -72,19 +86,34 @@ class BetweennessTest {
   @Test
   void samplesFollowTheirSeedAndAverageToTheExactScores() {
     Betweenness line = Betweenness.of(path(9));
-    assertThat(line.sampled(100, 1).compute().scores()).containsExactly(0, 7, 12, 15, 16, 15, 12, 7, 0);
-    assertThat(line.sampled(3, 5).compute().scores()).isEqualTo(line.sampled(3, 5).compute().scores());
-    assertThat(IntStream.range(0, 400).mapToDouble(seed -> line.sampled(3, seed).compute().scores()[4]).average().orElseThrow()).isCloseTo(16, within(1.0));
+    assertThat(line.sampled(100, 1).compute().scores())
+        .containsExactly(0, 7, 12, 15, 16, 15, 12, 7, 0);
+    assertThat(line.sampled(3, 5).compute().scores())
+        .isEqualTo(line.sampled(3, 5).compute().scores());
+    assertThat(
+            IntStream.range(0, 400)
+                .mapToDouble(seed -> line.sampled(3, seed).compute().scores()[4])
+                .average()
+                .orElseThrow())
+        .isCloseTo(16, within(1.0));
   }
 
   @Test
   void badInputIsRefusedAndAnInterruptCancels() {
-    assertThatThrownBy(() -> Betweenness.of(CsrMatrix.builder(2, 3).build())).hasMessageContaining("2 x 3");
-    assertThatThrownBy(() -> Betweenness.of(path(3)).sources(1, 1)).hasMessageContaining("repeated");
-    assertThatThrownBy(() -> Betweenness.of(path(3).withValues(new double[] {1, 0.5})).repeatedEdges(true).compute()).hasMessageContaining("0.5");
+    assertThatThrownBy(() -> Betweenness.of(CsrMatrix.builder(2, 3).build()))
+        .hasMessageContaining("2 x 3");
+    assertThatThrownBy(() -> Betweenness.of(path(3)).sources(1, 1))
+        .hasMessageContaining("repeated");
+    assertThatThrownBy(
+            () ->
+                Betweenness.of(path(3).withValues(new double[] {1, 0.5}))
+                    .repeatedEdges(true)
+                    .compute())
+        .hasMessageContaining("0.5");
     assertThat(Betweenness.of(path(0)).compute().scores()).isEmpty();
     Thread.currentThread().interrupt();
-    assertThatThrownBy(() -> Betweenness.of(path(99)).compute()).isInstanceOf(CancellationException.class);
+    assertThatThrownBy(() -> Betweenness.of(path(99)).compute())
+        .isInstanceOf(CancellationException.class);
     assertThat(Thread.interrupted()).isTrue();
   }
 
@@ -92,8 +121,10 @@ class BetweennessTest {
   @Test
   void ssca2HasThePublishedMeanScore() {
     Ssca2 benchmark = new Ssca2(12, 1);
-    Centrality result = benchmark.kernel4(benchmark.defaultSources(), Options.defaults(), _ -> {}).centrality();
+    Centrality result =
+        benchmark.kernel4(benchmark.defaultSources(), Options.defaults(), _ -> {}).centrality();
     assertThat(result.sources()).isEqualTo(1024);
-    assertThat(DoubleStream.of(result.scores()).average().orElseThrow()).isCloseTo(3002, within(300.0));
+    assertThat(DoubleStream.of(result.scores()).average().orElseThrow())
+        .isCloseTo(3002, within(300.0));
   }
 }

@@ -1,30 +1,38 @@
 package org.sparsetune.io;
 
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import org.sparsetune.CsrMatrix;
-import java.util.ArrayList;
-import java.io.InputStreamReader;
-import java.util.HashMap;
-import java.io.BufferedReader;
-import java.util.Map;
-import java.nio.charset.CharacterCodingException;
-import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.sparsetune.CsrMatrix;
 
-/** Reads edges as SNAP, KONECT and spreadsheets write them. Columns past the two ends are ignored. */
+/**
+ * Reads edges as SNAP, KONECT and spreadsheets write them. Columns past the two ends are ignored.
+ */
 final class EdgeList {
-  private static final Pattern SOURCE = Pattern.compile("(?i)(source|src|from|start|origin|tail)([ _]?(node|vertex))?([ _]?id)?|(node|vertex|id|user)[ _]?1");
-  private static final Pattern TARGET = Pattern.compile("(?i)(target|dst|dest|destination|to|end|head)([ _]?(node|vertex))?([ _]?id)?|(node|vertex|id|user)[ _]?2");
-  private static final Pattern UNDIRECTED = Pattern.compile("(?i)[#%]\\s*+(undirected\\b|sym\\b).*");
+  private static final Pattern SOURCE =
+      Pattern.compile(
+          "(?i)(source|src|from|start|origin|tail)([ _]?(node|vertex))?([ _]?id)?|(node|vertex|id|user)[ _]?1");
+  private static final Pattern TARGET =
+      Pattern.compile(
+          "(?i)(target|dst|dest|destination|to|end|head)([ _]?(node|vertex))?([ _]?id)?|(node|vertex|id|user)[ _]?2");
+  private static final Pattern UNDIRECTED =
+      Pattern.compile("(?i)[#%]\\s*+(undirected\\b|sym\\b).*");
   private static final Pattern SEPARATOR_HINT = Pattern.compile("(?i)\"?sep=(.)\"?");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+");
 
@@ -47,9 +55,11 @@ final class EdgeList {
 
   GraphFile read(int threads) throws IOException {
     try {
-      readRows(new BufferedReader(new InputStreamReader(Text.asUtf8(source.bytes()), UTF_8.newDecoder())));
+      readRows(
+          new BufferedReader(
+              new InputStreamReader(Text.asUtf8(source.bytes()), UTF_8.newDecoder())));
     } catch (UncheckedIOException e) {
-      throw explain(e.getCause());
+      throw explain(requireNonNull(e.getCause()));
     } catch (IOException e) {
       throw explain(e);
     }
@@ -62,13 +72,16 @@ final class EdgeList {
     for (int k = dropped / 2; k < edges.size; k++) {
       builder.add(edges.rows[k] - dropped, edges.columns[k] - dropped, 1);
     }
-    return new GraphFile(builder.buildInRowOrder(threads), undirected, names.subList(dropped, names.size())::get);
+    return new GraphFile(
+        builder.buildInRowOrder(threads), undirected, names.subList(dropped, names.size())::get);
   }
 
   private IOException explain(IOException e) {
     return switch (e) {
-      case CharacterCodingException _ -> source.error("the file is not UTF-8 text; save it as that");
-      case CSVException _ -> source.error("a quoted name is not closed properly: " + e.getMessage());
+      case CharacterCodingException _ ->
+          source.error("the file is not UTF-8 text; save it as that");
+      case CSVException _ ->
+          source.error("a quoted name is not closed properly: " + e.getMessage());
       default -> e;
     };
   }
@@ -76,8 +89,10 @@ final class EdgeList {
   private boolean startsWithLabels() {
     return edges.size > 1
         && edges.columns[0] == 1
-        && IntStream.range(0, names.size()).allMatch(i -> NUMBER.matcher(names.get(i)).matches() == (i >= 2))
-        && IntStream.range(1, edges.size).allMatch(k -> Math.min(edges.rows[k], edges.columns[k]) >= 2);
+        && IntStream.range(0, names.size())
+            .allMatch(i -> NUMBER.matcher(names.get(i)).matches() == (i >= 2))
+        && IntStream.range(1, edges.size)
+            .allMatch(k -> Math.min(edges.rows[k], edges.columns[k]) >= 2);
   }
 
   private void readRows(BufferedReader text) throws IOException {
@@ -85,7 +100,12 @@ final class EdgeList {
       return;
     }
     CSVFormat format =
-        CSVFormat.DEFAULT.builder().setDelimiter(separator).setIgnoreSurroundingSpaces(separator != ' ').setQuote(separator == ' ' ? null : (Character) '"').get();
+        CSVFormat.DEFAULT
+            .builder()
+            .setDelimiter(separator)
+            .setIgnoreSurroundingSpaces(separator != ' ')
+            .setQuote(separator == ' ' ? null : (Character) '"')
+            .get();
     CSVParser parser = format.parse(text);
     for (CSVRecord row : parser) {
       List<String> cells = cells(row);
@@ -100,11 +120,16 @@ final class EdgeList {
     for (; ; linesSkipped++) {
       text.mark(Text.LONGEST_LINE + 2);
       StringBuilder start = new StringBuilder();
-      for (int c; start.length() <= Text.LONGEST_LINE && (c = text.read()) >= 0 && c != '\n' && c != '\r'; ) {
+      for (int c;
+          start.length() <= Text.LONGEST_LINE
+              && (c = text.read()) >= 0
+              && c != '\n'
+              && c != '\r'; ) {
         start.append((char) c);
       }
       if (start.length() > Text.LONGEST_LINE) {
-        throw error(linesSkipped + 1, "the line is longer than " + Text.LONGEST_LINE + " characters");
+        throw error(
+            linesSkipped + 1, "the line is longer than " + Text.LONGEST_LINE + " characters");
       }
       text.reset();
       String line = start.toString().strip();
@@ -130,7 +155,8 @@ final class EdgeList {
   private static char separatorOf(String line) {
     // NetworkX writes an edge's attributes in braces.
     String bare = line.replaceAll("\"[^\"]*+\"|\\{.*", "");
-    return (char) "\t;,|".chars().filter(candidate -> bare.indexOf(candidate) >= 0).findFirst().orElse(' ');
+    return (char)
+        "\t;,|".chars().filter(candidate -> bare.indexOf(candidate) >= 0).findFirst().orElse(' ');
   }
 
   /** Returns no cells for a blank row or a comment. */
@@ -147,7 +173,8 @@ final class EdgeList {
     while (!cells.isEmpty() && cells.getLast().isEmpty()) {
       cells.removeLast();
     }
-    boolean marked = !cells.isEmpty() && (cells.getFirst().startsWith("#") || cells.getFirst().startsWith("%"));
+    boolean marked =
+        !cells.isEmpty() && (cells.getFirst().startsWith("#") || cells.getFirst().startsWith("%"));
     return marked && isComment(String.join(String.valueOf(separator), cells)) ? List.of() : cells;
   }
 
@@ -158,11 +185,23 @@ final class EdgeList {
         return;
       }
     }
-    if (cells.size() <= Math.max(fromColumn, toColumn) || cells.get(fromColumn).isEmpty() || cells.get(toColumn).isEmpty()) {
-      throw error(line, "expected the two ends of an edge, but found '" + Fields.printable(String.join(String.valueOf(separator), cells)) + "'");
+    if (cells.size() <= Math.max(fromColumn, toColumn)
+        || cells.get(fromColumn).isEmpty()
+        || cells.get(toColumn).isEmpty()) {
+      throw error(
+          line,
+          "expected the two ends of an edge, but found '"
+              + Fields.printable(String.join(String.valueOf(separator), cells))
+              + "'");
     }
     if (separator == ' ' ? cells.size() != columns : cells.size() > Math.max(columns, 3)) {
-      throw error(line, "this row has " + cells.size() + " columns, but the first has " + columns + "; a name with a separator in it needs quotes, in CSV");
+      throw error(
+          line,
+          "this row has "
+              + cells.size()
+              + " columns, but the first has "
+              + columns
+              + "; a name with a separator in it needs quotes, in CSV");
     }
     edges.add(number(cells.get(fromColumn)), number(cells.get(toColumn)), 1);
   }
@@ -179,7 +218,10 @@ final class EdgeList {
   }
 
   private static int indexOf(Pattern label, List<String> cells) {
-    return IntStream.range(0, cells.size()).filter(i -> label.matcher(cells.get(i)).matches()).findFirst().orElse(-1);
+    return IntStream.range(0, cells.size())
+        .filter(i -> label.matcher(cells.get(i)).matches())
+        .findFirst()
+        .orElse(-1);
   }
 
   private int number(String name) {

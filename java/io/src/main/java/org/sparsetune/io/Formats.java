@@ -11,23 +11,35 @@ final class Formats {
   private Formats() {}
 
   static void read(Path file, int threads, DoubleConsumer progress, Sink sink) throws IOException {
-try (Source source = Packing.open(file, progress)) { read(source, file, threads, progress, sink); } }
+    try (Source source = Packing.open(file, progress)) {
+      read(source, file, threads, progress, sink);
+    }
+  }
 
-static boolean isZip(Source source) throws IOException {
-byte[] start = Packing.peek(source.bytes());
-return ZipArchiveInputStream.matches(start, start.length); }
+  static boolean isZip(Source source) throws IOException {
+    byte[] start = Packing.peek(source.bytes());
+    return ZipArchiveInputStream.matches(start, start.length);
+  }
 
-static boolean isTar(Source source) throws IOException {
-byte[] start = Packing.peek(source.bytes());
-return TarArchiveInputStream.matches(start, start.length); }
+  static boolean isTar(Source source) throws IOException {
+    byte[] start = Packing.peek(source.bytes());
+    return TarArchiveInputStream.matches(start, start.length);
+  }
 
-static void read(Source source, Path file, int threads, DoubleConsumer progress, Sink sink) throws IOException {
-if (isZip(source)) {
-if (source.size() == Source.UNKNOWN) { throw source.error("an .npz file cannot be read packed again, or from a pipe"); }
-Npz.read(file, progress, sink);
-} else if (isTar(source)) {
-Archive.read(source, () -> Packing.open(file, progress), member -> readText(member, threads, sink));
-} else { readText(source, threads, sink); } }
+  static void read(Source source, Path file, int threads, DoubleConsumer progress, Sink sink)
+      throws IOException {
+    if (isZip(source)) {
+      if (source.size() == Source.UNKNOWN) {
+        throw source.error("an .npz file cannot be read packed again, or from a pipe");
+      }
+      Npz.read(file, progress, sink);
+    } else if (isTar(source)) {
+      Archive.read(
+          source, () -> Packing.open(file, progress), member -> readText(member, threads, sink));
+    } else {
+      readText(source, threads, sink);
+    }
+  }
 
   private static void readText(Source source, int threads, Sink sink) throws IOException {
     Text text = new Text(source);

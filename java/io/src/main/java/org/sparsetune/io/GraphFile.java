@@ -1,17 +1,17 @@
 package org.sparsetune.io;
 
-import java.io.IOException;
-import java.util.regex.Pattern;
-import org.sparsetune.CsrMatrix;
-import java.io.BufferedWriter;
-import org.sparsetune.Options;
-import java.util.function.DoubleConsumer;
-import java.nio.file.Path;
-import java.util.function.IntFunction;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.DoubleConsumer;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
 
 /**
  * A graph from a matrix file or an edge list, and the names of its vertices.
@@ -21,8 +21,10 @@ import org.apache.commons.csv.CSVPrinter;
  * @param names gives an edge list's own names; a matrix's rows count from 1, or from 0 in an .npz
  */
 public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String> names) {
-  private static final Pattern MATRIX_NAME = Pattern.compile("(?is).*\\.(mtx|mm|rb|hb|[ricp][usrhz]a)(\\.(gz|bz2|xz))?");
-  private static final Pattern MATRIX_START = Pattern.compile("(?i)%MatrixMarket\\s|[\r\n][RCIPQ][URSHZ][AE] {11}");
+  private static final Pattern MATRIX_NAME =
+      Pattern.compile("(?is).*\\.(mtx|mm|rb|hb|[ricp][usrhz]a)(\\.(gz|bz2|xz))?");
+  private static final Pattern MATRIX_START =
+      Pattern.compile("(?i)%MatrixMarket\\s|[\r\n][RCIPQ][URSHZ][AE] {11}");
   private static final Pattern FORMULA = Pattern.compile("(?s)\\s*+[=+@-].*|[\t\r].*");
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d++(\\.\\d++)?");
 
@@ -41,12 +43,16 @@ public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String
    * @param progress is told the share of the file that has been read
    * @throws MatrixFormatException if the content is wrong
    */
-  public static GraphFile read(Path file, HeaderRow header, int threads, DoubleConsumer progress) throws IOException {
+  public static GraphFile read(Path file, HeaderRow header, int threads, DoubleConsumer progress)
+      throws IOException {
     int checked = Options.defaults().threads(threads).threads();
     try (Source source = Packing.open(file, progress)) {
       boolean zip = Formats.isZip(source);
       String start = new String(Packing.peek(source.bytes()), ISO_8859_1).replace("\0", "");
-      if (!zip && !Formats.isTar(source) && !MATRIX_NAME.matcher(file.toString()).matches() && !MATRIX_START.matcher(start).find()) {
+      if (!zip
+          && !Formats.isTar(source)
+          && !MATRIX_NAME.matcher(file.toString()).matches()
+          && !MATRIX_START.matcher(start).find()) {
         return new EdgeList(source, header).read(checked);
       }
       MatrixSink sink = new MatrixSink();
@@ -64,14 +70,25 @@ public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String
    * Writes CSV of vertex and score. A name that a spreadsheet would run as a formula gets an
    * apostrophe before it. An existing file is replaced only once the new one is whole.
    */
-  public static void writeScores(Path file, IntFunction<String> names, double[] scores) throws IOException {
+  public static void writeScores(Path file, IntFunction<String> names, double[] scores)
+      throws IOException {
     Packing.write(
         file,
         text -> {
-          CSVPrinter csv = CSVFormat.DEFAULT.builder().setRecordSeparator('\n').setHeader("vertex", "score").get().print(new BufferedWriter(text));
+          CSVPrinter csv =
+              CSVFormat.DEFAULT
+                  .builder()
+                  .setRecordSeparator('\n')
+                  .setHeader("vertex", "score")
+                  .get()
+                  .print(new BufferedWriter(text));
           for (int vertex = 0; vertex < scores.length; vertex++) {
             String name = names.apply(vertex);
-            csv.printRecord(FORMULA.matcher(name).matches() && !NUMBER.matcher(name).matches() ? "'" + name : name, scores[vertex]);
+            csv.printRecord(
+                FORMULA.matcher(name).matches() && !NUMBER.matcher(name).matches()
+                    ? "'" + name
+                    : name,
+                scores[vertex]);
           }
           csv.flush();
         });

@@ -1,19 +1,22 @@
 package org.sparsetune.io;
 
-import java.io.BufferedReader;
-import java.util.regex.Matcher;
-import java.io.InputStreamReader;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.io.BufferedInputStream;
-import java.util.Optional;
-import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.io.input.BoundedInputStream;
 
-/** An uncompressed Matrix Market file in coordinate form, of which several machines can each read a part. */
+/**
+ * An uncompressed Matrix Market file in coordinate form, of which several machines can each read a
+ * part.
+ */
 public final class MatrixMarketParts {
   /** Opens the file at a byte position. */
   @FunctionalInterface
@@ -27,7 +30,8 @@ public final class MatrixMarketParts {
     void accept(int[] rows, int[] columns, double[] values, int count);
   }
 
-  private static final Pattern SPLITTABLE = Pattern.compile("(?i)(\uFEFF?)\\s*+%%?MatrixMarket\\s++matrix\\s++coordinate\\s");
+  private static final Pattern SPLITTABLE =
+      Pattern.compile("(?i)(\uFEFF?)\\s*+%%?MatrixMarket\\s++matrix\\s++coordinate\\s");
 
   private final String name;
   private final long size;
@@ -43,8 +47,11 @@ public final class MatrixMarketParts {
     this.bodyStart = bodyStart;
   }
 
-  /** Reads the header of a file of {@code size} bytes, or returns nothing if it has any other form. */
-  public static Optional<MatrixMarketParts> open(String name, long size, Opener opener) throws IOException {
+  /**
+   * Reads the header of a file of {@code size} bytes, or returns nothing if it has any other form.
+   */
+  public static Optional<MatrixMarketParts> open(String name, long size, Opener opener)
+      throws IOException {
     try (Source source = new Source(name, Packing.peekable(opener.openAt(0)), size)) {
       Matcher start = SPLITTABLE.matcher(new String(Packing.peek(source.bytes()), UTF_8));
       if (!start.lookingAt()) {
@@ -59,7 +66,8 @@ public final class MatrixMarketParts {
         throw fields.error(objection.get());
       }
       long bodyStart = start.group(1).getBytes(UTF_8).length + text.chunkStart + fields.next;
-      return Optional.of(new MatrixMarketParts(name, size, opener, header, Math.min(size, bodyStart)));
+      return Optional.of(
+          new MatrixMarketParts(name, size, opener, header, Math.min(size, bodyStart)));
     }
   }
 
@@ -71,7 +79,10 @@ public final class MatrixMarketParts {
     return header.shape().cols();
   }
 
-  /** Reads one of {@code parts} equal parts, mirroring as the header says, and returns its number of entry lines. */
+  /**
+   * Reads one of {@code parts} equal parts, mirroring as the header says, and returns its number of
+   * entry lines.
+   */
   public long read(int part, int parts, Entries entries) throws IOException {
     long each = Math.ceilDiv(size - bodyStart, parts);
     long from = lineStartFrom(bodyStart + each * part);
@@ -93,7 +104,14 @@ public final class MatrixMarketParts {
   }
 
   private Source slice(long from, long to) throws IOException {
-    return new Source(name, Packing.peekable(BoundedInputStream.builder().setInputStream(opener.openAt(from)).setMaxCount(to - from).get()), to - from);
+    return new Source(
+        name,
+        Packing.peekable(
+            BoundedInputStream.builder()
+                .setInputStream(opener.openAt(from))
+                .setMaxCount(to - from)
+                .get()),
+        to - from);
   }
 
   private long read(long from, long to, long linesBefore, Entries entries) throws IOException {
@@ -115,7 +133,8 @@ public final class MatrixMarketParts {
   }
 
   private long linesBefore(long position) throws IOException {
-    try (BufferedReader text = new BufferedReader(new InputStreamReader(slice(0, position).bytes(), ISO_8859_1))) {
+    try (BufferedReader text =
+        new BufferedReader(new InputStreamReader(slice(0, position).bytes(), ISO_8859_1))) {
       return text.lines().count();
     }
   }

@@ -23,23 +23,37 @@ record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
     NEGATED
   }
 
-  /** Returns why no file of this size, which may be {@link Source#UNKNOWN}, holds such a matrix, if so. */
-Optional<String> contradiction(long fileBytes) {
-if (mirror != Mirror.NONE && rows != cols) { return Optional.of("a symmetric matrix must be square, but this is " + rows + " x " + cols); }
-if (entries > SMALL && fileBytes != Source.UNKNOWN && entries > fileBytes) {
-return Optional.of("the header announces " + entries + " entries, but the file has only " + fileBytes + " bytes"); }
-return Optional.empty(); }
+  /**
+   * Returns why no file of this size, which may be {@link Source#UNKNOWN}, holds such a matrix, if
+   * so.
+   */
+  Optional<String> contradiction(long fileBytes) {
+    if (mirror != Mirror.NONE && rows != cols) {
+      return Optional.of("a symmetric matrix must be square, but this is " + rows + " x " + cols);
+    }
+    if (entries > SMALL && fileBytes != Source.UNKNOWN && entries > fileBytes) {
+      return Optional.of(
+          "the header announces "
+              + entries
+              + " entries, but the file has only "
+              + fileBytes
+              + " bytes");
+    }
+    return Optional.empty();
+  }
 
-/**
- * Returns why such a matrix cannot be read on this machine, if that is plain at once.
- *
- * @param entryBytes the least memory that reading takes for an entry
- */
-Optional<String> objection(long fileBytes, int entryBytes) { return contradiction(fileBytes).or(() -> lackOfMemory(entryBytes)); }
+  /**
+   * Returns why such a matrix cannot be read on this machine, if that is plain at once.
+   *
+   * @param entryBytes the least memory that reading takes for an entry
+   */
+  Optional<String> objection(long fileBytes, int entryBytes) {
+    return contradiction(fileBytes).or(() -> lackOfMemory(entryBytes));
+  }
 
-private Optional<String> lackOfMemory(int entryBytes) {
-long longest = Math.max(rows, cols);
-long needed = entries * entryBytes + (long) rows * Long.BYTES;
+  private Optional<String> lackOfMemory(int entryBytes) {
+    long longest = Math.max(rows, cols);
+    long needed = entries * entryBytes + (long) rows * Long.BYTES;
     if (needed > 16 * SMALL && needed > MemoryBudget.machineBytes()) {
       return Optional.of(
           "the header announces "

@@ -24,10 +24,10 @@ final class Text {
 
   private boolean afterCarriageReturn;
 
-/** How many bytes, after any byte order mark, come before the last chunk. */
-long chunkStart;
+  /** How many bytes, after any byte order mark, come before the last chunk. */
+  long chunkStart;
 
-private int chunkLength;
+  private int chunkLength;
 
   Text(Source source) throws IOException {
     this.source = source;
@@ -81,8 +81,8 @@ private int chunkLength;
     boolean splitsCrLf = afterCarriageReturn && end > 0 && buffer[0] == '\n';
     afterCarriageReturn = end > 0 && buffer[end - 1] == '\r';
     chunkStart += chunkLength;
-chunkLength = end;
-fields.hold(splitsCrLf ? 1 : 0, end, tooLong);
+    chunkLength = end;
+    fields.hold(splitsCrLf ? 1 : 0, end, tooLong);
     return filled > 0;
   }
 }

@@ -18,7 +18,12 @@ class FuzzTest {
   /** Jazzer's target: any content gives a matrix or a format error. */
   public static void fuzzerTestOneInput(byte[] content) throws IOException {
     Files.write(INPUT, content);
-    try { if (content.length % 4 == 0) { GraphFile.read(INPUT, GraphFile.HeaderRow.DETECT, 1, _ -> {}); } else { MatrixFiles.read(INPUT); }
+    try {
+      if (content.length % 4 == 0) {
+        GraphFile.read(INPUT, GraphFile.HeaderRow.DETECT, 1, _ -> {});
+      } else {
+        MatrixFiles.read(INPUT);
+      }
     } catch (MatrixFormatException e) {
       assertThat(e).hasMessageStartingWith("input");
     }
@@ -32,7 +37,7 @@ class FuzzTest {
       Files.write(corpus.resolve(sample.getKey()), sample.getValue());
     }
     Files.writeString(corpus.resolve("edges"), "# note\nfrom,to\n\"a\",b\n2,3\n\n\n\n");
-Process jazzer =
+    Process jazzer =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",

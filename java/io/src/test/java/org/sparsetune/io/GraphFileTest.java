@@ -1,22 +1,25 @@
 package org.sparsetune.io;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GraphFileTest {
   @TempDir Path folder;
 
   private GraphFile read(String text) throws IOException {
-    return GraphFile.read(Files.writeString(folder.resolve("g.txt"), text), GraphFile.HeaderRow.DETECT, 1, _ -> {});
+    return GraphFile.read(
+        Files.writeString(folder.resolve("g.txt"), text), GraphFile.HeaderRow.DETECT, 1, _ -> {});
   }
 
   private List<String> edges(String text) throws IOException {
@@ -32,7 +35,7 @@ class GraphFileTest {
   }
 
   @ParameterizedTest
-  @org.junit.jupiter.params.provider.ValueSource(
+  @ValueSource(
       strings = {
         "# Directed graph, with a note\n# FromNodeId\tToNodeId\n1\t2\n# more\n2\t3\n",
         "  1  2 \r\n\r\n2 3",
@@ -52,7 +55,14 @@ class GraphFileTest {
     assertThat(edges(text)).containsExactly("#java>Zoë, \"Z\"", "#java>=1+1", "-5>@home");
     Path out = folder.resolve("scores.csv");
     GraphFile.writeScores(out, read(text).names(), new double[] {0, 1, 2, 3, 4});
-    assertThat(Files.readAllLines(out)).containsExactly("vertex,score", "\"#java\",0.0", "\"Zoë, \"\"Z\"\"\",1.0", "'=1+1,2.0", "-5,3.0", "'@home,4.0");
+    assertThat(Files.readAllLines(out))
+        .containsExactly(
+            "vertex,score",
+            "\"#java\",0.0",
+            "\"Zoë, \"\"Z\"\"\",1.0",
+            "'=1+1,2.0",
+            "-5,3.0",
+            "'@home,4.0");
   }
 
   @Test
@@ -64,8 +74,15 @@ class GraphFileTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '!',
-      value = {"# c/a b/c! line 3: expected the two ends", "a b/New York c! line 2: this row has 3 columns", "a,b/\"c,d! not closed", "# c! no edges"})
+      value = {
+        "# c/a b/c! line 3: expected the two ends",
+        "a b/New York c! line 2: this row has 3 columns",
+        "a,b/\"c,d! not closed",
+        "# c! no edges"
+      })
   void errorsNameTheCause(String lines, String message) {
-    assertThatThrownBy(() -> read(lines.replace('/', '\n'))).isInstanceOf(MatrixFormatException.class).hasMessageContainingAll("g.txt", message);
+    assertThatThrownBy(() -> read(lines.replace('/', '\n')))
+        .isInstanceOf(MatrixFormatException.class)
+        .hasMessageContainingAll("g.txt", message);
   }
 }

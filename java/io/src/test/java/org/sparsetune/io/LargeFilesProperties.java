@@ -19,6 +19,8 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+import org.apache.commons.io.function.IOFunction;
 import org.sparsetune.CsrMatrix;
 
 /** Files of many chunks, which several threads read. */
@@ -45,8 +47,7 @@ class LargeFilesProperties {
     return entries;
   }
 
-  private static <T> T withFile(
-      String suffix, org.apache.commons.io.function.IOFunction<Path, T> use) throws IOException {
+  private static <T> T withFile(String suffix, IOFunction<Path, T> use) throws IOException {
     Path file = Files.createTempFile("matrix", suffix);
     try {
       return use.apply(file);
@@ -110,8 +111,7 @@ class LargeFilesProperties {
   }
 
   @Property(tries = 60, seed = "1")
-  void indicesOfEveryLengthAreRead(
-      @ForAll @net.jqwik.api.constraints.IntRange(min = 1, max = 2_000_000_000) int column)
+  void indicesOfEveryLengthAreRead(@ForAll @IntRange(min = 1, max = 2_000_000_000) int column)
       throws IOException {
     Fields fields = new Fields("", 64);
     byte[] line = ("1 " + column + "\n").getBytes(UTF_8);

@@ -1,21 +1,30 @@
 package org.sparsetune.io;
 
-import net.jqwik.api.Property;
-import net.jqwik.api.ForAll;
-import java.io.ByteArrayInputStream;
-import org.sparsetune.CsrMatrix;
-import java.util.List;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.sparsetune.CsrMatrix;
 
 class MatrixMarketPartsProperties {
   @Property(tries = 200, seed = "1")
-  void anyCutGivesEachEntryOnce(@ForAll @IntRange(min = 1, max = 70) int count, @ForAll @IntRange(max = 2) int ending) throws IOException {
-    byte[] file = Samples.MATRIX_MARKET.strip().replace("\n", List.of("\n", "\r\n", "\r").get(ending)).getBytes(UTF_8);
-    MatrixMarketParts parts = MatrixMarketParts.open("a", file.length, at -> new ByteArrayInputStream(file, (int) at, file.length)).orElseThrow();
+  void anyCutGivesEachEntryOnce(
+      @ForAll @IntRange(min = 1, max = 70) int count, @ForAll @IntRange(max = 2) int ending)
+      throws IOException {
+    byte[] file =
+        Samples.MATRIX_MARKET
+            .strip()
+            .replace("\n", List.of("\n", "\r\n", "\r").get(ending))
+            .getBytes(UTF_8);
+    MatrixMarketParts parts =
+        MatrixMarketParts.open(
+                "a", file.length, at -> new ByteArrayInputStream(file, (int) at, file.length))
+            .orElseThrow();
     CsrMatrix.Builder builder = CsrMatrix.builder(parts.rows(), parts.cols());
     long lines = 0;
     for (int part = 0; part < count; part++) {

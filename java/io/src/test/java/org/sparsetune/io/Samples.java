@@ -21,6 +21,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /** One matrix, and writers of it in each format, made from the formats' descriptions. */
 final class Samples {
@@ -130,8 +131,7 @@ final class Samples {
   static byte[] packed(String compressor, byte[] content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream packer =
-        new org.apache.commons.compress.compressors.CompressorStreamFactory()
-            .createCompressorOutputStream(compressor, bytes)) {
+        new CompressorStreamFactory().createCompressorOutputStream(compressor, bytes)) {
       packer.write(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,8 +1,9 @@
 package org.sparsetune.layout;
 
-import java.util.Map;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
 
 /** An element of an array. */
 record Access(String array, List<Affine> subscripts) {

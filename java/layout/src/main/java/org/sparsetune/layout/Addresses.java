@@ -1,14 +1,15 @@
 package org.sparsetune.layout;
 
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Writes where elements lie. In a steady loop the running bank is known to hold each element, so that
- * no address takes a division.
+ * Writes where elements lie. In a steady loop the running bank is known to hold each element, so
+ * that no address takes a division.
  *
  * @param steady whether accesses are those of a steady loop, in terms of {@link #BANK}
  */
@@ -24,11 +25,21 @@ record Addresses(DataLayout layout, boolean steady) {
     if (!array.isBanked()) {
       return;
     }
-    List<Affine> index = IntStream.range(0, array.strides.length).mapToObj(d -> Affine.of("d" + d + "$")).toList();
+    List<Affine> index =
+        IntStream.range(0, array.strides.length).mapToObj(d -> Affine.of("d" + d + "$")).toList();
     code.block(
-        "static inline int64_t " + array.name() + "_at(" + index.stream().map(d -> "int64_t " + Code.of(d)).collect(joining(", ")) + ")",
+        "static inline int64_t "
+            + array.name()
+            + "_at("
+            + index.stream().map(d -> "int64_t " + Code.of(d)).collect(joining(", "))
+            + ")",
         () -> {
-          code.line("int64_t bank = (int64_t)((uint64_t)(" + Code.of(array.strip.position(index.get(array.dimension))) + ") / " + array.strip.block() + ");");
+          code.line(
+              "int64_t bank = (int64_t)((uint64_t)("
+                  + Code.of(array.strip.position(index.get(array.dimension)))
+                  + ") / "
+                  + array.strip.block()
+                  + ");");
           code.line("return in_bank(bank, " + Code.of(local(array, index)) + ");");
         });
   }
@@ -37,13 +48,17 @@ record Addresses(DataLayout layout, boolean steady) {
   private static Affine local(ArrayLayout array, List<Affine> index) {
     Affine local = Affine.of(0);
     for (int d = 0; d < index.size(); d++) {
-      local = local.plus(array.strides[d], d == array.dimension ? inBlock(array, index) : index.get(d));
+      local =
+          local.plus(array.strides[d], d == array.dimension ? inBlock(array, index) : index.get(d));
     }
     return local;
   }
 
   static Affine inBlock(ArrayLayout array, List<Affine> index) {
-    return array.strip.position(index.get(array.dimension)).plus(-array.strip.block(), Affine.of(BANK));
+    return array
+        .strip
+        .position(index.get(array.dimension))
+        .plus(-array.strip.block(), Affine.of(BANK));
   }
 
   /** Returns whether an access of a steady loop moves from bank to bank with its iteration. */
@@ -62,7 +77,12 @@ record Addresses(DataLayout layout, boolean steady) {
     if (!array.isBanked()) {
       return Code.of(local);
     }
-    return followsBank(access) ? "in_bank(bank, " + Code.of(local) + ")" : array.name() + "_at(" + access.subscripts().stream().map(Code::of).collect(joining(", ")) + ")";
+    return followsBank(access)
+        ? "in_bank(bank, " + Code.of(local) + ")"
+        : array.name()
+            + "_at("
+            + access.subscripts().stream().map(Code::of).collect(joining(", "))
+            + ")";
   }
 
   /**
@@ -77,7 +97,10 @@ record Addresses(DataLayout layout, boolean steady) {
     }
   }
 
-  /** Returns the run from a value of {@code variable} that is a multiple of the unit, if its shape is always the same. */
+  /**
+   * Returns the run from a value of {@code variable} that is a multiple of the unit, if its shape
+   * is always the same.
+   */
   Optional<Run> run(Access access, String variable) {
     ArrayLayout array = layout.array(access.array());
     Affine local = local(array, access.subscripts());
@@ -87,12 +110,21 @@ record Addresses(DataLayout layout, boolean steady) {
     }
     Banks banks = layout.banks;
     boolean follows = followsBank(access);
-    boolean staysInBlock = follows || (access.subscripts().get(array.dimension).coefficient(variable) == 0 && array.strides[array.dimension] % banks.unit() == 0);
-    if (!staysInBlock || !local.terms().entrySet().stream().allMatch(term -> term.getKey().equals(variable) || term.getValue() % banks.unit() == 0)) {
+    boolean staysInBlock =
+        follows
+            || (access.subscripts().get(array.dimension).coefficient(variable) == 0
+                && array.strides[array.dimension] % banks.unit() == 0);
+    if (!staysInBlock
+        || !local.terms().entrySet().stream()
+            .allMatch(
+                term -> term.getKey().equals(variable) || term.getValue() % banks.unit() == 0)) {
       return Optional.empty();
     }
     long phase = Math.floorMod(local.constant(), banks.unit());
-    String base = follows ? Code.of(local.plus(-phase).times(banks.count()).plus(banks.unit(), Affine.of(BANK))) : offset(access) + " - " + phase;
+    String base =
+        follows
+            ? Code.of(local.plus(-phase).times(banks.count()).plus(banks.unit(), Affine.of(BANK)))
+            : offset(access) + " - " + phase;
     return Optional.of(new Run(array.name(), base, phase, stride, banks));
   }
 }

@@ -1,10 +1,10 @@
 package org.sparsetune.layout;
 
-import java.util.TreeMap;
 import java.util.Collections;
-import java.util.SortedMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** A sum of whole multiples of named variables, and a constant. Overflow throws. */
 record Affine(SortedMap<String, Long> terms, long constant) {
@@ -31,7 +31,9 @@ record Affine(SortedMap<String, Long> terms, long constant) {
   /** Returns this plus a multiple of another. */
   Affine plus(long factor, Affine other) {
     SortedMap<String, Long> sum = new TreeMap<>(terms);
-    other.terms.forEach((variable, coefficient) -> sum.merge(variable, Math.multiplyExact(factor, coefficient), Math::addExact));
+    other.terms.forEach(
+        (variable, coefficient) ->
+            sum.merge(variable, Math.multiplyExact(factor, coefficient), Math::addExact));
     sum.values().removeIf(coefficient -> coefficient == 0);
     return new Affine(sum, Math.addExact(constant, Math.multiplyExact(factor, other.constant)));
   }
@@ -49,11 +51,17 @@ record Affine(SortedMap<String, Long> terms, long constant) {
     return result;
   }
 
-  /** Returns a bound from above within some loops, outermost first, which bind all its variables. */
+  /**
+   * Returns a bound from above within some loops, outermost first, which bind all its variables.
+   */
   long highest(List<Loop> loops) {
     Affine bound = this;
     for (Loop loop : loops.reversed()) {
-      bound = bound.with(Map.of(loop.variable(), bound.coefficient(loop.variable()) > 0 ? loop.end().plus(-1) : loop.first()));
+      bound =
+          bound.with(
+              Map.of(
+                  loop.variable(),
+                  bound.coefficient(loop.variable()) > 0 ? loop.end().plus(-1) : loop.first()));
     }
     return bound.constant;
   }
@@ -65,7 +73,12 @@ record Affine(SortedMap<String, Long> terms, long constant) {
   /** Writes it as C, with a suffix on each name. */
   String text(String suffix) {
     StringBuilder text = new StringBuilder();
-    terms.forEach((variable, factor) -> append(text, factor, (Math.abs(factor) == 1 ? "" : Math.abs(factor) + " * ") + variable + suffix));
+    terms.forEach(
+        (variable, factor) ->
+            append(
+                text,
+                factor,
+                (Math.abs(factor) == 1 ? "" : Math.abs(factor) + " * ") + variable + suffix));
     if (constant != 0 || isConstant()) {
       append(text, constant, String.valueOf(Math.abs(constant)));
     }
@@ -73,7 +86,8 @@ record Affine(SortedMap<String, Long> terms, long constant) {
   }
 
   private static void append(StringBuilder text, long sign, String magnitude) {
-    text.append(text.isEmpty() ? (sign < 0 ? "-" : "") : sign < 0 ? " - " : " + ").append(magnitude);
+    text.append(text.isEmpty() ? (sign < 0 ? "-" : "") : sign < 0 ? " - " : " + ")
+        .append(magnitude);
   }
 
   @Override

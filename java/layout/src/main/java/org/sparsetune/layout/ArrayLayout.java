@@ -1,9 +1,10 @@
 package org.sparsetune.layout;
 
-import java.util.Objects;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import java.util.Objects;
 
 /** Where each element of one array lies in the memory of a {@link DataLayout}. */
 public final class ArrayLayout {
@@ -25,7 +26,8 @@ public final class ArrayLayout {
   private final long start;
   private final long length;
 
-  ArrayLayout(String name, List<Long> extents, Banks banks, long start, int dimension, Strip strip) {
+  ArrayLayout(
+      String name, List<Long> extents, Banks banks, long start, int dimension, Strip strip) {
     this.name = name;
     this.extents = extents;
     this.banks = banks;
@@ -77,7 +79,8 @@ public final class ArrayLayout {
    */
   public long offset(long... index) {
     if (index.length != strides.length) {
-      throw new IllegalArgumentException(name + " takes " + strides.length + " indices, but got " + index.length);
+      throw new IllegalArgumentException(
+          name + " takes " + strides.length + " indices, but got " + index.length);
     }
     long local = 0;
     long bank = 0;
@@ -102,12 +105,18 @@ public final class ArrayLayout {
 
   /** Copies the array from plain rows into the layout. */
   public void pack(MemorySegment rows, MemorySegment memory) {
-    forEachElement(rows, (plain, offset) -> memory.setAtIndex(JAVA_DOUBLE, offset, rows.getAtIndex(JAVA_DOUBLE, plain)));
+    forEachElement(
+        rows,
+        (plain, offset) ->
+            memory.setAtIndex(JAVA_DOUBLE, offset, rows.getAtIndex(JAVA_DOUBLE, plain)));
   }
 
   /** Copies the array from the layout into plain rows. */
   public void unpack(MemorySegment memory, MemorySegment rows) {
-    forEachElement(rows, (plain, offset) -> rows.setAtIndex(JAVA_DOUBLE, plain, memory.getAtIndex(JAVA_DOUBLE, offset)));
+    forEachElement(
+        rows,
+        (plain, offset) ->
+            rows.setAtIndex(JAVA_DOUBLE, plain, memory.getAtIndex(JAVA_DOUBLE, offset)));
   }
 
   long elements() {
@@ -120,7 +129,13 @@ public final class ArrayLayout {
 
   private void forEachElement(MemorySegment rows, Mover mover) {
     if (rows.byteSize() != elements() * Double.BYTES) {
-      throw new IllegalArgumentException(name + " has " + elements() + " doubles, but the rows have " + rows.byteSize() + " bytes");
+      throw new IllegalArgumentException(
+          name
+              + " has "
+              + elements()
+              + " doubles, but the rows have "
+              + rows.byteSize()
+              + " bytes");
     }
     long[] index = new long[strides.length];
     for (long plain = 0, count = elements(); plain < count; plain++) {

@@ -1,7 +1,8 @@
 package org.sparsetune.layout;
 
 /**
- * Memory whose consecutive units go to {@code count} banks in turn, with one thread beside each bank.
+ * Memory whose consecutive units go to {@code count} banks in turn, with one thread beside each
+ * bank.
  *
  * @param interleaveBytes the unit: a cache line such as 64, or a page such as 4096
  */
@@ -13,8 +14,14 @@ public record Banks(int count, int interleaveBytes) {
     if (count < 1 || count > MOST) {
       throw new IllegalArgumentException("the banks must number 1.." + MOST + ", but are " + count);
     }
-    if (interleaveBytes < Double.BYTES || interleaveBytes > LARGEST_UNIT || Integer.bitCount(interleaveBytes) != 1) {
-      throw new IllegalArgumentException("the interleave must be a power of two in 8.." + LARGEST_UNIT + " bytes, but is " + interleaveBytes);
+    if (interleaveBytes < Double.BYTES
+        || interleaveBytes > LARGEST_UNIT
+        || Integer.bitCount(interleaveBytes) != 1) {
+      throw new IllegalArgumentException(
+          "the interleave must be a power of two in 8.."
+              + LARGEST_UNIT
+              + " bytes, but is "
+              + interleaveBytes);
     }
   }
 

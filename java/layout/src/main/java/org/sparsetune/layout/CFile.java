@@ -1,22 +1,26 @@
 package org.sparsetune.layout;
 
-import java.util.function.Consumer;
-import java.io.UncheckedIOException;
-import java.util.regex.Matcher;
-import java.util.function.BiConsumer;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-/** Writes the C for a layout: the program in both forms, the conversions, and a main that compares them. */
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Writes the C for a layout: the program in both forms, the conversions, and a main that compares
+ * them.
+ */
 final class CFile {
   private final DataLayout layout;
   private final DataLayout rows;
@@ -43,13 +47,27 @@ final class CFile {
     parts.put("SIZES", each(array -> String.valueOf(array.elements())));
     parts.put("FIRST", each(array -> "arrays[0][" + layout.arrays().indexOf(array) + "]"));
     parts.put("SECOND", each(array -> "arrays[1][" + layout.arrays().indexOf(array) + "]"));
-    parts.put("ADDRESSES", code(code -> layout.arrays().forEach(array -> Addresses.define(code, array))));
-    parts.put("PLAIN", body(code -> team(code, layout.program.body, rows, (loop, _) -> plainNest(code, loop))));
-    parts.put("BANKED", body(code -> team(code, layout.program.body, layout, (loop, outer) -> new NestWriter(code, layout, loop, outer, width).write())));
+    parts.put(
+        "ADDRESSES", code(code -> layout.arrays().forEach(array -> Addresses.define(code, array))));
+    parts.put(
+        "PLAIN",
+        body(code -> team(code, layout.program.body, rows, (loop, _) -> plainNest(code, loop))));
+    parts.put(
+        "BANKED",
+        body(
+            code ->
+                team(
+                    code,
+                    layout.program.body,
+                    layout,
+                    (loop, outer) -> new NestWriter(code, layout, loop, outer, width).write())));
     parts.put("PACK", body(code -> layout.arrays().forEach(array -> convert(code, array, true))));
-    parts.put("UNPACK", body(code -> layout.arrays().forEach(array -> convert(code, array, false))));
+    parts.put(
+        "UNPACK", body(code -> layout.arrays().forEach(array -> convert(code, array, false))));
     try (InputStream template = requireNonNull(CFile.class.getResourceAsStream("program.c.in"))) {
-      return Pattern.compile("@([A-Z]+)@").matcher(new String(template.readAllBytes(), UTF_8)).replaceAll(part -> Matcher.quoteReplacement(String.valueOf(parts.get(part.group(1)))));
+      return Pattern.compile("@([A-Z]+)@")
+          .matcher(new String(template.readAllBytes(), UTF_8))
+          .replaceAll(part -> Matcher.quoteReplacement(String.valueOf(parts.get(part.group(1)))));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -74,30 +92,41 @@ final class CFile {
     code.plain(List.of(loop), new Addresses(rows)::element);
   }
 
-  /** Writes what all threads of a team run together. One of them runs what is in no parallel loop. */
-  private static void team(Code code, List<Node> nodes, DataLayout places, BiConsumer<Loop, List<Loop>> nest) {
+  /**
+   * Writes what all threads of a team run together. One of them runs what is in no parallel loop.
+   */
+  private static void team(
+      Code code, List<Node> nodes, DataLayout places, BiConsumer<Loop, List<Loop>> nest) {
     team(code, nodes, List.of(), places, nest);
   }
 
-  private static void team(Code code, List<Node> nodes, List<Loop> outer, DataLayout places, BiConsumer<Loop, List<Loop>> nest) {
+  private static void team(
+      Code code,
+      List<Node> nodes,
+      List<Loop> outer,
+      DataLayout places,
+      BiConsumer<Loop, List<Loop>> nest) {
     for (Node node : nodes) {
-      if (node.sites(outer).allMatch(site -> site.sharedLoop().isEmpty()) ) {
+      if (node.sites(outer).allMatch(site -> site.sharedLoop().isEmpty())) {
         code.line("#pragma omp single");
         code.block("", () -> code.plain(List.of(node), new Addresses(places)::element));
       } else if (node instanceof Loop loop && loop.parallel()) {
         nest.accept(loop, outer);
       } else if (node instanceof Loop loop) {
-        code.block(Code.header(loop), () -> team(code, loop.body(), loop.within(outer), places, nest));
+        code.block(
+            Code.header(loop), () -> team(code, loop.body(), loop.within(outer), places, nest));
       }
     }
   }
 
   private void convert(Code code, ArrayLayout array, boolean packs) {
-    List<Affine> index = IntStream.range(0, array.extents().size()).mapToObj(d -> Affine.of("d" + d + "$")).toList();
+    List<Affine> index =
+        IntStream.range(0, array.extents().size()).mapToObj(d -> Affine.of("d" + d + "$")).toList();
     Access element = new Access(array.name(), index);
     String plain = new Addresses(rows).element(element);
     String placed = "memory[" + array.start() + " + " + new Addresses(layout).offset(element) + "]";
-    Runnable copy = () -> code.line(packs ? placed + " = " + plain + ";" : plain + " = " + placed + ";");
+    Runnable copy =
+        () -> code.line(packs ? placed + " = " + plain + ";" : plain + " = " + placed + ";");
     for (int d = index.size() - 1; d >= 0; d--) {
       String header = Code.header("d" + d, "0", String.valueOf(array.extents().get(d)), 1);
       Runnable inner = copy;

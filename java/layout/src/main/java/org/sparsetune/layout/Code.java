@@ -1,9 +1,11 @@
 package org.sparsetune.layout;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 
-/** Lines of C. A user's name gets an underscore after it, and so never meets a name of C or of ours. */
+/**
+ * Lines of C. A user's name gets an underscore after it, and so never meets a name of C or of ours.
+ */
 final class Code {
   private final StringBuilder text = new StringBuilder();
   private int depth;
@@ -14,7 +16,18 @@ final class Code {
   }
 
   static String header(String variable, String first, String end, long step) {
-    return "for (int64_t " + variable + " = " + first + "; " + variable + " < " + end + "; " + variable + (step == 1 ? "++" : " += " + step) + ")";
+    return "for (int64_t "
+        + variable
+        + " = "
+        + first
+        + "; "
+        + variable
+        + " < "
+        + end
+        + "; "
+        + variable
+        + (step == 1 ? "++" : " += " + step)
+        + ")";
   }
 
   static String header(Loop loop) {
@@ -22,7 +35,9 @@ final class Code {
   }
 
   void line(String line) {
-    text.append(line.startsWith("#") || line.isEmpty() ? "" : "  ".repeat(depth)).append(line).append('\n');
+    text.append(line.startsWith("#") || line.isEmpty() ? "" : "  ".repeat(depth))
+        .append(line)
+        .append('\n');
   }
 
   void block(String header, Runnable body) {

@@ -1,23 +1,32 @@
 package org.sparsetune.layout;
 
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.StringJoiner;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.HashMap;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** Parses affine expressions, accesses and formulas, against the names declared so far. */
 final class Expressions {
   private static final int DEEPEST = 100;
   private static final int MOST_OPERANDS = 500;
-  private static final Map<String, Integer> FUNCTIONS = Map.of("fabs", 1, "sqrt", 1, "fmin", 2, "fmax", 2);
+  private static final Map<String, Integer> FUNCTIONS =
+      Map.of("fabs", 1, "sqrt", 1, "fmin", 2, "fmax", 2);
 
   /** C's binary operators, loosest first. */
   private static final List<List<String>> OPERATORS =
-      List.of(List.of("||"), List.of("&&"), List.of("==", "!="), List.of("<", "<=", ">", ">="), List.of("+", "-"), List.of("*", "/"));
+      List.of(
+          List.of("||"),
+          List.of("&&"),
+          List.of("==", "!="),
+          List.of("<", "<=", ">", ">="),
+          List.of("+", "-"),
+          List.of("*", "/"));
 
   /** Parameters and loop variables stand for themselves, and constants for their values. */
   final Map<String, Affine> wholes = new HashMap<>();
@@ -58,11 +67,19 @@ final class Expressions {
       String operator = tokens.take();
       Affine factor = affineFactor(what);
       if (operator.equals("*") && (product.isConstant() || factor.isConstant())) {
-        product = product.isConstant() ? factor.times(product.constant()) : product.times(factor.constant());
+        product =
+            product.isConstant()
+                ? factor.times(product.constant())
+                : product.times(factor.constant());
       } else if (product.isConstant() && factor.isConstant() && factor.constant() != 0) {
-        product = Affine.of(operator.equals("/") ? product.constant() / factor.constant() : product.constant() % factor.constant());
+        product =
+            Affine.of(
+                operator.equals("/")
+                    ? product.constant() / factor.constant()
+                    : product.constant() % factor.constant());
       } else {
-        throw tokens.error(what + " is not affine: it has (" + product + ") " + operator + " (" + factor + ")");
+        throw tokens.error(
+            what + " is not affine: it has (" + product + ") " + operator + " (" + factor + ")");
       }
     }
     return product;
@@ -84,9 +101,10 @@ final class Expressions {
       throw tokens.error(what + " is not affine: it reads " + tokens.peek());
     }
     if (!wholes.containsKey(tokens.peek())) {
-      throw tokens.expected("an affine expression of whole numbers, parameters and loop variables as " + what);
+      throw tokens.expected(
+          "an affine expression of whole numbers, parameters and loop variables as " + what);
     }
-    return wholes.get(tokens.take());
+    return requireNonNull(wholes.get(tokens.take()));
   }
 
   List<Affine> subscripts(String what) {
@@ -106,7 +124,13 @@ final class Expressions {
     String array = tokens.take();
     List<Affine> subscripts = subscripts("a subscript of " + array);
     if (subscripts.size() != extents.size()) {
-      throw tokens.error(array + " takes " + extents.size() + " subscripts, but has " + subscripts.size() + " here");
+      throw tokens.error(
+          array
+              + " takes "
+              + extents.size()
+              + " subscripts, but has "
+              + subscripts.size()
+              + " here");
     }
     return new Access(array, subscripts);
   }
@@ -152,7 +176,14 @@ final class Expressions {
     while (OPERATORS.get(level).contains(tokens.peek())) {
       String operator = tokens.take();
       // Every value is a double, a truth value too.
-      text = "(" + text + " " + operator + " " + binary(level + 1) + (operator.matches("[-+*/]") ? ")" : " ? 1.0 : 0.0)");
+      text =
+          "("
+              + text
+              + " "
+              + operator
+              + " "
+              + binary(level + 1)
+              + (operator.matches("[-+*/]") ? ")" : " ? 1.0 : 0.0)");
     }
     return text;
   }
@@ -186,7 +217,8 @@ final class Expressions {
   private String call() {
     Integer arguments = FUNCTIONS.get(tokens.peek());
     if (arguments == null) {
-      throw tokens.expected("a number, a declared name, or one of " + new TreeSet<>(FUNCTIONS.keySet()));
+      throw tokens.expected(
+          "a number, a declared name, or one of " + new TreeSet<>(FUNCTIONS.keySet()));
     }
     StringJoiner call = new StringJoiner(", ", tokens.take() + "(", ")");
     for (int i = 0; i < arguments; i++) {

@@ -8,7 +8,8 @@ record Fraction(long numerator, long denominator) {
   /** Returns the simplest fraction that the solver's rounded value could stand for. */
   static Fraction near(double value) {
     int denominator = 1;
-    while (denominator < LARGEST_DENOMINATOR && Math.abs(value - Math.rint(value * denominator) / denominator) > TOLERANCE) {
+    while (denominator < LARGEST_DENOMINATOR
+        && Math.abs(value - Math.rint(value * denominator) / denominator) > TOLERANCE) {
       denominator++;
     }
     return new Fraction(Math.round(value * denominator), denominator);

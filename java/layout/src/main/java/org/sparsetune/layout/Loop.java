@@ -1,14 +1,16 @@
 package org.sparsetune.layout;
 
-import java.util.stream.Stream;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs its body for each value in [first, end). No loop within reuses its variable's name. */
-record Loop(int line, String variable, Affine first, Affine end, boolean parallel, List<Node> body) implements Node {
+record Loop(int line, String variable, Affine first, Affine end, boolean parallel, List<Node> body)
+    implements Node {
   @Override
   public Loop with(Map<String, Affine> values) {
-    return new Loop(line, variable, first.with(values), end.with(values), parallel, Node.with(body, values));
+    return new Loop(
+        line, variable, first.with(values), end.with(values), parallel, Node.with(body, values));
   }
 
   Loop withBody(List<Node> nodes) {
@@ -27,11 +29,17 @@ record Loop(int line, String variable, Affine first, Affine end, boolean paralle
   }
 
   Stream<Loop> inner() {
-    return body.stream().flatMap(node -> node instanceof Loop loop ? Stream.concat(Stream.of(loop), loop.inner()) : Stream.empty());
+    return body.stream()
+        .flatMap(
+            node ->
+                node instanceof Loop loop
+                    ? Stream.concat(Stream.of(loop), loop.inner())
+                    : Stream.empty());
   }
 
   /** Returns two expressions that are not negative just where the variable is in range. */
   Stream<Affine> constraints() {
-    return Stream.of(Affine.of(variable).plus(-1, first), end.plus(-1).plus(-1, Affine.of(variable)));
+    return Stream.of(
+        Affine.of(variable).plus(-1, first), end.plus(-1).plus(-1, Affine.of(variable)));
   }
 }

@@ -1,6 +1,9 @@
 package org.sparsetune.layout;
 
-/** A program is malformed, or is not one that can be laid out. The message names the line and the cause. */
+/**
+ * A program is malformed, or is not one that can be laid out. The message names the line and the
+ * cause.
+ */
 public final class LoopException extends IllegalArgumentException {
   private static final long serialVersionUID = 1;
 

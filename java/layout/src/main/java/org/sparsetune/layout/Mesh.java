@@ -1,8 +1,8 @@
 package org.sparsetune.layout;
 
+import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
-import java.util.stream.IntStream;
 
 /**
  * A model of a tiled chip. Each tile has a thread, a bank, and a private cache that drops its least
@@ -20,14 +20,24 @@ public record Mesh(Banks banks, int columns, int cacheBytes) {
   public enum Placement {
     /** In the banks in turn. */
     INTERLEAVED,
-    /** Each 4 KiB page with the thread whose equal share of x it starts in, as a parallel first write leaves it. */
+    /**
+     * Each 4 KiB page with the thread whose equal share of x it starts in, as a parallel first
+     * write leaves it.
+     */
     FIRST_TOUCH
   }
 
   public Mesh {
-    if (columns < 1 || banks.count() % columns != 0 || cacheBytes < LINE_BYTES || banks.interleaveBytes() < LINE_BYTES) {
+    if (columns < 1
+        || banks.count() % columns != 0
+        || cacheBytes < LINE_BYTES
+        || banks.interleaveBytes() < LINE_BYTES) {
       throw new IllegalArgumentException(
-          "a mesh needs columns that divide its " + banks.count() + " banks, and a cache and an interleave of at least " + LINE_BYTES + " bytes");
+          "a mesh needs columns that divide its "
+              + banks.count()
+              + " banks, and a cache and an interleave of at least "
+              + LINE_BYTES
+              + " bytes");
     }
   }
 
@@ -45,14 +55,15 @@ public record Mesh(Banks banks, int columns, int cacheBytes) {
   }
 
   /**
-   * Counts one outer iteration of a program, from empty caches: each sequential loop around parallel
-   * ones runs once.
+   * Counts one outer iteration of a program, from empty caches: each sequential loop around
+   * parallel ones runs once.
    *
    * @throws IllegalArgumentException past 2^30 accesses
    */
   public Traffic simulate(DataLayout layout) {
     if (!layout.banks.equals(banks)) {
-      throw new IllegalArgumentException("the layout is for " + layout.banks + ", but the mesh has " + banks);
+      throw new IllegalArgumentException(
+          "the layout is for " + layout.banks + ", but the mesh has " + banks);
     }
     Walker walker = new Walker(layout);
     Tally tally = new Tally(this, line -> banks.of(line * (LINE_BYTES / Double.BYTES)));
@@ -63,14 +74,23 @@ public record Mesh(Banks banks, int columns, int cacheBytes) {
     return tally.traffic();
   }
 
-  /** Counts the reads of x in one multiply, with the rows shared by their work as a plan shares them. */
+  /**
+   * Counts the reads of x in one multiply, with the rows shared by their work as a plan shares
+   * them.
+   */
   public Traffic simulate(Plan plan, Placement placement) {
     CsrMatrix matrix = plan.matrix();
-    long perPage =  PAGE_BYTES / Double.BYTES;
+    long perPage = PAGE_BYTES / Double.BYTES;
     long perLine = LINE_BYTES / Double.BYTES;
     Tally tally =
-        new Tally(this, line -> placement == Placement.INTERLEAVED ? banks.of(line * perLine) : (int) (line * perLine / perPage * perPage * banks.count() / matrix.cols()));
-    int[] columnsRead = new int[IntStream.range(0, matrix.rows()).map(matrix::rowLength).max().orElse(0)];
+        new Tally(
+            this,
+            line ->
+                placement == Placement.INTERLEAVED
+                    ? banks.of(line * perLine)
+                    : (int) (line * perLine / perPage * perPage * banks.count() / matrix.cols()));
+    int[] columnsRead =
+        new int[IntStream.range(0, matrix.rows()).map(matrix::rowLength).max().orElse(0)];
     double[] values = new double[columnsRead.length];
     long allWork = matrix.nonzeros() + 2L * matrix.rows();
     long work = 0;

@@ -1,7 +1,7 @@
 package org.sparsetune.layout;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A loop or a statement. */

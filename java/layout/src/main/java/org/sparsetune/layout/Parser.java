@@ -2,8 +2,8 @@ package org.sparsetune.layout;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /** Parses declarations and loops. */
 final class Parser {
@@ -39,7 +39,8 @@ final class Parser {
     }
     for (String name : settings.keySet()) {
       if (!parameters.containsKey(name)) {
-        throw new IllegalArgumentException(name + " is no parameter; the program has " + parameters.keySet());
+        throw new IllegalArgumentException(
+            name + " is no parameter; the program has " + parameters.keySet());
       }
     }
   }
@@ -72,7 +73,8 @@ final class Parser {
       if (kind.equals("param")) {
         long size = settings.getOrDefault(name, value.with(parameters).constant());
         if (size < 0 || size > MOST_ELEMENTS) {
-          throw tokens.error("the parameter " + name + " must be in 0.." + MOST_ELEMENTS + ", but is " + size);
+          throw tokens.error(
+              "the parameter " + name + " must be in 0.." + MOST_ELEMENTS + ", but is " + size);
         }
         parameters.put(name, Affine.of(size));
       }
@@ -84,8 +86,18 @@ final class Parser {
   private void declareArray(String name) {
     List<Affine> symbolic = expressions.subscripts("an extent of " + name);
     List<Long> sizes = symbolic.stream().map(extent -> extent.with(parameters).constant()).toList();
-    if (sizes.size() > DEEPEST || sizes.stream().anyMatch(size -> size < 1) || sizes.stream().reduce(1L, Math::multiplyExact) > MOST_ELEMENTS) {
-      throw tokens.error(name + " has the extents " + sizes + "; expected up to " + DEEPEST + " that are positive, and up to " + MOST_ELEMENTS + " elements");
+    if (sizes.size() > DEEPEST
+        || sizes.stream().anyMatch(size -> size < 1)
+        || sizes.stream().reduce(1L, Math::multiplyExact) > MOST_ELEMENTS) {
+      throw tokens.error(
+          name
+              + " has the extents "
+              + sizes
+              + "; expected up to "
+              + DEEPEST
+              + " that are positive, and up to "
+              + MOST_ELEMENTS
+              + " elements");
     }
     expressions.arrays.put(name, symbolic);
     extents.put(name, sizes);
@@ -96,7 +108,9 @@ final class Parser {
       throw tokens.error("the program has more than " + MOST_NODES + " loops and statements");
     }
     boolean parallel = tokens.accept("parallel");
-    return parallel || tokens.peek().equals("for") ? loop(parallel, depth) : expressions.statement();
+    return parallel || tokens.peek().equals("for")
+        ? loop(parallel, depth)
+        : expressions.statement();
   }
 
   private Loop loop(boolean parallel, int depth) {
@@ -118,7 +132,11 @@ final class Parser {
     }
     Affine end = expressions.affine("a loop bound").plus(inclusive ? 1 : 0);
     tokens.expect(";");
-    boolean steps = tokens.accept("++") ? tokens.accept(variable) : tokens.accept(variable) && (tokens.accept("++") || (tokens.accept("+=") && tokens.accept("1")));
+    boolean steps =
+        tokens.accept("++")
+            ? tokens.accept(variable)
+            : tokens.accept(variable)
+                && (tokens.accept("++") || (tokens.accept("+=") && tokens.accept("1")));
     if (!steps || !tokens.accept(")")) {
       throw tokens.expected("a step of one, as in " + variable + "++)");
     }

@@ -1,21 +1,22 @@
 package org.sparsetune.layout;
 
-import java.util.function.Consumer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
-import java.io.InputStream;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /**
- * Affine loop nests over arrays of doubles. Each access stays within its array, and no parallel loop
- * carries a dependence.
+ * Affine loop nests over arrays of doubles. Each access stays within its array, and no parallel
+ * loop carries a dependence.
  */
 public final class Program {
   private static final int LONGEST_TEXT = 1 << 20;
@@ -53,7 +54,8 @@ public final class Program {
   /** Parses the text form, with other values for some of its parameters. */
   public static Program parse(String text, Map<String, Long> parameters) {
     if (text.length() > LONGEST_TEXT) {
-      throw new IllegalArgumentException("the program is longer than " + LONGEST_TEXT + " characters");
+      throw new IllegalArgumentException(
+          "the program is longer than " + LONGEST_TEXT + " characters");
     }
     return new Program(new Parser(text, parameters));
   }
@@ -66,7 +68,10 @@ public final class Program {
     }
     try {
       // No UTF-8 text has the bytes FE or FF.
-      return parse(new String(bytes, bytes.length > 0 && (bytes[0] | 1) == -1 ? StandardCharsets.UTF_16 : UTF_8), parameters);
+      return parse(
+          new String(
+              bytes, bytes.length > 0 && (bytes[0] | 1) == -1 ? StandardCharsets.UTF_16 : UTF_8),
+          parameters);
     } catch (LoopException e) {
       throw new IOException(file + " " + e.getMessage(), e);
     }
@@ -81,7 +86,10 @@ public final class Program {
     return extents;
   }
 
-  /** Builds a program call by call. Expressions are text, and an error's line is the number of the call. */
+  /**
+   * Builds a program call by call. Expressions are text, and an error's line is the number of the
+   * call.
+   */
   public static final class Builder {
     private final StringBuilder text = new StringBuilder();
 
@@ -98,7 +106,11 @@ public final class Program {
     }
 
     public Builder array(String name, String... extents) {
-      return add("double " + name + Stream.of(extents).map(extent -> "[" + extent + "]").collect(joining()) + ";");
+      return add(
+          "double "
+              + name
+              + Stream.of(extents).map(extent -> "[" + extent + "]").collect(joining())
+              + ";");
     }
 
     /** Adds a loop over [first, end), whose body the given code adds. */

@@ -1,8 +1,8 @@
 package org.sparsetune.layout;
 
-import java.util.stream.Stream;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An access, and the loops around it, outermost first. */
 record Site(int line, Access access, boolean writes, List<Loop> loops) {

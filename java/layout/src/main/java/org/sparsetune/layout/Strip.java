@@ -1,6 +1,9 @@
 package org.sparsetune.layout;
 
-/** Cuts a range of indices into one block for each bank. Index i has the position {@code sign * i + shift}, from 0. */
+/**
+ * Cuts a range of indices into one block for each bank. Index i has the position {@code sign * i +
+ * shift}, from 0.
+ */
 record Strip(int sign, long shift, long block) {
   /** Returns equal blocks of [first, last]. */
   static Strip even(long first, long last, int banks) {

@@ -1,15 +1,17 @@
 package org.sparsetune.layout;
 
-import java.util.function.LongToIntFunction;
-import java.util.stream.LongStream;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/** Follows the accesses of one thread after another. No line is invalidated, so threads do not affect each other. */
+/**
+ * Follows the accesses of one thread after another. No line is invalidated, so threads do not
+ * affect each other.
+ */
 final class Tally {
-  
 
   private final Mesh mesh;
   private final LongToIntFunction bankOfLine;
@@ -69,7 +71,12 @@ final class Tally {
         }
       }
     }
-    List<Traffic.Link> links = IntStream.range(0, load.length).filter(i -> load[i] > 0).mapToObj(i -> new Traffic.Link(i / tiles, i % tiles, load[i])).toList();
-    return new Traffic(accesses, remoteAccesses, remoteLines, remoteMisses, LongStream.of(load).sum(), links);
+    List<Traffic.Link> links =
+        IntStream.range(0, load.length)
+            .filter(i -> load[i] > 0)
+            .mapToObj(i -> new Traffic.Link(i / tiles, i % tiles, load[i]))
+            .toList();
+    return new Traffic(
+        accesses, remoteAccesses, remoteLines, remoteMisses, LongStream.of(load).sum(), links);
   }
 }

@@ -1,9 +1,9 @@
 package org.sparsetune.layout;
 
-import java.util.regex.Matcher;
 import java.util.ArrayList;
-import java.util.regex.Pattern;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The words of a program. {@code #pragma omp parallel for} reads as the word {@code parallel}. */
 final class Tokens {
@@ -30,7 +30,8 @@ final class Tokens {
       } else {
         end = matcher.find(at) ? matcher.end() : text.length();
         if (matcher.group("blank") == null) {
-          tokens.add(new Token(matcher.group("pragma") == null ? matcher.group() : "parallel", line));
+          tokens.add(
+              new Token(matcher.group("pragma") == null ? matcher.group() : "parallel", line));
         }
       }
       line += (int) LINE_END.matcher(text).region(at, end).results().count();
@@ -62,7 +63,9 @@ final class Tokens {
   void expect(String word) {
     if (!accept(word)) {
       // A missing semicolon belongs to the line before.
-      throw word.equals(";") && next > 0 ? new LoopException(tokens.get(next - 1).line(), unexpected("';'")) : expected("'" + word + "'");
+      throw word.equals(";") && next > 0
+          ? new LoopException(tokens.get(next - 1).line(), unexpected("';'"))
+          : expected("'" + word + "'");
     }
   }
 
@@ -79,7 +82,10 @@ final class Tokens {
 
   private String unexpected(String what) {
     String found = peek().substring(0, Math.min(peek().length(), 40)).replaceAll("\\p{C}", "?");
-    return "expected " + what + ", but " + (found.isEmpty() ? "the program ends" : "found '" + found + "'");
+    return "expected "
+        + what
+        + ", but "
+        + (found.isEmpty() ? "the program ends" : "found '" + found + "'");
   }
 
   LoopException error(String cause) {

@@ -12,7 +12,13 @@ import java.util.List;
  * @param hops the links that those lines crossed, summed
  * @param links each link that carried any
  */
-public record Traffic(long accesses, long remoteAccesses, long remoteLines, long remoteMisses, long hops, List<Traffic.Link> links) {
+public record Traffic(
+    long accesses,
+    long remoteAccesses,
+    long remoteLines,
+    long remoteMisses,
+    long hops,
+    List<Traffic.Link> links) {
   /** The lines that went from one tile to its neighbour. Tiles are numbered row by row. */
   public record Link(int from, int to, long lines) {}
 

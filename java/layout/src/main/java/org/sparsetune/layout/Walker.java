@@ -1,9 +1,9 @@
 package org.sparsetune.layout;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /** Runs one outer iteration of a program for its addresses alone. */
@@ -18,16 +18,26 @@ final class Walker {
 
   Walker(DataLayout layout) {
     this.layout = layout;
-    double work = layout.program.body.stream().flatMap(node -> node.sites(List.of())).mapToDouble(Walker::mostRuns).sum();
+    double work =
+        layout.program.body.stream()
+            .flatMap(node -> node.sites(List.of()))
+            .mapToDouble(Walker::mostRuns)
+            .sum();
     if (work > Mesh.MOST_ACCESSES || layout.length() > 8 * Mesh.MOST_ACCESSES) {
-      throw new IllegalArgumentException("the model follows up to " + Mesh.MOST_ACCESSES + " accesses, on 8 times as many doubles; make the parameters smaller");
+      throw new IllegalArgumentException(
+          "the model follows up to "
+              + Mesh.MOST_ACCESSES
+              + " accesses, on 8 times as many doubles; make the parameters smaller");
     }
     steps = compile(layout.program.body, List.of());
   }
 
   private static double mostRuns(Site site) {
     int shared = site.sharedLoop().map(site.loops()::indexOf).orElse(0);
-    return site.loops().stream().skip(shared).mapToDouble(loop -> Math.max(1, loop.end().plus(-1, loop.first()).highest(site.loops()))).reduce(1, (a, b) -> a * b);
+    return site.loops().stream()
+        .skip(shared)
+        .mapToDouble(loop -> Math.max(1, loop.end().plus(-1, loop.first()).highest(site.loops())))
+        .reduce(1, (a, b) -> a * b);
   }
 
   void walk(int number, Tally tally) {
@@ -62,7 +72,10 @@ final class Walker {
 
   private Consumer<Tally> compile(Site site) {
     ArrayLayout array = layout.array(site.access().array());
-    List<LongSupplier> subscripts = site.access().subscripts().stream().map(subscript -> compile(subscript, site.loops())).toList();
+    List<LongSupplier> subscripts =
+        site.access().subscripts().stream()
+            .map(subscript -> compile(subscript, site.loops()))
+            .toList();
     long[] index = new long[subscripts.size()];
     boolean serial = site.sharedLoop().isEmpty();
     return tally -> {
@@ -79,11 +92,17 @@ final class Walker {
     List<Consumer<Tally>> body = compile(loop.body(), loop.within(outer));
     boolean inTeam = outer.stream().noneMatch(Loop::parallel);
     Strip strip = inTeam && loop.parallel() ? layout.strip(loop) : null;
-    boolean once = inTeam && !loop.parallel() && loop.sites(outer).anyMatch(site -> site.sharedLoop().isPresent());
+    boolean once =
+        inTeam
+            && !loop.parallel()
+            && loop.sites(outer).anyMatch(site -> site.sharedLoop().isPresent());
     boolean serial = inTeam && !loop.parallel() && !once;
     return tally -> {
       long from = first.getAsLong();
-      long to = once ? Math.min(from + 1, end.getAsLong()) : serial && thread > 0 ? from : end.getAsLong();
+      long to =
+          once
+              ? Math.min(from + 1, end.getAsLong())
+              : serial && thread > 0 ? from : end.getAsLong();
       if (strip != null) {
         long edge = strip.sign() * (thread * strip.block() - strip.shift());
         long lowest = strip.sign() > 0 ? edge : edge - strip.block() + 1;

@@ -1,15 +1,16 @@
 package org.sparsetune.layout;
 
-import java.util.Map;
-import java.io.IOException;
-import org.junit.jupiter.api.Timeout;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(120)
 class ExamplesTest {
@@ -28,7 +29,11 @@ class ExamplesTest {
     Localisation even = Localisation.of(read(kernel, 128 * scale));
     assertThat(even.localisable()).isTrue();
     Compiled.assertSameBits(DataLayout.banked(even, new Banks(16, 64)).toC("k", 8), 16, "-O3");
-    Compiled.assertSameBits(DataLayout.banked(Localisation.of(read(kernel, 109 * scale + 2)), new Banks(6, 256)).toC("k", 4), 4, "-O2");
+    Compiled.assertSameBits(
+        DataLayout.banked(Localisation.of(read(kernel, 109 * scale + 2)), new Banks(6, 256))
+            .toC("k", 4),
+        4,
+        "-O2");
   }
 
   @ParameterizedTest
@@ -40,6 +45,7 @@ class ExamplesTest {
     assertThat(analysis.groups().getFirst().distance()).isOne();
     assertThat(mesh.simulate(DataLayout.banked(analysis, mesh.banks())).remoteLines()).isEqualTo(6);
     // Three quarters of the lines of two arrays.
-    assertThat(mesh.simulate(DataLayout.plain(program, mesh.banks())).remoteLines()).isCloseTo(size * 3 / 16, within(12L));
+    assertThat(mesh.simulate(DataLayout.plain(program, mesh.banks())).remoteLines())
+        .isCloseTo(size * 3 / 16, within(12L));
   }
 }

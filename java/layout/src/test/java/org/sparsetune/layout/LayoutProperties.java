@@ -1,45 +1,68 @@
 package org.sparsetune.layout;
 
-import java.lang.foreign.MemorySegment;
-import java.util.function.BiFunction;
-import java.util.function.Supplier;
-import java.util.Arrays;
-import java.util.SplittableRandom;
-import java.util.HashMap;
-import java.util.stream.LongStream;
-import java.util.ArrayList;
-import java.util.List;
-import java.lang.foreign.Arena;
-import java.util.Map;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 /** Random nests: scaled, reversed, shifted and transposed accesses, on loops of any shape. */
 class LayoutProperties {
   private static String nests(SplittableRandom random) {
-    StringBuilder text = new StringBuilder("param N = " + random.nextInt(1, 150) + ", M = " + random.nextInt(1, 70) + ";\n");
+    StringBuilder text =
+        new StringBuilder(
+            "param N = " + random.nextInt(1, 150) + ", M = " + random.nextInt(1, 70) + ";\n");
     List<BiFunction<Integer, String, String>> accesses = new ArrayList<>();
     for (String array : List.of("A", "B", "C")) {
       int scale = random.nextInt(3) == 0 ? random.nextInt(2, 4) : 1;
       String index = scale + (random.nextInt(4) == 0 ? " * (N - i)" : " * i");
       int form = random.nextInt(4);
       String shape = List.of("[%1$s]", "[%1$s][%2$s]", "[%1$s][%2$s]", "[%2$s][%1$s]").get(form);
-      text.append("double ").append(array).append(shape.formatted(scale + " * N + 4", "M + N + 3")).append(";\n");
+      text.append("double ")
+          .append(array)
+          .append(shape.formatted(scale + " * N + 4", "M + N + 3"))
+          .append(";\n");
       accesses.add((shift, inner) -> array + shape.formatted(index + " + " + shift, inner));
     }
-    text.append("A").append(accesses.getFirst().apply(0, "0").substring(1).replace("i", "0")).append(" = 2;\nfor (t = 0; t < 2; t++) {\n");
+    text.append("A")
+        .append(accesses.getFirst().apply(0, "0").substring(1).replace("i", "0"))
+        .append(" = 2;\nfor (t = 0; t < 2; t++) {\n");
     for (int nest = 0; nest < 2; nest++) {
       boolean deep = random.nextBoolean();
-      text.append("parallel for (i = ").append(List.of("0", "1", "t").get(random.nextInt(3))).append("; i < N; i++) ");
-      text.append(deep ? "for (j = " + random.nextInt(3) + "; j < " + List.of("M", "M", "i", "3").get(random.nextInt(4)) + "; j++) " : "");
+      text.append("parallel for (i = ")
+          .append(List.of("0", "1", "t").get(random.nextInt(3)))
+          .append("; i < N; i++) ");
+      text.append(
+          deep
+              ? "for (j = "
+                  + random.nextInt(3)
+                  + "; j < "
+                  + List.of("M", "M", "i", "3").get(random.nextInt(4))
+                  + "; j++) "
+              : "");
       Supplier<String> inner = () -> (deep ? "j + " : "") + random.nextInt(3);
       String own = accesses.get(nest).apply(1, inner.get());
-      text.append(own).append(" = ").append(accesses.get(nest).apply(1, inner.get())).append(" * 0.5 + i");
+      text.append(own)
+          .append(" = ")
+          .append(accesses.get(nest).apply(1, inner.get()))
+          .append(" * 0.5 + i");
       for (int read = 0; read < 3; read++) {
-        text.append(" - ").append(accesses.get((nest + random.nextInt(1, 3)) % 3).apply(random.nextInt(4), inner.get()));
+        text.append(" - ")
+            .append(
+                accesses
+                    .get((nest + random.nextInt(1, 3)) % 3)
+                    .apply(random.nextInt(4), inner.get()));
       }
       text.append(";\n");
     }
@@ -51,7 +74,9 @@ class LayoutProperties {
     String text = nests(random);
     Localisation analysis = Localisation.of(Program.parse(text));
     assertThat(analysis.localisable()).as(text).isTrue();
-    return DataLayout.banked(analysis, new Banks(random.nextInt(1, 8), List.of(8, 64, 64, 64, 128, 4096).get(random.nextInt(6))));
+    return DataLayout.banked(
+        analysis,
+        new Banks(random.nextInt(1, 8), List.of(8, 64, 64, 64, 128, 4096).get(random.nextInt(6))));
   }
 
   @Property(tries = 120, seed = "1", shrinking = ShrinkingMode.OFF)
@@ -62,7 +87,11 @@ class LayoutProperties {
       assertThat(memory.address() % (layout.banks.round() * Double.BYTES)).isZero();
       Map<ArrayLayout, double[]> given = new HashMap<>();
       for (ArrayLayout array : layout.arrays()) {
-        given.put(array, LongStream.range(0, array.elements()).mapToDouble(i -> array.start() + i + 1).toArray());
+        given.put(
+            array,
+            LongStream.range(0, array.elements())
+                .mapToDouble(i -> array.start() + i + 1)
+                .toArray());
         array.pack(MemorySegment.ofArray(given.get(array)), memory);
       }
       given.forEach(
@@ -76,6 +105,11 @@ class LayoutProperties {
 
   @Property(tries = 25, seed = "2", shrinking = ShrinkingMode.OFF)
   void generatedCodeStaysInBoundsAndGivesTheSameBits(@ForAll long seed) throws Exception {
-    Compiled.assertSameBits(layout(seed).toC("k", 2 << Math.floorMod(seed, 3)), 3, "-O1", "-fsanitize=address", "-no-pie");
+    Compiled.assertSameBits(
+        layout(seed).toC("k", 2 << Math.floorMod(seed, 3)),
+        3,
+        "-O1",
+        "-fsanitize=address",
+        "-no-pie");
   }
 }

@@ -1,20 +1,19 @@
 package org.sparsetune.spark;
 
-import java.util.UUID;
-
-import java.util.List;
 import java.util.Collections;
-
+import java.util.List;
+import java.util.UUID;
 import org.apache.spark.OneToOneDependency;
 import org.apache.spark.Partition;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * The tuned blocks. An executor that lacks one reads its entries from the shuffle, which Spark makes
- * again from the source if that too is lost.
+ * The tuned blocks. An executor that lacks one reads its entries from the shuffle, which Spark
+ * makes again from the source if that too is lost.
  */
 final class BlockRdd extends PlacedRdd<TunedBlock> {
   private static final long serialVersionUID = 1;
@@ -27,7 +26,11 @@ final class BlockRdd extends PlacedRdd<TunedBlock> {
   private final Tuning tuning;
 
   BlockRdd(JavaRDD<Chunk> byBlock, int[] firstRows, int cols, Tuning tuning) {
-    super(byBlock.context(), List.of(new OneToOneDependency<>(byBlock.rdd())), Collections.nCopies(firstRows.length - 1, ""), TunedBlock.class);
+    super(
+        byBlock.context(),
+        List.of(new OneToOneDependency<>(byBlock.rdd())),
+        Collections.nCopies(firstRows.length - 1, ""),
+        TunedBlock.class);
     entries = byBlock.rdd();
     entryPartitions = entries.partitions();
     this.firstRows = firstRows;
@@ -46,6 +49,12 @@ final class BlockRdd extends PlacedRdd<TunedBlock> {
                 firstRows[block],
                 firstRows[block + 1] - firstRows[block],
                 cols,
-                tuning.with(Math.max(1, task.cpus()))));
+                tuning.with(
+                    Math.max(
+                        1,
+                        (int)
+                            Math.round(
+                                Double.parseDouble(
+                                    SparkEnv.get().conf().get("spark.task.cpus", "1")))))));
   }
 }

@@ -1,11 +1,10 @@
 package org.sparsetune.spark;
 
-import java.util.UUID;
-
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The tuned blocks that this executor holds, by matrix and number. */
 final class BlockStore {
@@ -33,7 +32,10 @@ final class BlockStore {
   private BlockStore() {}
 
   static TunedBlock get(UUID matrix, int number, Supplier<TunedBlock> maker) {
-    return MATRICES.computeIfAbsent(matrix, _ -> new ConcurrentHashMap<>()).computeIfAbsent(number, _ -> new Slot()).get(maker);
+    return MATRICES
+        .computeIfAbsent(matrix, _ -> new ConcurrentHashMap<>())
+        .computeIfAbsent(number, _ -> new Slot())
+        .get(maker);
   }
 
   static void release(UUID matrix) {

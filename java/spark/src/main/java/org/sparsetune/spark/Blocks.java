@@ -1,19 +1,20 @@
 package org.sparsetune.spark;
 
-import java.util.UUID;
-
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.Function2;
 import scala.Tuple2;
 
-/** The driver's handle on the tuned blocks: it runs jobs on them, follows where they are, and frees them. */
+/**
+ * The driver's handle on the tuned blocks: it runs jobs on them, follows where they are, and frees
+ * them.
+ */
 final class Blocks {
   /** The scheduler takes a location as a wish, so a busy executor may be missed. */
   private static final int RELEASE_ATTEMPTS = 3;
@@ -32,7 +33,12 @@ final class Blocks {
   /** Returns each block's answer, in order. */
   <T> List<T> ask(Function2<Integer, TunedBlock, T> question) {
     List<Tuple2<String, T>> answers =
-        rdd.toJavaRDD().map(block -> new Tuple2<>(PlacedRdd.here(), question.call(TaskContext.getPartitionId(), block))).collect();
+        rdd.toJavaRDD()
+            .map(
+                block ->
+                    new Tuple2<>(
+                        PlacedRdd.here(), question.call(TaskContext.getPartitionId(), block)))
+            .collect();
     for (int block = 0; block < answers.size(); block++) {
       rdd.place(block, answers.get(block)._1());
       holders.add(answers.get(block)._1());
@@ -42,7 +48,12 @@ final class Blocks {
 
   void release() {
     BlockStore.release(rdd.matrix); // in local mode, this JVM is the executor
-    for (int attempt = 0; attempt < RELEASE_ATTEMPTS && !spark().isLocal() && !spark().isStopped() && (attempt == 0 || !holders.isEmpty()); attempt++) {
+    for (int attempt = 0;
+        attempt < RELEASE_ATTEMPTS
+            && !spark().isLocal()
+            && !spark().isStopped()
+            && (attempt == 0 || !holders.isEmpty());
+        attempt++) {
       // The tasks with no place find blocks of jobs that failed, and so never said where they were.
       List<String> places = new ArrayList<>(holders);
       places.addAll(Collections.nCopies(spark().defaultParallelism(), ""));

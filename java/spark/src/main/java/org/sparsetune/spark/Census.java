@@ -1,12 +1,12 @@
 package org.sparsetune.spark;
 
+import java.io.Serializable;
 import java.util.Arrays;
-import java.util.stream.LongStream;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.List;
-import java.io.Serializable;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Counts entries by bins of rows, from which the rows are cut into blocks of equal weight. */
 final class Census implements Serializable {
@@ -28,9 +28,20 @@ final class Census implements Serializable {
 
   Census add(Chunk chunk) {
     for (int k = 0; k < chunk.size; k++) {
-      if (chunk.rows[k] < 0 || chunk.rows[k] >= rows || chunk.columns[k] < 0 || chunk.columns[k] >= cols) {
+      if (chunk.rows[k] < 0
+          || chunk.rows[k] >= rows
+          || chunk.columns[k] < 0
+          || chunk.columns[k] >= cols) {
         throw new IllegalArgumentException(
-            "entry (" + chunk.rows[k] + ", " + chunk.columns[k] + ") is outside a " + rows + " x " + cols + " matrix; indices start at 0");
+            "entry ("
+                + chunk.rows[k]
+                + ", "
+                + chunk.columns[k]
+                + ") is outside a "
+                + rows
+                + " x "
+                + cols
+                + " matrix; indices start at 0");
       }
       bins[chunk.rows[k] >> shift]++;
     }
@@ -59,6 +70,7 @@ final class Census implements Serializable {
         starts.add(bin << shift);
       }
     }
-    return IntStream.concat(starts.stream().mapToInt(Integer::intValue), IntStream.of(rows)).toArray();
+    return IntStream.concat(starts.stream().mapToInt(Integer::intValue), IntStream.of(rows))
+        .toArray();
   }
 }

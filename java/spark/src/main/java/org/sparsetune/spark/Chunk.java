@@ -1,13 +1,16 @@
 package org.sparsetune.spark;
 
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.Iterator;
-import java.util.stream.Stream;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Some entries, in arrays, which Spark stores and shuffles far more cheaply than an object for each. */
+/**
+ * Some entries, in arrays, which Spark stores and shuffles far more cheaply than an object for
+ * each.
+ */
 final class Chunk implements Serializable {
   private static final long serialVersionUID = 1;
   static final int FULL = 1 << 15;
@@ -20,8 +23,8 @@ final class Chunk implements Serializable {
   /** How many lines of a file this chunk accounts for. */
   long lines;
 
-/** The least rows and columns of the matrix, whatever the entries. */
-long[] shape = {0, 0};
+  /** The least rows and columns of the matrix, whatever the entries. */
+  long[] shape = {0, 0};
 
   /** Gathers items into chunks, as they are asked for. */
   static <T> Iterator<Chunk> pack(Iterator<T> items, BiConsumer<T, Chunk> adder) {
@@ -48,7 +51,8 @@ long[] shape = {0, 0};
 
   void add(long row, long column, double value) {
     if (row != (int) row || column != (int) column) {
-      throw new IllegalArgumentException("entry (" + row + ", " + column + ") is past the largest supported index");
+      throw new IllegalArgumentException(
+          "entry (" + row + ", " + column + ") is past the largest supported index");
     }
     if (size == rows.length) {
       resize(2 * size);
@@ -59,9 +63,13 @@ long[] shape = {0, 0};
   }
 
   long[] extent() {
-return new long[] {Math.max(shape[0], IntStream.of(rows).limit(size).max().orElse(-1) + 1L), Math.max(shape[1], IntStream.of(columns).limit(size).max().orElse(-1) + 1L)}; }
+    return new long[] {
+      Math.max(shape[0], IntStream.of(rows).limit(size).max().orElse(-1) + 1L),
+      Math.max(shape[1], IntStream.of(columns).limit(size).max().orElse(-1) + 1L)
+    };
+  }
 
-Chunk trimmed() {
+  Chunk trimmed() {
     resize(size);
     return this;
   }

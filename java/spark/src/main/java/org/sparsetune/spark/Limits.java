@@ -19,12 +19,23 @@ final class Limits {
   static void checkShape(SparkContext spark, long rows, long cols) {
     long longest = Math.max(rows, cols);
     if (rows < 0 || cols < 0 || longest > LONGEST_ARRAY) {
-      throw new IllegalArgumentException("a matrix cannot be " + rows + " x " + cols + ": vectors have up to " + LONGEST_ARRAY + " entries");
+      throw new IllegalArgumentException(
+          "a matrix cannot be "
+              + rows
+              + " x "
+              + cols
+              + ": vectors have up to "
+              + LONGEST_ARRAY
+              + " entries");
     }
     long needed = longest * Double.BYTES * DRIVER_VECTORS;
     if (needed > Runtime.getRuntime().maxMemory()) {
       throw new IllegalArgumentException(
-          "vectors of " + longest + " entries need a driver heap of " + Math.ceilDiv(needed, 1 << 20) + " MiB; raise spark.driver.memory, or -Xmx");
+          "vectors of "
+              + longest
+              + " entries need a driver heap of "
+              + Math.ceilDiv(needed, 1 << 20)
+              + " MiB; raise spark.driver.memory, or -Xmx");
     }
     checkResult(spark, rows);
   }
@@ -34,7 +45,12 @@ final class Limits {
     // Serialising adds about a byte in 200.
     long needed = entries * Double.BYTES / 100 * 101;
     if (limit > 0 && needed > limit) {
-      throw new IllegalArgumentException("a multiply returns " + Math.ceilDiv(needed, 1 << 20) + " MiB to the driver; raise " + RESULT_LIMIT + " to that");
+      throw new IllegalArgumentException(
+          "a multiply returns "
+              + Math.ceilDiv(needed, 1 << 20)
+              + " MiB to the driver; raise "
+              + RESULT_LIMIT
+              + " to that");
     }
   }
 }

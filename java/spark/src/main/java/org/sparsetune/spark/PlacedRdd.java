@@ -1,10 +1,9 @@
 package org.sparsetune.spark;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
-
+import java.util.stream.Stream;
 import org.apache.spark.Dependency;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
@@ -31,7 +30,10 @@ abstract class PlacedRdd<T> extends RDD<T> {
 
   /** Returns the executor that this runs on, as the scheduler names locations. */
   static String here() {
-    return "executor_" + SparkEnv.get().blockManager().blockManagerId().host() + "_" + SparkEnv.get().executorId();
+    return "executor_"
+        + SparkEnv.get().blockManager().blockManagerId().host()
+        + "_"
+        + SparkEnv.get().executorId();
   }
 
   final void place(int partition, String executor) {
@@ -52,6 +54,8 @@ abstract class PlacedRdd<T> extends RDD<T> {
 
   @Override
   public final Seq<String> getPreferredLocations(Partition partition) {
-    return CollectionConverters.asScala(Stream.of(places.get(partition.index())).filter(place -> !place.isEmpty()).toList()).toSeq();
+    return CollectionConverters.asScala(
+            Stream.of(places.get(partition.index())).filter(place -> !place.isEmpty()).toList())
+        .toSeq();
   }
 }

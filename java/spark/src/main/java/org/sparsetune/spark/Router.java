@@ -1,12 +1,11 @@
 package org.sparsetune.spark;
 
-import java.util.Deque;
-import java.util.Arrays;
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.stream.Stream;
-
 import scala.Tuple2;
 
 /** Sorts one partition's entries into chunks for the blocks that own their rows. */

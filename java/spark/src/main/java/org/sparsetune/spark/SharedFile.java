@@ -1,21 +1,17 @@
 package org.sparsetune.spark;
 
-import java.io.OutputStream;
-import org.sparsetune.io.MatrixFiles;
-import java.util.List;
-import java.util.ArrayList;
-import org.sparsetune.io.MatrixMarketParts;
 import java.io.IOException;
-import org.sparsetune.CsrMatrix;
-import java.util.Optional;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.net.URI;
-import java.nio.file.Paths;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.InputStream;
-import java.io.Serializable;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
-
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -24,6 +20,9 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.io.MatrixMarketParts;
 
 /** A matrix file that the driver and the executors all reach through Hadoop's file systems. */
 final class SharedFile implements Serializable {
@@ -50,7 +49,8 @@ final class SharedFile implements Serializable {
   }
 
   private InputStream openAt(long position) throws IOException {
-    FSDataInputStream bytes = FileSystem.get(location, configuration.value().value()).open(new Path(location));
+    FSDataInputStream bytes =
+        FileSystem.get(location, configuration.value().value()).open(new Path(location));
     bytes.seek(position);
     return bytes;
   }
@@ -61,11 +61,19 @@ final class SharedFile implements Serializable {
 
   JavaRDD<Chunk> entries(JavaSparkContext spark) {
     int count = (int) Math.max(spark.defaultParallelism(), Math.ceilDiv(size, PART_BYTES));
-    return spark.parallelize(IntStream.range(0, count).boxed().toList(), count)
+    return spark
+        .parallelize(IntStream.range(0, count).boxed().toList(), count)
         .flatMap(
             part -> {
               List<Chunk> chunks = new ArrayList<>(List.of(new Chunk()));
-              chunks.getFirst().lines = parts().orElseThrow().read(part, count, (rows, columns, values, length) -> chunks.add(Chunk.copyOf(rows, columns, values, length)));
+              chunks.getFirst().lines =
+                  parts()
+                      .orElseThrow()
+                      .read(
+                          part,
+                          count,
+                          (rows, columns, values, length) ->
+                              chunks.add(Chunk.copyOf(rows, columns, values, length)));
               return chunks.iterator();
             });
   }
@@ -75,7 +83,8 @@ final class SharedFile implements Serializable {
       return MatrixFiles.read(Paths.get(location));
     }
     java.nio.file.Path copy = Files.createTempFile("sparsetune", "");
-    try (InputStream bytes = openAt(0); OutputStream local = Files.newOutputStream(copy)) {
+    try (InputStream bytes = openAt(0);
+        OutputStream local = Files.newOutputStream(copy)) {
       bytes.transferTo(local);
       return MatrixFiles.read(copy);
     } finally {

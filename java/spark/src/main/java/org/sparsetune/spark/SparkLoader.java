@@ -1,29 +1,29 @@
 package org.sparsetune.spark;
 
-import org.sparsetune.io.Generators;
-import org.sparsetune.Options;
-import java.util.function.LongConsumer;
-import org.sparsetune.io.MatrixMarketParts;
-import org.sparsetune.CsrMatrix;
-import java.util.Optional;
-import java.io.UncheckedIOException;
-import java.util.function.Supplier;
 import java.io.IOException;
-import org.sparsetune.io.MatrixFormatException;
-
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function0;
 import org.apache.spark.mllib.linalg.distributed.CoordinateMatrix;
 import org.apache.spark.mllib.linalg.distributed.IndexedRowMatrix;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFormatException;
+import org.sparsetune.io.MatrixMarketParts;
 
 /**
  * Makes a {@link SparkMatrix}. Entries may come in any order, and duplicates are summed. The source
- * must stay as it is, since a lost executor's blocks may be read from it again. Each setter returns a
- * changed copy.
+ * must stay as it is, since a lost executor's blocks may be read from it again. Each setter returns
+ * a changed copy.
  *
  * <p>An entry outside the matrix, or vectors that the driver could not hold, throw {@link
  * IllegalArgumentException}.
@@ -40,20 +40,30 @@ public final class SparkLoader {
     this.tuning = tuning;
   }
 
-  /** Sets the most blocks. By default each task slot gets one, or several if they would pass 2^26 entries. */
+  /**
+   * Sets the most blocks. By default each task slot gets one, or several if they would pass 2^26
+   * entries.
+   */
   public SparkLoader blocks(int count) {
     if (count < 1) {
-      throw new IllegalArgumentException("there must be at least one block, but there are " + count);
+      throw new IllegalArgumentException(
+          "there must be at least one block, but there are " + count);
     }
     return new SparkLoader(count, tuning);
   }
 
-  /** Takes the back end, the selector, the expected calls and reproducibility. Threads are {@code spark.task.cpus}. */
+  /**
+   * Takes the back end, the selector, the expected calls and reproducibility. Threads are {@code
+   * spark.task.cpus}.
+   */
   public SparkLoader options(Options options) {
     return new SparkLoader(blocks, Tuning.of(options));
   }
 
-  /** Reads three columns: row and column, from 0, and value. They go by those names, or else by position. */
+  /**
+   * Reads three columns: row and column, from 0, and value. They go by those names, or else by
+   * position.
+   */
   public SparkMatrix from(Dataset<Row> entries, long rows, long cols) {
     return build(Sources.of(entries), rows, cols);
   }
@@ -74,8 +84,8 @@ public final class SparkLoader {
   }
 
   /**
-   * Reads a file on any file system that all executors see. They share an uncompressed Matrix Market
-   * file in coordinate form. Any other format of {@link MatrixFiles} must fit one executor.
+   * Reads a file on any file system that all executors see. They share an uncompressed Matrix
+   * Market file in coordinate form. Any other format of {@link MatrixFiles} must fit one executor.
    *
    * @throws MatrixFormatException if the content is wrong
    */
@@ -107,7 +117,7 @@ public final class SparkLoader {
     return whole(spark, () -> Generators.generate(name));
   }
 
-  private SparkMatrix whole(JavaSparkContext spark, org.apache.spark.api.java.function.Function0<CsrMatrix> maker) {
+  private SparkMatrix whole(JavaSparkContext spark, Function0<CsrMatrix> maker) {
     JavaRDD<Chunk> chunks = Sources.of(spark, maker).persist(StorageLevel.DISK_ONLY());
     try {
       long[] shape = unwrapping(() -> Sources.extent(chunks));
@@ -124,15 +134,38 @@ public final class SparkLoader {
   /** The source is read twice: once to count, and once to shuffle. */
   private SparkMatrix build(JavaRDD<Chunk> chunks, long rows, long cols, LongConsumer lineCheck) {
     Limits.checkShape(chunks.context(), rows, cols);
-    Census census = unwrapping(() -> chunks.treeAggregate(new Census((int) rows, (int) cols), Census::add, Census::merge));
+    Census census =
+        unwrapping(
+            () ->
+                chunks.treeAggregate(
+                    new Census((int) rows, (int) cols), Census::add, Census::merge));
     lineCheck.accept(census.lines);
-    int slots = Math.max(1, chunks.context().defaultParallelism() / (chunks.context().isLocal() ? 1 : chunks.context().getConf().getInt("spark.task.cpus", 1)));
-    int[] firstRows = census.cut(blocks > 0 ? blocks : slots * (int) Math.max(1, Math.ceilDiv(census.entries(), slots * MOST_BLOCK_ENTRIES)));
-    JavaRDD<Chunk> byBlock = chunks.mapPartitionsToPair(part -> new Router(part, firstRows)).partitionBy(new HashPartitioner(firstRows.length - 1)).values();
-    return unwrapping(() -> new SparkMatrix((int) rows, (int) cols, new Blocks(new BlockRdd(byBlock, firstRows, (int) cols, tuning))));
+    double taskCores = Math.max(1, chunks.context().getConf().getDouble("spark.task.cpus", 1));
+    int slots = Math.max(1, (int) (chunks.context().defaultParallelism() / taskCores));
+    int[] firstRows =
+        census.cut(
+            blocks > 0
+                ? blocks
+                : slots
+                    * (int)
+                        Math.max(1, Math.ceilDiv(census.entries(), slots * MOST_BLOCK_ENTRIES)));
+    JavaRDD<Chunk> byBlock =
+        chunks
+            .mapPartitionsToPair(part -> new Router(part, firstRows))
+            .partitionBy(new HashPartitioner(firstRows.length - 1))
+            .values();
+    return unwrapping(
+        () ->
+            new SparkMatrix(
+                (int) rows,
+                (int) cols,
+                new Blocks(new BlockRdd(byBlock, firstRows, (int) cols, tuning))));
   }
 
-  /** Throws a task's complaint about the input as itself, and not inside Spark's report of the failed job. */
+  /**
+   * Throws a task's complaint about the input as itself, and not inside Spark's report of the
+   * failed job.
+   */
   private static <T> T unwrapping(Supplier<T> job) {
     try {
       return job.get();

@@ -1,19 +1,21 @@
 package org.sparsetune.spark;
 
-import org.sparsetune.LinearOperator;
-import java.util.function.IntFunction;
-import org.sparsetune.Backend;
-import org.sparsetune.Plan;
 import java.io.Serializable;
 import java.lang.ref.Cleaner;
 import java.util.Arrays;
-import java.util.stream.IntStream;
-import org.sparsetune.Options;
 import java.util.List;
-
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.roaringbitmap.BatchIterator;
+import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.sparsetune.Backend;
+import org.sparsetune.LinearOperator;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
 import scala.Tuple2;
 
 /**
@@ -29,7 +31,9 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
    *
    * @param columnsRead how many entries of x it is sent for each multiply
    */
-  public record Block(int firstRow, int rows, long nonzeros, int columnsRead, String recipe, Backend backend) implements Serializable {}
+  public record Block(
+      int firstRow, int rows, long nonzeros, int columnsRead, String recipe, Backend backend)
+      implements Serializable {}
 
   private final int rows;
   private final int cols;
@@ -45,11 +49,14 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     this.tuned = tuned;
     cleanable = CLEANER.register(this, tuned::release);
     try {
-      List<Tuple2<Block, RoaringBitmap>> made = tuned.ask((_, block) -> new Tuple2<>(describe(block), block.columns));
+      List<Tuple2<Block, RoaringBitmap>> made =
+          tuned.ask((_, block) -> new Tuple2<>(describe(block), block.columns));
       blocks = made.stream().map(Tuple2::_1).toList();
       columns = made.stream().map(Tuple2::_2).toList();
-      if (blocks.stream().anyMatch(block -> Math.max(block.rows(), block.columnsRead()) > Limits.MOST_PER_BLOCK)) {
-        throw new IllegalArgumentException("a block has over " + Limits.MOST_PER_BLOCK + " rows or columns; ask for more blocks");
+      if (blocks.stream()
+          .anyMatch(block -> Math.max(block.rows(), block.columnsRead()) > Limits.MOST_PER_BLOCK)) {
+        throw new IllegalArgumentException(
+            "a block has over " + Limits.MOST_PER_BLOCK + " rows or columns; ask for more blocks");
       }
     } catch (Exception e) {
       cleanable.clean();
@@ -59,7 +66,25 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
 
   private static Block describe(TunedBlock block) {
     Plan plan = block.plan;
-    return new Block(block.firstRow, plan.rows(), plan.matrix().nonzeros(), plan.cols(), plan.explanation().recipe(), plan.explanation().backend());
+    return new Block(
+        block.firstRow,
+        plan.rows(),
+        plan.matrix().nonzeros(),
+        plan.cols(),
+        plan.explanation().recipe(),
+        plan.explanation().backend());
+  }
+
+  /**
+   * Adds the settings that make multiplies quicker, where they are not yet set, and returns its
+   * argument.
+   */
+  public static SparkConf suit(SparkConf settings) {
+    // Vectors of doubles hardly shrink, and a larger result would take a detour through the block
+    // store.
+    return settings
+        .setIfMissing("spark.broadcast.compress", "false")
+        .setIfMissing("spark.task.maxDirectResultSize", "100m");
   }
 
   /** Returns the means of making one, with default settings. */
@@ -106,10 +131,16 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     check(x, rows, y, cols);
     Limits.checkResult(tuned.spark(), columnsRead());
     List<double[]> parts =
-        exchange(block -> Arrays.copyOfRange(x, blocks.get(block).firstRow(), blocks.get(block).firstRow() + blocks.get(block).rows()), true);
+        exchange(
+            block ->
+                Arrays.copyOfRange(
+                    x,
+                    blocks.get(block).firstRow(),
+                    blocks.get(block).firstRow() + blocks.get(block).rows()),
+            true);
     Arrays.fill(y, 0);
     for (int block = 0; block < parts.size(); block++) {
-      org.roaringbitmap.IntIterator column = columns.get(block).getIntIterator();
+      IntIterator column = columns.get(block).getIntIterator();
       for (double part : parts.get(block)) {
         y[column.next()] += part;
       }
@@ -127,7 +158,11 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
   /** Each operand is a broadcast of its own, which only the executor that reads it fetches. */
   private List<double[]> exchange(IntFunction<double[]> operand, boolean transposed) {
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(tuned.spark());
-    List<Broadcast<double[]>> operands = IntStream.range(0, blocks.size()).parallel().mapToObj(block -> spark.broadcast(operand.apply(block))).toList();
+    List<Broadcast<double[]>> operands =
+        IntStream.range(0, blocks.size())
+            .parallel()
+            .mapToObj(block -> spark.broadcast(operand.apply(block)))
+            .toList();
     try {
       return tuned.ask((number, block) -> block.multiply(operands.get(number).value(), transposed));
     } finally {
@@ -136,9 +171,12 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
   }
 
   private static double[] gather(double[] x, RoaringBitmap wanted) {
+    if (!wanted.isEmpty() && wanted.last() - wanted.first() + 1 == wanted.getCardinality()) {
+      return Arrays.copyOfRange(x, wanted.first(), wanted.last() + 1);
+    }
     double[] gathered = new double[wanted.getCardinality()];
     int[] batch = new int[1024];
-    org.roaringbitmap.BatchIterator batches = wanted.getBatchIterator();
+    BatchIterator batches = wanted.getBatchIterator();
     for (int done = 0, count; batches.hasNext(); done += count) {
       count = batches.nextBatch(batch);
       for (int k = 0; k < count; k++) {
@@ -150,14 +188,23 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
 
   private void concatenate(List<double[]> parts, double[] y) {
     for (int block = 0; block < parts.size(); block++) {
-      System.arraycopy(parts.get(block), 0, y, blocks.get(block).firstRow(), blocks.get(block).rows());
+      System.arraycopy(
+          parts.get(block), 0, y, blocks.get(block).firstRow(), blocks.get(block).rows());
     }
   }
 
   private void check(double[] x, int xLength, double[] y, int yLength) {
     checkOpen();
     if (x.length != xLength || y.length != yLength) {
-      throw new IllegalArgumentException("x has " + x.length + " entries and y has " + y.length + ", but they need " + xLength + " and " + yLength);
+      throw new IllegalArgumentException(
+          "x has "
+              + x.length
+              + " entries and y has "
+              + y.length
+              + ", but they need "
+              + xLength
+              + " and "
+              + yLength);
     }
   }
 
@@ -167,7 +214,9 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     }
   }
 
-  /** Frees the plans on all executors. A matrix that is never closed does so once it is unreachable. */
+  /**
+   * Frees the plans on all executors. A matrix that is never closed does so once it is unreachable.
+   */
   @Override
   public synchronized void close() {
     closed = true;

@@ -1,14 +1,13 @@
 package org.sparsetune.spark;
 
-import org.sparsetune.Options;
 import java.util.BitSet;
 import java.util.Iterator;
-import org.sparsetune.CsrMatrix;
-import org.sparsetune.Plan;
 import java.util.stream.IntStream;
-
+import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
-import org.sparsetune.Selector;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
 
 /** Some rows of the matrix, tuned on an executor. Only the columns that they use are left. */
 final class TunedBlock implements AutoCloseable {
@@ -26,7 +25,7 @@ final class TunedBlock implements AutoCloseable {
       builder.addAll(chunk.rows, chunk.columns, chunk.values, chunk.size);
       IntStream.of(chunk.columns).forEach(used::set);
     }
-    columns = org.roaringbitmap.BitSetUtil.bitmapOf(used);
+    columns = BitSetUtil.bitmapOf(used);
     columns.runOptimize();
     plan = Plan.tune(narrowed(builder.buildInRowOrder(options.threads()), used), options);
   }

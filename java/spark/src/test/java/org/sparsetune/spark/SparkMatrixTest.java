@@ -1,25 +1,14 @@
 package org.sparsetune.spark;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.sparsetune.io.Generators;
-import org.junit.jupiter.api.io.TempDir;
-import org.sparsetune.io.MatrixFiles;
-import java.nio.file.Files;
-import org.sparsetune.Plan;
-import org.sparsetune.CsrMatrix;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import java.io.IOException;
-import org.junit.jupiter.api.Timeout;
-import org.sparsetune.Options;
-import java.util.SplittableRandom;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.sparsetune.io.MatrixFormatException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import java.util.SplittableRandom;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.mllib.linalg.distributed.CoordinateMatrix;
@@ -29,6 +18,17 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.io.MatrixFormatException;
 
 @Timeout(180)
 class SparkMatrixTest {
@@ -39,7 +39,13 @@ class SparkMatrixTest {
 
   @BeforeAll
   static void start() {
-    spark = new JavaSparkContext(new SparkConf().setMaster("local[2]").setAppName("test").set("spark.ui.enabled", "false").set("spark.driver.maxResultSize", "8m"));
+    spark =
+        new JavaSparkContext(
+            new SparkConf()
+                .setMaster("local[2]")
+                .setAppName("test")
+                .set("spark.ui.enabled", "false")
+                .set("spark.driver.maxResultSize", "8m"));
   }
 
   @AfterAll
@@ -48,7 +54,8 @@ class SparkMatrixTest {
   }
 
   private static void assertSameProducts(SparkMatrix distributed, CsrMatrix matrix) {
-    try (distributed; Plan plan = Plan.tune(matrix, EXACT)) {
+    try (distributed;
+        Plan plan = Plan.tune(matrix, EXACT)) {
       double[] x = new SplittableRandom(1).doubles(matrix.cols()).toArray();
       double[][] y = new double[2][matrix.rows()];
       double[][] back = new double[2][matrix.cols()];
@@ -64,11 +71,20 @@ class SparkMatrixTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"gen:rmat:10, a.mtx, 7", "gen:circuit:3000, a.mtx.gz, 2", "gen:poisson3d:1, a.mtx, 5"})
+  @CsvSource({
+    "gen:rmat:10, a.mtx, 7",
+    "gen:circuit:3000, a.mtx.gz, 2",
+    "gen:poisson3d:1, a.mtx, 5"
+  })
   void filesGiveTheBitsOfOneMachine(String generator, String name, int blocks) throws IOException {
     CsrMatrix matrix = Generators.generate(generator);
     MatrixFiles.write(folder.resolve(name), matrix);
-    assertSameProducts(SparkMatrix.loader().blocks(blocks).options(EXACT).read(spark, folder.resolve(name).toString()), matrix);
+    assertSameProducts(
+        SparkMatrix.loader()
+            .blocks(blocks)
+            .options(EXACT)
+            .read(spark, folder.resolve(name).toString()),
+        matrix);
   }
 
   @Test
@@ -76,22 +92,54 @@ class SparkMatrixTest {
     CsrMatrix matrix = CsrMatrix.builder(4, 6).add(3, 0, 2).add(0, 4, 1.5).add(2, 2, -1).build();
     SparkLoader loader = SparkMatrix.loader().options(EXACT);
     CoordinateMatrix entries =
-        new CoordinateMatrix(spark.parallelize(List.of(new MatrixEntry(3, 0, 2), new MatrixEntry(0, 4, 1), new MatrixEntry(2, 2, -1), new MatrixEntry(0, 4, 0.5))).rdd(), 4, 6);
+        new CoordinateMatrix(
+            spark
+                .parallelize(
+                    List.of(
+                        new MatrixEntry(3, 0, 2),
+                        new MatrixEntry(0, 4, 1),
+                        new MatrixEntry(2, 2, -1),
+                        new MatrixEntry(0, 4, 0.5)))
+                .rdd(),
+            4,
+            6);
     assertSameProducts(loader.from(entries), matrix);
-    assertSameProducts(loader.from(new CoordinateMatrix(entries.entries().toJavaRDD().filter(e -> e.j() != 4).union(spark.parallelize(List.of(new MatrixEntry(0, 4, 1.5)))).rdd(), 4, 6).toIndexedRowMatrix()), matrix);
+    assertSameProducts(
+        loader.from(
+            new CoordinateMatrix(
+                    entries
+                        .entries()
+                        .toJavaRDD()
+                        .filter(e -> e.j() != 4)
+                        .union(spark.parallelize(List.of(new MatrixEntry(0, 4, 1.5))))
+                        .rdd(),
+                    4,
+                    6)
+                .toIndexedRowMatrix()),
+        matrix);
 
-    SparkSession session = SparkSession.builder().config("spark.sql.warehouse.dir", folder.toString()).getOrCreate();
+    SparkSession session =
+        SparkSession.builder().config("spark.sql.warehouse.dir", folder.toString()).getOrCreate();
     String parquet = folder.resolve("a.parquet").toString();
-    session.sql("values (2.0, 0, 3), (1.5, 4, 0), (-1.0, 2, 2)").toDF("Value", "Col", "Row").write().parquet(parquet);
+    session
+        .sql("values (2.0, 0, 3), (1.5, 4, 0), (-1.0, 2, 2)")
+        .toDF("Value", "Col", "Row")
+        .write()
+        .parquet(parquet);
     Dataset<Row> frame = session.read().parquet(parquet);
     assertSameProducts(loader.from(frame, 4, 6), matrix);
     try (SparkMatrix least = loader.from(frame)) {
       assertThat(List.of(least.rows(), least.cols())).containsExactly(4, 5);
     }
-    assertThatThrownBy(() -> loader.from(frame, 3, 6)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("(3, 0) is outside");
-    assertThatThrownBy(() -> loader.from(frame.drop("Row"))).hasMessageContaining("row, column and value");
-    assertThatThrownBy(() -> loader.from(frame, 3_000_000_000L, 6)).hasMessageContaining("vectors have up to");
-    assertThatThrownBy(() -> loader.from(frame, 2_000_000, 6)).hasMessageContaining("spark.driver.maxResultSize");
+    assertThatThrownBy(() -> loader.from(frame, 3, 6))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("(3, 0) is outside");
+    assertThatThrownBy(() -> loader.from(frame.drop("Row")))
+        .hasMessageContaining("row, column and value");
+    assertThatThrownBy(() -> loader.from(frame, 3_000_000_000L, 6))
+        .hasMessageContaining("vectors have up to");
+    assertThatThrownBy(() -> loader.from(frame, 2_000_000, 6))
+        .hasMessageContaining("spark.driver.maxResultSize");
   }
 
   @Test
@@ -99,8 +147,11 @@ class SparkMatrixTest {
     try (SparkMatrix mesh = SparkMatrix.loader().blocks(4).generate(spark, "gen:poisson3d:20");
         SparkMatrix skewed = SparkMatrix.loader().blocks(4).generate(spark, "gen:rmat:13")) {
       // Its own rows, and a plane of the cube on each side.
-      assertThat(mesh.blocks().get(1).columnsRead()).isEqualTo(mesh.blocks().get(1).rows() + 2 * 400);
-      assertThat(skewed.blocks()).hasSize(4).allMatch(block -> Math.abs(4.0 * block.nonzeros() / skewed.nonzeros() - 1) < 0.1);
+      assertThat(mesh.blocks().get(1).columnsRead())
+          .isEqualTo(mesh.blocks().get(1).rows() + 2 * 400);
+      assertThat(skewed.blocks())
+          .hasSize(4)
+          .allMatch(block -> Math.abs(4.0 * block.nonzeros() / skewed.nonzeros() - 1) < 0.1);
       assertThat(BlockStore.size()).isEqualTo(8);
     }
     assertThat(BlockStore.size()).isZero();
@@ -108,11 +159,19 @@ class SparkMatrixTest {
 
   @Test
   void aBadFileIsNamedWithItsLine() throws IOException {
-    String text = "\uFEFF%%MatrixMarket matrix coordinate real symmetric\r\n9 9 9\r\n" + "2 1 1\r\n".repeat(8);
+    String text =
+        "\uFEFF%%MatrixMarket matrix coordinate real symmetric\r\n9 9 9\r\n"
+            + "2 1 1\r\n".repeat(8);
     Path file = folder.resolve("bad.mtx");
-    for (String[] ending : new String[][] {{"1 10 1", "bad.mtx line 11: column '10'"}, {"", "announces 9 entries, but the file has 8"}}) {
+    for (String[] ending :
+        new String[][] {
+          {"1 10 1", "bad.mtx line 11: column '10'"},
+          {"", "announces 9 entries, but the file has 8"}
+        }) {
       Files.writeString(file, text + ending[0]);
-      assertThatThrownBy(() -> SparkMatrix.loader().read(spark, file.toString())).isInstanceOf(MatrixFormatException.class).hasMessageContaining(ending[1]);
+      assertThatThrownBy(() -> SparkMatrix.loader().read(spark, file.toString()))
+          .isInstanceOf(MatrixFormatException.class)
+          .hasMessageContaining(ending[1]);
     }
   }
 }

@@ -1,36 +1,45 @@
 package org.sparsetune.bench.spark;
 
-import java.util.ArrayList;
-import java.util.Locale;
-import java.util.LongSummaryStatistics;
-import picocli.CommandLine;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import java.util.function.UnaryOperator;
-import java.util.SplittableRandom;
-import java.nio.file.Files;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.List;
-import org.sparsetune.spark.SparkMatrix;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.sparsetune.spark.SparkMatrix;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The {@code bench/run spark} command. */
-@Command(name = "bench/run spark", description = "Times a multiply on Spark beside MLlib's, or counts its bytes.", mixinStandardHelpOptions = true)
+@Command(
+    name = "bench/run spark",
+    description = "Times a multiply on Spark beside MLlib's, or counts its bytes.",
+    mixinStandardHelpOptions = true)
 public final class SparkCommand implements Callable<Integer> {
-  private static final long SECONDS_EACH = 6;
+  private static final long SECONDS_EACH = 10;
   private static final int LEAST_CALLS = 3;
 
-  @Option(names = "--traffic", description = "Count loopback bytes between the driver and two executor processes.")
+  @Option(
+      names = "--traffic",
+      description = "Count loopback bytes between the driver and two executor processes.")
   private boolean traffic;
 
-  @Option(names = "--blocks", split = ",", paramLabel = "N", description = "For --traffic (default: 2,10,100).")
+  @Option(
+      names = "--blocks",
+      split = ",",
+      paramLabel = "N",
+      description = "For --traffic (default: 2,10,100).")
   private List<Integer> blockCounts = List.of(2, 10, 100);
 
   @Parameters(paramLabel = "GENERATOR", arity = "1..*")
@@ -44,12 +53,19 @@ public final class SparkCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    SparkConf settings = new SparkConf().setAppName("bench").setMaster("local[*]").set("spark.ui.enabled", "false").setIfMissing("spark.broadcast.compress", "false");
+    SparkConf settings =
+        SparkMatrix.suit(new SparkConf())
+            .setAppName("bench")
+            .setMaster("local[*]")
+            .set("spark.ui.enabled", "false");
     if (traffic) {
       // Spark's launcher starts executors only from something that looks like an installation.
       Path home = Path.of(System.getenv("SPARK_HOME"));
       Files.createDirectories(home.resolve("jars"));
-      settings.setMaster("local-cluster[2,1,3072]").set("spark.executor.memory", "3g").set("spark.executor.extraClassPath", System.getProperty("java.class.path"));
+      settings
+          .setMaster("local-cluster[2,1,3072]")
+          .set("spark.executor.memory", "3g")
+          .set("spark.executor.extraClassPath", System.getProperty("java.class.path"));
     }
     for (String generator : generators) {
       try (JavaSparkContext spark = new JavaSparkContext(settings)) {
@@ -68,26 +84,39 @@ public final class SparkCommand implements Callable<Integer> {
       double[] x = new SplittableRandom(1).doubles(matrix.cols()).toArray();
       double[] y = new double[matrix.rows()];
       double ours = medianMillis(() -> matrix.multiply(x, y));
-      System.out.printf(Locale.ROOT, "%s: %d rows, %d nonzeros%n  %-40s %8.1f ms%n", generator, matrix.rows(), matrix.nonzeros(), "sparsetune", ours);
+      System.out.printf(
+          Locale.ROOT,
+          "%s: %d rows, %d nonzeros%n  %-40s %8.1f ms%n",
+          generator,
+          matrix.rows(),
+          matrix.nonzeros(),
+          "sparsetune",
+          ours);
       Mllib peer = new Mllib(spark, generator, matrix.rows(), matrix.cols());
-      peer.ways().forEach(
-          (name, way) -> {
-            UnaryOperator<double[]> multiply = way.get();
-            double[] theirs = multiply.apply(x);
-            if (!IntStream.range(0, y.length).allMatch(i -> Math.abs(theirs[i] - y[i]) <= 1e-9 * (1 + Math.abs(y[i])))) {
-              throw new IllegalStateException(name + " gives another product");
-            }
-            double millis = medianMillis(() -> requireNonNull(multiply.apply(x)));
-            System.out.printf(Locale.ROOT, "  %-40s %8.1f ms %6.1fx%n", name, millis, millis / ours);
-            peer.tidy();
-          });
+      peer.ways()
+          .forEach(
+              (name, way) -> {
+                UnaryOperator<double[]> multiply = way.get();
+                double[] theirs = multiply.apply(x);
+                if (!IntStream.range(0, y.length)
+                    .allMatch(i -> Math.abs(theirs[i] - y[i]) <= 1e-9 * (1 + Math.abs(y[i])))) {
+                  throw new IllegalStateException(name + " gives another product");
+                }
+                double millis = medianMillis(() -> requireNonNull(multiply.apply(x)));
+                System.out.printf(
+                    Locale.ROOT, "  %-40s %8.1f ms %6.1fx%n", name, millis, millis / ours);
+                peer.tidy();
+              });
     }
   }
 
-  /** Returns the median of the later half of the calls, which the JIT compiler has caught up with. */
+  /**
+   * Returns the median of the later half of the calls, which the JIT compiler has caught up with.
+   */
   private static double medianMillis(Runnable multiply) {
     List<Long> nanos = new ArrayList<>();
-    for (long begin = System.nanoTime(); nanos.size() < LEAST_CALLS || System.nanoTime() - begin < SECONDS_EACH * 1_000_000_000; ) {
+    for (long begin = System.nanoTime();
+        nanos.size() < LEAST_CALLS || System.nanoTime() - begin < SECONDS_EACH * 1_000_000_000; ) {
       long start = System.nanoTime();
       multiply.run();
       nanos.add(System.nanoTime() - start);
@@ -107,16 +136,24 @@ public final class SparkCommand implements Callable<Integer> {
           matrix.multiply(x, y);
         }
         double measured = (double) (loopbackBytes() - before) / LEAST_CALLS;
-        LongSummaryStatistics sizes = matrix.blocks().stream().mapToLong(SparkMatrix.Block::nonzeros).summaryStatistics();
+        LongSummaryStatistics sizes =
+            matrix.blocks().stream().mapToLong(SparkMatrix.Block::nonzeros).summaryStatistics();
         System.out.printf(
             Locale.ROOT,
             "%s, %d rows, %d nonzeros, %d blocks (largest %.2fx the mean): %.1f MB of vectors, %.1f MB on the wire%n",
-            generator, matrix.rows(), sizes.getSum(), sizes.getCount(), sizes.getMax() / sizes.getAverage(), matrix.bytesPerMultiply() * 1e-6, measured * 1e-6);
+            generator,
+            matrix.rows(),
+            sizes.getSum(),
+            sizes.getCount(),
+            sizes.getMax() / sizes.getAverage(),
+            matrix.bytesPerMultiply() * 1e-6,
+            measured * 1e-6);
       }
     }
   }
 
   private static long loopbackBytes() throws IOException {
-    return Long.parseLong(Files.readString(Path.of("/sys/class/net/lo/statistics/tx_bytes")).strip());
+    return Long.parseLong(
+        Files.readString(Path.of("/sys/class/net/lo/statistics/tx_bytes")).strip());
   }
 }

@@ -88,7 +88,9 @@ final class Downcalls {
       long[] matrix,
       int rows,
       int count,
-      int ahead, boolean streamed, MemorySegment x,
+      int ahead,
+      boolean streamed,
+      MemorySegment x,
       double[] y,
       long yOffset) {
     try {
@@ -96,7 +98,10 @@ final class Downcalls {
           isa,
           MemorySegment.ofArray(matrix),
           rows,
-          count, ahead, Boolean.compare(streamed, false), x,
+          count,
+          ahead,
+          Boolean.compare(streamed, false),
+          x,
           MemorySegment.ofArray(y),
           yOffset);
     } catch (Throwable e) {

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import org.sparsetune.internal.hardware.PrefetchProbe;
-
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
@@ -11,6 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.encode.Partition;
 import org.sparsetune.internal.hardware.Caches;
+import org.sparsetune.internal.hardware.PrefetchProbe;
 import org.sparsetune.internal.library.Isa;
 import org.sparsetune.internal.matrix.CsrStorage;
 import org.sparsetune.internal.memory.NativeMemory;
@@ -28,8 +27,6 @@ public final class ManyVectors implements AutoCloseable {
 
   private static final int LEAST_WORK_PER_THREAD = 16_000;
   private static final int COPIED_ENTRIES = 1024;
-
-  
 
   private final @Nullable Isa isa;
   private final int threads;
@@ -129,7 +126,7 @@ public final class ManyVectors implements AutoCloseable {
   private final class Product {
     private final CsrStorage matrix;
     private final int count;
-private final int ahead;
+    private final int ahead;
     private final double[] x;
     private final MemorySegment source;
     private final double[] y;
@@ -137,16 +134,19 @@ private final int ahead;
     Product(CsrStorage matrix, int count, double[] x, MemorySegment source, double[] y) {
       this.matrix = matrix;
       this.count = count;
-long xBytes = (long) x.length * Double.BYTES;
+      long xBytes = (long) x.length * Double.BYTES;
 
-ahead = isa == null || !scattered || xBytes <= Caches.current().l2Bytes() ? 0 : PrefetchProbe.distanceFor(xBytes);
+      ahead =
+          isa == null || !scattered || xBytes <= Caches.current().l2Bytes()
+              ? 0
+              : PrefetchProbe.distanceFor(xBytes);
       this.x = x;
       this.source = source;
       this.y = y;
     }
 
     void multiplyRows(int from, int to) {
-      
+
       for (int first = from, end; first < to; first = end) {
         end = isa == null ? to : matrix.contiguousEnd(first, to);
         if (isa != null
@@ -156,7 +156,10 @@ ahead = isa == null || !scattered || xBytes <= Caches.current().l2Bytes() ? 0 : 
               isa.code(),
               matrix.addresses(first),
               end - first,
-              count, ahead, isStreamed(matrix), source,
+              count,
+              ahead,
+              isStreamed(matrix),
+              source,
               y,
               (long) first * count);
         } else {

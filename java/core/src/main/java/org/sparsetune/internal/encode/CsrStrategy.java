@@ -11,11 +11,10 @@ import org.sparsetune.internal.matrix.CsrStorage;
  * CSR with the published remedies.
  *
  * @param indexCode a panel whose gaps do not fit a delta code takes the next wider code
-  * @param prefetch how many entries ahead to prefetch x, or 0
+ * @param prefetch how many entries ahead to prefetch x, or 0
  * @param zeroColumns reads x[0] for every entry: a wrong product, which only the profiler times
  */
-public record CsrStrategy(
-    IndexCode indexCode, int prefetch, boolean unroll, boolean zeroColumns)
+public record CsrStrategy(IndexCode indexCode, int prefetch, boolean unroll, boolean zeroColumns)
     implements Strategy {
   /** Plain CSR, which sums each row from left to right on every back end. */
   public static final CsrStrategy PLAIN = new CsrStrategy(IndexCode.I32, 0, false, false);
@@ -24,7 +23,8 @@ public record CsrStrategy(
     return new CsrStrategy(code, prefetch, unroll, zeroColumns);
   }
 
-  public CsrStrategy withPrefetch(int distance) { return new CsrStrategy(indexCode, distance, unroll, zeroColumns);
+  public CsrStrategy withPrefetch(int distance) {
+    return new CsrStrategy(indexCode, distance, unroll, zeroColumns);
   }
 
   public CsrStrategy withUnroll() {
@@ -44,7 +44,10 @@ public record CsrStrategy(
           case I64 -> " + 64-bit indices";
           case U16, I32 -> "";
         };
-    return "CSR" + indices + (prefetch > 0 ? " + prefetch " + prefetch + " ahead" : "") + (unroll ? " + unrolled SIMD" : "");
+    return "CSR"
+        + indices
+        + (prefetch > 0 ? " + prefetch " + prefetch + " ahead" : "")
+        + (unroll ? " + unrolled SIMD" : "");
   }
 
   @Override
@@ -81,6 +84,17 @@ public record CsrStrategy(
     int flags = (prefetch > 0 ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
     double[] values = Arrays.copyOfRange(panel.value, first, first + entries);
     return new Tile(
-        Layout.CSR, indexCode, flags, rows, panel.row[from], 0, 0, prefetch, 0, index, values, entries);
+        Layout.CSR,
+        indexCode,
+        flags,
+        rows,
+        panel.row[from],
+        0,
+        0,
+        prefetch,
+        0,
+        index,
+        values,
+        entries);
   }
 }

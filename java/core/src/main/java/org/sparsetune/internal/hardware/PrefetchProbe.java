@@ -1,15 +1,16 @@
 package org.sparsetune.internal.hardware;
 
-import java.lang.foreign.MemorySegment;
-import java.util.SplittableRandom;
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import org.sparsetune.internal.bindings.Abi;
-import org.sparsetune.internal.memory.NativeMemory;
-import org.sparsetune.internal.library.NativeLibrary;
-import java.util.List;
-import org.sparsetune.internal.memory.OffHeap;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.library.NativeLibrary;
+import org.sparsetune.internal.memory.NativeMemory;
+import org.sparsetune.internal.memory.OffHeap;
 
 /** Finds how far ahead scattered loads should be prefetched, by a short form of RandomAccess. */
 public final class PrefetchProbe {
@@ -29,7 +30,9 @@ public final class PrefetchProbe {
 
   /** Returns the distance, in loads, for an array of this size. */
   public static int distanceFor(long bytes) {
-    return bytes <= Caches.current().usableBytes() || NativeLibrary.ISA.value() == null ? NEAR : measured();
+    return bytes <= Caches.current().usableBytes() || NativeLibrary.ISA.value() == null
+        ? NEAR
+        : measured();
   }
 
   private static synchronized int measured() {
@@ -46,7 +49,8 @@ public final class PrefetchProbe {
   }
 
   private static double[] measure() {
-    long words = Long.highestOneBit(Math.max(64 << 20, 4 * Caches.current().usableBytes())) / Long.BYTES;
+    long words =
+        Long.highestOneBit(Math.max(64 << 20, 4 * Caches.current().usableBytes())) / Long.BYTES;
     double[] seconds = new double[DISTANCES.size()];
     Arrays.fill(seconds, Double.POSITIVE_INFINITY);
     SplittableRandom random = new SplittableRandom(1);

@@ -14,11 +14,12 @@ record RawRows(int rows, int cols, OffHeap rowPtr, IntPages columns, ValuePages 
   private static final int TASKS_PER_THREAD = 8;
 
   RawRows {
-// A page of ones that a sum turns into a real one must hold the entries that are yet to be read.
-values.expect(rowPtr.segment().getAtIndex(JAVA_LONG, rows));
-}
+    // A page of ones that a sum turns into a real one must hold the entries that are yet to be
+    // read.
+    values.expect(rowPtr.segment().getAtIndex(JAVA_LONG, rows));
+  }
 
-private long start(int row) {
+  private long start(int row) {
     return rowPtr.segment().getAtIndex(JAVA_LONG, row);
   }
 

@@ -160,7 +160,10 @@ public final class Triplets {
       next.setAtIndex(JAVA_LONG, row, byRows ? start + length : start);
       start += length;
     }
-    RawRows raw; if (byRows) { raw = new RawRows(rows, cols, rowPtr, columnOf, valueOf); } else {
+    RawRows raw;
+    if (byRows) {
+      raw = new RawRows(rows, cols, rowPtr, columnOf, valueOf);
+    } else {
       // Both are reserved first, so that running out of memory loses nothing. Pages cost once
       // touched.
       IntPages columns = new IntPages();

@@ -17,13 +17,16 @@ public final class NativeMemory {
    * Returns a block whose segment is valid in any thread and costs a downcall no reference count.
    * Its owner must make sure that nothing uses it once it is closed.
    */
-  public static OffHeap allocate(long bytes) { return allocate(bytes, true); }
+  public static OffHeap allocate(long bytes) {
+    return allocate(bytes, true);
+  }
 
-public static OffHeap allocate(long bytes, boolean hugePages) {
+  public static OffHeap allocate(long bytes, boolean hugePages) {
     if (bytes < HUGE_PAGE_BYTES || NativeLibrary.ISA.value() == null) {
       return OffHeap.allocate(bytes);
     }
-    return OffHeap.from(bytes, size -> reserve(size, hugePages), block -> Abi.st_release(block, bytes));
+    return OffHeap.from(
+        bytes, size -> reserve(size, hugePages), block -> Abi.st_release(block, bytes));
   }
 
   /** Returns the address of a block as a segment without bounds, lifetime or owner thread. */

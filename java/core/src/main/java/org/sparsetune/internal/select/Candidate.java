@@ -1,7 +1,5 @@
 package org.sparsetune.internal.select;
 
-import org.sparsetune.internal.hardware.PrefetchProbe;
-
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import org.sparsetune.Bottleneck;
@@ -15,6 +13,7 @@ import org.sparsetune.internal.encode.Target;
 import org.sparsetune.internal.encode.TwoPhaseStrategy;
 import org.sparsetune.internal.format.IndexCode;
 import org.sparsetune.internal.format.Schedule;
+import org.sparsetune.internal.hardware.PrefetchProbe;
 
 /** The registry of recipes. The tests, the training and the timed choice go through all of it. */
 public enum Candidate {
@@ -70,7 +69,12 @@ public enum Candidate {
     CsrStrategy csr = CsrStrategy.PLAIN;
     return switch (this) {
       case BASELINE -> new Recipe(csr, Schedule.STATIC, target);
-      case PREFETCH -> new Recipe(csr.withPrefetch(PrefetchProbe.distanceFor((long) survey.matrix().cols() * Double.BYTES)), Schedule.STATIC, target);
+      case PREFETCH ->
+          new Recipe(
+              csr.withPrefetch(
+                  PrefetchProbe.distanceFor((long) survey.matrix().cols() * Double.BYTES)),
+              Schedule.STATIC,
+              target);
       case DELTAS -> new Recipe(csr.withIndexCode(IndexCode.DELTA8), Schedule.STATIC, target);
       case DYNAMIC ->
           new Recipe(csr, Schedule.DYNAMIC, target.divided(target.threads(), fine / 4 + 1));

@@ -1,7 +1,8 @@
 package org.sparsetune.graph.internal;
 
-import org.sparsetune.internal.memory.OffHeap;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import org.sparsetune.internal.memory.OffHeap;
 
 /** Each vertex's neighbours in one direction, off the heap. */
 record Adjacency(int vertices, OffHeap starts, OffHeap neighbours) implements AutoCloseable {

@@ -1,8 +1,8 @@
 package org.sparsetune.graph.internal;
 
 import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.matrix.RowAppender;
 import org.sparsetune.internal.matrix.Derived;
+import org.sparsetune.internal.matrix.RowAppender;
 
 /** A matrix read as the edges of a graph, without its self-loops. */
 record Edges(CsrStorage matrix, boolean repeats) {
@@ -23,11 +23,14 @@ record Edges(CsrStorage matrix, boolean repeats) {
       int length = 0;
       long i = matrix.rowStart(row);
       long j = reversed.rowStart(row);
-      for (long iEnd = matrix.rowStart(row + 1), jEnd = reversed.rowStart(row + 1); i < iEnd || j < jEnd; length++) {
+      for (long iEnd = matrix.rowStart(row + 1), jEnd = reversed.rowStart(row + 1);
+          i < iEnd || j < jEnd;
+          length++) {
         int out = i < iEnd ? matrix.column(i) : Integer.MAX_VALUE;
         int in = j < jEnd ? reversed.column(j) : Integer.MAX_VALUE;
         columns[length] = Math.min(out, in);
-        counts[length] = Math.max(out <= in ? count(matrix, i++) : 0, in <= out ? count(reversed, j++) : 0);
+        counts[length] =
+            Math.max(out <= in ? count(matrix, i++) : 0, in <= out ? count(reversed, j++) : 0);
       }
       union.append(columns, counts, 0, length);
     }
@@ -37,7 +40,8 @@ record Edges(CsrStorage matrix, boolean repeats) {
   private int count(CsrStorage in, long position) {
     double value = repeats ? in.value(position) : 1;
     if (!(value >= 0 && value == (int) value)) {
-      throw new IllegalArgumentException("the matrix holds " + value + ", which is no number of parallel edges");
+      throw new IllegalArgumentException(
+          "the matrix holds " + value + ", which is no number of parallel edges");
     }
     return (int) value;
   }

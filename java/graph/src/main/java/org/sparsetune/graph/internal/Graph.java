@@ -1,11 +1,14 @@
 package org.sparsetune.graph.internal;
 
-import java.util.function.IntUnaryOperator;
-import org.sparsetune.internal.matrix.CsrStorage;
 import java.util.IntSummaryStatistics;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.sparsetune.internal.matrix.CsrStorage;
 
-/** A graph as the sweeps read it. Where it has hubs they come first, so that they share cache lines and pages. */
+/**
+ * A graph as the sweeps read it. Where it has hubs they come first, so that they share cache lines
+ * and pages.
+ */
 public final class Graph implements AutoCloseable {
   private static final int MOST_VERTICES = 1 << 29;
 
@@ -27,7 +30,8 @@ public final class Graph implements AutoCloseable {
     int[] degrees = edges.degrees();
     IntSummaryStatistics spread = IntStream.of(degrees).summaryStatistics();
     label =
-        techniques.has(Techniques.Kind.RELABELLING) && spread.getMax() > HUB_RATIO * Math.max(1, spread.getAverage())
+        techniques.has(Techniques.Kind.RELABELLING)
+                && spread.getMax() > HUB_RATIO * Math.max(1, spread.getAverage())
             ? byFallingDegree(degrees)
             : IntStream.range(0, degrees.length).toArray();
     int[] relabelled = new int[degrees.length];

@@ -1,10 +1,10 @@
 package org.sparsetune.graph.internal;
 
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.library.Isa;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
+import org.sparsetune.internal.backend.Engines;
 import org.sparsetune.internal.backend.NativeEngine;
+import org.sparsetune.internal.library.Isa;
 
 /** The choice between C and Java. */
 public final class Kernels {

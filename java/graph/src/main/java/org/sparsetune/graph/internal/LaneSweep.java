@@ -1,13 +1,14 @@
 package org.sparsetune.graph.internal;
 
-import java.lang.foreign.MemorySegment;
-import org.sparsetune.internal.hardware.PrefetchProbe;
-import org.sparsetune.internal.bindings.Abi;
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.bindings.st_sweep;
-import org.sparsetune.internal.memory.OffHeap;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.bindings.st_sweep;
+import org.sparsetune.internal.hardware.PrefetchProbe;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.OffHeap;
 
 /** One thread's arrays for the C kernel, which searches from eight sources at once. */
 final class LaneSweep implements AutoCloseable {
@@ -28,7 +29,9 @@ final class LaneSweep implements AutoCloseable {
     long counts = (long) vertices * LANES * Double.BYTES;
     long marks = OffHeap.align(vertices);
     long header = OffHeap.align(st_sweep.sizeof() + LANES * Integer.BYTES);
-    block = techniques.allocate(header + counts + 2 * marks + ((LANES + 1L) * vertices + 1) * Long.BYTES);
+    block =
+        techniques.allocate(
+            header + counts + 2 * marks + ((LANES + 1L) * vertices + 1) * Long.BYTES);
     MemorySegment memory = block.segment();
     struct = memory.asSlice(0, st_sweep.sizeof());
     batch = memory.asSlice(st_sweep.sizeof(), LANES * Integer.BYTES);
@@ -42,7 +45,8 @@ final class LaneSweep implements AutoCloseable {
     point(st_sweep.visits$offset(), memory.asSlice(header + counts + 2 * marks));
     point(st_sweep.scores$offset(), scores);
     st_sweep.vertices(struct, vertices);
-    st_sweep.ahead(struct, techniques.has(Techniques.Kind.PREFETCH) ? PrefetchProbe.distanceFor(counts) : 0);
+    st_sweep.ahead(
+        struct, techniques.has(Techniques.Kind.PREFETCH) ? PrefetchProbe.distanceFor(counts) : 0);
     st_sweep.pulls(struct, techniques.has(Techniques.Kind.PULLING) ? 1 : 0);
   }
 
@@ -50,13 +54,14 @@ final class LaneSweep implements AutoCloseable {
     struct.set(JAVA_LONG, field, target.address());
   }
 
-  /** Adds the sources' dependencies to the scores, or returns false if their path counts would overflow. */
+  /**
+   * Adds the sources' dependencies to the scores, or returns false if their path counts would
+   * overflow.
+   */
   boolean add(int[] sources, int from, int count) {
     MemorySegment.copy(sources, from, batch, JAVA_INT, 0, count);
     return Abi.st_sweep_from(isa.code(), struct, batch, count) != 0;
   }
-
-  
 
   @Override
   public void close() {

@@ -1,10 +1,11 @@
 package org.sparsetune.graph.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.memory.OffHeap;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /**
  * Brandes' algorithm from one source at a time, in Java. A path count is a double and a further
@@ -13,7 +14,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 final class SingleSweep implements AutoCloseable {
   static final int BYTES_PER_VERTEX = 2 * Long.BYTES + Integer.BYTES;
 
-  /** A vertex's tag is its level, from 1, times this, plus its count's exponent; or 0 if it is unseen. */
+  /**
+   * A vertex's tag is its level, from 1, times this, plus its count's exponent; or 0 if it is
+   * unseen.
+   */
   private static final long LEVEL = 1L << 32;
 
   private static final int EXPONENT_BITS = 500;
@@ -55,7 +59,9 @@ final class SingleSweep implements AutoCloseable {
     }
   }
 
-  /** Passes a vertex's count on, queues the neighbours that are new, and returns the queue's end. */
+  /**
+   * Passes a vertex's count on, queues the neighbours that are new, and returns the queue's end.
+   */
   private int expand(int vertex, int queued) {
     if (count(vertex) > CARRY) {
       set(vertex, tag(vertex) + 1, count(vertex) / CARRY);
@@ -73,7 +79,10 @@ final class SingleSweep implements AutoCloseable {
         set(neighbour, tag, count(neighbour) + paths);
       } else if ((tag ^ next) < LEVEL) {
         long larger = Math.max(tag, next);
-        set(neighbour, larger, scaled(count(neighbour), tag - larger) + scaled(paths, next - larger));
+        set(
+            neighbour,
+            larger,
+            scaled(count(neighbour), tag - larger) + scaled(paths, next - larger));
       }
     }
     return end;

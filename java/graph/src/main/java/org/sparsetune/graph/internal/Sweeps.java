@@ -1,18 +1,22 @@
 package org.sparsetune.graph.internal;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CancellationException;
-import org.sparsetune.internal.threads.Crew;
-import org.sparsetune.internal.memory.OffHeap;
-import org.sparsetune.internal.library.Isa;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.memory.MemoryBudget;
-import org.sparsetune.Options;
-import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-/** Shares the sources among threads. Each has scores of its own, and takes a batch whenever it is free. */
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Options;
+import org.sparsetune.internal.library.Isa;
+import org.sparsetune.internal.memory.MemoryBudget;
+import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.threads.Crew;
+
+/**
+ * Shares the sources among threads. Each has scores of its own, and takes a batch whenever it is
+ * free.
+ */
 public final class Sweeps {
   /** Below this, the machine's size is not worth looking up. */
   private static final long SMALL_BYTES = 128 << 20;
@@ -26,9 +30,9 @@ public final class Sweeps {
   private final int batches;
   private final AtomicInteger taken = new AtomicInteger();
   private final AtomicInteger done = new AtomicInteger();
-  
-/** Ends once path counts overflow the lanes, since those of other sources will too. */
-private volatile boolean usesLanes;
+
+  /** Ends once path counts overflow the lanes, since those of other sources will too. */
+  private volatile boolean usesLanes;
 
   private volatile boolean failed;
 
@@ -39,9 +43,15 @@ private volatile boolean usesLanes;
     sources = IntStream.of(vertices).map(vertex -> graph.label[vertex]).sorted().toArray();
     isa = Kernels.isa(options);
     usesLanes = isa != null && techniques.has(Techniques.Kind.LANES);
-    long bytes = (long) graph.vertices() * (Double.BYTES + (usesLanes ? LaneSweep.BYTES_PER_VERTEX : SingleSweep.BYTES_PER_VERTEX));
+    long bytes =
+        (long) graph.vertices()
+            * (Double.BYTES
+                + (usesLanes ? LaneSweep.BYTES_PER_VERTEX : SingleSweep.BYTES_PER_VERTEX));
     int wanted = Math.clamp(sources.length, 1, Crew.SHARED.members(options.threads()));
-    threads = bytes * wanted < SMALL_BYTES ? wanted : Math.clamp(MemoryBudget.machineBytes() / 3 / bytes, 1, wanted);
+    threads =
+        bytes * wanted < SMALL_BYTES
+            ? wanted
+            : Math.clamp(MemoryBudget.machineBytes() / 3 / bytes, 1, wanted);
     batchSize = Math.clamp(Math.ceilDiv(sources.length, threads), 1, LaneSweep.LANES);
     batches = Math.ceilDiv(sources.length, batchSize);
   }
@@ -53,11 +63,14 @@ private volatile boolean usesLanes;
     Crew.SHARED.run(
         (share, _) -> {
           try (Worker worker = new Worker()) {
-            for (int turn = 0, batch; !failed && (batch = nextBatch(share, turn)) < batches; turn++) {
+            for (int turn = 0, batch;
+                !failed && (batch = nextBatch(share, turn)) < batches;
+                turn++) {
               if (caller.isInterrupted()) {
                 throw new CancellationException("betweenness was interrupted");
               }
-              worker.add(batch * batchSize, Math.min(batchSize, sources.length - batch * batchSize));
+              worker.add(
+                  batch * batchSize, Math.min(batchSize, sources.length - batch * batchSize));
               double part = (double) done.incrementAndGet() / batches;
               if (Thread.currentThread().equals(caller)) {
                 progress.accept(part);
@@ -91,8 +104,10 @@ private volatile boolean usesLanes;
     void add(int from, int count) {
       if (usesLanes && isa != null) {
         lanes = lanes == null ? new LaneSweep(graph, scores.segment(), isa, techniques) : lanes;
-        if (lanes.add(sources, from, count)) { return; }
-usesLanes = false;
+        if (lanes.add(sources, from, count)) {
+          return;
+        }
+        usesLanes = false;
       }
       if (lanes != null) {
         lanes.close();

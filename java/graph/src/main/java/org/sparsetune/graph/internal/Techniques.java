@@ -1,9 +1,9 @@
 package org.sparsetune.graph.internal;
 
-import org.sparsetune.internal.memory.OffHeap;
 import java.util.EnumSet;
 import java.util.Set;
 import org.sparsetune.internal.memory.NativeMemory;
+import org.sparsetune.internal.memory.OffHeap;
 
 /** What makes betweenness fast. Only the benchmark leaves any out, to show what each adds. */
 public record Techniques(Set<Techniques.Kind> used) {

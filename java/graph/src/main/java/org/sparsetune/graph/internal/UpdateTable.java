@@ -1,14 +1,15 @@
 package org.sparsetune.graph.internal;
 
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import org.sparsetune.internal.threads.Crew;
+import java.util.stream.LongStream;
 import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.memory.NativeMemory;
 import org.sparsetune.internal.memory.OffHeap;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import org.sparsetune.internal.threads.Crew;
 
 /** The table of RandomAccess, in which word i starts as i. */
 public final class UpdateTable implements AutoCloseable {
@@ -29,7 +30,9 @@ public final class UpdateTable implements AutoCloseable {
     table = block.segment();
     Crew.SHARED.run(
         (task, _) -> {
-          for (long i = (long) task << LOG2_TASK, end = Math.min(words(), i + (1 << LOG2_TASK)); i < end; i++) {
+          for (long i = (long) task << LOG2_TASK, end = Math.min(words(), i + (1 << LOG2_TASK));
+              i < end;
+              i++) {
             table.setAtIndex(JAVA_LONG, i, i);
           }
         },
@@ -49,10 +52,12 @@ public final class UpdateTable implements AutoCloseable {
     Crew.SHARED.run(
         (task, _) -> {
           long[] starts = new long[queues];
-          Arrays.setAll(starts, queue -> UpdateStream.at(first + ((long) task * queues + queue) * steps));
+          Arrays.setAll(
+              starts, queue -> UpdateStream.at(first + ((long) task * queues + queue) * steps));
           if (inC) {
             try (Arena arena = Arena.ofConfined()) {
-              Abi.st_update_table(table, mask, arena.allocateFrom(JAVA_LONG, starts), queues, length, steps);
+              Abi.st_update_table(
+                  table, mask, arena.allocateFrom(JAVA_LONG, starts), queues, length, steps);
             }
           } else {
             LongStream.of(starts).forEach(start -> updateInJava(start, steps));
@@ -68,9 +73,15 @@ public final class UpdateTable implements AutoCloseable {
   /** Applies all updates as the specification's OpenMP loop does. It needs the native library. */
   public void updatePlainly() {
     long steps = 4 * words() / Abi.ST_PLAIN_STREAMS();
-    long[] starts = LongStream.range(0, Abi.ST_PLAIN_STREAMS()).map(stream -> UpdateStream.at(stream * steps)).toArray();
+    long[] starts =
+        LongStream.range(0, Abi.ST_PLAIN_STREAMS())
+            .map(stream -> UpdateStream.at(stream * steps))
+            .toArray();
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment words = arena.allocate((long) starts.length * Long.BYTES, 2 * OffHeap.ALIGNMENT).copyFrom(MemorySegment.ofArray(starts));
+      MemorySegment words =
+          arena
+              .allocate((long) starts.length * Long.BYTES, 2 * OffHeap.ALIGNMENT)
+              .copyFrom(MemorySegment.ofArray(starts));
       Abi.st_update_plainly(table, mask, words, steps, threads);
     }
   }

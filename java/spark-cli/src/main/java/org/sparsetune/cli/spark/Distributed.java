@@ -1,12 +1,12 @@
 package org.sparsetune.cli.spark;
 
-import java.util.SplittableRandom;
-import org.sparsetune.CsrMatrix;
 import java.util.Optional;
-import org.sparsetune.spark.SparkMatrix;
-import org.sparsetune.cli.Equations;
+import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.cli.Equations;
+import org.sparsetune.spark.SparkMatrix;
 
 /** A system whose matrix lies on the executors. */
 record Distributed(SparkMatrix operator) implements Equations {
@@ -27,7 +27,8 @@ record Distributed(SparkMatrix operator) implements Equations {
     double[] av = new double[u.length];
     operator.multiply(u, au);
     operator.multiply(v, av);
-    double difference = IntStream.range(0, u.length).mapToDouble(i -> u[i] * av[i] - v[i] * au[i]).sum();
+    double difference =
+        IntStream.range(0, u.length).mapToDouble(i -> u[i] * av[i] - v[i] * au[i]).sum();
     return Math.abs(difference) <= ROUNDING * DoubleStream.of(av).map(Math::abs).sum();
   }
 

@@ -1,53 +1,68 @@
 package org.sparsetune.cli.spark;
 
-import org.sparsetune.io.Generators;
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.io.IOException;
-import org.sparsetune.Backend;
-import org.sparsetune.Options;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Command;
-import org.sparsetune.cli.Common;
-import org.sparsetune.spark.SparkLoader;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import org.sparsetune.spark.SparkMatrix;
-import java.nio.file.Files;
-import org.sparsetune.cli.Solving;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Backend;
+import org.sparsetune.Options;
+import org.sparsetune.cli.Common;
 import org.sparsetune.cli.Main;
+import org.sparsetune.cli.Solving;
+import org.sparsetune.io.Generators;
+import org.sparsetune.spark.SparkLoader;
+import org.sparsetune.spark.SparkMatrix;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The {@code spark-solve} command, for the launcher and for {@code spark-submit}. */
-@Command(name = "spark-solve", description = "Solves A x = b on Apache Spark.", mixinStandardHelpOptions = true)
+@Command(
+    name = "spark-solve",
+    description = "Solves A x = b on Apache Spark.",
+    mixinStandardHelpOptions = true)
 public final class SparkSolveCommand implements Callable<Integer> {
   @Mixin private Common common = new Common();
   @Mixin private Solving solving = new Solving();
 
-  @Parameters(paramLabel = "MATRIX", description = "A matrix file, a generator, or Parquet with row, column and value from 0.")
+  @Parameters(
+      paramLabel = "MATRIX",
+      description = "A matrix file, a generator, or Parquet with row, column and value from 0.")
   private String source = "";
 
-  @Option(names = "--master", paramLabel = "URL", description = "Default: that of spark-submit, or else local[2].")
+  @Option(
+      names = "--master",
+      paramLabel = "URL",
+      description = "Default: that of spark-submit, or else local[2].")
   private @Nullable String master;
 
-  @Option(names = "--blocks", paramLabel = "N", description = "Blocks of rows (default: one for each task slot).")
+  @Option(
+      names = "--blocks",
+      paramLabel = "N",
+      description = "Blocks of rows (default: one for each task slot).")
   private @Nullable Integer blocks;
 
   @Option(names = "--backend", description = Common.BACKEND_HELP)
   private Backend backend = Backend.AUTO;
 
-  @Option(names = "--reproducible", description = "Give the bits of a reproducible solve on one machine.")
+  @Option(
+      names = "--reproducible",
+      description = "Give the bits of a reproducible solve on one machine.")
   private boolean reproducible;
 
-  @picocli.CommandLine.Spec private picocli.CommandLine.Model.@Nullable CommandSpec command;
+  @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
 
   SparkSolveCommand() {}
 
@@ -57,7 +72,9 @@ public final class SparkSolveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    SparkLoader loader = SparkMatrix.loader().options(Options.defaults().backend(backend).reproducible(reproducible));
+    SparkLoader loader =
+        SparkMatrix.loader()
+            .options(Options.defaults().backend(backend).reproducible(reproducible));
     loader = blocks == null ? loader : loader.blocks(blocks);
     solving.prepare(source, null);
     try (JavaSparkContext spark = start()) {
@@ -77,16 +94,28 @@ public final class SparkSolveCommand implements Callable<Integer> {
   }
 
   private JavaSparkContext start() throws IOException {
-    boolean threadsGiven = requireNonNull(command).commandLine().getParseResult().hasMatchedOption("--threads");
-    SparkConf settings = new SparkConf().setIfMissing("spark.app.name", "sparsetune");
-    settings.setMaster(master != null ? master : settings.get("spark.master", "local[" + (threadsGiven ? Options.defaults().threads(common.threads).threads() : 2) + "]"));
-    // Vectors of doubles hardly shrink.
-    settings.setIfMissing("spark.broadcast.compress", "false");
+    boolean threadsGiven =
+        requireNonNull(command).commandLine().getParseResult().hasMatchedOption("--threads");
+    SparkConf settings =
+        SparkMatrix.suit(new SparkConf()).setIfMissing("spark.app.name", "sparsetune");
+    settings.setMaster(
+        master != null
+            ? master
+            : settings.get(
+                "spark.master",
+                "local["
+                    + (threadsGiven ? Options.defaults().threads(common.threads).threads() : 2)
+                    + "]"));
+
     if (settings.get("spark.master").matches("local(\\[.*)?")) {
       // Nothing on the network has any business with an embedded Spark.
-      settings.setIfMissing("spark.ui.enabled", "false").setIfMissing("spark.driver.host", "127.0.0.1").setIfMissing("spark.driver.bindAddress", "127.0.0.1");
+      settings
+          .setIfMissing("spark.ui.enabled", "false")
+          .setIfMissing("spark.driver.host", "127.0.0.1")
+          .setIfMissing("spark.driver.bindAddress", "127.0.0.1");
     } else {
-      settings.setIfMissing("spark.jars", String.join(",", JavaSparkContext.jarOfClass(SparkSolveCommand.class)));
+      settings.setIfMissing(
+          "spark.jars", String.join(",", JavaSparkContext.jarOfClass(SparkSolveCommand.class)));
     }
     try {
       return new JavaSparkContext(settings);
@@ -102,7 +131,7 @@ public final class SparkSolveCommand implements Callable<Integer> {
     if (!source.matches("(?is).*\\.parquet/?") && !Files.isDirectory(Path.of(source))) {
       return loader.read(spark, source);
     }
-    org.apache.spark.sql.Dataset<org.apache.spark.sql.Row> entries;
+    Dataset<Row> entries;
     try {
       entries = SparkSession.builder().getOrCreate().read().parquet(source);
     } catch (Exception e) {

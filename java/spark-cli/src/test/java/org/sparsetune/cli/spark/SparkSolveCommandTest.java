@@ -1,20 +1,20 @@
 package org.sparsetune.cli.spark;
 
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.sparsetune.io.MatrixFiles;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.sparsetune.cli.Main;
+import org.sparsetune.io.MatrixFiles;
 
 @Timeout(180)
 class SparkSolveCommandTest {
@@ -22,22 +22,36 @@ class SparkSolveCommandTest {
 
   private static String run(int status, String... args) {
     StringWriter printed = new StringWriter();
-    assertThat(Main.run(new SparkSolveCommand(), args, new PrintWriter(printed), new PrintWriter(printed))).as(() -> printed.toString()).isEqualTo(status);
+    assertThat(
+            Main.run(
+                new SparkSolveCommand(), args, new PrintWriter(printed), new PrintWriter(printed)))
+        .as(() -> printed.toString())
+        .isEqualTo(status);
     return printed.toString();
   }
 
   @ParameterizedTest
   @CsvSource({"symmetric, 2 2, cg", "general, 2 2, bicgstab", "general, 3 2, lsqr"})
-  void picksAMethodAndWritesTheSolution(String symmetry, String shape, String method) throws IOException {
-    Path file = Files.writeString(folder.resolve("a.mtx"), "%%MatrixMarket matrix coordinate real " + symmetry + "\n" + shape + " 3\n1 1 4\n2 1 1\n2 2 3\n");
+  void picksAMethodAndWritesTheSolution(String symmetry, String shape, String method)
+      throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.mtx"),
+            "%%MatrixMarket matrix coordinate real "
+                + symmetry
+                + "\n"
+                + shape
+                + " 3\n1 1 4\n2 1 1\n2 2 3\n");
     Path x = folder.resolve("x.mtx");
-    assertThat(run(0, file.toString(), "--json", "--out", x.toString())).contains("\"converged\":true", "\"method\":\"" + method, "local[2]");
+    assertThat(run(0, file.toString(), "--json", "--out", x.toString()))
+        .contains("\"converged\":true", "\"method\":\"" + method, "local[2]");
     assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {1, 1}, within(1e-7));
   }
 
   @Test
   void refusesWhatItCannotDo() {
     assertThat(run(2, folder.resolve("missing.mtx").toString())).contains("missing.mtx");
-    assertThat(run(2, "gen:poisson3d:3", "--preconditioner", "ilu0")).contains("use jacobi or none");
+    assertThat(run(2, "gen:poisson3d:3", "--preconditioner", "ilu0"))
+        .contains("use jacobi or none");
   }
 }
