@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,7 @@ final class LayoutCommand implements Callable<Integer> {
                             "maps",
                             group.maps())
                         : Map.of("arrays", group.arrays(), "conflicts", group.conflicts()))
+            .map(group -> new TreeMap<String, Object>(group))
             .toList());
     fields.put("shared", analysis.shared());
     finish(report, analysis + "\n\nOne outer iteration");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,7 @@ final class EdgeList {
   private final List<String> names = new ArrayList<>();
   private final Batch edges = new Batch(Shape.Mirror.NONE);
   private boolean undirected;
+  private boolean hasHeader;
   private long linesSkipped;
   private char separator;
   private int columns;
@@ -67,7 +69,7 @@ final class EdgeList {
       throw source.error("the file has no edges");
     }
     // Vertices are numbered as they come, so an unannounced header would be vertices 0 and 1.
-    int dropped = header == GraphFile.HeaderRow.DETECT && columns > 0 && startsWithLabels() ? 2 : 0;
+    int dropped = header == GraphFile.HeaderRow.DETECT && !hasHeader && startsWithLabels() ? 2 : 0;
     CsrMatrix.Builder builder = CsrMatrix.builder(names.size() - dropped, names.size() - dropped);
     for (int k = dropped / 2; k < edges.size; k++) {
       builder.add(edges.rows[k] - dropped, edges.columns[k] - dropped, 1);
@@ -86,13 +88,32 @@ final class EdgeList {
     };
   }
 
-  private boolean startsWithLabels() {
-    return edges.size > 1
-        && edges.columns[0] == 1
-        && IntStream.range(0, names.size())
-            .allMatch(i -> NUMBER.matcher(names.get(i)).matches() == (i >= 2))
-        && IntStream.range(1, edges.size)
-            .allMatch(k -> Math.min(edges.rows[k], edges.columns[k]) >= 2);
+  /**
+   * Labels are two words that no other row has. Among numbers that settles it, but among names it
+   * does not.
+   */
+  private boolean startsWithLabels() throws MatrixFormatException {
+    boolean apart =
+        edges.size > 1
+            && edges.columns[0] == 1
+            && !isNumber(0)
+            && !isNumber(1)
+            && IntStream.range(1, edges.size)
+                .allMatch(k -> Math.min(edges.rows[k], edges.columns[k]) >= 2);
+    if (!apart || IntStream.range(2, names.size()).allMatch(this::isNumber)) {
+      return apart;
+    }
+    if (separator == ' ' || names.size() == 2 * edges.size) {
+      return false; // such files have no headers, or no name comes twice anyway
+    }
+    throw source.error(
+        "the first row, '"
+            + Fields.printable(names.get(0) + separator + names.get(1))
+            + "', may be a header or an edge; say which with --header present or absent");
+  }
+
+  private boolean isNumber(int vertex) {
+    return NUMBER.matcher(names.get(vertex)).matches();
   }
 
   private void readRows(BufferedReader text) throws IOException {
@@ -167,7 +188,7 @@ final class EdgeList {
         break;
       }
       if (separator != ' ' || !cell.isBlank()) {
-        cells.add(cell.strip());
+        cells.add(Normalizer.normalize(cell.strip(), Normalizer.Form.NFC));
       }
     }
     while (!cells.isEmpty() && cells.getLast().isEmpty()) {
@@ -181,7 +202,8 @@ final class EdgeList {
   private void addRow(List<String> cells, long line) throws MatrixFormatException {
     if (columns == 0) {
       columns = cells.size();
-      if (takesAsHeader(cells)) {
+      hasHeader = takesAsHeader(cells);
+      if (hasHeader) {
         return;
       }
     }

@@ -30,7 +30,10 @@ public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String
 
   /** Whether an edge list's first row names its columns. */
   public enum HeaderRow {
-    /** It does if it says so, as in "source,target", or if it alone holds no numbers. */
+    /**
+     * It does if it says so, as in "source,target", or if it alone holds no numbers. A doubtful row
+     * is an error.
+     */
     DETECT,
     PRESENT,
     ABSENT

@@ -78,7 +78,8 @@ class GraphFileTest {
         "# c/a b/c! line 3: expected the two ends",
         "a b/New York c! line 2: this row has 3 columns",
         "a,b/\"c,d! not closed",
-        "# c! no edges"
+        "# c! no edges",
+        "who,friend/a,b/b,c! may be a header or an edge"
       })
   void errorsNameTheCause(String lines, String message) {
     assertThatThrownBy(() -> read(lines.replace('/', '\n')))
