@@ -297,6 +297,13 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>toolchain/consumer/src/**/*.java</include>
+                </includes>
+                <excludes>
+                  <exclude>src/generated/**</exclude>
+                </excludes>
                 <googleJavaFormat>
                   <version>1.36.1</version>
                 </googleJavaFormat>

@@ -28,6 +28,14 @@
       <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-io</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-layout</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

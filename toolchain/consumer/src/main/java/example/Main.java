@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.sparsetune.Plan;
+import org.sparsetune.graph.Betweenness;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.layout.Localisation;
+import org.sparsetune.layout.Program;
 import org.sparsetune.solver.Solver;
 
 /** Writes, reads and solves a system, and fails unless the named back end gives the solution. */
@@ -26,6 +29,11 @@ public final class Main {
           || !Arrays.stream(x).allMatch(value -> Math.abs(value - 1) < 1e-6)) {
         throw new AssertionError("expected a solution of ones from " + args[0]);
       }
+    }
+    double[] cube = Betweenness.of(Generators.generate("gen:poisson3d:2")).compute().scores();
+    Program loops = Program.parse("double A[9]; parallel for (i = 0; i < 9; i++) A[i] = i;");
+    if (Math.abs(cube[0] - 5) > 1e-9 || !Localisation.of(loops).localisable()) {
+      throw new AssertionError("the graph or the layout module gave a wrong answer");
     }
   }
 }

@@ -3,6 +3,7 @@ package org.sparsetune.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.GsonBuilder;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -71,15 +72,25 @@ public final class Common {
       throw new FileSystemException(output.toString(), null, "is a folder, not a file");
     }
     for (Object input : inputs) {
-      Path file = Path.of(String.valueOf(input));
-      if (input != null
-          && Files.isRegularFile(output)
-          && Files.exists(file)
-          && Files.isSameFile(file, output)) {
+      if (input != null && isSameFile(new File(input.toString()), output)) {
         throw new FileSystemException(
-            output.toString(), null, "is also an input, and would be lost");
+            output.toString(), null, "is also an input or another output, and would be lost");
       }
     }
+  }
+
+  /** A {@link File}, since the name of a generator or a URL is no valid path everywhere. */
+  private static boolean isSameFile(File other, Path output) throws IOException {
+    if (!Files.exists(output)) {
+      return other
+          .getAbsoluteFile()
+          .toURI()
+          .normalize()
+          .equals(output.toFile().getAbsoluteFile().toURI().normalize());
+    }
+    return Files.isRegularFile(output)
+        && other.exists()
+        && Files.isSameFile(other.toPath(), output);
   }
 
   public void progress(String message) {

@@ -66,6 +66,9 @@ class ReportTest {
     assertThat(Outcome.inProcess("tune", file, "--report", file).err())
         .contains("is also an input");
     assertThat(Outcome.inProcess("solve", file, "--out", file).status()).isEqualTo(2);
+    Path fresh = folder.resolve("x");
+    assertThat(Outcome.inProcess("solve", file, "--out", fresh, "--report", fresh).status())
+        .isEqualTo(2);
     assertThat(MatrixFiles.read(file).nonzeros()).isEqualTo(32);
   }
 }

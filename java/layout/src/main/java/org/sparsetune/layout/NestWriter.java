@@ -1,11 +1,9 @@
 package org.sparsetune.layout;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
 
 /**
  * Writes one parallel nest for a layout. Iteration {@code r} of a bank's block is steady if all its
@@ -16,8 +14,6 @@ import java.util.stream.LongStream;
  */
 final class NestWriter {
   private static final String ROW = "r$";
-  private static final int MOST_UNROLLED_TRIPS = 8;
-  private static final int MOST_UNROLLED_STATEMENTS = 64;
 
   /** Of each row, over all of a thread's banks. */
   private static final int TILE_DOUBLES = 1024;
@@ -42,7 +38,6 @@ final class NestWriter {
   private final Loop nest;
 
   private final List<Loop> around;
-  private boolean tiled;
 
   NestWriter(Code code, DataLayout layout, Loop loop, List<Loop> outer, int width) {
     this.code = code;
@@ -60,7 +55,7 @@ final class NestWriter {
             Affine.of(0),
             Affine.of(strip.block()),
             true,
-            unrolled(Node.with(loop.body(), Map.of(loop.variable(), index))));
+            Unrolling.of(Node.with(loop.body(), Map.of(loop.variable(), index))));
     around =
         new Loop(
                 loop.line(),
@@ -70,34 +65,6 @@ final class NestWriter {
                 false,
                 List.of())
             .within(outer);
-  }
-
-  /**
-   * Unrolls short inner loops, such as a filter's, so that the long one around them is innermost.
-   */
-  private static List<Node> unrolled(List<Node> nodes) {
-    List<Node> result = new ArrayList<>();
-    for (Node node : nodes) {
-      if (!(node instanceof Loop given)) {
-        result.add(node);
-        continue;
-      }
-      Loop loop = given.withBody(unrolled(given.body()));
-      Affine trips = loop.end().plus(-1, loop.first());
-      if (trips.isConstant()
-          && trips.constant() <= MOST_UNROLLED_TRIPS
-          && trips.constant() * loop.body().size() <= MOST_UNROLLED_STATEMENTS
-          && loop.inner().findAny().isEmpty()) {
-        LongStream.range(0, trips.constant())
-            .forEach(
-                trip ->
-                    result.addAll(
-                        Node.with(loop.body(), Map.of(loop.variable(), loop.first().plus(trip)))));
-      } else {
-        result.add(loop);
-      }
-    }
-    return result;
   }
 
   void write() {
@@ -123,6 +90,7 @@ final class NestWriter {
           code.line("const int64_t my_first_r" + part.formatted("my.part"));
           code.line("const int64_t my_end_r" + part.formatted("(my.part + 1)"));
           code.line("/* Steady. */");
+          Optional<Loop> tiled = loopToTile(steady, range);
           Runnable rows =
               () ->
                   code.block(
@@ -131,26 +99,8 @@ final class NestWriter {
                           "larger(" + from + ", my_first_r)",
                           "smaller(" + to + ", my_end_r)",
                           step),
-                      () -> {
-                        code.line(
-                            "const int64_t first_bank = larger(my.first_bank, span.first_bank + (r < span.first_r));");
-                        code.line(
-                            "const int64_t end_bank = smaller(my.end_bank, span.end_bank + (r + "
-                                + step
-                                + " <= span.end_r));");
-                        writeSteady(steady, units);
-                      });
-          if (range[1] - range[0] < strip.block()
-              && layout.length() <= MOST_TILED_DOUBLES
-              && nest.body().size() == 1
-              && nest.body().getFirst() instanceof Loop row
-              && row.first().isConstant()
-              && row.end().isConstant()
-              && unitsOf(row, nest.within(around), steady).isPresent()) {
-            writeInTiles(row, rows);
-          } else {
-            rows.run();
-          }
+                      () -> writeSteady(steady, units, step, tiled.isPresent()));
+          tiled.ifPresentOrElse(row -> writeInTiles(row, rows), rows);
           code.line("/* Boundary. */");
           code.block(
               Code.header("bank", "my.first_bank", "my.end_bank", 1),
@@ -163,6 +113,21 @@ final class NestWriter {
    * A stencil reads each row several times, and the rows of all of a thread's banks must fit L1 for
    * that.
    */
+  private Optional<Loop> loopToTile(Addresses steady, long[] range) {
+    boolean hasHalo = range[1] - range[0] < strip.block();
+    return hasHalo
+            && layout.length() <= MOST_TILED_DOUBLES
+            && nest.body().size() == 1
+            && nest.body().getFirst() instanceof Loop row
+            && row.first().isConstant()
+            && row.end().isConstant()
+            && new BodyWriter(code, steady, width, Runnable::run, true)
+                .unitsOf(row, nest.within(around))
+                .isPresent()
+        ? Optional.of(row)
+        : Optional.empty();
+  }
+
   private void writeInTiles(Loop row, Runnable rows) {
     int unit = layout.banks.unit();
     code.line(
@@ -173,7 +138,7 @@ final class NestWriter {
             + " / (my.end_bank - my.first_bank) & -"
             + unit
             + ");");
-    tiled = true;
+
     code.block(
         "for (int64_t tile = "
             + (row.first().constant() & -unit)
@@ -181,7 +146,6 @@ final class NestWriter {
             + row.end()
             + "; tile += tile_length)",
         rows);
-    tiled = false;
   }
 
   /**
@@ -209,7 +173,13 @@ final class NestWriter {
     return range;
   }
 
-  private void writeSteady(Addresses steady, Optional<UnitWriter> units) {
+  private void writeSteady(Addresses steady, Optional<UnitWriter> units, int step, boolean tiled) {
+    code.line(
+        "const int64_t first_bank = larger(my.first_bank, span.first_bank + (r < span.first_r));");
+    code.line(
+        "const int64_t end_bank = smaller(my.end_bank, span.end_bank + (r + "
+            + step
+            + " <= span.end_r));");
     Consumer<Runnable> eachBank =
         body -> code.block(Code.header("bank", "first_bank", "end_bank", 1), body);
     if (units.isPresent()) {
@@ -217,9 +187,9 @@ final class NestWriter {
     } else if (nest.inner()
         .flatMap(Loop::constraints)
         .anyMatch(bound -> bound.coefficient(Addresses.BANK) != 0)) {
-      eachBank.accept(() -> writeBody(nest.body(), nest.within(around), steady, Runnable::run));
+      eachBank.accept(() -> writeBody(steady, Runnable::run, tiled));
     } else {
-      writeBody(nest.body(), nest.within(around), steady, eachBank);
+      writeBody(steady, eachBank, tiled);
     }
   }
 
@@ -247,93 +217,11 @@ final class NestWriter {
         () -> {
           code.block(
               "if (r == steady_first && r < steady_end)", () -> code.line("r = steady_end - 1;"));
-          code.block(
-              "else",
-              () ->
-                  writeBody(
-                      nest.body(), nest.within(around), new Addresses(layout), Runnable::run));
+          code.block("else", () -> writeBody(new Addresses(layout), Runnable::run, false));
         });
   }
 
-  private void writeBody(
-      List<Node> nodes, List<Loop> loops, Addresses addresses, Consumer<Runnable> eachBank) {
-    for (Node node : nodes) {
-      if (!(node instanceof Loop loop)) {
-        eachBank.accept(() -> code.plain(List.of(node), addresses::element));
-        continue;
-      }
-      Optional<UnitWriter> units = unitsOf(loop, loops, addresses);
-      if (units.isPresent()) {
-        writeInUnits(loop, units.get(), addresses, eachBank);
-      } else {
-        code.block(
-            Code.header(loop),
-            () -> writeBody(loop.body(), loop.within(loops), addresses, eachBank));
-      }
-    }
-  }
-
-  private Optional<UnitWriter> unitsOf(Loop loop, List<Loop> loops, Addresses addresses) {
-    boolean independent =
-        loop.inner().findAny().isEmpty()
-            && (loop.parallel() || Legality.carriedBy(loop, loops).isEmpty());
-    return UnitWriter.of(code, addresses, loop, width, independent);
-  }
-
-  private void writeInUnits(
-      Loop loop, UnitWriter units, Addresses addresses, Consumer<Runnable> eachBank) {
-    int unit = layout.banks.unit();
-    String variable = Code.of(Affine.of(loop.variable()));
-    if (loop.first().isConstant() && loop.end().isConstant()) {
-      writeInKnownUnits(loop, units, eachBank);
-      return;
-    }
-    Runnable single = () -> eachBank.accept(() -> code.plain(loop.body(), addresses::element));
-    code.block(
-        "",
-        () -> {
-          code.line(
-              "const int64_t head_end = smaller("
-                  + Code.of(loop.end())
-                  + ", ("
-                  + Code.of(loop.first().plus(unit - 1))
-                  + ") & -"
-                  + unit
-                  + ");");
-          code.line(
-              "const int64_t tail_first = larger(head_end, ("
-                  + Code.of(loop.end())
-                  + ") & -"
-                  + unit
-                  + ");");
-          code.block(Code.header(variable, Code.of(loop.first()), "head_end", 1), single);
-          code.block(
-              Code.header(variable, "head_end", "tail_first", unit),
-              () -> eachBank.accept(units::write));
-          code.block(Code.header(variable, "tail_first", Code.of(loop.end()), 1), single);
-        });
-  }
-
-  /**
-   * With constant bounds, the first and the last unit are also written for just the iterations that
-   * they hold.
-   */
-  private void writeInKnownUnits(Loop loop, UnitWriter units, Consumer<Runnable> eachBank) {
-    int unit = layout.banks.unit();
-    String variable = Code.of(Affine.of(loop.variable()));
-    long last = loop.end().constant();
-    for (long from = loop.first().constant(), to; from < last; from = to) {
-      long start = from & -unit;
-      to = from == start && last - start >= unit ? last & -unit : Math.min(last, start + unit);
-      int firstLane = (int) (from - start);
-      int endLane = (int) Math.min(unit, to - start);
-      code.block(
-          Code.header(
-              variable,
-              tiled ? "larger(" + start + ", tile)" : String.valueOf(start),
-              tiled ? "smaller(" + to + ", tile + tile_length)" : String.valueOf(to),
-              unit),
-          () -> eachBank.accept(() -> units.write(firstLane, endLane)));
-    }
+  private void writeBody(Addresses addresses, Consumer<Runnable> eachBank, boolean tiled) {
+    new BodyWriter(code, addresses, width, eachBank, tiled).write(nest.body(), nest.within(around));
   }
 }
