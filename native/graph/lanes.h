@@ -29,7 +29,6 @@ struct pipeline {
   const struct st_sweep *sweep;
   const int32_t *start;
   const int32_t *neighbours;
-  const struct visit *block;
   struct visit *end; /* of the visits so far */
   struct hit hits[2 * HITS + MOST_AHEAD];
   vec8 sums[BLOCK];
@@ -60,7 +59,8 @@ INLINE void pull_hits(struct pipeline *line, ptrdiff_t count, ptrdiff_t ahead) {
 }
 
 /* Adds the visits' counts to their hits', and lists each vertex that is hit for the first time. */
-INLINE void push_hits(struct pipeline *line, ptrdiff_t count, ptrdiff_t ahead) {
+INLINE void push_hits(struct pipeline *line, const struct visit *block, ptrdiff_t count,
+                      ptrdiff_t ahead) {
   struct st_sweep sweep = *line->sweep;
   struct visit *end = line->end;
   for (ptrdiff_t h = 0; h < count; h++) {
@@ -71,7 +71,7 @@ INLINE void push_hits(struct pipeline *line, ptrdiff_t count, ptrdiff_t ahead) {
     end->vertex = hit.vertex;
     end += before == 0;
     real *to = counts_of(&sweep, hit.vertex);
-    vec8 given = vec8_load(counts_of(&sweep, line->block[hit.slot].vertex));
+    vec8 given = vec8_load(counts_of(&sweep, block[hit.slot].vertex));
     /* Other lanes still hold what an earlier sweep left. */
     vec8_store(to, vec8_add(vec8_keep(vec8_load(to), before | sweep.seen[hit.vertex]),
                             vec8_keep(given, hit.lanes)));
@@ -79,13 +79,13 @@ INLINE void push_hits(struct pipeline *line, ptrdiff_t count, ptrdiff_t ahead) {
   line->end = end;
 }
 
-INLINE void drain(bool pushes, struct pipeline *line, ptrdiff_t count) {
+INLINE void drain(bool pushes, struct pipeline *line, const struct visit *block, ptrdiff_t count) {
   ptrdiff_t ahead = line->sweep->ahead < MOST_AHEAD ? line->sweep->ahead : MOST_AHEAD;
   for (ptrdiff_t h = 0; h < ahead && h < count; h++) {
     __builtin_prefetch(counts_of(line->sweep, line->hits[h].vertex));
   }
   if (count > 0) {
-    pushes ? push_hits(line, count, ahead) : pull_hits(line, count, ahead);
+    pushes ? push_hits(line, block, count, ahead) : pull_hits(line, count, ahead);
   }
 }
 
@@ -98,7 +98,7 @@ INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit 
   const int32_t *neighbours = line->neighbours;
   bool prefetches = line->sweep->ahead > 0;
   ptrdiff_t count = 0;
-  line->block = block;
+
   for (ptrdiff_t slot = 0; slot < size; slot++) {
     if (prefetches && slot + 2 * VISITS_AHEAD < size) {
       __builtin_prefetch(start + block[slot + 2 * VISITS_AHEAD].vertex);
@@ -117,7 +117,7 @@ INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit 
         count += lanes != 0;
       }
       if (count >= HITS) {
-        drain(pushes, line, count);
+        drain(pushes, line, block, count);
         count = 0;
       }
     }
@@ -125,5 +125,5 @@ INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit 
       __builtin_prefetch(counts_of(line->sweep, visit.vertex));
     }
   }
-  drain(pushes, line, count);
+  drain(pushes, line, block, count);
 }

@@ -48,7 +48,7 @@ static void pull_level(struct pipeline *line, struct level level, unsigned live)
   line->start = sweep->in_start;
   line->neighbours = sweep->in_neighbours;
   mark(sweep, level, UINT8_MAX);
-  struct visit block[BLOCK];
+  struct visit block[BLOCK] = {{0}};
   for (int32_t vertex = 0; vertex < sweep->vertices;) {
     ptrdiff_t size = 0;
     for (; size < BLOCK && vertex < sweep->vertices; vertex++) {
