@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>org.sparsetune</groupId>
@@ -17,7 +17,7 @@
 
   <name>sparsetune-parent</name>
   <url>${sparsetune.url}</url>
-  <scm>
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
     <url>${sparsetune.url}</url>
     <connection>scm:git:${sparsetune.url}</connection>
   </scm>

@@ -176,7 +176,21 @@ final class BetweennessCommand implements Callable<Integer> {
     }
     Map<Integer, Double> expected = new HashMap<>();
     Map<Integer, Double> adapted = new HashMap<>();
-    double theirs = seconds(() -> expected.putAll(new BetweennessCentrality<>(graph).getScores()));
+    double theirs;
+    try {
+      theirs =
+          seconds(
+              () ->
+                  expected.putAll(
+                      new BetweennessCentrality<>(
+                              graph,
+                              false,
+                              BetweennessCentrality.OverflowStrategy.THROW_EXCEPTION_ON_OVERFLOW)
+                          .getScores()));
+    } catch (ArithmeticException e) {
+      System.out.println("  not compared: JGraphT's 64-bit path counts overflow");
+      return true;
+    }
     double ours = seconds(() -> adapted.putAll(new JGraphTBetweenness<>(graph).getScores()));
     double worst =
         expected.entrySet().stream()

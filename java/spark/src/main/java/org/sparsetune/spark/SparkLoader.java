@@ -85,7 +85,7 @@ public final class SparkLoader {
 
   /**
    * Reads a file on any file system that all executors see. They share an uncompressed Matrix
-   * Market file in coordinate form. Any other format of {@link MatrixFiles} must fit one executor.
+   * Market file in coordinate form. Any other format of {@code MatrixFiles} must fit one executor.
    *
    * @throws MatrixFormatException if the content is wrong
    */
