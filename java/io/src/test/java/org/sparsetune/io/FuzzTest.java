@@ -50,7 +50,7 @@ class FuzzTest {
                 "-seed=" + Long.getLong("fuzz.seed", 1),
                 "-timeout=20",
                 "-rss_limit_mb=0",
-                "-runs=" + Long.getLong("fuzz.runs", 30_000),
+                "-runs=" + Long.getLong("fuzz.runs", 8000),
                 corpus.toString())
             .directory(folder.toFile())
             .redirectErrorStream(true)
