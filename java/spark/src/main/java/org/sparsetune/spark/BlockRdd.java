@@ -49,12 +49,6 @@ final class BlockRdd extends PlacedRdd<TunedBlock> {
                 firstRows[block],
                 firstRows[block + 1] - firstRows[block],
                 cols,
-                tuning.with(
-                    Math.max(
-                        1,
-                        (int)
-                            Math.round(
-                                Double.parseDouble(
-                                    SparkEnv.get().conf().get("spark.task.cpus", "1")))))));
+                tuning.with(SparkEnv.get().conf())));
   }
 }

@@ -140,7 +140,7 @@ public final class SparkLoader {
                 chunks.treeAggregate(
                     new Census((int) rows, (int) cols), Census::add, Census::merge));
     lineCheck.accept(census.lines);
-    double taskCores = Math.max(1, chunks.context().getConf().getDouble("spark.task.cpus", 1));
+    double taskCores = Tuning.taskCores(chunks.context().getConf());
     int slots = Math.max(1, (int) (chunks.context().defaultParallelism() / taskCores));
     int[] firstRows =
         census.cut(

@@ -13,6 +13,7 @@ import org.roaringbitmap.BatchIterator;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.sparsetune.Backend;
+import org.sparsetune.Explanation;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
@@ -66,13 +67,14 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
 
   private static Block describe(TunedBlock block) {
     Plan plan = block.plan;
+    Explanation explanation = plan.explanation();
     return new Block(
         block.firstRow,
         plan.rows(),
         plan.matrix().nonzeros(),
         plan.cols(),
-        plan.explanation().recipe(),
-        plan.explanation().backend());
+        explanation.recipe(),
+        explanation.backend());
   }
 
   /**

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.backend;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -98,14 +96,7 @@ public final class ManyVectors implements AutoCloseable {
       old = null;
     }
     OffHeap copy = old == null ? NativeMemory.allocate(bytes) : old;
-    new Passes(used)
-        .run(
-            x.length,
-            (from, to) -> {
-              MemorySegment.copy(
-                  x, from, copy.segment(), JAVA_DOUBLE, (long) from * Double.BYTES, to - from);
-              return 0;
-            });
+    new Passes(used).copy(MemorySegment.ofArray(x), copy.segment());
     return copy;
   }
 

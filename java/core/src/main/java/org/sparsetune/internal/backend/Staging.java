@@ -28,22 +28,10 @@ final class Staging implements AutoCloseable {
     return yBlock.segment();
   }
 
-  /** Copies in pieces, since one long copy would hold up a collection too. */
   void copy(MemorySegment source, MemorySegment target) {
-    Passes.Pass piece =
-        (from, to) -> {
-          MemorySegment.copy(
-              source,
-              (long) from * Double.BYTES,
-              target,
-              (long) from * Double.BYTES,
-              (long) (to - from) * Double.BYTES);
-          return 0;
-        };
     // A confined segment takes only its owner's thread.
     boolean shared = NativeCall.isShared(source) && NativeCall.isShared(target);
-    (shared ? passes : new Passes(1))
-        .run((int) (Math.min(source.byteSize(), target.byteSize()) / Double.BYTES), piece);
+    (shared ? passes : new Passes(1)).copy(source, target);
   }
 
   @Override

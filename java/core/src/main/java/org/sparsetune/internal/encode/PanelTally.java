@@ -11,19 +11,22 @@ public record PanelTally(int firstRow, int rows, Map<Layout, Long> entries) {
     this(firstRow, rows, new EnumMap<>(Layout.class));
   }
 
-  /** Tiles that read the work buffer span panels, so {@link #close} accounts for them. */
+  /**
+   * Tiles that read the work buffer span panels, so {@link #countRestAsPacked} accounts for them.
+   */
   void count(Tile tile) {
     if (!tile.has(Tile.FROM_WORK) && tile.entries() > 0) {
       entries.merge(tile.layout(), (long) tile.entries(), Long::sum);
     }
   }
 
-  void close(long size, boolean packs) {
+  /** Counts as packed whatever no tile has claimed of {@code size} entries. */
+  void countRestAsPacked(long size) {
     long rest = size;
     for (long counted : entries.values()) {
       rest -= counted;
     }
-    if (packs && rest > 0) {
+    if (rest > 0) {
       entries.put(Layout.PACK, rest);
     }
   }

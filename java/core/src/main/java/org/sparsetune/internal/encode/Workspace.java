@@ -65,7 +65,9 @@ public final class Workspace {
       tally = open;
       action.accept(panel);
       tally = null;
-      open.close(panel.size, packs);
+      if (packs) {
+        open.countRestAsPacked(panel.size);
+      }
       tallies.add(open);
     }
   }

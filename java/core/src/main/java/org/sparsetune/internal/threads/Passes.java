@@ -1,5 +1,7 @@
 package org.sparsetune.internal.threads;
 
+import java.lang.foreign.MemorySegment;
+
 /**
  * Passes over vectors, in chunks that fit L1. The chunks are the same for any number of threads,
  * and so are the sums. One pass runs at a time.
@@ -51,6 +53,17 @@ public final class Passes implements Crew.Job {
     for (int chunk = (int) (chunks * task / tasks); chunk < chunks * (task + 1) / tasks; chunk++) {
       sums[chunk] = pass.over(chunk * CHUNK, (int) Math.min(length, (chunk + 1L) * CHUNK));
     }
+  }
+
+  /** Copies as many doubles as both hold. One long copy would hold up a garbage collection. */
+  public void copy(MemorySegment source, MemorySegment target) {
+    run(
+        (int) (Math.min(source.byteSize(), target.byteSize()) / Double.BYTES),
+        (from, to) -> {
+          long at = (long) from * Double.BYTES;
+          MemorySegment.copy(source, at, target, at, (long) (to - from) * Double.BYTES);
+          return 0;
+        });
   }
 
   public double dot(double[] a, double[] b) {

@@ -18,14 +18,14 @@ final class LaneSweep implements AutoCloseable {
   static final int BYTES_PER_VERTEX = LANES * Double.BYTES + 2 + (LANES + 1) * Long.BYTES;
 
   private final Isa isa;
-  private final int vertices;
+
   private final OffHeap block;
   private final MemorySegment struct;
   private final MemorySegment batch;
 
   LaneSweep(Graph graph, MemorySegment scores, Isa isa, Techniques techniques) {
     this.isa = isa;
-    vertices = graph.vertices();
+    int vertices = graph.vertices();
     long counts = (long) vertices * LANES * Double.BYTES;
     long marks = OffHeap.align(vertices);
     long header = OffHeap.align(st_sweep.sizeof() + LANES * Integer.BYTES);
