@@ -131,6 +131,25 @@ public final class CsrMatrix {
   }
 
   /**
+   * Returns whether each a[i][j] differs from a[j][i] by at most the tolerance times the larger of
+   * |a[i][j]| and √|a[i][i] a[j][j]|. The latter admits entries that cancelled to mere rounding.
+   */
+  public boolean isSymmetric(double relativeTolerance) {
+    double[] roots = Arrays.stream(diagonal()).map(d -> Math.sqrt(Math.abs(d))).toArray();
+    for (int row = 0; row < rows() && rows() == cols(); row++) {
+      for (long k = storage.rowStart(row); k < storage.rowStart(row + 1); k++) {
+        int column = storage.column(k);
+        double gap = Math.abs(storage.value(k) - get(/* row= */ column, /* column= */ row));
+        double size = Math.max(Math.abs(storage.value(k)), roots[row] * roots[column]);
+        if (!(gap <= relativeTolerance * size)) {
+          return false;
+        }
+      }
+    }
+    return rows() == cols();
+  }
+
+  /**
    * Returns a matrix with this pattern and new values: one for each entry that this matrix was made
    * from, in that order. Duplicates are summed again, and a triangle is mirrored again.
    */
