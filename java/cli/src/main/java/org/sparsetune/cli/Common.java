@@ -72,21 +72,28 @@ public final class Common {
       throw new FileSystemException(output.toString(), null, "is a folder, not a file");
     }
     for (Object input : inputs) {
-      if (input != null && isSameFile(new File(input.toString()), output)) {
+      if (input == null) {
+        continue;
+      }
+      // A File, since the name of a generator or a URL is no valid Path on every system.
+      File other = new File(input.toString().replaceFirst("^file:(//(?=/))?", ""));
+      if (isSameFile(other, output)) {
         throw new FileSystemException(
             output.toString(), null, "is also an input or another output, and would be lost");
+      }
+      if (other.isDirectory()
+          && Files.isRegularFile(output)
+          && output.toRealPath().startsWith(other.toPath().toRealPath())) {
+        throw new FileSystemException(
+            output.toString(), null, "is part of the input " + input + ", and would be lost");
       }
     }
   }
 
-  /** A {@link File}, since the name of a generator or a URL is no valid path everywhere. */
+  /** Sees through links. A device or a pipe is never replaced, so it may serve twice. */
   private static boolean isSameFile(File other, Path output) throws IOException {
     if (!Files.exists(output)) {
-      return other
-          .getAbsoluteFile()
-          .toURI()
-          .normalize()
-          .equals(output.toFile().getAbsoluteFile().toURI().normalize());
+      return other.getCanonicalFile().equals(output.toFile().getCanonicalFile());
     }
     return Files.isRegularFile(output)
         && other.exists()

@@ -27,7 +27,7 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Common.checkOutput(output);
+    Common.checkOutput(output, source);
     CsrMatrix matrix = common.load(source).matrix();
     common.progress("writing " + output);
     MatrixFiles.write(output, matrix);

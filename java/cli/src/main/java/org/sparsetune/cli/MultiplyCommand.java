@@ -26,7 +26,7 @@ final class MultiplyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(1);
-    Common.checkOutput(output, arguments.matrix);
+    Common.checkOutput(output, arguments.matrix, arguments.model, input);
     double[] x = MatrixFiles.readVector(input);
     CsrMatrix matrix = arguments.load(common).matrix();
     try (Plan plan = Plan.tune(matrix, options)) {

@@ -35,7 +35,7 @@ final class PlanArguments {
       names = "--model",
       paramLabel = "FILE",
       description = "A selector model that you trained.")
-  private @Nullable Path model;
+  @Nullable Path model;
 
   Options options(Common common) throws IOException {
     return Options.defaults()

@@ -29,7 +29,7 @@ final class TuneCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(calls);
-    Common.checkOutput(page, arguments.matrix);
+    Common.checkOutput(page, arguments.matrix, arguments.model);
     MatrixFile file = arguments.load(common);
     long start = System.nanoTime();
     try (Plan plan = Plan.tune(file.matrix(), options)) {

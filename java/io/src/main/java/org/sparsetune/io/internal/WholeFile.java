@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
-/** Writes a file so that a failure never leaves half of it in place of a good one. */
+/** Writes a file whole or not at all: a failure or a signal leaves the folder as it was. */
 public final class WholeFile {
+  private static final String DRAFT_PREFIX = ".sparsetune-" + UUID.randomUUID() + "-";
+
   public interface Content {
     void writeTo(OutputStream bytes) throws IOException;
   }
@@ -32,9 +36,9 @@ public final class WholeFile {
     if (!Files.isDirectory(requireNonNull(target.getParent()))) {
       throw new FileSystemException(file.toString(), null, "its folder does not exist");
     }
-    Path draft = target.resolveSibling(".sparsetune-" + UUID.randomUUID() + ".part");
+    Path draft = createDraft(target);
     try {
-      try (OutputStream bytes = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
+      try (OutputStream bytes = Files.newOutputStream(draft, StandardOpenOption.WRITE)) {
         if (Files.exists(target)
             && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
           Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
@@ -46,8 +50,29 @@ public final class WholeFile {
         written.force(true);
       }
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
+    } catch (IOException | RuntimeException | Error e) {
+      // Only on failure: after the move, the name may belong to another thread's draft.
       Files.deleteIfExists(draft);
+      throw e;
+    }
+  }
+
+  /**
+   * Creates an empty file beside the target, which the JVM deletes if it ends first, as on SIGTERM
+   * or Ctrl-C. That happens after the program's own shutdown hooks, so they can still finish a
+   * write. The JVM never forgets such a name, so each draft takes the first one that is free.
+   */
+  private static Path createDraft(Path target) throws IOException {
+    for (int number = 0; ; number++) {
+      Path draft = target.resolveSibling(DRAFT_PREFIX + number + ".part");
+      if (draft.getFileSystem().equals(FileSystems.getDefault())) {
+        draft.toFile().deleteOnExit();
+      }
+      try {
+        return Files.createFile(draft);
+      } catch (FileAlreadyExistsException _) {
+        // Another thread is writing to this folder.
+      }
     }
   }
 }
