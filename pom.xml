@@ -169,6 +169,26 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
+          <executions>
+            <execution>
+              <id>licence</id>
+              <phase>process-resources</phase>
+              <goals>
+                <goal>copy-resources</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+                <resources>
+                  <resource>
+                    <directory>${maven.multiModuleProjectDirectory}</directory>
+                    <includes>
+                      <include>LICENSE</include>
+                    </includes>
+                  </resource>
+                </resources>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -201,6 +221,11 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <properties>
+              <configurationParameters>jqwik.database=target/jqwik-database</configurationParameters>
+            </properties>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -216,6 +241,7 @@
           <version>1.8.0</version>
           <configuration>
             <flattenMode>ossrh</flattenMode>
+            <updatePomFile>true</updatePomFile>
             <outputDirectory>${project.build.directory}</outputDirectory>
           </configuration>
           <executions>

@@ -13,6 +13,18 @@
   <name>sparsetune</name>
   <description>Sparse matrices and tuned plans that multiply them by vectors</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+    <license>
+      <name>GPL-3.0-or-later WITH GCC-exception-3.1</name>
+      <url>https://www.gnu.org/licenses/gcc-exception-3.1.html</url>
+      <comments>Applies only to libgomp, GCC's OpenMP runtime, which the native code includes.</comments>
+    </license>
+  </licenses>
+
   <build>
     <resources>
       <resource>
