@@ -137,21 +137,37 @@ public final class Betweenness {
    */
   public Centrality compute() {
     try (Graph prepared = new Graph(Storages.of(graph), undirected, repeats, Techniques.ALL)) {
-      int[] chosen = sources;
-      double scale = undirected ? 0.5 : 1;
-      if (chosen == null) {
-        int[] all = IntStream.range(0, graph.rows()).filter(prepared::hasEdgeOut).toArray();
-        chosen = Shuffle.first(all, samples, new SplittableRandom(seed));
-        scale *= (double) all.length / Math.max(1, chosen.length);
-      }
-      if (normalised && graph.rows() > 2) {
-        scale *= (undirected ? 2 : 1) / ((graph.rows() - 1.0) * (graph.rows() - 2.0));
-      }
+      int[] eligible =
+          sources != null
+              ? sources
+              : IntStream.range(0, graph.rows()).filter(prepared::hasEdgeOut).toArray();
+      int[] chosen =
+          sources != null ? sources : Shuffle.first(eligible, samples, new SplittableRandom(seed));
       double[] scores = new Sweeps(prepared, chosen, options, Techniques.ALL).sum(progress);
+      if (chosen.length < eligible.length) {
+        scaleUp(scores, chosen, eligible.length);
+      }
+      double orderedPairs = Math.max(1, (graph.rows() - 1.0) * (graph.rows() - 2.0));
       for (int vertex = 0; vertex < scores.length; vertex++) {
-        scores[vertex] *= scale;
+        scores[vertex] =
+            normalised
+                ? Math.min(1, scores[vertex] / orderedPairs) // rounding can pass 1
+                : scores[vertex] / (undirected ? 2 : 1);
       }
       return new Centrality(scores, prepared.edges() / (undirected ? 2 : 1), chosen.length);
+    }
+  }
+
+  /**
+   * A search adds nothing to its own source. So each vertex takes the mean over the sampled sources
+   * other than itself, times the number of eligible sources other than itself.
+   */
+  private static void scaleUp(double[] scores, int[] sample, int eligible) {
+    BitSet sampled = new BitSet();
+    IntStream.of(sample).forEach(sampled::set);
+    for (int vertex = 0; vertex < scores.length; vertex++) {
+      int others = sample.length - (sampled.get(vertex) ? 1 : 0);
+      scores[vertex] *= (eligible - 1.0) / Math.max(1, others);
     }
   }
 }

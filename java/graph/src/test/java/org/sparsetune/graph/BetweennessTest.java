@@ -99,6 +99,20 @@ class BetweennessTest {
   }
 
   @Test
+  void everySampleOfAStarGivesItsCentreTheExactScore() {
+    for (int n = 3; n < 12; n++) {
+      CsrMatrix.Builder star = CsrMatrix.builder(n, n);
+      IntStream.range(1, n).forEach(leaf -> star.add(0, leaf, 1));
+      Betweenness settings = Betweenness.of(star.build()).undirected(true);
+      for (int seed = 0; seed < 20; seed++) {
+        Betweenness sample = settings.sampled(2 + seed % 3, seed);
+        assertThat(sample.normalised(true).compute().scores()[0]).isBetween(1 - 1e-12, 1.0);
+        assertThat(sample.compute().scores()[0]).isCloseTo((n - 1) * (n - 2) / 2.0, within(1e-9));
+      }
+    }
+  }
+
+  @Test
   void badInputIsRefusedAndAnInterruptCancels() {
     assertThatThrownBy(() -> Betweenness.of(CsrMatrix.builder(2, 3).build()))
         .hasMessageContaining("2 x 3");
