@@ -22,7 +22,8 @@ public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Do
   /**
    * Computes the exact scores.
    *
-   * @throws IllegalArgumentException if the edges' weights differ, or only some edges are directed
+   * @throws IllegalArgumentException if the edges' weights differ or are not positive, or only some
+   *     edges are directed
    */
   public <E> JGraphTBetweenness(Graph<V, E> graph) {
     this(graph, UnaryOperator.identity());
@@ -33,11 +34,14 @@ public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Do
    * numbered in the graph's order.
    */
   public <E> JGraphTBetweenness(Graph<V, E> graph, UnaryOperator<Betweenness> settings) {
-    if (graph.getType().isMixed()
-        || graph.edgeSet().stream().mapToDouble(graph::getEdgeWeight).distinct().limit(2).count()
-            > 1) {
+    double[] weights =
+        graph.edgeSet().stream().mapToDouble(graph::getEdgeWeight).distinct().limit(2).toArray();
+    boolean countsHops =
+        weights.length == 0
+            || (weights.length == 1 && weights[0] > 0 && Double.isFinite(weights[0]));
+    if (graph.getType().isMixed() || !countsHops) {
       throw new IllegalArgumentException(
-          "all edges must have one weight, and be directed or undirected alike; AsUnweightedGraph drops weights");
+          "all edges must have one weight, finite and above 0, and be directed or undirected alike; AsUnweightedGraph drops weights");
     }
     Map<V, Integer> numbers = new HashMap<>();
     graph.vertexSet().forEach(vertex -> numbers.put(vertex, numbers.size()));

@@ -6,13 +6,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import no.uib.cipr.matrix.AbstractMatrix;
 import no.uib.cipr.matrix.DenseVector;
+import no.uib.cipr.matrix.Matrix;
 import no.uib.cipr.matrix.MatrixEntry;
 import no.uib.cipr.matrix.Vector;
 import no.uib.cipr.matrix.sparse.CompRowMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
 
-/** A plan as a read-only MTJ matrix. The plan stays the caller's to close. */
+/**
+ * A plan as a read-only MTJ matrix, whose products and norms visit only the stored entries. The
+ * plan stays the caller's to close.
+ */
 public final class MtjMatrix extends AbstractMatrix {
   private final Plan plan;
 
@@ -58,6 +62,30 @@ public final class MtjMatrix extends AbstractMatrix {
 
   private static DenseVector dense(Vector vector) {
     return vector instanceof DenseVector dense ? dense : new DenseVector(vector);
+  }
+
+  @Override
+  public Matrix multAdd(double alpha, Matrix b, Matrix c) {
+    checkMultAdd(b, c);
+    return new MtjProduct(alpha, plan, false, b, false).addTo(c);
+  }
+
+  @Override
+  public Matrix transAmultAdd(double alpha, Matrix b, Matrix c) {
+    checkTransAmultAdd(b, c);
+    return new MtjProduct(alpha, plan, true, b, false).addTo(c);
+  }
+
+  @Override
+  public Matrix transBmultAdd(double alpha, Matrix b, Matrix c) {
+    checkTransBmultAdd(b, c);
+    return new MtjProduct(alpha, plan, false, b, true).addTo(c);
+  }
+
+  @Override
+  public Matrix transABmultAdd(double alpha, Matrix b, Matrix c) {
+    checkTransABmultAdd(b, c);
+    return new MtjProduct(alpha, plan, true, b, true).addTo(c);
   }
 
   /** Returns a copy that can be changed, as MTJ's incomplete factorisations need. */

@@ -3,6 +3,7 @@ package org.sparsetune.adapters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import no.uib.cipr.matrix.DenseVector;
@@ -102,5 +103,45 @@ class AdaptersTest {
     assertIsWide(EjmlMatrices.from(ejml));
     assertIsWide(OjAlgoMatrices.from(ojAlgo));
     assertIsWide(OjAlgoMatrices.from(ojAlgo.toCSR()));
+  }
+
+  @Test
+  void newValuesComeInEjmlsOwnOrder() {
+    DMatrixSparseCSC ejml = new DMatrixSparseCSC(2, 3, 4);
+    ejml.col_idx = new int[] {0, 1, 2, 4};
+    ejml.nz_rows = new int[] {0, 1, 1, 0}; // The last column is not sorted.
+    ejml.nz_values = new double[] {9, 8, 7, 6};
+    ejml.nz_length = 4;
+    CsrMatrix matrix = EjmlMatrices.from(ejml);
+    ejml.set(0, 0, 1);
+    ejml.set(0, 2, 2);
+    ejml.set(1, 1, 3);
+    ejml.set(1, 2, 4);
+    assertIsWide(matrix.withValues(ejml.nz_values));
+    try (Plan old = Plan.tune(matrix);
+        Plan updated = old.withValues(ejml.nz_values)) {
+      assertThat(Products.of(updated, false, new double[] {1, 10, 100})).containsExactly(201, 430);
+    }
+  }
+
+  @Test
+  void ejmlsSpareCapacityIsNotRead() {
+    DMatrixSparseCSC ejml = new DMatrixSparseCSC(9, 9, 20);
+    ejml.set(8, 8, 5);
+    ejml.reshape(2, 3, 20);
+    Arrays.fill(ejml.nz_values, Double.NaN);
+    ejml.set(1, 2, 4);
+    ejml.set(0, 2, 2);
+    ejml.set(1, 1, 3);
+    ejml.set(0, 0, 1);
+    assertIsWide(EjmlMatrices.from(ejml));
+  }
+
+  @Test
+  void ejmlHoldsMoreCellsThanAnIntCounts() {
+    DMatrixSparseCSC ejml =
+        EjmlMatrices.toEjml(CsrMatrix.builder(100_000, 100_000).add(50_000, 99_999, 2).build());
+    assertThat(ejml.get(50_000, 99_999)).isEqualTo(2);
+    assertThat(EjmlMatrices.from(ejml).get(50_000, 99_999)).isEqualTo(2);
   }
 }

@@ -38,5 +38,9 @@ class JGraphTBetweennessTest {
     Graph<Integer, DefaultEdge> weighted =
         new AsWeightedGraph<>(club, edge -> 1.0 + club.getEdgeSource(edge), false, false);
     assertThatThrownBy(() -> new JGraphTBetweenness<>(weighted)).hasMessageContaining("one weight");
+    for (double weight : new double[] {0, -1, Double.NaN, Double.POSITIVE_INFINITY}) {
+      Graph<Integer, DefaultEdge> alike = new AsWeightedGraph<>(club, _ -> weight, false, false);
+      assertThatThrownBy(() -> new JGraphTBetweenness<>(alike)).hasMessageContaining("above 0");
+    }
   }
 }
