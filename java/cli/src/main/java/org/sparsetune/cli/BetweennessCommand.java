@@ -19,6 +19,8 @@ import org.sparsetune.Options;
 import org.sparsetune.graph.Betweenness;
 import org.sparsetune.graph.Centrality;
 import org.sparsetune.graph.Ssca2;
+import org.sparsetune.io.EdgeListOptions;
+import org.sparsetune.io.EdgeListOptions.HashLines;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.GraphFile;
 import picocli.CommandLine.Command;
@@ -78,6 +80,21 @@ final class BetweennessCommand implements Callable<Integer> {
       description = "An edge list's header row: ${COMPLETION-CANDIDATES} (default: DETECT).")
   private GraphFile.HeaderRow header = GraphFile.HeaderRow.DETECT;
 
+  @Option(
+      names = "--source",
+      paramLabel = "COLUMN",
+      description = "The column where edges start: its label, or its number from 1.")
+  private @Nullable String sourceColumn;
+
+  @Option(names = "--target", paramLabel = "COLUMN", description = "The column where edges end.")
+  private @Nullable String targetColumn;
+
+  @Option(
+      names = "--hash-lines",
+      description =
+          "What lines such as '#java python' are: ${COMPLETION-CANDIDATES} (default: DETECT).")
+  private HashLines hashLines = HashLines.DETECT;
+
   @Option(names = "--backend", description = Common.BACKEND_HELP)
   private Backend backend = Backend.AUTO;
 
@@ -88,12 +105,17 @@ final class BetweennessCommand implements Callable<Integer> {
     if (directed && undirected) {
       throw new IllegalArgumentException("give either --directed or --undirected");
     }
+    if (Generators.isGenerated(source) && (sourceColumn != null || targetColumn != null)) {
+      throw new IllegalArgumentException(
+          "--source and --target are for edge lists; to sample, give --sources");
+    }
     if (source.toLowerCase(Locale.ROOT).startsWith(SSCA2)) {
       runBenchmark(options);
       return 0;
     }
     GraphFile graph = load();
     boolean bothWays = undirected || (graph.undirected() && !directed);
+    GraphReading reading = GraphReading.of(graph, bothWays, directed || undirected, repeats);
     // An undirected edge list may give each edge in one direction only.
     boolean doubles = directed && graph.undirected();
     Betweenness settings =
@@ -112,7 +134,7 @@ final class BetweennessCommand implements Callable<Integer> {
     report(
         result,
         graph.names(),
-        bothWays,
+        reading,
         seconds,
         (double) result.edges() * result.sources() / seconds);
     return 0;
@@ -123,7 +145,8 @@ final class BetweennessCommand implements Callable<Integer> {
       return GraphFile.of(common.load(source), 1);
     }
     common.progress("reading " + source);
-    return GraphFile.read(Path.of(source), header, common.threads, common.percentages("read"));
+    EdgeListOptions layout = new EdgeListOptions(header, sourceColumn, targetColumn, hashLines);
+    return GraphFile.read(Path.of(source), layout, common.threads, common.percentages("read"));
   }
 
   private void runBenchmark(Options options) throws IOException {
@@ -144,32 +167,38 @@ final class BetweennessCommand implements Callable<Integer> {
             sources == null ? benchmark.defaultSources() : sources,
             options,
             common.percentages("of the sources done"));
-    report(result.centrality(), String::valueOf, false, result.seconds(), result.teps());
+    GraphReading reading = new GraphReading(false, "SSCA#2 defines it so", List.of(), null);
+    report(result.centrality(), String::valueOf, reading, result.seconds(), result.teps());
   }
 
   private void report(
-      Centrality result, IntFunction<String> names, boolean bothWays, double seconds, double teps)
+      Centrality result,
+      IntFunction<String> names,
+      GraphReading reading,
+      double seconds,
+      double teps)
       throws IOException {
     double[] scores = result.scores();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("vertices", scores.length);
     fields.put("edges", result.edges());
-    fields.put("directed", !bothWays);
+    fields.putAll(reading.fields());
     fields.put("sources", result.sources());
     fields.put("seconds", seconds);
     fields.put("mteps", teps * 1e-6);
     fields.put("meanScore", Arrays.stream(scores).average().orElse(0));
     StringBuilder text =
-        new StringBuilder(
-            String.format(
-                Locale.ROOT,
-                "%,d vertices, %,d %s edges, %,d sources: %.3f s, %.1f MTEPS",
-                scores.length,
-                result.edges(),
-                bothWays ? "undirected" : "directed",
-                result.sources(),
-                seconds,
-                teps * 1e-6));
+        new StringBuilder(reading.text())
+            .append(
+                String.format(
+                    Locale.ROOT,
+                    "%,d vertices, %,d %s edges, %,d sources: %.3f s, %.1f MTEPS",
+                    scores.length,
+                    result.edges(),
+                    reading.direction(),
+                    result.sources(),
+                    seconds,
+                    teps * 1e-6));
     for (int vertex : highest(scores)) {
       text.append(
           String.format(

@@ -38,6 +38,53 @@ class GraphCommandsTest {
   }
 
   @Test
+  void betweennessSaysHowItReadAnEdgeList() throws IOException {
+    Path graph =
+        Files.writeString(folder.resolve("g.csv"), "# calls\nweight,b,a\n5,y,x\n\n7,z,y\n");
+    Outcome question = Outcome.inProcess("betweenness", graph);
+    assertThat(question.status()).isEqualTo(2);
+    assertThat(question.err()).contains("line 2", "--source and --target");
+    assertThat(Outcome.inProcess("betweenness", graph, "--source=a", "--target=2").out().lines())
+        .startsWith(
+            "edges: from column 3 (a) to column 2 (b)",
+            "rows skipped: 1 header, 1 comment, 1 blank",
+            "direction: directed, because the file does not declare a direction",
+            "weights ignored: column 1 (weight); every edge has length 1");
+    JsonObject json =
+        Outcome.inProcess(
+                "betweenness", graph, "--source=a", "--target=b", "--undirected", "--json")
+            .json();
+    assertThat(json.get("sourceColumn")).hasToString("{\"number\":3,\"label\":\"a\"}");
+    assertThat(json.get("directionReason").getAsString()).isEqualTo("--undirected was given");
+    assertThat(json.get("ignoredWeights").getAsString()).isEqualTo("column 1 (weight)");
+    assertThat(json.get("commentRows").getAsInt()).isEqualTo(1);
+    assertThat(Outcome.inProcess("betweenness", graph, "--source=a").err()).contains("--target");
+  }
+
+  @Test
+  void betweennessSaysThatItIgnoresAMatrixsValues() throws IOException {
+    Path matrix =
+        Files.writeString(
+            folder.resolve("g.mtx"),
+            "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 3\n");
+    assertThat(Outcome.inProcess("betweenness", matrix).out())
+        .contains("undirected, because the matrix is declared symmetric", "weights ignored");
+    assertThat(Outcome.inProcess("betweenness", matrix, "--repeated-edges").out())
+        .doesNotContain("weights ignored");
+    assertThat(Outcome.inProcess("betweenness", matrix, "--source=1", "--target=2").status())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void konectsBipartiteGraphKeepsItsSidesApart() throws IOException {
+    Path graph = Files.writeString(folder.resolve("out.g"), "% bip unweighted\n1 1\n1 2\n2 2\n");
+    Path out = folder.resolve("scores.csv");
+    Outcome.inProcess("betweenness", graph, "--out", out);
+    assertThat(Files.readAllLines(out))
+        .containsExactly("vertex,score", "left 1,2.0", "right 1,0.0", "right 2,2.0", "left 2,0.0");
+  }
+
+  @Test
   void ssca2ReportsTheBenchmarksRate() {
     JsonObject json =
         Outcome.inProcess("betweenness", "gen:ssca2:9", "--sources", 16, "--json").json();

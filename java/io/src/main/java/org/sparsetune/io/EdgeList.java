@@ -1,261 +1,172 @@
 package org.sparsetune.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
-import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
+import java.util.stream.Stream;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.GraphFile.HeaderRow;
 
 /**
- * Reads edges as SNAP, KONECT and spreadsheets write them. Columns past the two ends are ignored.
+ * Reads one edge to a row, as SNAP, KONECT, R, pandas and spreadsheets write them. Where a file
+ * could mean two graphs, it stops and names the option that settles the doubt.
  */
 final class EdgeList {
-  private static final Pattern SOURCE =
-      Pattern.compile(
-          "(?i)(source|src|from|start|origin|tail)([ _]?(node|vertex))?([ _]?id)?|(node|vertex|id|user)[ _]?1");
-  private static final Pattern TARGET =
-      Pattern.compile(
-          "(?i)(target|dst|dest|destination|to|end|head)([ _]?(node|vertex))?([ _]?id)?|(node|vertex|id|user)[ _]?2");
-  private static final Pattern UNDIRECTED =
-      Pattern.compile("(?i)[#%]\\s*+(undirected\\b|sym\\b).*");
-  private static final Pattern SEPARATOR_HINT = Pattern.compile("(?i)\"?sep=(.)\"?");
-  private static final Pattern NUMBER = Pattern.compile("-?\\d+");
-
-  private final Source source;
-  private final GraphFile.HeaderRow header;
-  private final Map<String, Integer> numbers = new HashMap<>();
-  private final List<String> names = new ArrayList<>();
+  private final EdgeListOptions options;
+  private final Rows rows;
+  private final List<Row> firstRows;
+  private final FirstRow first;
+  private final EndColumns columns;
+  private final Direction direction;
+  private final HashRows hashRows;
+  private final Vertices vertices = new Vertices();
   private final Batch edges = new Batch(Shape.Mirror.NONE);
-  private boolean undirected;
-  private boolean hasHeader;
-  private long linesSkipped;
-  private char separator;
-  private int columns;
-  private int fromColumn;
-  private int toColumn = 1;
+  private final List<Row> repeatedHeaders = new ArrayList<>();
+  private boolean firstNamesRecur;
+  private long cellsBelowFirst;
 
-  EdgeList(Source source, GraphFile.HeaderRow header) {
-    this.source = source;
-    this.header = header;
+  /** Judges the layout from the first rows. */
+  EdgeList(Source source, EdgeListOptions options) throws IOException {
+    this.options = options;
+    rows = new Rows(source, options.hashLines());
+    OtherFormats.refuseBySignature(source, rows.opening, options.namesColumns());
+    firstRows = rows.firstRows();
+    Preview preview = new Preview(firstRows.stream().filter(row -> !row.mayBeComment()).toList());
+    if (preview.rows().isEmpty()) {
+      throw rows.noEdges();
+    }
+    if (!options.namesColumns()) {
+      OtherFormats.refuseTable(preview, rows.atEnd());
+    }
+    first = new FirstRow(preview, options);
+    Preview body = new Preview(preview.rows().stream().filter(row -> !isLikeHeader(row)).toList());
+    columns = new EndColumns(first.row, labels(), body, options);
+    direction = new Direction(rows.preamble, columns.labels);
+    hashRows = new HashRows(first.row, body, columns, rows.separator);
+  }
+
+  private boolean isLikeHeader(Row row) {
+    return first.isHeader && row.cells().equals(first.row.cells());
+  }
+
+  /** SNAP, STRING and NumPy put the header in the last comment. */
+  private List<String> labels() {
+    if (first.isHeader || rows.preamble.isEmpty()) {
+      return first.isHeader ? first.row.cells() : List.of();
+    }
+    List<String> cells = rows.separator.splitIgnoringQuotes(rows.preamble.getLast().substring(1));
+    boolean fits = cells.size() == first.row.width() && new Labels(cells).isSurelyHeader();
+    return fits ? cells : List.of();
   }
 
   GraphFile read(int threads) throws IOException {
-    try {
-      readRows(
-          new BufferedReader(
-              new InputStreamReader(Text.asUtf8(source.bytes()), UTF_8.newDecoder())));
-    } catch (UncheckedIOException e) {
-      throw explain(requireNonNull(e.getCause()));
-    } catch (IOException e) {
-      throw explain(e);
+    for (Row row : firstRows) {
+      take(row);
+    }
+    for (Row row; (row = rows.next()) != null; ) {
+      take(row);
+    }
+    if (firstNamesRecur) {
+      // The labels are also vertices, so these rows are edges after all.
+      for (Row row : repeatedHeaders) {
+        addEdge(row);
+      }
+      repeatedHeaders.clear();
     }
     if (edges.size == 0) {
-      throw source.error("the file has no edges");
+      throw rows.noEdges();
     }
-    // Vertices are numbered as they come, so an unannounced header would be vertices 0 and 1.
-    int dropped = header == GraphFile.HeaderRow.DETECT && !hasHeader && startsWithLabels() ? 2 : 0;
-    CsrMatrix.Builder builder = CsrMatrix.builder(names.size() - dropped, names.size() - dropped);
-    for (int k = dropped / 2; k < edges.size; k++) {
-      builder.add(edges.rows[k] - dropped, edges.columns[k] - dropped, 1);
+    first.confirm(columns, firstNamesRecur);
+    if (options.header() == HeaderRow.DETECT && !direction.isDeclaredInComment()) {
+      OtherFormats.refuseCounts(first.row, edges.size - 1, cellsBelowFirst, laterNames());
     }
+    List<String> names = vertices.mergeSpellings(edges).names;
     return new GraphFile(
-        builder.buildInRowOrder(threads), undirected, names.subList(dropped, names.size())::get);
+        matrix(names.size(), threads), direction.isUndirected(), names::get, summary());
   }
 
-  private IOException explain(IOException e) {
-    return switch (e) {
-      case CharacterCodingException _ ->
-          source.error("the file is not UTF-8 text; save it as that");
-      case CSVException _ ->
-          source.error("a quoted name is not closed properly: " + e.getMessage());
-      default -> e;
-    };
-  }
-
-  /**
-   * Labels are two words that no other row has. Among numbers that settles it, but among names it
-   * does not.
-   */
-  private boolean startsWithLabels() throws MatrixFormatException {
-    boolean apart =
-        edges.size > 1
-            && edges.columns[0] == 1
-            && !isNumber(0)
-            && !isNumber(1)
-            && IntStream.range(1, edges.size)
-                .allMatch(k -> Math.min(edges.rows[k], edges.columns[k]) >= 2);
-    if (!apart || IntStream.range(2, names.size()).allMatch(this::isNumber)) {
-      return apart;
-    }
-    if (separator == ' ' || names.size() == 2 * edges.size) {
-      return false; // such files have no headers, or no name comes twice anyway
-    }
-    throw source.error(
-        "the first row, '"
-            + Fields.printable(names.get(0) + separator + names.get(1))
-            + "', may be a header or an edge; say which with --header present or absent");
-  }
-
-  private boolean isNumber(int vertex) {
-    return NUMBER.matcher(names.get(vertex)).matches();
-  }
-
-  private void readRows(BufferedReader text) throws IOException {
-    if (!skipPreamble(text)) {
-      return;
-    }
-    CSVFormat format =
-        CSVFormat.DEFAULT
-            .builder()
-            .setDelimiter(separator)
-            .setIgnoreSurroundingSpaces(separator != ' ')
-            .setQuote(separator == ' ' ? null : (Character) '"')
-            .get();
-    CSVParser parser = format.parse(text);
-    for (CSVRecord row : parser) {
-      List<String> cells = cells(row);
-      if (!cells.isEmpty()) {
-        addRow(cells, linesSkipped + parser.getCurrentLineNumber());
-      }
+  private void take(Row row) throws MatrixFormatException {
+    if (row.mayBeComment() && hashRows.isComment(row)) {
+      rows.commentRows++;
+    } else if (!isLikeHeader(row)) {
+      addEdge(row);
+    } else if (row.line() != first.row.line()) {
+      repeatedHeaders.add(row);
     }
   }
 
-  /** Passes over comments, and takes the separator from the first other line. */
-  private boolean skipPreamble(BufferedReader text) throws IOException {
-    for (; ; linesSkipped++) {
-      text.mark(Text.LONGEST_LINE + 2);
-      StringBuilder start = new StringBuilder();
-      for (int c;
-          start.length() <= Text.LONGEST_LINE
-              && (c = text.read()) >= 0
-              && c != '\n'
-              && c != '\r'; ) {
-        start.append((char) c);
-      }
-      if (start.length() > Text.LONGEST_LINE) {
-        throw error(
-            linesSkipped + 1, "the line is longer than " + Text.LONGEST_LINE + " characters");
-      }
-      text.reset();
-      String line = start.toString().strip();
-      Matcher hint = SEPARATOR_HINT.matcher(line);
-      if (hint.matches() && ",;|\t".contains(hint.group(1))) {
-        separator = hint.group(1).charAt(0);
-      } else if (!line.matches("[,;\\s]*+") && !isComment(line)) {
-        separator = separator == 0 ? separatorOf(line) : separator;
-        return true;
-      }
-      undirected |= UNDIRECTED.matcher(line).matches();
-      if (text.readLine() == null) {
-        return false;
-      }
+  private void addEdge(Row row) throws MatrixFormatException {
+    String from = row.cell(columns.source);
+    String to = row.cell(columns.target);
+    if (isAbsent(from) || isAbsent(to)) {
+      throw shapeError(row, "expected the two ends of an edge, but found " + row.quoted());
     }
-  }
-
-  /** A name such as #java is no comment where a comma or semicolon follows it at once. */
-  private static boolean isComment(String line) {
-    return line.matches("(?s)[#%].*") && !line.matches("(?s)[#%][^\\s,;#%]++[,;]\\S.*");
-  }
-
-  private static char separatorOf(String line) {
-    // NetworkX writes an edge's attributes in braces.
-    String bare = line.replaceAll("\"[^\"]*+\"|\\{.*", "");
-    return (char)
-        "\t;,|".chars().filter(candidate -> bare.indexOf(candidate) >= 0).findFirst().orElse(' ');
-  }
-
-  /** Returns no cells for a blank row or a comment. */
-  private List<String> cells(CSVRecord row) {
-    List<String> cells = new ArrayList<>();
-    for (String cell : row.values()) {
-      if (separator == ' ' && cell.startsWith("{") && cells.size() == 2) {
-        break;
-      }
-      if (separator != ' ' || !cell.isBlank()) {
-        cells.add(Normalizer.normalize(cell.strip(), Normalizer.Form.NFC));
-      }
+    if (!hasRightWidth(row)) {
+      throw shapeError(
+          row,
+          "this row has %d columns, but the first has %d; a name that holds a separator needs quotes"
+              .formatted(row.width(), columns.width));
     }
-    while (!cells.isEmpty() && cells.getLast().isEmpty()) {
-      cells.removeLast();
+    if (row.line() != first.row.line()) {
+      firstNamesRecur |= isInFirstRow(from) || isInFirstRow(to);
+      cellsBelowFirst += row.width();
     }
-    boolean marked =
-        !cells.isEmpty() && (cells.getFirst().startsWith("#") || cells.getFirst().startsWith("%"));
-    return marked && isComment(String.join(String.valueOf(separator), cells)) ? List.of() : cells;
+    edges.add(
+        vertices.number(direction.bipartite ? "left " + from : from),
+        vertices.number(direction.bipartite ? "right " + to : to),
+        1);
+    direction.add(row);
   }
 
-  private void addRow(List<String> cells, long line) throws MatrixFormatException {
-    if (columns == 0) {
-      columns = cells.size();
-      hasHeader = takesAsHeader(cells);
-      if (hasHeader) {
-        return;
-      }
-    }
-    if (cells.size() <= Math.max(fromColumn, toColumn)
-        || cells.get(fromColumn).isEmpty()
-        || cells.get(toColumn).isEmpty()) {
-      throw error(
-          line,
-          "expected the two ends of an edge, but found '"
-              + Fields.printable(String.join(String.valueOf(separator), cells))
-              + "'");
-    }
-    if (separator == ' ' ? cells.size() != columns : cells.size() > Math.max(columns, 3)) {
-      throw error(
-          line,
-          "this row has "
-              + cells.size()
-              + " columns, but the first has "
-              + columns
-              + "; a name with a separator in it needs quotes, in CSV");
-    }
-    edges.add(number(cells.get(fromColumn)), number(cells.get(toColumn)), 1);
+  private boolean isAbsent(String name) {
+    return name.isEmpty()
+        || (columns.holdNumbers && !Character.isDigit(name.charAt(0)) && Preview.isMissing(name));
   }
 
-  private boolean takesAsHeader(List<String> cells) {
-    int from = indexOf(SOURCE, cells);
-    int to = indexOf(TARGET, cells);
-    boolean named = header != GraphFile.HeaderRow.ABSENT && from >= 0 && to >= 0;
-    if (named) {
-      fromColumn = from;
-      toColumn = to;
+  private boolean isInFirstRow(String name) {
+    return name.equals(first.row.cell(columns.source))
+        || name.equals(first.row.cell(columns.target));
+  }
+
+  /** In CSV a row may leave out its last cells, or add a weight. */
+  private boolean hasRightWidth(Row row) {
+    if (rows.separator.isBlank()) {
+      return row.width() == columns.width;
     }
-    return named || header == GraphFile.HeaderRow.PRESENT;
+    return row.width() <= columns.width
+        || (row.width() == 3
+            && (columns.holdNumbers || options.namesColumns() || !Preview.isWord(row.cell(2))));
   }
 
-  private static int indexOf(Pattern label, List<String> cells) {
-    return IntStream.range(0, cells.size())
-        .filter(i -> label.matcher(cells.get(i)).matches())
-        .findFirst()
-        .orElse(-1);
+  private Stream<String> laterNames() {
+    return IntStream.range(1, edges.size)
+        .flatMap(k -> IntStream.of(edges.rows[k], edges.columns[k]))
+        .mapToObj(vertices.names::get);
   }
 
-  private int number(String name) {
-    return numbers.computeIfAbsent(
-        name,
-        _ -> {
-          names.add(name);
-          return names.size() - 1;
-        });
+  private MatrixFormatException shapeError(Row row, String cause) {
+    String metis = ". METIS files and other adjacency lists are not read";
+    return row.error(cause + (OtherFormats.isCounts(first.row) ? metis : ""));
   }
 
-  private MatrixFormatException error(long line, String cause) {
-    return new MatrixFormatException(source.name() + " line " + line + ": " + cause);
+  private CsrMatrix matrix(int size, int threads) {
+    if (!direction.isUndirected()) {
+      direction.bothWays.stream().forEach(k -> edges.add(edges.columns[k], edges.rows[k], 1));
+    }
+    return CsrMatrix.builder(size, size)
+        .addAll(edges.rows, edges.columns, edges.values, edges.size)
+        .buildInRowOrder(threads);
+  }
+
+  private EdgeListSummary summary() {
+    return new EdgeListSummary(
+        columns.column(columns.source),
+        columns.column(columns.target),
+        direction.reason(),
+        columns.weights(),
+        first.isHeader ? 1L + repeatedHeaders.size() : 0,
+        rows.commentRows,
+        rows.blankRows());
   }
 }

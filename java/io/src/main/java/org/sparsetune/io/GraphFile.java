@@ -10,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 
@@ -19,8 +20,13 @@ import org.sparsetune.Options;
  * @param matrix has an entry for each edge; from an edge list, its value is how often it is listed
  * @param undirected whether the file declares so
  * @param names gives an edge list's own names; a matrix's rows count from 1, or from 0 in an .npz
+ * @param edgeList says how an edge list was read, and is null for a matrix
  */
-public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String> names) {
+public record GraphFile(
+    CsrMatrix matrix,
+    boolean undirected,
+    IntFunction<String> names,
+    @Nullable EdgeListSummary edgeList) {
   private static final Pattern MATRIX_NAME =
       Pattern.compile("(?is).*\\.(mtx|mm|rb|hb|[ricp][usrhz]a)(\\.(gz|bz2|xz))?");
   private static final Pattern MATRIX_START =
@@ -39,15 +45,26 @@ public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String
     ABSENT
   }
 
+  /** A graph that does not come from an edge list. */
+  public GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String> names) {
+    this(matrix, undirected, names, null);
+  }
+
+  /** Reads a graph with the default options, except for the header. */
+  public static GraphFile read(Path file, HeaderRow header, int threads, DoubleConsumer progress)
+      throws IOException {
+    return read(file, EdgeListOptions.defaults().header(header), threads, progress);
+  }
+
   /**
    * Reads any format of {@link MatrixFiles}, or else a list of edges, one to a line, in columns
    * that commas, semicolons, tabs or blanks separate.
    *
    * @param progress is told the share of the file that has been read
-   * @throws MatrixFormatException if the content is wrong
+   * @throws MatrixFormatException if the content is wrong, or could mean more than one graph
    */
-  public static GraphFile read(Path file, HeaderRow header, int threads, DoubleConsumer progress)
-      throws IOException {
+  public static GraphFile read(
+      Path file, EdgeListOptions options, int threads, DoubleConsumer progress) throws IOException {
     int checked = Options.defaults().threads(threads).threads();
     try (Source source = Packing.open(file, progress)) {
       boolean zip = Formats.isZip(source);
@@ -56,7 +73,10 @@ public record GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String
           && !Formats.isTar(source)
           && !MATRIX_NAME.matcher(file.toString()).matches()
           && !MATRIX_START.matcher(start).find()) {
-        return new EdgeList(source, header).read(checked);
+        return new EdgeList(source, options).read(checked);
+      }
+      if (options.namesColumns()) {
+        throw source.error("this is a matrix file, but --source and --target are for edge lists");
       }
       MatrixSink sink = new MatrixSink();
       Formats.read(source, file, checked, progress, sink);

@@ -23,7 +23,10 @@ class GraphFileTest {
   }
 
   private List<String> edges(String text) throws IOException {
-    GraphFile graph = read(text);
+    return edges(read(text));
+  }
+
+  static List<String> edges(GraphFile graph) {
     List<String> edges = new ArrayList<>();
     int n = graph.matrix().rows();
     for (int cell = 0; cell < n * n; cell++) {

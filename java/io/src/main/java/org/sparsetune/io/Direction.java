@@ -1,0 +1,65 @@
+package org.sparsetune.io;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What an edge list says about the direction of its edges. */
+final class Direction {
+  /** As SNAP and KONECT write it. */
+  private static final Pattern UNDIRECTED = Pattern.compile("(?i)[#%]\\s*+(undirected|sym)\\b");
+
+  private static final Pattern DIRECTED = Pattern.compile("(?i)[#%]\\s*+(directed|asym)\\b");
+  private static final Pattern BIPARTITE = Pattern.compile("(?i)%\\s*+bip\\b");
+
+  /** Whether each of the two columns numbers its own side of the graph. */
+  final boolean bipartite;
+
+  /** The edges that Gephi's column Type calls undirected. */
+  final BitSet bothWays = new BitSet();
+
+  private final String undirectedComment;
+  private final String directedComment;
+  private final int typeColumn;
+  private int edges;
+  private boolean typedDirected;
+
+  Direction(List<String> comments, Labels labels) {
+    String twoSided = find(BIPARTITE, comments);
+    bipartite = !twoSided.isEmpty();
+    undirectedComment = bipartite ? twoSided : find(UNDIRECTED, comments);
+    directedComment = find(DIRECTED, comments);
+    typeColumn = labels.columnOf("type");
+  }
+
+  private static String find(Pattern start, List<String> comments) {
+    return comments.stream().filter(line -> start.matcher(line).lookingAt()).findFirst().orElse("");
+  }
+
+  /** Takes note of the next edge. */
+  void add(Row row) {
+    String type = typeColumn < 0 ? "" : row.cell(typeColumn);
+    bothWays.set(edges++, type.equalsIgnoreCase("undirected") || type.equalsIgnoreCase("mutual"));
+    typedDirected |= type.equalsIgnoreCase("directed");
+  }
+
+  boolean isDeclaredInComment() {
+    return !undirectedComment.isEmpty() || !directedComment.isEmpty();
+  }
+
+  boolean isUndirected() {
+    return !undirectedComment.isEmpty() || bothWays.cardinality() == edges;
+  }
+
+  String reason() {
+    if (undirectedComment.isEmpty() && (typedDirected || !bothWays.isEmpty())) {
+      return isUndirected() || bothWays.isEmpty()
+          ? "the column Type says so"
+          : "the column Type marks only some edges as undirected, and those go both ways";
+    }
+    String comment = undirectedComment.isEmpty() ? directedComment : undirectedComment;
+    return comment.isEmpty()
+        ? "the file does not declare a direction"
+        : "the file says '" + Fields.printable(comment) + "'";
+  }
+}

@@ -1,0 +1,187 @@
+package org.sparsetune.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.io.EdgeListOptions.HashLines;
+
+/** Reads an edge list row by row, and passes over blank lines and comments. */
+final class Rows {
+  private record Line(long number, String text) {}
+
+  private static final int PREVIEW_LINES = 1000;
+  private static final Pattern BLANK = Pattern.compile("[,;|\"\\s\\h]*+");
+  private static final Pattern SEPARATOR_HINT = Pattern.compile("(?i)\"?sep=([,;|\t])\"?[,;]*+");
+  private static final Pattern TAG = Pattern.compile("[#%][^\\s#%,;|]");
+
+  /** No comment starts like "#java,x" or "#java #jvm", but "#1,2" may be an edge taken out. */
+  private static final Pattern TAG_AS_NAME =
+      Pattern.compile("([#%])(?!\\d++[,;]\\d)[^\\s#%,;|]++([,;]\\S|[\\s|]++\\1\\w)");
+
+  /** A spreadsheet puts quotes around a comment that holds the separator. */
+  private static final Pattern QUOTED_COMMENT = Pattern.compile("\"[#%]([^\"]|\"\")*+\"[,;\\s]*+");
+
+  /** The comments above the first row. */
+  final List<String> preamble = new ArrayList<>();
+
+  /** The first lines that are not comments. There is at least one. */
+  final List<String> opening = new ArrayList<>();
+
+  final Separator separator;
+  long commentRows;
+
+  private final Text text;
+  private final Fields fields;
+  private final HashLines hashLines;
+  private final Deque<Line> linesAhead = new ArrayDeque<>();
+  private final int firstWidth;
+  private long linesUsed;
+  private boolean atEnd;
+
+  Rows(Source source, HashLines hashLines) throws IOException {
+    this.hashLines = hashLines;
+    text = new Text(source);
+    fields = text.newFields();
+    Separator hinted = null;
+    int length = 0;
+    for (Line line;
+        opening.size() < PREVIEW_LINES && length < Text.LONGEST_LINE && (line = read()) != null; ) {
+      Matcher hint = SEPARATOR_HINT.matcher(line.text());
+      if (opening.isEmpty() && hint.matches()) {
+        hinted = new Separator(hint.group(1).charAt(0));
+        commentRows++;
+        continue;
+      }
+      linesAhead.add(line);
+      if (!isMarked(line.text().strip())) {
+        opening.add(line.text());
+        length += line.text().length();
+      } else if (opening.isEmpty()) {
+        preamble.add(line.text().strip().replaceFirst("^\"", ""));
+      }
+    }
+    if (opening.isEmpty()) {
+      throw noEdges();
+    }
+    separator = hinted == null ? Separator.of(opening.getFirst()) : hinted;
+    firstWidth = separator.splitIgnoringQuotes(opening.getFirst()).size();
+  }
+
+  MatrixFormatException noEdges() {
+    String remedy = "; if lines that start with # or % are edges, give --hash-lines edges";
+    return text.source.error("the file has no edges" + (preamble.isEmpty() ? "" : remedy));
+  }
+
+  /** Returns the rows of the opening lines. {@link #next} goes on after them. */
+  List<Row> firstRows() throws IOException {
+    List<Row> rows = new ArrayList<>();
+    for (Row row; !linesAhead.isEmpty() && (row = next()) != null; ) {
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  boolean atEnd() {
+    return atEnd;
+  }
+
+  long blankRows() {
+    return fields.line - linesUsed;
+  }
+
+  /** Returns null at the end of the file. */
+  @Nullable Row next() throws IOException {
+    for (Line line; (line = nextLine()) != null; ) {
+      String bare = line.text().strip();
+      boolean marked = isMarked(bare);
+      if (!marked || hasShapeOfEdge(bare)) {
+        List<String> cells =
+            marked ? separator.splitIgnoringQuotes(bare) : separator.split(line.text());
+        return cells == null
+            ? joinLines(line)
+            : new Row(text.source.name(), line.number(), line.text(), cells, marked);
+      }
+      commentRows++;
+    }
+    return null;
+  }
+
+  /** A quoted name may hold line ends. */
+  private Row joinLines(Line first) throws IOException {
+    StringBuilder joined = new StringBuilder(first.text());
+    long quotes = first.text().chars().filter(c -> c == '"').count();
+    for (Line line;
+        quotes % 2 == 1 && joined.length() < Text.LONGEST_LINE && (line = nextLine()) != null; ) {
+      joined.append('\n').append(line.text());
+      quotes += line.text().chars().filter(c -> c == '"').count();
+    }
+    List<String> cells = separator.split(joined.toString());
+    Row row =
+        new Row(
+            text.source.name(),
+            first.number(),
+            first.text(),
+            cells == null ? List.of() : cells,
+            false);
+    if (cells == null) {
+      throw row.error("a quoted name is not closed properly");
+    }
+    return row;
+  }
+
+  /** Whether the line starts with a # or % that need not be part of a name. */
+  private boolean isMarked(String line) {
+    if (!line.startsWith("#") && !line.startsWith("%")) {
+      return line.startsWith("\"") && QUOTED_COMMENT.matcher(line).matches();
+    }
+    return switch (hashLines) {
+      case DETECT -> !TAG_AS_NAME.matcher(line).lookingAt();
+      case COMMENTS -> true;
+      case EDGES -> !TAG.matcher(line).lookingAt();
+    };
+  }
+
+  private boolean hasShapeOfEdge(String line) {
+    int width = separator.splitIgnoringQuotes(line).size();
+    return hashLines == HashLines.DETECT
+        && TAG.matcher(line).lookingAt()
+        && (separator.isBlank() ? width == firstWidth : width >= 2);
+  }
+
+  private @Nullable Line nextLine() throws IOException {
+    return linesAhead.isEmpty() ? read() : linesAhead.remove();
+  }
+
+  private @Nullable Line read() throws IOException {
+    while (!atEnd && text.nextLine(fields)) {
+      String line = fields.wholeLine();
+      if (line.indexOf('\uFFFD') >= 0) {
+        requireUtf8();
+      }
+      if (!BLANK.matcher(line).matches()) {
+        linesUsed++;
+        return new Line(fields.line, line);
+      }
+    }
+    atEnd = true;
+    return null;
+  }
+
+  private void requireUtf8() throws MatrixFormatException {
+    int length = fields.lineEnd - fields.lineStart;
+    try {
+      UTF_8.newDecoder().decode(ByteBuffer.wrap(fields.buffer, fields.lineStart, length));
+    } catch (CharacterCodingException _) {
+      throw fields.error("the file is not UTF-8 text; save it as that");
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package org.sparsetune.io;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.jspecify.annotations.Nullable;
+
+/** What stands between an edge list's cells. A blank means any run of blanks and tabs. */
+record Separator(char symbol) {
+  /** A quoted name as R writes it, attributes as NetworkX does, or a word. */
+  private static final Pattern WORD =
+      Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*+)\"(?!\\S)|\\{['\"}].*|\\S++");
+
+  private static final Pattern COMMENT_AFTER_NUMBERS =
+      Pattern.compile("^([-\\d.]++[,;|\t][-\\d.,;|\\s]*+)(?<=\\d )# .*");
+
+  /** Joined files have a byte order mark inside, and pasted names have unseen spaces. */
+  private static final Pattern PADDING = Pattern.compile("[\\h\\u200B\\uFEFF]");
+
+  /** Returns the separator of a file that has this first row. */
+  static Separator of(String line) {
+    // Quotes and NetworkX's braces may hold any separator, and a tab may pad a comma.
+    String bare = line.strip().replaceAll("\"[^\"]*+\"|\\{.*|(?<=[,;|])\t", "");
+    if (bare.matches("\\d++ ++\\d++\\s++[-\\d.,]++")) {
+      return new Separator(' '); // The weight follows a tab, or has a decimal comma.
+    }
+    return new Separator(
+        (char) "\t;,|".chars().filter(c -> bare.indexOf(c) >= 0).findFirst().orElse(' '));
+  }
+
+  boolean isBlank() {
+    return symbol == ' ';
+  }
+
+  /** Returns null if a quote is not closed properly. */
+  @Nullable List<String> split(String line) throws IOException {
+    if (isBlank() || line.indexOf('"') < 0) {
+      return splitIgnoringQuotes(line);
+    }
+    CSVFormat format =
+        CSVFormat.DEFAULT.builder().setDelimiter(symbol).setIgnoreSurroundingSpaces(true).get();
+    try (CSVParser parser = CSVParser.parse(line, format)) {
+      return tidy(parser.iterator().next().values());
+    } catch (UncheckedIOException _) {
+      return null;
+    }
+  }
+
+  List<String> splitIgnoringQuotes(String line) {
+    if (!isBlank()) {
+      String bare =
+          line.indexOf('#') < 0 ? line : COMMENT_AFTER_NUMBERS.matcher(line).replaceFirst("$1");
+      return tidy(bare.split(symbol == '|' ? "\\|" : String.valueOf(symbol), -1));
+    }
+    List<String> cells = new ArrayList<>();
+    for (Matcher word = WORD.matcher(line); word.find(); ) {
+      if (cells.size() >= 2 && word.group().equals("#")) {
+        break;
+      }
+      cells.add(tidy(word.group(1) == null ? word.group() : word.group(1).replace("\\\"", "\"")));
+    }
+    return cells;
+  }
+
+  private static List<String> tidy(String[] raw) {
+    List<String> cells = new ArrayList<>(raw.length);
+    for (String cell : raw) {
+      cells.add(tidy(cell));
+    }
+    while (!cells.isEmpty() && cells.getLast().isEmpty()) {
+      cells.removeLast();
+    }
+    return cells;
+  }
+
+  private static String tidy(String cell) {
+    for (int at = 0; at < cell.length(); at++) {
+      if (cell.charAt(at) > '~') {
+        String spaced = PADDING.matcher(cell).replaceAll(" ");
+        return Normalizer.normalize(spaced.strip(), Normalizer.Form.NFC);
+      }
+    }
+    return cell.strip();
+  }
+}
