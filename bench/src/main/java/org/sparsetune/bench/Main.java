@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
       TuningCommand.class,
       TrainCommand.class,
       SolveCommand.class,
+      AccuracyCommand.class,
       NasCommand.class,
       ReadCommand.class,
       LayoutCommand.class,

@@ -35,7 +35,7 @@ final class SolveCommand implements Callable<Integer> {
 
     @Override
     public boolean isSymmetric() {
-      return operator.matrix().isSymmetric();
+      return operator.matrix().isSymmetric(ROUNDING);
     }
 
     @Override

@@ -41,6 +41,12 @@ public final class Solving {
   private double tolerance = 1e-8;
 
   @Option(
+      names = "--atol",
+      paramLabel = "NORM",
+      description = "A norm of b - A x that is small enough, whatever --tol (default: 0).")
+  private double absoluteTolerance;
+
+  @Option(
       names = "--max-iterations",
       paramLabel = "N",
       description = "The limit for all methods tried, together.")
@@ -59,7 +65,7 @@ public final class Solving {
 
   /** Checks the outputs and reads b, so that a mistake shows before the long work. */
   public void prepare(String matrix, @Nullable Path page) throws IOException {
-    Common.checkOutput(output, matrix);
+    Common.checkOutput(output, matrix, rhs);
     Common.checkOutput(page, matrix, rhs, output);
     given = rhs == null ? null : MatrixFiles.readVector(rhs);
   }
@@ -94,21 +100,8 @@ public final class Solving {
   private Finish tryInTurn(Equations equations, double[] b, Common common) {
     Finish best = null;
     for (Attempt attempt : new Attempt(method, preconditioning).expand(equations)) {
-      Solver solver = attempt.solver(equations, restart).tolerance(tolerance);
-      if (maxIterations != null) {
-        solver.maxIterations(maxIterations - iterations);
-      }
-      Convergence.Curve curve = convergence.start(attempt.toString());
-      solver.listener(
-          (i, residual) -> {
-            curve.add(i, residual);
-            common.progressNowAndThen(
-                () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
-            return true;
-          });
       double[] x = new double[equations.operator().cols()];
-      common.progress("solving by " + attempt);
-      SolveResult result = solver.solve(b, x);
+      SolveResult result = solve(attempt, equations, b, x, common);
       common.progress(result.toString());
       iterations += result.iterations();
       if (best == null
@@ -122,6 +115,26 @@ public final class Solving {
       }
     }
     return requireNonNull(best);
+  }
+
+  private SolveResult solve(
+      Attempt attempt, Equations equations, double[] b, double[] x, Common common) {
+    try (Solver solver = attempt.solver(equations, restart)) {
+      solver.tolerance(tolerance).absoluteTolerance(absoluteTolerance);
+      if (maxIterations != null) {
+        solver.maxIterations(maxIterations - iterations);
+      }
+      Convergence.Curve curve = convergence.start(attempt.toString());
+      solver.listener(
+          (i, residual) -> {
+            curve.add(i, residual);
+            common.progressNowAndThen(
+                () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
+            return true;
+          });
+      common.progress("solving by " + attempt);
+      return solver.solve(b, x);
+    }
   }
 
   private void report(Finish finish, Map<String, Object> fields, double seconds, Common common)
@@ -143,7 +156,7 @@ public final class Solving {
       written =
           (result.converged()
                   ? "\nwrote x to "
-                  : "\nwrote the last iterate, which is no solution, to ")
+                  : "\nwrote the best iterate, which is no solution, to ")
               + output;
     } else if (output != null) {
       common.progress("left " + output + " as it was");

@@ -2,63 +2,91 @@ package org.sparsetune.solver;
 
 import org.sparsetune.internal.threads.Passes;
 
-/** Van der Vorst's method, preconditioned on the right. After a breakdown it starts again. */
-final class BiCgStab extends Method {
+/**
+ * BiCGSTAB (van der Vorst, 1992), preconditioned by M on the right. From p = r and a shadow
+ * residual r₀ = r, each iteration sets
+ *
+ * <pre>
+ *   v = A M⁻¹ p    alpha = rho / (r₀, v)      s = r - alpha v
+ *   t = A M⁻¹ s    omega = (t, s) / (t, t)    r = s - omega t
+ *   x = x + alpha M⁻¹ p + omega M⁻¹ s
+ *   rho = (r₀, r)  beta = (rho / the last rho) (alpha / omega)
+ *   p = r + beta (p - omega v)
+ * </pre>
+ *
+ * The inner products weigh each row by the inverse of its norm. After a breakdown it starts again.
+ */
+final class BiCgStab implements Method {
+  private static final double LARGEST_STEP = 1e300;
+
   @Override
-  void iterate(Run run) {
+  public void iterate(Run run) {
     Vectors vectors = run.vectors;
+    Preconditioning m = run.preconditioning;
+    double[] weights = run.rows.weights();
     double[] r = run.r;
-    double[] shadow = vector(0, r.length);
-    double[] p = vector(1, r.length);
-    double[] v = vector(2, r.length);
-    double[] t = vector(3, r.length);
-    double[] scratch = vector(4, run.isPreconditioned() ? r.length : 0);
-    vectors.scale(1, r, shadow);
+    double[] s = r; // each overwrites the other
+    double[] p = run.work.likeX(0);
+    double[] v = run.work.likeB(0);
+    double[] t = run.work.likeB(1);
+    double[] shadow = run.work.likeB(2);
+    double[] scratch = m.isIdentity() ? p : run.work.likeX(1);
     vectors.scale(1, r, p);
+    if (weights == null) {
+      vectors.scale(1, r, shadow);
+    } else {
+      vectors.scale(1, weights, r, shadow);
+      vectors.scale(1, weights, shadow, shadow);
+    }
     double rho = vectors.passes.dot(shadow, r);
     for (boolean first = true; ; first = false) {
-      double[] direction = run.precondition(p, scratch);
-      run.operator.multiply(direction, v);
-      double slope = vectors.passes.dot(shadow, v);
-      double alpha = rho / slope;
-      if (!(Math.abs(alpha) < 1e300 && alpha != 0)) {
+      double[] pHat = m.apply(p, scratch);
+      run.operator.multiply(pHat, v);
+      double shadowV = vectors.passes.dot(shadow, v);
+      double alpha = rho / shadowV;
+      if (!(Math.abs(alpha) < LARGEST_STEP && alpha != 0)) {
         if (first) {
-          run.fail(slope, Outcome.BREAKDOWN);
+          run.fail(shadowV, Outcome.BREAKDOWN, "");
         }
         return;
       }
-      double half = step(run, alpha, direction, v);
+      Residual estimate = run.estimateFromNorm(Math.sqrt(vectors.combineDot(-alpha, v, 1, s, s)));
+      run.beforeStep(estimate);
+      vectors.combine(alpha * run.unit, pHat, 1, run.x);
       double omega = 0;
-      if (!run.isMet(half)) {
-        double[] second = run.precondition(r, scratch);
-        run.operator.multiply(second, t);
-        omega = vectors.passes.dot(t, r) / vectors.passes.dot(t, t);
+      if (!run.isMet(estimate)) {
+        double[] sHat = m.apply(s, scratch);
+        run.operator.multiply(sHat, t);
+        omega = vectors.dot(weights, t, s) / vectors.dot(weights, t, t);
         omega = Double.isFinite(omega) ? omega : 0;
-        half = omega == 0 ? half : step(run, omega, second, t);
+        if (omega != 0) {
+          estimate = run.estimateFromNorm(stabilise(run, omega, sHat, t));
+          run.afterStep(estimate);
+        }
       }
-      if (!run.proceed(half) || omega == 0) {
+      if (!run.proceed(estimate) || omega == 0) {
         return;
       }
-      double next = vectors.passes.dot(shadow, r);
-      turn(vectors, r, next / rho * (alpha / omega), omega, v, p);
-      rho = next;
+      double nextRho = vectors.passes.dot(shadow, r);
+      updateDirection(vectors, r, nextRho / rho * (alpha / omega), omega, v, p);
+      rho = nextRho;
     }
   }
 
-  /** Moves x along a direction whose product with A is given, and returns the new norm of r. */
-  private static double step(Run run, double length, double[] direction, double[] product) {
+  /** Sets x = x + omega M⁻¹ s and r = s - omega t, and returns the norm of r. */
+  private static double stabilise(Run run, double omega, double[] sHat, double[] t) {
     return Math.sqrt(
         run.vectors.passes.run(
             run.r.length,
             (from, to) -> {
-              Vectors.combine(length * run.unit, direction, 1, run.x, from, to);
-              Vectors.combine(-length, product, 1, run.r, from, to);
+              Vectors.combine(omega * run.unit, sHat, 1, run.x, from, to);
+              Vectors.combine(-omega, t, 1, run.r, from, to);
               return Passes.dot(run.r, run.r, from, to);
             }));
   }
 
   /** Sets p = r + beta (p - omega v). */
-  private static void turn(
+  private static void updateDirection(
       Vectors vectors, double[] r, double beta, double omega, double[] v, double[] p) {
     vectors.passes.run(
         r.length,

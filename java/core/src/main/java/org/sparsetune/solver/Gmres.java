@@ -4,10 +4,20 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One cycle of Saad and Schultz's method, preconditioned on the right. */
-final class Gmres extends Method {
-  private static final int SCRATCH = 0;
-
+/**
+ * One cycle of GMRES (Saad and Schultz, 1986), preconditioned by M on the right. W divides each row
+ * by its norm. From v₀ = W r / ‖W r‖, Arnoldi's process builds orthonormal vectors V and a
+ * Hessenberg matrix H, and Givens rotations keep H triangular:
+ *
+ * <pre>
+ *   z[j] = M⁻¹ W⁻¹ v[j]     W A Z = V H
+ *   y minimises ‖ ‖W r‖ e₀ - H y ‖     x = x + Z y
+ * </pre>
+ *
+ * If M may vary, the vectors Z are kept, which is flexible GMRES (Saad, 1993). Otherwise one more
+ * application of M gives Z y from V y, in half the memory.
+ */
+final class Gmres implements Method {
   private final int restart;
 
   /** The triangular factor, by columns, each followed by its rotation's cosine and sine. */
@@ -17,22 +27,18 @@ final class Gmres extends Method {
     this.restart = restart;
   }
 
-  @Override
-  boolean restartsByDesign() {
-    return true;
-  }
-
-  private double[] basis(Run run, int j) {
-    return vector(1 + j, run.r.length);
+  private static double[] basis(Run run, int j) {
+    return run.work.likeB(j);
   }
 
   @Override
-  void iterate(Run run) {
+  public void iterate(Run run) {
     int most = Math.min(restart, run.r.length);
-    double[] scratch = vector(SCRATCH, run.isPreconditioned() ? run.r.length : 0);
     double[] g = new double[most + 1];
-    g[0] = run.vectors.norm(run.r);
-    run.vectors.scale(1 / g[0], run.r, basis(run, 0));
+    weigh(run, run.r);
+    double beta = run.vectors.norm(run.r);
+    g[0] = beta;
+    run.vectors.scale(1 / beta, run.r, basis(run, 0));
     int size = 0;
     for (boolean goesOn = true; goesOn && size < most; size++) {
       if (columns.size() == size) {
@@ -40,25 +46,45 @@ final class Gmres extends Method {
       }
       double[] h = columns.get(size);
       double[] w = basis(run, size + 1);
-      run.operator.multiply(run.precondition(basis(run, size), scratch), w);
+      int slot = run.preconditioning.mayVary() ? size : 0;
+      run.operator.multiply(precondition(run, basis(run, size), slot), w);
+      weigh(run, w);
       double below = orthogonalise(run, size, w, h);
       if (!rotate(size, h, below, g)) {
         // A singular step ends the cycle. Only as the first does it end the solve.
         if (size == 0 || !Double.isFinite(below)) {
-          run.fail(below, Outcome.BREAKDOWN);
+          run.fail(below, Outcome.BREAKDOWN, "");
         }
         break;
       }
-      goesOn = run.proceed(Math.abs(g[size + 1])) && below > 0;
+      goesOn = run.proceed(run.estimateFromShare(Math.abs(g[size + 1]) / beta)) && below > 0;
       run.vectors.scale(1 / below, w, w);
     }
     if (size > 0) {
-      correct(run, size, g, scratch);
+      run.beforeStep(run.estimateFromShare(Math.abs(g[size]) / beta));
+      correct(run, size, g);
     }
   }
 
+  /** Sets v = W v. */
+  private static void weigh(Run run, double[] v) {
+    double[] weights = run.rows.weights();
+    if (weights != null) {
+      run.vectors.scale(1, weights, v, v);
+    }
+  }
+
+  /** Returns M⁻¹ W⁻¹ v, which is in the numbered vector unless M is the identity. It may use r. */
+  private static double[] precondition(Run run, double[] v, int slot) {
+    double[] weights = run.rows.weights();
+    if (weights != null) {
+      run.vectors.divide(v, weights, run.r);
+    }
+    return run.preconditioning.apply(weights == null ? v : run.r, run.work.likeX(slot));
+  }
+
   /** Modified Gram-Schmidt; each subtraction shares its pass with the next dot product. */
-  private double orthogonalise(Run run, int last, double[] w, double[] h) {
+  private static double orthogonalise(Run run, int last, double[] w, double[] h) {
     double dot = run.vectors.passes.dot(w, basis(run, 0));
     for (int i = 0; i <= last; i++) {
       h[i] = dot;
@@ -90,13 +116,15 @@ final class Gmres extends Method {
     return true;
   }
 
-  private void correct(Run run, int size, double[] g, double[] scratch) {
+  /** Solves for y by back substitution, and adds Z y to x. */
+  private void correct(Run run, int size, double[] g) {
+    boolean flexible = run.preconditioning.mayVary();
     Arrays.fill(run.r, 0);
     for (int j = size - 1; j >= 0; j--) {
-      double weight = g[j] / columns.get(j)[j];
-      Vectors.combine(-weight, columns.get(j), 1, g, 0, j);
-      run.vectors.combine(weight, basis(run, j), 1, run.r);
+      double y = g[j] / columns.get(j)[j];
+      Vectors.combine(-y, columns.get(j), 1, g, 0, j);
+      run.vectors.combine(y, flexible ? run.work.likeX(j) : basis(run, j), 1, run.r);
     }
-    run.vectors.combine(run.unit, run.precondition(run.r, scratch), 1, run.x);
+    run.vectors.combine(run.unit, flexible ? run.r : precondition(run, run.r, 0), 1, run.x);
   }
 }

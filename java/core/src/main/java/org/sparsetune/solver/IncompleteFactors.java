@@ -1,12 +1,24 @@
 package org.sparsetune.solver;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.internal.matrix.RowAppender;
+import org.sparsetune.Plan;
 
 /**
- * L and U on the matrix's own pattern; L has a unit diagonal. For a symmetric matrix U is D times
- * the transpose of L, so with positive pivots this is also incomplete Cholesky.
+ * ILU(0) and IC(0) (Meijerink and van der Vorst, 1977): Gaussian elimination that drops whatever
+ * falls outside the pattern, so that (L U)[i][j] = a[i][j] on it. For each row i, and each k &lt; i
+ * in it,
+ *
+ * <pre>
+ *   l[i][k] = a[i][k] / u[k][k]     a[i][j] = a[i][j] - l[i][k] u[k][j]   for j &gt; k
+ * </pre>
+ *
+ * L has a unit diagonal. For a symmetric matrix U = D Lᵀ, so with positive pivots this is also
+ * incomplete Cholesky. If one is not positive, the diagonal is enlarged (Manteuffel, 1980).
  */
 final class IncompleteFactors implements Preconditioner {
   private static final double FIRST_SHIFT = 1e-3;
@@ -14,136 +26,169 @@ final class IncompleteFactors implements Preconditioner {
   /** A diagonal enlarged by this much outweighs any row of a positive definite matrix. */
   private static final double LAST_SHIFT = 1e10;
 
-  private static final double LEAST_PIVOT = 1e-14;
+  /** A pivot that keeps less than this share of its diagonal entry is mostly rounding. */
+  private static final double LEAST_PIVOT = 1e-12;
 
-  private final int rows;
-  private final int[] start;
-  private final int[] column;
-  private final double[] value;
-  private final int[] diagonal;
+  private final FactorPattern pattern;
+  private final boolean cholesky;
+  private final double[] values;
   private final double[] inversePivot;
+  private final @Nullable BadPivot badPivot;
   private double shift;
+  private int replacedPivots;
 
-  private IncompleteFactors(CsrMatrix matrix) {
-    if (matrix.nonzeros() > RowAppender.MAX_DIMENSION) {
-      throw new IllegalArgumentException(
-          "incomplete factors hold fewer than 2^31 entries, but the matrix has "
-              + matrix.nonzeros());
-    }
-    rows = matrix.rows();
-    start = new int[rows + 1];
-    column = new int[(int) matrix.nonzeros()];
-    value = new double[column.length];
-    diagonal = new int[rows];
-    inversePivot = new double[rows];
+  /** Takes the values over, and factorises them in place. */
+  private IncompleteFactors(FactorPattern pattern, double[] values, boolean cholesky) {
+    this.pattern = pattern;
+    this.values = values;
+    this.cholesky = cholesky;
+    inversePivot = new double[pattern.rows];
+    badPivot = cholesky ? factoriseWithShift() : factorise();
   }
 
   static Preconditioner lu(CsrMatrix matrix) {
-    IncompleteFactors factors = new IncompleteFactors(matrix);
-    int failed = factors.factorise(matrix, false);
-    return failed < 0
-        ? factors
-        : Unbuilt.at(failed, "ILU(0): the pivot", factors.pivot(failed), false);
+    return of(matrix, /* cholesky= */ false);
   }
 
   static Preconditioner cholesky(CsrMatrix matrix) {
-    double[] entries = matrix.diagonal();
-    for (int row = 0; row < entries.length; row++) {
-      if (!(entries[row] > 0)) {
-        return Unbuilt.at(row, "IC(0): the diagonal entry", entries[row], true);
-      }
-    }
-    IncompleteFactors factors = new IncompleteFactors(matrix);
-    for (int failed;
-        (failed = factors.factorise(matrix, true)) >= 0;
-        factors.shift = Math.max(FIRST_SHIFT, 4 * factors.shift)) {
-      if (factors.shift > LAST_SHIFT || Double.isNaN(factors.pivot(failed))) {
-        return Unbuilt.at(failed, "IC(0): the pivot", factors.pivot(failed), true);
-      }
-    }
-    return factors;
+    return of(matrix, /* cholesky= */ true);
+  }
+
+  private static Preconditioner of(CsrMatrix matrix, boolean cholesky) {
+    FactorPattern pattern = new FactorPattern(matrix);
+    return new IncompleteFactors(pattern, requireNonNull(pattern.valuesOf(matrix)), cholesky);
+  }
+
+  @Override
+  public Preconditioner refreshed(Plan plan) {
+    CsrMatrix matrix = plan.matrix();
+    double[] next = pattern.valuesOf(matrix);
+    return next == null ? of(matrix, cholesky) : new IncompleteFactors(pattern, next, cholesky);
   }
 
   private double pivot(int row) {
-    return diagonal[row] < 0 ? 0 : value[diagonal[row]];
+    return values[pattern.diagonal[row]];
   }
 
-  /** Returns the first row whose pivot fails, or -1. */
-  private int factorise(CsrMatrix matrix, boolean positive) {
-    int[] placeInRow = new int[rows];
-    Arrays.fill(placeInRow, -1);
-    for (int row = 0; row < rows; row++) {
-      int from = start[row];
-      int to = from + matrix.copyRow(row, column, value, from);
-      start[row + 1] = to;
-      diagonal[row] = Arrays.binarySearch(column, from, to, row);
-      if (diagonal[row] < 0) {
-        return row;
-      }
-      value[diagonal[row]] *= 1 + shift;
-      double before = Math.abs(pivot(row));
-      for (int k = from; k < to; k++) {
-        placeInRow[column[k]] = k;
-      }
-      for (int k = from; k < diagonal[row]; k++) {
-        eliminate(k, to, placeInRow);
-      }
-      inversePivot[row] = 1 / pivot(row);
-      if (!((positive ? pivot(row) : Math.abs(pivot(row))) > LEAST_PIVOT * before)
-          || !Double.isFinite(inversePivot[row] * pivot(row))) {
-        return row;
+  private @Nullable BadPivot factoriseWithShift() {
+    for (int row = 0; row < pattern.rows; row++) {
+      if (!(pivot(row) > 0)) {
+        return BadPivot.at(row, "IC(0): the diagonal entry", pivot(row), true);
       }
     }
-    return -1;
+    double[] original = values.clone();
+    BadPivot failed = factorise();
+    while (failed != null && shift <= LAST_SHIFT) {
+      shift = Math.max(FIRST_SHIFT, 4 * shift);
+      System.arraycopy(original, 0, values, 0, values.length);
+      failed = factorise();
+    }
+    return failed;
+  }
+
+  /** Returns the first pivot that fails, if any does. */
+  private @Nullable BadPivot factorise() {
+    int[] placeInRow = new int[pattern.rows];
+    Arrays.fill(placeInRow, -1);
+    for (int row = 0; row < pattern.rows; row++) {
+      int from = pattern.rowPtr[row];
+      int to = pattern.rowPtr[row + 1];
+      int diagonal = pattern.diagonal[row];
+      values[diagonal] *= 1 + shift;
+      double before = pivot(row);
+      double largest = 0;
+      for (int k = from; k < to; k++) {
+        placeInRow[pattern.colIdx[k]] = k;
+        largest = Math.max(largest, Math.abs(values[k]));
+      }
+      for (int k = from; k < diagonal; k++) {
+        eliminate(k, to, placeInRow);
+      }
+      if (!cholesky && Math.abs(pivot(row)) <= LEAST_PIVOT * Math.abs(before)) {
+        values[diagonal] = Math.copySign(largest, before);
+        replacedPivots++;
+      }
+      inversePivot[row] = 1 / pivot(row);
+      if ((cholesky && !(pivot(row) > LEAST_PIVOT * before))
+          || !Double.isFinite(inversePivot[row] * pivot(row))) {
+        return BadPivot.at(row, name() + ": the pivot", pivot(row), cholesky);
+      }
+    }
+    return null;
   }
 
   /** Subtracts from the entries after k a multiple of the row that entry k's column names. */
   private void eliminate(int k, int rowEnd, int[] placeInRow) {
-    int upper = column[k];
-    value[k] *= inversePivot[upper];
-    int from = diagonal[upper] + 1;
-    int to = start[upper + 1];
+    int[] colIdx = pattern.colIdx;
+    int upper = colIdx[k];
+    values[k] *= inversePivot[upper];
+    int from = pattern.diagonal[upper] + 1;
+    int to = pattern.rowPtr[upper + 1];
     // Walking one dense row for every other row would take quadratic time.
     if ((to - from) / 8 > rowEnd - k) {
       for (int own = k + 1; own < rowEnd; own++) {
-        int other = Arrays.binarySearch(column, from, to, column[own]);
-        value[own] -= other < 0 ? 0 : value[k] * value[other];
+        int other = Arrays.binarySearch(colIdx, from, to, colIdx[own]);
+        values[own] -= other < 0 ? 0 : values[k] * values[other];
       }
       return;
     }
     for (int other = from; other < to; other++) {
-      int own = placeInRow[column[other]];
+      int own = placeInRow[colIdx[other]];
       if (own > k) {
-        value[own] -= value[k] * value[other];
+        values[own] -= values[k] * values[other];
       }
     }
   }
 
   @Override
   public void apply(double[] r, double[] z) {
-    Run.checkPreconditioned(rows, r, z);
-    for (int row = 0; row < rows; row++) {
+    BadPivot.checkAbsent(badPivot);
+    Preconditioning.checkLengths(pattern.rows, r, z);
+    int[] rowPtr = pattern.rowPtr;
+    int[] colIdx = pattern.colIdx;
+    int[] diagonal = pattern.diagonal;
+    for (int row = 0; row < r.length; row++) {
       double sum = r[row];
-      for (int k = start[row]; k < diagonal[row]; k++) {
-        sum -= value[k] * z[column[k]];
+      for (int k = rowPtr[row]; k < diagonal[row]; k++) {
+        sum -= values[k] * z[colIdx[k]];
       }
       z[row] = sum;
     }
-    for (int row = rows - 1; row >= 0; row--) {
+    for (int row = r.length - 1; row >= 0; row--) {
       double sum = z[row];
-      for (int k = start[row + 1] - 1; k > diagonal[row]; k--) {
-        sum -= value[k] * z[column[k]];
+      for (int k = rowPtr[row + 1] - 1; k > diagonal[row]; k--) {
+        sum -= values[k] * z[colIdx[k]];
       }
       z[row] = sum * inversePivot[row];
     }
   }
 
   @Override
+  public boolean isLinear() {
+    return true;
+  }
+
+  @Override
+  public Optional<Outcome> failure() {
+    return Optional.ofNullable(badPivot).map(BadPivot::outcome);
+  }
+
+  private String name() {
+    return cholesky ? "IC(0)" : "ILU(0)";
+  }
+
+  @Override
   public String note() {
-    return shift == 0
+    if (badPivot != null) {
+      return badPivot.note();
+    }
+    if (shift > 0) {
+      return "IC(0) met a pivot that was not positive, and shifted the diagonal by "
+          + shift
+          + " of itself";
+    }
+    return replacedPivots == 0
         ? ""
-        : "IC(0) met a pivot that was not positive, and shifted the diagonal by "
-            + shift
-            + " of itself";
+        : "ILU(0) replaced %d of its pivots, which were zero".formatted(replacedPivots);
   }
 }

@@ -1,22 +1,34 @@
 package org.sparsetune.solver;
 
-/** The inverse of the diagonal. */
-final class Jacobi implements Preconditioner {
-  private final double[] inverse;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Plan;
 
-  private Jacobi(double[] inverse) {
-    this.inverse = inverse;
+/** Jacobi's preconditioner: z[i] = r[i] / a[i][i]. */
+final class Jacobi implements Preconditioner, Preconditioner.Pointwise {
+  private final double[] inverse;
+  private final boolean followsMatrix;
+  private final @Nullable BadPivot badPivot;
+
+  /**
+   * Takes the array over.
+   *
+   * @param followsMatrix whether new values of the matrix replace these entries
+   */
+  Jacobi(double[] diagonal, boolean followsMatrix) {
+    this.followsMatrix = followsMatrix;
+    inverse = diagonal;
+    badPivot = invert(diagonal);
   }
 
-  /** Takes the array over. */
-  static Preconditioner of(double[] diagonal) {
+  private static @Nullable BadPivot invert(double[] diagonal) {
     for (int row = 0; row < diagonal.length; row++) {
       if (!Double.isFinite(diagonal[row]) || !Double.isFinite(1 / diagonal[row])) {
-        return Unbuilt.at(row, "the diagonal entry", diagonal[row], false);
+        return BadPivot.at(row, "the diagonal entry", diagonal[row], false);
       }
       diagonal[row] = 1 / diagonal[row];
     }
-    return new Jacobi(diagonal);
+    return null;
   }
 
   @Override
@@ -24,10 +36,37 @@ final class Jacobi implements Preconditioner {
     apply(r, z, 0, r.length);
   }
 
-  void apply(double[] r, double[] z, int from, int to) {
-    Run.checkPreconditioned(inverse.length, r, z);
+  @Override
+  public void apply(double[] r, double[] z, int from, int to) {
+    BadPivot.checkAbsent(badPivot);
+    Preconditioning.checkLengths(inverse.length, r, z);
     for (int i = from; i < to; i++) {
       z[i] = inverse[i] * r[i];
     }
+  }
+
+  @Override
+  public Optional<Pointwise> pointwise() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public boolean isLinear() {
+    return true;
+  }
+
+  @Override
+  public Preconditioner refreshed(Plan plan) {
+    return followsMatrix ? Preconditioner.jacobi(plan.matrix()) : this;
+  }
+
+  @Override
+  public Optional<Outcome> failure() {
+    return Optional.ofNullable(badPivot).map(BadPivot::outcome);
+  }
+
+  @Override
+  public String note() {
+    return badPivot == null ? "" : badPivot.note();
   }
 }

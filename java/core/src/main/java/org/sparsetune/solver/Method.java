@@ -1,34 +1,23 @@
 package org.sparsetune.solver;
 
-import java.util.ArrayList;
-import java.util.List;
+/** An iteration. {@link Run} starts it from a true residual, and again if that still is too large. */
+interface Method {
+  /** Adds to x a correction for the run's residual, until the run says to stop. */
+  void iterate(Run run);
 
-/** An iteration, and the vectors that it keeps from solve to solve. */
-abstract class Method {
-  private final List<double[]> workspace = new ArrayList<>();
+  /** Returns whether it minimises the residual for any shape, and takes no preconditioner. */
+  default boolean isLeastSquares() {
+    return false;
+  }
 
-  /**
-   * Adds to x a correction for the run's residual, until the run says to stop or to start again.
-   */
-  abstract void iterate(Run run);
+  /** Begins a solve. */
+  default void prepare(Run run) {}
 
   /** Returns whether x is as good as any, although a residual remains. */
-  boolean hasOptimum(Run run) {
+  default boolean hasOptimum(Run run) {
     return false;
   }
 
-  boolean restartsByDesign() {
-    return false;
-  }
-
-  /** Returns a work vector, with whatever it last held. */
-  final double[] vector(int number, int length) {
-    while (workspace.size() <= number) {
-      workspace.add(new double[0]);
-    }
-    if (workspace.get(number).length != length) {
-      workspace.set(number, new double[length]);
-    }
-    return workspace.get(number);
-  }
+  /** Drops whatever it has learnt of the operator. */
+  default void forget() {}
 }

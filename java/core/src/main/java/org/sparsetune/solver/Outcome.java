@@ -2,18 +2,18 @@ package org.sparsetune.solver;
 
 /** Why a solve stopped. */
 public enum Outcome {
-  /** The recomputed residual meets the tolerance. */
+  /** The recomputed residual meets the tolerance, or is down to rounding. */
   CONVERGED,
   /** b is zero, and x has been set to zero. It counts as converged. */
   ZERO_RIGHT_HAND_SIDE,
   ITERATION_LIMIT,
   /** Starting again no longer lowers the true residual. */
   STAGNATED,
-  /** The method would divide by zero, or its residual has grown past all use. */
+  /** The method would divide by zero, as for a singular matrix, or its residual has grown past all use. */
   BREAKDOWN,
   /** A NaN or an infinity is in the matrix, in b or in the starting guess, or has arisen. */
   NOT_FINITE,
-  /** The preconditioner could not be built: a diagonal entry or a pivot is zero. */
+  /** The preconditioner could not be built: a diagonal entry or a whole row is zero. */
   ZERO_PIVOT,
   NOT_POSITIVE_DEFINITE,
   PRECONDITIONER_NOT_POSITIVE_DEFINITE,

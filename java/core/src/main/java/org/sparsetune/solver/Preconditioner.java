@@ -1,10 +1,14 @@
 package org.sparsetune.solver;
 
+import java.util.Optional;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.LinearOperator;
+import org.sparsetune.Plan;
 
 /**
- * An approximate inverse. Those made here may be shared between threads. One that cannot be built
- * makes each solve stop at once, with an {@link Outcome} that says why.
+ * An approximate inverse. Those made here never change, may be shared between threads, and keep
+ * nothing of their matrix. One that cannot be built makes each solve stop at once, with an {@link
+ * Outcome} that says why.
  */
 @FunctionalInterface
 public interface Preconditioner {
@@ -16,14 +20,58 @@ public interface Preconditioner {
     return "";
   }
 
+  /** Returns why it could not be built, if so. A solve then ends with that outcome. */
+  default Optional<Outcome> failure() {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns whether z is always the same matrix times r, as it is not for an inner solve. If so, CG
+   * and GMRES need fewer work vectors.
+   */
+  default boolean isLinear() {
+    return false;
+  }
+
+  /** Returns the form that threads can apply in parts, if z[i] depends on r[i] alone. */
+  default Optional<Pointwise> pointwise() {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns the preconditioner that {@link Solver#update} should use for a plan of new values,
+   * without changing this one. The default is this one.
+   */
+  default Preconditioner refreshed(Plan plan) {
+    return this;
+  }
+
+  /** Returns this preconditioner as a square operator with this many rows. */
+  default LinearOperator asOperator(int rows) {
+    return new InverseOperator(rows, rows, this::apply);
+  }
+
+  /** A preconditioner that treats each entry alone. */
+  @FunctionalInterface
+  interface Pointwise {
+    /** Sets the entries of z from {@code from} up to {@code to}. */
+    void apply(double[] r, double[] z, int from, int to);
+  }
+
+  /** Multiplies by an approximate inverse that you have, such as a plan. */
+  static Preconditioner of(LinearOperator approximateInverse) {
+    checkSquare(approximateInverse.rows(), approximateInverse.cols());
+    return approximateInverse::multiply;
+  }
+
   /** Divides by the diagonal. */
   static Preconditioner jacobi(CsrMatrix matrix) {
-    return Jacobi.of(square(matrix).diagonal());
+    return new Jacobi(square(matrix).diagonal(), /* followsMatrix= */ true);
   }
 
   /** Divides by these entries, which it copies: for an operator that is no {@link CsrMatrix}. */
   static Preconditioner jacobiOfDiagonal(double[] diagonal) {
-    return Jacobi.of(diagonal.clone());
+    return new Jacobi(diagonal.clone(), /* followsMatrix= */ false);
   }
 
   /**
@@ -34,19 +82,23 @@ public interface Preconditioner {
     return IncompleteFactors.cholesky(square(matrix));
   }
 
-  /** Incomplete LU with no fill and no pivoting. */
+  /**
+   * Incomplete LU with no fill and no pivoting. A pivot that vanishes is replaced by its row's
+   * largest entry, and the note says so.
+   */
   static Preconditioner ilu0(CsrMatrix matrix) {
     return IncompleteFactors.lu(square(matrix));
   }
 
   private static CsrMatrix square(CsrMatrix matrix) {
-    if (matrix.rows() != matrix.cols()) {
-      throw new IllegalArgumentException(
-          "a preconditioner needs a square matrix, but this is "
-              + matrix.rows()
-              + " x "
-              + matrix.cols());
-    }
+    checkSquare(matrix.rows(), matrix.cols());
     return matrix;
+  }
+
+  private static void checkSquare(int rows, int cols) {
+    if (rows != cols) {
+      throw new IllegalArgumentException(
+          "a preconditioner needs a square matrix, but this is " + rows + " x " + cols);
+    }
   }
 }

@@ -1,22 +1,35 @@
 package org.sparsetune.solver;
 
-import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
-import org.sparsetune.internal.threads.Passes;
 
 /**
  * One solve. It computes the true residual, has the method work that off, and repeats until the
- * true residual agrees. The method sees the residual scaled to a norm near 1.
+ * true residual passes the stopping rule. The method sees the residual scaled to a norm near 1.
  */
 final class Run {
   private static final int FRUITLESS_STARTS = 3;
   private static final double LEAST_PROGRESS = 0.9999;
-  private static final double DIVERGED = 1e50;
+  private static final double DIVERGED = 1e30;
+  private static final double LEAST_MARGIN = 1e-3;
+
+  /** An estimate that has fallen this far from its peak no longer follows the true residual. */
+  private static final double EXHAUSTED = 1e-17;
+
+  /** Rounding that leaves a larger scaled residual means that the matrix is as good as singular. */
+  private static final double MOST_ROUNDING = 1e-5;
+
+  static final String SINGULAR =
+      "the matrix is singular to working precision, and b seems to lie outside its range";
 
   final LinearOperator operator;
   final Vectors vectors;
-  final double tolerance;
+  final Workspace work;
+  final Scaling rows;
+  final Preconditioning preconditioning;
   final double[] b;
   final double[] x;
 
@@ -26,70 +39,126 @@ final class Run {
   /** What one unit of the scaled problem is in x. A power of two. */
   double unit = 1;
 
-  private final @Nullable Preconditioner preconditioner;
+  private final Method method;
   private final SolveListener listener;
   private final int maxIterations;
-  private double bNorm;
-  private double goal;
+  private final StoppingRule rule;
+  private final Settling settling;
+  private final BestIterate best = new BestIterate(this);
+
+  private Residual start = new Residual(1, 1);
+  private Residual current = start;
+  private Residual least = new Residual(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
+  private double xNorm;
+  private double peak;
+  private double margin = 1;
+  private boolean estimateWasMet;
+  private int fruitless;
   private int iterations;
   private @Nullable Outcome stop;
+  private String reason = "";
 
-  Run(Solver settings, double[] b, double[] x, double[] r) {
-    operator = settings.operator;
-    vectors = settings.vectors;
-    tolerance = settings.tolerance;
-    preconditioner = settings.preconditioner;
-    listener = settings.listener;
-    maxIterations = settings.maxIterations;
+  Run(Solver solver, double[] b, double bNorm, double[] x) {
+    operator = solver.operator;
+    vectors = solver.vectors;
+    work = solver.work;
+    rows = solver.rows;
+    method = solver.method;
+    listener = solver.listener;
+    maxIterations = solver.maxIterations;
     this.b = b;
     this.x = x;
-    this.r = r;
+    r = work.residual();
+    rows.estimate(this, operator::multiply, work.likeX(0), work.likeB(0), r);
+    rule = new StoppingRule(this, rows, bNorm, solver.tolerance, solver.absoluteTolerance);
+    settling = new Settling(this, solver.tolerance);
+    preconditioning = new Preconditioning(solver.preconditioner, rows, vectors);
+    stop = preconditioning.failure();
   }
 
-  SolveResult solve(Method method) {
-    bNorm = vectors.norm(b);
-    if (bNorm == 0) {
-      Arrays.fill(x, 0);
-      return new SolveResult(Outcome.ZERO_RIGHT_HAND_SIDE, 0, 0, "");
+  SolveResult solve() {
+    if (!Double.isFinite(rows.largest())) {
+      return result(Outcome.NOT_FINITE, new Residual(Double.NaN, Double.NaN), "");
     }
-    stop = preconditioner instanceof Unbuilt unbuilt ? unbuilt.outcome() : null;
-    double best = Double.POSITIVE_INFINITY;
-    for (int fruitless = 0; ; ) {
-      operator.multiply(x, r);
-      vectors.combine(1, b, -1, r);
-      double norm = vectors.norm(r);
-      double residual = norm / bNorm;
-      if (!Double.isFinite(residual)
-          || !Double.isFinite(bNorm)
-          || !Double.isFinite(vectors.norm(x))) {
-        return result(Outcome.NOT_FINITE, residual, "");
-      }
-      if (residual <= tolerance) {
+    method.prepare(this);
+    while (true) {
+      xNorm = vectors.norm(x);
+      Residual residual = isAtZero() ? residualOfZero() : trueResidual(x, r);
+      if (Double.isFinite(xNorm) && accepts(residual)) {
         return result(Outcome.CONVERGED, residual, "");
       }
-      unit = Math.scalb(1.0, Math.clamp(Math.getExponent(norm), -1000, 1000));
+      best.settleCandidate();
+      if (!Double.isFinite(residual.worst()) || !Double.isFinite(xNorm)) {
+        return result(Outcome.NOT_FINITE, best.restore(), "");
+      }
+      boolean drifting = !best.offer(x, xNorm, residual);
+      checkProgress(residual);
+      start = isTimeToDropRounding(residual) ? rule.dropRounding(r) : residual;
+      if (accepts(start)) {
+        return drifting || residual.scaled() > Math.max(MOST_ROUNDING, rule.tolerance)
+            ? result(Outcome.STAGNATED, best.restore(), SINGULAR)
+            : result(Outcome.CONVERGED, residual, "the residual is down to rounding");
+      }
+      unit = Vectors.powerOfTwoNear(method.isLeastSquares() ? rule.norm(start) : rule.scaledNorm(start));
       vectors.scale(1 / unit, r, r);
       if (method.hasOptimum(this)) {
-        return result(
-            Outcome.CONVERGED,
-            residual,
-            "x is a least-squares solution: the residual of the normal equations meets the tolerance");
+        return result(Outcome.CONVERGED, residual, "x is a least-squares solution");
       }
-      fruitless = residual < LEAST_PROGRESS * best ? 0 : fruitless + 1;
-      best = Math.min(best, residual);
-      checkLimits();
-      if (stop != null || fruitless == FRUITLESS_STARTS) {
-        return result(stop == null ? Outcome.STAGNATED : stop, residual, "");
+      if (stop != null) {
+        // A preconditioner needs the work of an inner solve, even if its residual has risen.
+        boolean stays =
+            stop == Outcome.CANCELLED
+                || (stop == Outcome.ITERATION_LIMIT && Preconditioning.isUnderWay());
+        return failure(stop, stays ? residual : best.restore(), drifting && reason.isEmpty() ? SINGULAR : reason);
       }
-      // An estimate that has drifted once must be met with room to spare.
-      goal = iterations == 0 || method.restartsByDesign() ? tolerance : tolerance / 2;
-      method.iterate(this);
+      iterate();
     }
   }
 
-  private SolveResult result(Outcome outcome, double residual, String note) {
-    return new SolveResult(
-        outcome, iterations, residual, preconditioner == null ? note : preconditioner.note());
+  private boolean accepts(Residual residual) {
+    return rule.isMetAbsolutely(residual, 1)
+        || (rule.isMetRelatively(residual, 1) && settling.confirm(residual, estimateWasMet));
+  }
+
+  private void iterate() {
+    // An estimate that has misled once must be met with room to spare.
+    margin = estimateWasMet ? Math.max(LEAST_MARGIN, margin / 2) : margin;
+    estimateWasMet = false;
+    peak = start.worst();
+    current = start;
+    best.restart();
+    method.iterate(this);
+  }
+
+  private Residual residualOfZero() {
+    vectors.scale(1, b, r);
+    return new Residual(1, 1);
+  }
+
+  /** Sets {@code into} to b - A {@code at}, and measures it. */
+  Residual trueResidual(double[] at, double[] into) {
+    operator.multiply(at, into);
+    return rule.measure(into, vectors.subtractFrom(b, into), 1);
+  }
+
+  private void checkProgress(Residual residual) {
+    boolean fell =
+        residual.plain() < LEAST_PROGRESS * least.plain()
+            || residual.scaled() < LEAST_PROGRESS * least.scaled();
+    fruitless = fell ? 0 : fruitless + 1;
+    least =
+        new Residual(
+            Math.min(least.plain(), residual.plain()), Math.min(least.scaled(), residual.scaled()));
+    checkLimits();
+    if (stop == null && fruitless == FRUITLESS_STARTS) {
+      stop = Outcome.STAGNATED;
+    }
+  }
+
+  /** Looking for rounding costs products, so a method that is getting on is left alone. */
+  private boolean isTimeToDropRounding(Residual residual) {
+    return (iterations == 0 || estimateWasMet || fruitless > 0 || stop != null)
+        && rule.mayBeRounding(residual, xNorm);
   }
 
   private void checkLimits() {
@@ -100,65 +169,110 @@ final class Run {
     }
   }
 
-  boolean isMet(double norm) {
-    return norm * unit / bNorm <= goal;
+  /** Says why a solve failed whose plain residual would seem to be good enough. */
+  private SolveResult failure(Outcome outcome, Residual residual, String why) {
+    if (!why.isEmpty() || !(residual.plain() <= rule.tolerance)) {
+      return result(outcome, residual, why);
+    }
+    return result(
+        outcome,
+        residual,
+        residual.scaled() <= rule.tolerance
+            ? "x was still changing, so the matrix is too ill-conditioned for this residual"
+            : String.format(
+                Locale.ROOT,
+                "with each row divided by its norm, the residual is still %.3g",
+                residual.scaled()));
   }
 
-  /**
-   * Counts an iteration that leaves a scaled residual of this norm, and returns whether to go on.
-   */
-  boolean proceed(double norm) {
-    if (!listener.proceed(++iterations, norm * unit / bNorm)) {
+  private SolveResult result(Outcome outcome, Residual residual, String why) {
+    String note =
+        Stream.of(why, preconditioning.note())
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining("; "));
+    return new SolveResult(outcome, iterations, residual.plain(), note);
+  }
+
+  /** Returns what ranks iterates: less is better. Least squares minimises the plain residual. */
+  double merit(Residual residual) {
+    return method.isLeastSquares() && residual.plain() > rule.tolerance
+        ? residual.plain()
+        : residual.worst();
+  }
+
+  boolean isAtZero() {
+    return xNorm == 0;
+  }
+
+  double tolerance() {
+    return rule.tolerance;
+  }
+
+  /** Returns the factor by which the method's estimate should undercut the tolerance. */
+  double margin() {
+    return margin;
+  }
+
+  /** Returns whether the method last stopped because it took itself to be done. */
+  boolean missedItsEstimate() {
+    return estimateWasMet;
+  }
+
+  /** Returns the estimate of a method that keeps r up to date, given the norm of r. */
+  Residual estimateFromNorm(double norm) {
+    return rule.estimate(r, norm, unit);
+  }
+
+  /** Returns the estimate of a method that knows what share of its first residual is left. */
+  Residual estimateFromShare(double share) {
+    return start.times(share);
+  }
+
+  boolean isMet(Residual estimate) {
+    return rule.isMetAbsolutely(estimate, margin)
+        || rule.isMetRelatively(estimate, margin * settling.strictness());
+  }
+
+  /** Must be called before each change to x, with the residual that the change will leave. */
+  void beforeStep(Residual next) {
+    best.beforeStep(current, next);
+    settling.beforeStep(current, next);
+    current = next;
+  }
+
+  /** Stands in for {@link #beforeStep} where a step is minor, and cannot raise the residual. */
+  void afterStep(Residual estimate) {
+    settling.beforeStep(current, estimate);
+    current = estimate;
+  }
+
+  /** Counts an iteration that leaves this residual, and returns whether to go on. */
+  boolean proceed(Residual estimate) {
+    return proceed(estimate, false);
+  }
+
+  /** Does the same for a method that can also be done for a reason of its own. */
+  boolean proceed(Residual estimate, boolean done) {
+    if (!listener.proceed(++iterations, estimate.plain())) {
       stop = Outcome.CANCELLED;
-    } else if (!(norm < DIVERGED)) {
-      fail(norm, Outcome.BREAKDOWN);
+    } else if (!(estimate.scaled() < DIVERGED * start.scaled())) {
+      fail(estimate.scaled(), Outcome.BREAKDOWN, "the residual has diverged");
     }
     checkLimits();
-    return stop == null && !isMet(norm);
+    peak = Math.max(peak, estimate.worst());
+    estimateWasMet = done || isMet(estimate) || estimate.worst() < EXHAUSTED * peak;
+    return stop == null && !estimateWasMet;
   }
 
   /** Ends the solve because of a number that the method cannot use. */
-  void fail(double culprit, Outcome ifFinite) {
-    stop = Double.isFinite(culprit) ? ifFinite : Outcome.NOT_FINITE;
-  }
-
-  boolean isPreconditioned() {
-    return preconditioner != null;
-  }
-
-  /** Returns the preconditioned vector: {@code into}, or without a preconditioner v itself. */
-  double[] precondition(double[] v, double[] into) {
-    if (preconditioner instanceof Jacobi jacobi) {
-      vectors.passes.run(
-          v.length,
-          (from, to) -> {
-            jacobi.apply(v, into, from, to);
-            return 0;
-          });
-    } else if (preconditioner != null) {
-      preconditioner.apply(v, into);
-    }
-    return preconditioner == null ? v : into;
-  }
-
-  /** Preconditions v, and returns the dot product of v and the result. */
-  double preconditionDot(double[] v, double[] into) {
-    if (preconditioner instanceof Jacobi jacobi) {
-      return vectors.passes.run(
-          v.length,
-          (from, to) -> {
-            jacobi.apply(v, into, from, to);
-            return Passes.dot(v, into, from, to);
-          });
-    }
-    return vectors.passes.dot(v, precondition(v, into));
-  }
-
-  static void checkPreconditioned(int rows, double[] r, double[] z) {
-    if (r.length != rows || z.length != rows) {
-      throw new IllegalArgumentException(
-          "the preconditioner has %d rows, but the vectors have %d and %d entries"
-              .formatted(rows, r.length, z.length));
+  void fail(double culprit, Outcome ifFinite, String why) {
+    if (Thread.currentThread().isInterrupted()) {
+      stop = Outcome.INTERRUPTED; // an inner solve that was cut short leaves such numbers
+    } else if (Double.isFinite(culprit)) {
+      stop = ifFinite;
+      reason = why;
+    } else {
+      stop = Outcome.NOT_FINITE;
     }
   }
 }

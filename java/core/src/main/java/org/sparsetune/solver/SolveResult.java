@@ -3,7 +3,7 @@ package org.sparsetune.solver;
 import java.util.Locale;
 
 /**
- * How a solve ended. Whatever the outcome, x holds the last iterate.
+ * How a solve ended. If it failed, x holds the best iterate; if it was cancelled, the last.
  *
  * @param residual the 2-norm of b - A x over that of b, computed afresh from x
  * @param note what else there is to say, such as a shift of the preconditioner; or empty

@@ -2,44 +2,60 @@ package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
-import org.sparsetune.Options;
 import org.sparsetune.Plan;
 
 /**
  * Solves A x = b by iteration. A solver keeps its work vectors, so that solving again allocates
  * none. Its setters change it, and it runs one solve at a time.
  *
+ * <p>A solve converges when ‖b - A x‖ / ‖b‖ meets the tolerance both as it is and with each row
+ * divided by its norm, leaving out the rows whose residual is down to rounding. Where the rows' norms
+ * are far apart, x must also have stopped changing.
+ *
  * <p>A solve gives the same bits on every run, if its operator and preconditioner do.
  */
-public final class Solver {
+public final class Solver implements AutoCloseable {
   private static final double DEFAULT_TOLERANCE = 1e-8;
   private static final int DEFAULT_RESTART = 30;
 
-  final LinearOperator operator;
+  final Method method;
+  final Workspace work;
+  final Scaling rows = new Scaling();
+  LinearOperator operator;
   Vectors vectors;
   double tolerance = DEFAULT_TOLERANCE;
+  double absoluteTolerance;
   int maxIterations;
   @Nullable Preconditioner preconditioner;
   SolveListener listener = (_, _) -> true;
 
-  private final Method method;
-  private final double[] residual;
+  /** The operator, if {@link #update} made it. */
+  private @Nullable Plan ownPlan;
+
+  private boolean threadsGiven;
+  private boolean solving;
+  private boolean closed;
 
   private Solver(LinearOperator operator, Method method) {
     if (requireNonNull(operator, "operator").rows() != operator.cols()
-        && !(method instanceof Lsqr)) {
+        && !method.isLeastSquares()) {
       throw new IllegalArgumentException(
           "the matrix is %d x %d, and only LSQR takes one that is not square"
               .formatted(operator.rows(), operator.cols()));
     }
     this.operator = operator;
     this.method = method;
-    residual = new double[operator.rows()];
+    work = new Workspace(operator.rows(), operator.cols());
     maxIterations = Math.clamp(10L * operator.cols(), 1000, 100_000);
-    vectors =
-        new Vectors(operator instanceof Plan plan ? plan.threads() : Options.defaults().threads());
+    vectors = vectorsFor(operator);
+  }
+
+  private static Vectors vectorsFor(LinearOperator operator) {
+    return new Vectors(Math.max(1, operator.threads()));
   }
 
   /** Conjugate gradients, for a symmetric positive definite matrix and preconditioner. */
@@ -64,7 +80,7 @@ public final class Solver {
 
   /**
    * LSQR, which minimises the residual for a matrix of any shape. It has also converged once the
-   * norm of A<sup>T</sup> (b - A x), over that of A<sup>T</sup> b, meets the tolerance.
+   * residual is orthogonal to the columns, to within the tolerance and whatever their units.
    */
   public static Solver lsqr(LinearOperator operator) {
     return new Solver(operator, new Lsqr());
@@ -78,24 +94,40 @@ public final class Solver {
     return value;
   }
 
+  private static double checkTolerance(double value, String name) {
+    if (!(value >= 0 && Double.isFinite(value))) {
+      throw new IllegalArgumentException(name + " must be finite and at least 0, but is " + value);
+    }
+    return value;
+  }
+
   /** Sets the relative residual to reach. The default is 1e-8. */
   public synchronized Solver tolerance(double relative) {
-    if (!(relative >= 0 && Double.isFinite(relative))) {
-      throw new IllegalArgumentException(
-          "the tolerance must be finite and at least 0, but is " + relative);
-    }
-    tolerance = relative;
+    checkOpen();
+    tolerance = checkTolerance(relative, "the tolerance");
+    return this;
+  }
+
+  /**
+   * Sets a value of ‖b - A x‖ at which a solve has converged, whatever the relative residual and
+   * the scale of the rows. The default is 0.
+   */
+  public synchronized Solver absoluteTolerance(double norm) {
+    checkOpen();
+    absoluteTolerance = checkTolerance(norm, "the absolute tolerance");
     return this;
   }
 
   /** Sets the iteration limit. The default is 10 for each column, within 1,000 to 100,000. */
   public synchronized Solver maxIterations(int limit) {
+    checkOpen();
     maxIterations = atLeast(0, limit, "the iteration limit");
     return this;
   }
 
   public synchronized Solver preconditioner(Preconditioner approximateInverse) {
-    if (method instanceof Lsqr) {
+    checkOpen();
+    if (method.isLeastSquares()) {
       throw new IllegalArgumentException("LSQR takes no preconditioner");
     }
     preconditioner = requireNonNull(approximateInverse, "preconditioner");
@@ -103,24 +135,97 @@ public final class Solver {
   }
 
   public synchronized Solver listener(SolveListener progress) {
+    checkOpen();
     listener = requireNonNull(progress, "listener");
     return this;
   }
 
-  /**
-   * Sets the most threads for the passes over vectors. The default is a plan's own count, or all.
-   */
+  /** Sets the most threads for the passes over vectors. The default is the operator's own count. */
   public synchronized Solver threads(int count) {
+    checkOpen();
     vectors = new Vectors(atLeast(1, count, "threads"));
+    threadsGiven = true;
     return this;
+  }
+
+  /** Takes another operator of the same shape. The preconditioner and the work vectors stay. */
+  public synchronized Solver operator(LinearOperator next) {
+    checkIdle();
+    if (requireNonNull(next, "operator").rows() != operator.rows()
+        || next.cols() != operator.cols()) {
+      throw new IllegalArgumentException(
+          "the new operator is %d x %d, but this solver is for %d x %d"
+              .formatted(next.rows(), next.cols(), operator.rows(), operator.cols()));
+    }
+    vectors = threadsGiven ? vectors : vectorsFor(next);
+    replaceOperator(next, null);
+    return this;
+  }
+
+  /**
+   * Takes new values on the pattern of its plan, ordered as for {@link Plan#withValues}. Jacobi,
+   * IC(0) and ILU(0) are made again for them. The plan and the preconditioner that you gave are
+   * neither changed nor closed. If this throws, the solver is as it was.
+   *
+   * @throws UnsupportedOperationException if the operator is not a plan
+   */
+  public synchronized Solver update(double[] values) {
+    checkIdle();
+    Plan next = operator.withValues(requireNonNull(values, "values"));
+    try {
+      preconditioner = preconditioner == null ? null : preconditioner.refreshed(next);
+    } catch (RuntimeException | Error e) {
+      next.close();
+      throw e;
+    }
+    replaceOperator(next, next);
+    return this;
+  }
+
+  private void replaceOperator(LinearOperator next, @Nullable Plan owned) {
+    closeOwnPlan();
+    operator = next;
+    ownPlan = owned;
+    rows.forget();
+    method.forget();
+  }
+
+  /**
+   * Returns a preconditioner that runs this solver from zero, with the settings that it then has.
+   * Give it a low iteration limit or a loose tolerance. It need not converge.
+   */
+  public synchronized Preconditioner asPreconditioner() {
+    checkOpen();
+    return new InnerSolve(this);
+  }
+
+  /**
+   * Returns the inverse as an operator, for example for a Schur complement. Each product is a solve
+   * from zero, and throws {@link ArithmeticException} if that does not converge.
+   */
+  public synchronized LinearOperator asOperator() {
+    checkOpen();
+    return new InverseOperator(
+        /* rows= */ operator.cols(),
+        /* cols= */ operator.rows(),
+        (b, x) -> solveFromZero(b, x).orThrow());
   }
 
   /**
    * Improves x, which holds the starting guess, until it solves the system or the method stops.
    * Check the result, or call {@link SolveResult#orThrow}.
    */
+  public SolveResult solve(double[] b, double[] x) {
+    return solve(b, x, /* fromZero= */ false);
+  }
+
+  SolveResult solveFromZero(double[] b, double[] x) {
+    return solve(b, x, /* fromZero= */ true);
+  }
+
   @SuppressWarnings("ReferenceEquality") // only one array can overlap itself
-  public synchronized SolveResult solve(double[] b, double[] x) {
+  private synchronized SolveResult solve(double[] b, double[] x, boolean fromZero) {
+    checkIdle();
     if (requireNonNull(b, "b").length != operator.rows()
         || requireNonNull(x, "x").length != operator.cols()) {
       throw new IllegalArgumentException(
@@ -130,6 +235,64 @@ public final class Solver {
     if (b == x && x.length > 0) {
       throw new IllegalArgumentException("b and x are one array; the solution needs its own");
     }
-    return new Run(this, b, x, residual).solve(method);
+    double bNorm = vectors.norm(b);
+    if (bNorm == 0 || fromZero) {
+      Arrays.fill(x, 0);
+    }
+    if (bNorm == 0) {
+      return new SolveResult(Outcome.ZERO_RIGHT_HAND_SIDE, 0, 0, "");
+    }
+    if (!Double.isFinite(bNorm)) {
+      return new SolveResult(Outcome.NOT_FINITE, 0, Double.NaN, "");
+    }
+    solving = true;
+    try {
+      return new Run(this, b, bNorm, x).solve();
+    } finally {
+      solving = false;
+    }
+  }
+
+  synchronized Optional<Preconditioner> currentPreconditioner() {
+    checkIdle();
+    return Optional.ofNullable(preconditioner);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the solver is closed");
+    }
+  }
+
+  private void checkIdle() {
+    checkOpen();
+    if (solving) {
+      throw new IllegalStateException(
+          "the solver was called from within its own solve; an inner solve needs another solver");
+    }
+  }
+
+  private void closeOwnPlan() {
+    if (ownPlan != null) {
+      ownPlan.close();
+      ownPlan = null;
+    }
+  }
+
+  /**
+   * Waits for a solve under way, then frees the work vectors and any plan that {@link #update}
+   * made. A solver that is never closed is freed once it is unreachable.
+   */
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      checkIdle();
+      closed = true;
+      closeOwnPlan();
+      preconditioner = null;
+      work.clear();
+      rows.clear();
+      method.forget();
+    }
   }
 }

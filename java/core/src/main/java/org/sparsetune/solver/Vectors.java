@@ -1,5 +1,6 @@
 package org.sparsetune.solver;
 
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.threads.Passes;
 
 /** The fused, threaded vector passes that the methods share. */
@@ -49,23 +50,82 @@ final class Vectors {
         });
   }
 
-  /** Returns the 2-norm, also where the squares overflow or vanish. */
+  /** Sets y[i] = a w[i] x[i], without reading y. */
+  void scale(double a, double[] w, double[] x, double[] y) {
+    passes.run(
+        y.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = a * (w[i] * x[i]);
+          }
+          return 0;
+        });
+  }
+
+  /** Sets y[i] = x[i] / w[i]. */
+  void divide(double[] x, double[] w, double[] y) {
+    passes.run(
+        y.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = x[i] / w[i];
+          }
+          return 0;
+        });
+  }
+
+  /** Returns the dot product of W x and W y, where W holds the weights or is the identity. */
+  double dot(double @Nullable [] weights, double[] x, double[] y) {
+    if (weights == null) {
+      return passes.dot(x, y);
+    }
+    return passes.run(
+        x.length,
+        (from, to) -> {
+          double sum = 0;
+          for (int i = from; i < to; i++) {
+            sum += (weights[i] * x[i]) * (weights[i] * y[i]);
+          }
+          return sum;
+        });
+  }
+
   double norm(double[] x) {
-    double squares = passes.dot(x, x);
+    return norm(null, x);
+  }
+
+  /** Returns the 2-norm of W x, where W holds the weights or is the identity. */
+  double norm(double @Nullable [] weights, double[] x) {
+    return root(dot(weights, x, x), weights, x);
+  }
+
+  /** Sets y = x - y, and returns the 2-norm of the new y. */
+  double subtractFrom(double[] x, double[] y) {
+    return root(combineDot(1, x, -1, y, y), null, y);
+  }
+
+  /** Returns the root of the squares of W x, which it sums again if they overflowed or vanished. */
+  private double root(double squares, double @Nullable [] weights, double[] x) {
     if (Double.isNaN(squares) || (squares > 1e-280 && squares < 1e280)) {
       return Math.sqrt(squares);
     }
-    double unit = squares > 1 ? 0x1p600 : 0x1p-600;
-    return unit
-        * Math.sqrt(
-            passes.run(
-                x.length,
-                (from, to) -> {
-                  double sum = 0;
-                  for (int i = from; i < to; i++) {
-                    sum += (x[i] / unit) * (x[i] / unit);
-                  }
-                  return sum;
-                }));
+    double factor = squares > 1 ? 0x1p-600 : 0x1p600;
+    double rescaled =
+        passes.run(
+            x.length,
+            (from, to) -> {
+              double sum = 0;
+              for (int i = from; i < to; i++) {
+                double entry = x[i] * factor * (weights == null ? 1 : weights[i]);
+                sum += entry * entry;
+              }
+              return sum;
+            });
+    return Math.sqrt(rescaled) / factor;
+  }
+
+  /** Returns a power of two near a size. Scaling by it rounds nothing. */
+  static double powerOfTwoNear(double size) {
+    return Math.scalb(1.0, Math.clamp(Math.getExponent(size), -1000, 1000));
   }
 }

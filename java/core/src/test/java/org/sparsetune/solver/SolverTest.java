@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.sparsetune.solver.Systems.chain;
+import static org.sparsetune.solver.Systems.plan;
 
 import java.util.Arrays;
-import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -20,76 +19,29 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Examples;
-import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.solver.Systems.With;
+import org.sparsetune.solver.Systems.Kind;
 
 @Timeout(120)
 class SolverTest {
   private static final double[][] S = {{4, 1}, {1, 3}};
-
-  enum Kind {
-    CG,
-    BICGSTAB,
-    GMRES,
-    LSQR;
-
-    Solver on(LinearOperator operator) {
-      return switch (this) {
-        case CG -> Solver.cg(operator);
-        case BICGSTAB -> Solver.bicgstab(operator);
-        case GMRES -> Solver.gmres(operator, 7);
-        case LSQR -> Solver.lsqr(operator);
-      };
-    }
-  }
-
-  private static Plan plan(double[]... dense) {
-    return Plan.tune(Example.of(dense).matrix());
-  }
-
-  /** Diagonally dominant, and so positive definite if it is symmetric. */
-  private static Example dominant(int order, long seed, boolean symmetric) {
-    SplittableRandom random = new SplittableRandom(seed);
-    double[][] dense = new double[order][order];
-    for (int k = 0; k < 3 * order; k++) {
-      int i = k < order ? 0 : random.nextInt(order);
-      int j = random.nextInt(order);
-      dense[i][j] = random.nextDouble(-1, 1);
-      dense[j][i] = symmetric ? dense[i][j] : random.nextDouble(-1, 1);
-    }
-    for (int i = 0; i < order; i++) {
-      dense[i][i] = 0.5 + Arrays.stream(dense[i]).map(Math::abs).sum();
-    }
-    return Example.of(dense);
-  }
-
-  private static CsrMatrix chain(int order) {
-    CsrMatrix.Builder builder = CsrMatrix.builder(order, order).add(0, 0, 2.001);
-    IntStream.range(1, order)
-        .forEach(i -> builder.add(i, i, 2.001).add(i, i - 1, -1).add(i - 1, i, -1));
-    return builder.build();
-  }
 
   @Property(tries = 200, seed = "1")
   void findsAKnownSolutionAtAnyScale(
       @ForAll Kind kind,
       @ForAll @IntRange(min = 1, max = 150) int order,
       @ForAll long seed,
-      @ForAll @IntRange(max = 3) int preconditioner,
+      @ForAll With with,
       @ForAll @IntRange(min = -1, max = 1) int magnitude) {
-    Example example = dominant(order, seed, kind == Kind.CG || preconditioner == 3);
+    Example example = Example.of(Systems.dominant(order, seed, kind == Kind.CG || with == With.IC0));
     double scale = Math.pow(1e200, magnitude);
     double[] expected =
         Arrays.stream(Examples.realVector(order, seed)).map(v -> v * scale).toArray();
     double[] b = example.times(expected);
     try (Plan plan = Plan.tune(example.matrix())) {
-      Solver solver = kind.on(plan).tolerance(1e-12);
-      if (kind != Kind.LSQR && preconditioner > 0) {
-        List<Function<CsrMatrix, Preconditioner>> makers =
-            List.of(Preconditioner::jacobi, Preconditioner::ilu0, Preconditioner::ic0);
-        solver.preconditioner(makers.get(preconditioner - 1).apply(plan.matrix()));
-      }
+      Solver solver = kind.on(plan, with).tolerance(1e-12);
       // The second solve meets the first one's workspace, and starts from a guess.
       for (double guess : new double[] {0, scale}) {
         double[] x = new double[order];
@@ -152,11 +104,17 @@ class SolverTest {
                 .converged())
         .isFalse();
     assertThat(Arrays.stream(x)).allMatch(Double::isFinite);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CG", "BICGSTAB", "GMRES"})
+  void aToleranceBelowRoundingEndsAtRounding(Kind kind) {
     SolveResult result =
         kind.on(Plan.tune(chain(300)))
             .tolerance(1e-20)
             .solve(Examples.realVector(300, 1), new double[300]);
-    assertThat(result.outcome()).isIn(Outcome.STAGNATED, Outcome.ITERATION_LIMIT);
+    assertThat(result.orThrow().note()).contains("down to rounding");
+    assertThat(result.residual()).isLessThan(1e-11);
   }
 
   private static Outcome outcome(Solver solver, double... b) {
@@ -176,7 +134,7 @@ class SolverTest {
     assertThat(
             outcome(Solver.gmres(swap).preconditioner(Preconditioner.jacobi(swap.matrix())), 1, 0))
         .isEqualTo(Outcome.ZERO_PIVOT);
-    assertThat(outcome(Solver.gmres(swap).preconditioner(Preconditioner.ilu0(swap.matrix())), 1, 0))
+    assertThat(outcome(Kind.GMRES.on(plan(new double[][] {{0, 0}, {1, 1}}), With.ILU0), 1, 0))
         .isEqualTo(Outcome.ZERO_PIVOT);
     assertThat(outcome(Solver.cg(indefinite), 0, 1)).isEqualTo(Outcome.NOT_POSITIVE_DEFINITE);
     assertThat(
@@ -187,31 +145,6 @@ class SolverTest {
         .isEqualTo(Outcome.NOT_POSITIVE_DEFINITE);
     assertThat(outcome(Solver.cg(plan(S)).preconditioner(indefinite::multiply), 0, 1))
         .isEqualTo(Outcome.PRECONDITIONER_NOT_POSITIVE_DEFINITE);
-  }
-
-  @Test
-  void incompleteCholeskyShiftsKershawsMatrixAndSaysSo() {
-    Plan plan = plan(new double[][] {{3, -2, 0, 2}, {-2, 3, -2, 0}, {0, -2, 3, -2}, {2, 0, -2, 3}});
-    SolveResult result =
-        Solver.cg(plan)
-            .preconditioner(Preconditioner.ic0(plan.matrix()))
-            .solve(new double[] {1, 2, 3, 4}, new double[4]);
-    assertThat(result.orThrow().note()).contains("shifted the diagonal");
-  }
-
-  @Test
-  void incompleteFactorsAreExactWhereThereIsNoFill() {
-    Plan plan = Plan.tune(chain(300));
-    for (Preconditioner exact :
-        List.of(Preconditioner.ic0(plan.matrix()), Preconditioner.ilu0(plan.matrix()))) {
-      assertThat(
-              Solver.cg(plan)
-                  .preconditioner(exact)
-                  .solve(Examples.realVector(300, 1), new double[300])
-                  .orThrow()
-                  .iterations())
-          .isOne();
-    }
   }
 
   @Test

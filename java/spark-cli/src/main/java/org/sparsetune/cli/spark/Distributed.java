@@ -10,8 +10,6 @@ import org.sparsetune.spark.SparkMatrix;
 
 /** A system whose matrix lies on the executors. */
 record Distributed(SparkMatrix operator) implements Equations {
-  private static final double ROUNDING = 1e-12;
-
   @Override
   public double[] diagonal() {
     return operator.diagonal();

@@ -1,0 +1,61 @@
+package org.sparsetune.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sparsetune.io.MatrixFiles;
+
+class SolveCommandTest {
+  @TempDir Path folder;
+
+  private Path matrix(String lines) throws IOException {
+    return Files.writeString(
+        folder.resolve("a.mtx"),
+        "%%MatrixMarket matrix coordinate real general\n" + lines.replace('/', '\n'));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "cg", "bicgstab", "gmres", "lsqr"})
+  void aPenaltyRowGivesTheRightSolution(String method) throws IOException {
+    Path a = matrix("3 3 7/1 1 1e30/1 2 -1/2 1 -1/2 2 2/2 3 -1/3 2 -1/3 3 1");
+    Path x = folder.resolve("x.mtx");
+    assertThat(Outcome.inProcess("solve", a, "--method", method, "--out", x).status()).isZero();
+    assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {1, 1, 1}, within(1e-7));
+  }
+
+  @Test
+  void aMatrixThatIsSymmetricButForRoundingGetsCg() throws IOException {
+    Path a = matrix("2 2 4/1 1 4/1 2 1/2 1 " + Math.nextUp(1.0) + "/2 2 3");
+    assertThat(Outcome.inProcess("solve", a, "--json").json().get("method").getAsString())
+        .isEqualTo("cg");
+  }
+
+  @Test
+  void anAbsoluteToleranceEndsTheSolveEarly() {
+    JsonObject json = Outcome.inProcess("solve", "gen:poisson3d:9", "--atol", 0.1, "--json").json();
+    assertThat(json.get("converged").getAsBoolean()).isTrue();
+    assertThat(json.get("residual").getAsDouble()).isBetween(1e-5, 1e-2);
+    Outcome negative = Outcome.inProcess("solve", "gen:poisson3d:9", "--atol=-1");
+    assertThat(negative.status()).isEqualTo(2);
+    assertThat(negative.err()).contains("absolute tolerance");
+  }
+
+  @Test
+  void theSolutionDoesNotReplaceTheRightHandSide() throws IOException {
+    Path b = folder.resolve("b.mtx");
+    MatrixFiles.writeVector(b, new double[] {6});
+    Outcome outcome =
+        Outcome.inProcess("solve", matrix("1 1 1/1 1 2"), "--rhs", b, "--out", folder + "/./b.mtx");
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("is also an input");
+    assertThat(MatrixFiles.readVector(b)).containsExactly(6);
+  }
+}
