@@ -62,25 +62,31 @@ final class LeastSquaresRule {
     return false;
   }
 
-  /** Returns whether each column's terms cancel, leaving out columns whose rows all fit closely. */
+  /**
+   * Returns whether each column's terms cancel. They need not where all the column's rows fit
+   * closely, unless b as a whole is fitted too: a misfit that remains then lies in small rows, and
+   * may well be an error in x.
+   */
   private static boolean holdsInEachColumn(Run run, double[] normal) {
     Workspace work = run.work;
+    double fitted = Math.max(run.tolerance(), StoppingRule.ROUNDING);
+    double close = fitted / LEAST_CANCELLATION;
+    double residual = run.vectors.norm(run.r) * run.unit / run.vectors.norm(run.b);
+    if (residual <= close && run.r.length <= normal.length) {
+      return false; // only a tall matrix is expected to leave a small misfit
+    }
     double[] misfit = work.likeB(2);
     run.vectors.scale(1, run.r, misfit);
-    double close = Math.max(run.tolerance(), StoppingRule.ROUNDING) / LEAST_CANCELLATION;
     StoppingRule.dropSmall(run, misfit, close / run.unit);
-    // Where b is in the range of a matrix that is not tall, a residual is no misfit but an error.
-    if (misfit.length <= normal.length
-        && run.vectors.norm(run.r) * run.unit <= close * run.vectors.norm(run.b)) {
-      return false;
-    }
+    boolean suspect = residual <= 10 * fitted && run.vectors.norm(misfit) > 0;
     double[] sizes = work.likeX(1);
     double[] ofMisfit = work.likeX(2);
     BiConsumer<double[], double[]> transposed = run.operator::multiplyTransposed;
     Probes.sizeTerms(run.vectors, transposed, run.r, work.likeB(0), ofMisfit, sizes);
     Probes.sumTerms(run.vectors, 0, transposed, misfit, work.likeB(0), ofMisfit);
     return IntStream.range(0, normal.length)
-        .allMatch(j -> ofMisfit[j] == 0 || Math.abs(normal[j]) <= LEAST_CANCELLATION * sizes[j]);
+        .filter(j -> suspect || ofMisfit[j] != 0)
+        .allMatch(j -> Math.abs(normal[j]) <= LEAST_CANCELLATION * sizes[j]);
   }
 
   /**

@@ -1,6 +1,7 @@
 package org.sparsetune.solver;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 
 /**
@@ -12,43 +13,40 @@ import java.util.function.BiConsumer;
  * random sizes from 1 to 1.25, or a row such as (1, -1) would give exactly zero in every other one.
  */
 final class Probes {
-  /** The chance that this many all fall short of a row's norm by 100 times is about 1e-13. */
+  /** This many rarely all fall far short of a norm, and that only makes the stopping rule stricter. */
   static final int MOST = 6;
 
-  private static final long SIGN_AND_QUARTER = 0x8003_FFFF_FFFF_FFFFL;
-  private static final long ONE = Double.doubleToRawLongBits(1);
+  private static final int BLOCK = 256;
+
+  /** Probes are copied from here in blocks, which is several times as fast as drawing them. */
+  private static final double[] SIGNS =
+      new SplittableRandom(1)
+          .doubles(32 * BLOCK, -0.25, 0.25)
+          .map(extra -> Math.copySign(1, extra) + extra)
+          .toArray();
 
   private Probes() {}
 
   /** Sets the probe with this number. It is the same on every run and for any thread count. */
   static void fill(Vectors vectors, int number, double[] probe) {
-    long seed = (number + 1L) << Integer.SIZE;
+    long seed = (long) number << Integer.SIZE;
     vectors.passes.run(
         probe.length,
         (from, to) -> {
-          for (int i = from; i < to; i++) {
-            probe[i] = Double.longBitsToDouble((hash(seed + i) & SIGN_AND_QUARTER) | ONE);
+          for (int done = from, count; done < to; done += count) {
+            count = Math.min(BLOCK, to - done);
+            int source = new SplittableRandom(seed + done).nextInt(SIGNS.length - BLOCK);
+            System.arraycopy(SIGNS, source, probe, done, count);
           }
           return 0;
         });
-  }
-
-  /** Multiplies by odd constants, and folds the well-mixed high bits onto the low ones between. */
-  static long hash(long key) {
-    long mixed = key * 0x9E37_79B9_7F4A_7C15L;
-    return (mixed ^ (mixed >>> Integer.SIZE)) * 0xBF58_476D_1CE4_E5B9L;
   }
 
   /** Sets sizes[i] to the larger of |sizes[i]| and |product[i]|. */
-  static void keepLarger(Vectors vectors, double[] product, double[] sizes) {
-    vectors.passes.run(
-        sizes.length,
-        (from, to) -> {
-          for (int i = from; i < to; i++) {
-            sizes[i] = Math.max(Math.abs(sizes[i]), Math.abs(product[i]));
-          }
-          return 0;
-        });
+  static void keepLarger(double[] product, double[] sizes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      sizes[i] = Math.max(Math.abs(sizes[i]), Math.abs(product[i]));
+    }
   }
 
   /** Sets product[i] to a random sum of the terms a[i][j] x[j], and overwrites the probe. */
@@ -75,7 +73,7 @@ final class Probes {
     Arrays.fill(sizes, 0);
     for (int k = 0; k < MOST; k++) {
       sumTerms(vectors, k, multiply, x, probe, product);
-      keepLarger(vectors, product, sizes);
+      keepLarger(product, sizes, 0, sizes.length);
     }
   }
 }

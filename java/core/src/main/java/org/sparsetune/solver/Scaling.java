@@ -1,6 +1,7 @@
 package org.sparsetune.solver;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +21,14 @@ final class Scaling {
 
   private static final double LARGEST_WEIGHT = 1e150;
 
-  /** The extremes of a vector's magnitudes, and a hash of all its bits. */
-  private record Survey(double least, double largest, long hash) {}
+  private record Extremes(double least, double largest) {
+    boolean differ() {
+      return largest > ALIKE * least;
+    }
+  }
 
   private boolean known;
-  private long firstProbeHash;
+  private long firstFingerprint;
   private double largest = 1;
   private double spread = 1;
   private double[] weights = {};
@@ -56,47 +60,60 @@ final class Scaling {
     Vectors vectors = run.vectors;
     Probes.fill(vectors, 0, probe);
     multiply.accept(probe, norms);
-    Survey survey = survey(vectors, norms);
-    if (known && survey.hash == firstProbeHash) {
+    // An operator that cannot change needs no fingerprint.
+    long fingerprint = run.operator.isImmutable() ? 0 : fingerprint(vectors, norms);
+    if (known && fingerprint == firstFingerprint) {
       return;
     }
     known = false;
-    firstProbeHash = survey.hash;
-    for (int k = 1; k < Probes.MOST && survey.largest > ALIKE * survey.least; k++) {
+    firstFingerprint = fingerprint;
+    Extremes extremes = keepLarger(vectors, norms, norms);
+    for (int k = 1; k < Probes.MOST && extremes.differ(); k++) {
       Probes.fill(vectors, k, probe);
       multiply.accept(probe, product);
-      Probes.keepLarger(vectors, product, norms);
-      survey = survey(vectors, norms);
+      extremes = keepLarger(vectors, product, norms);
     }
-    largest = survey.largest == 0 ? 1 : survey.largest;
-    spread = survey.largest > ALIKE * survey.least ? weigh(norms) : 1;
+    largest = extremes.largest == 0 ? 1 : extremes.largest;
+    spread = extremes.differ() ? weigh(norms) : 1;
     known = true;
   }
 
-  private static Survey survey(Vectors vectors, double[] x) {
-    // Without their signs, doubles sort as their bits do, with NaN last.
-    AtomicLong least = new AtomicLong(Long.MAX_VALUE);
-    AtomicLong largest = new AtomicLong();
+  /** Returns a hash of all the bits of x. */
+  private static long fingerprint(Vectors vectors, double[] x) {
     AtomicLong hash = new AtomicLong();
     vectors.passes.run(
         x.length,
         (from, to) -> {
-          long low = Long.MAX_VALUE;
-          long high = 0;
           long sum = 0;
           for (int i = from; i < to; i++) {
-            long bits = Double.doubleToRawLongBits(x[i]) & Long.MAX_VALUE;
-            low = Math.min(low, bits);
-            high = Math.max(high, bits);
-            sum += Probes.hash(bits ^ (bits >>> Integer.SIZE));
+            long bits = Double.doubleToRawLongBits(x[i]);
+            sum += bits ^ (bits >>> 29);
           }
-          least.accumulateAndGet(low, Math::min);
-          largest.accumulateAndGet(high, Math::max);
           hash.addAndGet(sum);
           return 0;
         });
-    return new Survey(
-        Double.longBitsToDouble(least.get()), Double.longBitsToDouble(largest.get()), hash.get());
+    return hash.get();
+  }
+
+  /** Raises each norm to the product's magnitude, and returns the extremes of the norms. */
+  private static Extremes keepLarger(Vectors vectors, double[] product, double[] norms) {
+    DoubleAccumulator least = new DoubleAccumulator(Math::min, Double.POSITIVE_INFINITY);
+    DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+    vectors.passes.run(
+        norms.length,
+        (from, to) -> {
+          Probes.keepLarger(product, norms, from, to);
+          double low = Double.POSITIVE_INFINITY;
+          double high = 0;
+          for (int i = from; i < to; i++) {
+            low = Math.min(low, norms[i]);
+            high = Math.max(high, norms[i]);
+          }
+          least.accumulate(low);
+          largest.accumulate(high);
+          return 0;
+        });
+    return new Extremes(least.get(), largest.get());
   }
 
   /** Sets the weights, 1 for an empty row, and returns the largest. */
