@@ -89,8 +89,9 @@ final class SolveCommand implements Callable<Integer> {
     entries.put(
         "sparsetune",
         (b, x) -> {
-          try (Plan plan = Plan.tune(problem.matrix, options)) {
-            return Solver.cg(plan).tolerance(PeerCg.TOLERANCE).solve(b, x).orThrow().iterations();
+          try (Plan plan = Plan.tune(problem.matrix, options);
+              Solver solver = Solver.cg(plan)) {
+            return solver.tolerance(PeerCg.TOLERANCE).solve(b, x).orThrow().iterations();
           }
         });
     // MKL gets its fastest variant and its copy of the matrix for nothing, and pays to optimise.

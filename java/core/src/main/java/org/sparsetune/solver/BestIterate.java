@@ -4,13 +4,16 @@ import java.util.Arrays;
 
 /**
  * The best x of a solve so far, which a failed solve returns. Between two true residuals a method
- * has only estimates, so an x that seems better is kept apart, as a candidate, until it is measured.
+ * has only estimates, so an x that seems better is kept apart, as a candidate, until it is
+ * measured.
  */
 final class BestIterate {
   /** Each candidate costs a copy, so it must beat the last by this factor. */
   private static final double WORTH_A_COPY = 0.5;
 
-  /** An x that grows by this factor while a small residual stays is drifting along a null vector. */
+  /**
+   * An x that grows by this factor while a small residual stays is drifting along a null vector.
+   */
   private static final double DRIFT = 10;
 
   private static final double SMALL = 1e-3;

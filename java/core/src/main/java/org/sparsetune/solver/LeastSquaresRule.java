@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
  * signs. The second part asks that the terms of Aᵀ r cancel. They do not while r is merely small,
  * or lies in rows of a small scale.
  *
- * <p>If the rows' norms are far apart, the rounding of the large rows can drown the small
- * ones in these norms. The terms must then cancel in each column by itself.
+ * <p>If the rows' norms are far apart, the rounding of the large rows can drown the small ones in
+ * these norms. The terms must then cancel in each column by itself.
  */
 final class LeastSquaresRule {
   /** Where rounding hides whether the tolerance is met, the terms must cancel this far. */

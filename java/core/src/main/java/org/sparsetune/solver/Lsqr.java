@@ -47,7 +47,8 @@ final class Lsqr implements Method {
     double[] w = run.work.likeX(1);
     double[] forward = run.work.likeB(0);
     double[] backward = run.work.likeX(2);
-    // C = factor * weights. Weights would change which of a wide system's solutions is the shortest.
+    // C = factor * weights. Weights would change which of a wide system's solutions is the
+    // shortest.
     double[] weights = u.length < v.length ? null : optimum.columns.weightsIfFarApart();
     double factor = 1 / Vectors.powerOfTwoNear(optimum.columns.largest());
     // hasOptimum has left Aᵀ r in v.

@@ -1,6 +1,8 @@
 package org.sparsetune.solver;
 
-/** An iteration. {@link Run} starts it from a true residual, and again if that still is too large. */
+/**
+ * An iteration. {@link Run} starts it from a true residual, and again if that still is too large.
+ */
 interface Method {
   /** Adds to x a correction for the run's residual, until the run says to stop. */
   void iterate(Run run);

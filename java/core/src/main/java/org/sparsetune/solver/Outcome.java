@@ -9,7 +9,10 @@ public enum Outcome {
   ITERATION_LIMIT,
   /** Starting again no longer lowers the true residual. */
   STAGNATED,
-  /** The method would divide by zero, as for a singular matrix, or its residual has grown past all use. */
+  /**
+   * The method would divide by zero, as for a singular matrix, or its residual has grown past all
+   * use.
+   */
   BREAKDOWN,
   /** A NaN or an infinity is in the matrix, in b or in the starting guess, or has arisen. */
   NOT_FINITE,

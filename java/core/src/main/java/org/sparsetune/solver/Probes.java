@@ -13,7 +13,9 @@ import java.util.function.BiConsumer;
  * random sizes from 1 to 1.25, or a row such as (1, -1) would give exactly zero in every other one.
  */
 final class Probes {
-  /** This many rarely all fall far short of a norm, and that only makes the stopping rule stricter. */
+  /**
+   * This many rarely all fall far short of a norm, and that only makes the stopping rule stricter.
+   */
   static final int MOST = 6;
 
   private static final int BLOCK = 256;

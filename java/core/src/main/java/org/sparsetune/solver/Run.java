@@ -99,7 +99,9 @@ final class Run {
             ? result(Outcome.STAGNATED, best.restore(), SINGULAR)
             : result(Outcome.CONVERGED, residual, "the residual is down to rounding");
       }
-      unit = Vectors.powerOfTwoNear(method.isLeastSquares() ? rule.norm(start) : rule.scaledNorm(start));
+      unit =
+          Vectors.powerOfTwoNear(
+              method.isLeastSquares() ? rule.norm(start) : rule.scaledNorm(start));
       vectors.scale(1 / unit, r, r);
       if (method.hasOptimum(this)) {
         return result(Outcome.CONVERGED, residual, "x is a least-squares solution");
@@ -109,7 +111,10 @@ final class Run {
         boolean stays =
             stop == Outcome.CANCELLED
                 || (stop == Outcome.ITERATION_LIMIT && Preconditioning.isUnderWay());
-        return failure(stop, stays ? residual : best.restore(), drifting && reason.isEmpty() ? SINGULAR : reason);
+        return failure(
+            stop,
+            stays ? residual : best.restore(),
+            drifting && reason.isEmpty() ? SINGULAR : reason);
       }
       iterate();
     }

@@ -13,8 +13,8 @@ import org.sparsetune.Plan;
  * none. Its setters change it, and it runs one solve at a time.
  *
  * <p>A solve converges when ‖b - A x‖ / ‖b‖ meets the tolerance both as it is and with each row
- * divided by its norm, leaving out the rows whose residual is down to rounding. Where the rows' norms
- * are far apart, x must also have stopped changing.
+ * divided by its norm, leaving out the rows whose residual is down to rounding. Where the rows'
+ * norms are far apart, x must also have stopped changing.
  *
  * <p>A solve gives the same bits on every run, if its operator and preconditioner do.
  */

@@ -8,7 +8,8 @@
  *   <li>Preconditioners are {@code Jacobi}, {@code IncompleteFactors} and {@code InnerSolve}. A new
  *       one adds a factory to {@code Preconditioner}.
  *   <li>Stopping is decided by {@code StoppingRule}, and for least squares by {@code
- *       LeastSquaresRule}. {@code Settling} asks for more while x still moves. {@code Scaling} estimates the norms that they need from {@code Probes}.
+ *       LeastSquaresRule}. {@code Settling} asks for more while x still moves. {@code Scaling}
+ *       estimates the norms that they need from {@code Probes}.
  *   <li>{@code Run} drives one solve, and {@code BestIterate} keeps what a failed one returns.
  * </ul>
  */

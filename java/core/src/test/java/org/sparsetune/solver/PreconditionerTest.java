@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.Example;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Plan;
-import org.sparsetune.solver.Systems.With;
 import org.sparsetune.solver.Systems.Kind;
+import org.sparsetune.solver.Systems.With;
 
 class PreconditionerTest {
   private final Example grid = Example.of(Systems.grid(20, 20, 0.01));
@@ -35,7 +35,8 @@ class PreconditionerTest {
   @EnumSource(names = {"IC0", "ILU0"})
   void incompleteFactorsAreExactWhereThereIsNoFill(With with) {
     Solver solver = Kind.CG.on(Plan.tune(Systems.chain(300)), with);
-    assertThat(solver.solve(Systems.random(300, 1), new double[300]).orThrow().iterations()).isOne();
+    assertThat(solver.solve(Systems.random(300, 1), new double[300]).orThrow().iterations())
+        .isOne();
   }
 
   @ParameterizedTest

@@ -12,8 +12,8 @@ import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.constraints.IntRange;
 import org.sparsetune.Example;
 import org.sparsetune.Plan;
-import org.sparsetune.solver.Systems.With;
 import org.sparsetune.solver.Systems.Kind;
+import org.sparsetune.solver.Systems.With;
 
 /** Well-conditioned systems in bad units. A solve finds the right x, or claims nothing. */
 @PropertyDefaults(tries = 400)
@@ -35,7 +35,8 @@ class ScalingProperties {
         exponent -> random.nextDouble() < share ? Math.pow(10, decades * exponent) : 1);
   }
 
-  private static void check(Kind kind, With with, double[][] a, double[] expected, boolean solvable) {
+  private static void check(
+      Kind kind, With with, double[][] a, double[] expected, boolean solvable) {
     Example example = Example.of(a);
     double[] x = new double[expected.length];
     try (Plan plan = Plan.tune(example.matrix());
@@ -94,7 +95,8 @@ class ScalingProperties {
     double[][] square = wellConditioned(order, seed, false);
     double[] expected = Systems.random(square.length, seed);
     double[] misfit = Systems.random(square.length, seed + 1);
-    Arrays.setAll(misfit, i -> oneOutlier && i > 0 ? 0 : misfit[i] / Math.pow(10, smallnessOfMisfit));
+    Arrays.setAll(
+        misfit, i -> oneOutlier && i > 0 ? 0 : misfit[i] / Math.pow(10, smallnessOfMisfit));
     double[] b = twice(Example.of(square).times(expected), misfit);
     checkInOtherUnits(twice(square), b, expected, decades, fromAGuess, seed);
   }
@@ -130,7 +132,9 @@ class ScalingProperties {
 
   private static double[] twice(double[] b, double[] e) {
     int n = b.length;
-    return IntStream.range(0, 2 * n).mapToDouble(i -> i < n ? b[i] + e[i] : b[i - n] - e[i - n]).toArray();
+    return IntStream.range(0, 2 * n)
+        .mapToDouble(i -> i < n ? b[i] + e[i] : b[i - n] - e[i - n])
+        .toArray();
   }
 
   private static void checkInOtherUnits(

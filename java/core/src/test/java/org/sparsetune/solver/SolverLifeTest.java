@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Plan;
-import org.sparsetune.solver.Systems.With;
 import org.sparsetune.solver.Systems.Counting;
 import org.sparsetune.solver.Systems.Kind;
+import org.sparsetune.solver.Systems.With;
 
 /** New values, new operators and closing. */
 class SolverLifeTest {

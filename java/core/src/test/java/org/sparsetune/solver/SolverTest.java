@@ -21,8 +21,8 @@ import org.sparsetune.Example;
 import org.sparsetune.Examples;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.solver.Systems.With;
 import org.sparsetune.solver.Systems.Kind;
+import org.sparsetune.solver.Systems.With;
 
 @Timeout(120)
 class SolverTest {
@@ -35,7 +35,8 @@ class SolverTest {
       @ForAll long seed,
       @ForAll With with,
       @ForAll @IntRange(min = -1, max = 1) int magnitude) {
-    Example example = Example.of(Systems.dominant(order, seed, kind == Kind.CG || with == With.IC0));
+    Example example =
+        Example.of(Systems.dominant(order, seed, kind == Kind.CG || with == With.IC0));
     double scale = Math.pow(1e200, magnitude);
     double[] expected =
         Arrays.stream(Examples.realVector(order, seed)).map(v -> v * scale).toArray();

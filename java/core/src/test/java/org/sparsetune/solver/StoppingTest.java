@@ -12,9 +12,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.Example;
 import org.sparsetune.Plan;
-import org.sparsetune.solver.Systems.With;
 import org.sparsetune.solver.Systems.Counting;
 import org.sparsetune.solver.Systems.Kind;
+import org.sparsetune.solver.Systems.With;
 
 /** When a solve stops, what it then claims, and which x it leaves. */
 class StoppingTest {
@@ -64,7 +64,8 @@ class StoppingTest {
 
   @Test
   void leastSquaresIgnoresTheColumnsUnits() {
-    double[] tiny = solved(Solver.lsqr(plan(new double[][] {{1, 0}, {0, 1e-9}})), new double[] {1, 1}, 0, 0);
+    double[] tiny =
+        solved(Solver.lsqr(plan(new double[][] {{1, 0}, {0, 1e-9}})), new double[] {1, 1}, 0, 0);
     assertThat(tiny[0]).isCloseTo(1, within(1e-7));
     assertThat(tiny[1]).isCloseTo(1e9, within(1e2));
     Solver large = Solver.lsqr(plan(new double[][] {{1e5, 0}, {0, 1}}));
@@ -86,7 +87,13 @@ class StoppingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"30, NONE, 1e-7", "30, JACOBI, 1e-7", "30, IC0, 1e-7", "20, NONE, 1e-4", "9, JACOBI, 1e-6"})
+  @CsvSource({
+    "30, NONE, 1e-7",
+    "30, JACOBI, 1e-7",
+    "30, IC0, 1e-7",
+    "20, NONE, 1e-4",
+    "9, JACOBI, 1e-6"
+  })
   void aSingularSystemWithNoSolutionLeavesItsBestIterate(int side, With with, double offset) {
     Example grid = Example.of(Systems.grid(side, side, 0));
     double[] noise = Systems.random(side * side, 1);
@@ -125,7 +132,9 @@ class StoppingTest {
     double[] expected = Systems.random(a.rows(), 1);
     for (With with : With.values()) {
       int unscaled =
-          kind.on(Plan.tune(a.matrix()), with).solve(a.times(expected), new double[100]).iterations();
+          kind.on(Plan.tune(a.matrix()), with)
+              .solve(a.times(expected), new double[100])
+              .iterations();
       for (double scale : new double[] {1e155, 1e-170, 1e290, 1e-290, 1e45, 1e-45}) {
         Example scaled = a.map(entry -> entry * scale);
         double[] x = new double[expected.length];
