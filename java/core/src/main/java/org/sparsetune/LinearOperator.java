@@ -1,5 +1,6 @@
 package org.sparsetune;
 
+import java.util.Optional;
 import org.sparsetune.internal.threads.Passes;
 
 /** Anything that multiplies a vector: a {@link Plan}, or an operator of your own. */
@@ -26,26 +27,16 @@ public interface LinearOperator {
     return new Passes(1).dot(x, y);
   }
 
-  /** Returns the most threads that work on this operator's vectors should use. */
-  default int threads() {
-    return Options.defaults().threads();
+  /** Returns the plan that this operator is, if any. Only a plan can take new values. */
+  default Optional<Plan> asPlan() {
+    return this instanceof Plan plan ? Optional.of(plan) : Optional.empty();
   }
 
   /**
-   * Returns whether this operator stands for the same matrix all its life. If it does not, a solver
-   * spends one product in each solve on checking what it knows of the rows' norms.
+   * Returns whether this operator stands for the same matrix all its life, as a plan does. If not,
+   * a solver spends one product in each solve on checking what it knows of the rows' norms.
    */
   default boolean isImmutable() {
-    return false;
-  }
-
-  /**
-   * Returns a new plan for other values on this operator's pattern, which the caller closes.
-   *
-   * @throws UnsupportedOperationException unless it is overridden, as it is by {@link Plan}
-   */
-  default Plan withValues(double[] values) {
-    throw new UnsupportedOperationException(
-        getClass().getName() + " cannot take new values; give the solver a new operator instead");
+    return asPlan().isPresent();
   }
 }

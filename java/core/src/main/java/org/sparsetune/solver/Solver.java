@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
+import org.sparsetune.Options;
 import org.sparsetune.Plan;
 
 /**
@@ -55,7 +56,7 @@ public final class Solver implements AutoCloseable {
   }
 
   private static Vectors vectorsFor(LinearOperator operator) {
-    return new Vectors(Math.max(1, operator.threads()));
+    return new Vectors(operator.asPlan().map(Plan::threads).orElse(Options.defaults().threads()));
   }
 
   /** Conjugate gradients, for a symmetric positive definite matrix and preconditioner. */
@@ -140,7 +141,7 @@ public final class Solver implements AutoCloseable {
     return this;
   }
 
-  /** Sets the most threads for the passes over vectors. The default is the operator's own count. */
+  /** Sets the most threads for the passes over vectors. The default is a plan's own count, or all. */
   public synchronized Solver threads(int count) {
     checkOpen();
     vectors = new Vectors(atLeast(1, count, "threads"));
@@ -171,7 +172,12 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver update(double[] values) {
     checkIdle();
-    Plan next = operator.withValues(requireNonNull(values, "values"));
+    Optional<Plan> plan = operator.asPlan();
+    if (plan.isEmpty()) {
+      throw new UnsupportedOperationException(
+          "only a plan can take new values; give the solver a new operator instead");
+    }
+    Plan next = plan.get().withValues(requireNonNull(values, "values"));
     try {
       preconditioner = preconditioner == null ? null : preconditioner.refreshed(next);
     } catch (RuntimeException | Error e) {
