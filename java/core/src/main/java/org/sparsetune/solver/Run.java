@@ -25,6 +25,9 @@ final class Run {
   static final String SINGULAR =
       "the matrix is singular to working precision, and b seems to lie outside its range";
 
+  private static final String DRIFTING =
+      "x grew while the residual did not fall, so the matrix may be singular or nearly so";
+
   final LinearOperator operator;
   final Vectors vectors;
   final Workspace work;
@@ -114,7 +117,7 @@ final class Run {
         return failure(
             stop,
             stays ? residual : best.restore(),
-            drifting && reason.isEmpty() ? SINGULAR : reason);
+            drifting && reason.isEmpty() ? DRIFTING : reason);
       }
       iterate();
     }

@@ -141,7 +141,9 @@ public final class Solver implements AutoCloseable {
     return this;
   }
 
-  /** Sets the most threads for the passes over vectors. The default is a plan's own count, or all. */
+  /**
+   * Sets the most threads for the passes over vectors. The default is a plan's own count, or all.
+   */
   public synchronized Solver threads(int count) {
     checkOpen();
     vectors = new Vectors(atLeast(1, count, "threads"));
