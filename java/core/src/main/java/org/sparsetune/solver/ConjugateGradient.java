@@ -18,6 +18,9 @@ final class ConjugateGradient implements Method {
   /** A curvature (p, A p) / (p, M p) this far below the largest is zero but for rounding. */
   private static final double FLAT = 1e-15;
 
+  private static final String NO_CURVATURE =
+      "the matrix is singular and b lies outside its range, or the matrix is not symmetric";
+
   @Override
   public void iterate(Run run) {
     Preconditioning m = run.preconditioning;
@@ -38,7 +41,7 @@ final class ConjugateGradient implements Method {
       double pq = run.operator.multiplyDot(p, q);
       double alpha = rz / pq;
       if (Math.abs(pq / pMp) < FLAT * largestCurvature) {
-        run.fail(pq, Outcome.BREAKDOWN, Run.SINGULAR);
+        run.fail(pq, Outcome.BREAKDOWN, NO_CURVATURE);
         return;
       }
       if (!(pq > 0 && Double.isFinite(alpha * pq))) {

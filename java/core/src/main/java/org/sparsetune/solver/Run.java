@@ -22,7 +22,7 @@ final class Run {
   /** Rounding that leaves a larger scaled residual means that the matrix is as good as singular. */
   private static final double MOST_ROUNDING = 1e-5;
 
-  static final String SINGULAR =
+  private static final String SINGULAR =
       "the matrix is singular to working precision, and b seems to lie outside its range";
 
   private static final String DRIFTING =

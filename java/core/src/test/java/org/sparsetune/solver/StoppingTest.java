@@ -51,14 +51,12 @@ class StoppingTest {
       }
     }
     for (With with : new With[] {With.NONE, With.JACOBI, With.ILU0}) {
-      double[] x = new double[b.length];
+      // CG sees a symmetric matrix only if its guess holds the boundary values.
+      double[] x = kind == Kind.CG ? b.clone() : new double[b.length];
       SolveResult result = kind.on(plan(steel), with).solve(b, x);
-      // The zeroed rows leave the matrix unsymmetric, so CG may fail.
-      if (kind != Kind.CG || result.converged()) {
-        assertThat(result.orThrow().note()).contains("rounding");
-        assertThat(result.residual()).isGreaterThan(1e-8);
-        assertThat(x).containsExactly(expected, within(1e-11));
-      }
+      assertThat(result.orThrow().note()).contains("rounding");
+      assertThat(result.residual()).isGreaterThan(1e-8);
+      assertThat(x).containsExactly(expected, within(1e-11));
     }
   }
 
