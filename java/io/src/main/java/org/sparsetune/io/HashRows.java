@@ -15,7 +15,7 @@ final class HashRows {
     this.first = first;
     labelled = !columns.labels.texts.isEmpty();
     numbers = columns.holdNumbers;
-    tabs = separator.symbol() == '\t';
+    tabs = separator.symbol == '\t';
     names = body.rows().stream().flatMap(row -> row.cells().stream()).collect(Collectors.toSet());
   }
 

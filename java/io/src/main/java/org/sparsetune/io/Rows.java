@@ -141,7 +141,8 @@ final class Rows {
   /** Whether the line starts with a # or % that need not be part of a name. */
   private boolean isMarked(String line) {
     if (!line.startsWith("#") && !line.startsWith("%")) {
-      return line.startsWith("\"") && QUOTED_COMMENT.matcher(line).matches();
+      return (line.startsWith("\"#") || line.startsWith("\"%"))
+          && QUOTED_COMMENT.matcher(line).matches();
     }
     return switch (hashLines) {
       case DETECT -> !TAG_AS_NAME.matcher(line).lookingAt();
@@ -167,7 +168,7 @@ final class Rows {
       if (line.indexOf('\uFFFD') >= 0) {
         requireUtf8();
       }
-      if (!BLANK.matcher(line).matches()) {
+      if (Character.isLetterOrDigit(line.charAt(0)) || !BLANK.matcher(line).matches()) {
         linesUsed++;
         return new Line(fields.line, line);
       }

@@ -1,18 +1,21 @@
 package org.sparsetune.io;
 
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /** What stands between an edge list's cells. A blank means any run of blanks and tabs. */
-record Separator(char symbol) {
+final class Separator {
   /** A quoted name as R writes it, attributes as NetworkX does, or a word. */
   private static final Pattern WORD =
       Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*+)\"(?!\\S)|\\{['\"}].*|\\S++");
@@ -22,6 +25,17 @@ record Separator(char symbol) {
 
   /** Joined files have a byte order mark inside, and pasted names have unseen spaces. */
   private static final Pattern PADDING = Pattern.compile("[\\h\\u200B\\uFEFF]");
+
+  final char symbol;
+
+  /** One parser serves all rows, since making one costs more than parsing a row. */
+  private @Nullable Iterator<CSVRecord> records;
+
+  private CharBuffer unparsed = CharBuffer.allocate(0);
+
+  Separator(char symbol) {
+    this.symbol = symbol;
+  }
 
   /** Returns the separator of a file that has this first row. */
   static Separator of(String line) {
@@ -43,11 +57,15 @@ record Separator(char symbol) {
     if (isBlank() || line.indexOf('"') < 0) {
       return splitIgnoringQuotes(line);
     }
-    CSVFormat format =
-        CSVFormat.DEFAULT.builder().setDelimiter(symbol).setIgnoreSurroundingSpaces(true).get();
-    try (CSVParser parser = CSVParser.parse(line, format)) {
-      return tidy(parser.iterator().next().values());
+    if (records == null) {
+      CSVFormat.Builder format = CSVFormat.DEFAULT.builder().setDelimiter(symbol);
+      records = format.setIgnoreSurroundingSpaces(true).get().parse(new Feed()).iterator();
+    }
+    unparsed = CharBuffer.wrap((line + "\n").toCharArray());
+    try {
+      return tidy(records.next().values());
     } catch (UncheckedIOException _) {
+      records = null;
       return null;
     }
   }
@@ -87,5 +105,16 @@ record Separator(char symbol) {
       }
     }
     return cell.strip();
+  }
+
+  /** Gives the parser the current row. */
+  private final class Feed extends Reader {
+    @Override
+    public int read(char[] into, int offset, int length) throws IOException {
+      return unparsed.hasRemaining() ? unparsed.read(CharBuffer.wrap(into, offset, length)) : -1;
+    }
+
+    @Override
+    public void close() {}
   }
 }

@@ -112,7 +112,7 @@ class EdgeListTest {
         "1 101 5/2 102 1! 1>101; 2>102",
         "1 2~0,5/2 3~0,7! 1>2; 2>3",
         "1,~2/2,~3! 1>2; 2>3",
-        "from,to,note/a,b,\"two/# lines\"/b,c,! a>b; b>c",
+        "from,to,note/a,b,\"two/# lines\"/\"b\",c,! a>b; b>c",
         "from,to/NA,ZA/ZA,BW! NA>ZA; ZA>BW",
         // Each column of KONECT's bipartite files numbers its own side.
         "% bip unweighted/1 1/1 2/2 2! left 1>right 1; left 1>right 2; left 2>right 2",
