@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(sparsetune C)
 
-option(ST_REPLAY "Build the test drivers in place of the library" OFF)
+option(ST_REPLAY "Build the test drivers in place of the libraries" OFF)
 
 
 set(CMAKE_C_STANDARD 11)
@@ -25,7 +25,7 @@ if(WIN32)
 endif()
 
 # Multiply-adds are fused only where the source says so, which the reproducible mode relies on.
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -falign-loops=32)
+add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -falign-loops=32 -fopenmp-simd)
 set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # The compiler would vectorise some index widths and not others, which the profiler compares.
@@ -33,40 +33,51 @@ set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno
 
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
 add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c native/probes/updates.c)
-target_compile_options(common PRIVATE ${OpenMP_C_FLAGS})
-set(OBJECTS $<TARGET_OBJECTS:common>)
+add_library(graph OBJECT native/graph/dispatch.c)
+set(KERNEL_OBJECTS $<TARGET_OBJECTS:common>)
+set(GRAPH_OBJECTS $<TARGET_OBJECTS:graph>)
 
-macro(add_kernels name real header)
-  add_library(${name} OBJECT ${KERNEL_SOURCES})
-  target_compile_definitions(${name} PRIVATE ST_ISA=${name} ST_REAL=${real} ST_ISA_HEADER="${header}.h")
-  target_compile_options(${name} PRIVATE ${ARGN})
-  list(APPEND OBJECTS $<TARGET_OBJECTS:${name}>)
+# Compiles the sources of a group, KERNEL or GRAPH, for one instruction set and precision.
+set(GRAPH_SOURCES native/graph/sweep.c)
+macro(add_build group isa real header)
+  set(target ${group}_${isa}_${real})
+  add_library(${target} OBJECT ${${group}_SOURCES})
+  target_compile_definitions(${target} PRIVATE ST_BUILD=${isa}_${real} ST_REAL=${real} ST_ISA_HEADER="${header}.h")
+  target_compile_options(${target} PRIVATE ${ARGN})
+  list(APPEND ${group}_OBJECTS $<TARGET_OBJECTS:${target}>)
 endmacro()
 
-macro(add_instruction_set isa)
-  add_kernels(${isa} double ${isa} ${ARGN})
-  target_sources(${isa} PRIVATE native/graph/sweep.c)
+# Takes the set's name, the header of its primitives for floats, and its compiler flags.
+macro(add_instruction_set isa float_header)
+  add_build(KERNEL ${isa} double ${isa} ${ARGN})
+  add_build(KERNEL ${isa} float ${float_header} ${ARGN})
+  add_build(GRAPH ${isa} double ${isa} ${ARGN})
 endmacro()
 
-add_instruction_set(portable)
+add_instruction_set(portable portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_instruction_set(avx2 -mavx2 -mfma)
-  add_kernels(floats float floats -mavx2 -mfma)
-  add_instruction_set(avx512 -mavx512f -mfma)
+  add_instruction_set(avx2 floats -mavx2 -mfma)
+  add_instruction_set(avx512 floats -mavx512f -mavx512vl -mfma)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_instruction_set(neon)
-  add_kernels(floats float floats)
+  add_instruction_set(neon floats)
 endif()
 
 if(ST_REPLAY)
-  foreach(driver replay torus)
-    add_executable(${driver} native/tests/${driver}.c ${OBJECTS})
-    target_link_libraries(${driver} PRIVATE OpenMP::OpenMP_C m)
-  endforeach()
+  add_executable(replay native/tests/replay.c ${KERNEL_OBJECTS})
+  add_executable(torus native/tests/torus.c ${KERNEL_OBJECTS} ${GRAPH_OBJECTS})
+  target_link_libraries(torus PRIVATE m)
   return()
 endif()
 
-add_library(sparsetune SHARED ${OBJECTS})
+# The last two are loaded only by programs that use them.
+add_library(sparsetune SHARED ${KERNEL_OBJECTS})
+add_library(sparsetune-graph SHARED ${GRAPH_OBJECTS})
+add_library(sparsetune-openmp SHARED native/openmp/team.c)
+set(LIBRARIES sparsetune sparsetune-graph sparsetune-openmp)
+
+find_package(Threads REQUIRED)
+target_compile_options(sparsetune-openmp PRIVATE ${OpenMP_C_FLAGS})
+target_link_libraries(sparsetune-openmp PRIVATE Threads::Threads)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OpenMP_gomp_LIBRARY)
   # libgomp travels beside the library under a private name, so that it never stands in for
   # another copy in the process. The names are equally long, so no offset in the file moves.
@@ -75,15 +86,17 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OpenMP_gomp_LIBRARY)
     COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C sed "s/libgomp\\.so\\.1/libstmp.so.1/g"
     INPUT_FILE ${OpenMP_gomp_LIBRARY} OUTPUT_FILE ${PRIVATE_GOMP})
   # nodelete: OpenMP workers may outlive the class loader that loaded their code.
-  target_link_libraries(sparsetune PRIVATE -L${CMAKE_BINARY_DIR} -l:libstmp.so.1 -Wl,-z,nodelete)
-  set_target_properties(sparsetune PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+  target_link_libraries(sparsetune-openmp PRIVATE -L${CMAKE_BINARY_DIR} -l:libstmp.so.1 -Wl,-z,nodelete)
+  set_target_properties(sparsetune-openmp PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
   execute_process(COMMAND ${CMAKE_C_COMPILER} --version OUTPUT_FILE ${CMAKE_BINARY_DIR}/gcc-version.txt)
-  add_custom_command(TARGET sparsetune POST_BUILD COMMAND ${CMAKE_STRIP} --strip-unneeded ${PRIVATE_GOMP})
+  add_custom_command(TARGET sparsetune-openmp POST_BUILD COMMAND ${CMAKE_STRIP} --strip-unneeded ${PRIVATE_GOMP})
   install(FILES ${PRIVATE_GOMP} ${CMAKE_BINARY_DIR}/gcc-version.txt DESTINATION .)
 elseif(WIN32)
-  set_target_properties(sparsetune PROPERTIES PREFIX "")
-  target_link_libraries(sparsetune PRIVATE -fopenmp -static)
+  set_target_properties(${LIBRARIES} PROPERTIES PREFIX "")
+  target_link_options(sparsetune PRIVATE -static)
+  target_link_options(sparsetune-graph PRIVATE -static)
+  target_link_libraries(sparsetune-openmp PRIVATE -fopenmp -static)
 else()
-  target_link_libraries(sparsetune PRIVATE OpenMP::OpenMP_C)
+  target_link_libraries(sparsetune-openmp PRIVATE OpenMP::OpenMP_C)
 endif()
-install(TARGETS sparsetune LIBRARY DESTINATION . RUNTIME DESTINATION .)
+install(TARGETS ${LIBRARIES} LIBRARY DESTINATION . RUNTIME DESTINATION .)

@@ -49,8 +49,8 @@
     <!-- The public repository. Whoever publishes gives it, as -Dsparsetune.url=https://... -->
     <sparsetune.url />
     <jmh.version>1.37</jmh.version>
-    <!-- Objects here own their arenas, and a test holds the enums to the order of the C header. -->
-    <errorprone.options>-Xplugin:ErrorProne -Xep:MustBeClosedChecker:OFF -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated.*</errorprone.options>
+    <!-- Objects here own their arenas. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:MustBeClosedChecker:OFF -XepExcludedPaths:.*/generated.*</errorprone.options>
   </properties>
 
   <dependencyManagement>

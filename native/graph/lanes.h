@@ -96,11 +96,10 @@ INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit 
   const uint8_t *sieve = pushes ? line->sweep->seen : line->sweep->marks;
   const int32_t *start = line->start;
   const int32_t *neighbours = line->neighbours;
-  bool prefetches = line->sweep->ahead > 0;
   ptrdiff_t count = 0;
 
   for (ptrdiff_t slot = 0; slot < size; slot++) {
-    if (prefetches && slot + 2 * VISITS_AHEAD < size) {
+    if (slot + 2 * VISITS_AHEAD < size) {
       __builtin_prefetch(start + block[slot + 2 * VISITS_AHEAD].vertex);
       __builtin_prefetch(neighbours + start[block[slot + VISITS_AHEAD].vertex]);
     }
@@ -121,9 +120,7 @@ INLINE void follow_edges(bool pushes, struct pipeline *line, const struct visit 
         count = 0;
       }
     }
-    if (prefetches) {
-      __builtin_prefetch(counts_of(line->sweep, visit.vertex));
-    }
+    __builtin_prefetch(counts_of(line->sweep, visit.vertex));
   }
   drain(pushes, line, block, count);
 }

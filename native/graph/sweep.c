@@ -101,7 +101,7 @@ static bool count_paths(struct pipeline *line, struct level level) {
     open = open < 0 ? 0 : open < edges ? open : edges;
     *line->end++ = (struct visit){0, 0};
     struct visit *next = line->end;
-    if (sweep->pulls && 4 * leaving > open + sweep->vertices) {
+    if (4 * leaving > open + sweep->vertices) {
       pull_level(line, level, live);
     } else {
       push_level(line, level);
@@ -150,7 +150,7 @@ static void walk_back(struct pipeline *line, const struct visit *sources_end) {
   }
 }
 
-int32_t PER_ISA(sweep)(const struct st_sweep *sweep, const int32_t *sources, int32_t count) {
+int32_t PER_BUILD(sweep)(const struct st_sweep *sweep, const int32_t *sources, int32_t count) {
   struct visit *visits = sweep->visits;
   struct pipeline line = {.sweep = sweep, .end = visits + count};
   for (int32_t lane = 0; lane < count; lane++) {

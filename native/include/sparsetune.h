@@ -12,29 +12,19 @@
 #define ST_API __attribute__((visibility("default")))
 #endif
 
-enum { ST_ABI_VERSION = 2 };
+/* ---- libsparsetune: kernels, memory and probes ---- */
 
-/* FLOATS is the single-precision build, for AVX2 or NEON: all its vectors and values are floats. */
-enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_FLOATS };
+enum { ST_ABI_VERSION = 3, ST_KERNEL_NAMES_BYTES = 512 };
 
-enum st_layout {
-  ST_LAYOUT_CSR,
-  ST_LAYOUT_SORTED_SLICES,
-  ST_LAYOUT_SLICES,
-  ST_LAYOUT_LONG_ROWS,
-  ST_LAYOUT_DIAGONALS,
-  ST_LAYOUT_COLUMNS,
-  ST_LAYOUT_RUNS,
-  ST_LAYOUT_STENCILS,
-  ST_LAYOUT_BLOCKS,
-  ST_LAYOUT_MIRRORED_DIAGONALS,
-  ST_LAYOUT_PACK,
-  ST_LAYOUT_IN_PLACE
-};
+enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
+
+/* The type of the vectors and of the arithmetic. */
+enum st_precision { ST_DOUBLE, ST_FLOAT, ST_PRECISION_COUNT };
 
 enum st_index_code { ST_INDEX_U16, ST_INDEX_I32, ST_INDEX_I64, ST_INDEX_DELTA8, ST_INDEX_DELTA16 };
 
-enum st_value_code { ST_VALUE_F64, ST_VALUE_F32, ST_VALUE_DICTIONARY, ST_VALUE_CONSTANT };
+/* PLAIN values have the kernel's precision. F32 values are floats that a double kernel widens. */
+enum st_value_code { ST_VALUE_PLAIN, ST_VALUE_F32, ST_VALUE_DICTIONARY, ST_VALUE_CONSTANT };
 
 enum st_flag {
   ST_FLAG_ADD = 1,       /* add to the output in place of setting it */
@@ -43,13 +33,17 @@ enum st_flag {
   ST_FLAG_UNROLL = 8     /* CSR: use SIMD along each row */
 };
 
-
-
-enum st_schedule { ST_SCHEDULE_STATIC, ST_SCHEDULE_DYNAMIC, ST_SCHEDULE_GUIDED, ST_SCHEDULE_AUTO };
+/* What is done with a task's sums s. With none of these, y = alpha s + beta y. */
+enum st_epilogue {
+  ST_EPILOGUE_B = 1,       /* y = alpha s + beta b */
+  ST_EPILOGUE_RELAX = 2,   /* y = x + d (alpha s + beta b), entry by entry */
+  ST_EPILOGUE_DOT = 4,     /* also return the task's part of the dot product of x and y */
+  ST_EPILOGUE_DOUBLES = 8  /* x, y, b and d are doubles, and the float kernels read rounded_x */
+};
 
 /* Some entries of a few neighbouring rows, in one layout. */
 struct st_tile {
-  int32_t layout;
+  int32_t kernel; /* its place in st_kernel_names */
   int32_t index_code;
   int32_t value_code;
   int32_t flags;
@@ -57,10 +51,10 @@ struct st_tile {
   int32_t row;    /* added to each row in the stream; counted from the task's first row */
   int32_t column; /* added to each column in the stream */
   int32_t warm;   /* entries of x, from `column`, to read in order before they are gathered */
-  int32_t block;  /* BLOCKS: the side of a block. CSR: how many entries ahead to prefetch */
-  int32_t codes;  /* DICTIONARY, CONSTANT: where in `index` the value codes start */
+  int32_t block;  /* blocks: the side of a block. CSR: how many entries ahead to prefetch */
+  int32_t codes;  /* where in `index` the value codes start, or CSR's row pointers */
   const void *index;
-  const void *values; /* followed by at least 8 readable bytes */
+  const void *values;
 };
 
 /* Tiles that run in order on one thread and together write one range of the output. */
@@ -72,33 +66,40 @@ struct st_task {
   int32_t to_work; /* write plain sums to the work buffer in place of y */
 };
 
-ST_API int32_t st_abi_version(void);
+/* The kernels to run, and one thread's scratch memory for them. */
+struct st_worker {
+  int32_t isa;
+  int32_t precision;
+  void *work;            /* shared by the threads of one multiply */
+  void *sums;            /* room for a task's rows; not needed for y = s */
+  const void *rounded_x; /* only for ST_EPILOGUE_DOUBLES */
+};
+
+ST_API extern const int32_t st_abi_version;
+
+/* The name of each tile kernel, followed by a space. */
+ST_API extern const char st_kernel_names[ST_KERNEL_NAMES_BYTES];
 
 /* Whether this build has the instruction set, and both CPU and operating system support it. */
 ST_API int32_t st_supports(int32_t isa);
 
-/* y = alpha A x + beta y on the task's rows. Offsets count doubles. Unless alpha is 1 and beta is
- * 0, `sums` needs room for the task's rows. */
-ST_API void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x,
-                        int64_t x_offset, double beta, double *y, int64_t y_offset, double *work,
-                        double *sums);
+/* Runs a task's tiles and then its epilogue. Offsets count bytes. If beta is 0, b is not read. */
+ST_API double st_run_task(const struct st_task *task, const struct st_worker *worker,
+                          int32_t epilogue, double alpha, double beta, const void *x,
+                          int64_t x_offset, void *y, int64_t y_offset, const void *b,
+                          const void *d);
 
-/* Runs `count` tasks on an OpenMP team. Thread t uses `sums + t * sums_stride`. */
-ST_API void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_t schedule,
-                        int32_t threads, double alpha, const double *x, int64_t x_offset,
-                        double beta, double *y, int64_t y_offset, double *work, double *sums,
-                        int64_t sums_stride);
+/* Sets rows [from, to) of Y = A X, for `count` interleaved vectors. `matrix` holds the addresses of
+ * the row pointers, the columns and the values (0 if all are 1). X is prefetched `ahead` entries
+ * ahead, unless that is 0, and the matrix if it is `streamed`. */
+ST_API void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t from,
+                        int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x,
+                        void *y);
 
-/* Sets `rows` rows of Y = A X, for `count` interleaved vectors. `matrix` holds the addresses of the
- * first row's pointer, columns and values (0 if all are 1). X is prefetched `ahead` entries ahead,
- * unless that is 0, and the matrix if it is `streamed`. */
-ST_API void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count,
-                        int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset);
-
-/* Untouched, page-aligned memory, or null. With `huge` it lies on huge pages where the system grants
- * them, and without it never does. Java owns it and must hand it to st_release. */
-ST_API void *st_reserve(int64_t bytes, int32_t huge);
-ST_API void st_release(void *memory, int64_t bytes);
+/* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It returns
+ * null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2 MiB it is
+ * untouched, and lies on huge pages only with `huge`. */
+ST_API void *st_resize(void *memory, int64_t bytes, int64_t new_bytes, int32_t huge);
 
 /* Reads `count` entries, a multiple of 32, as fast as it can and returns their sum. */
 ST_API double st_probe_read(int32_t isa, const double *memory, int64_t count);
@@ -106,16 +107,26 @@ ST_API double st_probe_read(int32_t isa, const double *memory, int64_t count);
 /* Follows i = next[i] from 0 for `hops` hops and returns where it ends. */
 ST_API int64_t st_probe_chase(const int64_t *next, int64_t hops);
 
-enum { ST_LOOK_AHEAD = 1024, ST_PLAIN_STREAMS = 128, ST_SWEEP_LANES = 8 };
+enum { ST_LOOK_AHEAD = 1024 };
 
 /* RandomAccess: applies the `steps` updates that follow each of `queues` words of the stream, each
  * prefetched `length` steps ahead. There are at most ST_LOOK_AHEAD queues. */
 ST_API void st_update_table(int64_t *table, int64_t mask, const int64_t *starts, int32_t queues,
                             int32_t length, int64_t steps);
 
-/* The same as the specification's OpenMP loop has it. It advances ST_PLAIN_STREAMS words. */
-ST_API void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps,
-                              int32_t threads);
+/* ---- libsparsetune-openmp ---- */
+
+/* Runs y = alpha A x + beta y for `count` tasks on an OpenMP team, in which thread t uses
+ * `workers[t]`. `run_task` is the address of st_run_task. It returns 0, and does nothing, if the
+ * system would not give it the threads. */
+ST_API int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count,
+                           int32_t dynamic, const struct st_worker *workers, int32_t threads,
+                           double alpha, double beta, const void *x, int64_t x_offset, void *y,
+                           int64_t y_offset);
+
+/* ---- libsparsetune-graph ---- */
+
+enum { ST_SWEEP_LANES = 8 };
 
 /* A graph, and one thread's arrays for its betweenness. Lengths are for each vertex. */
 struct st_sweep {
@@ -129,8 +140,7 @@ struct st_sweep {
   void *visits;   /* ST_SWEEP_LANES + 1 of 8 bytes, and one more in all */
   double *scores; /* one, added to */
   int32_t vertices;
-  int32_t ahead; /* how many lines to prefetch ahead, or 0 */
-  int32_t pulls; /* whether large levels may be pulled in place of pushed */
+  int32_t ahead; /* how many lines to prefetch ahead */
 };
 
 /* Adds the dependencies of up to ST_SWEEP_LANES distinct sources to the scores. Returns 0, and adds

@@ -67,7 +67,7 @@ INLINE void run_blocks(ptrdiff_t side, const struct st_tile *tile, const real *x
   }
 }
 
-void PER_ISA(blocks)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(blocks)(const struct st_tile *tile, const real *x, real *out) {
   if (tile->block == 2) {
     run_blocks(2, tile, x, out);
   } else if (tile->block == 3) {

@@ -1,8 +1,8 @@
 /* CSR with the remedies of Elafrou, Goumas and Koziris, in any combination.
  *
- * The index stream holds count + 1 row pointers (int32). With plain indices the columns follow,
- * from the next multiple of 8 bytes. With deltas, each row's first column (int32) follows, and
- * then every entry's distance from the one before: row {3, 4, 9} is first 3, deltas {0, 1, 5}.
+ * The index stream holds the columns, and from int32 number `codes` on, count + 1 row pointers.
+ * With deltas, a column is its distance from the one before, and each row's first column (int32)
+ * follows the pointers: row {3, 4, 9} is first 3, deltas {0, 1, 5}.
  *
  * Without ST_FLAG_UNROLL a row is summed left to right with no fused multiply-add, which gives
  * the same bits on every CPU. */
@@ -12,8 +12,27 @@ struct variant {
   enum st_index_code code;
   bool prefetch;
   bool unroll;
-  bool ones; /* every value is 1, and none is stored */
+  bool ones;    /* every value is 1, and none is stored */
+  bool doubles; /* the values are the matrix's own doubles, whatever the precision */
 };
+
+INLINE real value_at(struct variant v, const void *values, ptrdiff_t k) {
+  return v.ones ? 1 : v.doubles ? (real)((const double *)values)[k] : ((const real *)values)[k];
+}
+
+INLINE vec8 values_at(struct variant v, const void *values, ptrdiff_t k) {
+  if (v.ones) {
+    return vec8_splat(1);
+  }
+  if (!v.doubles || sizeof(real) == sizeof(double)) {
+    return vec8_load((const real *)values + k);
+  }
+  real rounded[HEIGHT];
+  EACH_LANE (lane) {
+    rounded[lane] = value_at(v, values, k + lane);
+  }
+  return vec8_load(rounded);
+}
 
 INLINE bool is_delta(struct variant v) {
   return v.code == ST_INDEX_DELTA8 || v.code == ST_INDEX_DELTA16;
@@ -49,7 +68,7 @@ INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, pt
   return x + at->column;
 }
 
-INLINE real row_sum(struct variant v, struct cursor *at, const real *values, const real *x,
+INLINE real row_sum(struct variant v, struct cursor *at, const void *values, const real *x,
                     ptrdiff_t k, ptrdiff_t end) {
   if (v.prefetch && is_delta(v) && end - k > at->distance) {
     at->ahead = at->column;
@@ -65,22 +84,21 @@ INLINE real row_sum(struct variant v, struct cursor *at, const real *values, con
       EACH_LANE (lane) {
         from[lane] = next_x(v, at, x, k + lane);
       }
-      sums = vec8_fma(v.ones ? vec8_splat(1) : vec8_load(values + k), vec8_gather(from), sums);
+      sums = vec8_fma(values_at(v, values, k), vec8_gather(from), sums);
     }
     sum = vec8_sum(sums);
   }
   for (; k < end; k++) {
-    sum += (v.ones ? 1 : values[k]) * *next_x(v, at, x, k);
+    sum += value_at(v, values, k) * *next_x(v, at, x, k);
   }
   return sum;
 }
 
 INLINE void run_rows(struct variant v, const struct st_tile *tile, const real *x, real *out) {
   ptrdiff_t rows = tile->count;
-  const int32_t *row_ptr = tile->index;
+  const int32_t *row_ptr = (const int32_t *)tile->index + tile->codes;
   const int32_t *first = row_ptr + rows + 1;
-  struct cursor at = {is_delta(v) ? first + rows : first + (rows + 1) % 2, row_ptr[rows], 0,
-                      tile->block, 0};
+  struct cursor at = {tile->index, row_ptr[rows], 0, tile->block, 0};
   for (ptrdiff_t row = 0; row < rows; row++) {
     if (is_delta(v)) {
       at.column = first[row];
@@ -94,20 +112,20 @@ INLINE void run_code(enum st_index_code code, const struct st_tile *tile, const 
                      real *out) {
   switch (tile->flags & (ST_FLAG_PREFETCH | ST_FLAG_UNROLL)) {
   case 0:
-    run_rows((struct variant){code, false, false, false}, tile, x, out);
+    run_rows((struct variant){.code = code}, tile, x, out);
     break;
   case ST_FLAG_PREFETCH:
-    run_rows((struct variant){code, true, false, false}, tile, x, out);
+    run_rows((struct variant){.code = code, .prefetch = true}, tile, x, out);
     break;
   case ST_FLAG_UNROLL:
-    run_rows((struct variant){code, false, true, false}, tile, x, out);
+    run_rows((struct variant){.code = code, .unroll = true}, tile, x, out);
     break;
   default:
-    run_rows((struct variant){code, true, true, false}, tile, x, out);
+    run_rows((struct variant){.code = code, .prefetch = true, .unroll = true}, tile, x, out);
   }
 }
 
-void PER_ISA(csr)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(csr)(const struct st_tile *tile, const real *x, real *out) {
   switch (tile->index_code) {
   case ST_INDEX_DELTA8:
     run_code(ST_INDEX_DELTA8, tile, x, out);
@@ -125,17 +143,15 @@ void PER_ISA(csr)(const struct st_tile *tile, const real *x, real *out) {
 
 INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t rows, const real *x,
                      real *out) {
-  struct variant v = {ST_INDEX_I32, false, unroll, ones};
+  struct variant v = {.code = ST_INDEX_I32, .unroll = unroll, .ones = ones, .doubles = true};
   struct cursor at = {.columns = view.columns};
-  int64_t first = view.row_ptr[0];
   for (ptrdiff_t row = 0; row < rows; row++) {
-    out[row] =
-        row_sum(v, &at, view.values, x, view.row_ptr[row] - first, view.row_ptr[row + 1] - first);
+    out[row] = row_sum(v, &at, view.values, x, view.row_ptr[row], view.row_ptr[row + 1]);
   }
 }
 
-/* The index stream is a matrix_view. */
-void PER_ISA(in_place)(const struct st_tile *tile, const real *x, real *out) {
+/* The index stream is a matrix_view that starts at the tile's first row. */
+void PER_BUILD(in_place)(const struct st_tile *tile, const real *x, real *out) {
   struct matrix_view view = *(const struct matrix_view *)tile->index;
   bool unroll = (tile->flags & ST_FLAG_UNROLL) != 0;
   if (view.values == NULL) {

@@ -1,31 +1,32 @@
-/* What the kernels share. Every file in this folder is compiled once per instruction set.
+/* What the kernels share. Every file in this folder is compiled once for each instruction set and
+ * precision.
  * A kernel's `x` and `out` already point at its tile's first column and row. */
 #ifndef ST_KERNELS_H
 #define ST_KERNELS_H
 
 #include <string.h>
 
-#include "../isa_table.h"
+#include "../kernel_table.h"
 #include "../simd/simd.h"
 
-#define ST_JOIN(name, isa) st_##name##_##isa
-#define ST_EXPAND(name, isa) ST_JOIN(name, isa)
-#define PER_ISA(name) ST_EXPAND(name, ST_ISA)
+/* Gives names such as st_csr_avx2_double. */
+#define ST_JOIN(name, build) st_##name##_##build
+#define ST_EXPAND(name, build) ST_JOIN(name, build)
+#define PER_BUILD(name) ST_EXPAND(name, ST_BUILD)
 
 typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
-st_kernel PER_ISA(csr), PER_ISA(sorted_slices), PER_ISA(slices), PER_ISA(long_rows),
-    PER_ISA(diagonals), PER_ISA(columns), PER_ISA(runs), PER_ISA(stencils), PER_ISA(blocks),
-    PER_ISA(mirrored_diagonals), PER_ISA(pack), PER_ISA(in_place);
+#define KERNEL(name) st_kernel PER_BUILD(name);
+#include "list.h"
+#undef KERNEL
 
-void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead,
-                   int32_t streamed, const void *x, void *y);
+st_many_kernel PER_BUILD(many);
 
-/* Pointers into the matrix's own arrays, at some row. */
+/* The matrix's own arrays. `row_ptr` may point at any row. */
 struct matrix_view {
   const int64_t *row_ptr;
   const int32_t *columns;
-  const real *values; /* null if all are 1 */
+  const double *values; /* null if all are 1 */
 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,

@@ -15,23 +15,22 @@ struct product {
 /* Multiplies `width` of the vectors, at most eight. */
 INLINE void run_width(ptrdiff_t width, bool ones, bool far, struct product p) {
   const int32_t *columns = p.matrix.columns;
-  int64_t first = p.matrix.row_ptr[0];
-  ptrdiff_t last_fetch = p.matrix.row_ptr[p.rows] - first - p.ahead;
-  for (ptrdiff_t row = 0, k = 0; row < p.rows; row++, p.y += p.count) {
+  ptrdiff_t last_fetch = p.matrix.row_ptr[p.rows] - p.ahead;
+  for (ptrdiff_t row = 0, k = p.matrix.row_ptr[0]; row < p.rows; row++, p.y += p.count) {
     for (ptrdiff_t ahead = k; ahead < k + p.span; ahead += HEIGHT) {
       prefetch_at(columns, ahead * 4 + STREAM_AHEAD_BYTES / 4);
       if (!ones) {
-        prefetch_at(p.matrix.values, ahead * (ptrdiff_t)sizeof(real) + STREAM_AHEAD_BYTES / 2);
+        prefetch_at(p.matrix.values, ahead * (ptrdiff_t)sizeof(double) + STREAM_AHEAD_BYTES / 2);
       }
     }
     vec8 wide = vec8_splat(0);
     real narrow[HEIGHT / 2] = {0};
-    for (ptrdiff_t end = p.matrix.row_ptr[row + 1] - first; k < end; k++) {
+    for (ptrdiff_t end = p.matrix.row_ptr[row + 1]; k < end; k++) {
       if (far && k < last_fetch) {
         __builtin_prefetch(p.x + columns[k + p.ahead] * p.count);
       }
       const real *from = p.x + columns[k] * p.count;
-      real value = ones ? 1 : p.matrix.values[k];
+      real value = ones ? 1 : (real)p.matrix.values[k];
       if (width == HEIGHT) {
         wide = vec8_mul_add(vec8_splat(value), vec8_load(from), wide);
       } else {
@@ -60,12 +59,14 @@ INLINE void run_widths(bool ones, bool far, struct product p) {
   }
 }
 
-void PER_ISA(many)(const int64_t *addresses, int32_t rows, int32_t count, int32_t ahead,
-                   int32_t streamed, const void *x, void *y) {
-  struct product p = {.rows = rows, .count = count, .ahead = ahead, .x = x, .y = y};
-  memcpy(&p.matrix, addresses, sizeof p.matrix);
+void PER_BUILD(many)(const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead,
+                     int32_t streamed, const void *x, void *y) {
+  struct product p = {.rows = to - from, .count = count, .ahead = ahead, .x = x};
+  memcpy(&p.matrix, matrix, sizeof p.matrix);
+  p.matrix.row_ptr += from;
+  p.y = (real *)y + (ptrdiff_t)from * count;
   if (streamed) {
-    p.span = (p.matrix.row_ptr[rows] - p.matrix.row_ptr[0]) / rows;
+    p.span = (p.matrix.row_ptr[p.rows] - p.matrix.row_ptr[0]) / p.rows;
   }
   bool far = ahead > 0;
   if (p.matrix.values == NULL) {

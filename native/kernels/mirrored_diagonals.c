@@ -10,7 +10,7 @@
 enum { STRIP_SLICES = 4 };
 #define EACH_SLICE(s) UNROLLED for (ptrdiff_t s = 0; (s) < STRIP_SLICES; (s)++)
 
-void PER_ISA(mirrored_diagonals)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(mirrored_diagonals)(const struct st_tile *tile, const real *x, real *out) {
   const int32_t *index = tile->index;
   const real *values = tile->values;
   for (int32_t left = tile->count; left > 0; left--) {

@@ -18,7 +18,7 @@ INLINE void run_pack(bool narrow, const struct st_tile *tile, const real *x, rea
   }
 }
 
-void PER_ISA(pack)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(pack)(const struct st_tile *tile, const real *x, real *out) {
   if (tile->index_code == ST_INDEX_U16) {
     run_pack(true, tile, x, out);
   } else {

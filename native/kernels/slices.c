@@ -112,21 +112,42 @@ INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struc
   return !masked && !s.add && vec8_any_nan(total) ? 0 : tile->count;
 }
 
-#define GATHERED_MODE(name, sink, add)                                                             \
-  STREAMED_AND_CODED(name, GATHERED, sink, add)                                                    \
-  VARIANTS(name##_constant, GATHERED, sink, ST_VALUE_CONSTANT, add)                                \
-  static st_kernel *const *const name[] = {name##_f64, name##_f32, name##_coded, name##_constant};
+VARIANTS(set_sorted_slices, GATHERED, SCATTERED_ROWS, false);
+VARIANTS(add_sorted_slices, GATHERED, SCATTERED_ROWS, true);
 
-#define GATHERED_LAYOUT(name, sink)                                                                \
-  GATHERED_MODE(name##_set, sink, false)                                                           \
-  GATHERED_MODE(name##_add, sink, true)                                                            \
-  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) {                       \
-    run_variant((tile->flags & ST_FLAG_ADD) ? name##_add : name##_set, tile, x, out);              \
-  }
+void PER_BUILD(sorted_slices)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant((tile->flags & ST_FLAG_ADD) ? add_sorted_slices : set_sorted_slices, tile, x, out);
+}
 
-GATHERED_LAYOUT(sorted_slices, SCATTERED_ROWS)
-GATHERED_LAYOUT(slices, CONSECUTIVE_ROWS)
-GATHERED_LAYOUT(long_rows, ONE_ROW)
-SHARED_LAYOUT(diagonals, CONSECUTIVE, CONSECUTIVE_ROWS)
-SHARED_LAYOUT(columns, BROADCAST, CONSECUTIVE_ROWS)
-SHARED_LAYOUT(runs, CONSECUTIVE, ONE_ROW)
+VARIANTS(set_slices, GATHERED, CONSECUTIVE_ROWS, false);
+VARIANTS(add_slices, GATHERED, CONSECUTIVE_ROWS, true);
+
+void PER_BUILD(slices)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant((tile->flags & ST_FLAG_ADD) ? add_slices : set_slices, tile, x, out);
+}
+
+VARIANTS(set_long_rows, GATHERED, ONE_ROW, false);
+VARIANTS(add_long_rows, GATHERED, ONE_ROW, true);
+
+void PER_BUILD(long_rows)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant((tile->flags & ST_FLAG_ADD) ? add_long_rows : set_long_rows, tile, x, out);
+}
+
+/* The layouts that share indices only ever set their rows. */
+VARIANTS(set_diagonals, CONSECUTIVE, CONSECUTIVE_ROWS, false);
+
+void PER_BUILD(diagonals)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant(set_diagonals, tile, x, out);
+}
+
+VARIANTS(set_columns, BROADCAST, CONSECUTIVE_ROWS, false);
+
+void PER_BUILD(columns)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant(set_columns, tile, x, out);
+}
+
+VARIANTS(set_runs, CONSECUTIVE, ONE_ROW, false);
+
+void PER_BUILD(runs)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant(set_runs, tile, x, out);
+}

@@ -58,42 +58,52 @@ run_masked(struct shape s, int32_t done, const struct st_tile *tile, const real 
   run_slices(s, true, done, tile, x, out);
 }
 
+/* Only gathered layouts have the CONSTANT code, and only double kernels widen floats. */
+INLINE bool is_used(struct shape s) {
+  return s.value_code == ST_VALUE_CONSTANT ? s.source == GATHERED
+         : s.value_code == ST_VALUE_F32    ? sizeof(real) > sizeof(float)
+                                           : true;
+}
+
 INLINE void run_tile(struct shape s, const struct st_tile *tile, const real *x, real *out) {
-  int32_t done = run_slices(s, false, 0, tile, x, out);
+  int32_t done = is_used(s) ? run_slices(s, false, 0, tile, x, out) : tile->count;
   if (done < tile->count) {
     run_masked(s, done, tile, x, out);
   }
 }
 
-/* Each variant is a function of its own, so that the compiler gives its loop every register. */
-#define VARIANT(name, ...)                                                                         \
-  static void name(const struct st_tile *tile, const real *x, real *out) {                         \
-    run_tile((struct shape){__VA_ARGS__}, tile, x, out);                                           \
-  }
+/* A layout's variants, by value code, by whether indices are narrow, and by whether to prefetch. */
+typedef st_kernel *const variant_table[ST_VALUE_CONSTANT + 1][2][2];
 
-/* The index into such a table is 2 narrow + prefetch. */
-#define VARIANTS(name, source, sink, code, add)                                                    \
-  VARIANT(name##_wide, source, sink, code, false, false, add)                                      \
-  VARIANT(name##_wide_far, source, sink, code, false, true, add)                                   \
-  VARIANT(name##_narrow, source, sink, code, true, false, add)                                     \
-  VARIANT(name##_narrow_far, source, sink, code, true, true, add)                                  \
-  static st_kernel *const name[] = {name##_wide, name##_wide_far, name##_narrow, name##_narrow_far};
-
-#define STREAMED_AND_CODED(name, source, sink, add)                                                \
-  VARIANTS(name##_f64, source, sink, ST_VALUE_F64, add)                                            \
-  VARIANTS(name##_f32, source, sink, ST_VALUE_F32, add)                                            \
-  VARIANTS(name##_coded, source, sink, ST_VALUE_DICTIONARY, add)
-
-INLINE void run_variant(st_kernel *const *const *by_value_code, const struct st_tile *tile,
-                        const real *x, real *out) {
-  int variant = 2 * (tile->index_code == ST_INDEX_U16) + ((tile->flags & ST_FLAG_PREFETCH) != 0);
-  by_value_code[tile->value_code][variant](tile, x, out);
+INLINE void run_variant(variant_table variants, const struct st_tile *tile, const real *x,
+                        real *out) {
+  bool narrow = tile->index_code == ST_INDEX_U16;
+  variants[tile->value_code][narrow][(tile->flags & ST_FLAG_PREFETCH) != 0](tile, x, out);
 }
 
-/* Layouts that share indices only ever set their rows, and have no CONSTANT code. */
-#define SHARED_LAYOUT(name, source, sink)                                                          \
-  STREAMED_AND_CODED(name, source, sink, false)                                                    \
-  void PER_ISA(name)(const struct st_tile *tile, const real *x, real *out) {                       \
-    static st_kernel *const *const kernels[] = {name##_f64, name##_f32, name##_coded};             \
-    run_variant(kernels, tile, x, out);                                                            \
+/* clang-format off */
+#define EACH_VARIANT(DO, ...)                                                                      \
+  DO(PLAIN, 0, 0, __VA_ARGS__)      DO(PLAIN, 0, 1, __VA_ARGS__)                                   \
+  DO(PLAIN, 1, 0, __VA_ARGS__)      DO(PLAIN, 1, 1, __VA_ARGS__)                                   \
+  DO(F32, 0, 0, __VA_ARGS__)        DO(F32, 0, 1, __VA_ARGS__)                                     \
+  DO(F32, 1, 0, __VA_ARGS__)        DO(F32, 1, 1, __VA_ARGS__)                                     \
+  DO(DICTIONARY, 0, 0, __VA_ARGS__) DO(DICTIONARY, 0, 1, __VA_ARGS__)                              \
+  DO(DICTIONARY, 1, 0, __VA_ARGS__) DO(DICTIONARY, 1, 1, __VA_ARGS__)                              \
+  DO(CONSTANT, 0, 0, __VA_ARGS__)   DO(CONSTANT, 0, 1, __VA_ARGS__)                                \
+  DO(CONSTANT, 1, 0, __VA_ARGS__)   DO(CONSTANT, 1, 1, __VA_ARGS__)
+/* clang-format on */
+
+/* Each variant is a function of its own, so that the compiler gives its loop every register. */
+#define FUNCTION(code, narrow, prefetch, name, source, sink, add)                                  \
+  static void name##_##code##_##narrow##prefetch(const struct st_tile *tile, const real *x,        \
+                                                 real *out) {                                      \
+    run_tile((struct shape){source, sink, ST_VALUE_##code, narrow, prefetch, add}, tile, x, out);  \
   }
+
+#define TABLE_ENTRY(code, narrow, prefetch, name)                                                  \
+  [ST_VALUE_##code][narrow][prefetch] = name##_##code##_##narrow##prefetch,
+
+/* Defines a variant_table, and the functions in it. */
+#define VARIANTS(name, source, sink, add)                                                          \
+  EACH_VARIANT(FUNCTION, name, source, sink, add)                                                  \
+  static variant_table name = {EACH_VARIANT(TABLE_ENTRY, name)}

@@ -46,4 +46,8 @@ INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struc
   return !masked && vec8_any_nan(total) ? 0 : tile->count;
 }
 
-SHARED_LAYOUT(stencils, CONSECUTIVE, CONSECUTIVE_ROWS)
+VARIANTS(set_stencils, CONSECUTIVE, CONSECUTIVE_ROWS, false);
+
+void PER_BUILD(stencils)(const struct st_tile *tile, const real *x, real *out) {
+  run_variant(set_stencils, tile, x, out);
+}

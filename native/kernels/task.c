@@ -1,20 +1,11 @@
-/* Runs a task's tiles, then applies alpha and beta. */
+/* Runs a task's tiles, and then its epilogue. */
 #include "../probes/read.h"
-#include "kernels.h"
+#include "epilogue.h"
 
 static st_kernel *const KERNELS[] = {
-    [ST_LAYOUT_CSR] = PER_ISA(csr),
-    [ST_LAYOUT_SORTED_SLICES] = PER_ISA(sorted_slices),
-    [ST_LAYOUT_SLICES] = PER_ISA(slices),
-    [ST_LAYOUT_LONG_ROWS] = PER_ISA(long_rows),
-    [ST_LAYOUT_DIAGONALS] = PER_ISA(diagonals),
-    [ST_LAYOUT_COLUMNS] = PER_ISA(columns),
-    [ST_LAYOUT_RUNS] = PER_ISA(runs),
-    [ST_LAYOUT_STENCILS] = PER_ISA(stencils),
-    [ST_LAYOUT_BLOCKS] = PER_ISA(blocks),
-    [ST_LAYOUT_MIRRORED_DIAGONALS] = PER_ISA(mirrored_diagonals),
-    [ST_LAYOUT_PACK] = PER_ISA(pack),
-    [ST_LAYOUT_IN_PLACE] = PER_ISA(in_place),
+#define KERNEL(name) PER_BUILD(name),
+#include "list.h"
+#undef KERNEL
 };
 
 /* Lines that arrive in order cost a fraction of those that a gather misses one by one. These are
@@ -25,33 +16,28 @@ static void warm(const real *x, ptrdiff_t count) {
   }
 }
 
-static void scale_into(real *restrict y, real alpha, const real *restrict sums, real beta,
-                       ptrdiff_t rows) {
-  if (beta == 0) {
-    for (ptrdiff_t i = 0; i < rows; i++) {
-      y[i] = alpha * sums[i];
-    }
-  } else {
-    for (ptrdiff_t i = 0; i < rows; i++) {
-      y[i] = alpha * sums[i] + beta * y[i];
-    }
-  }
-}
-
-static void run_task(const struct st_task *task, double alpha, const void *x, double beta, void *y,
-                     void *work, void *sums) {
-  bool scaled = !task->to_work && (alpha != 1 || beta != 0);
-  real *out = scaled ? sums : (real *)(task->to_work ? work : y) + task->row;
+static void run_tiles(const struct st_task *task, const real *x, const real *work, real *out) {
   for (int32_t t = 0; t < task->tile_count; t++) {
     const struct st_tile *tile = &task->tiles[t];
-    const real *source =
-        (const real *)((tile->flags & ST_FLAG_FROM_WORK) ? work : x) + tile->column;
+    const real *source = ((tile->flags & ST_FLAG_FROM_WORK) ? work : x) + tile->column;
     warm(source, tile->warm);
-    KERNELS[tile->layout](tile, source, out + tile->row);
-  }
-  if (scaled) {
-    scale_into((real *)y + task->row, (real)alpha, sums, (real)beta, task->rows);
+    KERNELS[tile->kernel](tile, source, out + tile->row);
   }
 }
 
-const struct st_isa_table PER_ISA(table) = {run_task, PER_ISA(many), probe_read};
+static double run_task(const struct st_task *task, const struct st_worker *worker,
+                       const struct st_operands *o) {
+  bool wide = sizeof(real) < sizeof(double) && (o->epilogue & ST_EPILOGUE_DOUBLES);
+  const real *x = wide ? worker->rounded_x : o->x;
+  if (task->to_work) {
+    run_tiles(task, x, worker->work, (real *)worker->work + task->row);
+    return 0;
+  }
+  bool direct = o->alpha == 1 && o->beta == 0 && (o->epilogue & ~ST_EPILOGUE_DOT) == 0;
+  run_tiles(task, x, worker->work, direct ? (real *)o->y + task->row : worker->sums);
+  const real *sums = direct ? NULL : worker->sums;
+  return wide ? run_epilogue(true, o, sums, task->row, task->rows)
+              : run_epilogue(false, o, sums, task->row, task->rows);
+}
+
+const struct st_kernel_table PER_BUILD(table) = {run_task, PER_BUILD(many), probe_read};

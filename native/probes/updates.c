@@ -26,16 +26,3 @@ void st_update_table(int64_t *table, int64_t mask, const int64_t *starts, int32_
     }
   }
 }
-
-void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps,
-                       int32_t threads) {
-#pragma omp parallel num_threads(threads)
-  for (int64_t i = 0; i < steps; i++) {
-    /* The reference's loop, less its barrier after each 128 updates. */
-#pragma omp for schedule(static) nowait
-    for (int32_t q = 0; q < ST_PLAIN_STREAMS; q++) {
-      words[q] = (int64_t)step((uint64_t)words[q]);
-      table[words[q] & mask] ^= words[q];
-    }
-  }
-}

@@ -1,5 +1,6 @@
-/* The primitives in single precision, for every instruction set: eight floats are one vector of the
- * compiler's, which it splits where the CPU's are narrower. simd.h states what each one does. */
+/* The primitives in single precision, for each SIMD instruction set: eight floats are one vector of
+ * the compiler's, which it splits where the CPU's are narrower. simd.h states what each one does.
+ */
 #include <string.h>
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -16,9 +17,21 @@ INLINE vec vec_load(const real *p) {
   return v;
 }
 INLINE vec vec_load_f32(const float *p) { return vec_load(p); }
+#ifdef __AVX512VL__
+/* Masked broadcasts, as avx512.h has them for doubles. */
+INLINE vec vec_gather(const real *const *p) {
+  vec v = vec_splat(*p[0]);
+  UNROLLED for (int lane = 1; lane < LANES; lane++) {
+    __asm__("vbroadcastss %1, %0%{%2%}" : "+v"(v) : "m"(*p[lane]), "Yk"((__mmask8)(1 << lane)));
+  }
+  return v;
+}
+#else
 INLINE vec vec_gather(const real *const *p) {
   return (vec){*p[0], *p[1], *p[2], *p[3], *p[4], *p[5], *p[6], *p[7]};
 }
+#endif
+
 INLINE void vec_store(real *p, vec v) { memcpy(p, &v, sizeof v); }
 INLINE vec vec_add(vec a, vec b) { return a + b; }
 INLINE vec vec_mul(vec a, vec b) { return a * b; }

@@ -1,12 +1,13 @@
-/* Runs tasks that the Java tests send on stdin, and sends back y and the work buffer. Each stream
- * and vector gets an allocation of its exact size, so the sanitizers see any stray access; and as
- * a plain program it also runs under an emulator. ReplayEngine.java writes the other end. */
+/* Runs tasks that the Java tests send on stdin, and sends back y, the work buffer and each task's
+ * dot product. Each stream and vector gets an allocation of its exact size, so the sanitizers see
+ * any stray access; and as a plain program it also runs under an emulator. ReplayKernels.java
+ * writes the other end. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "../include/sparsetune.h"
 
-enum { ALIGNMENT = 64, THREADS = 3, MOST_BLOCKS = 1 << 20 };
+enum { ALIGNMENT = 64, MOST_BLOCKS = 1 << 20 };
 
 static void *blocks[MOST_BLOCKS];
 static int block_count;
@@ -45,29 +46,39 @@ static void read_task(struct st_task *task) {
 }
 
 struct request {
-  int32_t isa, schedule, tasks, task_rows;
+  int32_t isa, precision, epilogue, tasks;
   double alpha, beta;
 };
+
+static void write_from(const void *from, size_t bytes) {
+  if (fwrite(from, 1, bytes, stdout) != bytes || fflush(stdout) != 0) {
+    abort();
+  }
+}
 
 static void serve(struct request r) {
   struct st_task *tasks = allocate(r.tasks * sizeof *tasks);
   for (int32_t t = 0; t < r.tasks; t++) {
     read_task(&tasks[t]);
   }
-  int32_t x_bytes = 0;
+  int32_t bytes = 0;
   int32_t y_bytes = 0;
   int32_t work_bytes = 0;
-  const double *x = read_block(&x_bytes);
-  double *y = read_block(&y_bytes);
-  double *work = read_block(&work_bytes);
-  double *sums = allocate(sizeof(double) * THREADS * r.task_rows);
-  st_run_team(r.isa, tasks, r.tasks, r.schedule, THREADS, r.alpha, x, 0, r.beta, y, 0, work, sums,
-              r.task_rows);
-  if (fwrite(y, 1, y_bytes, stdout) + fwrite(work, 1, work_bytes, stdout) !=
-          (size_t)y_bytes + work_bytes ||
-      fflush(stdout) != 0) {
-    abort();
+  const void *x = read_block(&bytes);
+  const void *b = read_block(&bytes);
+  const void *d = read_block(&bytes);
+  void *y = read_block(&y_bytes);
+  void *work = read_block(&work_bytes);
+  double *dots = allocate(r.tasks * sizeof *dots);
+  for (int32_t t = 0; t < r.tasks; t++) {
+    void *sums =
+        allocate(tasks[t].rows * (r.precision == ST_FLOAT ? sizeof(float) : sizeof(double)));
+    struct st_worker worker = {r.isa, r.precision, work, sums, NULL};
+    dots[t] = st_run_task(&tasks[t], &worker, r.epilogue, r.alpha, r.beta, x, 0, y, 0, b, d);
   }
+  write_from(y, y_bytes);
+  write_from(work, work_bytes);
+  write_from(dots, r.tasks * sizeof *dots);
   while (block_count > 0) {
     free(blocks[--block_count]);
   }

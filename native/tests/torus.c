@@ -21,9 +21,9 @@ int main(void) {
     start[v + 1] = 4 * (v + 1);
   }
   struct st_sweep sweep = {start, neighbours, start,  neighbours, counts, seen,
-                           marks, visits,     scores, VERTICES,   16,     1};
+                           marks, visits,     scores, VERTICES,   16};
   int wrong = 0;
-  for (int32_t isa = ST_ISA_PORTABLE; isa < ST_ISA_FLOATS; isa++) {
+  for (int32_t isa = ST_ISA_PORTABLE; isa < ST_ISA_COUNT; isa++) {
     if (!st_supports(isa)) {
       continue;
     }

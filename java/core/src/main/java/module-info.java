@@ -10,19 +10,10 @@ module org.sparsetune {
 
   exports org.sparsetune;
   exports org.sparsetune.solver;
-  exports org.sparsetune.internal.memory to
-      org.sparsetune.io,
-      org.sparsetune.graph;
-  exports org.sparsetune.internal.backend to
+
+  // Native access is granted to one module, so the graph kernels are linked here too.
+  exports org.sparsetune.internal.runtime to
       org.sparsetune.graph;
   exports org.sparsetune.internal.bindings to
-      org.sparsetune.graph;
-  exports org.sparsetune.internal.hardware to
-      org.sparsetune.graph;
-  exports org.sparsetune.internal.library to
-      org.sparsetune.graph;
-  exports org.sparsetune.internal.matrix to
-      org.sparsetune.graph;
-  exports org.sparsetune.internal.threads to
       org.sparsetune.graph;
 }

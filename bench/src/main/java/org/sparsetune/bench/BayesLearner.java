@@ -12,20 +12,22 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.stat.StatUtils;
-import org.sparsetune.Bottleneck;
-import org.sparsetune.internal.select.Input;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.MatrixFeature;
 
 /** Gaussian naive Bayes, on logarithms since the inputs span many powers of ten. */
 final class BayesLearner implements Learner {
   private static final double LEAST_DEVIATION = 0.02;
 
-  private static double scaled(Observation observation, Input input) {
-    return Math.log(0.01 + observation.applyAsDouble(input));
+  private static double scaled(Observation observation, MatrixFeature input) {
+    return Math.log(0.01 + observation.get(input));
   }
 
   @Override
-  public Function<Observation, Bottleneck> fit(List<Observation> training, List<Input> inputs) {
-    Map<Bottleneck, ToDoubleFunction<Observation>> scores = new EnumMap<>(Bottleneck.class);
+  public Function<Observation, BottleneckClass> fit(
+      List<Observation> training, List<MatrixFeature> inputs) {
+    Map<BottleneckClass, ToDoubleFunction<Observation>> scores =
+        new EnumMap<>(BottleneckClass.class);
     training.stream()
         .collect(Collectors.groupingBy(Observation::label))
         .forEach((label, members) -> scores.put(label, logPosterior(members, inputs)));
@@ -37,9 +39,9 @@ final class BayesLearner implements Learner {
   }
 
   private static ToDoubleFunction<Observation> logPosterior(
-      List<Observation> members, List<Input> inputs) {
+      List<Observation> members, List<MatrixFeature> inputs) {
     List<NormalDistribution> normals = new ArrayList<>();
-    for (Input input : inputs) {
+    for (MatrixFeature input : inputs) {
       double[] values = members.stream().mapToDouble(member -> scaled(member, input)).toArray();
       normals.add(
           new NormalDistribution(

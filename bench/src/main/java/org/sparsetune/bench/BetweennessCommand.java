@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,14 +17,9 @@ import org.jgrapht.graph.SimpleDirectedGraph;
 import org.jgrapht.graph.SimpleGraph;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.Options;
 import org.sparsetune.adapters.JGraphTBetweenness;
 import org.sparsetune.graph.Betweenness;
 import org.sparsetune.graph.Ssca2;
-import org.sparsetune.graph.internal.Graph;
-import org.sparsetune.graph.internal.Sweeps;
-import org.sparsetune.graph.internal.Techniques;
-import org.sparsetune.internal.matrix.Storages;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
@@ -49,9 +42,6 @@ final class BetweennessCommand implements Callable<Integer> {
   @Option(names = "--jgrapht", description = "Compare exact scores and their times with JGraphT's.")
   private boolean jgrapht;
 
-  @Option(names = "--techniques", description = "Leave out each technique in turn.")
-  private boolean techniques;
-
   @Option(names = "--sources", paramLabel = "K", description = "Default: 256.")
   private int sources = 256;
 
@@ -73,9 +63,6 @@ final class BetweennessCommand implements Callable<Integer> {
       System.out.printf("%s: %s%n", name, graph.matrix());
       if (gap != null) {
         raceGap(gap, graph.matrix());
-      }
-      if (techniques) {
-        leaveOutEach(graph.matrix());
       }
       agree &= !jgrapht || raceJGraphT(graph);
     }
@@ -126,38 +113,6 @@ final class BetweennessCommand implements Callable<Integer> {
         1e-6 * graph.nonzeros() * sources / ours,
         peer.seconds(),
         peer.seconds() / ours);
-  }
-
-  private void leaveOutEach(CsrMatrix graph) {
-    Map<String, Techniques> variants = new LinkedHashMap<>(Map.of("nothing", Techniques.ALL));
-    for (Techniques.Kind kind : Techniques.Kind.values()) {
-      variants.put(kind.toString(), new Techniques(EnumSet.complementOf(EnumSet.of(kind))));
-    }
-    int[] chosen =
-        new SplittableRandom(1)
-            .ints(0, graph.rows())
-            .filter(vertex -> graph.rowLength(vertex) > 0)
-            .limit(8L * sources)
-            .distinct()
-            .limit(sources)
-            .toArray();
-    Map<String, Double> best = new LinkedHashMap<>();
-    for (int round = 0; round < 2; round++) {
-      variants.forEach(
-          (name, variant) ->
-              best.merge(name, seconds(() -> sweep(graph, chosen, variant)), Math::min));
-    }
-    double all = best.values().iterator().next();
-    best.forEach(
-        (name, time) ->
-            System.out.printf(
-                Locale.ROOT, "  without %-12s %6.2f s %5.2fx%n", name, time, time / all));
-  }
-
-  private static void sweep(CsrMatrix graph, int[] chosen, Techniques variant) {
-    try (Graph prepared = new Graph(Storages.of(graph), false, false, variant)) {
-      new Sweeps(prepared, chosen, Options.defaults(), variant).sum(_ -> {});
-    }
   }
 
   private static boolean raceJGraphT(MatrixFile file) {

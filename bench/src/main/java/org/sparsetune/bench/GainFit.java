@@ -5,25 +5,25 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import org.apache.commons.math3.stat.regression.OLSMultipleLinearRegression;
-import org.sparsetune.Bottleneck;
-import org.sparsetune.internal.select.Candidate;
-import org.sparsetune.internal.select.Input;
-import org.sparsetune.internal.select.Model;
-import org.sparsetune.internal.select.StructureRules;
+import org.sparsetune.internal.format.Formats;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.tune.Model;
 
 /** Fits the formula by which a plan predicts its gain over plain CSR. */
 final class GainFit {
   private GainFit() {}
 
-  private static Candidate chosen(Observation observation, Bottleneck bottleneck) {
-    return StructureRules.choose(bottleneck, observation, true);
+  private static Format chosen(Observation observation, BottleneckClass bottleneck) {
+    return Formats.preferred(bottleneck, observation, _ -> true);
   }
 
-  private static double[] terms(Observation observation, Bottleneck bottleneck) {
-    Candidate recipe = chosen(observation, bottleneck);
+  private static double[] terms(Observation observation, BottleneckClass bottleneck) {
+    Format recipe = chosen(observation, bottleneck);
     return Model.gainTerms(
         bottleneck,
-        observation.applyAsDouble(Input.ROW_MEAN),
+        observation.get(MatrixFeature.ROW_MEAN),
         observation.result("bytes", recipe),
         observation.result("gathered", recipe));
   }
@@ -40,12 +40,13 @@ final class GainFit {
   }
 
   /** Returns the median factor by which a prediction for a collection left out is off. */
-  static double heldOutError(List<Observation> data, Function<Observation, Bottleneck> classes) {
+  static double heldOutError(
+      List<Observation> data, Function<Observation, BottleneckClass> classes) {
     DoubleStream.Builder errors = DoubleStream.builder();
     for (List<Observation> held : Validation.collections(data)) {
       Model model = new Model(List.of(), weights(Validation.unrelated(data, held)));
       for (Observation o : held) {
-        Bottleneck bottleneck = classes.apply(o);
+        BottleneckClass bottleneck = classes.apply(o);
         errors.add(
             Math.abs(
                 Math.log(model.predictGain(terms(o, bottleneck)) / o.gain(chosen(o, bottleneck)))));

@@ -8,14 +8,16 @@ import java.util.function.Supplier;
 import org.sparsetune.Backend;
 import org.sparsetune.Options;
 import org.sparsetune.graph.Gups;
-import org.sparsetune.graph.internal.UpdateTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "gups",
-    description = "Times RandomAccess beside its specification's OpenMP loop, and verifies each.")
+    description = "Times RandomAccess beside its specification's plain loop, and verifies each.")
 final class GupsCommand implements Callable<Integer> {
+  /** The specification's loop takes turns among this many stretches of the stream. */
+  private static final int SPECIFIED_STREAMS = 128;
+
   @Option(names = "--log2", paramLabel = "N", description = "Default: 28, a table of 2 GiB.")
   private int log2 = 28;
 
@@ -23,8 +25,9 @@ final class GupsCommand implements Callable<Integer> {
   public Integer call() {
     Gups tuned = Gups.of(log2, Options.defaults().backend(Backend.NATIVE));
     Map<String, Supplier<Gups.Result>> runs = new LinkedHashMap<>();
-    runs.put("plain OpenMP loop", () -> plain(tuned.threads(), false));
-    runs.put("with huge pages", () -> plain(tuned.threads(), true));
+    Gups unfetched = tuned.queues(Math.max(1, SPECIFIED_STREAMS / tuned.threads()), 0);
+    runs.put("plain loop", () -> unfetched.hugePages(false).run());
+    runs.put("with huge pages", unfetched::run);
     runs.put("with prefetch", () -> tuned.hugePages(false).run());
     runs.put("with both: the default", tuned::run);
     runs.put(
@@ -46,16 +49,5 @@ final class GupsCommand implements Callable<Integer> {
           result.queueLength());
     }
     return verified ? 0 : 1;
-  }
-
-  private Gups.Result plain(int threads, boolean hugePages) {
-    try (UpdateTable table = new UpdateTable(log2, hugePages, threads)) {
-      long updates = 4 * table.words();
-      long start = System.nanoTime();
-      table.updatePlainly();
-      double seconds = (System.nanoTime() - start) * 1e-9;
-      return new Gups.Result(
-          table.words(), updates, seconds, table.undoAndCountErrors(updates), 0, threads, 0, true);
-    }
   }
 }

@@ -12,7 +12,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.sparsetune.internal.hardware.Stopwatch;
+import org.sparsetune.internal.runtime.Stopwatch;
 
 /** Intel MKL's inspector-executor multiply. The constants are those of {@code mkl_spblas.h}. */
 final class Mkl implements PeerCg.Blas {

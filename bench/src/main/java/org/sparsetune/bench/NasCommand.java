@@ -6,20 +6,20 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.FloatPlan;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.internal.backend.Engine;
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.backend.Executable;
-import org.sparsetune.internal.backend.Recipe;
-import org.sparsetune.internal.encode.Target;
-import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.internal.select.Candidate;
-import org.sparsetune.internal.select.Survey;
+import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.exec.Multiplication;
+import org.sparsetune.internal.format.csr.CsrFormat;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.tune.Settings;
+import org.sparsetune.internal.tune.Survey;
 import org.sparsetune.io.NasCg;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,8 +54,10 @@ final class NasCommand implements Callable<Integer> {
     NasCg benchmark = NasCg.of(letter);
     CsrMatrix matrix = benchmark.matrix();
     Options options = Options.defaults().threads(threads);
-    Engine engine = Engines.choose(Backend.NATIVE).engine();
-    Survey survey = new Survey(Storages.of(matrix), options, engine);
+    Problem problem = new Problem(matrix);
+    Csr copy = Internals.copyOf(problem);
+    Settings settings = Internals.settings(options);
+    Survey survey = Survey.of(copy, settings);
     Target tuned = survey.target();
     // Rows that must be summed in order cannot be cut into panels of columns.
     Function<Boolean, Target> unfetched =
@@ -63,29 +65,39 @@ final class NasCommand implements Callable<Integer> {
             new Target(
                 tuned.threads(),
                 tuned.caches(),
-                tuned.layouts(),
+                tuned.kernels(),
+                tuned.precision(),
                 tuned.taskEntries(),
                 Target.Residence.SHARED_CACHE,
                 false,
                 ordered);
     Map<String, Recipe> schemes = new LinkedHashMap<>();
-    schemes.put("plain OpenMP CSR", Candidate.BASELINE.recipe(survey, tuned));
-    schemes.put("+ SIMD along rows", Candidate.UNROLLED.recipe(survey, tuned));
-    schemes.put("branch-free slices", Candidate.DIRECT.recipe(survey, unfetched.apply(true)));
-    schemes.put("+ column panels", Candidate.DIRECT.recipe(survey, unfetched.apply(false)));
-    schemes.put("+ prefetched streams", Candidate.DIRECT.recipe(survey, tuned));
+    schemes.put("plain OpenMP CSR", CsrFormat.BASELINE.recipe(survey.sample(), tuned));
+    schemes.put("+ SIMD along rows", CsrFormat.UNROLLED.recipe(survey.sample(), tuned));
+    schemes.put(
+        "branch-free slices", SliceFormat.DIRECT.recipe(survey.sample(), unfetched.apply(true)));
+    schemes.put(
+        "+ column panels", SliceFormat.DIRECT.recipe(survey.sample(), unfetched.apply(false)));
+    schemes.put("+ prefetched streams", SliceFormat.DIRECT.recipe(survey.sample(), tuned));
     schemes.forEach(
         (name, recipe) -> {
           long start = System.nanoTime();
-          try (Executable encoded = new Executable(Storages.of(matrix), recipe, engine)) {
+          try (EncodedMatrix encoded = EncodedMatrix.encode(copy, recipe, settings.kernels())) {
             run(
                 benchmark,
                 name,
                 since(start),
                 new Unfused(
-                    matrix.rows(), matrix.cols(), (x, y) -> encoded.multiply(1, x, 0, 0, y, 0)));
+                    matrix.rows(),
+                    matrix.cols(),
+                    (x, y) -> {
+                      try (Multiplication product = encoded.begin()) {
+                        product.of(x, y).scaleAndAdd(1, 0);
+                      }
+                    }));
           }
         });
+    copy.close();
     long start = System.nanoTime();
     try (Plan plan = Plan.tune(matrix, options)) {
       run(benchmark, "+ fused dot (default)", since(start), plan);
@@ -94,7 +106,6 @@ final class NasCommand implements Callable<Integer> {
     try (FloatPlan plan = FloatPlan.tune(matrix, options)) {
       run(benchmark, "single precision", since(start), plan.asOperator());
     }
-    Problem problem = new Problem(matrix);
     Contender mkl = roster.mkl().fastest(problem, threads);
     run(
         benchmark,

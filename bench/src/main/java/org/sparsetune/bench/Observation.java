@@ -10,12 +10,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.sparsetune.Bottleneck;
-import org.sparsetune.internal.select.Candidate;
-import org.sparsetune.internal.select.Input;
-import org.sparsetune.internal.select.Profile;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.Facts;
+import org.sparsetune.internal.format.survey.Feature;
+import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.tune.Profile;
 
 /**
  * What training knows of one matrix on one machine: a line of a measurements file.
@@ -23,8 +24,7 @@ import org.sparsetune.internal.select.Profile;
  * @param collection where the matrix came from
  * @param numbers the selector's inputs, the profiler's ratios and each recipe's results, by column
  */
-record Observation(String name, String collection, Map<String, Double> numbers)
-    implements ToDoubleFunction<Input> {
+record Observation(String name, String collection, Map<String, Double> numbers) implements Facts {
   static List<Observation> read(Path file) throws IOException {
     List<Observation> all = new ArrayList<>();
     for (Map<String, String> row : Manifest.table(file)) {
@@ -51,24 +51,30 @@ record Observation(String name, String collection, Map<String, Double> numbers)
     return requireNonNull(numbers.get(column), column);
   }
 
+  /** A feature that is newer than the measurement counts as 0, so its format is not chosen. */
   @Override
-  public double applyAsDouble(Input input) {
-    return get(input.label());
+  public double get(Feature feature) {
+    return numbers.getOrDefault(feature.label(), 0.0);
   }
 
   /** Returns the class that the profiler measured. */
-  Bottleneck label() {
+  BottleneckClass label() {
     return new Profile(get("noxmiss"), get("inflate"), get("balance")).bottleneck();
   }
 
   /** Returns a recipe's speed over plain CSR's. One that was not worth timing counts as DIRECT. */
-  double gain(Candidate candidate) {
-    return result("gain", candidate);
+  double gain(Format format) {
+    return result("gain", format);
   }
 
-  double result(String kind, Candidate candidate) {
+  double result(String kind, Format format) {
     return get(
-        kind + ":" + (get("gain:" + candidate.label()) > 0 ? candidate : Candidate.DIRECT).label());
+        kind
+            + ":"
+            + (numbers.getOrDefault("gain:" + format.label(), 0.0) > 0
+                    ? format
+                    : SliceFormat.DIRECT)
+                .label());
   }
 
   /** Relatives share a collection, or the letters that their names start with. */

@@ -3,7 +3,6 @@ package org.sparsetune.bench;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,21 +10,21 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
-import org.sparsetune.internal.backend.Engine;
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.backend.Executable;
-import org.sparsetune.internal.backend.Recipe;
-import org.sparsetune.internal.format.Schedule;
-import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.internal.select.Candidate;
-import org.sparsetune.internal.select.Input;
-import org.sparsetune.internal.select.Profile;
-import org.sparsetune.internal.select.Survey;
-import org.sparsetune.internal.select.Trial;
+import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.format.Formats;
+import org.sparsetune.internal.format.csr.CsrFormat;
+import org.sparsetune.internal.format.survey.Feature;
+import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Schedule;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.tune.Profile;
+import org.sparsetune.internal.tune.Settings;
+import org.sparsetune.internal.tune.Survey;
+import org.sparsetune.internal.tune.Trial;
 import org.sparsetune.io.Generators;
 
 /** Measures matrices for training: their inputs, their profile and the speed of every recipe. */
@@ -36,8 +35,6 @@ final class Observer {
   private static final int PROFILES = 3;
   private static final int ROUNDS = 5;
   private static final int BATCHES = 6;
-
-  private final Engine engine = Engines.choose(Backend.NATIVE).engine();
 
   /** A matrix to measure, and where it comes from. */
   record Subject(String name, String collection, Callable<CsrMatrix> load) {}
@@ -66,54 +63,62 @@ final class Observer {
   }
 
   Observation observe(Subject subject) throws Exception {
-    CsrStorage matrix = Storages.of(subject.load().call());
-    Survey survey = new Survey(matrix, Options.defaults(), engine);
+    try (CsrMatrix loaded = subject.load().call();
+        Csr matrix = Internals.copyOf(new Problem(loaded))) {
+      return new Observation(subject.name(), subject.collection(), measure(matrix));
+    }
+  }
+
+  private static Map<String, Double> measure(Csr matrix) {
+    Settings settings = Internals.settings(Options.defaults());
+    Kernels kernels = settings.kernels();
+    Survey survey = Survey.of(matrix, settings);
     Map<String, Double> numbers = new LinkedHashMap<>();
     numbers.put("threads", (double) survey.target().threads());
-    for (Input input : Input.values()) {
-      numbers.put(input.label(), survey.applyAsDouble(input));
+    for (Feature feature : Formats.features()) {
+      numbers.put(feature.label(), survey.sample().get(feature));
     }
     int repeats = matrix.nonzeros() > 10_000_000 ? 1 : PROFILES;
     List<Profile> profiles =
-        Stream.generate(() -> Profile.measure(matrix, survey.target(), engine))
+        Stream.generate(() -> Profile.measure(matrix, survey.target(), kernels))
             .limit(repeats)
             .toList();
     numbers.put("noxmiss", median(profiles, Profile::noxmiss));
     numbers.put("inflate", median(profiles, Profile::inflate));
     numbers.put("balance", median(profiles, Profile::balance));
-    Trial trial = new Trial(matrix, engine);
+    Trial trial = new Trial(matrix, kernels.precision());
 
-    Map<Candidate, Double> seconds = new EnumMap<>(Candidate.class);
-    for (Candidate candidate : Candidate.values()) {
+    Map<Format, Double> seconds = new LinkedHashMap<>();
+    for (Format format : Formats.ALL) {
       Stream.of("gain:", "bytes:", "gathered:")
-          .forEach(kind -> numbers.put(kind + candidate.label(), 0.0));
+          .forEach(kind -> numbers.put(kind + format.label(), 0.0));
     }
     // Recipes take turns, and the two kinds of worker each have a block of their own.
     for (int pass = 0; pass < (repeats == 1 ? 1 : 2); pass++) {
-      for (boolean onCrew : new boolean[] {false, true}) {
-        Map<Candidate, Executable> built = new EnumMap<>(Candidate.class);
-        for (Candidate candidate : Candidate.values()) {
-          Recipe recipe = candidate.recipe(survey, survey.target());
-          if ((recipe.schedule() == Schedule.CREW) == onCrew && candidate.isPlausible(survey)) {
-            Executable executable = new Executable(matrix, recipe, engine);
-            built.put(candidate, executable);
-            numbers.put(
-                "bytes:" + candidate.label(), (double) executable.bytes() / matrix.nonzeros());
-            numbers.put("gathered:" + candidate.label(), executable.gatheredShare());
+      for (boolean onWorkers : new boolean[] {false, true}) {
+        Map<Format, EncodedMatrix> built = new LinkedHashMap<>();
+        for (Format format : Formats.ALL) {
+          Recipe recipe = survey.recipe(format);
+          if ((recipe.schedule() == Schedule.WORK_STEALING) == onWorkers
+              && format.isPlausible(survey.sample())) {
+            EncodedMatrix encoded = EncodedMatrix.encode(matrix, recipe, kernels);
+            built.put(format, encoded);
+            numbers.put("bytes:" + format.label(), (double) encoded.bytes() / matrix.nonzeros());
+            numbers.put("gathered:" + format.label(), encoded.tasks().gatheredShare());
           }
         }
         long start = System.nanoTime();
         for (int round = 0; round < ROUNDS || System.nanoTime() - start < 100_000_000; round++) {
           built.forEach(
-              (candidate, executable) ->
-                  seconds.merge(candidate, trial.seconds(executable, BATCHES), Math::min));
+              (format, encoded) ->
+                  seconds.merge(format, trial.seconds(encoded, BATCHES), Math::min));
         }
-        built.values().forEach(Executable::close);
+        built.values().forEach(EncodedMatrix::close);
       }
     }
-    double plain = requireNonNull(seconds.get(Candidate.BASELINE));
-    seconds.forEach((candidate, time) -> numbers.put("gain:" + candidate.label(), plain / time));
-    return new Observation(subject.name(), subject.collection(), numbers);
+    double plain = requireNonNull(seconds.get(CsrFormat.BASELINE));
+    seconds.forEach((format, time) -> numbers.put("gain:" + format.label(), plain / time));
+    return numbers;
   }
 
   private static double median(List<Profile> profiles, ToDoubleFunction<Profile> ratio) {

@@ -24,12 +24,18 @@ final class Roster {
   private @Nullable Path rsbPath;
 
   @Option(
+      names = "--release",
+      paramLabel = "FILE",
+      description = "The core jar of another version of sparsetune.")
+  private @Nullable Path releasePath;
+
+  @Option(
       names = "--with",
       split = ",",
       paramLabel = "NAME",
       description =
           "The contenders; ratios are for the first. From: native, segment, vector, scalar,"
-              + " reproducible, profiler, csr, mkl, rsb, java, ejml, mtj, ojalgo.")
+              + " reproducible, profiler, csr, release, mkl, rsb, java, ejml, mtj, ojalgo.")
   private List<String> chosen = List.of();
 
   @Option(
@@ -39,6 +45,7 @@ final class Roster {
 
   private @Nullable Mkl mkl;
   private @Nullable Rsb rsb;
+  private @Nullable Release release;
 
   List<String> names() {
     if (!chosen.isEmpty()) {
@@ -72,6 +79,7 @@ final class Roster {
             entered.add(operation.plan(name, problem, options.selector(Selector.PROFILER)));
         case "csr" ->
             entered.add(operation.plan(name, problem, options.selector(Selector.BASELINE)));
+        case "release" -> entered.add(release().enter(problem, threads, operation));
         case "mkl" -> entered.addAll(mkl().variants(problem, threads, operation));
         case "rsb" -> entered.addAll(rsb().variants(problem, threads));
         case "java" -> entered.add(JvmPeers.loop(problem, threads));
@@ -89,6 +97,13 @@ final class Roster {
       mkl = new Mkl(new Library(requireNonNull(mklPath, "the contender mkl needs --mkl")));
     }
     return mkl;
+  }
+
+  private Release release() {
+    if (release == null) {
+      release = new Release(requireNonNull(releasePath, "the contender release needs --release"));
+    }
+    return release;
   }
 
   private Rsb rsb() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.awt.Color;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,18 +20,20 @@ import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.renderer.category.BarRenderer;
 import org.jfree.chart.renderer.category.StandardBarPainter;
 import org.jfree.data.category.DefaultCategoryDataset;
-import org.sparsetune.Bottleneck;
-import org.sparsetune.internal.select.Candidate;
-import org.sparsetune.internal.select.StructureRules;
+import org.sparsetune.internal.format.Formats;
+import org.sparsetune.internal.format.csr.CsrFormat;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.Format;
 
 /** The published comparison of selectors, and the same with all recipes, as Markdown and a plot. */
 final class SelectionReport {
-  private static final List<Candidate> REMEDIES =
-      List.copyOf(EnumSet.range(Candidate.BASELINE, Candidate.UNROLLED));
+  private static final List<Format> REMEDIES = List.of(CsrFormat.values());
 
   private final List<Observation> data;
-  private final Map<String, Function<Observation, Bottleneck>> classifiers = new LinkedHashMap<>();
-  private final Function<Observation, Bottleneck> tree;
+  private final Map<String, Function<Observation, BottleneckClass>> classifiers =
+      new LinkedHashMap<>();
+  private final Function<Observation, BottleneckClass> tree;
   private final DefaultCategoryDataset gains = new DefaultCategoryDataset();
 
   SelectionReport(List<Observation> data) {
@@ -43,8 +44,8 @@ final class SelectionReport {
     classifiers.put("Bayes", heldOut(new BayesLearner()));
   }
 
-  private Function<Observation, Bottleneck> heldOut(Learner learner) {
-    Map<Observation, Bottleneck> classes = new Validation(learner).heldOutClasses(data);
+  private Function<Observation, BottleneckClass> heldOut(Learner learner) {
+    Map<Observation, BottleneckClass> classes = new Validation(learner).heldOutClasses(data);
     return observation -> requireNonNull(classes.get(observation));
   }
 
@@ -52,34 +53,34 @@ final class SelectionReport {
     return StatUtils.geometricMean(data.stream().mapToDouble(gain).toArray());
   }
 
-  private static ToDoubleFunction<Observation> best(List<Candidate> among) {
+  private static ToDoubleFunction<Observation> best(List<Format> among) {
     return o -> among.stream().mapToDouble(o::gain).max().orElseThrow();
   }
 
   void print() {
     System.out.println(
         "| Recipes | Choice | Speed over CSR | Share of the best | Worst |\n|---|---|---|---|---|");
-    List<Candidate> all = List.of(Candidate.values());
+    List<Format> all = Formats.ALL;
     REMEDIES.forEach(
         remedy -> row("published", REMEDIES, "always " + remedy.label(), o -> o.gain(remedy)));
     classifiers.forEach(
         (name, classes) ->
-            row("published", REMEDIES, name, o -> o.gain(Candidate.remedy(classes.apply(o)))));
+            row("published", REMEDIES, name, o -> o.gain(CsrFormat.remedy(classes.apply(o)))));
     row("published", REMEDIES, "best", best(REMEDIES));
-    row("all", all, "always direct", o -> o.gain(Candidate.DIRECT));
+    row("all", all, "always direct", o -> o.gain(SliceFormat.DIRECT));
     classifiers.forEach(
         (name, classes) ->
-            row("all", all, name, o -> o.gain(StructureRules.choose(classes.apply(o), o, true))));
+            row("all", all, name, o -> o.gain(Formats.preferred(classes.apply(o), o, _ -> true))));
     row("all", all, "best", best(all));
     System.out.println();
     classifiers.forEach((name, classes) -> printAccuracy(name, classes));
-    printAccuracy("always COMPUTE", _ -> Bottleneck.COMPUTE);
+    printAccuracy("always COMPUTE", _ -> BottleneckClass.COMPUTE);
     System.out.printf(
         Locale.ROOT, "predicted gain, median error: %.2fx%n%n", GainFit.heldOutError(data, tree));
     printConfusion();
   }
 
-  private void printAccuracy(String name, Function<Observation, Bottleneck> classes) {
+  private void printAccuracy(String name, Function<Observation, BottleneckClass> classes) {
     long right = data.stream().filter(o -> classes.apply(o) == o.label()).count();
     System.out.printf(
         Locale.ROOT,
@@ -90,7 +91,7 @@ final class SelectionReport {
   }
 
   private void row(
-      String recipes, List<Candidate> among, String choice, ToDoubleFunction<Observation> gain) {
+      String recipes, List<Format> among, String choice, ToDoubleFunction<Observation> gain) {
     gains.addValue(mean(gain), recipes + " recipes", choice);
     System.out.printf(
         Locale.ROOT,
@@ -104,11 +105,11 @@ final class SelectionReport {
 
   private void printConfusion() {
     System.out.print("| Profiler, then tree |");
-    Stream.of(Bottleneck.values()).forEach(named -> System.out.print(" " + named + " |"));
+    Stream.of(BottleneckClass.values()).forEach(named -> System.out.print(" " + named + " |"));
     System.out.println("\n|---|---|---|---|---|");
-    for (Bottleneck measured : Bottleneck.values()) {
+    for (BottleneckClass measured : BottleneckClass.values()) {
       System.out.print("| " + measured + " |");
-      for (Bottleneck named : Bottleneck.values()) {
+      for (BottleneckClass named : BottleneckClass.values()) {
         System.out.print(
             " "
                 + data.stream().filter(o -> o.label() == measured && tree.apply(o) == named).count()

@@ -12,7 +12,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.Selector;
-import org.sparsetune.internal.hardware.Stopwatch;
+import org.sparsetune.internal.runtime.Stopwatch;
 import org.sparsetune.io.Generators;
 import org.sparsetune.solver.Solver;
 import picocli.CommandLine.Command;

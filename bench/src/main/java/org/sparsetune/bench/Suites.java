@@ -1,10 +1,12 @@
 package org.sparsetune.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.Generators;
@@ -19,7 +21,7 @@ final class Suites {
     String name() {
       return Generators.isGenerated(source)
           ? source
-          : Path.of(source).getFileName().toString().replaceFirst("\\.mtx(\\.gz)?$", "");
+          : Path.of(source).getFileName().toString().replaceFirst("\\.(npz|mtx(\\.gz)?)$", "");
     }
 
     CsrMatrix load() throws IOException {
@@ -37,6 +39,12 @@ final class Suites {
 
   @Option(names = "--from", paramLabel = "K", description = "Start at the K-th, from 0.")
   private int from;
+
+  @Option(
+      names = "--meshes",
+      paramLabel = "FOLDER",
+      description = "A folder of .npz matrices from meshes.")
+  private @Nullable Path meshes;
 
   @Option(names = "--large", description = "Add the eight generated families, about 400 MB each.")
   private boolean large;
@@ -57,6 +65,15 @@ final class Suites {
       List<Map<String, String>> rows = Manifest.read(folder);
       for (int i = from; i < rows.size(); i += quick ? 6 * every : every) {
         members.add(new Member("Real", Manifest.file(folder, rows.get(i)).toString()));
+      }
+    }
+    if (meshes != null) {
+      try (Stream<Path> files = Files.list(meshes)) {
+        files
+            .map(Path::toString)
+            .filter(name -> name.endsWith(".npz"))
+            .sorted()
+            .forEach(name -> members.add(new Member("Meshes", name)));
       }
     }
     if (large) {

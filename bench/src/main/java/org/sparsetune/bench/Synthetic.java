@@ -19,7 +19,7 @@ enum Synthetic {
   GRADED;
 
   CsrMatrix make(long nonzeros, long seed) {
-    SplittableRandom random = new SplittableRandom(seed * 31 + ordinal());
+    SplittableRandom random = new SplittableRandom(seed * 31 + name().hashCode());
     int length = 4 << random.nextInt(5);
     double heavy = random.nextDouble(0.2, 0.9);
     int rows =

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.select.Input;
-import org.sparsetune.internal.select.Model;
+import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.tune.Model;
 import org.sparsetune.io.Generators;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -62,7 +62,7 @@ final class TrainCommand implements Callable<Integer> {
       return 2;
     }
     if (out != null) {
-      List<Input> inputs = new Validation(new TreeLearner()).searchInputs(all);
+      List<MatrixFeature> inputs = new Validation(new TreeLearner()).searchInputs(all);
       Files.writeString(
           out, new Model(TreeLearner.rules(all, inputs), GainFit.weights(all)).toString());
     }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.sparsetune.Bottleneck;
-import org.sparsetune.internal.select.Input;
-import org.sparsetune.internal.select.Model;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.tune.Model;
 import org.tribuo.MutableDataset;
 import org.tribuo.classification.Label;
 import org.tribuo.classification.LabelFactory;
@@ -34,18 +34,19 @@ final class TreeLearner implements Learner {
   }
 
   @Override
-  public Function<Observation, Bottleneck> fit(List<Observation> training, List<Input> inputs) {
+  public Function<Observation, BottleneckClass> fit(
+      List<Observation> training, List<MatrixFeature> inputs) {
     Model model = new Model(rules(training, inputs), List.of());
     return observation -> model.match(observation).bottleneck();
   }
 
-  static List<Model.Rule> rules(List<Observation> training, List<Input> inputs) {
+  static List<Model.Rule> rules(List<Observation> training, List<MatrixFeature> inputs) {
     LabelFactory labels = new LabelFactory();
     MutableDataset<Label> data =
         new MutableDataset<>(new SimpleDataSourceProvenance("", labels), labels);
-    String[] names = inputs.stream().map(Input::name).toArray(String[]::new);
+    String[] names = inputs.stream().map(MatrixFeature::name).toArray(String[]::new);
     for (Observation observation : training) {
-      double[] values = inputs.stream().mapToDouble(observation).toArray();
+      double[] values = inputs.stream().mapToDouble(observation::get).toArray();
       data.add(new ArrayExample<>(new Label(observation.label().name()), names, values));
     }
     TreeModel<Label> tree =
@@ -60,19 +61,20 @@ final class TreeLearner implements Learner {
     if (!(node instanceof SplitNode<Label> split)) {
       return List.of(
           new Model.Rule(
-              Bottleneck.valueOf(((LeafNode<Label>) node).getOutput().getLabel()), path));
+              BottleneckClass.valueOf(((LeafNode<Label>) node).getOutput().getLabel()), path));
     }
-    Input input = Input.valueOf(tree.getFeatureIDMap().get(split.getFeatureID()).getName());
+    MatrixFeature input =
+        MatrixFeature.valueOf(tree.getFeatureIDMap().get(split.getFeatureID()).getName());
     double threshold = new BigDecimal(split.splitValue(), new MathContext(4)).doubleValue();
     List<Model.Rule> rules = new ArrayList<>();
     for (boolean above : new boolean[] {true, false}) {
       List<Model.Condition> longer = new ArrayList<>(path);
-      longer.removeIf(looser -> looser.input() == input && looser.above() == above);
+      longer.removeIf(looser -> looser.feature() == input && looser.above() == above);
       longer.add(new Model.Condition(input, above, threshold));
       rules.addAll(
           leaves(tree, above ? split.getGreaterThan() : split.getLessThanOrEqual(), longer));
     }
-    Bottleneck first = rules.getFirst().bottleneck();
+    BottleneckClass first = rules.getFirst().bottleneck();
     return rules.stream().allMatch(rule -> rule.bottleneck() == first)
         ? List.of(new Model.Rule(first, path))
         : rules;

@@ -12,16 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
-import org.sparsetune.Backend;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.Selector;
-import org.sparsetune.internal.backend.Engine;
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.hardware.Stopwatch;
-import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.internal.select.Model;
-import org.sparsetune.internal.select.Selectors;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Stopwatch;
+import org.sparsetune.internal.tune.Selectors;
+import org.sparsetune.internal.tune.Settings;
 import org.sparsetune.io.Generators;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -80,11 +77,11 @@ final class TuningCommand implements Callable<Integer> {
   private double[] measure(Problem problem, Options options) {
     double csr = multiplySeconds(problem, options.selector(Selector.BASELINE));
     double multiply = multiplySeconds(problem, options);
-    Engine engine = Engines.choose(Backend.NATIVE).engine();
-    Model model = Model.parse(options.model().toString());
-    double select =
-        Stopwatch.best(
-            REPEATS, () -> Selectors.select(Storages.of(problem.matrix), options, model, engine));
+    Settings settings = Internals.settings(options);
+    double select;
+    try (Csr matrix = Internals.copyOf(problem)) {
+      select = Stopwatch.best(REPEATS, () -> Selectors.select(matrix, settings));
+    }
     double tune = Stopwatch.best(REPEATS, () -> Plan.tune(problem.matrix, options).close());
     double once =
         Stopwatch.best(

@@ -8,21 +8,25 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.sparsetune.Bottleneck;
-import org.sparsetune.internal.select.Input;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.MatrixFeature;
 
 /** Chooses a learner's inputs, and scores it on matrices whose relatives it never saw. */
 record Validation(Learner learner) {
   private static final int INNER_FOLDS = 6;
 
   /** Where the search starts, since no input alone beats naming the commonest class. */
-  private static final List<Input> START =
-      List.of(Input.L1_SCATTER, Input.SIZE_OVER_LAST_LEVEL, Input.ROW_MEAN, Input.SHARE_SKEW);
+  private static final List<MatrixFeature> START =
+      List.of(
+          MatrixFeature.L1_SCATTER,
+          MatrixFeature.SIZE_OVER_LAST_LEVEL,
+          MatrixFeature.ROW_MEAN,
+          MatrixFeature.SHARE_SKEW);
 
   private static final double CLEAR_GAIN = 0.015;
 
   /** Adds or drops the input that helps most in cross-validation, until none clearly does. */
-  List<Input> searchInputs(List<Observation> data) {
+  List<MatrixFeature> searchInputs(List<Observation> data) {
     List<String> collections = data.stream().map(Observation::collection).distinct().toList();
     List<List<Observation>> folds =
         List.copyOf(
@@ -31,19 +35,19 @@ record Validation(Learner learner) {
                     Collectors.groupingBy(o -> collections.indexOf(o.collection()) % INNER_FOLDS))
                 .values());
     List<List<Observation>> rests = folds.stream().map(fold -> unrelated(data, fold)).toList();
-    ToLongFunction<List<Input>> score =
+    ToLongFunction<List<MatrixFeature>> score =
         inputs ->
             IntStream.range(0, folds.size())
                 .mapToLong(f -> countRight(rests.get(f), folds.get(f), inputs))
                 .sum();
-    List<Input> chosen = START;
+    List<MatrixFeature> chosen = START;
     for (boolean improved = true; improved; ) {
-      List<Input> base = chosen;
+      List<MatrixFeature> base = chosen;
       double bar = (double) score.applyAsLong(base) + CLEAR_GAIN * data.size();
       improved = false;
-      for (Input toggled : Input.features()) {
-        List<Input> inputs =
-            Input.features().stream()
+      for (MatrixFeature toggled : MatrixFeature.forClassifiers()) {
+        List<MatrixFeature> inputs =
+            MatrixFeature.forClassifiers().stream()
                 .filter(input -> base.contains(input) != (input == toggled))
                 .toList();
         double right = inputs.isEmpty() ? 0 : (double) score.applyAsLong(inputs);
@@ -57,8 +61,9 @@ record Validation(Learner learner) {
     return chosen;
   }
 
-  private long countRight(List<Observation> training, List<Observation> held, List<Input> inputs) {
-    Function<Observation, Bottleneck> classifier = learner.fit(training, inputs);
+  private long countRight(
+      List<Observation> training, List<Observation> held, List<MatrixFeature> inputs) {
+    Function<Observation, BottleneckClass> classifier = learner.fit(training, inputs);
     return held.stream().filter(o -> classifier.apply(o) == o.label()).count();
   }
 
@@ -71,13 +76,13 @@ record Validation(Learner learner) {
   }
 
   /** Leaves out one collection at a time, from the search for inputs too, and classifies it. */
-  Map<Observation, Bottleneck> heldOutClasses(List<Observation> data) {
-    Map<Observation, Bottleneck> classes = new ConcurrentHashMap<>();
+  Map<Observation, BottleneckClass> heldOutClasses(List<Observation> data) {
+    Map<Observation, BottleneckClass> classes = new ConcurrentHashMap<>();
     collections(data).parallelStream()
         .forEach(
             held -> {
               List<Observation> training = unrelated(data, held);
-              Function<Observation, Bottleneck> classifier =
+              Function<Observation, BottleneckClass> classifier =
                   learner.fit(training, searchInputs(training));
               held.forEach(observation -> classes.put(observation, classifier.apply(observation)));
             });

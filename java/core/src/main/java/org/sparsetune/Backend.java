@@ -1,5 +1,8 @@
 package org.sparsetune;
 
+import org.sparsetune.internal.exec.KernelChoice;
+import org.sparsetune.internal.exec.Kernels;
+
 /** The kernels that run a plan. Naming one that cannot run here is an error. */
 public enum Backend {
   /** The first of the other three that can run. */
@@ -9,5 +12,18 @@ public enum Backend {
   /** Java with the Vector API, which needs {@code --add-modules jdk.incubator.vector}. */
   VECTOR,
   /** Plain Java, which always runs. */
-  SCALAR
+  SCALAR;
+
+  /**
+   * Returns the back end that this one stands for on this machine, which is never {@code AUTO}.
+   *
+   * @throws UnsupportedOperationException if this one cannot run here
+   */
+  public Backend resolve() {
+    return valueOf(choose().kernels().kind().name());
+  }
+
+  KernelChoice choose() {
+    return this == AUTO ? KernelChoice.best() : KernelChoice.of(Kernels.Kind.valueOf(name()));
+  }
 }

@@ -5,15 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
-import org.sparsetune.internal.backend.Engine;
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.backend.Executable;
-import org.sparsetune.internal.backend.Recipe;
-import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.internal.select.Selectors;
-import org.sparsetune.internal.select.Survey;
-import org.sparsetune.internal.select.Trial;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.tune.Selectors;
+import org.sparsetune.internal.tune.Settings;
+import org.sparsetune.internal.tune.Survey;
+import org.sparsetune.internal.tune.Trial;
 
 /**
  * How fast one recipe multiplies a matrix here.
@@ -30,25 +29,30 @@ public record CandidateSpeed(String name, boolean chosen, double seconds, long t
    * first.
    */
   public static List<CandidateSpeed> measure(CsrMatrix matrix, Options options) {
-    CsrStorage storage = Storages.of(matrix);
-    Engine engine = Engines.choose(options.backend()).engine();
-    Recipe chosen = Selectors.select(storage, options, options.model().model, engine).recipe();
-    Trial trial = new Trial(storage, engine);
-    Map<Recipe, String> candidates =
-        Selectors.candidates(new Survey(storage, options, engine), chosen);
+    try (Csr storage = matrix.borrow()) {
+      return measure(storage, options.settings(Precision.DOUBLE));
+    }
+  }
+
+  private static List<CandidateSpeed> measure(Csr storage, Settings settings) {
+    Recipe chosen = Selectors.select(storage, settings).recipe();
+    Trial trial = new Trial(storage, settings.precision());
+    Map<Recipe, String> candidates = new LinkedHashMap<>(Map.of(chosen, chosen.strategy().label()));
+    candidates.putAll(Survey.of(storage, settings).plausibleRecipes());
     Map<Recipe, CandidateSpeed> best = new LinkedHashMap<>();
     // A small matrix gets more rounds, since at first the JIT compiler holds a core.
     long start = System.nanoTime();
     do {
       candidates.forEach(
           (recipe, name) -> {
-            try (Executable executable = new Executable(storage, recipe, engine)) {
+            try (EncodedMatrix encoded =
+                EncodedMatrix.encode(storage, recipe, settings.kernels())) {
               CandidateSpeed speed =
                   new CandidateSpeed(
                       name,
                       recipe.equals(chosen),
-                      trial.warmSeconds(executable, BATCHES),
-                      executable.trafficBytes());
+                      trial.warmSeconds(encoded, BATCHES),
+                      encoded.trafficBytes());
               best.merge(
                   recipe,
                   speed,

@@ -2,27 +2,86 @@ package org.sparsetune;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
+import java.lang.foreign.Arena;
+import java.lang.ref.Reference;
 import java.util.Objects;
-import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.matrix.Derived;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.BoundaryValues;
+import org.sparsetune.internal.algebra.Product;
+import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.algebra.Scaling;
+import org.sparsetune.internal.algebra.Submatrix;
+import org.sparsetune.internal.algebra.Sum;
+import org.sparsetune.internal.algebra.Symmetry;
+import org.sparsetune.internal.algebra.Transpose;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.matrix.ArrayInput;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowAppender;
-import org.sparsetune.internal.matrix.Storages;
 import org.sparsetune.internal.matrix.Triplets;
+import org.sparsetune.internal.tune.TunedMatrix;
 
 /**
  * An immutable sparse matrix in compressed rows, off the heap. Indices start at 0. Zeros that are
- * given stay stored. Its memory is freed once it is unreachable.
+ * given stay stored. Threads may share it.
+ *
+ * <p>{@link #close} frees its memory at once. A matrix that is never closed is freed once it is
+ * unreachable.
  */
-public final class CsrMatrix {
-  static {
-    Storages.openWith(matrix -> matrix.storage);
+public final class CsrMatrix implements AutoCloseable {
+  private final int rows;
+  private final int cols;
+  private final long nonzeros;
+
+  // All three are null once the matrix is closed. They are set under the lock.
+  private final Object lock = new Object();
+  private volatile @Nullable Csr storage;
+
+  /** Made for the first entry that is read. Closing its arena stops readers in other threads. */
+  private volatile @Nullable CsrView entries;
+
+  private @Nullable Arena readers;
+
+  /** Takes over one share of the storage. */
+  CsrMatrix(Csr storage) {
+    this.storage = storage;
+    rows = storage.rows();
+    cols = storage.cols();
+    nonzeros = storage.nonzeros();
   }
 
-  final CsrStorage storage;
+  /** Returns a share of the storage, which outlasts {@link #close} until the caller closes it. */
+  Csr borrow() {
+    Csr open = storage;
+    Csr shared = open == null ? null : open.tryShare();
+    if (shared == null) {
+      throw new IllegalStateException("the matrix is closed");
+    }
+    return shared;
+  }
 
-  CsrMatrix(CsrStorage storage) {
-    this.storage = storage;
+  /** The caller must keep this matrix reachable while it reads. */
+  private CsrView entries() {
+    CsrView view = entries;
+    if (view != null) {
+      return view;
+    }
+    synchronized (lock) {
+      try (Csr open = borrow()) {
+        readers = readers == null ? Arena.ofShared() : readers;
+        entries = open.viewIn(readers);
+        return entries;
+      }
+    }
+  }
+
+  TunedMatrix tune(Options options, Precision precision) {
+    try (Csr open = borrow()) {
+      return TunedMatrix.tune(open, requireNonNull(options, "options").settings(precision));
+    }
   }
 
   /**
@@ -32,30 +91,19 @@ public final class CsrMatrix {
    * @throws IllegalArgumentException if a pointer or a column is out of range or out of order
    */
   public static CsrMatrix of(int rows, int cols, int[] rowPtr, int[] colIdx, double[] values) {
-    requireNonNull(colIdx, "colIdx");
-    requireNonNull(values, "values");
-    RowAppender.checkShape(rows, cols);
-    Pointers pointers =
-        new Pointers(
-            true,
+    return new CsrMatrix(
+        ArrayInput.copy(
             rows,
-            0,
-            requireNonNull(rowPtr, "rowPtr").length,
-            row -> rowPtr[row],
-            colIdx.length,
-            values.length);
-    RowAppender appender = new RowAppender(rows, cols);
-    appender.expect(Math.min(rowPtr[rows], colIdx.length));
-    for (int row = 0, start = 0, end; row < rows; row++, start = end) {
-      end = pointers.end(row, start);
-      appender.append(colIdx, values, start, end - start);
-    }
-    return new CsrMatrix(appender.finish());
+            cols,
+            requireNonNull(rowPtr, "rowPtr"),
+            requireNonNull(colIdx, "colIdx"),
+            requireNonNull(values, "values"),
+            Options.defaultThreads()));
   }
 
   /** Returns a reader of CSR, CSC and triplets in their common variants. */
   public static MatrixInput input(int rows, int cols) {
-    RowAppender.checkShape(rows, cols);
+    Pattern.checkShape(rows, cols);
     return new MatrixInput(rows, cols, 0, false);
   }
 
@@ -70,21 +118,25 @@ public final class CsrMatrix {
   }
 
   public int rows() {
-    return storage.rows();
+    return rows;
   }
 
   public int cols() {
-    return storage.cols();
+    return cols;
   }
 
   /** Returns the number of stored entries. */
   public long nonzeros() {
-    return storage.nonzeros();
+    return nonzeros;
   }
 
   /** Returns the number of entries stored in a row. */
   public int rowLength(int row) {
-    return storage.rowLength(Objects.checkIndex(row, rows()));
+    try {
+      return entries().rowLength(Objects.checkIndex(row, rows));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /**
@@ -95,39 +147,40 @@ public final class CsrMatrix {
   public int copyRow(int row, int[] columns, double[] values, int offset) {
     int length = rowLength(row);
     Objects.checkFromIndexSize(offset, length, Math.min(columns.length, values.length));
-    storage.readColumns(storage.rowStart(row), columns, offset, length);
-    storage.readValues(storage.rowStart(row), values, offset, length);
-    return length;
+    CsrView view = entries();
+    try {
+      view.readColumns(view.rowStart(row), columns, offset, length);
+      view.readValues(view.rowStart(row), values, offset, length);
+      return length;
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Returns an entry, or 0 if it is not stored. */
   public double get(int row, int column) {
-    long position =
-        storage.find(Objects.checkIndex(row, rows()), Objects.checkIndex(column, cols()));
-    return position < 0 ? 0 : storage.value(position);
+    CsrView view = entries();
+    try {
+      long position = view.find(Objects.checkIndex(row, rows), Objects.checkIndex(column, cols));
+      return position < 0 ? 0 : view.value(position);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Returns the main diagonal, with 0 where it is not stored. */
   public double[] diagonal() {
-    double[] diagonal = new double[Math.min(rows(), cols())];
-    Arrays.setAll(diagonal, i -> get(i, i));
-    return diagonal;
+    return read(RowValues::diagonal);
   }
 
-  public CsrMatrix transpose() {
-    return new CsrMatrix(Derived.transpose(storage));
+  /** Returns each row's sum. */
+  public double[] rowSums() {
+    return read(RowValues::sums);
   }
 
   /** Returns whether the matrix equals its transpose exactly. */
   public boolean isSymmetric() {
-    for (int row = 0; row < rows() && rows() == cols(); row++) {
-      for (long k = storage.rowStart(row); k < storage.rowStart(row + 1); k++) {
-        if (storage.value(k) != get(/* row= */ storage.column(k), /* column= */ row)) {
-          return false;
-        }
-      }
-    }
-    return rows() == cols();
+    return read(Symmetry::isExact);
   }
 
   /**
@@ -135,35 +188,110 @@ public final class CsrMatrix {
    * |a[i][j]| and √|a[i][i] a[j][j]|. The latter admits entries that cancelled to mere rounding.
    */
   public boolean isSymmetric(double relativeTolerance) {
-    double[] roots = Arrays.stream(diagonal()).map(d -> Math.sqrt(Math.abs(d))).toArray();
-    for (int row = 0; row < rows() && rows() == cols(); row++) {
-      for (long k = storage.rowStart(row); k < storage.rowStart(row + 1); k++) {
-        int column = storage.column(k);
-        double gap = Math.abs(storage.value(k) - get(/* row= */ column, /* column= */ row));
-        double size = Math.max(Math.abs(storage.value(k)), roots[row] * roots[column]);
-        if (!(gap <= relativeTolerance * size)) {
-          return false;
-        }
-      }
+    return read((a, threads) -> Symmetry.isWithin(a, relativeTolerance, threads));
+  }
+
+  public CsrMatrix transpose() {
+    return derive(Transpose::of);
+  }
+
+  /** Returns A B. An entry whose terms cancel is stored, as a zero. */
+  public CsrMatrix times(CsrMatrix b) {
+    try (Csr other = requireNonNull(b, "b").borrow()) {
+      return derive((a, threads) -> Product.of(a, other, threads));
     }
-    return rows() == cols();
+  }
+
+  /** Returns A + alpha B, which stores every entry that either matrix stores. */
+  public CsrMatrix plus(double alpha, CsrMatrix b) {
+    try (Csr other = requireNonNull(b, "b").borrow()) {
+      return derive((a, threads) -> Sum.of(a, alpha, other, threads));
+    }
+  }
+
+  /** Returns this matrix times a number. */
+  public CsrMatrix scaled(double factor) {
+    return derive((a, threads) -> Scaling.of(a, factor, threads));
+  }
+
+  /** Returns the matrix of rowFactors[i] a[i][j] columnFactors[j]. Null stands for all ones. */
+  public CsrMatrix scaled(double @Nullable [] rowFactors, double @Nullable [] columnFactors) {
+    return derive((a, threads) -> Scaling.of(a, rowFactors, columnFactors, threads));
+  }
+
+  /** Returns the matrix of a[rows[i]][columns[j]]. Indices may come in any order, and repeat. */
+  public CsrMatrix submatrix(int[] rows, int[] columns) {
+    return derive((a, threads) -> Submatrix.of(a, rows, columns, threads));
+  }
+
+  /** Returns the matrix of a[order[i]][order[j]], for an order that names each row once. */
+  public CsrMatrix permuted(int[] order) {
+    return derive((a, threads) -> Submatrix.permuted(a, order, threads));
+  }
+
+  /**
+   * Returns the matrix of A x = b with x[unknowns[k]] fixed at values[k], and changes b in place to
+   * go with it. A symmetric matrix stays symmetric.
+   */
+  public CsrMatrix withBoundaryValues(int[] unknowns, double[] values, double[] b) {
+    return derive(
+        (a, threads) -> {
+          BoundaryValues boundary = new BoundaryValues(a, unknowns, values, b, threads);
+          Csr fixed = boundary.matrix();
+          boundary.changeRightHandSide();
+          return fixed;
+        });
+  }
+
+  /** Runs an operation on the storage, with the number of threads that it may use. */
+  private <T> T read(BiFunction<Csr, Integer, T> operation) {
+    try (Csr open = borrow()) {
+      return operation.apply(open, Options.defaultThreads());
+    }
+  }
+
+  private CsrMatrix derive(BiFunction<Csr, Integer, Csr> operation) {
+    return new CsrMatrix(read(operation));
   }
 
   /**
    * Returns a matrix with this pattern and new values: one for each entry that this matrix was made
-   * from, in that order. Duplicates are summed again, and a triangle is mirrored again.
+   * from, in that order. Duplicates are summed again, and a triangle is mirrored again. If the
+   * matrix was made from an array with spare capacity, these values may have some too.
+   *
+   * @throws IllegalStateException if {@link Builder#buildInRowOrder} did not keep that order
    */
   public CsrMatrix withValues(double[] values) {
-    return new CsrMatrix(storage.withValues(storage.arrange(values), 1));
+    return derive((a, threads) -> a.withValues(values, threads));
   }
 
   /**
    * Returns this matrix as if it was made row by row, by ascending column, which is then the order
    * of new values. Matrices from files and from {@link #transpose} are so. Remembering another
-   * order takes up to 12 bytes an entry.
+   * order takes up to 8 bytes an entry. The two matrices share their memory; close each.
    */
   public CsrMatrix inRowOrder() {
-    return new CsrMatrix(storage.inRowOrder());
+    return derive((a, _) -> a.inRowOrder());
+  }
+
+  /**
+   * Frees the matrix's memory, except what open plans and other matrices share with it. Its shape
+   * can still be read; all else throws {@link IllegalStateException}.
+   */
+  @Override
+  public void close() {
+    synchronized (lock) {
+      Csr open = storage;
+      storage = null;
+      entries = null;
+      if (readers != null) {
+        readers.close();
+        readers = null;
+      }
+      if (open != null) {
+        open.close();
+      }
+    }
   }
 
   @Override
@@ -202,16 +330,31 @@ public final class CsrMatrix {
     }
 
     /**
-     * Returns what {@code build().inRowOrder()} does, sooner and in less memory, using up to {@code
-     * threads} threads. If the builder goes on, the entries so far count as added in row order.
+     * Returns what {@link #build} does, sooner and in less memory, using up to {@code threads}
+     * threads. It does not keep the order in which the entries were added. So unless that was row
+     * by row, the matrix refuses new values, and its {@link #inRowOrder} takes them row by row.
      */
     public synchronized CsrMatrix buildInRowOrder(int threads) {
-      return new CsrMatrix(triplets.buildInRowOrder(Options.defaults().threads(threads).threads()));
+      return new CsrMatrix(triplets.build(false, Options.defaults().threads(threads).threads()));
     }
 
-    /** Returns the matrix of all entries so far. The builder can go on. */
+    /**
+     * Returns the matrix of all entries so far. The builder can go on. It keeps no copy of a matrix
+     * of more than 250,000 entries, so such a matrix must still be open for that.
+     */
     public synchronized CsrMatrix build() {
-      return new CsrMatrix(triplets.build());
+      return new CsrMatrix(triplets.build(true, Options.defaultThreads()));
+    }
+
+    /**
+     * Returns the matrix of {@link #buildInRowOrder}, which takes new values row by row, and ends
+     * the builder. The matrix is then the only owner of its memory.
+     */
+    public synchronized CsrMatrix finish(int threads) {
+      try (CsrMatrix built = buildInRowOrder(threads)) {
+        triplets.close();
+        return built.inRowOrder();
+      }
     }
   }
 
@@ -231,7 +374,7 @@ public final class CsrMatrix {
      */
     public synchronized RowBuilder addRow(int[] columns, double[] values, int length) {
       Objects.checkFromIndexSize(0, length, Math.min(columns.length, values.length));
-      appender.append(columns, values, 0, length);
+      appender.append(columns, values, length);
       return this;
     }
 
@@ -240,7 +383,7 @@ public final class CsrMatrix {
      * added.
      */
     public synchronized CsrMatrix build() {
-      return new CsrMatrix(appender.finish());
+      return new CsrMatrix(appender.finish(Options.defaultThreads()));
     }
   }
 }

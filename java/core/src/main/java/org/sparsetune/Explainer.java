@@ -5,90 +5,91 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.backend.Executable;
-import org.sparsetune.internal.backend.Recipe;
-import org.sparsetune.internal.format.Layout;
-import org.sparsetune.internal.format.Schedule;
-import org.sparsetune.internal.select.Model;
-import org.sparsetune.internal.select.Selection;
+import java.util.TreeMap;
+import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.format.TaskList;
+import org.sparsetune.internal.format.tile.Layout;
+import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Schedule;
+import org.sparsetune.internal.tune.Model;
+import org.sparsetune.internal.tune.Selection;
+import org.sparsetune.internal.tune.TunedMatrix;
 
 /** Puts a tuned plan into words. */
-record Explainer(
-    Selection selection,
-    Engines.Choice choice,
-    Model model,
-    Executable executable,
-    int rows,
-    long nonzeros) {
+record Explainer(TunedMatrix tuned) {
+  /** Layouts with a smaller share of the nonzeros are not worth naming. */
+  private static final double LEAST_NAMED_SHARE = 0.005;
+
+  private TaskList tasks() {
+    return tuned.encoded().tasks();
+  }
+
   Explanation explain() {
-    double bytesPerNonzero = (double) executable.bytes() / Math.max(1, nonzeros);
+    Selection selection = tuned.selection();
+    EncodedMatrix encoded = tuned.encoded();
+    double bytesPerNonzero = (double) encoded.bytes() / Math.max(1, tuned.nonzeros());
     double[] terms =
         Model.gainTerms(
             selection.bottleneck(),
-            (double) nonzeros / Math.max(1, rows),
+            (double) tuned.nonzeros() / Math.max(1, tasks().rows()),
             bytesPerNonzero,
-            executable.gatheredShare());
+            tasks().gatheredShare());
     return new Explanation(
-        selection.bottleneck(),
+        Bottleneck.valueOf(selection.bottleneck().name()),
         selection.evidence().get(),
         selection.features(),
         recipe(),
-        choice.engine().backend(),
-        choice.engine().isa(),
-        choice.reason(),
-        selection.recipe().threads(),
-        executable.bytes(),
+        Backend.valueOf(encoded.kernels().kind().name()),
+        encoded.kernels().isa(),
+        tuned.settings().choice().reason(),
+        tasks().threads(),
+        encoded.bytes(),
         bytesPerNonzero,
-        executable.trafficBytes(),
-        isCsr() ? 1 : model.predictGain(terms));
+        encoded.trafficBytes(),
+        selection.recipe().strategy().isPlainCsr()
+            ? 1
+            : tuned.settings().model().predictGain(terms));
   }
 
   List<Panel> panels() {
-    if (executable.panels().isEmpty() && rows > 0) {
-      return List.of(new Panel(0, rows, shares(executable.entriesByLayout())));
+    if (tasks().panels().isEmpty() && tasks().rows() > 0) {
+      return List.of(new Panel(0, tasks().rows(), shares(tasks().entriesByLayout())));
     }
-    return executable.panels().stream()
+    return tasks().panels().stream()
         .map(panel -> new Panel(panel.firstRow(), panel.rows(), shares(panel.entries())))
         .toList();
   }
 
   private static Map<String, Double> shares(Map<Layout, Long> entries) {
     double all = entries.values().stream().mapToDouble(Long::doubleValue).sum();
+    Map<String, Long> byLabel = new TreeMap<>();
+    entries.forEach((layout, count) -> byLabel.merge(layout.label(), count, Long::sum));
     Map<String, Double> shares = new LinkedHashMap<>();
-    entries.entrySet().stream()
+    byLabel.entrySet().stream()
         .filter(share -> share.getValue() > 0)
-        .sorted(Map.Entry.<Layout, Long>comparingByValue().reversed())
-        .forEach(share -> shares.put(share.getKey().label(), share.getValue() / all));
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .forEach(share -> shares.put(share.getKey(), share.getValue() / all));
     return Collections.unmodifiableMap(shares);
   }
 
-  private boolean isCsr() {
-    Layout layout = selection.recipe().strategy().needs();
-    return layout == Layout.CSR || layout == Layout.IN_PLACE;
-  }
-
   private String recipe() {
-    Recipe recipe = selection.recipe();
-    StringBuilder text = new StringBuilder(recipe.strategy().label());
+    Recipe recipe = tasks().recipe();
     StringJoiner layouts = new StringJoiner(", ", ": ", "").setEmptyValue("");
-    shares(executable.entriesByLayout())
+    shares(tasks().entriesByLayout())
         .forEach(
             (layout, share) -> {
-              if (!isCsr() && share > 0.005) {
+              if (!recipe.strategy().isPlainCsr() && share > LEAST_NAMED_SHARE) {
                 layouts.add(Math.round(100 * share) + "% " + layout);
               }
             });
-    text.append(layouts);
-    if (executable.splitRowCount() > 0) {
-      text.append("; long rows split: ").append(executable.splitRowCount());
+    StringBuilder text = new StringBuilder(recipe.strategy().label()).append(layouts);
+    if (tasks().splitRows().count() > 0) {
+      text.append("; long rows split: ").append(tasks().splitRows().count());
     }
     if (recipe.threads() > 1) {
-      Schedule schedule =
-          choice.engine().backend() == Backend.NATIVE && !choice.engine().takesOnlyFloats()
-              ? recipe.schedule()
-              : Schedule.CREW;
-      text.append("; ").append(schedule.label());
+      boolean inC = tuned.encoded().kernels().kind() == Kernels.Kind.NATIVE;
+      text.append("; ").append((inC ? recipe.schedule() : Schedule.WORK_STEALING).label());
     }
     return text.toString();
   }

@@ -1,6 +1,8 @@
 package org.sparsetune;
 
-import org.sparsetune.internal.select.FeatureScan;
+import org.sparsetune.internal.format.survey.RowStatistics;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Caches;
 
 /**
  * The 14 features of Elafrou, Goumas and Koziris. Statistics run over all rows, and an empty row
@@ -30,6 +32,23 @@ public record Features(
 
   /** Reads every entry of a matrix. */
   public static Features of(CsrMatrix matrix) {
-    return FeatureScan.scan(matrix.storage);
+    try (Csr storage = matrix.borrow()) {
+      RowStatistics rows = RowStatistics.of(storage);
+      return new Features(
+          RowStatistics.workingSet(storage) <= Caches.current().lastLevelBytes(),
+          matrix.nonzeros() / Math.max(1, (double) matrix.rows() * matrix.cols()),
+          (int) rows.length().least(),
+          (int) rows.length().most(),
+          rows.length().mean(),
+          rows.length().deviation(),
+          (int) rows.bandwidth().least(),
+          (int) rows.bandwidth().most(),
+          rows.bandwidth().mean(),
+          rows.bandwidth().deviation(),
+          rows.dispersion().mean(),
+          rows.dispersion().deviation(),
+          rows.clustering(),
+          rows.missRatio());
+    }
   }
 }

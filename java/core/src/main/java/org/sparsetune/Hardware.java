@@ -1,11 +1,12 @@
 package org.sparsetune;
 
 import java.util.List;
-import org.sparsetune.internal.hardware.Caches;
-import org.sparsetune.internal.hardware.MemoryProbes;
-import org.sparsetune.internal.hardware.PrefetchProbe;
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.library.NativeLibrary;
+import org.sparsetune.internal.runtime.Caches;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.MemoryBudget;
+import org.sparsetune.internal.runtime.MemoryProbes;
+import org.sparsetune.internal.runtime.NativeLibrary;
+import org.sparsetune.internal.runtime.PrefetchProbe;
 
 /**
  * The machine, as tuning sees it.
@@ -36,6 +37,16 @@ public record Hardware(
         caches.detected());
   }
 
+  /** Returns the memory of the machine, or the limit of the container that the JVM runs in. */
+  public static long memoryBytes() {
+    return MemoryBudget.machineBytes();
+  }
+
+  /** Returns the memory that all matrices and plans hold off the heap. */
+  public static long offHeapBytes() {
+    return MemoryBudget.heldBytes();
+  }
+
   /**
    * Measures the bytes a second that some threads together read from main memory. It takes a
    * fraction of a second and up to 1 GiB.
@@ -44,7 +55,7 @@ public record Hardware(
    */
   public static double measureBandwidth(int threads) {
     int checked = Options.defaults().threads(threads).threads();
-    return MemoryProbes.bandwidth(NativeLibrary.ISA.orThrow(Backend.NATIVE), checked);
+    return MemoryProbes.bandwidth(NativeLibrary.ISA.orThrow(Backend.NATIVE.name()), checked);
   }
 
   /**
@@ -54,7 +65,7 @@ public record Hardware(
    * @throws UnsupportedOperationException without the native back end
    */
   public static int prefetchDistance() {
-    NativeLibrary.ISA.orThrow(Backend.NATIVE);
+    NativeLibrary.ISA.orThrow(Backend.NATIVE.name());
     return PrefetchProbe.distanceFor(Long.MAX_VALUE);
   }
 
@@ -64,7 +75,7 @@ public record Hardware(
    * @throws UnsupportedOperationException without the native back end
    */
   public static double measureLatency() {
-    NativeLibrary.ISA.orThrow(Backend.NATIVE);
+    NativeLibrary.ISA.orThrow(Backend.NATIVE.name());
     return MemoryProbes.latency();
   }
 }

@@ -1,7 +1,7 @@
 package org.sparsetune;
 
 import java.util.Optional;
-import org.sparsetune.internal.threads.Passes;
+import org.sparsetune.internal.dense.Passes;
 
 /** Anything that multiplies a vector: a {@link Plan}, or an operator of your own. */
 public interface LinearOperator {
@@ -29,7 +29,7 @@ public interface LinearOperator {
 
   /** Returns the plan that this operator is, if any. Only a plan can take new values. */
   default Optional<Plan> asPlan() {
-    return this instanceof Plan plan ? Optional.of(plan) : Optional.empty();
+    return Optional.empty();
   }
 
   /**

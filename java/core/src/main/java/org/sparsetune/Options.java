@@ -2,6 +2,9 @@ package org.sparsetune;
 
 import static java.util.Objects.requireNonNull;
 
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.tune.Settings;
+
 /** Settings for {@link Plan#tune(CsrMatrix, Options)}. Each setter returns a changed copy. */
 public final class Options {
   private static final int MOST_THREADS = 4096;
@@ -29,11 +32,20 @@ public final class Options {
     this.selector = selector;
   }
 
+  /** Returns the processors that the JVM may use, without the cost of loading a model. */
+  static int defaultThreads() {
+    return Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
+  }
+
   /** Returns options for a solver's few hundred calls, on all processors that the JVM may use. */
   public static Options defaults() {
-    int processors = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
     return new Options(
-        processors, SOLVER_CALLS, Backend.AUTO, false, Selector.FEATURES, SelectorModel.shipped());
+        defaultThreads(),
+        SOLVER_CALLS,
+        Backend.AUTO,
+        false,
+        Selector.FEATURES,
+        SelectorModel.shipped());
   }
 
   /**
@@ -104,6 +116,12 @@ public final class Options {
 
   public SelectorModel model() {
     return model;
+  }
+
+  Settings settings(Precision precision) {
+    Settings.Method method = Settings.Method.valueOf(selector.name());
+    return new Settings(
+        threads, expectedCalls, reproducible, method, model.model, backend.choose(), precision);
   }
 
   @Override

@@ -4,78 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.backend.Engines;
-import org.sparsetune.internal.backend.Executable;
-import org.sparsetune.internal.backend.ManyVectors;
-import org.sparsetune.internal.backend.Template;
-import org.sparsetune.internal.format.Layout;
-import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.matrix.Derived;
-import org.sparsetune.internal.matrix.Storages;
-import org.sparsetune.internal.select.Selection;
-import org.sparsetune.internal.select.Selectors;
+import java.util.Optional;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.exec.Multiplication;
+import org.sparsetune.internal.tune.TunedMatrix;
 
 /**
  * A matrix, encoded for fast multiplication on this machine.
  *
- * <p>A plan owns its data, and shares the immutable matrix until it is closed. Results differ from
- * plain CSR only by the order of summation and fused multiply-add, and one x gives the same bits on
- * every call. A NaN or infinity in x reaches only the rows that store its column.
+ * <p>A plan owns its data, and keeps what it needs of its matrix even if that is closed. Results
+ * differ from plain CSR only by the order of summation and fused multiply-add, and one x gives the
+ * same bits on every call. A NaN or infinity in x reaches only the rows that store its column.
  *
  * <p>Threads may share a plan. Wrong lengths and an x that overlaps y throw {@link
  * IllegalArgumentException}, and use after {@link #close} throws {@link IllegalStateException},
  * before y is touched.
  */
 public final class Plan implements LinearOperator, AutoCloseable {
-  private final Operands operands;
-  private final Options options;
-  private final Engines.Choice choice;
-  private final Selection selection;
-  private final Executable executable;
-  private final long nonzeros;
-  private final PlanSource source;
+  private final TunedMatrix tuned;
+  private final EncodedMatrix encoded;
 
-  private final Object lock = new Object();
-
-  // Null before their first use, and once the plan is closed. They are set under the lock.
-  private volatile @Nullable Plan transposed;
-  private volatile @Nullable ManyVectors manyVectors;
-
-  /** With a template, the matrix gives only the pattern. */
-  private Plan(
-      CsrStorage matrix,
-      @Nullable Template template,
-      String name,
-      Options options,
-      Engines.Choice choice,
-      Selection selection,
-      Executable executable) {
-    this.options = options;
-    this.choice = choice;
-    this.selection = selection;
-    this.executable = executable;
-    operands = new Operands(matrix.rows(), matrix.cols(), name);
-    nonzeros = matrix.nonzeros();
-    source = new PlanSource(executable, template == null ? matrix : null, template);
-  }
-
-  /** Returns a plan of which only {@link #multiplyFloats} may be used. */
-  static Plan forFloats(CsrStorage matrix, Options options) {
-    Engines.Choice choice = Engines.choose(options.backend());
-    // Only sums in double precision are the same on every back end, and the profiler times those.
-    boolean wide = options.reproducible() || options.selector() == Selector.PROFILER;
-    return tune(
-        matrix,
-        "the matrix",
-        options,
-        wide ? choice : new Engines.Choice(choice.engine().forFloats(), choice.reason()));
-  }
-
-  private static Plan tune(CsrStorage matrix, String name, Options options, Engines.Choice choice) {
-    Selection selection = Selectors.select(matrix, options, options.model().model, choice.engine());
-    Executable executable = new Executable(matrix, selection.recipe(), choice.engine());
-    return new Plan(matrix, null, name, options, choice, selection, executable);
+  private Plan(TunedMatrix tuned) {
+    this.tuned = tuned;
+    encoded = tuned.encoded();
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -89,31 +41,35 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    return tune(
-        Storages.of(matrix),
-        "the matrix",
-        options,
-        Engines.choose(requireNonNull(options, "options").backend()));
+    return new Plan(requireNonNull(matrix, "matrix").tune(options, Precision.DOUBLE));
   }
 
   @Override
   public int rows() {
-    return operands.rows();
+    return encoded.tasks().rows();
   }
 
   @Override
   public int cols() {
-    return operands.cols();
+    return encoded.tasks().cols();
   }
 
   /** Returns the most threads that this plan may use. */
   public int threads() {
-    return options.threads();
+    return tuned.settings().threads();
   }
 
-  /** Returns the matrix that this plan multiplies by. */
+  @Override
+  public Optional<Plan> asPlan() {
+    return Optional.of(this);
+  }
+
+  /**
+   * Returns the matrix that this plan multiplies by. Nothing is copied. The result is the caller's
+   * to close, and stays valid when the plan is closed.
+   */
   public CsrMatrix matrix() {
-    return new CsrMatrix(source.matrix());
+    return new CsrMatrix(encoded.shareMatrix());
   }
 
   /** Sets y = A x. */
@@ -129,15 +85,17 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Sets y = alpha A x + beta y. If beta is 0, y is not read; if alpha is 0, x is not. */
   public void multiply(double alpha, double[] x, double beta, double[] y) {
-    operands.checkWhole(x, y);
-    multiply(alpha, x, 0, beta, y, 0);
+    try (Multiplication product = encoded.begin()) {
+      product.of(x, y).scaleAndAdd(alpha, beta);
+    }
   }
 
   /** Sets y = alpha A x + beta y, for vectors that start at offsets. */
   public void multiply(
       double alpha, double[] x, int xOffset, double beta, double[] y, int yOffset) {
-    operands.checkRanges(x, xOffset, y, yOffset);
-    executable.multiply(alpha, x, xOffset, beta, y, yOffset);
+    try (Multiplication product = encoded.begin()) {
+      product.of(x, y).from(xOffset, yOffset).scaleAndAdd(alpha, beta);
+    }
   }
 
   /** Sets y = A x, for segments of doubles in the machine's byte order. */
@@ -147,15 +105,15 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Sets y = alpha A x + beta y, for segments of doubles in the machine's byte order. */
   public void multiply(double alpha, MemorySegment x, double beta, MemorySegment y) {
-    operands.check(x, y);
-    executable.multiply(alpha, x, beta, y);
+    try (Multiplication product = encoded.begin()) {
+      product.of(x, y, Precision.DOUBLE).scaleAndAdd(alpha, beta);
+    }
   }
 
-  /** Sets y[v] = A x[v] for each vector. {@link #multiplyInterleaved} is faster for several. */
+  /** Sets y[v] = A x[v] for each vector, one after the other. */
   public void multiply(double[][] x, double[][] y) {
-    operands.check(x, y);
-    for (int v = 0; v < x.length; v++) {
-      executable.multiply(1, x[v], 0, 0, y[v], 0);
+    try (Multiplication product = encoded.begin()) {
+      product.each(x, y, product::of);
     }
   }
 
@@ -164,56 +122,43 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * v]}, and likewise in y.
    */
   public void multiplyInterleaved(int count, double[] x, double[] y) {
-    operands.checkInterleaved(count, x, y);
-    if (count == 1) {
-      multiply(x, y);
-    } else {
-      CsrStorage matrix = source.matrix();
-      manyVectors(matrix).multiply(matrix, count, x, y);
+    try (Multiplication product = encoded.begin()) {
+      product.of(x, y).interleaved(count);
     }
   }
 
-  private ManyVectors manyVectors(CsrStorage matrix) {
-    ManyVectors made = manyVectors;
-    if (made != null) {
-      return made;
-    }
-    synchronized (lock) {
-      if (manyVectors == null) {
-        manyVectors = new ManyVectors(choice.engine(), threads(), Selectors.isScattered(matrix));
-      }
-      return manyVectors;
-    }
-  }
-
-  void multiplyFloats(float alpha, float[] x, float beta, float[] y) {
-    operands.check(x, y);
-    executable.multiply(alpha, x, beta, y);
-  }
-
-  /**
-   * Sets y = A x for a square A, and returns the dot product of x and y, formed in the same pass.
-   */
+  /** Sets y = A x for a square A, and returns the dot product of x and y from the same pass. */
   @Override
   public double multiplyDot(double[] x, double[] y) {
-    if (rows() != cols()) {
-      throw new IllegalArgumentException(
-          "multiplyDot needs a square matrix, but this is " + rows() + " x " + cols());
+    try (Multiplication product = encoded.begin()) {
+      return product.of(x, y).dot();
     }
-    if (options.reproducible()) {
-      return LinearOperator.super.multiplyDot(x, y); // the fused order depends on the threads
+  }
+
+  /** Sets y = b - A x in one pass. The result may replace b. */
+  public void residual(double[] b, double[] x, double[] y) {
+    try (Multiplication product = encoded.begin()) {
+      product.b().wrap(b);
+      product.of(x, y).residual();
     }
-    operands.checkWhole(x, y);
-    operands.checkApart(x, y);
-    return executable.multiplyDot(x, y);
   }
 
   /**
-   * Sets y = A<sup>T</sup> x. The first such call tunes the transpose, which the plan then keeps.
+   * Sets y[i] = x[i] + d[i] (b - A x)[i] for a square A, in one pass. With d[i] = ω / A[i][i], that
+   * is a step of weighted Jacobi.
    */
+  public void relax(double[] d, double[] b, double[] x, double[] y) {
+    try (Multiplication product = encoded.begin()) {
+      product.d().wrap(d);
+      product.b().wrap(b);
+      product.of(x, y).relax();
+    }
+  }
+
+  /** Sets y = A<sup>T</sup> x, with the plan that {@link #transposed} returns. */
   @Override
   public void multiplyTransposed(double[] x, double[] y) {
-    transposed().multiply(x, y);
+    multiplyTransposed(1, x, 0, y);
   }
 
   /** Sets y = alpha A<sup>T</sup> x + beta y. */
@@ -226,18 +171,12 @@ public final class Plan implements LinearOperator, AutoCloseable {
     transposed().multiply(alpha, x, beta, y);
   }
 
-  Plan transposed() {
-    Plan made = transposed;
-    if (made != null) {
-      return made;
-    }
-    synchronized (lock) {
-      if (transposed == null) {
-        transposed =
-            tune(Derived.transpose(source.matrix()), "the transposed matrix", options, choice);
-      }
-      return transposed;
-    }
+  /**
+   * Returns the plan of A<sup>T</sup>, which the first call tunes. This plan keeps it, and closes
+   * it with itself. Closing it sooner frees its memory, and the next call tunes it again.
+   */
+  public Plan transposed() {
+    return new Plan(tuned.transposed());
   }
 
   /**
@@ -248,17 +187,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
    */
   public Plan withValues(double[] values) {
-    Template mould =
-        selection.recipe().strategy().needs() == Layout.IN_PLACE
-            ? null
-            : source.template(selection.recipe(), choice.engine());
-    CsrStorage pattern = mould == null ? source.matrix() : mould.pattern();
-    double[] arranged = pattern.arrange(values);
-    Executable filled = mould == null ? null : mould.fill(arranged);
-    if (filled == null) {
-      return tune(pattern.withValues(arranged, threads()), operands.matrix(), options, choice);
-    }
-    return new Plan(pattern, mould, operands.matrix(), options, choice, selection, filled);
+    return new Plan(tuned.withValues(values));
   }
 
   /** Returns the bottleneck, the recipe and the back end, each with its reason, as text. */
@@ -268,16 +197,12 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Returns what {@link #explain} says, as a record. */
   public Explanation explanation() {
-    return explainer().explain();
+    return new Explainer(tuned).explain();
   }
 
   /** Returns the layouts that each panel of rows was given, from the first row to the last. */
   public List<Panel> panels() {
-    return explainer().panels();
-  }
-
-  private Explainer explainer() {
-    return new Explainer(selection, choice, options.model().model, executable, rows(), nonzeros);
+    return new Explainer(tuned).panels();
   }
 
   /**
@@ -286,21 +211,6 @@ public final class Plan implements LinearOperator, AutoCloseable {
    */
   @Override
   public void close() {
-    Plan other;
-    ManyVectors many;
-    synchronized (lock) {
-      source.close();
-      other = transposed;
-      many = manyVectors;
-      transposed = null;
-      manyVectors = null;
-    }
-    executable.close();
-    if (many != null) {
-      many.close();
-    }
-    if (other != null) {
-      other.close();
-    }
+    tuned.close();
   }
 }

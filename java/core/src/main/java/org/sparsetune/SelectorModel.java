@@ -8,7 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.sparsetune.internal.select.Model;
+import org.sparsetune.internal.tune.Model;
 
 /**
  * What the feature selector has learnt: rules that name a matrix's bottleneck, and a formula for

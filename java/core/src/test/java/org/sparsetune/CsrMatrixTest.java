@@ -57,6 +57,78 @@ class CsrMatrixTest {
         .withMessageContaining(message);
   }
 
+  /**
+   * Large enough for several threads, and for rows that cross the pieces in which it is checked.
+   */
+  @Property(tries = 30, seed = "2")
+  void largeArraysInAnyOrderEqualTheirSums(
+      @ForAll long seed, @ForAll @IntRange(max = 2) int disorder) {
+    SplittableRandom random = new SplittableRandom(seed);
+    int[] rowPtr = new int[3001];
+    IntStream.range(0, 3000)
+        .forEach(i -> rowPtr[i + 1] = rowPtr[i] + random.nextInt(3) * random.nextInt(40));
+    int[] columns = new int[rowPtr[3000]];
+    for (int i = 0; i < 3000; i++) {
+      for (int k = rowPtr[i], column = random.nextInt(9); k < rowPtr[i + 1]; k++) {
+        columns[k] = column;
+        column += disorder == 2 ? random.nextInt(-Math.min(column, 2), 3) : random.nextInt(1, 3);
+      }
+    }
+    for (int k = 4096; disorder == 1 && k < columns.length; k += 4096 * random.nextInt(1, 9)) {
+      columns[k] = columns[k - 1];
+    }
+    double[] first = random.doubles(columns.length).map(v -> seed % 2 == 0 ? 1 : v).toArray();
+    double[] second = random.doubles(columns.length).toArray();
+    CsrMatrix matrix = CsrMatrix.of(3000, 200, rowPtr, columns, first);
+    CsrMatrix updated = matrix.withValues(second);
+    for (int i = 0; i < 3000; i++) {
+      double[][] sums = new double[2][200];
+      for (int k = rowPtr[i]; k < rowPtr[i + 1]; k++) {
+        sums[0][columns[k]] += first[k];
+        sums[1][columns[k]] += second[k];
+      }
+      assertThat(
+              Arrays.deepEquals(new double[][] {denseRow(matrix, i), denseRow(updated, i)}, sums))
+          .isTrue();
+    }
+  }
+
+  @Test
+  void newValuesMayHaveSpareCapacityIfTheFirstHad() {
+    int[] rowPtr = {0, 1};
+    assertThat(
+            CsrMatrix.of(1, 1, rowPtr, new int[2], new double[2])
+                .withValues(new double[] {4, 9, 9})
+                .get(0, 0))
+        .isEqualTo(4);
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> CsrMatrix.of(1, 1, rowPtr, new int[1], new double[1]).withValues(new double[2]));
+  }
+
+  @Test
+  void anOrderThatWasNotKeptIsNeverGuessed() {
+    double[] values = {20, 10};
+    int[] backwards = {1, 0};
+    CsrMatrix.Builder builder = CsrMatrix.builder(2, 2).addAll(backwards, backwards, values, 2);
+    CsrMatrix matrix = builder.buildInRowOrder(1);
+    assertThatIllegalStateException()
+        .isThrownBy(() -> matrix.withValues(values))
+        .withMessageContaining("inRowOrder");
+    assertThatIllegalStateException().isThrownBy(() -> Plan.tune(matrix).withValues(values));
+    assertThatIllegalStateException()
+        .isThrownBy(() -> builder.add(1, 1, 0).build().withValues(new double[3]));
+    assertThat(matrix.inRowOrder().withValues(values).diagonal()).containsExactly(20, 10);
+    assertThat(
+            CsrMatrix.builder(2, 2)
+                .add(0, 0, 1)
+                .add(1, 1, 1)
+                .buildInRowOrder(1)
+                .withValues(values)
+                .diagonal())
+        .containsExactly(20, 10);
+  }
+
   @Test
   void refusesBadShapesAndEntries() {
     assertThatIllegalArgumentException()
@@ -89,7 +161,7 @@ class CsrMatrixTest {
   }
 
   @Test
-  void rowsSurvivePageBoundariesBetweenOnesAndOtherValues() {
+  void rowsOfOnesSurviveOtherValuesAndGrowth() {
     int length = 700_000;
     int[] columns = IntStream.range(0, length).toArray();
     double[] values = new double[length];

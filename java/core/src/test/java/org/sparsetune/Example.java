@@ -10,8 +10,7 @@ import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.sparsetune.internal.matrix.CsrStorage;
-import org.sparsetune.internal.matrix.Storages;
+import org.sparsetune.internal.matrix.Csr;
 
 /** A small matrix as sorted maps, with products too plain to be wrong. */
 @SuppressWarnings("exports") // only tests in other packages use it
@@ -52,6 +51,20 @@ public record Example(String name, int cols, List<TreeMap<Integer, Double>> entr
     return changed;
   }
 
+  public double[] transposedTimes(double[] x) {
+    double[] y = new double[cols];
+    IntStream.range(0, rows()).forEach(i -> entries.get(i).forEach((j, v) -> y[j] += v * x[i]));
+    return y;
+  }
+
+  /** Returns a square matrix with all of these rows, and up to 9,000 of the columns. */
+  public Example squared() {
+    int side = Math.max(rows(), Math.min(cols, 9000));
+    Example square = empty(name, side, side);
+    IntStream.range(0, rows()).forEach(i -> entries.get(i).forEach((j, v) -> square.put(i, j, v)));
+    return square;
+  }
+
   /** Returns the values row by row. */
   public double[] values() {
     return entries.stream()
@@ -74,8 +87,8 @@ public record Example(String name, int cols, List<TreeMap<Integer, Double>> entr
     return builder.build();
   }
 
-  public CsrStorage storage() {
-    return Storages.of(matrix());
+  public Csr storage() {
+    return matrix().borrow();
   }
 
   /** The textbook loop. It is exact for the small whole numbers of most tests. */

@@ -3,6 +3,7 @@ package org.sparsetune;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -62,8 +63,47 @@ public final class Examples {
     return Combinators.combine(Arbitraries.of(Shape.class), values, seeds()).as(Examples::make);
   }
 
+  public static Arbitrary<Options> options() {
+    return Combinators.combine(
+            Arbitraries.of(Backend.class),
+            Arbitraries.integers().between(1, 4),
+            Arbitraries.of(1L, 500L, 500L, 1_000_000L),
+            Arbitraries.of(true, false, false))
+        .as(
+            (backend, threads, calls, same) ->
+                Options.defaults()
+                    .backend(backend)
+                    .threads(threads)
+                    .expectedCalls(calls)
+                    .reproducible(same));
+  }
+
+  public static float[] floats(double[] values) {
+    float[] narrow = new float[values.length];
+    IntStream.range(0, values.length).forEach(i -> narrow[i] = (float) values[i]);
+    return narrow;
+  }
+
+  public static double[] doubles(float[] values) {
+    return IntStream.range(0, values.length).mapToDouble(i -> values[i]).toArray();
+  }
+
   public static Arbitrary<Long> seeds() {
     return Arbitraries.randomValue(Random::nextLong);
+  }
+
+  /** Returns a square matrix too large for an {@link Example}, which owns its memory alone. */
+  public static CsrMatrix band(int rows, int rowLength) {
+    CsrMatrix.RowBuilder builder = CsrMatrix.rowBuilder(rows, rows);
+    SplittableRandom random = new SplittableRandom(1);
+    int[] columns = new int[rowLength];
+    for (int row = 0; row < rows; row++) {
+      for (int k = 0, column = row; k < rowLength; k++, column += random.nextInt(1, 10)) {
+        columns[k] = column % rows;
+      }
+      builder.addRow(columns, random.doubles(rowLength).toArray(), rowLength);
+    }
+    return builder.build();
   }
 
   public static double[] wholeVector(int length, long seed) {

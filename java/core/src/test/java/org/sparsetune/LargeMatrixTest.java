@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What shows only past a page of storage, or past the length of a critical call. */
+/** What shows only in large blocks of memory, or past the length of a critical call. */
 class LargeMatrixTest {
   private static final int LONG_ROW = 1_200_000;
 
@@ -47,7 +47,7 @@ class LargeMatrixTest {
     }
   }
 
-  /** The first page of values holds only ones, and so takes no memory. */
+  /** The values start with many ones, which take no memory until another comes. */
   @ParameterizedTest
   @CsvSource({"false", "true"})
   void bulkEntriesLandInOrder(boolean byColumns) {

@@ -7,9 +7,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -25,33 +23,25 @@ class OperationProperties {
 
   @Provide
   Arbitrary<Options> options() {
-    return Combinators.combine(
-            Arbitraries.of(Backend.class),
-            Arbitraries.integers().between(1, 4),
-            Arbitraries.of(1L, 500L, 500L, 1_000_000L),
-            Arbitraries.of(true, false, false))
-        .as(
-            (backend, threads, calls, same) ->
-                Options.defaults()
-                    .backend(backend)
-                    .threads(threads)
-                    .expectedCalls(calls)
-                    .reproducible(same));
+    return Examples.options();
+  }
+
+  /** Far quicker than AssertJ's comparison with a tolerance, which matters for wide examples. */
+  private static void assertSameNumbers(double[] actual, double[] expected) {
+    assertThat(
+            IntStream.range(0, expected.length).filter(i -> actual[i] != expected[i]).findFirst())
+        .isEmpty();
   }
 
   @Property(tries = 100, seed = "1")
   void transposedMultiply(@ForAll("exact") Example example, @ForAll("options") Options options) {
     double[] x = Examples.wholeVector(example.rows(), 1);
-    double[] expected = new double[example.cols()];
-    for (int i = 0; i < x.length; i++) {
-      double factor = x[i];
-      example.entries().get(i).forEach((j, value) -> expected[j] += value * factor);
-    }
+    double[] expected = example.transposedTimes(x);
     try (Plan plan = Plan.tune(example.matrix(), options)) {
       double[] y = new double[example.cols()];
       plan.multiplyTransposed(x, y);
       plan.multiplyTransposed(3, x, -2, y);
-      assertThat(y).containsExactly(expected, within(0.0));
+      assertSameNumbers(y, expected);
     }
   }
 
@@ -81,11 +71,9 @@ class OperationProperties {
   }
 
   @Property(tries = 100, seed = "3")
-  void fusedDot(@ForAll("exact") Example any, @ForAll("options") Options options) {
-    int side = Math.max(any.rows(), Math.min(any.cols(), 9000));
-    Example example = Example.empty(any.name(), side, side);
-    IntStream.range(0, any.rows())
-        .forEach(i -> any.entries().get(i).forEach((j, v) -> example.put(i, j, v)));
+  void fusedEpilogues(@ForAll("exact") Example any, @ForAll("options") Options options) {
+    Example example = any.squared();
+    int side = example.rows();
     double[] x = Examples.wholeVector(side, 1);
     double[] expected = example.times(x);
     try (Plan plan = Plan.tune(example.matrix(), options)) {
@@ -93,30 +81,16 @@ class OperationProperties {
       assertThat(plan.multiplyDot(x, y))
           .isEqualTo(IntStream.range(0, side).mapToDouble(i -> x[i] * expected[i]).sum());
       assertThat(y).containsExactly(expected, within(0.0));
-    }
-  }
 
-  @Property(tries = 100, seed = "4")
-  void floats(
-      @ForAll Examples.Shape shape,
-      @ForAll long seed,
-      @ForAll("options") Options any,
-      @ForAll Selector selector) {
-    Options options =
-        any.selector(selector)
-            .backend(selector == Selector.PROFILER ? Backend.NATIVE : any.backend());
-    Example example = Examples.make(shape, Examples.Values.values()[Math.floorMod(seed, 3)], seed);
-    double[] wide = Examples.wholeVector(example.cols(), 1);
-    float[] x = new float[wide.length];
-    IntStream.range(0, x.length).forEach(j -> x[j] = (float) wide[j]);
-    float[] y = new float[example.rows()];
-    Arrays.fill(y, Float.NaN);
-    try (FloatPlan plan = FloatPlan.tune(example.matrix(), options)) {
-      plan.multiply(x, y);
-      plan.multiply(1, x, 1, y);
+      double[] b = Examples.wholeVector(side, 2);
+      double[] d = Examples.wholeVector(side, 3);
+      plan.relax(d, b, x, y);
+      assertThat(IntStream.range(0, side))
+          .allMatch(i -> y[i] == x[i] + d[i] * (b[i] - expected[i]));
+      double[] residual = b.clone();
+      plan.residual(residual, x, residual);
+      assertThat(IntStream.range(0, side)).allMatch(i -> residual[i] == b[i] - expected[i]);
     }
-    assertThat(IntStream.range(0, y.length).mapToDouble(i -> y[i] / 2).toArray())
-        .containsExactly(example.times(wide), within(0.0));
   }
 
   @Property(tries = 150, seed = "5")
@@ -133,8 +107,8 @@ class OperationProperties {
       assertThat(y).containsExactly(doubled.times(x), within(0.0));
       first.withValues(example.values()).close();
       try (Plan reusing = first.withValues(doubled.values());
-          Plan drained = Plan.tune(reusing.matrix())) {
-        drained.multiply(x, y);
+          Plan retuned = Plan.tune(reusing.matrix())) {
+        retuned.multiply(x, y);
         assertThat(y).containsExactly(doubled.times(x), within(0.0));
       }
       try (Plan third = second.withValues(scrambled.values())) {
@@ -149,9 +123,32 @@ class OperationProperties {
     }
   }
 
-  /** Rows run over the ends of pages, and some pages hold only ones. */
+  /** Values repeat, turn distinct, and then move like a front, so every way to update is taken. */
+  @Property(tries = 40, seed = "6")
+  void aChainOfUpdatesKeepsItsTransposeRight(
+      @ForAll("exact") Example example, @ForAll("options") Options options) {
+    double[] x = Examples.wholeVector(example.rows(), 1);
+    double[] y = new double[example.cols()];
+    Plan plan =
+        Plan.tune(example.matrix(), options.expectedCalls(Math.min(500, options.expectedCalls())));
+    SplittableRandom random = new SplittableRandom(1);
+    for (int step = 0; step < 16; step++) {
+      double scale = step + 1;
+      Example next =
+          step < 3
+              ? example.map(v -> scale * v)
+              : example.map(_ -> random.nextInt(scale < 14 ? 2 : 99));
+      try (Plan old = plan) {
+        plan = old.withValues(next.values());
+      }
+      plan.multiplyTransposed(x, y);
+      assertSameNumbers(y, next.transposedTimes(x));
+    }
+    plan.close();
+  }
+
   @Test
-  void kernelsOnTheMatrixsOwnArraysCrossPages() {
+  void kernelsOnTheMatrixsOwnArraysRunInSeveralTasks() {
     int length = 1000;
     int rows = 3300;
     CsrMatrix.RowBuilder builder = CsrMatrix.rowBuilder(rows, length);

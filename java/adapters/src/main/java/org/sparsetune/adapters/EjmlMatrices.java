@@ -14,7 +14,7 @@ public final class EjmlMatrices {
   }
 
   public static DMatrixSparseCSC toEjml(CsrMatrix matrix) {
-    RowArrays byColumns = RowArrays.of(matrix.transpose());
+    RowArrays byColumns = RowArrays.ofTranspose(matrix);
     DMatrixSparseCSC copy = new DMatrixSparseCSC(matrix.rows(), matrix.cols(), 0);
     copy.col_idx = byColumns.start();
     copy.nz_rows = byColumns.columns();

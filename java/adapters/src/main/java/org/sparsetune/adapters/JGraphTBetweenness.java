@@ -52,13 +52,14 @@ public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Do
       int to = requireNonNull(numbers.get(graph.getEdgeTarget(edge)));
       edges.add(undirected ? Math.max(from, to) : from, undirected ? Math.min(from, to) : to, 1);
     }
-    double[] computed =
-        settings
-            .apply(
-                Betweenness.of(edges.buildInRowOrder(1)).undirected(undirected).repeatedEdges(true))
-            .compute()
-            .scores();
-    graph.vertexSet().forEach(vertex -> scores.put(vertex, computed[scores.size()]));
+    try (CsrMatrix matrix = edges.finish(1)) {
+      double[] computed =
+          settings
+              .apply(Betweenness.of(matrix).undirected(undirected).repeatedEdges(true))
+              .compute()
+              .scores();
+      graph.vertexSet().forEach(vertex -> scores.put(vertex, computed[scores.size()]));
+    }
   }
 
   @Override

@@ -10,6 +10,7 @@ import no.uib.cipr.matrix.Matrix;
 import no.uib.cipr.matrix.MatrixEntry;
 import no.uib.cipr.matrix.Vector;
 import no.uib.cipr.matrix.sparse.CompRowMatrix;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
 
@@ -19,6 +20,7 @@ import org.sparsetune.Plan;
  */
 public final class MtjMatrix extends AbstractMatrix {
   private final Plan plan;
+  private @Nullable CsrMatrix stored;
 
   public MtjMatrix(Plan plan) {
     super(plan.rows(), plan.cols());
@@ -27,7 +29,15 @@ public final class MtjMatrix extends AbstractMatrix {
 
   @Override
   public double get(int row, int column) {
-    return plan.matrix().get(row, column);
+    return stored().get(row, column);
+  }
+
+  /** Opening and closing the matrix would cost far more than reading one entry, so it is kept. */
+  private synchronized CsrMatrix stored() {
+    if (stored == null) {
+      stored = plan.matrix();
+    }
+    return stored;
   }
 
   @Override
@@ -91,7 +101,9 @@ public final class MtjMatrix extends AbstractMatrix {
   /** Returns a copy that can be changed, as MTJ's incomplete factorisations need. */
   @Override
   public CompRowMatrix copy() {
-    return toCompRow(plan.matrix());
+    try (CsrMatrix matrix = plan.matrix()) {
+      return toCompRow(matrix);
+    }
   }
 
   /** Copies a matrix into MTJ's own format. */
@@ -109,7 +121,7 @@ public final class MtjMatrix extends AbstractMatrix {
   /** Visits the stored entries only. The inherited iterator would visit every cell. */
   @Override
   public Iterator<MatrixEntry> iterator() {
-    CsrMatrix matrix = plan.matrix();
+    CsrMatrix matrix = stored();
     return IntStream.range(0, numRows).boxed().flatMap(row -> entries(matrix, row)).iterator();
   }
 

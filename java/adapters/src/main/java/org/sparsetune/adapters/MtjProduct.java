@@ -1,6 +1,5 @@
 package org.sparsetune.adapters;
 
-import java.util.Arrays;
 import no.uib.cipr.matrix.DenseMatrix;
 import no.uib.cipr.matrix.Matrix;
 import no.uib.cipr.matrix.MatrixEntry;
@@ -38,34 +37,24 @@ record MtjProduct(double alpha, Plan a, boolean transposeA, Matrix b, boolean tr
     }
   }
 
-  /** Gustavson's method: row i of the product is the sum over k of A(i, k) times row k of B. */
   private void addByRows(Matrix c) {
-    RowArrays left = RowArrays.of(transposeA ? a.matrix().transpose() : a.matrix());
-    RowArrays right = RowArrays.of(transposeB ? storedEntries().transpose() : storedEntries());
-    double[] sums = new double[c.numColumns()];
-    boolean[] isReached = new boolean[sums.length];
-    int[] reached = new int[sums.length];
-    for (int row = 0; row < c.numRows(); row++) {
-      int count = 0;
-      for (int p = left.start()[row]; p < left.start()[row + 1]; p++) {
-        int k = left.columns()[p];
-        for (int q = right.start()[k]; q < right.start()[k + 1]; q++) {
-          int column = right.columns()[q];
-          sums[column] += left.values()[p] * right.values()[q];
-          if (!isReached[column]) {
-            isReached[column] = true;
-            reached[count++] = column;
-          }
+    try (CsrMatrix left = transposedIf(transposeA, a.matrix());
+        CsrMatrix right = transposedIf(transposeB, storedEntries());
+        CsrMatrix product = left.times(right)) {
+      int[] columns = new int[product.cols()];
+      double[] sums = new double[product.cols()];
+      for (int row = 0; row < product.rows(); row++) {
+        for (int k = 0, length = product.copyRow(row, columns, sums, 0); k < length; k++) {
+          add(c, row, columns[k], sums[k]);
         }
       }
-      // In any other order, MTJ's sparse rows would shift their entries at each step.
-      Arrays.sort(reached, 0, count);
-      for (int r = 0; r < count; r++) {
-        int column = reached[r];
-        add(c, row, column, sums[column]);
-        sums[column] = 0;
-        isReached[column] = false;
-      }
+    }
+  }
+
+  /** Takes over the matrix. */
+  private static CsrMatrix transposedIf(boolean wanted, CsrMatrix matrix) {
+    try (matrix) {
+      return wanted ? matrix.transpose() : matrix.inRowOrder();
     }
   }
 
@@ -74,7 +63,7 @@ record MtjProduct(double alpha, Plan a, boolean transposeA, Matrix b, boolean tr
     for (MatrixEntry entry : b) {
       builder.add(entry.row(), entry.column(), entry.get());
     }
-    return builder.build();
+    return builder.finish(1);
   }
 
   private void add(Matrix c, int row, int column, double sum) {

@@ -11,6 +11,7 @@ import org.ojalgo.scalar.Quaternion;
 import org.ojalgo.structure.Access2D;
 import org.ojalgo.type.NumberDefinition;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
 
 /** Copies matrices from and to ojAlgo, which does not store zeros. */
 public final class OjAlgoMatrices {
@@ -40,7 +41,7 @@ public final class OjAlgoMatrices {
             builder.add(row, column, value);
           }
         });
-    return builder.build().inRowOrder();
+    return builder.finish(Options.defaults().threads());
   }
 
   private static double toDouble(int row, int column, Comparable<?> number) {
@@ -84,7 +85,7 @@ public final class OjAlgoMatrices {
 
   private static SparseStore<Double> toSparseStore(CsrMatrix matrix) {
     // The store is sorted by columns, and any other order would shift its entries at each step.
-    RowArrays byColumns = RowArrays.of(matrix.transpose());
+    RowArrays byColumns = RowArrays.ofTranspose(matrix);
     // It grows by a fixed step, so it gets all its room at once.
     SparseStore<Double> copy =
         SparseStore.R064

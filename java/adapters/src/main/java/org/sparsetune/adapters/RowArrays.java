@@ -5,6 +5,12 @@ import org.sparsetune.CsrMatrix;
 /** A matrix as the three arrays of CSR. */
 @SuppressWarnings("ArrayRecordComponent") // they are handed on, never compared
 record RowArrays(int[] start, int[] columns, double[] values) {
+  static RowArrays ofTranspose(CsrMatrix matrix) {
+    try (CsrMatrix transposed = matrix.transpose()) {
+      return of(transposed);
+    }
+  }
+
   static RowArrays of(CsrMatrix matrix) {
     if (matrix.nonzeros() > Integer.MAX_VALUE - 8) {
       throw new IllegalArgumentException(

@@ -135,6 +135,7 @@ class AdaptersTest {
     ejml.set(1, 1, 3);
     ejml.set(0, 0, 1);
     assertIsWide(EjmlMatrices.from(ejml));
+    assertIsWide(EjmlMatrices.from(ejml).withValues(ejml.nz_values));
   }
 
   @Test

@@ -27,7 +27,7 @@ final class ConvertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Common.checkOutput(output, source);
+    Common.checkOutput(output); // it may be the source, which is then converted in place
     CsrMatrix matrix = common.load(source).matrix();
     common.progress("writing " + output);
     MatrixFiles.write(output, matrix);

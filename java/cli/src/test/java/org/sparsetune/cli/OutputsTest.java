@@ -20,7 +20,6 @@ class OutputsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "convert IN --out OUT",
         "multiply IN --x x.mtx --out OUT",
         "multiply gen:band:9 --x IN --out OUT",
         "multiply gen:band:9 --x x.mtx --model IN --out OUT",

@@ -1,6 +1,6 @@
 package org.sparsetune.solver;
 
-import org.sparsetune.internal.threads.Passes;
+import org.sparsetune.internal.dense.Passes;
 
 /**
  * BiCGSTAB (van der Vorst, 1992), preconditioned by M on the right. From p = r and a shadow

@@ -61,9 +61,10 @@ final class IncompleteFactors implements Preconditioner {
 
   @Override
   public Preconditioner refreshed(Plan plan) {
-    CsrMatrix matrix = plan.matrix();
-    double[] next = pattern.valuesOf(matrix);
-    return next == null ? of(matrix, cholesky) : new IncompleteFactors(pattern, next, cholesky);
+    try (CsrMatrix matrix = plan.matrix()) {
+      double[] next = pattern.valuesOf(matrix);
+      return next == null ? of(matrix, cholesky) : new IncompleteFactors(pattern, next, cholesky);
+    }
   }
 
   private double pivot(int row) {

@@ -2,6 +2,7 @@ package org.sparsetune.solver;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
 
 /** Jacobi's preconditioner: z[i] = r[i] / a[i][i]. */
@@ -57,7 +58,9 @@ final class Jacobi implements Preconditioner, Preconditioner.Pointwise {
 
   @Override
   public Preconditioner refreshed(Plan plan) {
-    return followsMatrix ? Preconditioner.jacobi(plan.matrix()) : this;
+    try (CsrMatrix matrix = plan.matrix()) {
+      return followsMatrix ? Preconditioner.jacobi(matrix) : this;
+    }
   }
 
   @Override

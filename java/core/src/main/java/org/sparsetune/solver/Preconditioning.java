@@ -1,7 +1,7 @@
 package org.sparsetune.solver;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.threads.Passes;
+import org.sparsetune.internal.dense.Passes;
 
 /**
  * How one solve applies its preconditioner. If none was given and the rows' norms are far apart, or

@@ -1,7 +1,7 @@
 package org.sparsetune.solver;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.threads.Passes;
+import org.sparsetune.internal.dense.Passes;
 
 /** The fused, threaded vector passes that the methods share. */
 final class Vectors {

@@ -13,8 +13,6 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.graph.internal.Graph;
 import org.sparsetune.graph.internal.Sweeps;
-import org.sparsetune.graph.internal.Techniques;
-import org.sparsetune.internal.matrix.Storages;
 
 /**
  * Betweenness centrality by Brandes' algorithm: for each vertex, the sum over all pairs of other
@@ -136,14 +134,14 @@ public final class Betweenness {
    * @throws CancellationException if the calling thread is interrupted
    */
   public Centrality compute() {
-    try (Graph prepared = new Graph(Storages.of(graph), undirected, repeats, Techniques.ALL)) {
+    try (Graph prepared = Graph.of(graph, undirected, repeats)) {
       int[] eligible =
           sources != null
               ? sources
               : IntStream.range(0, graph.rows()).filter(prepared::hasEdgeOut).toArray();
       int[] chosen =
           sources != null ? sources : Shuffle.first(eligible, samples, new SplittableRandom(seed));
-      double[] scores = new Sweeps(prepared, chosen, options, Techniques.ALL).sum(progress);
+      double[] scores = new Sweeps(prepared, chosen, options).sum(progress);
       if (chosen.length < eligible.length) {
         scaleUp(scores, chosen, eligible.length);
       }

@@ -3,11 +3,11 @@ package org.sparsetune.graph;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import org.sparsetune.Backend;
 import org.sparsetune.Options;
-import org.sparsetune.graph.internal.Kernels;
 import org.sparsetune.graph.internal.UpdateTable;
-import org.sparsetune.internal.hardware.PrefetchProbe;
-import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.runtime.PrefetchProbe;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * The RandomAccess benchmark of the HPC Challenge: 4 N updates at random places of a table of N
@@ -103,7 +103,7 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
     return Math.clamp(
         1L << log2 >> LOG2_WORDS_PER_THREAD,
         1,
-        Math.min(LOOK_AHEAD, Crew.SHARED.members(options.threads())));
+        Math.min(LOOK_AHEAD, Workers.members(options.threads())));
   }
 
   /**
@@ -151,7 +151,7 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
   }
 
   private boolean isNative() {
-    return Kernels.isa(options) != null;
+    return options.backend().resolve() == Backend.NATIVE;
   }
 
   private int length() {

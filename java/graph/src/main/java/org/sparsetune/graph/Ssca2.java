@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
-import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.runtime.Workers;
 
 /** The graph of the SSCA#2 benchmark, version 2.2, and its kernel 4. */
 public final class Ssca2 {
@@ -52,7 +52,7 @@ public final class Ssca2 {
     int[] label = Shuffle.all(IntStream.range(0, 1 << scale).toArray(), random);
     List<SplittableRandom> streams =
         Stream.generate(random::split).limit(Math.ceilDiv(from.length, 1 << LOG2_CHUNK)).toList();
-    Crew.SHARED.run(
+    Workers.run(
         (chunk, _) -> {
           for (int edge = chunk << LOG2_CHUNK;
               edge < Math.min(from.length, (chunk + 1) << LOG2_CHUNK);
@@ -105,7 +105,7 @@ public final class Ssca2 {
         builder.add(from[edge], to[edge], 1);
       }
     }
-    return builder.buildInRowOrder(Options.defaults().threads());
+    return builder.finish(Options.defaults().threads());
   }
 
   /**
@@ -119,13 +119,15 @@ public final class Ssca2 {
     }
     int[] chosen = Arrays.copyOf(sourceOrder, Math.min(sources, sourceOrder.length));
     long start = System.nanoTime();
-    Centrality centrality =
-        Betweenness.of(filtered())
-            .repeatedEdges(true)
-            .sources(chosen)
-            .options(options)
-            .progress(progress)
-            .compute();
-    return new Result(centrality, (System.nanoTime() - start) * 1e-9);
+    try (CsrMatrix graph = filtered()) {
+      Centrality centrality =
+          Betweenness.of(graph)
+              .repeatedEdges(true)
+              .sources(chosen)
+              .options(options)
+              .progress(progress)
+              .compute();
+      return new Result(centrality, (System.nanoTime() - start) * 1e-9);
+    }
   }
 }

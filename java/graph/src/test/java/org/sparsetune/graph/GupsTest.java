@@ -43,7 +43,7 @@ class GupsTest {
   void threadsVerifyAndLostUpdatesShow() {
     assertThat(Gups.of(21).run().verified()).isTrue();
     try (UpdateTable table = new UpdateTable(10, false, 1)) {
-      table.updatePlainly();
+      table.update(0, 4 * table.words(), 128, 0, true);
       assertThat(table.sum()).isEqualTo(0xAC384CB84247D355L);
       assertThat(table.undoAndCountErrors(2 * table.words())).isGreaterThan(table.words() / 100);
     }

@@ -156,7 +156,7 @@ final class EdgeList {
     }
     return CsrMatrix.builder(size, size)
         .addAll(edges.rows, edges.columns, edges.values, edges.size)
-        .buildInRowOrder(threads);
+        .finish(threads);
   }
 
   private EdgeListSummary summary() {

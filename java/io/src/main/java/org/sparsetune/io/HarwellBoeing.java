@@ -4,9 +4,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.PrimitiveIterator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.sparsetune.internal.memory.IntPages;
+import java.util.stream.IntStream;
 
 /** Reads Harwell-Boeing and Rutherford-Boeing files, which hold compressed columns. */
 final class HarwellBoeing {
@@ -60,29 +61,27 @@ final class HarwellBoeing {
     if (rightHandSides) {
       text.nextLine(fields); // describes them
     }
-    try (IntPages lengths = new IntPages();
-        IntPages rows = new IntPages()) {
-      readLengths(
-          new FortranSection(text, fields, formats.get(0), "pointer", shape.cols() + 1L),
-          shape,
-          lengths);
-      FortranSection indices =
-          new FortranSection(text, fields, formats.get(1), "row", shape.entries());
-      for (long k = 0; k < shape.entries(); k++) {
-        rows.set(k, (int) indices.nextWhole(1, shape.rows()) - 1);
-      }
-      FortranSection values =
-          new FortranSection(
-              text, fields, formats.get(Math.min(2, formats.size() - 1)), "value", shape.entries());
-      Batch batch = new Batch(shape.mirror());
-      long k = 0;
-      for (int column = 0; column < shape.cols(); column++) {
-        for (long end = k + lengths.get(column); k < end; k++) {
-          batch.add(rows.get(k), column, pattern ? 1 : values.nextReal(), sink);
-        }
-      }
-      sink.drain(batch);
+    // Both lists grow as they are read, so a header that claims too much costs no memory.
+    IntStream.Builder rows = IntStream.builder();
+    PrimitiveIterator.OfInt lengths =
+        readLengths(
+            new FortranSection(text, fields, formats.get(0), "pointer", shape.cols() + 1L), shape);
+    FortranSection indices =
+        new FortranSection(text, fields, formats.get(1), "row", shape.entries());
+    for (long k = 0; k < shape.entries(); k++) {
+      rows.add((int) indices.nextWhole(1, shape.rows()) - 1);
     }
+    FortranSection values =
+        new FortranSection(
+            text, fields, formats.get(Math.min(2, formats.size() - 1)), "value", shape.entries());
+    Batch batch = new Batch(shape.mirror());
+    PrimitiveIterator.OfInt rowOf = rows.build().iterator();
+    for (int column = 0; column < shape.cols(); column++) {
+      for (int left = lengths.nextInt(); left > 0; left--) {
+        batch.add(rowOf.nextInt(), column, pattern ? 1 : values.nextReal(), sink);
+      }
+    }
+    sink.drain(batch);
     while (text.fill(fields)) {
       // Right-hand sides are not wanted, but the checksum of a packed file comes after them.
     }
@@ -110,16 +109,18 @@ final class HarwellBoeing {
         });
   }
 
-  private static void readLengths(FortranSection pointers, Shape shape, IntPages lengths)
+  private static PrimitiveIterator.OfInt readLengths(FortranSection pointers, Shape shape)
       throws IOException {
+    IntStream.Builder lengths = IntStream.builder();
     long last = shape.entries() + 1;
     long start = pointers.nextWhole(shape.cols() == 0 ? last : 1, 1);
     for (int column = 0; column < shape.cols(); column++) {
       long end =
           pointers.nextWhole(
               column == shape.cols() - 1 ? last : start, Math.min(last, start + Integer.MAX_VALUE));
-      lengths.set(column, (int) (end - start));
+      lengths.add((int) (end - start));
       start = end;
     }
+    return lengths.build().iterator();
   }
 }

@@ -33,6 +33,6 @@ final class MatrixSink implements Sink {
   }
 
   MatrixFile finish(int threads) {
-    return new MatrixFile(requireNonNull(builder).buildInRowOrder(threads), symmetric, comments);
+    return new MatrixFile(requireNonNull(builder).finish(threads), symmetric, comments);
   }
 }

@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.sparsetune.internal.memory.IntPages;
 
 /**
  * Reads what SciPy's {@code save_npz} writes: CSR, CSC, BSR, COO or DIA. No array is held whole.
@@ -198,18 +198,18 @@ final class Npz {
               + " offsets, but the shape is "
               + data.shape);
     }
-    try (IntPages offsetOf = new IntPages()) {
-      for (long d = 0; d < offsets.length; d++) {
-        offsetOf.set(d, (int) offsets.nextWhole("offset", Integer.MIN_VALUE, Integer.MAX_VALUE));
-      }
-      long width = data.shape.getLast();
-      for (long k = 0; k < data.length; k++) {
-        long column = data.fortranOrder ? k / offsets.length : k % width;
-        long row = column - offsetOf.get(data.fortranOrder ? k % offsets.length : k / width);
-        double value = nextValue();
-        if (value != 0 && row >= 0 && row < rows && column < cols) {
-          batch.add((int) row, (int) column, value, sink);
-        }
+    IntStream.Builder read = IntStream.builder();
+    for (long d = 0; d < offsets.length; d++) {
+      read.add((int) offsets.nextWhole("offset", Integer.MIN_VALUE, Integer.MAX_VALUE));
+    }
+    int[] offsetOf = read.build().toArray();
+    long width = data.shape.getLast();
+    for (long k = 0; k < data.length; k++) {
+      long column = data.fortranOrder ? k / offsets.length : k % width;
+      long row = column - offsetOf[(int) (data.fortranOrder ? k % offsets.length : k / width)];
+      double value = nextValue();
+      if (value != 0 && row >= 0 && row < rows && column < cols) {
+        batch.add((int) row, (int) column, value, sink);
       }
     }
   }

@@ -2,6 +2,7 @@ package org.sparsetune.io;
 
 import java.util.SplittableRandom;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
 
 /** Unsymmetric matrices with random patterns, in which all values differ. */
 final class RandomMatrices {
@@ -59,7 +60,7 @@ final class RandomMatrices {
       }
       builder.add(label[row], label[column], value(random));
     }
-    return builder.build().inRowOrder();
+    return builder.finish(Options.defaults().threads());
   }
 
   /**

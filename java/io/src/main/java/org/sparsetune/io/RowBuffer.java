@@ -22,7 +22,9 @@ final class RowBuffer {
       filler.fill(row, entries);
       builder.addRow(entries.columns, entries.values, entries.length);
     }
-    return builder.build().inRowOrder();
+    try (CsrMatrix built = builder.build()) {
+      return built.inRowOrder();
+    }
   }
 
   void add(int column, double value) {

@@ -1,7 +1,7 @@
 package org.sparsetune.io;
 
 import java.util.Optional;
-import org.sparsetune.internal.memory.MemoryBudget;
+import org.sparsetune.Hardware;
 
 /**
  * What a file declares before its entries.
@@ -54,7 +54,7 @@ record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
   private Optional<String> lackOfMemory(int entryBytes) {
     long longest = Math.max(rows, cols);
     long needed = entries * entryBytes + (long) rows * Long.BYTES;
-    if (needed > 16 * SMALL && needed > MemoryBudget.machineBytes()) {
+    if (needed > 16 * SMALL && needed > Hardware.memoryBytes()) {
       return Optional.of(
           "the header announces "
               + entries
@@ -63,7 +63,7 @@ record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
               + " rows, which need "
               + (needed >> 20)
               + " MiB, but the machine has "
-              + (MemoryBudget.machineBytes() >> 20)
+              + (Hardware.memoryBytes() >> 20)
               + " MiB of memory");
     }
     // Nothing in the file backs such a size, and no solver could hold a vector of it.

@@ -59,7 +59,7 @@ class LargeFilesProperties {
   @Property(seed = "1")
   void anyOrderGivesTheSumsInTheFilesOrder(
       @ForAll Order order, @ForAll boolean crlf, @ForAll boolean repeats) throws IOException {
-    SplittableRandom random = new SplittableRandom(order.ordinal());
+    SplittableRandom random = new SplittableRandom(order.name().length());
     int cols = repeats ? 40 : 2_000_000_000;
     List<Entry> given =
         Stream.generate(

@@ -79,7 +79,12 @@ public record Mesh(Banks banks, int columns, int cacheBytes) {
    * them.
    */
   public Traffic simulate(Plan plan, Placement placement) {
-    CsrMatrix matrix = plan.matrix();
+    try (CsrMatrix matrix = plan.matrix()) {
+      return simulate(matrix, placement);
+    }
+  }
+
+  private Traffic simulate(CsrMatrix matrix, Placement placement) {
     long perPage = PAGE_BYTES / Double.BYTES;
     long perLine = LINE_BYTES / Double.BYTES;
     Tally tally =

@@ -71,7 +71,7 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     return new Block(
         block.firstRow,
         plan.rows(),
-        plan.matrix().nonzeros(),
+        block.nonzeros,
         plan.cols(),
         explanation.recipe(),
         explanation.backend());
@@ -102,6 +102,11 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
   @Override
   public int cols() {
     return cols;
+  }
+
+  @Override
+  public boolean isImmutable() {
+    return true;
   }
 
   public long nonzeros() {

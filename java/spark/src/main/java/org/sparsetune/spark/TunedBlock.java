@@ -13,6 +13,7 @@ import org.sparsetune.Plan;
 final class TunedBlock implements AutoCloseable {
   final int firstRow;
   final Plan plan;
+  final long nonzeros;
   final RoaringBitmap columns;
 
   /** The chunks' rows count from {@code firstRow}. */
@@ -27,7 +28,11 @@ final class TunedBlock implements AutoCloseable {
     }
     columns = BitSetUtil.bitmapOf(used);
     columns.runOptimize();
-    plan = Plan.tune(narrowed(builder.buildInRowOrder(options.threads()), used), options);
+    try (CsrMatrix wide = builder.finish(options.threads());
+        CsrMatrix narrow = narrowed(wide, used)) {
+      plan = Plan.tune(narrow, options);
+      nonzeros = narrow.nonzeros();
+    }
   }
 
   /** Columns keep their order, and so a reproducible plan its bits. */
@@ -65,13 +70,14 @@ final class TunedBlock implements AutoCloseable {
   }
 
   double[] diagonal() {
-    CsrMatrix matrix = plan.matrix();
-    double[] diagonal = new double[matrix.rows()];
-    int column = firstRow == 0 ? 0 : columns.rank(firstRow - 1);
-    for (int row = 0; row < diagonal.length; row++) {
-      diagonal[row] = columns.contains(firstRow + row) ? matrix.get(row, column++) : 0;
+    try (CsrMatrix matrix = plan.matrix()) {
+      double[] diagonal = new double[matrix.rows()];
+      int column = firstRow == 0 ? 0 : columns.rank(firstRow - 1);
+      for (int row = 0; row < diagonal.length; row++) {
+        diagonal[row] = columns.contains(firstRow + row) ? matrix.get(row, column++) : 0;
+      }
+      return diagonal;
     }
-    return diagonal;
   }
 
   @Override

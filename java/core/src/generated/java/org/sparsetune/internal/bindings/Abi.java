@@ -24,14 +24,23 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)2L;
+    private static final int ST_ABI_VERSION = (int)3L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 2
+     * enum <anonymous>.ST_ABI_VERSION = 3
      * }
      */
     public static int ST_ABI_VERSION() {
         return ST_ABI_VERSION;
+    }
+    private static final int ST_KERNEL_NAMES_BYTES = (int)512L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_KERNEL_NAMES_BYTES = 512
+     * }
+     */
+    public static int ST_KERNEL_NAMES_BYTES() {
+        return ST_KERNEL_NAMES_BYTES;
     }
     private static final int ST_ISA_PORTABLE = (int)0L;
     /**
@@ -69,122 +78,41 @@ public class Abi extends Abi$shared {
     public static int ST_ISA_AVX512() {
         return ST_ISA_AVX512;
     }
-    private static final int ST_ISA_FLOATS = (int)4L;
+    private static final int ST_ISA_COUNT = (int)4L;
     /**
      * {@snippet lang=c :
-     * enum st_isa.ST_ISA_FLOATS = 4
+     * enum st_isa.ST_ISA_COUNT = 4
      * }
      */
-    public static int ST_ISA_FLOATS() {
-        return ST_ISA_FLOATS;
+    public static int ST_ISA_COUNT() {
+        return ST_ISA_COUNT;
     }
-    private static final int ST_LAYOUT_CSR = (int)0L;
+    private static final int ST_DOUBLE = (int)0L;
     /**
      * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_CSR = 0
+     * enum st_precision.ST_DOUBLE = 0
      * }
      */
-    public static int ST_LAYOUT_CSR() {
-        return ST_LAYOUT_CSR;
+    public static int ST_DOUBLE() {
+        return ST_DOUBLE;
     }
-    private static final int ST_LAYOUT_SORTED_SLICES = (int)1L;
+    private static final int ST_FLOAT = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_SORTED_SLICES = 1
+     * enum st_precision.ST_FLOAT = 1
      * }
      */
-    public static int ST_LAYOUT_SORTED_SLICES() {
-        return ST_LAYOUT_SORTED_SLICES;
+    public static int ST_FLOAT() {
+        return ST_FLOAT;
     }
-    private static final int ST_LAYOUT_SLICES = (int)2L;
+    private static final int ST_PRECISION_COUNT = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_SLICES = 2
+     * enum st_precision.ST_PRECISION_COUNT = 2
      * }
      */
-    public static int ST_LAYOUT_SLICES() {
-        return ST_LAYOUT_SLICES;
-    }
-    private static final int ST_LAYOUT_LONG_ROWS = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_LONG_ROWS = 3
-     * }
-     */
-    public static int ST_LAYOUT_LONG_ROWS() {
-        return ST_LAYOUT_LONG_ROWS;
-    }
-    private static final int ST_LAYOUT_DIAGONALS = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_DIAGONALS = 4
-     * }
-     */
-    public static int ST_LAYOUT_DIAGONALS() {
-        return ST_LAYOUT_DIAGONALS;
-    }
-    private static final int ST_LAYOUT_COLUMNS = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_COLUMNS = 5
-     * }
-     */
-    public static int ST_LAYOUT_COLUMNS() {
-        return ST_LAYOUT_COLUMNS;
-    }
-    private static final int ST_LAYOUT_RUNS = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_RUNS = 6
-     * }
-     */
-    public static int ST_LAYOUT_RUNS() {
-        return ST_LAYOUT_RUNS;
-    }
-    private static final int ST_LAYOUT_STENCILS = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_STENCILS = 7
-     * }
-     */
-    public static int ST_LAYOUT_STENCILS() {
-        return ST_LAYOUT_STENCILS;
-    }
-    private static final int ST_LAYOUT_BLOCKS = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_BLOCKS = 8
-     * }
-     */
-    public static int ST_LAYOUT_BLOCKS() {
-        return ST_LAYOUT_BLOCKS;
-    }
-    private static final int ST_LAYOUT_MIRRORED_DIAGONALS = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_MIRRORED_DIAGONALS = 9
-     * }
-     */
-    public static int ST_LAYOUT_MIRRORED_DIAGONALS() {
-        return ST_LAYOUT_MIRRORED_DIAGONALS;
-    }
-    private static final int ST_LAYOUT_PACK = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_PACK = 10
-     * }
-     */
-    public static int ST_LAYOUT_PACK() {
-        return ST_LAYOUT_PACK;
-    }
-    private static final int ST_LAYOUT_IN_PLACE = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum st_layout.ST_LAYOUT_IN_PLACE = 11
-     * }
-     */
-    public static int ST_LAYOUT_IN_PLACE() {
-        return ST_LAYOUT_IN_PLACE;
+    public static int ST_PRECISION_COUNT() {
+        return ST_PRECISION_COUNT;
     }
     private static final int ST_INDEX_U16 = (int)0L;
     /**
@@ -231,14 +159,14 @@ public class Abi extends Abi$shared {
     public static int ST_INDEX_DELTA16() {
         return ST_INDEX_DELTA16;
     }
-    private static final int ST_VALUE_F64 = (int)0L;
+    private static final int ST_VALUE_PLAIN = (int)0L;
     /**
      * {@snippet lang=c :
-     * enum st_value_code.ST_VALUE_F64 = 0
+     * enum st_value_code.ST_VALUE_PLAIN = 0
      * }
      */
-    public static int ST_VALUE_F64() {
-        return ST_VALUE_F64;
+    public static int ST_VALUE_PLAIN() {
+        return ST_VALUE_PLAIN;
     }
     private static final int ST_VALUE_F32 = (int)1L;
     /**
@@ -303,99 +231,154 @@ public class Abi extends Abi$shared {
     public static int ST_FLAG_UNROLL() {
         return ST_FLAG_UNROLL;
     }
-    private static final int ST_SCHEDULE_STATIC = (int)0L;
+    private static final int ST_EPILOGUE_B = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum st_schedule.ST_SCHEDULE_STATIC = 0
+     * enum st_epilogue.ST_EPILOGUE_B = 1
      * }
      */
-    public static int ST_SCHEDULE_STATIC() {
-        return ST_SCHEDULE_STATIC;
+    public static int ST_EPILOGUE_B() {
+        return ST_EPILOGUE_B;
     }
-    private static final int ST_SCHEDULE_DYNAMIC = (int)1L;
+    private static final int ST_EPILOGUE_RELAX = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum st_schedule.ST_SCHEDULE_DYNAMIC = 1
+     * enum st_epilogue.ST_EPILOGUE_RELAX = 2
      * }
      */
-    public static int ST_SCHEDULE_DYNAMIC() {
-        return ST_SCHEDULE_DYNAMIC;
+    public static int ST_EPILOGUE_RELAX() {
+        return ST_EPILOGUE_RELAX;
     }
-    private static final int ST_SCHEDULE_GUIDED = (int)2L;
+    private static final int ST_EPILOGUE_DOT = (int)4L;
     /**
      * {@snippet lang=c :
-     * enum st_schedule.ST_SCHEDULE_GUIDED = 2
+     * enum st_epilogue.ST_EPILOGUE_DOT = 4
      * }
      */
-    public static int ST_SCHEDULE_GUIDED() {
-        return ST_SCHEDULE_GUIDED;
+    public static int ST_EPILOGUE_DOT() {
+        return ST_EPILOGUE_DOT;
     }
-    private static final int ST_SCHEDULE_AUTO = (int)3L;
+    private static final int ST_EPILOGUE_DOUBLES = (int)8L;
     /**
      * {@snippet lang=c :
-     * enum st_schedule.ST_SCHEDULE_AUTO = 3
+     * enum st_epilogue.ST_EPILOGUE_DOUBLES = 8
      * }
      */
-    public static int ST_SCHEDULE_AUTO() {
-        return ST_SCHEDULE_AUTO;
+    public static int ST_EPILOGUE_DOUBLES() {
+        return ST_EPILOGUE_DOUBLES;
     }
 
-    private static class st_abi_version {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Abi.C_INT    );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_abi_version");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    private static class st_abi_version$constants {
+        public static final OfInt LAYOUT = Abi.C_INT;
+        public static final MemorySegment SEGMENT = SYMBOL_LOOKUP.findOrThrow("st_abi_version").reinterpret(LAYOUT.byteSize());
     }
 
     /**
-     * Function descriptor for:
+     * Layout for variable:
      * {@snippet lang=c :
-     * int32_t st_abi_version()
+     * extern const int32_t st_abi_version
      * }
      */
-    public static FunctionDescriptor st_abi_version$descriptor() {
-        return st_abi_version.DESC;
+    public static OfInt st_abi_version$layout() {
+        return st_abi_version$constants.LAYOUT;
     }
 
     /**
-     * Downcall method handle for:
+     * Segment for variable:
      * {@snippet lang=c :
-     * int32_t st_abi_version()
+     * extern const int32_t st_abi_version
      * }
      */
-    public static MethodHandle st_abi_version$handle() {
-        return st_abi_version.HANDLE;
+    public static MemorySegment st_abi_version$segment() {
+        return st_abi_version$constants.SEGMENT;
     }
 
     /**
-     * Address for:
+     * Getter for variable:
      * {@snippet lang=c :
-     * int32_t st_abi_version()
-     * }
-     */
-    public static MemorySegment st_abi_version$address() {
-        return st_abi_version.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t st_abi_version()
+     * extern const int32_t st_abi_version
      * }
      */
     public static int st_abi_version() {
-        var mh$ = st_abi_version.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("st_abi_version");
-            }
-            return (int)mh$.invokeExact();
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
+        return st_abi_version$constants.SEGMENT.get(st_abi_version$constants.LAYOUT, 0L);
+    }
+
+    /**
+     * Setter for variable:
+     * {@snippet lang=c :
+     * extern const int32_t st_abi_version
+     * }
+     */
+    public static void st_abi_version(int varValue) {
+        st_abi_version$constants.SEGMENT.set(st_abi_version$constants.LAYOUT, 0L, varValue);
+    }
+
+    private static class st_kernel_names$constants {
+        public static final SequenceLayout LAYOUT = MemoryLayout.sequenceLayout(512, Abi.C_CHAR);
+        public static final MemorySegment SEGMENT = SYMBOL_LOOKUP.findOrThrow("st_kernel_names").reinterpret(LAYOUT.byteSize());
+    public static final VarHandle HANDLE = LAYOUT.varHandle(sequenceElement());
+
+        public static final long[] DIMS = { 512 };
+    }
+
+    /**
+     * Layout for variable:
+     * {@snippet lang=c :
+     * extern const char st_kernel_names[512]
+     * }
+     */
+    public static SequenceLayout st_kernel_names$layout() {
+        return st_kernel_names$constants.LAYOUT;
+    }
+
+    /**
+     * Dimensions for array variable:
+     * {@snippet lang=c :
+     * extern const char st_kernel_names[512]
+     * }
+     */
+    public static long[] st_kernel_names$dimensions() {
+        return st_kernel_names$constants.DIMS;
+    }
+
+    /**
+     * Getter for variable:
+     * {@snippet lang=c :
+     * extern const char st_kernel_names[512]
+     * }
+     */
+    public static MemorySegment st_kernel_names() {
+        return st_kernel_names$constants.SEGMENT;
+    }
+
+    /**
+     * Setter for variable:
+     * {@snippet lang=c :
+     * extern const char st_kernel_names[512]
+     * }
+     */
+    public static void st_kernel_names(MemorySegment varValue) {
+        MemorySegment.copy(varValue, 0L, st_kernel_names$constants.SEGMENT, 0L, st_kernel_names$constants.LAYOUT.byteSize());
+    }
+
+    /**
+     * Indexed getter for variable:
+     * {@snippet lang=c :
+     * extern const char st_kernel_names[512]
+     * }
+     */
+    public static byte st_kernel_names(long index0) {
+        return (byte)st_kernel_names$constants.HANDLE.get(st_kernel_names$constants.SEGMENT, 0L, index0);
+    }
+
+    /**
+     * Indexed setter for variable:
+     * {@snippet lang=c :
+     * extern const char st_kernel_names[512]
+     * }
+     */
+    public static void st_kernel_names(long index0, byte varValue) {
+        st_kernel_names$constants.HANDLE.set(st_kernel_names$constants.SEGMENT, 0L, index0, varValue);
     }
 
     private static class st_supports {
@@ -459,13 +442,15 @@ public class Abi extends Abi$shared {
     }
 
     private static class st_run_task {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
-            Abi.C_INT,
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_DOUBLE,
             Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_DOUBLE,
             Abi.C_DOUBLE,
             Abi.C_POINTER,
             Abi.C_LONG,
-            Abi.C_DOUBLE,
             Abi.C_POINTER,
             Abi.C_LONG,
             Abi.C_POINTER,
@@ -480,7 +465,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums)
+     * double st_run_task(const struct st_task *task, const struct st_worker *worker, int32_t epilogue, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset, const void *b, const void *d)
      * }
      */
     public static FunctionDescriptor st_run_task$descriptor() {
@@ -490,7 +475,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums)
+     * double st_run_task(const struct st_task *task, const struct st_worker *worker, int32_t epilogue, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset, const void *b, const void *d)
      * }
      */
     public static MethodHandle st_run_task$handle() {
@@ -500,7 +485,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums)
+     * double st_run_task(const struct st_task *task, const struct st_worker *worker, int32_t epilogue, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset, const void *b, const void *d)
      * }
      */
     public static MemorySegment st_run_task$address() {
@@ -509,88 +494,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_run_task(int32_t isa, const struct st_task *task, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums)
+     * double st_run_task(const struct st_task *task, const struct st_worker *worker, int32_t epilogue, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset, const void *b, const void *d)
      * }
      */
-    public static void st_run_task(int isa, MemorySegment task, double alpha, MemorySegment x, long x_offset, double beta, MemorySegment y, long y_offset, MemorySegment work, MemorySegment sums) {
+    public static double st_run_task(MemorySegment task, MemorySegment worker, int epilogue, double alpha, double beta, MemorySegment x, long x_offset, MemorySegment y, long y_offset, MemorySegment b, MemorySegment d) {
         var mh$ = st_run_task.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_task", isa, task, alpha, x, x_offset, beta, y, y_offset, work, sums);
+                traceDowncall("st_run_task", task, worker, epilogue, alpha, beta, x, x_offset, y, y_offset, b, d);
             }
-            mh$.invokeExact(isa, task, alpha, x, x_offset, beta, y, y_offset, work, sums);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
-    private static class st_run_team {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
-            Abi.C_INT,
-            Abi.C_POINTER,
-            Abi.C_INT,
-            Abi.C_INT,
-            Abi.C_INT,
-            Abi.C_DOUBLE,
-            Abi.C_POINTER,
-            Abi.C_LONG,
-            Abi.C_DOUBLE,
-            Abi.C_POINTER,
-            Abi.C_LONG,
-            Abi.C_POINTER,
-            Abi.C_POINTER,
-            Abi.C_LONG
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_team");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_t schedule, int32_t threads, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums, int64_t sums_stride)
-     * }
-     */
-    public static FunctionDescriptor st_run_team$descriptor() {
-        return st_run_team.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_t schedule, int32_t threads, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums, int64_t sums_stride)
-     * }
-     */
-    public static MethodHandle st_run_team$handle() {
-        return st_run_team.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_t schedule, int32_t threads, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums, int64_t sums_stride)
-     * }
-     */
-    public static MemorySegment st_run_team$address() {
-        return st_run_team.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * void st_run_team(int32_t isa, const struct st_task *tasks, int32_t count, int32_t schedule, int32_t threads, double alpha, const double *x, int64_t x_offset, double beta, double *y, int64_t y_offset, double *work, double *sums, int64_t sums_stride)
-     * }
-     */
-    public static void st_run_team(int isa, MemorySegment tasks, int count, int schedule, int threads, double alpha, MemorySegment x, long x_offset, double beta, MemorySegment y, long y_offset, MemorySegment work, MemorySegment sums, long sums_stride) {
-        var mh$ = st_run_team.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_team", isa, tasks, count, schedule, threads, alpha, x, x_offset, beta, y, y_offset, work, sums, sums_stride);
-            }
-            mh$.invokeExact(isa, tasks, count, schedule, threads, alpha, x, x_offset, beta, y, y_offset, work, sums, sums_stride);
+            return (double)mh$.invokeExact(task, worker, epilogue, alpha, beta, x, x_offset, y, y_offset, b, d);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -601,14 +514,15 @@ public class Abi extends Abi$shared {
     private static class st_run_many {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             Abi.C_INT,
-            Abi.C_POINTER,
-            Abi.C_INT,
-            Abi.C_INT,
-            Abi.C_INT,
             Abi.C_INT,
             Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
             Abi.C_POINTER,
-            Abi.C_LONG
+            Abi.C_POINTER
         );
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_many");
@@ -619,7 +533,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x, void *y)
      * }
      */
     public static FunctionDescriptor st_run_many$descriptor() {
@@ -629,7 +543,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x, void *y)
      * }
      */
     public static MethodHandle st_run_many$handle() {
@@ -639,7 +553,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x, void *y)
      * }
      */
     public static MemorySegment st_run_many$address() {
@@ -648,16 +562,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_run_many(int32_t isa, const int64_t *matrix, int32_t rows, int32_t count, int32_t ahead, int32_t streamed, const double *x, double *y, int64_t y_offset)
+     * void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x, void *y)
      * }
      */
-    public static void st_run_many(int isa, MemorySegment matrix, int rows, int count, int ahead, int streamed, MemorySegment x, MemorySegment y, long y_offset) {
+    public static void st_run_many(int isa, int precision, MemorySegment matrix, int from, int to, int count, int ahead, int streamed, MemorySegment x, MemorySegment y) {
         var mh$ = st_run_many.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_many", isa, matrix, rows, count, ahead, streamed, x, y, y_offset);
+                traceDowncall("st_run_many", isa, precision, matrix, from, to, count, ahead, streamed, x, y);
             }
-            mh$.invokeExact(isa, matrix, rows, count, ahead, streamed, x, y, y_offset);
+            mh$.invokeExact(isa, precision, matrix, from, to, count, ahead, streamed, x, y);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -665,14 +579,16 @@ public class Abi extends Abi$shared {
         }
     }
 
-    private static class st_reserve {
+    private static class st_resize {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_LONG,
             Abi.C_LONG,
             Abi.C_INT
         );
 
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_reserve");
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_resize");
 
         public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
     }
@@ -680,105 +596,45 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes, int32_t huge)
+     * void *st_resize(void *memory, int64_t bytes, int64_t new_bytes, int32_t huge)
      * }
      */
-    public static FunctionDescriptor st_reserve$descriptor() {
-        return st_reserve.DESC;
+    public static FunctionDescriptor st_resize$descriptor() {
+        return st_resize.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes, int32_t huge)
+     * void *st_resize(void *memory, int64_t bytes, int64_t new_bytes, int32_t huge)
      * }
      */
-    public static MethodHandle st_reserve$handle() {
-        return st_reserve.HANDLE;
+    public static MethodHandle st_resize$handle() {
+        return st_resize.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes, int32_t huge)
+     * void *st_resize(void *memory, int64_t bytes, int64_t new_bytes, int32_t huge)
      * }
      */
-    public static MemorySegment st_reserve$address() {
-        return st_reserve.ADDR;
+    public static MemorySegment st_resize$address() {
+        return st_resize.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * void *st_reserve(int64_t bytes, int32_t huge)
+     * void *st_resize(void *memory, int64_t bytes, int64_t new_bytes, int32_t huge)
      * }
      */
-    public static MemorySegment st_reserve(long bytes, int huge) {
-        var mh$ = st_reserve.HANDLE;
+    public static MemorySegment st_resize(MemorySegment memory, long bytes, long new_bytes, int huge) {
+        var mh$ = st_resize.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_reserve", bytes, huge);
+                traceDowncall("st_resize", memory, bytes, new_bytes, huge);
             }
-            return (MemorySegment)mh$.invokeExact(bytes, huge);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
-    private static class st_release {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
-            Abi.C_POINTER,
-            Abi.C_LONG
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_release");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * void st_release(void *memory, int64_t bytes)
-     * }
-     */
-    public static FunctionDescriptor st_release$descriptor() {
-        return st_release.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * void st_release(void *memory, int64_t bytes)
-     * }
-     */
-    public static MethodHandle st_release$handle() {
-        return st_release.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * void st_release(void *memory, int64_t bytes)
-     * }
-     */
-    public static MemorySegment st_release$address() {
-        return st_release.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * void st_release(void *memory, int64_t bytes)
-     * }
-     */
-    public static void st_release(MemorySegment memory, long bytes) {
-        var mh$ = st_release.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("st_release", memory, bytes);
-            }
-            mh$.invokeExact(memory, bytes);
+            return (MemorySegment)mh$.invokeExact(memory, bytes, new_bytes, huge);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -917,24 +773,6 @@ public class Abi extends Abi$shared {
     public static int ST_LOOK_AHEAD() {
         return ST_LOOK_AHEAD;
     }
-    private static final int ST_PLAIN_STREAMS = (int)128L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.ST_PLAIN_STREAMS = 128
-     * }
-     */
-    public static int ST_PLAIN_STREAMS() {
-        return ST_PLAIN_STREAMS;
-    }
-    private static final int ST_SWEEP_LANES = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum <anonymous>.ST_SWEEP_LANES = 8
-     * }
-     */
-    public static int ST_SWEEP_LANES() {
-        return ST_SWEEP_LANES;
-    }
 
     private static class st_update_table {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
@@ -1000,16 +838,24 @@ public class Abi extends Abi$shared {
         }
     }
 
-    private static class st_update_plainly {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+    private static class st_run_team {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_DOUBLE,
+            Abi.C_DOUBLE,
             Abi.C_POINTER,
             Abi.C_LONG,
             Abi.C_POINTER,
-            Abi.C_LONG,
-            Abi.C_INT
+            Abi.C_LONG
         );
 
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_update_plainly");
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_team");
 
         public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
     }
@@ -1017,50 +863,59 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
-    public static FunctionDescriptor st_update_plainly$descriptor() {
-        return st_update_plainly.DESC;
+    public static FunctionDescriptor st_run_team$descriptor() {
+        return st_run_team.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
-    public static MethodHandle st_update_plainly$handle() {
-        return st_update_plainly.HANDLE;
+    public static MethodHandle st_run_team$handle() {
+        return st_run_team.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
-    public static MemorySegment st_update_plainly$address() {
-        return st_update_plainly.ADDR;
+    public static MemorySegment st_run_team$address() {
+        return st_run_team.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * void st_update_plainly(int64_t *table, int64_t mask, int64_t *words, int64_t steps, int32_t threads)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
-    public static void st_update_plainly(MemorySegment table, long mask, MemorySegment words, long steps, int threads) {
-        var mh$ = st_update_plainly.HANDLE;
+    public static int st_run_team(MemorySegment run_task, MemorySegment tasks, int count, int dynamic, MemorySegment workers, int threads, double alpha, double beta, MemorySegment x, long x_offset, MemorySegment y, long y_offset) {
+        var mh$ = st_run_team.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_update_plainly", table, mask, words, steps, threads);
+                traceDowncall("st_run_team", run_task, tasks, count, dynamic, workers, threads, alpha, beta, x, x_offset, y, y_offset);
             }
-            mh$.invokeExact(table, mask, words, steps, threads);
+            return (int)mh$.invokeExact(run_task, tasks, count, dynamic, workers, threads, alpha, beta, x, x_offset, y, y_offset);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
+    }
+    private static final int ST_SWEEP_LANES = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_SWEEP_LANES = 8
+     * }
+     */
+    public static int ST_SWEEP_LANES() {
+        return ST_SWEEP_LANES;
     }
 
     private static class st_sweep_from {

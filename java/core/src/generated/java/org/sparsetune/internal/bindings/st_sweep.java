@@ -26,7 +26,6 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     double *scores;
  *     int32_t vertices;
  *     int32_t ahead;
- *     int32_t pulls;
  * }
  * }
  */
@@ -48,9 +47,7 @@ public class st_sweep {
         Abi.C_POINTER.withName("visits"),
         Abi.C_POINTER.withName("scores"),
         Abi.C_INT.withName("vertices"),
-        Abi.C_INT.withName("ahead"),
-        Abi.C_INT.withName("pulls"),
-        MemoryLayout.paddingLayout(4)
+        Abi.C_INT.withName("ahead")
     ).withName("st_sweep");
 
     /**
@@ -542,50 +539,6 @@ public class st_sweep {
      */
     public static void ahead(MemorySegment struct, int fieldValue) {
         struct.set(ahead$LAYOUT, ahead$OFFSET, fieldValue);
-    }
-
-    private static final OfInt pulls$LAYOUT = (OfInt)$LAYOUT.select(groupElement("pulls"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int32_t pulls
-     * }
-     */
-    public static final OfInt pulls$layout() {
-        return pulls$LAYOUT;
-    }
-
-    private static final long pulls$OFFSET = $LAYOUT.byteOffset(groupElement("pulls"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int32_t pulls
-     * }
-     */
-    public static final long pulls$offset() {
-        return pulls$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int32_t pulls
-     * }
-     */
-    public static int pulls(MemorySegment struct) {
-        return struct.get(pulls$LAYOUT, pulls$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int32_t pulls
-     * }
-     */
-    public static void pulls(MemorySegment struct, int fieldValue) {
-        struct.set(pulls$LAYOUT, pulls$OFFSET, fieldValue);
     }
 
     /**

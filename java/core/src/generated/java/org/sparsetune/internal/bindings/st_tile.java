@@ -15,7 +15,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 /**
  * {@snippet lang=c :
  * struct st_tile {
- *     int32_t layout;
+ *     int32_t kernel;
  *     int32_t index_code;
  *     int32_t value_code;
  *     int32_t flags;
@@ -38,7 +38,7 @@ public class st_tile {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        Abi.C_INT.withName("layout"),
+        Abi.C_INT.withName("kernel"),
         Abi.C_INT.withName("index_code"),
         Abi.C_INT.withName("value_code"),
         Abi.C_INT.withName("flags"),
@@ -59,48 +59,48 @@ public class st_tile {
         return $LAYOUT;
     }
 
-    private static final OfInt layout$LAYOUT = (OfInt)$LAYOUT.select(groupElement("layout"));
+    private static final OfInt kernel$LAYOUT = (OfInt)$LAYOUT.select(groupElement("kernel"));
 
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * int32_t layout
+     * int32_t kernel
      * }
      */
-    public static final OfInt layout$layout() {
-        return layout$LAYOUT;
+    public static final OfInt kernel$layout() {
+        return kernel$LAYOUT;
     }
 
-    private static final long layout$OFFSET = $LAYOUT.byteOffset(groupElement("layout"));
+    private static final long kernel$OFFSET = $LAYOUT.byteOffset(groupElement("kernel"));
 
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * int32_t layout
+     * int32_t kernel
      * }
      */
-    public static final long layout$offset() {
-        return layout$OFFSET;
+    public static final long kernel$offset() {
+        return kernel$OFFSET;
     }
 
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * int32_t layout
+     * int32_t kernel
      * }
      */
-    public static int layout(MemorySegment struct) {
-        return struct.get(layout$LAYOUT, layout$OFFSET);
+    public static int kernel(MemorySegment struct) {
+        return struct.get(kernel$LAYOUT, kernel$OFFSET);
     }
 
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * int32_t layout
+     * int32_t kernel
      * }
      */
-    public static void layout(MemorySegment struct, int fieldValue) {
-        struct.set(layout$LAYOUT, layout$OFFSET, fieldValue);
+    public static void kernel(MemorySegment struct, int fieldValue) {
+        struct.set(kernel$LAYOUT, kernel$OFFSET, fieldValue);
     }
 
     private static final OfInt index_code$LAYOUT = (OfInt)$LAYOUT.select(groupElement("index_code"));

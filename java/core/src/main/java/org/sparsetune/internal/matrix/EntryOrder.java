@@ -1,85 +1,102 @@
 package org.sparsetune.internal.matrix;
 
-import java.lang.ref.Reference;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.memory.IntPages;
+import org.sparsetune.internal.runtime.Bulk;
+import org.sparsetune.internal.runtime.OffHeap;
 
 /**
- * Where each entry that a caller gave went, so that new values can come in the same order. Entries
- * pass up to three stages; a stage that moved nothing has no table.
+ * Where each entry that a caller gave went, so that new values can come in the same order. It owns
+ * one share of its tables.
+ *
+ * @param given how many values the caller gave
+ * @param added how many entries those made; mirroring adds some twice
+ * @param sources for each entry added, which of the caller's values it takes; null if its own
+ * @param positions for each entry added, its position in the matrix; null if none moved
+ * @param allowsSpare whether the caller's array had spare capacity, so that later ones may too
+ * @param lost whether entries moved and that was not noted
  */
-public final class EntryOrder {
-  /** For each entry added, which of the caller's it copies. Mirroring adds some twice. */
-  private final @Nullable IntPages source;
-
-  /** Its place after the sort by rows. */
-  private final @Nullable IntPages byRow;
-
-  /** From place {@code firstMoved} on, the position after rows are sorted and duplicates summed. */
-  private final @Nullable IntPages byColumn;
-
-  private final long firstMoved;
-  private final long added;
-  private final long given;
-
-  private EntryOrder(
-      @Nullable IntPages source,
-      @Nullable IntPages byRow,
-      @Nullable IntPages byColumn,
-      long firstMoved,
-      long added,
-      long given) {
-    this.source = source;
-    this.byRow = byRow;
-    this.byColumn = byColumn;
-    this.firstMoved = firstMoved;
-    this.added = added;
-    this.given = given;
+record EntryOrder(
+    long given,
+    long added,
+    @Nullable OffHeap sources,
+    @Nullable OffHeap positions,
+    boolean allowsSpare,
+    boolean lost)
+    implements AutoCloseable {
+  static EntryOrder rowByRow(long count) {
+    return moved(count, null);
   }
 
-  static EntryOrder withinRows(@Nullable IntPages byColumn, long firstMoved, long count) {
-    return new EntryOrder(null, null, byColumn, firstMoved, count, count);
+  static EntryOrder moved(long count, @Nullable OffHeap positions) {
+    return new EntryOrder(count, count, null, positions, false, false);
   }
 
-  EntryOrder afterRowSort(IntPages places) {
-    return new EntryOrder(source, places, byColumn, firstMoved, added, given);
+  static EntryOrder lost(long count) {
+    return new EntryOrder(count, count, null, null, false, true);
   }
 
-  public EntryOrder afterMirroring(IntPages sources, long count) {
-    return new EntryOrder(sources, byRow, byColumn, firstMoved, added, count);
+  /** Returns whether an array could hold new values for so many entries. */
+  static boolean canNote(long entries) {
+    return entries <= Pattern.MAX_DIMENSION;
   }
 
-  /** Returns how many entries the caller gave. */
-  long given() {
-    return given;
+  EntryOrder share() {
+    return from(given, sources, allowsSpare);
   }
 
-  int position(long entry) {
-    long place = byRow == null ? entry : byRow.get(entry);
-    return byColumn == null || place < firstMoved ? (int) place : byColumn.get(place - firstMoved);
+  /** Returns this order for entries that were made from {@code count} values of an array. */
+  EntryOrder from(long count, @Nullable OffHeap newSources, boolean spare) {
+    return new EntryOrder(
+        count,
+        added,
+        newSources == null ? null : newSources.share(),
+        positions == null ? null : positions.share(),
+        spare,
+        lost);
   }
 
-  /** Returns the values in the order of storage, which may be the same array. */
-  double[] arrange(double[] values, long nonzeros) {
-    if (values.length != given) {
-      throw new IllegalArgumentException(
-          "values has %d entries, but the matrix was made from %d".formatted(values.length, given));
-    }
-    if (added > RowAppender.MAX_DIMENSION) {
+  long position(long entry) {
+    return positions == null ? entry : positions.segment().getAtIndex(JAVA_INT, entry);
+  }
+
+  void check(double[] values) {
+    if (!canNote(added)) {
       throw new IllegalArgumentException(
           "a matrix of %d entries is too large for new values".formatted(added));
     }
-    if (source == null && byRow == null && byColumn == null) {
-      return values;
+    if (lost) {
+      throw new IllegalStateException(
+          "buildInRowOrder did not keep the order in which the entries were added, so new values"
+              + " cannot be matched to them; use build(), or call inRowOrder() on the matrix and"
+              + " give the values row by row");
     }
-    double[] arranged = new double[(int) nonzeros];
-    try {
-      for (int entry = 0; entry < added; entry++) {
-        arranged[position(entry)] += values[source == null ? entry : source.get(entry)];
-      }
-      return arranged;
-    } finally {
-      Reference.reachabilityFence(this);
+    if (values.length < given || (values.length > given && !allowsSpare)) {
+      throw new IllegalArgumentException(
+          "values has %d entries, but the matrix was made from %d".formatted(values.length, given));
     }
+  }
+
+  /** Writes checked values over zeros, each at its position. Duplicates are summed in order. */
+  void arrange(double[] values, MemorySegment to, int threads) {
+    if (sources == null && positions == null) {
+      Bulk.fill(to, MemorySegment.ofArray(values), threads);
+      return;
+    }
+    MemorySegment source = sources == null ? null : sources.segment();
+    MemorySegment position = positions == null ? null : positions.segment();
+    for (int entry = 0, count = (int) added; entry < count; entry++) {
+      int k = position == null ? entry : position.getAtIndex(JAVA_INT, entry);
+      double value = values[source == null ? entry : source.getAtIndex(JAVA_INT, entry)];
+      to.setAtIndex(JAVA_DOUBLE, k, to.getAtIndex(JAVA_DOUBLE, k) + value);
+    }
+  }
+
+  @Override
+  public void close() {
+    OffHeap.closeAll(sources, positions);
   }
 }

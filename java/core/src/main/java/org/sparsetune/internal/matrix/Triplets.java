@@ -1,39 +1,38 @@
 package org.sparsetune.internal.matrix;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.memory.IntPages;
-import org.sparsetune.internal.memory.OffHeap;
-import org.sparsetune.internal.memory.ValuePages;
+import org.sparsetune.internal.runtime.OffHeap;
 
 /** Collects entries in any order, off the heap, and sorts them into rows. */
-public final class Triplets {
-  private static final int BATCH = 1 << 12;
-
-  /** Each thread reads every entry's row, so more threads gain little. */
-  private static final int MOST_THREADS = 8;
+public final class Triplets implements AutoCloseable {
+  private static final int PIECE = 1 << 12;
 
   private final int rows;
   private final int cols;
-  private IntPages rowOf = new IntPages();
-  private IntPages columnOf = new IntPages();
-  private ValuePages valueOf = new ValuePages();
-  private long size;
-  private int lastRow;
-  private boolean byRows = true;
+  private final OffHeap rowOf = OffHeap.allocate(0);
+  private EntryList entries = new EntryList();
 
-  /** Whether a build ran out of memory after it had used up the triplets. */
+  /** The last entry's row and column, as one number. */
+  private long lastPlace = -1;
+
+  private boolean byRows = true;
+  private boolean ascending = true;
+
+  /** Whether an earlier build moved entries, and did not note where to. */
+  private boolean orderLost;
+
+  /** Whether a build ran out of memory after it had begun to move the entries. */
   private boolean spoilt;
 
-  /** Stands in for the triplets after a build, which frees them. */
-  private @Nullable CsrStorage built;
+  private boolean closed;
+  private final Built built = new Built();
 
   public Triplets(int rows, int cols) {
-    RowAppender.checkShape(rows, cols);
+    Pattern.checkShape(rows, cols);
     this.rows = rows;
     this.cols = cols;
   }
@@ -42,44 +41,39 @@ public final class Triplets {
     check(row, column);
     reopen();
     try {
-      rowOf.set(size, row);
-      columnOf.set(size, column);
-      valueOf.set(size, value);
+      rowsWithRoom(1).setAtIndex(JAVA_INT, entries.size, row);
+      entries.add(column, value);
+      noteOrder(row, column);
     } finally {
       Reference.reachabilityFence(this);
     }
-    size++;
-    byRows &= row >= lastRow;
-    lastRow = row;
   }
 
   /** Adds all entries or none. */
   public void addAll(int[] newRows, int[] newColumns, double[] newValues, int count) {
     reopen();
-    int[] rowCopy = new int[Math.min(count, BATCH)];
-    int[] columnCopy = new int[rowCopy.length];
-    int last = lastRow;
-    int descents = 0;
     // A private copy is checked and stored, so that a caller's thread cannot change it in between.
-    for (int done = 0, n; done < count; done += n) {
-      n = Math.min(BATCH, count - done);
-      System.arraycopy(newRows, done, rowCopy, 0, n);
-      System.arraycopy(newColumns, done, columnCopy, 0, n);
-      for (int k = 0; k < n; last = rowCopy[k++]) {
-        check(rowCopy[k], columnCopy[k]);
-        descents |= rowCopy[k] - last;
-      }
-      rowOf.write(size + done, rowCopy, n);
-      columnOf.write(size + done, columnCopy, n);
-    }
+    int[] rowCopy = new int[Math.min(count, PIECE)];
+    int[] columnCopy = new int[rowCopy.length];
+    long start = entries.size;
     try {
-      valueOf.write(size, newValues, count);
+      for (int done = 0, n; done < count; done += n) {
+        n = Math.min(PIECE, count - done);
+        System.arraycopy(newRows, done, rowCopy, 0, n);
+        System.arraycopy(newColumns, done, columnCopy, 0, n);
+        for (int k = 0; k < n; k++) {
+          check(rowCopy[k], columnCopy[k]);
+          noteOrder(rowCopy[k], columnCopy[k]);
+        }
+        MemorySegment.copy(rowCopy, 0, rowsWithRoom(n), JAVA_INT, entries.size * Integer.BYTES, n);
+        entries.addAll(columnCopy, newValues, done, n);
+      }
+    } catch (RuntimeException | Error e) {
+      entries.size = start;
+      throw e;
     } finally {
       Reference.reachabilityFence(this);
     }
-    size += count;
-    byRows &= descents >= 0;
-    lastRow = last;
   }
 
   private void check(int row, int column) {
@@ -90,38 +84,88 @@ public final class Triplets {
     }
   }
 
-  /** Returns the matrix, which remembers the order in which the entries came. */
-  public CsrStorage build() {
-    return build(true, 1);
+  private void noteOrder(int row, int column) {
+    long place = (long) row << Integer.SIZE | column;
+    byRows &= row >= lastPlace >> Integer.SIZE;
+    ascending &= place > lastPlace;
+    lastPlace = place;
   }
 
-  /** Returns the matrix as if its entries had come row by row. */
-  public CsrStorage buildInRowOrder(int threads) {
-    return build(false, Math.min(threads, MOST_THREADS)).inRowOrder();
-  }
-
-  private CsrStorage build(boolean keepsOrder, int threads) {
-    if (built == null) {
-      checkIntact();
-      RawRows raw = moveIntoRows(keepsOrder, size < 16 * BATCH ? 1 : threads);
-      spoilt = true;
-      CsrStorage storage = keepsOrder ? raw.finishInOrder() : raw.finishQuickly(threads);
-      if (keepsOrder && !byRows) {
-        storage = storage.withOrder(storage.order().afterRowSort(rowOf));
-      }
-      built = keepsOrder ? storage : storage.inRowOrder();
-      rowOf = new IntPages();
-      columnOf = new IntPages();
-      valueOf = new ValuePages();
-      size = 0;
-      lastRow = 0;
-      byRows = true;
-      spoilt = false;
+  private MemorySegment rowsWithRoom(int more) {
+    long capacity = rowOf.bytes() / Integer.BYTES;
+    if (entries.size + more > capacity) {
+      rowOf.resize(EntryList.grown(capacity, entries.size + more) * Integer.BYTES);
     }
-    return built;
+    return rowOf.segment();
+  }
+
+  /**
+   * Returns the matrix, which takes the place of the entries here.
+   *
+   * @param keepsOrder whether it must note the order of the entries, for new values
+   */
+  public Csr build(boolean keepsOrder, int threads) {
+    if (built.isSet()) {
+      return built.share();
+    }
+    checkIntact();
+    Csr matrix;
+    try (OffHeap rowPtr = Pattern.allocateRowPtr(rows, cols)) {
+      matrix = sort(rowPtr, keepsOrder && !orderLost && EntryOrder.canNote(entries.size), threads);
+    }
+    built.set(matrix);
+    orderLost = matrix.order().lost();
+    entries.close();
+    entries = new EntryList();
+    rowOf.resize(0);
+    lastPlace = -1;
+    byRows = true;
+    ascending = true;
+    spoilt = false;
+    return matrix;
+  }
+
+  private Csr sort(OffHeap rowPtr, boolean notes, int threads) {
+    long given = entries.size;
+    entries.setCapacity(given);
+    rowOf.resize(given * Integer.BYTES);
+    RowScatter scatter = new RowScatter(rowOf.segment(), rowPtr.segment(), threads);
+    if (byRows) {
+      scatter.findRowEnds();
+    } else {
+      entries = scatter.moveIntoRows(entries, notes);
+    }
+    spoilt = true;
+    if (!notes || byRows) {
+      rowOf.resize(0);
+    }
+    if (ascending) {
+      EntryOrder order = orderLost ? EntryOrder.lost(given) : EntryOrder.rowByRow(given);
+      return entries.toMatrix(rows, cols, rowPtr, order);
+    }
+    if (!notes) {
+      RowSorter.sort(rows, rowPtr.segment(), entries, null, threads);
+      return entries.toMatrix(rows, cols, rowPtr, EntryOrder.lost(given));
+    }
+    Csr sorted = RowSorter.toMatrix(rows, cols, rowPtr, entries, threads);
+    if (byRows) {
+      return sorted;
+    }
+    try (sorted) {
+      // The scatter left each entry's place in its row's stead, and the sort moved it on.
+      OffHeap positions = OffHeap.allocate(given * Integer.BYTES);
+      for (long k = 0; k < given; k++) {
+        long place = rowOf.segment().getAtIndex(JAVA_INT, k);
+        positions.segment().setAtIndex(JAVA_INT, k, (int) sorted.order().position(place));
+      }
+      return sorted.withOrder(EntryOrder.moved(given, positions));
+    }
   }
 
   private void checkIntact() {
+    if (closed) {
+      throw new IllegalStateException("the builder has finished");
+    }
     if (spoilt) {
       throw new IllegalStateException("an earlier build failed, and the builder cannot go on");
     }
@@ -130,56 +174,37 @@ public final class Triplets {
   /** Adds the earlier entries again in their order. The first of duplicates carries their sum. */
   private void reopen() {
     checkIntact();
-    CsrStorage earlier = built;
-    if (earlier == null) {
+    if (!built.isSet()) {
       return;
     }
-    built = null;
-    BitSet seen = new BitSet();
-    for (int entry = 0, count = Math.toIntExact(earlier.order().given()); entry < count; entry++) {
-      int k = earlier.order().position(entry);
-      int row = CsrStorage.firstRowReaching(k + 1L, 0, rows, earlier::rowStart) - 1;
-      add(row, earlier.column(k), seen.get(k) ? 0 : earlier.value(k));
-      seen.set(k);
+    try (Csr earlier = built.share()) {
+      built.set(null);
+      spoilt = true;
+      EntryOrder order = earlier.order();
+      BitSet seen = new BitSet();
+      for (long entry = 0; entry < (order.lost() ? earlier.nonzeros() : order.added()); entry++) {
+        long k = order.position(entry);
+        int row = Rows.firstReaching(k + 1, 0, rows, earlier::rowStart) - 1;
+        int column = earlier.view().column(k);
+        boolean repeated = order.positions() != null && seen.get((int) k);
+        rowsWithRoom(1).setAtIndex(JAVA_INT, entries.size, row);
+        entries.add(column, repeated ? 0 : earlier.view().value(k));
+        noteOrder(row, column);
+        if (order.positions() != null) {
+          seen.set((int) k);
+        }
+      }
+      spoilt = false;
     }
   }
 
-  /**
-   * A counting sort. The values move first and are freed before the columns move, so that at most
-   * twice the matrix is held. With {@code keepsOrder}, each entry's row gives way to its new place.
-   */
-  private RawRows moveIntoRows(boolean keepsOrder, int threads) {
-    OffHeap rowPtr = RowAppender.allocateRowPtr(rows, cols);
-    // Slot row + 1 holds the row's length, then its next free position, and so at last its end.
-    MemorySegment next = rowPtr.segment().asSlice(Long.BYTES);
-    Scatter scatter = new Scatter(rowOf, size, next, threads);
-    scatter.count();
-    long start = 0;
-    for (int row = 0; row < rows; row++) {
-      long length = next.getAtIndex(JAVA_LONG, row);
-      next.setAtIndex(JAVA_LONG, row, byRows ? start + length : start);
-      start += length;
-    }
-    RawRows raw;
-    if (byRows) {
-      raw = new RawRows(rows, cols, rowPtr, columnOf, valueOf);
-    } else {
-      // Both are reserved first, so that running out of memory loses nothing. Pages cost once
-      // touched.
-      IntPages columns = new IntPages();
-      ValuePages values = new ValuePages();
-      columns.allocate(size);
-      if (valueOf.allocatedPages() > 0) {
-        values.allocate(size);
-        scatter.move(valueOf, values, false);
-        scatter.rewind();
-      }
-      scatter.move(columnOf, columns, keepsOrder);
-      raw = new RawRows(rows, cols, rowPtr, columns, values);
-    }
-    if (byRows || !keepsOrder) {
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      built.set(null);
+      entries.close();
       rowOf.close();
     }
-    return raw;
   }
 }

@@ -3,7 +3,7 @@ package org.sparsetune.graph.internal;
 import java.util.IntSummaryStatistics;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.sparsetune.internal.matrix.CsrStorage;
+import org.sparsetune.CsrMatrix;
 
 /**
  * A graph as the sweeps read it. Where it has hubs they come first, so that they share cache lines
@@ -21,28 +21,31 @@ public final class Graph implements AutoCloseable {
   /** Each vertex's number in the adjacencies. */
   final int[] label;
 
-  public Graph(CsrStorage matrix, boolean undirected, boolean repeats, Techniques techniques) {
+  public static Graph of(CsrMatrix matrix, boolean undirected, boolean repeats) {
     if (matrix.rows() > MOST_VERTICES) {
       throw new IllegalArgumentException("the graph has more than " + MOST_VERTICES + " vertices");
     }
-    Edges given = new Edges(matrix, repeats);
-    Edges edges = undirected ? given.undirected() : given;
+    try (CsrMatrix reversed = undirected ? matrix.transpose() : null) {
+      return new Graph(new Edges(matrix, reversed, repeats), undirected);
+    }
+  }
+
+  private Graph(Edges edges, boolean undirected) {
     int[] degrees = edges.degrees();
     IntSummaryStatistics spread = IntStream.of(degrees).summaryStatistics();
     label =
-        techniques.has(Techniques.Kind.RELABELLING)
-                && spread.getMax() > HUB_RATIO * Math.max(1, spread.getAverage())
+        spread.getMax() > HUB_RATIO * Math.max(1, spread.getAverage())
             ? byFallingDegree(degrees)
             : IntStream.range(0, degrees.length).toArray();
     int[] relabelled = new int[degrees.length];
     for (int vertex = 0; vertex < degrees.length; vertex++) {
       relabelled[label[vertex]] = degrees[vertex];
     }
-    out = Adjacency.allocate(relabelled, techniques);
+    out = Adjacency.allocate(relabelled);
     for (int vertex = 0; vertex < degrees.length; vertex++) {
       edges.copy(vertex, label, out);
     }
-    in = undirected ? out : out.reversed(techniques);
+    in = undirected ? out : out.reversed();
   }
 
   /** A counting sort, in which degrees from 2^16 up are alike. */
@@ -75,6 +78,8 @@ public final class Graph implements AutoCloseable {
   @Override
   public void close() {
     out.close();
-    in.close();
+    if (!in.equals(out)) {
+      in.close();
+    }
   }
 }

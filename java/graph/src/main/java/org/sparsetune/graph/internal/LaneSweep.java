@@ -6,9 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.bindings.st_sweep;
-import org.sparsetune.internal.hardware.PrefetchProbe;
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.OffHeap;
+import org.sparsetune.internal.runtime.PrefetchProbe;
 
 /** One thread's arrays for the C kernel, which searches from eight sources at once. */
 final class LaneSweep implements AutoCloseable {
@@ -23,15 +23,14 @@ final class LaneSweep implements AutoCloseable {
   private final MemorySegment struct;
   private final MemorySegment batch;
 
-  LaneSweep(Graph graph, MemorySegment scores, Isa isa, Techniques techniques) {
+  LaneSweep(Graph graph, MemorySegment scores, Isa isa) {
     this.isa = isa;
     int vertices = graph.vertices();
     long counts = (long) vertices * LANES * Double.BYTES;
     long marks = OffHeap.align(vertices);
     long header = OffHeap.align(st_sweep.sizeof() + LANES * Integer.BYTES);
     block =
-        techniques.allocate(
-            header + counts + 2 * marks + ((LANES + 1L) * vertices + 1) * Long.BYTES);
+        OffHeap.allocate(header + counts + 2 * marks + ((LANES + 1L) * vertices + 1) * Long.BYTES);
     MemorySegment memory = block.segment();
     struct = memory.asSlice(0, st_sweep.sizeof());
     batch = memory.asSlice(st_sweep.sizeof(), LANES * Integer.BYTES);
@@ -45,9 +44,7 @@ final class LaneSweep implements AutoCloseable {
     point(st_sweep.visits$offset(), memory.asSlice(header + counts + 2 * marks));
     point(st_sweep.scores$offset(), scores);
     st_sweep.vertices(struct, vertices);
-    st_sweep.ahead(
-        struct, techniques.has(Techniques.Kind.PREFETCH) ? PrefetchProbe.distanceFor(counts) : 0);
-    st_sweep.pulls(struct, techniques.has(Techniques.Kind.PULLING) ? 1 : 0);
+    st_sweep.ahead(struct, PrefetchProbe.distanceFor(counts));
   }
 
   private void point(long field, MemorySegment target) {

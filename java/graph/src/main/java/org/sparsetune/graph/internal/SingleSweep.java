@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
-import org.sparsetune.internal.memory.OffHeap;
+import org.sparsetune.internal.runtime.OffHeap;
 
 /**
  * Brandes' algorithm from one source at a time, in Java. A path count is a double and a further
@@ -32,10 +32,10 @@ final class SingleSweep implements AutoCloseable {
 
   private final MemorySegment queue;
 
-  SingleSweep(Graph graph, MemorySegment scores, Techniques techniques) {
+  SingleSweep(Graph graph, MemorySegment scores) {
     this.scores = scores;
     edges = graph.out;
-    block = techniques.allocate((long) graph.vertices() * BYTES_PER_VERTEX);
+    block = OffHeap.allocate((long) graph.vertices() * BYTES_PER_VERTEX);
     state = block.segment();
     queue = state.asSlice(2L * Long.BYTES * graph.vertices());
   }

@@ -7,11 +7,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.Backend;
 import org.sparsetune.Options;
-import org.sparsetune.internal.library.Isa;
-import org.sparsetune.internal.memory.MemoryBudget;
-import org.sparsetune.internal.memory.OffHeap;
-import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.runtime.Availability;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.MemoryBudget;
+import org.sparsetune.internal.runtime.NativeLibrary;
+import org.sparsetune.internal.runtime.OffHeap;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Shares the sources among threads. Each has scores of its own, and takes a batch whenever it is
@@ -23,7 +26,6 @@ public final class Sweeps {
 
   private final Graph graph;
   private final int[] sources;
-  private final Techniques techniques;
   private final @Nullable Isa isa;
   private final int threads;
   private final int batchSize;
@@ -36,18 +38,17 @@ public final class Sweeps {
 
   private volatile boolean failed;
 
-  public Sweeps(Graph graph, int[] vertices, Options options, Techniques techniques) {
+  public Sweeps(Graph graph, int[] vertices, Options options) {
     this.graph = graph;
-    this.techniques = techniques;
     // Vertices with like labels have like degrees, or lie close, and so often share levels.
     sources = IntStream.of(vertices).map(vertex -> graph.label[vertex]).sorted().toArray();
-    isa = Kernels.isa(options);
-    usesLanes = isa != null && techniques.has(Techniques.Kind.LANES);
+    isa = instructionSet(options.backend());
+    usesLanes = isa != null;
     long bytes =
         (long) graph.vertices()
             * (Double.BYTES
                 + (usesLanes ? LaneSweep.BYTES_PER_VERTEX : SingleSweep.BYTES_PER_VERTEX));
-    int wanted = Math.clamp(sources.length, 1, Crew.SHARED.members(options.threads()));
+    int wanted = Math.clamp(sources.length, 1, Workers.members(options.threads()));
     threads =
         bytes * wanted < SMALL_BYTES
             ? wanted
@@ -56,16 +57,23 @@ public final class Sweeps {
     batches = Math.ceilDiv(sources.length, batchSize);
   }
 
+  /** Returns that of the C kernel, or null if the search runs in Java. */
+  private static @Nullable Isa instructionSet(Backend wanted) {
+    if (wanted.resolve() != Backend.NATIVE) {
+      return null;
+    }
+    Availability<Isa> library = NativeLibrary.graphKernels();
+    return wanted == Backend.NATIVE ? library.orThrow(wanted.name()) : library.value();
+  }
+
   /** Returns the sum of all sources' dependencies, by the vertices' own numbers. */
   public double[] sum(DoubleConsumer progress) {
     double[] total = new double[graph.vertices()];
     Thread caller = Thread.currentThread();
-    Crew.SHARED.run(
-        (share, _) -> {
+    Workers.run(
+        (_, _) -> {
           try (Worker worker = new Worker()) {
-            for (int turn = 0, batch;
-                !failed && (batch = nextBatch(share, turn)) < batches;
-                turn++) {
+            for (int batch; !failed && (batch = taken.getAndIncrement()) < batches; ) {
               if (caller.isInterrupted()) {
                 throw new CancellationException("betweenness was interrupted");
               }
@@ -88,22 +96,14 @@ public final class Sweeps {
     return total;
   }
 
-  private int nextBatch(int share, int turn) {
-    if (techniques.has(Techniques.Kind.BALANCING)) {
-      return taken.getAndIncrement();
-    }
-    int each = Math.ceilDiv(batches, threads);
-    return turn < each ? share * each + turn : batches;
-  }
-
   private final class Worker implements AutoCloseable {
-    private final OffHeap scores = techniques.allocate((long) graph.vertices() * Double.BYTES);
+    private final OffHeap scores = OffHeap.allocate((long) graph.vertices() * Double.BYTES);
     private @Nullable LaneSweep lanes;
     private @Nullable SingleSweep single;
 
     void add(int from, int count) {
       if (usesLanes && isa != null) {
-        lanes = lanes == null ? new LaneSweep(graph, scores.segment(), isa, techniques) : lanes;
+        lanes = lanes == null ? new LaneSweep(graph, scores.segment(), isa) : lanes;
         if (lanes.add(sources, from, count)) {
           return;
         }
@@ -111,8 +111,9 @@ public final class Sweeps {
       }
       if (lanes != null) {
         lanes.close();
+        lanes = null;
       }
-      single = single == null ? new SingleSweep(graph, scores.segment(), techniques) : single;
+      single = single == null ? new SingleSweep(graph, scores.segment()) : single;
       for (int i = from; i < from + count; i++) {
         single.add(sources[i]);
       }

@@ -7,9 +7,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.sparsetune.internal.bindings.Abi;
-import org.sparsetune.internal.memory.NativeMemory;
-import org.sparsetune.internal.memory.OffHeap;
-import org.sparsetune.internal.threads.Crew;
+import org.sparsetune.internal.runtime.OffHeap;
+import org.sparsetune.internal.runtime.Workers;
 
 /** The table of RandomAccess, in which word i starts as i. */
 public final class UpdateTable implements AutoCloseable {
@@ -26,9 +25,9 @@ public final class UpdateTable implements AutoCloseable {
   public UpdateTable(int log2, boolean hugePages, int threads) {
     this.threads = threads;
     mask = (1L << log2) - 1;
-    block = NativeMemory.allocate(words() * Long.BYTES, hugePages);
+    block = OffHeap.allocate(words() * Long.BYTES, hugePages);
     table = block.segment();
-    Crew.SHARED.run(
+    Workers.run(
         (task, _) -> {
           for (long i = (long) task << LOG2_TASK, end = Math.min(words(), i + (1 << LOG2_TASK));
               i < end;
@@ -49,7 +48,7 @@ public final class UpdateTable implements AutoCloseable {
   public void update(long first, long count, int queues, int length, boolean inC) {
     int tasks = Math.clamp(count >> LOG2_TASK, threads, threads * TASKS_PER_THREAD);
     long steps = count / tasks / queues;
-    Crew.SHARED.run(
+    Workers.run(
         (task, _) -> {
           long[] starts = new long[queues];
           Arrays.setAll(
@@ -68,22 +67,6 @@ public final class UpdateTable implements AutoCloseable {
         threads);
     long done = steps * queues * tasks;
     updateInJava(UpdateStream.at(first + done), count - done);
-  }
-
-  /** Applies all updates as the specification's OpenMP loop does. It needs the native library. */
-  public void updatePlainly() {
-    long steps = 4 * words() / Abi.ST_PLAIN_STREAMS();
-    long[] starts =
-        LongStream.range(0, Abi.ST_PLAIN_STREAMS())
-            .map(stream -> UpdateStream.at(stream * steps))
-            .toArray();
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment words =
-          arena
-              .allocate((long) starts.length * Long.BYTES, 2 * OffHeap.ALIGNMENT)
-              .copyFrom(MemorySegment.ofArray(starts));
-      Abi.st_update_plainly(table, mask, words, steps, threads);
-    }
   }
 
   private void updateInJava(long start, long steps) {

@@ -1,0 +1,119 @@
+package org.sparsetune.internal.algebra;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.TwoPassBuilder;
+import org.sparsetune.internal.runtime.Cells;
+
+/**
+ * Fixes some unknowns of A x = b at given values, by symmetric elimination. For a fixed x[j] = g,
+ * column j times g moves to the right-hand side, and equation j becomes d x[j] = d g. Here d is
+ * a[j][j], which keeps the matrix's scale and sign, or 1 where that is 0.
+ */
+public final class BoundaryValues {
+  private final Csr matrix;
+  private final CsrCells a;
+  private final int[] unknowns;
+  private final double[] values;
+  private final double[] rhs;
+  private final int threads;
+
+  /** For each unknown, 1 more than its place in {@link #values}, or 0 if it is free. */
+  private final int[] places;
+
+  /** Checks the arguments. An unknown may be named twice, if both values are the same. */
+  public BoundaryValues(Csr matrix, int[] unknowns, double[] values, double[] rhs, int threads) {
+    Checks.square(matrix, "fixing unknowns");
+    Checks.length("rhs", requireNonNull(rhs, "rhs").length, matrix.rows(), "rows");
+    this.matrix = matrix;
+    this.unknowns = Checks.indices("unknowns", unknowns, matrix.rows(), "rows");
+    this.values = requireNonNull(values, "values").clone();
+    this.rhs = rhs;
+    this.threads = threads;
+    if (values.length != unknowns.length) {
+      throw new IllegalArgumentException(
+          "unknowns has %d entries, but values has %d".formatted(unknowns.length, values.length));
+    }
+    a = new CsrCells(matrix);
+    places = new int[matrix.rows()];
+    for (int k = 0; k < unknowns.length; k++) {
+      place(this.unknowns[k], k);
+    }
+  }
+
+  private void place(int unknown, int k) {
+    if (!Double.isFinite(values[k])) {
+      throw new IllegalArgumentException(
+          "values[%d], for unknown %d, is %s".formatted(k, unknown, values[k]));
+    }
+    if (isFixed(unknown) && fixedValue(unknown) != values[k]) {
+      throw new IllegalArgumentException(
+          "unknown %d is given two values, %s and %s"
+              .formatted(unknown, fixedValue(unknown), values[k]));
+    }
+    places[unknown] = k + 1;
+  }
+
+  private boolean isFixed(int unknown) {
+    return places[unknown] != 0;
+  }
+
+  private double fixedValue(int unknown) {
+    return values[places[unknown] - 1];
+  }
+
+  private double pivot(int unknown) {
+    long position = a.find(unknown, unknown);
+    return position < 0 || a.value(position) == 0 ? 1 : a.value(position);
+  }
+
+  /** Returns the new matrix. Eliminated entries stay stored, as zeros. */
+  public Csr matrix() {
+    try (Csr complete = withFixedDiagonalsStored()) {
+      return RowValues.map(
+          complete,
+          (row, column, value) ->
+              !isFixed(row) && !isFixed(column) ? value : row == column ? pivot(row) : 0,
+          threads);
+    }
+  }
+
+  private Csr withFixedDiagonalsStored() {
+    int[] missing = Arrays.stream(unknowns).filter(i -> a.find(i, i) < 0).toArray();
+    if (missing.length == 0) {
+      return matrix.share();
+    }
+    try (TwoPassBuilder builder = new TwoPassBuilder(matrix.rows(), matrix.cols())) {
+      Arrays.stream(missing).forEach(i -> builder.setLength(i, 1));
+      CsrCells cells = new CsrCells(builder.allocate(false));
+      Arrays.stream(missing).forEach(i -> cells.colIdx.setInt(cells.rowStart(i), i));
+      try (Csr diagonal = builder.finish()) {
+        return Sum.of(matrix, 1, diagonal, threads);
+      }
+    }
+  }
+
+  /** Changes the right-hand side to go with the new matrix. */
+  public void changeRightHandSide() {
+    RowRanges.of(matrix, threads)
+        .run(
+            (from, to, _) -> {
+              for (int row = from; row < to; row++) {
+                rhs[row] = isFixed(row) ? pivot(row) * fixedValue(row) : lessFixedTerms(row);
+              }
+            });
+  }
+
+  private double lessFixedTerms(int row) {
+    double rest = rhs[row];
+    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+      if (isFixed(a.column(k))) {
+        rest -= a.value(k) * fixedValue(a.column(k));
+      }
+    }
+    return rest;
+  }
+}

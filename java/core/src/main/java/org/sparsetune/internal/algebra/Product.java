@@ -1,0 +1,205 @@
+package org.sparsetune.internal.algebra;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Pattern;
+import org.sparsetune.internal.matrix.TwoPassBuilder;
+import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.runtime.MemoryBudget;
+import org.sparsetune.internal.runtime.OffHeap;
+
+/**
+ * The products A B and R A P. One thread makes a whole row, so the bits do not depend on the number
+ * of threads. An entry whose terms cancel is stored.
+ *
+ * <p>A first pass finds the length of each row, and a second writes the rows in their final place.
+ * A product of three is usually much smaller than its factors. So its first pass keeps whole rows
+ * while they take no more memory than the factors, and those are computed only once.
+ */
+public final class Product implements AutoCloseable {
+  private static final int ENTRY_BYTES = Integer.BYTES + Double.BYTES;
+
+  /** The count so far is checked against the memory after each so many entries. */
+  private static final long ENTRIES_BETWEEN_CHECKS = 1 << 24;
+
+  private final Factors factors;
+  private final RowRanges ranges;
+
+  /** About how many entries of the factors each thread reads. */
+  private final long entriesPerThread;
+
+  private final AtomicLong counted = new AtomicLong();
+
+  // For each range, the rows that the first pass kept, and the first row that it only counted.
+  private final EntryBuffer[] kept;
+  private final int[] firstCounted;
+
+  private Product(Factors factors, int threads) {
+    this.factors = factors;
+    int rows = factors.left().rows();
+    try (OffHeap block = OffHeap.allocate((rows + 1L) * Long.BYTES)) {
+      Cells terms = new Cells(block.segment());
+      AtomicLong least = new AtomicLong();
+      RowRanges.of(factors.left(), threads)
+          .run((from, to, _) -> least.addAndGet(survey(from, to, terms)));
+      requireRoom(least.get());
+      long total = 0;
+      for (int row = 1; row <= rows; row++) {
+        total += terms.getLong(row);
+        terms.setLong(row, total);
+      }
+      ranges = new RowRanges(rows, terms::getLong, threads);
+      entriesPerThread = Math.min(total, factors.entries()) / ranges.members();
+    }
+    kept = new EntryBuffer[ranges.count()];
+    Arrays.setAll(kept, _ -> new EntryBuffer());
+    firstCounted = new int[ranges.count()];
+  }
+
+  /**
+   * Returns A B.
+   *
+   * @throws OutOfMemoryError before the product is allocated, if it does not fit
+   */
+  public static Csr of(Csr a, Csr b, int threads) {
+    if (a.cols() != b.rows()) {
+      throw new IllegalArgumentException(
+          "a %s matrix cannot multiply a %s matrix: it has %d columns, but the other has %d rows"
+              .formatted(Checks.shape(a), Checks.shape(b), a.cols(), b.rows()));
+    }
+    return of(new Factors(a, null, b), threads);
+  }
+
+  /** Returns R A P, without storing R A. The shapes must fit. */
+  public static Csr of(Csr r, Csr a, Csr p, int threads) {
+    return of(new Factors(r, a, p), threads);
+  }
+
+  private static Csr of(Factors factors, int threads) {
+    try (Product product = new Product(factors, threads);
+        TwoPassBuilder builder =
+            new TwoPassBuilder(factors.left().rows(), factors.right().cols())) {
+      product.ranges.run(
+          product::newMultiplier,
+          (from, to, range, multiplier) -> product.count(from, to, range, multiplier, builder));
+      CsrCells target = new CsrCells(builder.allocate(true));
+      product.ranges.run(
+          product::newMultiplier,
+          (from, to, range, multiplier) -> product.fill(from, to, range, multiplier, target));
+      return builder.finish();
+    }
+  }
+
+  /** Returns A B on a pattern that {@link #of} made from matrices with these patterns. */
+  public static Csr on(Pattern product, Csr a, Csr b, int threads) {
+    return on(product, new Factors(a, null, b), threads);
+  }
+
+  /** Returns R A P in the same way. */
+  public static Csr on(Pattern product, Csr r, Csr a, Csr p, int threads) {
+    return on(product, new Factors(r, a, p), threads);
+  }
+
+  private static Csr on(Pattern product, Factors factors, int threads) {
+    RowRanges ranges =
+        new RowRanges(
+            product.rows(), row -> factors.left().rowStart(row) + product.rowStart(row), threads);
+    return Csr.on(
+        product,
+        values -> {
+          CsrCells c = new CsrCells(product, values);
+          ranges.run(
+              () -> new RowMultiplier(factors, factors.entries() / ranges.members()),
+              (from, to, _, multiplier) -> {
+                for (int row = from; row < to; row++) {
+                  multiplier.writeValues(row, c, c.rowStart(row), c.rowLength(row));
+                }
+              });
+        });
+  }
+
+  private RowMultiplier newMultiplier() {
+    return new RowMultiplier(factors, entriesPerThread);
+  }
+
+  private void requireRoom(long entries) {
+    MemoryBudget.requireRoom(
+        Math.min(entries, Long.MAX_VALUE / ENTRY_BYTES) * ENTRY_BYTES,
+        () ->
+            "the %d x %d product has at least %d entries"
+                .formatted(factors.left().rows(), factors.right().cols(), entries));
+  }
+
+  /**
+   * Notes each row's number of terms in the product of the first two factors. It returns a lower
+   * bound on these rows' entries: each is as long as any row of the right factor that it reaches.
+   */
+  private long survey(int from, int to, Cells terms) {
+    CsrCells left = new CsrCells(factors.left());
+    CsrCells second = new CsrCells(factors.second());
+    CsrCells right = new CsrCells(factors.right());
+    long least = 0;
+    for (int row = from; row < to; row++) {
+      long sum = 0;
+      long longest = 0;
+      for (long k = left.rowStart(row), end = left.rowEnd(row); k < end; k = Cells.next(k)) {
+        int inner = left.column(k);
+        long length = second.rowLength(inner);
+        sum += length;
+        longest = Math.max(longest, length << Integer.SIZE | inner);
+      }
+      terms.setLong(row + 1L, sum);
+      least +=
+          factors.middle() == null || sum == 0
+              ? longest >> Integer.SIZE
+              : right.rowLength(second.column(second.rowStart((int) longest)));
+    }
+    return least;
+  }
+
+  private void count(int from, int to, int range, RowMultiplier rows, TwoPassBuilder builder) {
+    long mostKept = factors.middle() == null ? 0 : factors.entries() / kept.length;
+    long entries = 0;
+    int length = 0;
+    int row = from;
+    for (; row < to && entries < mostKept; row++, entries += length) {
+      if (row > from && rows.repeatsPattern(row)) {
+        rows.writeRepeated(row, kept[range].reserve(entries + length), entries, length);
+      } else {
+        length = rows.compute(row);
+        rows.write(kept[range].reserve(entries + length), entries);
+      }
+      builder.setLength(row, length);
+    }
+    firstCounted[range] = row;
+    for (; row < to; row++) {
+      length = row > from && rows.repeatsPattern(row) ? length : rows.length(row);
+      builder.setLength(row, length);
+      entries += length;
+      if (entries > ENTRIES_BETWEEN_CHECKS) {
+        requireRoom(counted.addAndGet(entries));
+        entries = 0;
+      }
+    }
+    requireRoom(counted.addAndGet(entries));
+  }
+
+  private void fill(int from, int to, int range, RowMultiplier rows, CsrCells c) {
+    kept[range].copyTo(c, c.rowStart(from), c.rowStart(firstCounted[range]) - c.rowStart(from));
+    for (int row = firstCounted[range]; row < to; row++) {
+      if (row > from && rows.repeatsPattern(row)) {
+        rows.writeRepeated(row, c, c.rowStart(row), c.rowLength(row));
+      } else {
+        rows.compute(row);
+        rows.write(c, c.rowStart(row));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    Arrays.stream(kept).forEach(EntryBuffer::close);
+  }
+}

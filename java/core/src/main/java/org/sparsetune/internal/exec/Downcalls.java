@@ -1,0 +1,45 @@
+package org.sparsetune.internal.exec;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import org.sparsetune.internal.bindings.Abi;
+
+/**
+ * Critical handles, made from jextract's descriptors. They reach arrays on the heap without a copy
+ * but hold up garbage collection, so callers keep each call short.
+ */
+final class Downcalls {
+  static final MethodHandle TASK =
+      critical(Abi.st_run_task$address(), Abi.st_run_task$descriptor());
+
+  /** Linked on first use, which must follow the loading of the OpenMP library. */
+  static final class OnOpenMp {
+    static final MethodHandle TEAM =
+        critical(Abi.st_run_team$address(), Abi.st_run_team$descriptor());
+
+    private OnOpenMp() {}
+  }
+
+  /** Linked on first use, since most programs never need it. */
+  static final class Interleaved {
+    static final MethodHandle ROWS =
+        critical(Abi.st_run_many$address(), Abi.st_run_many$descriptor());
+
+    private Interleaved() {}
+  }
+
+  private Downcalls() {}
+
+  private static MethodHandle critical(MemorySegment address, FunctionDescriptor descriptor) {
+    return Linker.nativeLinker().downcallHandle(address, descriptor, Linker.Option.critical(true));
+  }
+
+  static RuntimeException unchecked(Throwable e) {
+    if (e instanceof Error error) {
+      throw error;
+    }
+    return e instanceof RuntimeException exception ? exception : new IllegalStateException(e);
+  }
+}

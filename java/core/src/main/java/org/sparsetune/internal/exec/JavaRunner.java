@@ -1,0 +1,102 @@
+package org.sparsetune.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.VectorView;
+import org.sparsetune.internal.format.TaskList;
+import org.sparsetune.internal.format.tile.Task;
+import org.sparsetune.internal.format.tile.Tile;
+import org.sparsetune.internal.runtime.Workers;
+
+/** Runs tasks on the Java kernels, with an epilogue like that of {@code epilogue.h}. */
+final class JavaRunner extends TaskRunner {
+  private static final double[] NONE = {};
+
+  private final JavaTile[][] tasks;
+  private final double[] work;
+  private double[][] sums = {};
+
+  private double[] x = NONE;
+  private double[] y = NONE;
+  private double[] b = NONE;
+  private double[] d = NONE;
+  private int xOffset;
+  private int yOffset;
+
+  JavaRunner(JavaTile[][] tasks, TaskList list) {
+    super(list);
+    this.tasks = tasks;
+    work = new double[list.workLength()];
+  }
+
+  @Override
+  boolean takes(VectorView vector) {
+    return vector.doubles() != null && vector.isContiguous();
+  }
+
+  @Override
+  void allocate(VectorView view, int length) {
+    view.wrap(new double[length]);
+  }
+
+  @Override
+  void bind(Operands operands) {
+    x = requireNonNull(operands.x().doubles());
+    y = requireNonNull(operands.y().doubles());
+    b = epilogue.readsB() ? requireNonNull(operands.b().doubles()) : y;
+    d = epilogue == Epilogue.RELAX ? requireNonNull(operands.d().doubles()) : NONE;
+    xOffset = operands.x().offset();
+    yOffset = operands.y().offset();
+    if (!writesSums() && sums.length == 0) {
+      sums = new double[Workers.members(list.threads())][list.mostTaskRows()];
+    }
+  }
+
+  @Override
+  void unbind() {
+    x = NONE;
+    y = NONE;
+    b = NONE;
+    d = NONE;
+  }
+
+  @Override
+  double work(int position) {
+    return work[position];
+  }
+
+  @Override
+  double runTask(int number, int member) {
+    Task task = list.tasks().get(number);
+    if (task.toWork()) {
+      runTiles(number, work, task.row());
+      return 0;
+    }
+    int first = yOffset + task.row();
+    if (writesSums()) {
+      runTiles(number, y, first);
+    } else {
+      runTiles(number, sums[member], 0);
+      combine(sums[member], first, task.rows());
+    }
+    return epilogue == Epilogue.DOT ? Passes.dot(x, y, first, first + task.rows()) : 0;
+  }
+
+  private void runTiles(int task, double[] out, int outOffset) {
+    for (JavaTile tile : tasks[task]) {
+      boolean fromWork = tile.has(Tile.FROM_WORK);
+      int from = (fromWork ? 0 : xOffset) + tile.column();
+      tile.kernel().run(tile, fromWork ? work : x, from, out, outOffset + tile.row());
+    }
+  }
+
+  /** Only {@link Epilogue#SCALE_AND_ADD} has vectors that start at offsets. */
+  private void combine(double[] plain, int first, int rows) {
+    boolean relaxes = epilogue == Epilogue.RELAX;
+    for (int i = first; i < first + rows; i++) {
+      double result = beta == 0 ? alpha * plain[i - first] : alpha * plain[i - first] + beta * b[i];
+      y[i] = relaxes ? x[i] + d[i] * result : result;
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package org.sparsetune.internal.exec;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.dense.VectorView;
+import org.sparsetune.internal.dense.ViewPasses;
+import org.sparsetune.internal.format.TaskList;
+import org.sparsetune.internal.format.csr.InPlaceStrategy;
+import org.sparsetune.internal.format.survey.Sample;
+import org.sparsetune.internal.format.survey.Scatter;
+import org.sparsetune.internal.format.tile.Partition;
+import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.runtime.Caches;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.OffHeap;
+import org.sparsetune.internal.runtime.PrefetchProbe;
+import org.sparsetune.internal.runtime.Workers;
+
+/**
+ * Multiplies several interleaved vectors at once, on the matrix's own arrays. One load brings an
+ * entry of every vector, so there is no gather for a layout to save. Each row is summed from left
+ * to right, with no fused multiply-add. One multiply runs at a time.
+ */
+final class ManyVectors implements AutoCloseable {
+  /** In entries times vectors. It is short enough not to hold up a garbage collection. */
+  private static final int TASK_WORK = 1 << 20;
+
+  private static final int MOST_CRITICAL_WORK = 16 * TASK_WORK;
+  private static final int LEAST_TASK_ENTRIES = 1024;
+  private static final int LEAST_WORK_PER_THREAD = 16_000;
+  private static final double LEAST_SCATTER = 0.05;
+
+  private final Csr matrix;
+  private final TaskList list;
+  private final Precision precision;
+  private final @Nullable Isa isa;
+
+  /** Whether several vectors at once are read at random from beyond the near caches. */
+  private final boolean scattered;
+
+  /** Whether the matrix comes from memory, and is most of what does. */
+  private final boolean streamed;
+
+  /** The last multiply's aligned copy of x, since fresh pages cost more than the copying. */
+  private final OffHeap alignedBlock = OffHeap.allocate(0);
+
+  private final VectorView aligned = new VectorView("x");
+
+  ManyVectors(EncodedMatrix encoded) {
+    matrix = encoded.matrix();
+    list = encoded.tasks();
+    precision = list.recipe().target().precision();
+    isa =
+        encoded.kernels() instanceof NativeKernels(Isa set, Precision kernels)
+                && kernels == precision
+            ? set
+            : null;
+    Caches caches = Caches.current();
+    long reach = caches.l2Bytes() / 4 / caches.lineBytes();
+    scattered = Scatter.share(new Sample(matrix, list.threads()), reach) >= LEAST_SCATTER;
+    streamed =
+        matrix.nonzeros() >= 16L * matrix.rows()
+            && 12 * matrix.nonzeros() > caches.usableBytes() / 2;
+  }
+
+  /** Returns whether this beats multiplying one vector after the other in the tuned format. */
+  boolean isFaster(int count) {
+    if (System.getProperty("many") != null) return Boolean.getBoolean("many");
+    return count > 1;
+  }
+
+  /** Trusts the lengths. */
+  void multiply(int count, VectorView x, VectorView y, ViewPasses passes) {
+    long work = (matrix.nonzeros() + matrix.rows()) * count;
+    int threads = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, list.threads());
+    int[] first =
+        Partition.cut(
+            matrix.rows(),
+            row -> matrix.rowStart(row) + (long) Target.ROW_WORK * row,
+            Math.max(LEAST_TASK_ENTRIES, TASK_WORK / count),
+            threads,
+            1,
+            0);
+    long xBytes = x.length() * precision.bytes();
+    int ahead =
+        isa == null || !scattered || xBytes <= Caches.current().l2Bytes()
+            ? 0
+            : PrefetchProbe.distanceFor(xBytes);
+    MemorySegment source = isWorthAligning(count, xBytes) ? align(x, passes) : x.whole();
+    Workers.run(
+        (task, _) -> {
+          int from = first[task];
+          int to = first[task + 1];
+          long entries = matrix.rowStart(to) - matrix.rowStart(from);
+          if (isa == null || entries * count > MOST_CRITICAL_WORK) {
+            multiplyInJava(from, to, count, x, y);
+          } else if (from < to) {
+            multiplyInC(isa, from, to, count, ahead, source, y.whole());
+          }
+        },
+        0,
+        first.length - 1,
+        threads);
+  }
+
+  /**
+   * An array starts anywhere in a cache line, so that most loads from it touch two. A copy pays if
+   * its lines are read often, or from memory.
+   */
+  private boolean isWorthAligning(int count, long xBytes) {
+    boolean missesCache = scattered && xBytes > Caches.current().usableBytes() / 2;
+    return isa != null
+        && count % 4 == 0
+        && (scattered || streamed)
+        && matrix.nonzeros() >= matrix.cols() * (missesCache ? 3L : 32L);
+  }
+
+  private MemorySegment align(VectorView x, ViewPasses passes) {
+    long bytes = x.length() * precision.bytes();
+    if (alignedBlock.bytes() < bytes) {
+      alignedBlock.resize(0);
+      alignedBlock.resize(bytes);
+    }
+    passes.copy(x, aligned.wrap(alignedBlock.segment().asSlice(0, bytes), precision));
+    return aligned.whole();
+  }
+
+  private void multiplyInC(
+      Isa set, int from, int to, int count, int ahead, MemorySegment x, MemorySegment y) {
+    MemorySegment view = MemorySegment.ofArray(InPlaceStrategy.addresses(matrix, 0));
+    try {
+      Downcalls.Interleaved.ROWS.invokeExact(
+          set.code(),
+          precision.code(),
+          view,
+          from,
+          to,
+          count,
+          ahead,
+          Boolean.compare(streamed, false),
+          x,
+          y);
+    } catch (Throwable e) {
+      throw Downcalls.unchecked(e);
+    }
+  }
+
+  private void multiplyInJava(int from, int to, int count, VectorView x, VectorView y) {
+    CsrView rows = matrix.view();
+    double[] doubles = x.doubles();
+    double[] sums = new double[count];
+    for (int row = from; row < to; row++) {
+      Arrays.fill(sums, 0);
+      for (long k = rows.rowStart(row), end = rows.rowStart(row + 1); k < end; k++) {
+        double value = precision.round(rows.value(k));
+        int first = rows.column(k) * count;
+        for (int v = 0; v < count; v++) {
+          sums[v] += value * (doubles != null ? doubles[first + v] : x.get(first + v));
+        }
+      }
+      for (int v = 0; v < count; v++) {
+        y.set(row * count + v, sums[v]);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    alignedBlock.close();
+  }
+}

@@ -1,0 +1,98 @@
+package org.sparsetune.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.sparsetune.internal.dense.VectorView;
+
+/**
+ * Checks the vectors of a multiply. The kernels trust them.
+ *
+ * @param matrix what errors call the matrix
+ */
+record OperandChecks(int rows, int cols, String matrix) {
+  void check(Operands operands, Epilogue epilogue) {
+    if (rows != cols && (epilogue == Epilogue.DOT || epilogue == Epilogue.RELAX)) {
+      throw new IllegalArgumentException(
+          "%s needs a square matrix, but this is %d x %d"
+              .formatted(epilogue == Epilogue.DOT ? "multiplyDot" : "relax", rows, cols));
+    }
+    checkLength(operands.x(), cols, "columns");
+    checkLength(operands.y(), rows, "rows");
+    if (epilogue.readsB()) {
+      checkLength(operands.b(), rows, "rows");
+    }
+    if (epilogue == Epilogue.RELAX) {
+      checkLength(operands.d(), rows, "rows");
+      checkApart(operands.d(), operands.y());
+    }
+    MemorySegment y = operands.y().segment();
+    if (y != null && y.isReadOnly()) {
+      throw new IllegalArgumentException("y is read-only");
+    }
+    checkApart(operands.x(), operands.y());
+  }
+
+  private void checkLength(VectorView vector, int needed, String unit) {
+    if (vector.length() != needed) {
+      throw new IllegalArgumentException(
+          "%s has %d entries, but %s has %d %s"
+              .formatted(vector.name(), vector.length(), matrix, needed, unit));
+    }
+  }
+
+  private static void checkApart(VectorView input, VectorView y) {
+    if (input.overlaps(y)) {
+      throw overlap(input.name());
+    }
+  }
+
+  private static IllegalArgumentException overlap(String input) {
+    return new IllegalArgumentException(
+        input + " and y overlap; the result needs a vector of its own");
+  }
+
+  /** Narrows views of whole arrays to the vectors that start at offsets. */
+  void select(Operands operands, int xOffset, int yOffset) {
+    select(operands.x(), xOffset, cols, "columns");
+    select(operands.y(), yOffset, rows, "rows");
+  }
+
+  private void select(VectorView array, int offset, int needed, String unit) {
+    if (offset < 0 || needed > array.length() - offset) {
+      throw new IllegalArgumentException(
+          "%s has %d entries and its offset is %d, but %s has %d %s"
+              .formatted(array.name(), array.length(), offset, matrix, needed, unit));
+    }
+    array.select(offset, 1, needed);
+  }
+
+  void checkInterleaved(Operands operands, int count) {
+    long xLength = operands.x().length();
+    long yLength = operands.y().length();
+    if (count < 1 || xLength != (long) count * cols || yLength != (long) count * rows) {
+      throw new IllegalArgumentException(
+          "x has %d entries and y has %d, which are not %d vectors for a %d x %d matrix"
+              .formatted(xLength, yLength, count, rows, cols));
+    }
+    checkApart(operands.x(), operands.y());
+  }
+
+  /** Checks that there is an array of its own in y for each array in x. */
+  <T> void checkPairs(T[] x, T[] y) {
+    if (requireNonNull(x, "x").length != requireNonNull(y, "y").length) {
+      throw new IllegalArgumentException(
+          "x has %d vectors, but y has %d".formatted(x.length, y.length));
+    }
+    Set<T> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Collections.addAll(seen, x);
+    for (T result : y) {
+      if (!seen.add(requireNonNull(result, "y")) && rows > 0) {
+        throw overlap("x");
+      }
+    }
+  }
+}

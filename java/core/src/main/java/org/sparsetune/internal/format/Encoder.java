@@ -1,0 +1,182 @@
+package org.sparsetune.internal.format;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.slices.PanelEncoder;
+import org.sparsetune.internal.format.tile.PanelTally;
+import org.sparsetune.internal.format.tile.Partition;
+import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.SplitRows;
+import org.sparsetune.internal.format.tile.Strategy;
+import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.format.tile.Task;
+import org.sparsetune.internal.format.tile.TaskBuilder;
+import org.sparsetune.internal.format.tile.TileSink;
+import org.sparsetune.internal.format.tile.TileStore;
+import org.sparsetune.internal.format.tile.ValueMap;
+import org.sparsetune.internal.format.tile.WorkBuffer;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Workers;
+
+/** Cuts a matrix into tasks, and encodes them in parallel under one recipe. */
+public final class Encoder {
+  /** The entries that the caller gets through while a worker hears of a job and reports back. */
+  private static final int CALLERS_HEAD_START = 2200;
+
+  /** A bound on the heap that one thread's panels and waiting tiles take. */
+  private static final long HEAP_BYTES_PER_THREAD = 24 << 20;
+
+  private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows, PanelEncoder pieces) {}
+
+  /** A task, and where in the list it belongs, from 0 to 1. */
+  private record Pending(double place, Function<Encoders, Task> encode) {}
+
+  private final Csr matrix;
+  private final Recipe recipe;
+  private final TileSink sink;
+  private final WorkBuffer work = new WorkBuffer();
+  private final SplitRows splitRows;
+  private final Function<TaskBuilder, Strategy.RangeEncoder> rowEncoders;
+  private final List<Pending> pending = new ArrayList<>();
+  private final @Nullable Encoders[] encoders;
+
+  private Encoder(Csr matrix, Recipe recipe, TileSink sink) {
+    this.matrix = matrix;
+    this.recipe = recipe;
+    this.sink = sink;
+    splitRows = new SplitRows(matrix, recipe.target(), longestWholeRow(matrix, recipe), work);
+    rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
+    long affordable = Runtime.getRuntime().maxMemory() / 2 / HEAP_BYTES_PER_THREAD;
+    encoders = new Encoders[Math.clamp(affordable, 1, Workers.members(recipe.threads()))];
+  }
+
+  /**
+   * Encodes a matrix into a store.
+   *
+   * @param map if given, it learns what is needed to put new values in the same encoding
+   */
+  public static TaskList encode(
+      Csr matrix, Recipe recipe, TileStore store, @Nullable ValueMap map) {
+    return new Encoder(matrix, recipe, new TileSink(store, map)).encodeAll();
+  }
+
+  private static long longestWholeRow(Csr matrix, Recipe recipe) {
+    if (recipe.target().ordered()) {
+      return Long.MAX_VALUE;
+    }
+    return recipe.strategy().isPlainCsr()
+        ? Target.CRITICAL_ENTRIES
+        : SplitRows.longestForBalance(matrix, recipe.target());
+  }
+
+  private TaskList encodeAll() {
+    addRowTasks();
+    addPieceTasks();
+    // Each thread's share of the list then has as much of one kind as of the other.
+    pending.sort(Comparator.comparingDouble(Pending::place));
+
+    // Tasks are dealt as for a multiply, so a thread first touches the streams that it will read.
+    Task[] main = new Task[pending.size()];
+    Workers.run(
+        (t, member) -> main[t] = pending.get(t).encode().apply(encodersOf(member)),
+        0,
+        main.length,
+        encoders.length);
+    List<Task> tasks = work.firstPhase(encodersOf(0).builder());
+    int mainStart = tasks.size();
+    Collections.addAll(tasks, main);
+    return new TaskList(
+        matrix.rows(),
+        matrix.cols(),
+        recipe,
+        List.copyOf(tasks),
+        mainStart,
+        work.length(),
+        splitRows,
+        sink.finish(),
+        panels(),
+        recipe.target().ordered() && SplitRows.anyLonger(matrix, Target.CRITICAL_ENTRIES));
+  }
+
+  private Encoders encodersOf(int member) {
+    Encoders own = encoders[member];
+    if (own == null) {
+      TaskBuilder builder = new TaskBuilder(matrix, recipe, splitRows, sink);
+      own = new Encoders(builder, rowEncoders.apply(builder), new PanelEncoder(builder));
+      encoders[member] = own;
+    }
+    return own;
+  }
+
+  private void addRowTasks() {
+    Strategy strategy = recipe.strategy();
+    // The published baseline counts entries alone, which would not bound a task of empty rows.
+    boolean countsRows =
+        !strategy.isPlainCsr()
+            || matrix.nonzeros() < matrix.rows()
+            || matrix.rows() > 16 * Target.CRITICAL_ENTRIES;
+    long rowWork = countsRows ? Target.ROW_WORK : 0;
+    int[] first =
+        Partition.cut(
+            matrix.rows(),
+            row -> matrix.rowStart(row) - splitRows.entriesBefore(row) + rowWork * row,
+            strategy.taskEntries(recipe.target()),
+            recipe.threads(),
+            strategy.rowAlignment(),
+            strategy.isPlainCsr() ? 0 : CALLERS_HEAD_START);
+    for (int t = 0; t + 1 < first.length; t++) {
+      addRowTask(first[t], first[t + 1], (t + 0.5) / (first.length - 1));
+    }
+  }
+
+  private void addRowTask(int from, int to, double place) {
+    int alignment = recipe.strategy().rowAlignment();
+    // Sources are ints, and split rows can put a task's own entries further apart than that.
+    if (matrix.rowStart(to) - matrix.rowStart(from) > Integer.MAX_VALUE && to - from > alignment) {
+      int middle = from + Math.ceilDiv(to - from, alignment) / 2 * alignment;
+      addRowTask(from, middle, place);
+      addRowTask(middle, to, place);
+      return;
+    }
+    pending.add(
+        new Pending(
+            place,
+            with -> {
+              with.builder().begin(from);
+              with.rows().encode(from, to);
+              return with.builder().end(from, to - from, false);
+            }));
+  }
+
+  private void addPieceTasks() {
+    for (SplitRows.Group group : splitRows.groups()) {
+      for (int p = 0; p < group.pieces(); p++) {
+        int piece = p;
+        pending.add(
+            new Pending(
+                (p + 0.5) / group.pieces(),
+                with -> {
+                  with.builder().begin(splitRows.row(group.first()));
+                  with.pieces().encode(splitRows.readPieces(matrix, group, piece));
+                  int slot = group.slot() + piece * group.stride();
+                  return with.builder().end(slot, group.count(), true);
+                }));
+      }
+    }
+  }
+
+  private List<PanelTally> panels() {
+    List<PanelTally> panels = new ArrayList<>();
+    for (Encoders own : encoders) {
+      if (own != null) {
+        panels.addAll(own.builder().tallies());
+      }
+    }
+    panels.sort(Comparator.comparingInt(PanelTally::firstRow));
+    return List.copyOf(panels);
+  }
+}

@@ -1,0 +1,89 @@
+package org.sparsetune.internal.format.blocks;
+
+import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.format.tile.Streams;
+
+/** Finds the aligned square blocks of a block row in which every entry is stored. */
+final class FullBlocks {
+  private final int side;
+  private final int[] next;
+  private int[] column = new int[16];
+
+  /** For each block, where each of its rows starts among the entries. */
+  private int[] position = new int[64];
+
+  private int count;
+
+  FullBlocks(int side) {
+    this.side = side;
+    next = new int[side];
+  }
+
+  /** Searches the {@code side} rows from {@code r}. */
+  void find(Entries rows, int r) {
+    if (column.length < rows.length(r)) {
+      column = new int[rows.length(r)];
+      position = new int[rows.length(r) * side];
+    }
+    count = 0;
+    System.arraycopy(rows.start, r, next, 0, side);
+    for (int k = rows.start[r]; k + side <= rows.start[r + 1]; ) {
+      int first = rows.column[k];
+      if (first % side == 0 && isFull(rows, r, first)) {
+        System.arraycopy(next, 0, position, count * side, side);
+        column[count++] = first;
+        k += side;
+      } else {
+        k++;
+      }
+    }
+  }
+
+  private boolean isFull(Entries rows, int r, int first) {
+    for (int i = 0; i < side; i++) {
+      int end = rows.start[r + i + 1];
+      int k = next[i];
+      while (k < end && rows.column[k] < first) {
+        k++;
+      }
+      next[i] = k;
+      if (k + side > end || rows.column[k + side - 1] != first + side - 1) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  int count() {
+    return count;
+  }
+
+  int column(int block) {
+    return column[block];
+  }
+
+  void copySources(Entries rows, int block, Streams to) {
+    for (int i = 0; i < side; i++) {
+      for (int j = 0; j < side; j++) {
+        to.sources[to.slots++] = rows.source[position[block * side + i] + j];
+      }
+    }
+  }
+
+  /** Appends the rows last searched, without the entries of their full blocks. */
+  void copyOtherEntries(Entries rows, int r, Entries to) {
+    for (int i = 0; i < side; i++) {
+      if (rows.length(r + i) > count * side) {
+        for (int k = rows.start[r + i], block = 0; k < rows.start[r + i + 1]; ) {
+          if (block < count && k == position[block * side + i]) {
+            k += side;
+            block++;
+          } else {
+            to.add(rows.column[k], rows.source[k++]);
+          }
+        }
+      }
+      to.endRow(rows.row[r + i]);
+    }
+  }
+}

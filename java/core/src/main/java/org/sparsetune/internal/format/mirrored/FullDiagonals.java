@@ -1,0 +1,54 @@
+package org.sparsetune.internal.format.mirrored;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.sparsetune.internal.format.survey.Feature;
+import org.sparsetune.internal.format.survey.Sample;
+import org.sparsetune.internal.format.tile.Entries;
+
+/** Finds the lower diagonals that most rows have. The feature is their share, with their twins. */
+enum FullDiagonals implements Feature {
+  FULL_DIAGONALS;
+
+  private static final int MOST_DIAGONALS = 64;
+  private static final double LEAST_SHARE_OF_ROWS = 0.6;
+
+  /** The diagonals' distances from the main one, descending. */
+  record Found(List<Integer> distances, double share) {}
+
+  @Override
+  public double measure(Sample sample) {
+    return find(sample).share();
+  }
+
+  static Found find(Sample sample) {
+    int[] distances = new int[sample.entries()];
+    int count = 0;
+    int rows = 0;
+    for (Entries stretch : sample.stretches()) {
+      rows += stretch.rows;
+      for (int r = 0; r < stretch.rows; r++) {
+        for (int k = stretch.start[r]; k < stretch.start[r + 1]; k++) {
+          if (stretch.column[k] < stretch.row[r]) {
+            distances[count++] = stretch.row[r] - stretch.column[k];
+          }
+        }
+      }
+    }
+    Arrays.sort(distances, 0, count);
+    List<Integer> full = new ArrayList<>();
+    long covered = 0;
+    for (int end = count, start; end > 0 && full.size() < MOST_DIAGONALS; end = start) {
+      start = end - 1;
+      while (start > 0 && distances[start - 1] == distances[start]) {
+        start--;
+      }
+      if (end - start >= LEAST_SHARE_OF_ROWS * rows) {
+        full.add(distances[start]);
+        covered += 2L * (end - start);
+      }
+    }
+    return new Found(List.copyOf(full), sample.share(covered));
+  }
+}

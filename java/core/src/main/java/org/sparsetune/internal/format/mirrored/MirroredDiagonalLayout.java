@@ -1,0 +1,8 @@
+package org.sparsetune.internal.format.mirrored;
+
+import org.sparsetune.internal.format.tile.Layout;
+
+/** The layout of diagonals that are used both ways. */
+enum MirroredDiagonalLayout implements Layout {
+  MIRRORED_DIAGONALS
+}

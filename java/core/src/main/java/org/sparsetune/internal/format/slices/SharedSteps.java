@@ -1,0 +1,147 @@
+package org.sparsetune.internal.format.slices;
+
+import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.format.tile.Streams;
+import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.format.tile.Tile;
+
+/**
+ * Lines up the entries of eight consecutive rows by diagonal or by column, and prices the result.
+ */
+final class SharedSteps {
+  private static final int NONE = Integer.MAX_VALUE;
+
+  private final int slope;
+  private final int[] next = new int[Tile.HEIGHT];
+  private final int[] end = new int[Tile.HEIGHT];
+  private final int[] head = new int[Tile.HEIGHT];
+  private int[] key = new int[64];
+
+  /** For each step, a bit for each lane that has an entry. */
+  private int[] lanes = new int[64];
+
+  private int steps;
+  private int columnLimit;
+
+  /** Steps with fewer entries than this are left to the gathers. */
+  private int leastLanes;
+
+  /**
+   * Creates the search for one layout.
+   *
+   * @param slope how far the column moves from one lane to the next
+   */
+  SharedSteps(int slope) {
+    this.slope = slope;
+  }
+
+  /**
+   * Lines up the rows from {@code r}, and returns the cost of the best way to store them so.
+   *
+   * @param columns one past the last column that a step may read
+   */
+  double price(Entries panel, int r, int columns, Target target) {
+    columnLimit = columns;
+    merge(panel, r);
+    double step = Costs.sharedStep(target, slope > 0);
+    double all = price(1, step, target);
+    int breakEven = (int) Math.ceil(step);
+    double full = price(breakEven, step, target);
+    leastLanes = all <= full ? 1 : breakEven;
+    return Math.min(all, full);
+  }
+
+  private double price(int least, double step, Target target) {
+    int kept = 0;
+    int keptEntries = 0;
+    int leftEntries = 0;
+    int leftLanes = 0;
+    for (int s = 0; s < steps; s++) {
+      if (keeps(s, least)) {
+        kept++;
+        keptEntries += Integer.bitCount(lanes[s]);
+      } else {
+        leftEntries += Integer.bitCount(lanes[s]);
+        leftLanes |= lanes[s];
+      }
+    }
+    boolean tooEmpty = keptEntries < Costs.leastFill(target) * kept * Tile.HEIGHT;
+    return kept == 0 || tooEmpty || (target.ordered() && leftEntries > 0)
+        ? Double.POSITIVE_INFINITY
+        : (kept + 1) * step + leftEntries + Integer.bitCount(leftLanes) * Costs.ADDED_ROW;
+  }
+
+  private boolean keeps(int s, int least) {
+    return Integer.bitCount(lanes[s]) >= least
+        && key[s] >= 0
+        && key[s] < columnLimit - slope * (Tile.HEIGHT - 1);
+  }
+
+  private void merge(Entries panel, int r) {
+    int entries = panel.start[r + Tile.HEIGHT] - panel.start[r];
+    if (key.length < entries) {
+      key = new int[2 * entries];
+      lanes = new int[2 * entries];
+    }
+    int[] column = panel.column;
+    int least = NONE;
+    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
+      next[lane] = panel.start[r + lane];
+      end[lane] = panel.start[r + lane + 1];
+      head[lane] = next[lane] < end[lane] ? column[next[lane]] - slope * lane : NONE;
+      least = Math.min(least, head[lane]);
+    }
+    for (steps = 0; least != NONE; steps++) {
+      int present = 0;
+      int following = NONE;
+      for (int lane = 0; lane < Tile.HEIGHT; lane++) {
+        if (head[lane] == least) {
+          present |= 1 << lane;
+          head[lane] = ++next[lane] < end[lane] ? column[next[lane]] - slope * lane : NONE;
+        }
+        following = Math.min(following, head[lane]);
+      }
+      key[steps] = least;
+      lanes[steps] = present;
+      least = following;
+    }
+  }
+
+  /** Writes the rows last priced as one slice, and their other entries to {@code remainder}. */
+  void write(Entries panel, int r, SliceWriter writer, Entries remainder) {
+    int kept = 0;
+    int keptEntries = 0;
+    for (int s = 0; s < steps; s++) {
+      if (keeps(s, leastLanes)) {
+        kept++;
+        keptEntries += Integer.bitCount(lanes[s]);
+      } else {
+        lanes[s] = ~lanes[s]; // a negative set marks the step as left out
+      }
+    }
+    int first = writer.begin(kept, keptEntries);
+    Streams streams = writer.streams;
+    streams.addIndex(panel.row[r]);
+    for (int s = 0; s < steps; s++) {
+      if (lanes[s] > 0) {
+        streams.addIndex(key[s]);
+      }
+    }
+    remainder.reserve(panel.start[r + Tile.HEIGHT] - panel.start[r] - keptEntries);
+    int[] sources = streams.sources;
+    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
+      int k = panel.start[r + lane];
+      for (int s = 0, at = first + lane; s < steps; s++) {
+        if (lanes[s] > 0) {
+          if (((lanes[s] >> lane) & 1) != 0) {
+            sources[at] = panel.source[k++];
+          }
+          at += Tile.HEIGHT;
+        } else if (((~lanes[s] >> lane) & 1) != 0) {
+          remainder.add(panel.column[k], panel.source[k++]);
+        }
+      }
+      remainder.endRowIfAny(panel.row[r + lane]);
+    }
+  }
+}

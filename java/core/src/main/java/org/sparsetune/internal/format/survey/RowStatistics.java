@@ -1,0 +1,115 @@
+package org.sparsetune.internal.format.survey;
+
+import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Caches;
+
+/** The statistics over rows from which the published features come. An empty row counts as 0. */
+public final class RowStatistics {
+  private final int lineEntries = Caches.current().lineBytes() / Double.BYTES;
+  private final Moments length = new Moments();
+  private final Moments bandwidth = new Moments();
+  private final Moments dispersion = new Moments();
+  private double clustering;
+  private long misses;
+
+  private RowStatistics() {}
+
+  /** Reads all rows. */
+  public static RowStatistics of(Csr matrix) {
+    RowStatistics statistics = new RowStatistics();
+    int[] columns = new int[0];
+    for (int row = 0; row < matrix.rows(); row++) {
+      int length = matrix.view().rowLength(row);
+      columns = columns.length < length ? new int[length] : columns;
+      matrix.view().readColumns(matrix.rowStart(row), columns, 0, length);
+      statistics.addRow(columns, 0, length);
+    }
+    return statistics;
+  }
+
+  static RowStatistics estimate(Sample sample) {
+    RowStatistics statistics = new RowStatistics();
+    for (Entries stretch : sample.stretches()) {
+      for (int r = 0; r < stretch.rows; r++) {
+        statistics.addRow(stretch.column, stretch.start[r], stretch.length(r));
+      }
+    }
+    return statistics;
+  }
+
+  /** Returns the bytes of the matrix as CSR, with x and y. */
+  public static long workingSet(Csr matrix) {
+    return 12 * matrix.nonzeros() + 16L * matrix.rows() + 8L * matrix.cols();
+  }
+
+  private void addRow(int[] columns, int start, int entries) {
+    int runs = 1;
+    for (int k = start + 1; k < start + entries; k++) {
+      runs += columns[k] - columns[k - 1] > 1 ? 1 : 0;
+      misses += columns[k] - columns[k - 1] > lineEntries ? 1 : 0;
+    }
+    int width = entries == 0 ? 0 : columns[start + entries - 1] - columns[start];
+    length.add(entries);
+    bandwidth.add(width);
+    dispersion.add((double) entries / Math.max(1, width));
+    clustering += entries == 0 ? 0 : (double) runs / entries;
+  }
+
+  public Moments length() {
+    return length;
+  }
+
+  /** A row's bandwidth is the distance from its first column to its last. */
+  public Moments bandwidth() {
+    return bandwidth;
+  }
+
+  /** A row's dispersion is its length over its bandwidth. */
+  public Moments dispersion() {
+    return dispersion;
+  }
+
+  /** Returns the mean of a row's runs of consecutive columns over its length. */
+  public double clustering() {
+    return clustering / Math.max(1, length.count);
+  }
+
+  /** Returns the mean count in a row of entries over a cache line from the one before. */
+  public double missRatio() {
+    return (double) misses / Math.max(1, length.count);
+  }
+
+  /** Welford's running mean and deviation, of values that are not negative. */
+  public static final class Moments {
+    private int count;
+    private double least;
+    private double most;
+    private double mean;
+    private double squares;
+
+    void add(double value) {
+      least = count == 0 ? value : Math.min(least, value);
+      most = Math.max(most, value);
+      double step = value - mean;
+      mean += step / ++count;
+      squares += step * (value - mean);
+    }
+
+    public double least() {
+      return least;
+    }
+
+    public double most() {
+      return most;
+    }
+
+    public double mean() {
+      return mean;
+    }
+
+    public double deviation() {
+      return count == 0 ? 0 : Math.sqrt(squares / count);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package org.sparsetune.internal.format.survey;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Rows;
+
+/**
+ * Stretches of consecutive rows from all over a matrix: the same ones on every run. Each feature is
+ * worked out from them when it is first asked for.
+ */
+public final class Sample implements Facts {
+  /** Where in its interval a probe falls: the golden section, which no regular grid repeats. */
+  public static final double OFFSET = 0.381;
+
+  /** Every block side and the slice height divide it. */
+  private static final int ALIGNMENT = 24;
+
+  private static final int MOST_STRETCHES = 24;
+  private static final int STRETCH_ENTRIES = 2048;
+
+  /** The sample takes about one entry in this many. */
+  private static final int THINNING = 16;
+
+  private final Csr matrix;
+  private final int threads;
+  private final List<Entries> stretches = new ArrayList<>();
+  private final int entries;
+  private final Map<Feature, Double> known = new HashMap<>();
+  private @Nullable RowStatistics rows;
+
+  /** Takes the number of threads that will multiply. */
+  public Sample(Csr matrix, int threads) {
+    this.matrix = matrix;
+    this.threads = threads;
+    long nonzeros = matrix.nonzeros();
+    int count = Math.clamp(nonzeros / THINNING / (STRETCH_ENTRIES / 8), 1, MOST_STRETCHES);
+    long size = Math.clamp(nonzeros / THINNING / count, 1, STRETCH_ENTRIES);
+    int total = 0;
+    for (int i = 0, end = 0; i < count && nonzeros > 0; i++) {
+      long position = (long) ((i + OFFSET) / count * nonzeros);
+      int row = Rows.firstReaching(position + 1, 0, matrix.rows(), matrix::rowStart) - 1;
+      int first = row / ALIGNMENT * ALIGNMENT;
+      if (first >= end) {
+        Entries stretch = read(first, size);
+        stretches.add(stretch);
+        total += stretch.size;
+        end = first + stretch.rows;
+      }
+    }
+    entries = total;
+  }
+
+  private Entries read(int first, long size) {
+    Entries stretch = new Entries();
+    int last = (int) Math.min(matrix.rows(), first + size * ALIGNMENT);
+    for (int row = first; row < last; row++) {
+      if (stretch.size >= size && (row - first) % (ALIGNMENT / 2) == 0) {
+        break;
+      }
+      long start = matrix.rowStart(row);
+      stretch.read(
+          matrix, start, Math.min(matrix.view().rowLength(row), STRETCH_ENTRIES / 2), start);
+      stretch.endRow(row);
+    }
+    return stretch;
+  }
+
+  @Override
+  public double get(Feature feature) {
+    Double value = known.get(feature);
+    if (value == null) {
+      value = feature.measure(this);
+      known.put(feature, value);
+    }
+    return value;
+  }
+
+  public Csr matrix() {
+    return matrix;
+  }
+
+  int threads() {
+    return threads;
+  }
+
+  /** Rows are numbered as in the matrix, and a very long one is cut short. Only columns count. */
+  public List<Entries> stretches() {
+    return stretches;
+  }
+
+  public int entries() {
+    return entries;
+  }
+
+  RowStatistics rows() {
+    if (rows == null) {
+      rows = RowStatistics.estimate(this);
+    }
+    return rows;
+  }
+
+  /** Returns which share of the sampled entries a count is. */
+  public double share(long count) {
+    return entries == 0 ? 0 : (double) count / entries;
+  }
+}

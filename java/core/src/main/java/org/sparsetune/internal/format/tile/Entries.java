@@ -1,0 +1,105 @@
+package org.sparsetune.internal.format.tile;
+
+import java.util.Arrays;
+import org.sparsetune.internal.matrix.Csr;
+
+/** Part of a matrix on the heap while it is encoded: some rows, each with some of its entries. */
+public final class Entries {
+  public int rows;
+
+  /** Each row's number in its task, ascending. */
+  public int[] row = new int[16];
+
+  public int[] start = new int[17];
+  public int[] column = new int[64];
+
+  /** Where each entry is in the matrix, as {@link Tile#sources} has it. */
+  public int[] source = new int[64];
+
+  /** Entries so far, including those of a row that has not ended. */
+  public int size;
+
+  public void clear() {
+    rows = 0;
+    size = 0;
+  }
+
+  public int length(int r) {
+    return start[r + 1] - start[r];
+  }
+
+  /** Returns whether the eight rows from {@code r} exist and follow each other in the matrix. */
+  public boolean isSlice(int r) {
+    return r + Tile.HEIGHT <= rows && row[r + Tile.HEIGHT - 1] - row[r] == Tile.HEIGHT - 1;
+  }
+
+  /** Makes room for more entries, which {@link #add} relies on. */
+  public void reserve(int more) {
+    if (size + more > column.length) {
+      int length = Math.max(size + more, column.length + column.length / 2);
+      column = Arrays.copyOf(column, length);
+      source = Arrays.copyOf(source, length);
+    }
+  }
+
+  public void add(int toColumn, int toSource) {
+    column[size] = toColumn;
+    source[size++] = toSource;
+  }
+
+  public void endRow(int number) {
+    endRowAt(number, size);
+  }
+
+  public void endRowAt(int number, int end) {
+    if (rows == row.length) {
+      row = Arrays.copyOf(row, 2 * rows);
+      start = Arrays.copyOf(start, 2 * rows + 1);
+    }
+    row[rows++] = number;
+    start[rows] = end;
+  }
+
+  public void endRowIfAny(int number) {
+    if (size > start[rows]) {
+      endRow(number);
+    }
+  }
+
+  public void copyEntries(int[] columns, int[] sources, int from, int count) {
+    reserve(count);
+    System.arraycopy(columns, from, column, size, count);
+    System.arraycopy(sources, from, source, size, count);
+    size += count;
+  }
+
+  public void copyRows(Entries other, int from, int to) {
+    int shift = size - other.start[from];
+    copyEntries(other.column, other.source, other.start[from], other.start[to] - other.start[from]);
+    for (int r = from; r < to; r++) {
+      endRowAt(other.row[r], other.start[r + 1] + shift);
+    }
+  }
+
+  /** Appends entries of the matrix, with sources that count from {@code base}. No row ends. */
+  public void read(Csr matrix, long position, int count, long base) {
+    reserve(count);
+    matrix.view().readColumns(position, column, size, count);
+    int[] sources = source;
+    int shift = count == 0 ? 0 : Math.toIntExact(position + count - base) - count - size;
+    for (int k = size, end = size + count; k < end; k++) {
+      sources[k] = k + shift;
+    }
+    size += count;
+  }
+
+  /** Appends the matrix's rows [from, to), numbered from {@code firstRow}. */
+  public void readRows(Csr matrix, int from, int to, int firstRow, long base) {
+    long first = matrix.rowStart(from);
+    long shift = size - first;
+    read(matrix, first, Math.toIntExact(matrix.rowStart(to) - first), base);
+    for (int r = from; r < to; r++) {
+      endRowAt(r - firstRow, (int) (matrix.rowStart(r + 1) + shift));
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package org.sparsetune.internal.format.tile;
+
+import static java.lang.foreign.ValueLayout.JAVA_CHAR;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.MemorySegment;
+import org.sparsetune.internal.dense.Precision;
+
+/** A tile with its values, in the narrowest codes that hold it exactly, as C reads it. */
+public final class PackedTile {
+  private final Tile tile;
+  private final IndexCode indexCode;
+  private final ValueCode valueCode;
+  private final Precision stored;
+
+  /** Takes the precision of the kernels that will run it. */
+  public PackedTile(Tile tile, ValueReader values, Precision kernels) {
+    this.tile = tile;
+    boolean overflows = tile.indexCode() == IndexCode.U16 && !fitsChar(tile.index());
+    indexCode = overflows ? IndexCode.I32 : tile.indexCode();
+    boolean narrows =
+        kernels == Precision.DOUBLE
+            && tile.valueCode() == ValueCode.PLAIN
+            && tile.has(Tile.MAY_NARROW)
+            && fitsFloat(tile.sources(), values);
+    valueCode = narrows ? ValueCode.F32 : tile.valueCode();
+    stored = narrows ? Precision.FLOAT : kernels;
+  }
+
+  private static boolean fitsChar(int[] index) {
+    int bits = 0;
+    for (int value : index) {
+      bits |= value;
+    }
+    return bits >>> Character.SIZE == 0;
+  }
+
+  private static boolean fitsFloat(int[] sources, ValueReader values) {
+    for (int source : sources) {
+      double value = values.at(source);
+      // Subnormal floats are slow to widen on some CPUs.
+      if ((float) value != value || (value != 0 && Math.abs(value) < Float.MIN_NORMAL)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public IndexCode indexCode() {
+    return indexCode;
+  }
+
+  public ValueCode valueCode() {
+    return valueCode;
+  }
+
+  /** Returns the type of the numbers in the value stream. */
+  public Precision stored() {
+    return stored;
+  }
+
+  public long indexBytes() {
+    return (long) tile.index().length * (indexCode == IndexCode.U16 ? 2 : 4);
+  }
+
+  public long valueBytes() {
+    return (long) tile.sources().length * stored.bytes();
+  }
+
+  public void writeIndex(MemorySegment to) {
+    int[] index = tile.index();
+    if (indexCode == IndexCode.U16) {
+      for (int k = 0; k < index.length; k++) {
+        to.setAtIndex(JAVA_CHAR, k, (char) index[k]);
+      }
+    } else {
+      MemorySegment.copy(index, 0, to, JAVA_INT, 0, index.length);
+    }
+  }
+
+  /** Fills a value stream from the start of an array. */
+  public static void writeValues(double[] values, Precision stored, MemorySegment to) {
+    int count = (int) (to.byteSize() / stored.bytes());
+    if (stored == Precision.FLOAT) {
+      for (int k = 0; k < count; k++) {
+        to.setAtIndex(JAVA_FLOAT, k, (float) values[k]);
+      }
+    } else {
+      MemorySegment.copy(values, 0, to, JAVA_DOUBLE, 0, count);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package org.sparsetune.internal.format.tile;
+
+import java.util.List;
+
+/**
+ * Tiles that one thread runs in order, and that alone write {@code rows} outputs from {@code row}.
+ *
+ * @param toWork whether the output is the work buffer in place of y
+ * @param tiles the numbers under which the tiles were stored
+ */
+public record Task(int row, int rows, boolean toWork, List<Integer> tiles) {}

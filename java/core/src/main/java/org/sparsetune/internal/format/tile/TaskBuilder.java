@@ -1,0 +1,176 @@
+package org.sparsetune.internal.format.tile;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Rows;
+
+/** One thread's means of encoding: it reads a task's rows in panels, and takes the tiles made. */
+public final class TaskBuilder {
+  /** Rows are sorted within a panel. Larger panels pad less but scatter their use of x and y. */
+  private static final int PANEL_ROWS = 4096;
+
+  /** Tiles wait on the heap up to this many slots, so that they are stored in long streams. */
+  private static final int MOST_WAITING_SLOTS = 1 << 19;
+
+  private final Csr matrix;
+  private final Target target;
+  private final SplitRows splitRows;
+  private final int alignment;
+  private final TileSink sink;
+  private final ValueReader values;
+  private final Ties ties;
+  private final Entries panel = new Entries();
+
+  private final List<Tile> waiting = new ArrayList<>();
+  private long waitingSlots;
+  private final List<Integer> stored = new ArrayList<>();
+  private final List<Tile> last = new ArrayList<>();
+  private boolean defers;
+
+  private @Nullable PanelTally tally;
+  private final List<PanelTally> tallies = new ArrayList<>();
+
+  public TaskBuilder(Csr matrix, Recipe recipe, SplitRows splitRows, TileSink sink) {
+    this.matrix = matrix;
+    this.splitRows = splitRows;
+    this.sink = sink;
+    target = recipe.target();
+    alignment = recipe.strategy().rowAlignment();
+    values = new ValueReader(matrix, target.precision());
+    ties = sink.newTies();
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  public ValueReader values() {
+    return values;
+  }
+
+  public Ties ties() {
+    return ties;
+  }
+
+  /**
+   * Returns whether equal values may be stored once. An encoding that must take new values does so
+   * only where few values seem to be the rule, since any others would hardly be equal again.
+   */
+  public boolean mayShareValues() {
+    return target.fewValues() || !ties.areNoted();
+  }
+
+  /** A prefetch costs a load and widening a float costs time, so a near cache wants neither. */
+  public int streamFlags() {
+    int narrows = ties.areNoted() ? 0 : Tile.MAY_NARROW; // new values need not be floats
+    return switch (target.residence()) {
+      case PRIVATE_CACHE -> 0;
+      case SHARED_CACHE -> narrows;
+      case MEMORY -> narrows | Tile.PREFETCH;
+    };
+  }
+
+  /** Returns whether rows and columns [from, to) are symmetric, and may be stored once. */
+  public boolean mayMirror(int from, int to) {
+    return splitRows.nextFrom(from) >= to && Symmetry.holds(matrix, from, to, ties);
+  }
+
+  /** Returns the first row at or after {@code row} that other tasks multiply in pieces. */
+  public int nextSplitRow(int row) {
+    return splitRows.nextFrom(row);
+  }
+
+  /** Starts a task whose entries lie within 2^31 positions from that of a row. */
+  public void begin(int firstRow) {
+    values.setBase(matrix.rowStart(firstRow));
+  }
+
+  public void forEachPanel(int from, int to, Consumer<Entries> action) {
+    forEachPanel(from, to, PANEL_ROWS, action);
+  }
+
+  /** Reads rows [from, to) panel by panel, numbered from {@code from}. Split rows appear empty. */
+  public void forEachPanel(int from, int to, int mostRows, Consumer<Entries> action) {
+    for (int first = from, end; first < to; first = end) {
+      int limit = (int) Math.min(to, (long) first + mostRows);
+      long full = matrix.rowStart(first) + target.taskEntries();
+      end = Rows.firstReaching(full, first + 1, limit, matrix::rowStart);
+      end = (int) Math.min(to, first + Math.ceilDiv((long) end - first, alignment) * alignment);
+      panel.clear();
+      for (int row = first; row < end; row++) {
+        int split = Math.min(splitRows.nextFrom(row), end);
+        panel.readRows(matrix, row, split, from, values.base());
+        if (split < end) {
+          panel.endRow(split - from);
+        }
+        row = split;
+      }
+      PanelTally open = new PanelTally(first, end - first, new HashMap<>());
+      tally = open;
+      action.accept(panel);
+      tally = null;
+      tallies.add(open);
+    }
+  }
+
+  /** Adds a tile to the task. It runs after those before it. */
+  public void emit(Tile tile) {
+    if (!tile.has(Tile.FROM_WORK)) {
+      count(tile.layout(), tile.entries()); // the others may span panels
+    }
+    if (defers) {
+      last.add(tile);
+      return;
+    }
+    waiting.add(tile);
+    waitingSlots += Math.max(tile.index().length, tile.sources().length);
+    if (waitingSlots >= MOST_WAITING_SLOTS) {
+      flush();
+    }
+  }
+
+  /** Has the tiles that an encoder emits run after all others of the task. */
+  public void emitLast(Runnable encoder) {
+    defers = true;
+    encoder.run();
+    defers = false;
+  }
+
+  /** Notes, for the user, that some of the current panel's entries went to a layout. */
+  public void count(Layout layout, int entries) {
+    if (tally != null) {
+      tally.entries().merge(layout, (long) entries, Long::sum);
+    }
+  }
+
+  private void flush() {
+    stored.addAll(sink.store(waiting, values));
+    waiting.clear();
+    waitingSlots = 0;
+  }
+
+  /** Ends the task that {@link #begin} started. */
+  public Task end(int row, int rows, boolean toWork) {
+    waiting.addAll(last);
+    last.clear();
+    flush();
+    ties.flush();
+    Task task = new Task(row, rows, toWork, List.copyOf(stored));
+    stored.clear();
+    return task;
+  }
+
+  /** Returns a task of its own for a tile without values that fills the work buffer. */
+  public Task firstPhaseTask(Tile tile) {
+    return new Task(0, 0, true, sink.store(List.of(tile), values));
+  }
+
+  /** Returns each panel that this thread has encoded. */
+  public List<PanelTally> tallies() {
+    return tallies;
+  }
+}

@@ -1,0 +1,131 @@
+package org.sparsetune.internal.matrix;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.runtime.OffHeap;
+import org.sparsetune.internal.runtime.Shared;
+
+/**
+ * An immutable matrix: a {@link Pattern}, and one value for each of its positions. Only an owner
+ * may read it.
+ */
+public final class Csr extends Shared {
+  private final Pattern pattern;
+  private final @Nullable OffHeap values;
+  private final EntryOrder order;
+  private final CsrView view;
+
+  /**
+   * Takes over one share of each part.
+   *
+   * @param values null if every value is 1
+   */
+  Csr(Pattern pattern, @Nullable OffHeap values, EntryOrder order) {
+    this.pattern = pattern;
+    this.values = values;
+    this.order = order;
+    view =
+        new CsrView(pattern.rowPtr(), pattern.colIdx(), values == null ? null : values.segment());
+  }
+
+  /**
+   * Returns a matrix that shares a pattern, with values that {@code fill} writes over zeros. It
+   * takes new values row by row.
+   */
+  public static Csr on(Pattern pattern, Consumer<MemorySegment> fill) {
+    OffHeap values = filled(pattern, fill);
+    return new Csr(pattern.share(), values, EntryOrder.rowByRow(pattern.nonzeros()));
+  }
+
+  private static OffHeap filled(Pattern pattern, Consumer<MemorySegment> fill) {
+    OffHeap values = OffHeap.allocate(pattern.nonzeros() * Double.BYTES);
+    try {
+      fill.accept(values.segment());
+      return values;
+    } catch (RuntimeException | Error e) {
+      values.close();
+      throw e;
+    }
+  }
+
+  /** Adds an owner, and returns this matrix. */
+  public Csr share() {
+    addOwner();
+    return this;
+  }
+
+  /** Adds an owner and returns this matrix, or returns null if it has been freed. */
+  public @Nullable Csr tryShare() {
+    return tryAddOwner() ? this : null;
+  }
+
+  /** Returns a matrix on this pattern, with values in the order in which its entries were given. */
+  public Csr withValues(double[] given, int threads) {
+    order.check(requireNonNull(given, "values"));
+    OffHeap arranged = filled(pattern, to -> order.arrange(given, to, threads));
+    return new Csr(pattern.share(), arranged, order.share());
+  }
+
+  /** Returns the same matrix, which takes new values row by row. */
+  public Csr inRowOrder() {
+    return withOrder(EntryOrder.rowByRow(nonzeros()));
+  }
+
+  /** Returns the same matrix with another order, which it takes over. */
+  Csr withOrder(EntryOrder newOrder) {
+    return new Csr(pattern.share(), values == null ? null : values.share(), newOrder);
+  }
+
+  /** Returns the same matrix with an array of values, even if all are 1. */
+  public Csr withStoredValues() {
+    return values == null ? on(pattern, to -> Ones.fill(to, 0, nonzeros())) : share();
+  }
+
+  EntryOrder order() {
+    return order;
+  }
+
+  public Pattern pattern() {
+    return pattern;
+  }
+
+  public CsrView view() {
+    return view;
+  }
+
+  /** Returns a view that throws once the arena is closed. The matrix must be owned until then. */
+  public CsrView viewIn(Arena arena) {
+    return new CsrView(
+        pattern.rowPtrIn(arena),
+        pattern.colIdxIn(arena),
+        values == null ? null : values.segmentIn(arena));
+  }
+
+  public int rows() {
+    return pattern.rows();
+  }
+
+  public int cols() {
+    return pattern.cols();
+  }
+
+  public long nonzeros() {
+    return pattern.nonzeros();
+  }
+
+  /** Returns the position of a row's first entry; for {@code rows()}, the entry count. */
+  public long rowStart(int row) {
+    return view.rowStart(row);
+  }
+
+  @Override
+  protected void free() {
+    pattern.close();
+    order.close();
+    OffHeap.closeAll(values);
+  }
+}

@@ -1,0 +1,64 @@
+package org.sparsetune.internal.matrix;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a matrix's arrays, which it does not own.
+ *
+ * @param values null if every value is 1, as in a graph
+ */
+public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable MemorySegment values) {
+  /** Returns the position of a row's first entry; after the last row, the entry count. */
+  public long rowStart(int row) {
+    return rowPtr.getAtIndex(JAVA_LONG, row);
+  }
+
+  public int rowLength(int row) {
+    return (int) (rowStart(row + 1) - rowStart(row));
+  }
+
+  public int column(long position) {
+    return colIdx.getAtIndex(JAVA_INT, position);
+  }
+
+  public double value(long position) {
+    return values == null ? 1 : values.getAtIndex(JAVA_DOUBLE, position);
+  }
+
+  public void readColumns(long position, int[] to, int start, int count) {
+    MemorySegment.copy(colIdx, JAVA_INT, position * Integer.BYTES, to, start, count);
+  }
+
+  public void readValues(long position, double[] to, int start, int count) {
+    if (values == null) {
+      Arrays.fill(to, start, start + count, 1);
+    } else {
+      MemorySegment.copy(values, JAVA_DOUBLE, position * Double.BYTES, to, start, count);
+    }
+  }
+
+  /** Returns the position of an entry, or -1 if it is not stored. */
+  public long find(int row, int column) {
+    long low = rowStart(row);
+    long high = rowStart(row + 1);
+    while (low < high) {
+      long middle = (low + high) >>> 1;
+      int found = column(middle);
+      if (found == column) {
+        return middle;
+      }
+      if (found < column) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return -1;
+  }
+}

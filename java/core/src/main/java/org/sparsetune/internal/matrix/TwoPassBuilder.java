@@ -1,0 +1,66 @@
+package org.sparsetune.internal.matrix;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.runtime.MemoryBudget;
+import org.sparsetune.internal.runtime.OffHeap;
+
+/**
+ * Makes a matrix in its final place. In a first pass threads set each row's length; after {@link
+ * #allocate}, they write each row's columns in ascending order, and its values. Nothing is checked.
+ * Closing the builder frees a matrix that was not finished.
+ */
+public final class TwoPassBuilder implements AutoCloseable {
+  private final int rows;
+  private final int cols;
+  private final OffHeap rowPtr;
+  private final OffHeap colIdx = OffHeap.allocate(0);
+  private @Nullable OffHeap values;
+
+  public TwoPassBuilder(int rows, int cols) {
+    this.rows = rows;
+    this.cols = cols;
+    rowPtr = Pattern.allocateRowPtr(rows, cols);
+  }
+
+  /** A row whose length is not set is empty. */
+  public void setLength(int row, int length) {
+    rowPtr.segment().setAtIndex(JAVA_LONG, row + 1L, length);
+  }
+
+  /**
+   * Ends the first pass, and returns the arrays to fill.
+   *
+   * @param withValues false if every value is 1
+   * @throws OutOfMemoryError before any of the memory is touched, if the matrix does not fit
+   */
+  public CsrView allocate(boolean withValues) {
+    MemorySegment pointers = rowPtr.segment();
+    long entries = 0;
+    for (int row = 1; row <= rows; row++) {
+      entries += pointers.getAtIndex(JAVA_LONG, row);
+      pointers.setAtIndex(JAVA_LONG, row, entries);
+    }
+    long count = entries;
+    MemoryBudget.requireRoom(
+        count * (withValues ? Integer.BYTES + Double.BYTES : Integer.BYTES),
+        () -> "a %d x %d matrix has %d entries".formatted(rows, cols, count));
+    colIdx.resize(entries * Integer.BYTES);
+    values = withValues ? OffHeap.allocate(entries * Double.BYTES) : null;
+    return new CsrView(pointers, colIdx.segment(), values == null ? null : values.segment());
+  }
+
+  /** Returns the matrix, which takes new values row by row. */
+  public Csr finish() {
+    Pattern pattern = new Pattern(rows, cols, rowPtr.share(), colIdx.share());
+    return new Csr(
+        pattern, values == null ? null : values.share(), EntryOrder.rowByRow(pattern.nonzeros()));
+  }
+
+  @Override
+  public void close() {
+    OffHeap.closeAll(rowPtr, colIdx, values);
+  }
+}

@@ -1,0 +1,86 @@
+package org.sparsetune.internal.runtime;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * An array of ints, longs or doubles in an {@link OffHeap} block, for inner loops.
+ *
+ * <p>In loops as short as a sparse row, a segment's checks take longer than the work. So where the
+ * native library is loaded, cells are reached by address, as its kernels reach them, and only
+ * assertions check the indices. They come from patterns, which were checked when they were made.
+ */
+public final class Cells {
+  private static final boolean BY_ADDRESS = NativeLibrary.ISA.value() != null;
+
+  /** The compiler removes the checks of a constant segment. */
+  private static final MemorySegment ALL_MEMORY =
+      BY_ADDRESS ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
+
+  /** Changes no address or index, but shows the compiler that each cell lies in that segment. */
+  private static final long ADDRESS_BITS = (1L << 58) - 1;
+
+  public static final Cells NONE = new Cells(MemorySegment.NULL);
+
+  public final MemorySegment segment;
+  private final long address;
+
+  public Cells(MemorySegment segment) {
+    this.segment = segment;
+    address = BY_ADDRESS ? segment.address() : 0;
+  }
+
+  /**
+   * Returns {@code index + 1}, in a form that hides the loop's count from the compiler. It would
+   * otherwise split and unroll the loop, which for a short row takes twice the time.
+   */
+  public static long next(long index) {
+    return (index + 1) & ADDRESS_BITS;
+  }
+
+  /** Returns the cells of a block, after making it at least so large. Earlier cells then end. */
+  public static Cells atLeast(long bytes, OffHeap block) {
+    block.resize(Math.max(bytes, block.bytes()));
+    return new Cells(block.segment());
+  }
+
+  private MemorySegment memory() {
+    return BY_ADDRESS ? ALL_MEMORY : segment;
+  }
+
+  private long at(long index, int bytes) {
+    assert holds(index, bytes);
+    return (address & ADDRESS_BITS) + (index & ADDRESS_BITS) * bytes;
+  }
+
+  private boolean holds(long index, int bytes) {
+    return index >= 0 && index < segment.byteSize() / bytes;
+  }
+
+  public int getInt(long index) {
+    return memory().get(JAVA_INT_UNALIGNED, at(index, Integer.BYTES));
+  }
+
+  public void setInt(long index, int value) {
+    memory().set(JAVA_INT_UNALIGNED, at(index, Integer.BYTES), value);
+  }
+
+  public long getLong(long index) {
+    return memory().get(JAVA_LONG_UNALIGNED, at(index, Long.BYTES));
+  }
+
+  public void setLong(long index, long value) {
+    memory().set(JAVA_LONG_UNALIGNED, at(index, Long.BYTES), value);
+  }
+
+  public double getDouble(long index) {
+    return memory().get(JAVA_DOUBLE_UNALIGNED, at(index, Double.BYTES));
+  }
+
+  public void setDouble(long index, double value) {
+    memory().set(JAVA_DOUBLE_UNALIGNED, at(index, Double.BYTES), value);
+  }
+}

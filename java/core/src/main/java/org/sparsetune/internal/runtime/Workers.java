@@ -1,0 +1,97 @@
+package org.sparsetune.internal.runtime;
+
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The library's threads. Each job that is under way has a {@link Team} to itself. A job that starts
+ * beside others gets the processors that they leave, and with none left runs on its caller alone.
+ */
+public final class Workers {
+  private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+  private static final int MOST_TEAMS = 4;
+  private static final Team[] TEAMS =
+      Stream.generate(() -> new Team(PROCESSORS))
+          .limit(Math.clamp(PROCESSORS / 2, 1, MOST_TEAMS))
+          .toArray(Team[]::new);
+
+  /** A thread that never runs. If it may access a segment, any thread may. */
+  private static final Thread STRANGER =
+      Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
+
+  static {
+    STRANGER.setContextClassLoader(null);
+  }
+
+  private Workers() {}
+
+  /** Returns the most threads that work on a job that asks for {@code threads}. */
+  public static int members(int threads) {
+    return Math.min(threads, PROCESSORS);
+  }
+
+  /** Returns whether the workers may use a segment, which they may not if it is confined. */
+  public static boolean mayAccess(MemorySegment segment) {
+    return segment.isAccessibleBy(STRANGER);
+  }
+
+  /** Runs {@code count} tasks from {@code first}, and rethrows a failure once all have ended. */
+  public static void run(Job job, int first, int count, int threads) {
+    Team team = hire(Math.min(threads, count));
+    try {
+      runPhase(team, job, first, count);
+    } finally {
+      dismiss(team);
+    }
+  }
+
+  /**
+   * Runs phases one after the other, on one team and with a barrier after each.
+   *
+   * @param starts each phase's first task, and then the end of the last phase
+   */
+  public static void runPhases(Job job, int[] starts, int threads) {
+    Team team = hire(Math.min(threads, starts[starts.length - 1] - starts[0]));
+    try {
+      for (int phase = 0; phase + 1 < starts.length; phase++) {
+        runPhase(team, job, starts[phase], starts[phase + 1] - starts[phase]);
+      }
+    } finally {
+      dismiss(team);
+    }
+  }
+
+  private static void runPhase(@Nullable Team team, Job job, int first, int count) {
+    if (team != null && count > 1) {
+      team.run(job, first, count);
+      return;
+    }
+    for (int task = first; task < first + count; task++) {
+      job.run(task, 0);
+    }
+  }
+
+  /** Returns a team of two or more, or null if the caller must work alone. */
+  private static @Nullable Team hire(int wanted) {
+    if (wanted <= 1) {
+      return null;
+    }
+    int idle = PROCESSORS;
+    for (Team team : TEAMS) {
+      idle -= team.hired();
+    }
+    for (int i = 0; i < TEAMS.length && idle > 1; i++) {
+      if (TEAMS[i].tryHire(Math.min(wanted, idle))) {
+        return TEAMS[i];
+      }
+    }
+    return null;
+  }
+
+  private static void dismiss(@Nullable Team team) {
+    if (team != null) {
+      team.dismiss();
+    }
+  }
+}

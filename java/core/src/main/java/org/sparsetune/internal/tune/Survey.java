@@ -1,0 +1,75 @@
+package org.sparsetune.internal.tune;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.sparsetune.internal.format.Formats;
+import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.format.survey.Sample;
+import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Caches;
+
+/**
+ * A matrix fitted to this machine: a sample of it, the threads it can use, and where it is cached.
+ */
+public record Survey(Sample sample, Target target) {
+  /** A thread's share must outlast a fork and join. */
+  private static final long LEAST_WORK_PER_THREAD = 4000;
+
+  // What an entry takes in an encoding, with and without a dictionary.
+  private static final int CODED_ENTRY_BYTES = 2;
+  private static final int PLAIN_ENTRY_BYTES = 10;
+
+  public static Survey of(Csr matrix, Settings settings) {
+    long work = matrix.nonzeros() + matrix.rows();
+    int threads = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, settings.threads());
+    Sample sample = new Sample(matrix, threads);
+    boolean fewValues = sample.get(MatrixFeature.FEW_VALUES) > 0;
+    Caches caches = Caches.current();
+    long bytes = matrix.nonzeros() * (fewValues ? CODED_ENTRY_BYTES : PLAIN_ENTRY_BYTES);
+    // Other programs, or other guests of a host, also fill the shared cache.
+    Target.Residence residence =
+        bytes <= caches.l2Bytes() * threads
+            ? Target.Residence.PRIVATE_CACHE
+            : bytes <= caches.usableBytes() / 4
+                ? Target.Residence.SHARED_CACHE
+                : Target.Residence.MEMORY;
+    return new Survey(
+        sample,
+        new Target(
+            threads,
+            caches,
+            settings.kernels().names(),
+            settings.precision(),
+            Target.TASK_ENTRIES,
+            residence,
+            fewValues,
+            settings.reproducible()));
+  }
+
+  public Csr matrix() {
+    return sample.matrix();
+  }
+
+  public Recipe recipe(Format format) {
+    return format.recipe(sample, target);
+  }
+
+  /** Returns whether a format keeps the target's promises, and the back end runs it. */
+  public boolean allows(Format format) {
+    return format.isAllowed(matrix(), target) && target.runs(recipe(format).strategy().needs());
+  }
+
+  /** Returns the recipe of each format that could suit the matrix, with its name. */
+  public Map<Recipe, String> plausibleRecipes() {
+    Map<Recipe, String> named = new LinkedHashMap<>();
+    for (Format format : Formats.ALL) {
+      if (format.isPlausible(sample) && allows(format)) {
+        named.putIfAbsent(recipe(format), format.label().replace('_', ' '));
+      }
+    }
+    return named;
+  }
+}

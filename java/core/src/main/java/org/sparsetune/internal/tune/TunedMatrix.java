@@ -1,0 +1,104 @@
+package org.sparsetune.internal.tune;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.matrix.Csr;
+
+/** What is behind a plan of either precision: an encoding, its reasons, and its transpose. */
+public final class TunedMatrix implements AutoCloseable {
+  private final Settings settings;
+  private final Selection selection;
+  private final EncodedMatrix encoded;
+  private final long nonzeros;
+
+  // Both are null once this is closed. They are set under this object's lock.
+  private volatile @Nullable PlanFamily family;
+  private volatile @Nullable TunedMatrix transposed;
+
+  /** Encodes a matrix as a member of a family, which the caller owns. It shares both. */
+  TunedMatrix(PlanFamily family, Csr matrix) {
+    PlanFamily.Tuned tuned = family.encode(matrix);
+    this.family = family.tryShare();
+    settings = family.settings();
+    selection = tuned.selection();
+    encoded = tuned.encoded();
+    nonzeros = matrix.nonzeros();
+  }
+
+  /** Tunes a matrix, which it shares. */
+  public static TunedMatrix tune(Csr matrix, Settings settings) {
+    try (PlanFamily family = new PlanFamily(settings, "the matrix")) {
+      return new TunedMatrix(family, matrix);
+    }
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Selection selection() {
+    return selection;
+  }
+
+  public EncodedMatrix encoded() {
+    return encoded;
+  }
+
+  public long nonzeros() {
+    return nonzeros;
+  }
+
+  private PlanFamily shareFamily() {
+    PlanFamily own = family;
+    PlanFamily shared = own == null ? null : own.tryShare();
+    if (shared == null) {
+      throw new IllegalStateException("the plan is closed");
+    }
+    return shared;
+  }
+
+  /** Returns a new member of this one's family, for the caller to close. */
+  public TunedMatrix withValues(double[] values) {
+    try (PlanFamily own = shareFamily();
+        Csr matrix = encoded.shareMatrix();
+        Csr updated = matrix.withValues(values, settings.threads())) {
+      return new TunedMatrix(own, updated);
+    }
+  }
+
+  /** Returns the transpose, which is closed with this. If it is closed sooner, it is made again. */
+  public TunedMatrix transposed() {
+    TunedMatrix made = transposed;
+    return made != null && !made.encoded.isClosed() ? made : transpose();
+  }
+
+  private synchronized TunedMatrix transpose() {
+    if (transposed == null || transposed.encoded.isClosed()) {
+      try (PlanFamily own = shareFamily();
+          Csr matrix = encoded.shareMatrix()) {
+        transposed = own.transpose(matrix);
+      }
+    }
+    return transposed;
+  }
+
+  /** Waits for multiplies under way, and frees all that no other plan shares. */
+  @Override
+  public void close() {
+    PlanFamily own;
+    TunedMatrix other;
+    synchronized (this) {
+      own = family;
+      other = transposed;
+      family = null;
+      transposed = null;
+    }
+    encoded.close();
+    if (other != null) {
+      other.close();
+    }
+    if (own != null) {
+      own.close();
+    }
+  }
+}

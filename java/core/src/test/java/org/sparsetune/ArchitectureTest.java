@@ -1,0 +1,99 @@
+package org.sparsetune;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The layers of docs/development.md. */
+class ArchitectureTest {
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("org.sparsetune");
+
+  private static final String INTERNAL = "org.sparsetune.internal.";
+
+  /** From the bottom up. The packages of one layer do not use each other. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of(INTERNAL + "bindings"),
+          List.of(INTERNAL + "runtime"),
+          List.of(INTERNAL + "matrix"),
+          List.of(INTERNAL + "algebra..", INTERNAL + "dense"),
+          List.of(INTERNAL + "format.."),
+          List.of(INTERNAL + "exec"),
+          List.of(INTERNAL + "tune"),
+          List.of("org.sparsetune"),
+          List.of("org.sparsetune.solver.."));
+
+  @Test
+  void importsRunDownwardOnly() {
+    for (int layer = 0; layer < LAYERS.size(); layer++) {
+      for (String own : LAYERS.get(layer)) {
+        String[] forbidden =
+            LAYERS.stream()
+                .skip(layer)
+                .flatMap(List::stream)
+                .filter(other -> !other.equals(own))
+                .toArray(String[]::new);
+        noClasses()
+            .that()
+            .resideInAPackage(own)
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(forbidden)
+            .check(CORE);
+      }
+    }
+  }
+
+  @Test
+  void everyPackageHasALayer() {
+    String[] all = LAYERS.stream().flatMap(List::stream).toArray(String[]::new);
+    noClasses().should().resideOutsideOfPackages(all).check(CORE);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("org.(**)").should().beFreeOfCycles().check(CORE);
+  }
+
+  @Test
+  void thePublicApiHandsOutNothingInternal() {
+    noMethods()
+        .that()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideOutsideOfPackage(INTERNAL + ".")
+        .and()
+        .areDeclaredInClassesThat()
+        .arePublic()
+        .should()
+        .haveRawReturnType(JavaClass.Predicates.resideInAPackage(INTERNAL + "."))
+        .check(CORE);
+  }
+
+  /**
+   * A static field that an upper layer fills with its own code would be a way around the layers.
+   */
+  @Test
+  void noStaticFieldHoldsAReplaceableObject() {
+    noFields()
+        .that()
+        .areStatic()
+        .and()
+        .areNotFinal()
+        .should()
+        .haveRawType(JavaClass.Predicates.resideInAnyPackage("java.util..", "org.sparsetune.."))
+        .check(CORE);
+  }
+}

@@ -1,0 +1,32 @@
+/* The entry points that the kernels have for each instruction set and precision. */
+#ifndef ST_KERNEL_TABLE_H
+#define ST_KERNEL_TABLE_H
+
+#include "include/sparsetune.h"
+
+/* The operands of one multiply. Each vector points at its entry 0. */
+struct st_operands {
+  int32_t epilogue;
+  double alpha;
+  double beta;
+  const void *x;
+  void *y;
+  const void *b;
+  const void *d;
+};
+
+typedef void st_many_kernel(const int64_t *matrix, int32_t from, int32_t to, int32_t count,
+                            int32_t ahead, int32_t streamed, const void *x, void *y);
+
+struct st_kernel_table {
+  double (*run_task)(const struct st_task *task, const struct st_worker *worker,
+                     const struct st_operands *operands);
+  st_many_kernel *run_many;
+  double (*read)(const void *memory, int64_t count);
+};
+
+extern const struct st_kernel_table st_table_portable_double, st_table_portable_float,
+    st_table_neon_double, st_table_neon_float, st_table_avx2_double, st_table_avx2_float,
+    st_table_avx512_double, st_table_avx512_float;
+
+#endif
