@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       TuningCommand.class,
       TrainCommand.class,
+      AlgebraCommand.class,
       SolveCommand.class,
       AccuracyCommand.class,
       NasCommand.class,

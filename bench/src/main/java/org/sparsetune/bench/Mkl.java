@@ -17,8 +17,8 @@ import org.sparsetune.internal.runtime.Stopwatch;
 /** Intel MKL's inspector-executor multiply. The constants are those of {@code mkl_spblas.h}. */
 final class Mkl implements PeerCg.Blas {
   private static final int THREADING_GNU = 3;
-  private static final int NON_TRANSPOSE = 10;
-  private static final int TRANSPOSE = 11;
+  static final int NON_TRANSPOSE = 10;
+  static final int TRANSPOSE = 11;
   private static final int ROW_MAJOR = 101;
   private static final int GENERAL = 20;
   private static final int SYMMETRIC = 21;
@@ -47,9 +47,14 @@ final class Mkl implements PeerCg.Blas {
                 JAVA_INT, JAVA_DOUBLE, ADDRESS, JAVA_INT, JAVA_DOUBLE, ADDRESS, JAVA_INT));
   }
 
+  Library withThreads(int threads) {
+    library.call(JAVA_INT, "MKL_Set_Num_Threads_Local", threads);
+    return library;
+  }
+
   /** Returns plain and optimised, and for a symmetric matrix both again on one triangle. */
   List<Contender> variants(Problem problem, int threads, Operation operation) {
-    library.call(JAVA_INT, "MKL_Set_Num_Threads_Local", threads);
+    withThreads(threads);
     List<Contender> variants = new ArrayList<>();
     Problem whole = operation.stored(problem);
     variants.add(variant(problem, whole, operation, GENERAL, false));
@@ -75,23 +80,7 @@ final class Mkl implements PeerCg.Blas {
       Problem problem, Problem stored, Operation operation, int type, boolean optimised) {
     Arena arena = Arena.ofConfined();
     boolean single = operation == Operation.FLOAT;
-    MemorySegment rowPtr = arena.allocateFrom(JAVA_INT, stored.rowPtr);
-    MemorySegment created = arena.allocate(ADDRESS);
-    library.check(
-        single ? "mkl_sparse_s_create_csr" : "mkl_sparse_d_create_csr",
-        created,
-        0,
-        stored.rows,
-        stored.cols,
-        rowPtr,
-        rowPtr.asSlice(Integer.BYTES),
-        aligned(arena, MemorySegment.ofArray(stored.colIdx)),
-        aligned(
-            arena,
-            single
-                ? MemorySegment.ofArray(Operation.floats(stored.values))
-                : MemorySegment.ofArray(stored.values)));
-    MemorySegment handle = created.get(ADDRESS, 0);
+    MemorySegment handle = create(arena, stored, single);
     Library.Struct descriptor =
         new Library.Struct(DESCRIPTOR, arena.allocateFrom(JAVA_INT, type, UPPER, NON_UNIT));
     int form = operation == Operation.TRANSPOSED ? TRANSPOSE : NON_TRANSPOSE;
@@ -114,6 +103,27 @@ final class Mkl implements PeerCg.Blas {
           arena.close();
         };
     return new Contender("mkl", run, () -> operation.product(problem, y), close, seconds, null);
+  }
+
+  /** Returns the handle of a copy of a matrix. */
+  MemorySegment create(Arena arena, Problem stored, boolean single) {
+    MemorySegment rowPtr = arena.allocateFrom(JAVA_INT, stored.rowPtr);
+    MemorySegment created = arena.allocate(ADDRESS);
+    library.check(
+        single ? "mkl_sparse_s_create_csr" : "mkl_sparse_d_create_csr",
+        created,
+        0,
+        stored.rows,
+        stored.cols,
+        rowPtr,
+        rowPtr.asSlice(Integer.BYTES),
+        aligned(arena, MemorySegment.ofArray(stored.colIdx)),
+        aligned(
+            arena,
+            single
+                ? MemorySegment.ofArray(Operation.floats(stored.values))
+                : MemorySegment.ofArray(stored.values)));
+    return created.get(ADDRESS, 0);
   }
 
   private static MemorySegment aligned(Arena arena, MemorySegment array) {
