@@ -1,29 +1,27 @@
 package org.sparsetune.bench;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import org.sparsetune.CsrMatrix;
-import org.sparsetune.Hardware;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.function.LongSupplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Hardware;
+import org.sparsetune.Options;
+import org.sparsetune.RepeatedProduct;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import org.sparsetune.Options;
-import java.nio.file.Path;
-import org.sparsetune.RepeatedProduct;
-import org.apache.commons.math3.stat.StatUtils;
-import org.sparsetune.internal.runtime.Stopwatch;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
-import java.util.TreeMap;
-
-import java.util.function.LongSupplier;
 
 @Command(
     name = "algebra",
@@ -31,11 +29,11 @@ import java.util.function.LongSupplier;
 final class AlgebraCommand implements Callable<Integer> {
   private static final List<String> OPERATIONS =
       List.of("A A", "P'AP", "transpose", "A + A", "A + B", "of");
-  private static final double WARM_SECONDS = 0.1;
+  private static final long LEAST_NANOS = 100_000_000;
   private static final int ROUNDS = 2;
 
   /** A square with more terms than this would fill the memory. */
-  private static final long MOST_TERMS = 1_000_000_000;
+  private static final long MOST_TERMS = 700_000_000;
 
   private static final String SCIPY =
       """
@@ -50,23 +48,33 @@ final class AlgebraCommand implements Callable<Integer> {
 
   @Mixin private Suites suites = new Suites();
 
-  @Option(names = "--mkl", required = true, paramLabel = "FILE", description = "The path of libmkl_rt.so.")
+  @Option(
+      names = "--mkl",
+      required = true,
+      paramLabel = "FILE",
+      description = "The path of libmkl_rt.so.")
   private Path mklPath = Path.of("");
 
-  @Option(names = "--python", required = true, paramLabel = "PROGRAM", description = "A Python with SciPy.")
+  @Option(
+      names = "--python",
+      required = true,
+      paramLabel = "PROGRAM",
+      description = "A Python with SciPy.")
   private String python = "";
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     Mkl mkl = new Mkl(new Library(mklPath));
     System.out.println("# " + Hardware.current());
-    System.out.println("# The peer's time over ours: MKL, MKL, SciPy three times, and copying arrays.");
+    System.out.println(
+        "# The peer's time over ours: MKL, MKL, SciPy three times, and copying arrays.");
     print("matrix", OPERATIONS.stream());
     Map<String, List<double[]>> bySuite = new TreeMap<>();
     for (Suites.Member member : suites.members(false)) {
       try (CsrMatrix matrix = member.load()) {
         Problem a = new Problem(matrix);
-        long terms = Arrays.stream(a.colIdx).mapToLong(j -> j < a.rows ? matrix.rowLength(j) : 0).sum();
+        long terms =
+            Arrays.stream(a.colIdx).mapToLong(j -> j < a.rows ? matrix.rowLength(j) : 0).sum();
         if (a.rows == a.cols && terms <= MOST_TERMS) {
           if (bySuite.isEmpty()) {
             race(a, mkl); // for the JIT compiler
@@ -87,7 +95,8 @@ final class AlgebraCommand implements Callable<Integer> {
 
   private static double[] summary(List<double[]> lines, ToDoubleFunction<double[]> statistic) {
     return IntStream.range(0, OPERATIONS.size())
-        .mapToDouble(k -> statistic.applyAsDouble(lines.stream().mapToDouble(line -> line[k]).toArray()))
+        .mapToDouble(
+            k -> statistic.applyAsDouble(lines.stream().mapToDouble(line -> line[k]).toArray()))
         .toArray();
   }
 
@@ -96,7 +105,8 @@ final class AlgebraCommand implements Callable<Integer> {
   }
 
   private static void print(String name, Stream<String> cells) {
-    System.out.printf("%-26s%s%n", name, cells.map("%10s"::formatted).collect(Collectors.joining()));
+    System.out.printf(
+        "%-26s%s%n", name, cells.map("%10s"::formatted).collect(Collectors.joining()));
   }
 
   private double[] race(Problem a, Mkl mkl) throws IOException, InterruptedException {
@@ -108,9 +118,9 @@ final class AlgebraCommand implements Callable<Integer> {
       return new double[] {
         ratio(peer::square, () -> entries(a.matrix.times(a.matrix))),
         ratio(peer::galerkin, () -> galerkin(a.matrix, p)),
-        scipy[0] / seconds(() -> entries(a.matrix.transpose())),
-        scipy[1] / seconds(() -> entries(a.matrix.plus(1, same))),
-        scipy[2] / seconds(() -> entries(a.matrix.plus(1, b))),
+        scipy[0] / time(() -> entries(a.matrix.transpose())).seconds(),
+        scipy[1] / time(() -> entries(a.matrix.plus(1, same))).seconds(),
+        scipy[2] / time(() -> entries(a.matrix.plus(1, b))).seconds(),
         ratio(() -> cloneArrays(a), () -> entries(copy(a)))
       };
     }
@@ -139,19 +149,27 @@ final class AlgebraCommand implements Callable<Integer> {
   }
 
   private static double ratio(LongSupplier peer, LongSupplier ours) {
-    if (peer.getAsLong() != ours.getAsLong()) {
+    Timing theirs = time(peer);
+    Timing own = time(ours);
+    if (theirs.entries() != own.entries()) {
       throw new IllegalStateException("the results have different numbers of entries");
     }
-    return seconds(peer) / seconds(ours);
+    return theirs.seconds() / own.seconds();
   }
 
-  private static double seconds(LongSupplier action) {
+  private record Timing(double seconds, long entries) {}
+
+  /** Returns the best of some runs. An action returns the number of entries in its result. */
+  private static Timing time(LongSupplier action) {
     double best = Double.POSITIVE_INFINITY;
+    long entries = 0;
     long start = System.nanoTime();
-    for (int round = 0; round < ROUNDS || System.nanoTime() - start < WARM_SECONDS * 1e9; round++) {
-      best = Math.min(best, Stopwatch.best(1, action::getAsLong));
+    for (int round = 0; round < ROUNDS || System.nanoTime() - start < LEAST_NANOS; round++) {
+      long before = System.nanoTime();
+      entries = action.getAsLong();
+      best = Math.min(best, (System.nanoTime() - before) * 1e-9);
     }
-    return best;
+    return new Timing(best, entries);
   }
 
   /** Returns the prolongator of smoothed aggregation: A times a greedy choice of aggregates. */
@@ -163,7 +181,8 @@ final class AlgebraCommand implements Callable<Integer> {
       if (aggregate[row] < 0) {
         aggregate[row] = count++;
         for (int k = a.rowPtr[row]; k < a.rowPtr[row + 1]; k++) {
-          aggregate[a.colIdx[k]] = aggregate[a.colIdx[k]] < 0 ? aggregate[row] : aggregate[a.colIdx[k]];
+          aggregate[a.colIdx[k]] =
+              aggregate[a.colIdx[k]] < 0 ? aggregate[row] : aggregate[a.colIdx[k]];
         }
       }
     }

@@ -1,9 +1,9 @@
 package org.sparsetune.bench;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import java.lang.foreign.MemorySegment;
 
 /** MKL's products of sparse matrices, each with its rows sorted. Closing it frees the operands. */

@@ -1,9 +1,10 @@
 package org.sparsetune.bench;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 

@@ -1,8 +1,9 @@
 package org.sparsetune;
 
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.algebra.RepeatableProduct;
 import static java.util.Objects.requireNonNull;
+
+import org.sparsetune.internal.algebra.RepeatableProduct;
+import org.sparsetune.internal.matrix.Csr;
 
 /**
  * A product of two matrices that is computed again and again with new values, as in a time loop.

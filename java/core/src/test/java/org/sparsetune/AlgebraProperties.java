@@ -1,27 +1,26 @@
 package org.sparsetune;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.sparsetune.AlgebraProperties.assertSame;
 
-import net.jqwik.api.Arbitraries;
 import java.util.Arrays;
-import org.sparsetune.internal.algebra.BreadthFirst;
-import org.sparsetune.internal.matrix.Csr;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.sparsetune.internal.algebra.Product;
-import java.util.SplittableRandom;
-import org.sparsetune.internal.algebra.Submatrix;
-import org.sparsetune.internal.algebra.Sum;
-import org.sparsetune.internal.algebra.Transpose;
-import java.util.TreeMap;
-import static org.sparsetune.AlgebraProperties.assertSame;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import org.sparsetune.internal.algebra.BreadthFirst;
+import org.sparsetune.internal.algebra.Product;
+import org.sparsetune.internal.algebra.Submatrix;
+import org.sparsetune.internal.algebra.Sum;
+import org.sparsetune.internal.algebra.Transpose;
+import org.sparsetune.internal.matrix.Csr;
 
 /** Each operation against textbook loops over sorted maps, which sum in the same order. */
 class AlgebraProperties {
@@ -52,7 +51,8 @@ class AlgebraProperties {
       TreeMap<Integer, Double> row = c.entries().get(i);
       a.entries()
           .get(i)
-          .forEach((k, u) -> b.entries().get(k).forEach((j, v) -> row.merge(j, u * v, Double::sum)));
+          .forEach(
+              (k, u) -> b.entries().get(k).forEach((j, v) -> row.merge(j, u * v, Double::sum)));
     }
     return c;
   }
@@ -63,7 +63,9 @@ class AlgebraProperties {
     return t;
   }
 
-  /** Compares the shape, each row's columns in order, and its values, but not the sign of a zero. */
+  /**
+   * Compares the shape, each row's columns in order, and its values, but not the sign of a zero.
+   */
   static void assertSame(CsrMatrix actual, Example expected) {
     try (actual) {
       assertThat(new int[] {actual.rows(), actual.cols()})
@@ -86,7 +88,9 @@ class AlgebraProperties {
 
   @Property(tries = 60)
   void productsAreThoseOfTheTextbook(
-      @ForAll("matrices") Example a, @ForAll @IntRange(min = 1, max = 5) int threads, @ForAll long seed) {
+      @ForAll("matrices") Example a,
+      @ForAll @IntRange(min = 1, max = 5) int threads,
+      @ForAll long seed) {
     Example b = scattered(a.cols(), seed % 3 == 0 ? 50_000_000 : (int) (seed & 511), seed);
     assertSame(Product.of(a.storage(), b.storage(), threads), product(a, b));
     Example left = scattered((int) (seed & 63), a.rows(), seed);
@@ -110,7 +114,9 @@ class AlgebraProperties {
 
   @Property(tries = 60)
   void transposesAndSumsAreThoseOfTheTextbook(
-      @ForAll("matrices") Example a, @ForAll @IntRange(min = 1, max = 5) int threads, @ForAll long seed) {
+      @ForAll("matrices") Example a,
+      @ForAll @IntRange(min = 1, max = 5) int threads,
+      @ForAll long seed) {
     assertSame(Transpose.of(a.storage(), threads), transposed(a));
     Example b = seed % 2 == 0 ? a.map(v -> v + 1) : scattered(a.rows(), a.cols(), seed);
     Example sum = a.map(v -> v);
@@ -149,7 +155,9 @@ class AlgebraProperties {
 
   @Property(tries = 40)
   void submatricesTakeAnyOrderAndRepeats(
-      @ForAll("matrices") Example a, @ForAll @IntRange(min = 1, max = 5) int threads, @ForAll long seed) {
+      @ForAll("matrices") Example a,
+      @ForAll @IntRange(min = 1, max = 5) int threads,
+      @ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int[] rows = a.rows() == 0 ? new int[0] : random.ints(90, 0, a.rows()).toArray();
     int[] columns = a.cols() == 0 ? new int[0] : random.ints(900, 0, a.cols()).toArray();

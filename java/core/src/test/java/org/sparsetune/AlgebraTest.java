@@ -1,18 +1,18 @@
 package org.sparsetune;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.sparsetune.AlgebraProperties.assertSame;
 import static org.sparsetune.AlgebraProperties.product;
 import static org.sparsetune.AlgebraProperties.scattered;
 import static org.sparsetune.AlgebraProperties.transposed;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class AlgebraTest {
   private static CsrMatrix column(double... values) {

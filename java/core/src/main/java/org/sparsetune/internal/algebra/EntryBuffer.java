@@ -1,8 +1,10 @@
 package org.sparsetune.internal.algebra;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
-import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Bulk;
 import org.sparsetune.internal.runtime.OffHeap;
 
@@ -10,38 +12,39 @@ import org.sparsetune.internal.runtime.OffHeap;
 final class EntryBuffer implements AutoCloseable {
   private final OffHeap colIdx = OffHeap.allocate(0);
   private final OffHeap values = OffHeap.allocate(0);
-  private CsrCells cells = view();
-  private long capacity;
+  private long size;
 
-  private CsrCells view() {
-    return new CsrCells(new CsrView(MemorySegment.NULL, colIdx.segment(), values.segment()));
+  long size() {
+    return size;
   }
 
-  /** Returns cells for at least some entries. Earlier cells may then no longer be used. */
-  CsrCells reserve(long entries) {
-    if (entries > capacity) {
-      capacity = Math.max(entries, 2 * capacity);
+  /** Adds a panel's entries, and if need be makes room for as many as are expected in all. */
+  void append(RowPanel panel, long expected) {
+    long capacity = colIdx.bytes() / Integer.BYTES;
+    if (size + panel.entries() > capacity) {
+      capacity = Math.max(size + panel.entries(), Math.max(expected, capacity + capacity / 2));
       colIdx.resize(capacity * Integer.BYTES);
       values.resize(capacity * Double.BYTES);
-      cells = view();
     }
-    return cells;
+    panel.write(new CsrView(MemorySegment.NULL, colIdx.segment(), values.segment()), size);
+    size += panel.entries();
   }
 
-  /** Copies the first entries to a position. */
-  void copyTo(CsrCells target, long position, long count) {
+  /** Copies the entries to a position. */
+  void copyTo(CsrView target, long position) {
+    Bulk.copy(colIdx.segment(), 0, target.colIdx(), position * Integer.BYTES, size * Integer.BYTES);
     Bulk.copy(
-        colIdx.segment(),
+        values.segment(),
         0,
-        target.colIdx.segment,
-        position * Integer.BYTES,
-        count * Integer.BYTES);
-    Bulk.copy(
-        values.segment(), 0, target.values.segment, position * Double.BYTES, count * Double.BYTES);
+        requireNonNull(target.values()),
+        position * Double.BYTES,
+        size * Double.BYTES);
   }
 
+  /** Frees the memory. It may be called again. */
   @Override
   public void close() {
-    OffHeap.closeAll(colIdx, values);
+    colIdx.resize(0);
+    values.resize(0);
   }
 }

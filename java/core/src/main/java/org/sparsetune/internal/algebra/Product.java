@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Pattern;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 import org.sparsetune.internal.runtime.MemoryBudget;
@@ -14,15 +16,19 @@ import org.sparsetune.internal.runtime.OffHeap;
  * The products A B and R A P. One thread makes a whole row, so the bits do not depend on the number
  * of threads. An entry whose terms cancel is stored.
  *
- * <p>A first pass finds the length of each row, and a second writes the rows in their final place.
- * A product of three is usually much smaller than its factors. So its first pass keeps whole rows
- * while they take no more memory than the factors, and those are computed only once.
+ * <p>A first pass computes the rows and keeps them until their final place is known. Once they take
+ * an eighth of the machine's memory it only counts, and a second pass computes the rest again.
  */
 public final class Product implements AutoCloseable {
   private static final int ENTRY_BYTES = Integer.BYTES + Double.BYTES;
 
   /** The count so far is checked against the memory after each so many entries. */
   private static final long ENTRIES_BETWEEN_CHECKS = 1 << 24;
+
+  private static final int MEMORY_PER_KEPT_BYTE = 8;
+
+  /** So many entries are kept without a look at the machine's size. */
+  private static final long ALWAYS_KEPT_ENTRIES = 1 << 16;
 
   private final Factors factors;
   private final RowRanges ranges;
@@ -84,7 +90,7 @@ public final class Product implements AutoCloseable {
       product.ranges.run(
           product::newMultiplier,
           (from, to, range, multiplier) -> product.count(from, to, range, multiplier, builder));
-      CsrCells target = new CsrCells(builder.allocate(true));
+      CsrView target = builder.allocate(true);
       product.ranges.run(
           product::newMultiplier,
           (from, to, range, multiplier) -> product.fill(from, to, range, multiplier, target));
@@ -109,12 +115,14 @@ public final class Product implements AutoCloseable {
     return Csr.on(
         product,
         values -> {
-          CsrCells c = new CsrCells(product, values);
+          CsrView c = new CsrView(product.rowPtr(), product.colIdx(), values);
           ranges.run(
               () -> new RowMultiplier(factors, factors.entries() / ranges.members()),
-              (from, to, _, multiplier) -> {
-                for (int row = from; row < to; row++) {
-                  multiplier.writeValues(row, c, c.rowStart(row), c.rowLength(row));
+              (from, to, _, rows) -> {
+                while (from < to) {
+                  long position = c.rowStart(from);
+                  from = rows.fill(from, to);
+                  rows.done.writeValues(c, position);
                 }
               });
         });
@@ -160,22 +168,21 @@ public final class Product implements AutoCloseable {
   }
 
   private void count(int from, int to, int range, RowMultiplier rows, TwoPassBuilder builder) {
-    long mostKept = factors.middle() == null ? 0 : factors.entries() / kept.length;
-    long entries = 0;
-    int length = 0;
+    EntryBuffer buffer = kept[range];
     int row = from;
-    for (; row < to && entries < mostKept; row++, entries += length) {
-      if (row > from && rows.repeatsPattern(row)) {
-        rows.writeRepeated(row, kept[range].reserve(entries + length), entries, length);
-      } else {
-        length = rows.compute(row);
-        rows.write(kept[range].reserve(entries + length), entries);
+    while (row < to && (buffer.size() < ALWAYS_KEPT_ENTRIES || buffer.size() < mostKept())) {
+      row = rows.fill(row, to);
+      RowPanel done = rows.done;
+      for (int i = 0; i < done.rows; i++) {
+        builder.setLength(done.first + i, done.start[i + 1] - done.start[i]);
       }
-      builder.setLength(row, length);
+      long size = buffer.size() + done.entries();
+      buffer.append(done, (long) Math.min(1.1 * size * (to - from) / (row - from), 256.0 * size));
     }
     firstCounted[range] = row;
+    long entries = buffer.size();
     for (; row < to; row++) {
-      length = row > from && rows.repeatsPattern(row) ? length : rows.length(row);
+      int length = rows.compute(row).size;
       builder.setLength(row, length);
       entries += length;
       if (entries > ENTRIES_BETWEEN_CHECKS) {
@@ -186,15 +193,17 @@ public final class Product implements AutoCloseable {
     requireRoom(counted.addAndGet(entries));
   }
 
-  private void fill(int from, int to, int range, RowMultiplier rows, CsrCells c) {
-    kept[range].copyTo(c, c.rowStart(from), c.rowStart(firstCounted[range]) - c.rowStart(from));
-    for (int row = firstCounted[range]; row < to; row++) {
-      if (row > from && rows.repeatsPattern(row)) {
-        rows.writeRepeated(row, c, c.rowStart(row), c.rowLength(row));
-      } else {
-        rows.compute(row);
-        rows.write(c, c.rowStart(row));
-      }
+  private long mostKept() {
+    return MemoryBudget.machineBytes() / MEMORY_PER_KEPT_BYTE / ENTRY_BYTES / kept.length;
+  }
+
+  private void fill(int from, int to, int range, RowMultiplier rows, CsrView c) {
+    kept[range].copyTo(c, c.rowStart(from));
+    kept[range].close();
+    for (int row = firstCounted[range]; row < to; ) {
+      long position = c.rowStart(row);
+      row = rows.fill(row, to);
+      rows.done.write(c, position);
     }
   }
 

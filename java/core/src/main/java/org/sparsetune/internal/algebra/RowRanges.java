@@ -9,8 +9,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Rows;
-import org.sparsetune.internal.runtime.Cells;
-import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.Workers;
 
 /** A matrix's rows, cut into ranges of equal work for the workers. */
@@ -26,12 +24,6 @@ final class RowRanges {
     void run(int from, int to, int range, S scratch);
   }
 
-  /** Memory that one thread works in. */
-  interface Scratch extends AutoCloseable {
-    @Override
-    void close();
-  }
-
   private final int[] first;
   private final int threads;
 
@@ -43,19 +35,6 @@ final class RowRanges {
 
   static RowRanges of(Csr matrix, int threads) {
     return new RowRanges(matrix.rows(), matrix::rowStart, threads);
-  }
-
-  /** Takes the work in each row. */
-  static RowRanges byWork(int rows, IntToLongFunction work, int threads) {
-    try (OffHeap block = OffHeap.allocate((rows + 1L) * Long.BYTES)) {
-      Cells before = new Cells(block.segment());
-      long total = 0;
-      for (int row = 0; row < rows; row++) {
-        total += work.applyAsLong(row);
-        before.setLong(row + 1L, total);
-      }
-      return new RowRanges(rows, before::getLong, threads);
-    }
   }
 
   int count() {
@@ -75,32 +54,23 @@ final class RowRanges {
   }
 
   /** Gives each thread its own scratch memory, and starts no more ranges once one has failed. */
-  <S extends Scratch> void run(Supplier<S> factory, ScratchTask<S> task) {
+  <S> void run(Supplier<S> factory, ScratchTask<S> task) {
     AtomicReferenceArray<@Nullable S> scratch = new AtomicReferenceArray<>(members());
     AtomicBoolean failed = new AtomicBoolean();
-    try {
-      Workers.run(
-          (range, member) -> {
-            try {
-              if (!failed.get()) {
-                S own = scratch.updateAndGet(member, made -> made == null ? factory.get() : made);
-                task.run(first[range], first[range + 1], range, requireNonNull(own));
-              }
-            } catch (RuntimeException | Error e) {
-              failed.set(true);
-              throw e;
+    Workers.run(
+        (range, member) -> {
+          try {
+            if (!failed.get()) {
+              S own = scratch.updateAndGet(member, made -> made == null ? factory.get() : made);
+              task.run(first[range], first[range + 1], range, requireNonNull(own));
             }
-          },
-          0,
-          count(),
-          threads);
-    } finally {
-      for (int member = 0; member < scratch.length(); member++) {
-        S own = scratch.get(member);
-        if (own != null) {
-          own.close();
-        }
-      }
-    }
+          } catch (RuntimeException | Error e) {
+            failed.set(true);
+            throw e;
+          }
+        },
+        0,
+        count(),
+        threads);
   }
 }

@@ -1,25 +1,21 @@
 package org.sparsetune.internal.algebra;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.runtime.OffHeap;
+import java.util.Arrays;
 
 /**
- * Gives columns their places in scratch arrays. A column is its own slot, unless the matrix is so
- * wide that such arrays would outgrow the job. Slots then come from a hash table.
+ * Gives columns their places in a scratch array. A column is its own slot, unless the matrix is so
+ * wide that such an array would outgrow the job. Slots then come from a hash table.
  */
-final class Slots implements AutoCloseable {
+final class Slots {
   /** 2^32 over the golden ratio, which spreads evenly spaced columns evenly. */
   private static final int SPREAD = 0x9E3779B9;
 
   private final int cols;
-  private final OffHeap block = OffHeap.allocate(0);
 
-  /** Each slot's column plus 1, or 0 if the slot is free. It is null if nothing is hashed. */
-  private @Nullable MemorySegment keys;
+  /** Each slot's column plus 1, or 0 if the slot is free. */
+  private int[] keys = {};
 
+  /** How far a hash is shifted down, or 0 if nothing is hashed. */
   private int shift;
 
   Slots(int cols) {
@@ -30,39 +26,35 @@ final class Slots implements AutoCloseable {
   int reset(long columns) {
     long size = Long.highestOneBit(Math.clamp(columns, 1, Integer.MAX_VALUE)) * 4;
     if (size >= cols) {
-      keys = null;
+      shift = 0;
       return cols;
     }
-    block.resize(Math.max(block.bytes(), size * Integer.BYTES));
-    keys = block.segment().asSlice(0, size * Integer.BYTES).fill((byte) 0);
+    keys = keys.length < size ? new int[(int) size] : keys;
+    Arrays.fill(keys, 0, (int) size, 0);
     shift = Integer.SIZE - Long.numberOfTrailingZeros(size);
     return (int) size;
   }
 
   /** Returns a column's slot, or a free slot if it has none. */
-  long find(int column) {
-    return Integer.toUnsignedLong(keys == null ? column : probe(keys, column));
+  int find(int column) {
+    return shift == 0 ? column : probe(column);
   }
 
   /** Returns a column's slot, and gives it one if it has none. */
-  long claim(int column) {
-    long slot = find(column);
-    if (keys != null) {
-      keys.setAtIndex(JAVA_INT, slot, column + 1);
+  int claim(int column) {
+    if (shift == 0) {
+      return column;
     }
+    int slot = probe(column);
+    keys[slot] = column + 1;
     return slot;
   }
 
-  private int probe(MemorySegment table, int column) {
+  private int probe(int column) {
     int slot = (column * SPREAD) >>> shift;
-    for (int key; (key = table.getAtIndex(JAVA_INT, slot)) != 0 && key != column + 1; ) {
+    while (keys[slot] != 0 && keys[slot] != column + 1) {
       slot = (slot + 1) & (-1 >>> shift);
     }
     return slot;
-  }
-
-  @Override
-  public void close() {
-    block.close();
   }
 }

@@ -1,28 +1,26 @@
 package org.sparsetune.internal.algebra;
 
+import java.util.Arrays;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
-import org.sparsetune.internal.runtime.OffHeap;
 
 /** Picks and reorders rows and columns: result(i, j) = a(rows[i], columns[j]). */
-public final class Submatrix implements AutoCloseable {
-  private static final InnerLoop<Picker> PICK = new InnerLoop<>(Picker::pick);
-
+public final class Submatrix {
   private final Csr matrix;
   private final CsrCells a;
   private final int[] rows;
   private final int[] columns;
   private final Slots slots;
-  private final OffHeap pickBlock = OffHeap.allocate(0);
-  private final OffHeap nextBlock = OffHeap.allocate(0);
 
-  /** Two ints for the slot of each of A's columns: how often it is picked, and first by which j. */
-  private Cells picks = Cells.NONE;
+  /** For the slot of each of A's columns, the first j that picks it, or -1. */
+  private final int[] firstPick;
 
-  /** For each j, the next one that picks the same column. */
-  private Cells next = Cells.NONE;
+  /** For each j, the next one that picks the same column, or -1. */
+  private final int[] nextPick;
 
   private Submatrix(Csr matrix, int[] rows, int[] columns) {
     this.matrix = matrix;
@@ -30,17 +28,17 @@ public final class Submatrix implements AutoCloseable {
     this.columns = columns;
     a = new CsrCells(matrix);
     slots = new Slots(matrix.cols());
+    firstPick = new int[slots.reset(columns.length)];
+    nextPick = new int[columns.length];
   }
 
   /** Takes indices in any order, and with repeats. */
   public static Csr of(Csr matrix, int[] rows, int[] columns, int threads) {
-    try (Submatrix submatrix =
-        new Submatrix(
+    return new Submatrix(
             matrix,
             Checks.indices("rows", rows, matrix.rows(), "rows"),
-            Checks.indices("columns", columns, matrix.cols(), "columns"))) {
-      return submatrix.build(false, threads);
-    }
+            Checks.indices("columns", columns, matrix.cols(), "columns"))
+        .build(false, threads);
   }
 
   /** Returns the matrix of a(order[i], order[j]), for an order that names each row once. */
@@ -48,89 +46,94 @@ public final class Submatrix implements AutoCloseable {
     Checks.square(matrix, "a permutation");
     int[] checked = Checks.indices("order", order, matrix.rows(), "rows");
     Checks.length("order", checked.length, matrix.rows(), "rows");
-    try (Submatrix submatrix = new Submatrix(matrix, checked, checked)) {
-      return submatrix.build(true, threads);
-    }
+    return new Submatrix(matrix, checked, checked).build(true, threads);
   }
 
   private Csr build(boolean isPermutation, int threads) {
     invertColumns(isPermutation);
-    RowRanges ranges = RowRanges.byWork(rows.length, i -> a.rowLength(rows[i]), threads);
+    long meanLength = matrix.nonzeros() / Math.max(1, matrix.rows());
     try (TwoPassBuilder builder = new TwoPassBuilder(rows.length, columns.length)) {
-      ranges.run(
-          (from, to, _) -> {
-            for (int i = from; i < to; i++) {
-              builder.setLength(i, isPermutation ? a.rowLength(rows[i]) : pickedLength(rows[i]));
-            }
-          });
-      CsrCells target = new CsrCells(builder.allocate(a.hasValues));
+      new RowRanges(rows.length, i -> i * meanLength, threads)
+          .run(
+              (from, to, _) -> {
+                for (int i = from; i < to; i++) {
+                  builder.setLength(
+                      i, isPermutation ? a.rowLength(rows[i]) : pickedLength(rows[i]));
+                }
+              });
+      CsrView target = builder.allocate(a.hasValues);
+      RowRanges ranges = new RowRanges(rows.length, target::rowStart, threads);
       long entriesPerThread = target.rowStart(rows.length) / ranges.members();
       ranges.run(
-          () -> new Picker(entriesPerThread),
+          () -> new Picker(entriesPerThread, isPermutation),
           (from, to, _, picker) -> picker.fill(from, to, target));
       return builder.finish();
     }
   }
 
   private void invertColumns(boolean isPermutation) {
-    picks = Cells.atLeast(2L * slots.reset(columns.length) * Integer.BYTES, pickBlock);
-    next = Cells.atLeast((long) columns.length * Integer.BYTES, nextBlock);
+    Arrays.fill(firstPick, -1);
     for (int j = columns.length - 1; j >= 0; j--) {
-      long pick = 2L * slots.claim(columns[j]);
-      if (isPermutation && picks.getInt(pick) > 0) {
+      int slot = slots.claim(columns[j]);
+      if (isPermutation && firstPick[slot] >= 0) {
         throw new IllegalArgumentException(
             "order is no permutation: order[%d] and order[%d] are both %d"
-                .formatted(j, picks.getInt(pick + 1), columns[j]));
+                .formatted(j, firstPick[slot], columns[j]));
       }
-      next.setInt(j, picks.getInt(pick + 1));
-      picks.setInt(pick, picks.getInt(pick) + 1);
-      picks.setInt(pick + 1, j);
+      nextPick[j] = firstPick[slot];
+      firstPick[slot] = j;
     }
   }
 
   private int pickedLength(int row) {
     int length = 0;
     for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
-      length += picks.getInt(2L * slots.find(a.column(k)));
+      for (int j = firstPick[slots.find(a.column(k))]; j >= 0; j = nextPick[j]) {
+        length++;
+      }
     }
     return length;
   }
 
   /** One thread's writer of rows. */
-  private final class Picker implements RowRanges.Scratch {
-    private final Accumulator accumulator;
+  private final class Picker {
+    private final Accumulator row;
+    private final boolean isPermutation;
+    private final RowPanel given = new RowPanel();
+    private final RowPanel picked = new RowPanel();
 
-    Picker(long entries) {
-      accumulator = new Accumulator(matrix, columns.length, entries);
+    Picker(long entries, boolean isPermutation) {
+      row = new Accumulator(columns.length, entries);
+      this.isPermutation = isPermutation;
     }
 
-    void fill(int from, int to, CsrCells target) {
-      for (int i = from; i < to; i++) {
-        accumulator.begin(target.rowLength(i));
-        PICK.run(this, a, a.rowStart(rows[i]), a.rowEnd(rows[i]));
-        accumulator.moveSorted(target, target.rowStart(i));
+    void fill(int from, int to, CsrView target) {
+      while (from < to) {
+        picked.clear(from);
+        from = given.gather(a, rows, from, to);
+        lookUp(given.columns, given.entries());
+        for (int i = 0; i < given.rows; i++) {
+          row.begin(target.rowLength(given.first + i));
+          pick(given.start[i], given.start[i + 1]);
+          row.appendTo(picked);
+        }
+        picked.write(target, target.rowStart(picked.first));
       }
     }
 
-    private void pick(CsrCells source, long k, long end) {
-      for (; k < end; k = Cells.next(k)) {
-        long pick = 2L * slots.find(source.column(k));
-        int j = picks.getInt(pick + 1);
-        for (int left = picks.getInt(pick); left > 0; j = --left > 0 ? next.getInt(j) : j) {
-          accumulator.put(j, source.value(k));
+    /** Replaces each column by its first pick, in one loop that waits for many misses at once. */
+    private void lookUp(int[] list, int count) {
+      for (int k = 0; k < count; k++) {
+        list[k] = firstPick[slots.find(list[k])];
+      }
+    }
+
+    private void pick(int from, int to) {
+      for (int k = from; k < to; k++) {
+        for (int j = given.columns[k]; j >= 0; j = isPermutation ? -1 : nextPick[j]) {
+          row.put(j, given.values[k]);
         }
       }
     }
-
-    @Override
-    public void close() {
-      accumulator.close();
-    }
-  }
-
-  @Override
-  public void close() {
-    slots.close();
-    OffHeap.closeAll(pickBlock, nextBlock);
   }
 }

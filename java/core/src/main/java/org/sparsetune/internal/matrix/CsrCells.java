@@ -48,6 +48,23 @@ public final class CsrCells {
     return hasValues ? values.getDouble(position) : 1;
   }
 
+  /**
+   * Brings the entries at some positions into the cache, if they are few. Java has no prefetch, but
+   * a loop of such reads waits for many at once. The result must be used, and means nothing.
+   */
+  public long touch(long start, long end) {
+    if (start == end) {
+      return 0;
+    }
+    long sum = (long) column(start) + column(end - 1);
+    return hasValues
+        ? sum
+            + values.getLong(start)
+            + values.getLong((start + end) >>> 1)
+            + values.getLong(end - 1)
+        : sum;
+  }
+
   /** Returns the position of an entry, or -1. The search has no branch to mispredict. */
   public long find(int row, int column) {
     long low = rowStart(row);

@@ -41,12 +41,6 @@ public final class Cells {
     return (index + 1) & ADDRESS_BITS;
   }
 
-  /** Returns the cells of a block, after making it at least so large. Earlier cells then end. */
-  public static Cells atLeast(long bytes, OffHeap block) {
-    block.resize(Math.max(bytes, block.bytes()));
-    return new Cells(block.segment());
-  }
-
   private MemorySegment memory() {
     return BY_ADDRESS ? ALL_MEMORY : segment;
   }

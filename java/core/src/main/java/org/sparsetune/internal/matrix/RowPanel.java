@@ -1,0 +1,139 @@
+package org.sparsetune.internal.matrix;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * A few rows of a matrix on the heap, where they stay in the cache and loops over them run fastest.
+ * Row {@code first + i} has the entries from {@code start[i]} up to {@code start[i + 1]}. Each
+ * array may be replaced when the panel grows.
+ */
+public final class RowPanel {
+  /** A panel of this many entries fits L2 beside the data that its user works on. */
+  private static final int ENTRIES = 1 << 12;
+
+  public int[] start = new int[2];
+  public int[] columns = {};
+  public double[] values = {};
+  public int first;
+  public int rows;
+
+  /** Keeps the compiler from dropping the reads that fetch ahead. */
+  long fetched;
+
+  private long[] positions = {};
+
+  public int entries() {
+    return start[rows];
+  }
+
+  public boolean isFull() {
+    return entries() + rows >= ENTRIES;
+  }
+
+  /** Empties the panel, whose next row will be this one. */
+  public void clear(int firstRow) {
+    first = firstRow;
+    rows = 0;
+  }
+
+  /** Adds a row whose entries are still to be written, and returns where they start. */
+  public int addRow(int length) {
+    int at = entries();
+    reserve(rows + 1, Math.addExact(at, length));
+    start[++rows] = at + length;
+    return at;
+  }
+
+  private void reserve(int rowCount, int entryCount) {
+    if (start.length <= rowCount) {
+      start = Arrays.copyOf(start, 2 * rowCount);
+    }
+    if (columns.length < entryCount) {
+      int capacity = entryCount + Math.min(entryCount, ENTRIES);
+      columns = Arrays.copyOf(columns, capacity);
+      values = Arrays.copyOf(values, capacity);
+    }
+  }
+
+  /** Reads as many rows as fit, but at least one, and returns the row after the last. */
+  public int read(Csr matrix, int from, int to) {
+    CsrView view = matrix.view();
+    long position = view.rowStart(from);
+    int end =
+        Rows.firstReaching(
+            position + from + ENTRIES,
+            from + 1,
+            (int) Math.min(to, (long) from + ENTRIES),
+            row -> view.rowStart(row) + row);
+    first = from;
+    rows = end - from;
+    reserve(rows, (int) (view.rowStart(end) - position));
+    MemorySegment.copy(
+        view.rowPtr(), JAVA_LONG, (from + 1L) * Long.BYTES, positions(rows), 0, rows);
+    for (int i = 0; i < rows; i++) {
+      start[i + 1] = (int) (positions[i] - position);
+    }
+    view.readColumns(position, columns, 0, entries());
+    view.readValues(position, values, 0, entries());
+    return end;
+  }
+
+  private long[] positions(int count) {
+    if (positions.length < count) {
+      positions = new long[2 * count];
+    }
+    return positions;
+  }
+
+  /**
+   * Reads the rows that a list names, from its index {@code from} on, as many as fit. It returns
+   * the index after the last. The rows are fetched together first, since each may be a miss.
+   */
+  public int gather(CsrCells matrix, int[] list, int from, int to) {
+    clear(from);
+    long[] at = positions(Math.min(to - from, ENTRIES));
+    while (from + rows < to && !isFull()) {
+      at[rows] = matrix.rowStart(list[from + rows]);
+      addRow(matrix.rowLength(list[from + rows]));
+    }
+    fetch(matrix);
+    for (int i = 0; i < rows; i++) {
+      copy(matrix, at[i], start[i], start[i + 1]);
+    }
+    return from + rows;
+  }
+
+  private void fetch(CsrCells matrix) {
+    long sum = 0;
+    for (int i = 0; i < rows; i++) {
+      sum += matrix.touch(positions[i], positions[i] + start[i + 1] - start[i]);
+    }
+    fetched = sum;
+  }
+
+  private void copy(CsrCells matrix, long position, int from, int to) {
+    for (int k = from; k < to; k++) {
+      columns[k] = matrix.column(position + k - from);
+      values[k] = matrix.value(position + k - from);
+    }
+  }
+
+  /** Writes the entries to a matrix under construction, from a position on. */
+  public void write(CsrView target, long position) {
+    MemorySegment.copy(columns, 0, target.colIdx(), JAVA_INT, position * Integer.BYTES, entries());
+    writeValues(target, position);
+  }
+
+  /** Writes only the values, if the matrix has any. */
+  public void writeValues(CsrView target, long position) {
+    MemorySegment stored = target.values();
+    if (stored != null) {
+      MemorySegment.copy(values, 0, stored, JAVA_DOUBLE, position * Double.BYTES, entries());
+    }
+  }
+}
