@@ -27,6 +27,7 @@ endif()
 # Multiply-adds are fused only where the source says so, which the reproducible mode relies on.
 add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -falign-loops=32 -fopenmp-simd)
 set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+set_source_files_properties(native/kernels/mirrored_rows.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize")
 
 # The compiler would vectorise some index widths and not others, which the profiler compares.
 set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -45,6 +45,10 @@ INLINE void prefetch_at(const void *base, ptrdiff_t bytes) {
 
 INLINE void prefetch_values(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES); }
 
+/* For x and y where they are read in order. Arrays lie on small pages, at whose ends the CPU's own
+ * prefetcher stops. */
+INLINE void prefetch_vector(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES / 4); }
+
 INLINE void prefetch_indices(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES / 4); }
 
 INLINE ptrdiff_t index_at(const void *index, bool narrow, ptrdiff_t i) {
@@ -55,11 +59,10 @@ INLINE const void *index_skip(const void *index, bool narrow, ptrdiff_t count) {
   return (const char *)index + count * (narrow ? 2 : 4);
 }
 
-/* Reads the next eight indices, none of them negative. Taking 64 bits at a time makes a gather 22%
- * quicker on Zen 3 and 10% on Zen 5. */
-INLINE void read_indices(const void *index, bool narrow, size_t *into) {
-
-  UNROLLED for (ptrdiff_t lane = 0; lane < HEIGHT; lane += narrow ? 4 : 2) {
+/* Reads the next four or eight indices, none of them negative. Taking 64 bits at a time makes a
+ * gather 22% quicker on Zen 3 and 10% on Zen 5. */
+INLINE void read_indices(const void *index, bool narrow, ptrdiff_t count, size_t *into) {
+  UNROLLED for (ptrdiff_t lane = 0; lane < count; lane += narrow ? 4 : 2) {
     uint64_t word;
     memcpy(&word, index_skip(index, narrow, lane), sizeof word);
     OPAQUE(word); /* or the compiler goes back to one load an index */
@@ -79,7 +82,7 @@ INLINE void read_indices(const void *index, bool narrow, size_t *into) {
 INLINE vec8 gather_at(const real *x, const void *index, bool narrow) {
   size_t at[HEIGHT];
   const real *from[HEIGHT];
-  read_indices(index, narrow, at);
+  read_indices(index, narrow, HEIGHT, at);
   EACH_LANE (lane) {
     from[lane] = x + at[lane];
   }

@@ -1,7 +1,8 @@
-/* Diagonals of a symmetric matrix's lower triangle, each used both ways, added to the output.
+/* Diagonals of a symmetric matrix's lower triangle, each used both ways.
  *
  * Index stream (int32), per strip of 32 rows: the step count, the first row, then each step's first
- * column. A step has 32 values, with -0.0 for no entry. `x` and `out` count from the same place.
+ * column. A step has 32 values, with -0.0 for no entry. Before the steps' values come those of the
+ * main diagonal, which sets the strip's rows. `x` and `out` count from the same place.
  *
  * Neighbouring diagonals update overlapping ranges of the output. A strip is four slices high so
  * that one step's stores have drained before the next step loads them. */
@@ -19,8 +20,15 @@ void PER_BUILD(mirrored_diagonals)(const struct st_tile *tile, const real *x, re
     vec8 sums[STRIP_SLICES];
     vec8 strip_x[STRIP_SLICES];
     EACH_SLICE (s) {
-      strip_x[s] = vec8_load(x + row + s * HEIGHT);
-      sums[s] = vec8_splat(0);
+      ptrdiff_t own = row + s * HEIGHT;
+      prefetch_values(values);
+      prefetch_vector(x + own);
+      prefetch_vector(out + own);
+      vec8 v = vec8_load(values);
+      values += HEIGHT;
+      strip_x[s] = vec8_load(x + own);
+      sums[s] = vec8_fma(v, vec8_skip_padding(strip_x[s], v), vec8_splat(0));
+      vec8_store(out + own, vec8_splat(0));
     }
     for (index += 2; index < end; index++) {
       ptrdiff_t column = *index;

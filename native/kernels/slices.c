@@ -44,7 +44,7 @@ INLINE void deliver(struct shape s, const void *rows, vec8 sums, real *out) {
   if (s.sink == SCATTERED_ROWS) {
     size_t at[HEIGHT];
     real *to[HEIGHT];
-    read_indices(rows, s.narrow, at);
+    read_indices(rows, s.narrow, HEIGHT, at);
     EACH_LANE (lane) {
       to[lane] = out + at[lane];
     }

@@ -83,7 +83,10 @@ record Explainer(TunedMatrix tuned) {
                 layouts.add(Math.round(100 * share) + "% " + layout);
               }
             });
-    StringBuilder text = new StringBuilder(recipe.strategy().label()).append(layouts);
+    StringBuilder text =
+        new StringBuilder(recipe.renumbered() ? "renumbered, " : "")
+            .append(recipe.strategy().label())
+            .append(layouts);
     if (tasks().splitRows().count() > 0) {
       text.append("; long rows split: ").append(tasks().splitRows().count());
     }

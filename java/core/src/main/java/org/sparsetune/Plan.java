@@ -179,6 +179,11 @@ public final class Plan implements LinearOperator, AutoCloseable {
     return new Plan(tuned.transposed());
   }
 
+  /** Returns this plan for vectors that stay in its own numbering, which saves moving them. */
+  public RenumberedPlan renumbered() {
+    return new RenumberedPlan(encoded);
+  }
+
   /**
    * Returns a plan for new values on the same pattern, given as to {@link CsrMatrix#withValues}.
    * This plan is unchanged; close each when it is done.

@@ -22,6 +22,20 @@ final class Jacobi implements Preconditioner, Preconditioner.Pointwise {
     badPivot = invert(diagonal);
   }
 
+  private Jacobi(Jacobi original, int[] order) {
+    inverse = new double[order.length];
+    for (int i = 0; i < order.length; i++) {
+      inverse[i] = original.inverse[order[i]];
+    }
+    followsMatrix = false;
+    badPivot = original.badPivot;
+  }
+
+  @Override
+  public Optional<Preconditioner> permuted(int[] order) {
+    return order.length == inverse.length ? Optional.of(new Jacobi(this, order)) : Optional.empty();
+  }
+
   private static @Nullable BadPivot invert(double[] diagonal) {
     for (int row = 0; row < diagonal.length; row++) {
       if (!Double.isFinite(diagonal[row]) || !Double.isFinite(1 / diagonal[row])) {

@@ -46,6 +46,14 @@ public interface Preconditioner {
     return this;
   }
 
+  /**
+   * Returns this preconditioner for vectors whose entry i is the unknown {@code order[i]}, if it
+   * has such a form. A solve can then stay in a plan's own numbering.
+   */
+  default Optional<Preconditioner> permuted(int[] order) {
+    return Optional.empty();
+  }
+
   /** Returns this preconditioner as a square operator with this many rows. */
   default LinearOperator asOperator(int rows) {
     return new InverseOperator(rows, rows, this::apply);

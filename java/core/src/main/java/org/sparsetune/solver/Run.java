@@ -61,8 +61,15 @@ final class Run {
   private @Nullable Outcome stop;
   private String reason = "";
 
-  Run(Solver solver, double[] b, double bNorm, double[] x) {
-    operator = solver.operator;
+  /** The operator, the preconditioner and the vectors are in one numbering. */
+  Run(
+      Solver solver,
+      LinearOperator operator,
+      @Nullable Preconditioner preconditioner,
+      double[] b,
+      double bNorm,
+      double[] x) {
+    this.operator = operator;
     vectors = solver.vectors;
     work = solver.work;
     rows = solver.rows;
@@ -75,7 +82,7 @@ final class Run {
     rows.estimate(this, operator::multiply, work.likeX(0), work.likeB(0), r);
     rule = new StoppingRule(this, rows, bNorm, solver.tolerance, solver.absoluteTolerance);
     settling = new Settling(this, solver.tolerance);
-    preconditioning = new Preconditioning(solver.preconditioner, rows, vectors);
+    preconditioning = new Preconditioning(preconditioner, rows, vectors);
     stop = preconditioning.failure();
   }
 

@@ -1,6 +1,6 @@
 package org.sparsetune.solver;
 
-/** Hears of each iteration, on the solving thread. */
+/** Hears of each iteration, on the solving thread. The solve may not change x until it ends. */
 @FunctionalInterface
 public interface SolveListener {
   /**

@@ -26,6 +26,7 @@ public final class Solver implements AutoCloseable {
   final Method method;
   final Workspace work;
   final Scaling rows = new Scaling();
+  private final PlanNumbering numbering = new PlanNumbering();
   LinearOperator operator;
   Vectors vectors;
   double tolerance = DEFAULT_TOLERANCE;
@@ -255,7 +256,7 @@ public final class Solver implements AutoCloseable {
     }
     solving = true;
     try {
-      return new Run(this, b, bNorm, x).solve();
+      return numbering.solve(this, b, bNorm, x);
     } finally {
       solving = false;
     }
@@ -299,6 +300,7 @@ public final class Solver implements AutoCloseable {
       closeOwnPlan();
       preconditioner = null;
       work.clear();
+      numbering.clear();
       rows.clear();
       method.forget();
     }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.format.csr.CsrLayout;
+import org.sparsetune.internal.format.renumbered.MoveLayout;
 import org.sparsetune.internal.format.slices.SliceLayout;
 import org.sparsetune.internal.format.tile.Layout;
 import org.sparsetune.internal.format.twophase.PackLayout;
@@ -22,6 +23,7 @@ record JavaKernels(Kind kind, String isa, Map<String, JavaKernels.Kernel> byName
       new JavaKernels(Kind.SCALAR, "scalar", Map.of())
           .with(ScalarKernels::csr, CsrLayout.CSR)
           .with(ScalarKernels::pack, PackLayout.PACK)
+          .with(ScalarKernels::move, MoveLayout.MOVE)
           .with(
               ScalarKernels::gathered,
               SliceLayout.SORTED_SLICES,

@@ -85,7 +85,7 @@ final class JavaRunner extends TaskRunner {
 
   private void runTiles(int task, double[] out, int outOffset) {
     for (JavaTile tile : tasks[task]) {
-      boolean fromWork = tile.has(Tile.FROM_WORK);
+      boolean fromWork = tile.has(Tile.FROM_WORK) || list.tasks().get(task).fromWork();
       int from = (fromWork ? 0 : xOffset) + tile.column();
       tile.kernel().run(tile, fromWork ? work : x, from, out, outOffset + tile.row());
     }

@@ -49,7 +49,7 @@ final class JavaTasks implements StoredTasks {
               tile.column(),
               tile.codes(),
               tile.index(),
-              Arrays.copyOf(reader.read(tile), tile.sources().length)));
+              reader.read(tile.sources(), tile.sources().length)));
     }
   }
 
@@ -84,8 +84,8 @@ final class JavaTasks implements StoredTasks {
         list,
         map,
         matrix,
-        (values, number) -> {
-          double[] own = Arrays.copyOf(values, requireNonNull(slots.get(number)));
+        (number, sources, reader) -> {
+          double[] own = reader.read(sources, requireNonNull(slots.get(number)));
           copy.tiles.put(number, requireNonNull(tiles.get(number)).withValues(own));
         });
     copy.seal(list);

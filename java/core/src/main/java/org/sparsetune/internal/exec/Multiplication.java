@@ -18,6 +18,7 @@ public final class Multiplication implements AutoCloseable {
   private final TaskList list;
   private final OperandChecks checks;
   private final Operands given = new Operands();
+  private int[] phases;
 
   // Each of these is made when it is first needed.
   private @Nullable TaskRunner runner;
@@ -28,6 +29,7 @@ public final class Multiplication implements AutoCloseable {
   Multiplication(EncodedMatrix matrix, String name) {
     this.matrix = matrix;
     list = matrix.tasks();
+    phases = list.phases();
     checks = new OperandChecks(list.rows(), list.cols(), name);
   }
 
@@ -68,6 +70,13 @@ public final class Multiplication implements AutoCloseable {
   /** Has the vectors start at offsets in their arrays. */
   public Multiplication from(int xOffset, int yOffset) {
     checks.select(given, xOffset, yOffset);
+    return this;
+  }
+
+  /** Takes the vectors to be in the encoding's own numbering. */
+  public Multiplication inPlanNumbering() {
+    TaskList.Renumbered own = list.renumbered();
+    phases = own == null ? phases : own.phases();
     return this;
   }
 
@@ -145,10 +154,10 @@ public final class Multiplication implements AutoCloseable {
 
   private double run(Epilogue epilogue, double alpha, double beta) {
     if (isTaken()) {
-      return runner().multiply(given, epilogue, alpha, beta);
+      return runner().multiply(phases, given, epilogue, alpha, beta);
     }
     Operands own = copies(epilogue, beta);
-    double dot = runner().multiply(own, epilogue, alpha, beta);
+    double dot = runner().multiply(phases, own, epilogue, alpha, beta);
     passes().copy(own.y(), y());
     return dot;
   }
@@ -196,6 +205,7 @@ public final class Multiplication implements AutoCloseable {
   @Override
   public void close() {
     given.clear();
+    phases = list.phases();
     matrix.giveBack(this);
   }
 

@@ -67,7 +67,7 @@ final class NativeTasks implements StoredTasks {
       tile.writeIndex(index);
       tiles.put(first + t, NativeTile.of(run.get(t), tile, index.address()));
       valueStreams.put(first + t, stream.asSlice(0, tile.valueBytes()));
-      writeValues(reader.read(run.get(t)), first + t);
+      writeValues(first + t, run.get(t).sources(), reader);
       index = index.asSlice(OffHeap.align(tile.indexBytes()));
       stream = stream.asSlice(OffHeap.align(tile.valueBytes()));
     }
@@ -77,8 +77,8 @@ final class NativeTasks implements StoredTasks {
     return requireNonNull(tiles.get(number));
   }
 
-  private void writeValues(double[] from, int tile) {
-    PackedTile.writeValues(from, tile(tile).stored(), requireNonNull(valueStreams.get(tile)));
+  private void writeValues(int tile, int[] sources, ValueReader reader) {
+    reader.write(sources, tile(tile).stored(), requireNonNull(valueStreams.get(tile)));
   }
 
   @Override
@@ -86,7 +86,11 @@ final class NativeTasks implements StoredTasks {
     indices.trim();
     values.trim();
     long at = list.tasks().size() * TASK_BYTES;
-    headers.resize(at + tiles.size() * TILE_BYTES);
+    long tileCount = 0;
+    for (Task task : list.tasks()) {
+      tileCount += task.tiles().size();
+    }
+    headers.resize(at + tileCount * TILE_BYTES);
     MemorySegment memory = headers.segment();
     for (int t = 0; t < list.tasks().size(); t++) {
       Task task = list.tasks().get(t);
@@ -97,7 +101,8 @@ final class NativeTasks implements StoredTasks {
       st_task.rows(struct, task.rows());
       st_task.to_work(struct, task.toWork() ? 1 : 0);
       for (int number : task.tiles()) {
-        tile(number).write(memory.asSlice(at), requireNonNull(valueStreams.get(number)).address());
+        tile(number)
+            .write(memory.asSlice(at), requireNonNull(valueStreams.get(number)).address(), task);
         at += TILE_BYTES;
       }
     }
@@ -139,7 +144,7 @@ final class NativeTasks implements StoredTasks {
       bytes += OffHeap.align(tile.valueBytes());
     }
     MemorySegment rest = values.allocate(bytes, 0);
-    for (Task task : list.tasks()) {
+    for (Task task : list.multiplyTasks()) {
       for (int number : task.tiles()) {
         valueStreams.put(number, rest.asSlice(0, tile(number).valueBytes()));
         rest = rest.asSlice(OffHeap.align(tile(number).valueBytes()));

@@ -9,6 +9,7 @@ import org.sparsetune.internal.bindings.st_tile;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.PackedTile;
+import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 
@@ -55,9 +56,13 @@ record NativeTile(int[] fields, long indexAddress, long valueBytes, Precision st
     };
   }
 
-  /** Fills an {@code st_tile}. */
-  void write(MemorySegment header, long valuesAddress) {
+  /** Fills an {@code st_tile} of a task. */
+  void write(MemorySegment header, long valuesAddress, Task task) {
     MemorySegment.copy(fields, 0, header, JAVA_INT, 0, fields.length);
+    if (task.fromWork()) {
+      long flags = st_tile.flags$offset();
+      header.set(JAVA_INT, flags, header.get(JAVA_INT, flags) | Tile.FROM_WORK);
+    }
     header.set(JAVA_LONG, st_tile.index$offset(), indexAddress);
     header.set(JAVA_LONG, st_tile.values$offset(), valuesAddress);
   }

@@ -47,6 +47,13 @@ final class ScalarKernels {
     }
   }
 
+  static void move(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {
+    int[] index = tile.index();
+    for (int i = 0; i < index.length; i++) {
+      out[outOffset + i] = x[xOffset + index[i]];
+    }
+  }
+
   static void gathered(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {
     int[] index = tile.index();
     double[] values = tile.values();

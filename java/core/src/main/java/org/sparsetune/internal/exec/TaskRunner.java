@@ -14,7 +14,7 @@ import org.sparsetune.internal.runtime.Workers;
  */
 public abstract class TaskRunner implements Job, AutoCloseable {
   final TaskList list;
-  private final int[] phaseStarts;
+
   private final double[] dots;
 
   Epilogue epilogue = Epilogue.SCALE_AND_ADD;
@@ -23,9 +23,7 @@ public abstract class TaskRunner implements Job, AutoCloseable {
 
   TaskRunner(TaskList list) {
     this.list = list;
-    int tasks = list.tasks().size();
-    phaseStarts = new int[] {0, list.mainStart(), tasks};
-    dots = new double[tasks];
+    dots = new double[list.tasks().size()];
   }
 
   /** Returns whether the kernels can work on a vector where it lies. */
@@ -64,18 +62,19 @@ public abstract class TaskRunner implements Job, AutoCloseable {
   }
 
   /** Multiplies, and returns the dot product if the epilogue has one. */
-  final double multiply(Operands operands, Epilogue form, double newAlpha, double newBeta) {
+  final double multiply(
+      int[] phases, Operands operands, Epilogue form, double newAlpha, double newBeta) {
     epilogue = form;
     alpha = newAlpha;
     beta = newBeta;
     try {
       bind(operands);
-      runPhases(phaseStarts, list.threads());
+      runPhases(phases, list.threads());
     } finally {
       unbind();
     }
     double dot = 0;
-    for (int task = 0; form == Epilogue.DOT && task < dots.length; task++) {
+    for (int task = phases[0]; form == Epilogue.DOT && task < phases[phases.length - 1]; task++) {
       dot += dots[task];
     }
     return list.splitRows().count() == 0 ? dot : dot + addSplitRows(operands);
@@ -103,7 +102,7 @@ public abstract class TaskRunner implements Job, AutoCloseable {
 
   /** Returns the seconds of each thread's share of y = A x when it runs alone. */
   final double[] shareSeconds(Operands operands, int batches) {
-    multiply(operands, Epilogue.SCALE_AND_ADD, 1, 0);
+    multiply(list.phases(), operands, Epilogue.SCALE_AND_ADD, 1, 0);
     double[] seconds = new double[list.threads()];
     int tasks = list.tasks().size() / seconds.length;
     try {

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.exec;
 
 import java.util.Arrays;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.ValueMap;
@@ -40,18 +39,22 @@ public final class ValueUpdater extends Shared {
         : null;
   }
 
-  /** Reads each tile's new values on the thread that will run it, and hands them on. */
-  static void forEachTile(
-      TaskList list, ValueMap map, Csr matrix, ObjIntConsumer<double[]> action) {
+  /** Takes the new values of a tile. */
+  interface Refill {
+    void accept(int tile, int[] sources, ValueReader values);
+  }
+
+  /** Refills each tile on the thread that will run it. */
+  static void forEachTile(TaskList list, ValueMap map, Csr matrix, Refill action) {
     ValueReader[] readers = new ValueReader[Workers.members(list.threads())];
     Arrays.setAll(readers, _ -> new ValueReader(matrix, list.recipe().target().precision()));
     Workers.runPhases(
         (task, member) -> {
           for (int tile : list.tasks().get(task).tiles()) {
-            action.accept(map.read(tile, readers[member]), tile);
+            action.accept(tile, map.sources(tile, readers[member]), readers[member]);
           }
         },
-        new int[] {0, list.mainStart(), list.tasks().size()},
+        list.phases(),
         list.threads());
   }
 

@@ -1,17 +1,21 @@
 package org.sparsetune.internal.format;
 
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.renumbered.Renumbering;
 import org.sparsetune.internal.format.slices.PanelEncoder;
+import org.sparsetune.internal.format.tile.Numbering;
 import org.sparsetune.internal.format.tile.PanelTally;
 import org.sparsetune.internal.format.tile.Partition;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.SplitRows;
 import org.sparsetune.internal.format.tile.Strategy;
+import org.sparsetune.internal.format.tile.Symmetry;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.TaskBuilder;
@@ -38,17 +42,26 @@ public final class Encoder {
   private final Csr matrix;
   private final Recipe recipe;
   private final TileSink sink;
+  private final Numbering numbering;
+  private final @Nullable Renumbering renumbering;
+  private final boolean symmetric;
   private final WorkBuffer work = new WorkBuffer();
   private final SplitRows splitRows;
   private final Function<TaskBuilder, Strategy.RangeEncoder> rowEncoders;
   private final List<Pending> pending = new ArrayList<>();
   private final @Nullable Encoders[] encoders;
 
-  private Encoder(Csr matrix, Recipe recipe, TileSink sink) {
+  private Encoder(Csr matrix, Recipe wanted, TileSink sink) {
     this.matrix = matrix;
-    this.recipe = recipe;
     this.sink = sink;
-    splitRows = new SplitRows(matrix, recipe.target(), longestWholeRow(matrix, recipe), work);
+    splitRows = new SplitRows(matrix, wanted.target(), longestWholeRow(matrix, wanted), work);
+    int side = wanted.strategy().rowAlignment();
+    boolean renumbers =
+        wanted.renumbered() && splitRows.count() == 0 && Renumbering.isPossible(matrix, side);
+    recipe = new Recipe(wanted.strategy(), renumbers, wanted.schedule(), wanted.target());
+    renumbering = renumbers ? new Renumbering(matrix, side) : null;
+    numbering = renumbering == null ? new Numbering.Given(matrix) : renumbering;
+    symmetric = recipe.strategy().mirrored() && Symmetry.holds(matrix, recipe.threads());
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
     long affordable = Runtime.getRuntime().maxMemory() / 2 / HEAP_BYTES_PER_THREAD;
     encoders = new Encoders[Math.clamp(affordable, 1, Workers.members(recipe.threads()))];
@@ -61,7 +74,11 @@ public final class Encoder {
    */
   public static TaskList encode(
       Csr matrix, Recipe recipe, TileStore store, @Nullable ValueMap map) {
-    return new Encoder(matrix, recipe, new TileSink(store, map)).encodeAll();
+    Encoder encoder = new Encoder(matrix, recipe, new TileSink(store, map));
+    if (map != null && encoder.symmetric) {
+      map.requireSymmetry();
+    }
+    return encoder.encodeAll();
   }
 
   private static long longestWholeRow(Csr matrix, Recipe recipe) {
@@ -86,15 +103,46 @@ public final class Encoder {
         0,
         main.length,
         encoders.length);
-    List<Task> tasks = work.firstPhase(encodersOf(0).builder());
-    int mainStart = tasks.size();
-    Collections.addAll(tasks, main);
+    TaskBuilder builder = encodersOf(0).builder();
+    if (renumbering == null) {
+      return list(List.of(work.firstPhase(builder), List.of(main)), 2, null);
+    }
+    work.reserve(matrix.cols());
+    int sums = work.reserve(matrix.rows());
+    List<Task> inWork =
+        Stream.of(main)
+            .map(t -> new Task(sums + t.row(), t.rows(), true, true, t.tiles()))
+            .toList();
+    // Where a caller sums in the plan's numbering, its bits would depend on the machine.
+    return list(
+        List.of(
+            renumbering.movesIn(builder),
+            inWork,
+            renumbering.movesOut(sums, builder),
+            List.of(main)),
+        3,
+        recipe.target().ordered() ? null : renumbering.order());
+  }
+
+  /**
+   * The first {@code count} phases multiply in the matrix's numbering, and any others in an order.
+   */
+  private TaskList list(List<List<Task>> phases, int count, int @Nullable [] order) {
+    List<Task> tasks = new ArrayList<>();
+    int[] starts = new int[phases.size() + 1];
+    for (int phase = 0; phase < phases.size(); phase++) {
+      tasks.addAll(phases.get(phase));
+      starts[phase + 1] = tasks.size();
+    }
     return new TaskList(
         matrix.rows(),
         matrix.cols(),
         recipe,
         List.copyOf(tasks),
-        mainStart,
+        Arrays.copyOf(starts, count + 1),
+        order == null
+            ? null
+            : new TaskList.Renumbered(order, Arrays.copyOfRange(starts, count, starts.length)),
         work.length(),
         splitRows,
         sink.finish(),
@@ -105,7 +153,7 @@ public final class Encoder {
   private Encoders encodersOf(int member) {
     Encoders own = encoders[member];
     if (own == null) {
-      TaskBuilder builder = new TaskBuilder(matrix, recipe, splitRows, sink);
+      TaskBuilder builder = new TaskBuilder(matrix, numbering, symmetric, recipe, splitRows, sink);
       own = new Encoders(builder, rowEncoders.apply(builder), new PanelEncoder(builder));
       encoders[member] = own;
     }
@@ -123,7 +171,7 @@ public final class Encoder {
     int[] first =
         Partition.cut(
             matrix.rows(),
-            row -> matrix.rowStart(row) - splitRows.entriesBefore(row) + rowWork * row,
+            row -> numbering.rowStart(row) - splitRows.entriesBefore(row) + rowWork * row,
             strategy.taskEntries(recipe.target()),
             recipe.threads(),
             strategy.rowAlignment(),
@@ -136,7 +184,8 @@ public final class Encoder {
   private void addRowTask(int from, int to, double place) {
     int alignment = recipe.strategy().rowAlignment();
     // Sources are ints, and split rows can put a task's own entries further apart than that.
-    if (matrix.rowStart(to) - matrix.rowStart(from) > Integer.MAX_VALUE && to - from > alignment) {
+    if (numbering.rowStart(to) - numbering.rowStart(from) > Integer.MAX_VALUE
+        && to - from > alignment) {
       int middle = from + Math.ceilDiv(to - from, alignment) / 2 * alignment;
       addRowTask(from, middle, place);
       addRowTask(middle, to, place);

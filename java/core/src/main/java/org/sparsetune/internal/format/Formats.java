@@ -9,12 +9,14 @@ import java.util.function.Predicate;
 import org.sparsetune.internal.format.blocks.BlockFormat;
 import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.mirrored.MirroredDiagonalFormat;
+import org.sparsetune.internal.format.renumbered.RenumberedFormat;
 import org.sparsetune.internal.format.slices.SliceFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.format.symmetric.MirroredRowFormat;
 import org.sparsetune.internal.format.twophase.TwoPhaseFormat;
 
 /** Every format. The selector, the timed choice, the tests and the training all go by this list. */
@@ -22,9 +24,12 @@ public final class Formats {
   /** Where several formats are preferred for a matrix, the first is taken. */
   public static final List<Format> ALL =
       flatten(
+          RenumberedFormat.of(BlockFormat.values()),
+          RenumberedFormat.of(MirroredRowFormat.MIRRORED_ROWS, SliceFormat.DIRECT_FINE),
           TwoPhaseFormat.values(),
           BlockFormat.values(),
           MirroredDiagonalFormat.values(),
+          MirroredRowFormat.values(),
           SliceFormat.values(),
           CsrFormat.values());
 

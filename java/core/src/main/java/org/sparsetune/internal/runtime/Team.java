@@ -18,7 +18,7 @@ final class Team {
   private static final int SPINS_PER_ROUND = 128;
 
   private static final int ROUNDS_BEFORE_YIELD = 16;
-  private static final int ROUNDS_BEFORE_SLEEP = 400;
+  private static final int ROUNDS_BEFORE_NAPS = 400;
   private static final long NAP_NANOS = 50_000;
 
   /** Idle workers end, so that they do not pin a discarded class loader. */
@@ -115,25 +115,21 @@ final class Team {
 
   private void awaitShare(int share) {
     for (long spins = 1; !shares.isFinished(share); spins++) {
-      if (!linger(spins)) {
+      if (spins < SPINS_PER_ROUND * ROUNDS_BEFORE_NAPS) {
+        spin(spins);
+      } else {
         LockSupport.parkNanos(NAP_NANOS);
       }
     }
   }
 
-  /**
-   * Waits for one more spin, or returns false if it is time to sleep.
-   *
-   * <p>It counts spins and not time, so that a worker that waits for a processor stays awake.
-   */
   @SuppressWarnings("ThreadPriorityCheck") // a spinning thread must not starve the one it awaits
-  private static boolean linger(long spins) {
+  private static void spin(long spins) {
     if (spins % SPINS_PER_ROUND == 0 && spins > SPINS_PER_ROUND * ROUNDS_BEFORE_YIELD) {
       Thread.yield();
     } else {
       Thread.onSpinWait();
     }
-    return spins < SPINS_PER_ROUND * ROUNDS_BEFORE_SLEEP;
   }
 
   private void wake(int member) {
@@ -158,11 +154,15 @@ final class Team {
   }
 
   private void serve(int member) {
+    SpinAllowance allowance = new SpinAllowance();
     do {
-      for (long spins = 1; linger(spins); spins++) {
+      allowance.wake();
+      for (long spins = 1; spins % SPINS_PER_ROUND != 0 || allowance.spendRound(); spins++) {
+        spin(spins);
         int thieves = shares.thievesIfOpen(member);
         if (thieves > 0) {
           drainAsWorker(member, thieves);
+          allowance.earn();
           spins = 0;
         }
       }

@@ -72,6 +72,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
   }
 
   private final class Remote implements StoredTasks {
+    private final Map<Integer, NativeTile> headers = new ConcurrentHashMap<>();
     private final Map<Integer, byte[]> tiles = new ConcurrentHashMap<>();
 
     @Override
@@ -79,14 +80,14 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
       for (int t = 0; t < run.size(); t++) {
         try (Arena arena = Arena.ofConfined()) {
           PackedTile packed = new PackedTile(run.get(t), reader, precision);
-          MemorySegment header = st_tile.allocate(arena);
+
           MemorySegment index = arena.allocate(packed.indexBytes(), Long.BYTES);
           MemorySegment values = arena.allocate(packed.valueBytes(), Long.BYTES);
-          NativeTile.of(run.get(t), packed, 0).write(header, 0);
+          headers.put(first + t, NativeTile.of(run.get(t), packed, 0));
           packed.writeIndex(index);
-          PackedTile.writeValues(reader.read(run.get(t)), packed.stored(), values);
+          reader.write(run.get(t).sources(), packed.stored(), values);
           ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-          bytes.writeBytes(header.toArray(JAVA_BYTE));
+
           writeBlock(bytes, index);
           writeBlock(bytes, values);
           tiles.put(first + t, bytes.toByteArray());
@@ -101,7 +102,12 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
       st_task.rows(struct, task.rows());
       st_task.to_work(struct, task.toWork() ? 1 : 0);
       to.writeBytes(struct.toArray(JAVA_BYTE));
-      task.tiles().forEach(tile -> to.writeBytes(tiles.get(tile)));
+      for (int tile : task.tiles()) {
+        MemorySegment header = MemorySegment.ofArray(new long[(int) st_tile.sizeof() / Long.BYTES]);
+        headers.get(tile).write(header, 0, task);
+        to.writeBytes(header.toArray(JAVA_BYTE));
+        to.writeBytes(tiles.get(tile));
+      }
     }
 
     @Override
@@ -142,7 +148,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
       super(list);
       this.stored = stored;
       allocate(work, list.workLength());
-      dots = new double[list.tasks().size()];
+      dots = new double[list.multiplyTasks().size()];
     }
 
     @Override
@@ -180,7 +186,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
       IntStream.of(instructionSet.code(), precision.code(), epilogue.flags, dots.length)
           .forEach(field -> writeInt(request, field));
       request.writeBytes(MemorySegment.ofArray(new double[] {alpha, beta}).toArray(JAVA_BYTE));
-      list.tasks().forEach(task -> stored.write(task, request));
+      list.multiplyTasks().forEach(task -> stored.write(task, request));
       Stream.of(operands.x(), operands.b(), operands.d(), operands.y(), work)
           .forEach(view -> writeBlock(request, view.isSet() ? view.whole() : MemorySegment.NULL));
       try {

@@ -21,7 +21,7 @@ class FormatsTest {
     "COMPUTE, blocks_3=1 few_values=1, DIRECT",
     "BANDWIDTH, blocks_3=1 symmetric=1 size_over_l2=50, MIRRORED_BLOCKS_3",
     "BANDWIDTH, full_diagonals=0.9 symmetric=1 size_over_last_level=2, MIRRORED_DIAGONALS",
-    "COMPUTE, full_diagonals=0.9 symmetric=1 size_over_last_level=2, DIRECT"
+    "COMPUTE, full_diagonals=0.9 symmetric=1 size_over_last_level=2, MIRRORED_ROWS"
   })
   void classAndStructureChooseTheRecipe(BottleneckClass bottleneck, String facts, String expected) {
     Map<String, Double> inputs =

@@ -26,12 +26,13 @@ final class FullBlocks {
       position = new int[rows.length(r) * side];
     }
     count = 0;
+    int[] given = rows.givenColumns();
     System.arraycopy(rows.start, r, next, 0, side);
     for (int k = rows.start[r]; k + side <= rows.start[r + 1]; ) {
-      int first = rows.column[k];
+      int first = given[k];
       if (first % side == 0 && isFull(rows, r, first)) {
         System.arraycopy(next, 0, position, count * side, side);
-        column[count++] = first;
+        column[count++] = rows.column[k];
         k += side;
       } else {
         k++;
@@ -40,14 +41,15 @@ final class FullBlocks {
   }
 
   private boolean isFull(Entries rows, int r, int first) {
+    int[] given = rows.givenColumns();
     for (int i = 0; i < side; i++) {
       int end = rows.start[r + i + 1];
       int k = next[i];
-      while (k < end && rows.column[k] < first) {
+      while (k < end && given[k] < first) {
         k++;
       }
       next[i] = k;
-      if (k + side > end || rows.column[k + side - 1] != first + side - 1) {
+      if (k + side > end || given[k + side - 1] != first + side - 1) {
         return false;
       }
     }

@@ -7,7 +7,6 @@ import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.TaskBuilder;
-import org.sparsetune.internal.format.tile.Tile;
 
 /** Encodes the tasks of a {@link MirroredDiagonalStrategy}. */
 final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
@@ -50,32 +49,32 @@ final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
   private void encodePanel(Entries panel, int from, int stripsEnd) {
     remainder.clear();
     remainder.reserve(panel.size);
-    for (int strip = 0; strip < panel.rows; strip += STRIP) {
-      streams.reserve(2 + distances.length, distances.length * STRIP);
+    int whole = panel.rows / STRIP * STRIP;
+    for (int strip = 0; strip < whole; strip += STRIP) {
+      streams.reserve(2 + distances.length, (1 + distances.length) * STRIP);
       int header = streams.indexSize;
       streams.indexSize += 2;
+      int diagonal = streams.addPadding(STRIP);
       Arrays.fill(stepAt, -1);
-      for (int r = strip; r < Math.min(panel.rows, strip + STRIP); r++) {
-        encodeRow(panel, r, from, stripsEnd);
+      for (int r = strip; r < strip + STRIP; r++) {
+        encodeRow(panel, r, from, stripsEnd, diagonal++);
       }
       streams.index[header] = streams.indexSize - header - 2;
       streams.index[header + 1] = panel.row[strip];
-      if (streams.index[header] > 0) {
-        streams.count++;
-      } else {
-        streams.indexSize = header;
-      }
+      streams.count++;
     }
-    // The remainder sets the rows. Mirrored steps reach back only to rows that are already set.
-    panels.encode(remainder);
     if (streams.count > 0) {
       task.emit(
-          streams.take(
-              MirroredDiagonalLayout.MIRRORED_DIAGONALS, IndexCode.I32, Tile.ADD, 0, from, 0, 0));
+          streams.take(MirroredDiagonalLayout.MIRRORED_DIAGONALS, IndexCode.I32, 0, 0, from, 0, 0));
     }
+    panels.add(remainder);
+    // The rows after a task's last whole strip mirror nothing, and nothing is mirrored to them.
+    remainder.clear();
+    remainder.copyRows(panel, whole, panel.rows);
+    panels.encode(remainder);
   }
 
-  private void encodeRow(Entries panel, int r, int from, int stripsEnd) {
+  private void encodeRow(Entries panel, int r, int from, int stripsEnd, int diagonalSlot) {
     int row = panel.row[r];
     int k = panel.start[r];
     int end = panel.start[r + 1];
@@ -95,6 +94,10 @@ final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
         remainder.add(panel.column[k], panel.source[k]);
       }
     }
+    if (k < end && panel.column[k] - from == row) {
+      streams.sources[diagonalSlot] = panel.source[k++];
+      streams.entries++;
+    }
     for (int d = distances.length - 1; k < end; k++) {
       int twinRow = panel.column[k] - from;
       int distance = twinRow - row;
@@ -105,6 +108,6 @@ final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
         remainder.add(panel.column[k], panel.source[k]);
       }
     }
-    remainder.endRow(row);
+    remainder.endRowIfAny(row);
   }
 }

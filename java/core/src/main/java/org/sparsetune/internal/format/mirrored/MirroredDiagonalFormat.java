@@ -18,7 +18,7 @@ import org.sparsetune.internal.format.tile.Target;
  *   a p . .      the diagonal at distance 1, for rows 1 to 3:
  *   p b q .        first column 0, values p q r
  *   . q c r        y[1..3] += values x[0..2], and y[0..2] += values x[1..3]
- *   . . r d      slices: a b c d
+ *   . . r d      the main diagonal: a b c d
  * </pre>
  */
 public enum MirroredDiagonalFormat implements Format {

@@ -29,7 +29,7 @@ public final class PanelEncoder {
 
   public PanelEncoder(TaskBuilder task) {
     target = task.target();
-    linesUp = target.runs(SliceLayout.DIAGONALS);
+    linesUp = target.runs(SliceLayout.DIAGONALS) && task.columnsAscend();
     shortestRunsRow = target.ordered() ? Integer.MAX_VALUE : SHORTEST_RUNS_ROW;
     gathers = new GatherEncoder(task);
     diagonals = new SliceWriter(SliceLayout.DIAGONALS, task);
@@ -37,7 +37,12 @@ public final class PanelEncoder {
     runs = new SliceWriter(SliceLayout.RUNS, task);
   }
 
-  /** Emits tiles that set every row of the panel. Each row's columns must ascend. */
+  /** Emits tiles that add some entries to rows that are already set. */
+  public void add(Entries rows) {
+    gathers.encode(rows, Tile.ADD);
+  }
+
+  /** Emits tiles that set every row of the panel. */
   public void encode(Entries panel) {
     if (!linesUp || panel.size == 0) {
       gathers.encode(panel, 0);
@@ -79,7 +84,7 @@ public final class PanelEncoder {
       otherRows.copyRows(panel, unclaimed, panel.rows);
     }
     gathers.encode(unclaimed > 0 ? otherRows : panel, 0);
-    gathers.encode(remainder, Tile.ADD);
+    add(remainder);
   }
 
   /** Lining rows up costs several multiplies, so a panel where it seldom pays skips it. */

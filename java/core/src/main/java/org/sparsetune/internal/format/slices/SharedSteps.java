@@ -1,5 +1,6 @@
 package org.sparsetune.internal.format.slices;
 
+import java.util.Arrays;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.Target;
@@ -10,6 +11,8 @@ import org.sparsetune.internal.format.tile.Tile;
  */
 final class SharedSteps {
   private static final int NONE = Integer.MAX_VALUE;
+
+  private static final int ALL_LANES = (1 << Tile.HEIGHT) - 1;
 
   private final int slope;
   private final int[] next = new int[Tile.HEIGHT];
@@ -77,11 +80,33 @@ final class SharedSteps {
         && key[s] < columnLimit - slope * (Tile.HEIGHT - 1);
   }
 
+  /** Returns whether each row is the one before, moved by the slope, as in most of a grid. */
+  private boolean areAlike(Entries panel, int r) {
+    int length = panel.length(r);
+    int unlike = 0;
+    for (int lane = 1; lane < Tile.HEIGHT; lane++) {
+      unlike |= panel.length(r + lane) - length;
+    }
+    int[] column = panel.column;
+    for (int k = panel.start[r], end = panel.start[r + Tile.HEIGHT - 1];
+        k != end && unlike == 0;
+        k++) {
+      unlike = column[k + length] - column[k] - slope;
+    }
+    return unlike == 0;
+  }
+
   private void merge(Entries panel, int r) {
     int entries = panel.start[r + Tile.HEIGHT] - panel.start[r];
     if (key.length < entries) {
       key = new int[2 * entries];
       lanes = new int[2 * entries];
+    }
+    if (areAlike(panel, r)) {
+      steps = panel.length(r);
+      System.arraycopy(panel.column, panel.start[r], key, 0, steps);
+      Arrays.fill(lanes, 0, steps, ALL_LANES);
+      return;
     }
     int[] column = panel.column;
     int least = NONE;
@@ -127,8 +152,16 @@ final class SharedSteps {
         streams.addIndex(key[s]);
       }
     }
-    remainder.reserve(panel.start[r + Tile.HEIGHT] - panel.start[r] - keptEntries);
     int[] sources = streams.sources;
+    if (keptEntries == steps * Tile.HEIGHT) {
+      for (int s = 0, from = panel.start[r]; s != steps; s++) {
+        for (int lane = 0; lane < Tile.HEIGHT; lane++) {
+          sources[first + s * Tile.HEIGHT + lane] = panel.source[from + lane * steps + s];
+        }
+      }
+      return;
+    }
+    remainder.reserve(panel.start[r + Tile.HEIGHT] - panel.start[r] - keptEntries);
     for (int lane = 0; lane < Tile.HEIGHT; lane++) {
       int k = panel.start[r + lane];
       for (int s = 0, at = first + lane; s < steps; s++) {

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.format.tile;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 
 /** Part of a matrix on the heap while it is encoded: some rows, each with some of its entries. */
@@ -16,12 +17,34 @@ public final class Entries {
   /** Where each entry is in the matrix, as {@link Tile#sources} has it. */
   public int[] source = new int[64];
 
+  /** A sum of what was read only to bring it into the cache, so that the reads stay. */
+  public long fetched;
+
+  /** The matrix's own numbers of the columns, if {@link #column} has others. */
+  private int @Nullable [] given;
+
   /** Entries so far, including those of a row that has not ended. */
   public int size;
 
   public void clear() {
     rows = 0;
     size = 0;
+  }
+
+  /** Returns the matrix's own numbers of the columns, which ascend in each row. */
+  public int[] givenColumns() {
+    return given == null ? column : given;
+  }
+
+  /** Replaces the columns from an entry on by their places in another numbering. */
+  public void renumber(int from, int[] place) {
+    given = given == null ? new int[column.length] : given;
+    given = given.length < size ? Arrays.copyOf(given, column.length) : given;
+    System.arraycopy(column, from, given, from, size - from);
+    int[] columns = column;
+    for (int k = from, end = size; k < end; k++) {
+      columns[k] = place[columns[k]];
+    }
   }
 
   public int length(int r) {
@@ -36,7 +59,7 @@ public final class Entries {
   /** Makes room for more entries, which {@link #add} relies on. */
   public void reserve(int more) {
     if (size + more > column.length) {
-      int length = Math.max(size + more, column.length + column.length / 2);
+      int length = Math.max(size + more, column.length * 2);
       column = Arrays.copyOf(column, length);
       source = Arrays.copyOf(source, length);
     }

@@ -1,8 +1,6 @@
 package org.sparsetune.internal.format.tile;
 
 import static java.lang.foreign.ValueLayout.JAVA_CHAR;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
@@ -10,6 +8,8 @@ import org.sparsetune.internal.dense.Precision;
 
 /** A tile with its values, in the narrowest codes that hold it exactly, as C reads it. */
 public final class PackedTile {
+  private static final int PIECE = 2048;
+
   private final Tile tile;
   private final IndexCode indexCode;
   private final ValueCode valueCode;
@@ -72,23 +72,17 @@ public final class PackedTile {
   public void writeIndex(MemorySegment to) {
     int[] index = tile.index();
     if (indexCode == IndexCode.U16) {
-      for (int k = 0; k < index.length; k++) {
-        to.setAtIndex(JAVA_CHAR, k, (char) index[k]);
+      // The compiler turns a loop into SIMD only between arrays.
+      char[] piece = new char[Math.min(PIECE, index.length)];
+      for (int done = 0, count; done < index.length; done += count) {
+        count = Math.min(PIECE, index.length - done);
+        for (int k = 0; k < count; k++) {
+          piece[k] = (char) index[done + k];
+        }
+        MemorySegment.copy(piece, 0, to, JAVA_CHAR, (long) done * Character.BYTES, count);
       }
     } else {
       MemorySegment.copy(index, 0, to, JAVA_INT, 0, index.length);
-    }
-  }
-
-  /** Fills a value stream from the start of an array. */
-  public static void writeValues(double[] values, Precision stored, MemorySegment to) {
-    int count = (int) (to.byteSize() / stored.bytes());
-    if (stored == Precision.FLOAT) {
-      for (int k = 0; k < count; k++) {
-        to.setAtIndex(JAVA_FLOAT, k, (float) values[k]);
-      }
-    } else {
-      MemorySegment.copy(values, 0, to, JAVA_DOUBLE, 0, count);
     }
   }
 }

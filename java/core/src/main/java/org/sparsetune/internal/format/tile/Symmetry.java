@@ -1,49 +1,52 @@
 package org.sparsetune.internal.format.tile;
 
-import org.jspecify.annotations.Nullable;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.runtime.Workers;
 
-/** Checks whether the square part of a matrix that one task owns equals its transpose. */
-final class Symmetry {
+/**
+ * Checks that a matrix equals its transpose, bit for bit, in one pass and with no search. Each
+ * entry below the diagonal adds a keyed hash of its place and value to a sum, and each one above
+ * takes that of its twin's place away. The keys are random, so an unsymmetric matrix comes to 0
+ * about once in 2^64 checks, whatever it is.
+ */
+public final class Symmetry {
+  private static final SplittableRandom KEYS = new SplittableRandom();
+  private static final long PLACE_KEY = KEYS.nextLong();
+  private static final long VALUE_KEY = KEYS.nextLong();
+
   private Symmetry() {}
 
-  /** Returns whether rows and columns [from, to) are symmetric, bit for bit, and ties the twins. */
-  static boolean holds(Csr matrix, int from, int to, Ties ties) {
-    return to <= matrix.cols()
-        && match(matrix.view(), from, to, null)
-        && (!ties.areNoted() || match(matrix.view(), from, to, ties));
+  public static boolean holds(Csr matrix, int threads) {
+    if (matrix.rows() != matrix.cols()) {
+      return false;
+    }
+    int[] first = Rows.ranges(matrix.rows(), matrix::rowStart, threads);
+    AtomicLong sum = new AtomicLong();
+    Workers.run(
+        (range, _) -> sum.addAndGet(sum(new CsrCells(matrix), first[range], first[range + 1])),
+        0,
+        first.length - 1,
+        threads);
+    return sum.get() == 0;
   }
 
-  /**
-   * Rows are read in order, so each row's upper entries must be met by their twins in order too.
-   */
-  private static boolean match(CsrView matrix, int from, int to, @Nullable Ties ties) {
-    long base = matrix.rowStart(from);
-    int[] nextUpper = new int[to - from];
-    long unmatched = 0;
+  private static long sum(CsrCells a, int from, int to) {
+    long sum = 0;
     for (int row = from; row < to; row++) {
-      long k = matrix.rowStart(row);
-      long end = matrix.rowStart(row + 1);
-      for (int column; k < end && (column = matrix.column(k)) <= row; k++) {
-        if (column >= from && column < row) {
-          long twin = base + nextUpper[column - from]++;
-          if (ties != null) {
-            ties.add(k, twin);
-          } else if (twin >= matrix.rowStart(column + 1)
-              || matrix.column(twin) != row
-              || matrix.value(twin) != matrix.value(k)) {
-            return false;
-          }
-          unmatched--;
-        }
+      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+        int column = a.column(k);
+        // Sum and difference name a pair either way round, with no branch.
+        long distance = (long) row - column;
+        long place = (((long) row + column) << Integer.SIZE | Math.abs(distance)) ^ PLACE_KEY;
+        long value = Double.doubleToRawLongBits(a.value(k) + 0.0) ^ VALUE_KEY;
+        sum += Long.signum(distance) * (Math.multiplyHigh(place, value) ^ place * value);
       }
-      nextUpper[row - from] = Math.toIntExact(k - base);
-      while (end > k && matrix.column(end - 1) >= to) {
-        end--;
-      }
-      unmatched += end - k;
     }
-    return unmatched == 0;
+    return sum;
   }
 }

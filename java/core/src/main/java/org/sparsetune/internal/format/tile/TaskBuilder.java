@@ -14,9 +14,10 @@ public final class TaskBuilder {
   private static final int PANEL_ROWS = 4096;
 
   /** Tiles wait on the heap up to this many slots, so that they are stored in long streams. */
-  private static final int MOST_WAITING_SLOTS = 1 << 19;
+  private static final int MOST_WAITING_SLOTS = 1 << 17;
 
-  private final Csr matrix;
+  private final Numbering numbering;
+  private final boolean symmetric;
   private final Target target;
   private final SplitRows splitRows;
   private final int alignment;
@@ -34,8 +35,15 @@ public final class TaskBuilder {
   private @Nullable PanelTally tally;
   private final List<PanelTally> tallies = new ArrayList<>();
 
-  public TaskBuilder(Csr matrix, Recipe recipe, SplitRows splitRows, TileSink sink) {
-    this.matrix = matrix;
+  public TaskBuilder(
+      Csr matrix,
+      Numbering numbering,
+      boolean symmetric,
+      Recipe recipe,
+      SplitRows splitRows,
+      TileSink sink) {
+    this.numbering = numbering;
+    this.symmetric = symmetric;
     this.splitRows = splitRows;
     this.sink = sink;
     target = recipe.target();
@@ -76,7 +84,12 @@ public final class TaskBuilder {
 
   /** Returns whether rows and columns [from, to) are symmetric, and may be stored once. */
   public boolean mayMirror(int from, int to) {
-    return splitRows.nextFrom(from) >= to && Symmetry.holds(matrix, from, to, ties);
+    return symmetric && splitRows.nextFrom(from) >= to;
+  }
+
+  /** Returns whether the columns of each row of a panel ascend, which renumbered ones do not. */
+  public boolean columnsAscend() {
+    return numbering.isGiven();
   }
 
   /** Returns the first row at or after {@code row} that other tasks multiply in pieces. */
@@ -86,7 +99,7 @@ public final class TaskBuilder {
 
   /** Starts a task whose entries lie within 2^31 positions from that of a row. */
   public void begin(int firstRow) {
-    values.setBase(matrix.rowStart(firstRow));
+    values.setBase(numbering.base(firstRow));
   }
 
   public void forEachPanel(int from, int to, Consumer<Entries> action) {
@@ -97,18 +110,19 @@ public final class TaskBuilder {
   public void forEachPanel(int from, int to, int mostRows, Consumer<Entries> action) {
     for (int first = from, end; first < to; first = end) {
       int limit = (int) Math.min(to, (long) first + mostRows);
-      long full = matrix.rowStart(first) + target.taskEntries();
-      end = Rows.firstReaching(full, first + 1, limit, matrix::rowStart);
+      long full = numbering.rowStart(first) + target.taskEntries();
+      end = Rows.firstReaching(full, first + 1, limit, numbering::rowStart);
       end = (int) Math.min(to, first + Math.ceilDiv((long) end - first, alignment) * alignment);
       panel.clear();
       for (int row = first; row < end; row++) {
         int split = Math.min(splitRows.nextFrom(row), end);
-        panel.readRows(matrix, row, split, from, values.base());
+        numbering.read(row, split, from, values.base(), panel);
         if (split < end) {
           panel.endRow(split - from);
         }
         row = split;
       }
+      values.fetch(panel);
       PanelTally open = new PanelTally(first, end - first, new HashMap<>());
       tally = open;
       action.accept(panel);
@@ -159,14 +173,19 @@ public final class TaskBuilder {
     last.clear();
     flush();
     ties.flush();
-    Task task = new Task(row, rows, toWork, List.copyOf(stored));
+    Task task = new Task(row, rows, false, toWork, List.copyOf(stored));
     stored.clear();
     return task;
   }
 
   /** Returns a task of its own for a tile without values that fills the work buffer. */
   public Task firstPhaseTask(Tile tile) {
-    return new Task(0, 0, true, sink.store(List.of(tile), values));
+    return new Task(0, 0, false, true, storeAlone(tile));
+  }
+
+  /** Stores a tile without values outside any task, and returns its number. */
+  public List<Integer> storeAlone(Tile tile) {
+    return sink.store(List.of(tile), values);
   }
 
   /** Returns each panel that this thread has encoded. */

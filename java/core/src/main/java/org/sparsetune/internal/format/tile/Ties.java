@@ -7,9 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.CsrView;
 
 /**
- * Pairs of entries that an encoding stores once because their values are equal: twins of a
- * symmetric matrix, or entries that share a place in a dictionary. New values fit the encoding only
- * if each pair is equal again. One thread fills a list.
+ * Pairs of entries that share a place in a dictionary. New values fit the encoding only if each
+ * pair is equal again. One thread fills a list.
  */
 public final class Ties {
   private static final int PIECE = 1 << 14;

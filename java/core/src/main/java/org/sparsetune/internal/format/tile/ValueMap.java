@@ -26,6 +26,8 @@ public final class ValueMap implements AutoCloseable {
   private final Map<Integer, Sources> tiles = new ConcurrentHashMap<>();
   private final List<MemorySegment> ties = Collections.synchronizedList(new ArrayList<>());
 
+  private boolean needsSymmetry;
+
   public ValueMap(long nonzeros) {
     this.nonzeros = nonzeros;
   }
@@ -44,6 +46,11 @@ public final class ValueMap implements AutoCloseable {
     return stream;
   }
 
+  /** Notes that the encoding stores twins once. */
+  public void requireSymmetry() {
+    needsSymmetry = true;
+  }
+
   void seal() {
     pool.trim();
   }
@@ -60,14 +67,17 @@ public final class ValueMap implements AutoCloseable {
         0,
         ties.size(),
         threads);
-    return !broken.get();
+    return !broken.get() && (!needsSymmetry || Symmetry.holds(matrix, threads));
   }
 
-  /** Returns an array that starts with a tile's values. The reader's next use overwrites it. */
-  public double[] read(int tile, ValueReader reader) {
+  /**
+   * Points a reader at a tile, and returns an array that starts with its sources until the next
+   * call.
+   */
+  public int[] sources(int tile, ValueReader reader) {
     Sources sources = requireNonNull(tiles.get(tile));
     reader.setBase(sources.base());
-    return reader.read(sources.stream());
+    return reader.load(sources.stream());
   }
 
   @Override

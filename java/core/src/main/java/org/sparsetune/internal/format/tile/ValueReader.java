@@ -5,19 +5,24 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.runtime.Cells;
 
 /** Turns a tile's sources into its values: the numeric half of encoding. For one thread. */
 public final class ValueReader {
-  private final CsrView matrix;
+  private static final int LINE_VALUES = 8;
+
+  private final CsrCells matrix;
   private final Precision precision;
   private long base;
   private int[] sources = {};
-  private double[] values = {};
+
+  /** A sum of what was read only to bring it into the cache, so that the reads stay. */
+  double fetched;
 
   /** Values are rounded to the precision. */
   public ValueReader(Csr matrix, Precision precision) {
-    this.matrix = matrix.view();
+    this.matrix = new CsrCells(matrix);
     this.precision = precision;
   }
 
@@ -35,24 +40,46 @@ public final class ValueReader {
     return source < 0 ? Tile.PADDING_VALUE : precision.round(matrix.value(base + source)) + 0.0;
   }
 
-  /** Returns an array that starts with the tile's values. The next call overwrites it. */
-  public double[] read(Tile tile) {
-    return read(tile.sources(), tile.sources().length);
+  /**
+   * Brings a panel's values into the cache, row by row, which is quicker than as tiles name them.
+   */
+  void fetch(Entries panel) {
+    double sum = 0;
+    for (int k = 0; k < panel.size; k += LINE_VALUES) {
+      sum += matrix.value(base + panel.source[k]);
+    }
+    fetched = sum;
   }
 
-  double[] read(MemorySegment stored) {
+  /** Returns an array that starts with stored sources. The next call overwrites it. */
+  int[] load(MemorySegment stored) {
     int count = Math.toIntExact(stored.byteSize() / Integer.BYTES);
     sources = sources.length < count ? new int[count] : sources;
     MemorySegment.copy(stored, JAVA_INT, 0, sources, 0, count);
-    return read(sources, count);
+    return sources;
   }
 
-  private double[] read(int[] from, int count) {
-    values = values.length < count ? new double[count] : values;
-    double[] to = values;
+  /** Returns the values of the first sources. */
+  public double[] read(int[] from, int count) {
+    double[] values = new double[count];
     for (int slot = 0; slot < count; slot++) {
-      to[slot] = at(from[slot]);
+      values[slot] = at(from[slot]);
     }
-    return to;
+    return values;
+  }
+
+  /** Fills a native stream of some precision with the values of the first sources. */
+  public void write(int[] from, Precision stored, MemorySegment stream) {
+    Cells to = new Cells(stream);
+    int count = (int) (stream.byteSize() / stored.bytes());
+    if (stored == Precision.FLOAT) {
+      for (int slot = 0; slot < count; slot++) {
+        to.setInt(slot, Float.floatToRawIntBits((float) at(from[slot])));
+      }
+    } else {
+      for (int slot = 0; slot < count; slot++) {
+        to.setDouble(slot, at(from[slot]));
+      }
+    }
   }
 }

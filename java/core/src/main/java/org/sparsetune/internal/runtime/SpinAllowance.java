@@ -1,0 +1,41 @@
+package org.sparsetune.internal.runtime;
+
+/**
+ * How long an idle worker may spin before it sleeps. It earns that time by working, so a solver's
+ * workers stay awake through its serial steps, and an occasional multiply burns little more than it
+ * takes.
+ */
+final class SpinAllowance {
+  /** About what it costs to sleep and be woken. */
+  private static final long LEAST_NANOS = 120_000;
+
+  private static final long MOST_NANOS = 2_000_000;
+
+  /** A longer round of spins was spent waiting for a processor, which costs nobody anything. */
+  private static final long LONGEST_ROUND_NANOS = 10_000;
+
+  private long nanos;
+  private long since;
+
+  void wake() {
+    since = System.nanoTime();
+    nanos = LEAST_NANOS;
+  }
+
+  /** Counts the time since the last call as work. */
+  void earn() {
+    nanos = Math.clamp(nanos + elapsed(), LEAST_NANOS, MOST_NANOS);
+  }
+
+  /** Counts the time since the last call as spinning, and returns whether any is left. */
+  boolean spendRound() {
+    nanos -= Math.min(elapsed(), LONGEST_ROUND_NANOS);
+    return nanos > 0;
+  }
+
+  private long elapsed() {
+    long before = since;
+    since = System.nanoTime();
+    return since - before;
+  }
+}
