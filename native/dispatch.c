@@ -51,6 +51,11 @@ void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t 
   TABLES[isa][precision]->run_many(matrix, from, to, count, ahead, streamed, x, y);
 }
 
+void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus,
+                  const void *minus, const void *x, void *y) {
+  TABLES[isa][precision]->run_chunk(chunk, plus, minus, x, y);
+}
+
 double st_probe_read(int32_t isa, const double *memory, int64_t count) {
   return TABLES[isa][ST_DOUBLE]->read(memory, count);
 }

@@ -18,10 +18,14 @@ struct st_operands {
 typedef void st_many_kernel(const int64_t *matrix, int32_t from, int32_t to, int32_t count,
                             int32_t ahead, int32_t streamed, const void *x, void *y);
 
+typedef void st_chunk_kernel(const struct st_chunk *chunk, const void *plus, const void *minus,
+                             const void *x, void *y);
+
 struct st_kernel_table {
   double (*run_task)(const struct st_task *task, const struct st_worker *worker,
                      const struct st_operands *operands);
   st_many_kernel *run_many;
+  st_chunk_kernel *run_chunk;
   double (*read)(const void *memory, int64_t count);
 };
 

@@ -14,7 +14,7 @@
 
 /* ---- libsparsetune: kernels, memory and probes ---- */
 
-enum { ST_ABI_VERSION = 3, ST_KERNEL_NAMES_BYTES = 512 };
+enum { ST_ABI_VERSION = 4, ST_KERNEL_NAMES_BYTES = 512 };
 
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
 
@@ -35,10 +35,10 @@ enum st_flag {
 
 /* What is done with a task's sums s. With none of these, y = alpha s + beta y. */
 enum st_epilogue {
-  ST_EPILOGUE_B = 1,       /* y = alpha s + beta b */
-  ST_EPILOGUE_RELAX = 2,   /* y = x + d (alpha s + beta b), entry by entry */
-  ST_EPILOGUE_DOT = 4,     /* also return the task's part of the dot product of x and y */
-  ST_EPILOGUE_DOUBLES = 8  /* x, y, b and d are doubles, and the float kernels read rounded_x */
+  ST_EPILOGUE_B = 1,      /* y = alpha s + beta b */
+  ST_EPILOGUE_RELAX = 2,  /* y = x + d (alpha s + beta b), entry by entry */
+  ST_EPILOGUE_DOT = 4,    /* also return the task's part of the dot product of x and y */
+  ST_EPILOGUE_DOUBLES = 8 /* x, y, b and d are doubles, and the float kernels read rounded_x */
 };
 
 /* Some entries of a few neighbouring rows, in one layout. */
@@ -96,9 +96,27 @@ ST_API void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, i
                         int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x,
                         void *y);
 
-/* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It returns
- * null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2 MiB it is
- * untouched, and lies on huge pages only with `huge`. */
+/* Consecutive slices of eight rows, for st_run_chunk. kernels/substitution.c describes the streams.
+ */
+struct st_chunk {
+  int32_t slices;
+  int32_t row;    /* the first row of the first slice */
+  int32_t step;   /* from one slice's first row to the next one's: 8 or -8 */
+  int32_t column; /* added to each of `columns` */
+  int32_t narrow; /* whether `columns` has 16 bits an entry, and not 32 */
+  const int32_t *shapes;
+  const void *columns;
+  const void *values;
+};
+
+/* Sets a chunk's rows of y = plus - minus + A x, in order. `plus` and `minus` may be null, and any
+ * of the vectors may be y. */
+ST_API void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk,
+                         const void *plus, const void *minus, const void *x, void *y);
+
+/* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It
+ * returns null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2
+ * MiB it is untouched, and lies on huge pages only with `huge`. */
 ST_API void *st_resize(void *memory, int64_t bytes, int64_t new_bytes, int32_t huge);
 
 /* Reads `count` entries, a multiple of 32, as fast as it can and returns their sum. */

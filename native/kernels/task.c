@@ -40,4 +40,5 @@ static double run_task(const struct st_task *task, const struct st_worker *worke
               : run_epilogue(false, o, sums, task->row, task->rows);
 }
 
-const struct st_kernel_table PER_BUILD(table) = {run_task, PER_BUILD(many), probe_read};
+const struct st_kernel_table PER_BUILD(table) = {run_task, PER_BUILD(many), PER_BUILD(substitution),
+                                                 probe_read};

@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)3L;
+    private static final int ST_ABI_VERSION = (int)4L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 3
+     * enum <anonymous>.ST_ABI_VERSION = 4
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -572,6 +572,71 @@ public class Abi extends Abi$shared {
                 traceDowncall("st_run_many", isa, precision, matrix, from, to, count, ahead, streamed, x, y);
             }
             mh$.invokeExact(isa, precision, matrix, from, to, count, ahead, streamed, x, y);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_run_chunk {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static FunctionDescriptor st_run_chunk$descriptor() {
+        return st_run_chunk.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static MethodHandle st_run_chunk$handle() {
+        return st_run_chunk.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static MemorySegment st_run_chunk$address() {
+        return st_run_chunk.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static void st_run_chunk(int isa, int precision, MemorySegment chunk, MemorySegment plus, MemorySegment minus, MemorySegment x, MemorySegment y) {
+        var mh$ = st_run_chunk.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_run_chunk", isa, precision, chunk, plus, minus, x, y);
+            }
+            mh$.invokeExact(isa, precision, chunk, plus, minus, x, y);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
