@@ -39,6 +39,11 @@
       <version>1.12</version>
     </dependency>
     <dependency>
+      <groupId>us.hebi.matlab.mat</groupId>
+      <artifactId>mfl-core</artifactId>
+      <version>0.5.15</version>
+    </dependency>
+    <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>

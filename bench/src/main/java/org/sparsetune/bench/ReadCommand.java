@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.io.GraphFile;
 import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -14,17 +16,21 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "read",
-    description = "Times reading Matrix Market files beside SciPy's mmread, each in a new process.")
+    description =
+        "Times reading Matrix Market beside SciPy's mmread, and CSV edge lists beside pandas, each in a new process.")
 final class ReadCommand implements Callable<Integer> {
   private static final int READS = 3;
   private static final String SCIPY =
       """
-      import sys, time, scipy.io
+      import sys, time, pandas, scipy.io, scipy.sparse
+      table = sys.argv[1].endswith(".csv")
       times = []
       for _ in range(%d):
           start = time.time()
-          a = scipy.io.mmread(sys.argv[1], spmatrix=False)
+          a = pandas.read_csv(sys.argv[1]) if table else scipy.io.mmread(sys.argv[1], spmatrix=False)
           read = time.time()
+          if table:
+              a = scipy.sparse.coo_array((a.index >= 0, (a.iloc[:, 0], a.iloc[:, 1])))
           a = a.tocsr()
           times.append((read - start, time.time() - start))
           del a
@@ -36,7 +42,7 @@ final class ReadCommand implements Callable<Integer> {
       names = "--python",
       required = true,
       paramLabel = "PROGRAM",
-      description = "A Python with SciPy.")
+      description = "A Python with SciPy and pandas.")
   private String python = "";
 
   @Option(names = "--rounds", description = "Processes for each contender; the best counts.")
@@ -57,7 +63,15 @@ final class ReadCommand implements Callable<Integer> {
       double peak = 0;
       for (int i = 0; i < READS; i++) {
         long start = System.nanoTime();
-        CsrMatrix matrix = MatrixFiles.read(Path.of(args[0]));
+        CsrMatrix matrix =
+            args[0].endsWith(".csv")
+                ? GraphFile.read(
+                        Path.of(args[0]),
+                        GraphFile.HeaderRow.DETECT,
+                        Options.defaults().threads(),
+                        _ -> {})
+                    .matrix()
+                : MatrixFiles.read(Path.of(args[0]));
         seconds[i] = (System.nanoTime() - start) * 1e-9;
         peak =
             i > 0
@@ -74,7 +88,7 @@ final class ReadCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     System.out.println(
-        "Seconds: in a new process, then once warm. mmread gives triplets, and sparsetune CSR.");
+        "Seconds: in a new process, then once warm. The peers give triplets, and sparsetune CSR.");
     for (String file : files) {
       double[] ours = {Double.MAX_VALUE, Double.MAX_VALUE, Double.MAX_VALUE};
       double[] theirs = ours.clone();
@@ -84,7 +98,7 @@ final class ReadCommand implements Callable<Integer> {
       }
       System.out.printf(
           Locale.ROOT,
-          "%s: sparsetune %.2f, %.2f (peak %.2fx CSR); mmread %.2f, %.2f (%.2f with tocsr)%n",
+          "%s: sparsetune %.2f, %.2f (peak %.2fx CSR); the peer %.2f, %.2f (%.2f with tocsr)%n",
           file,
           ours[0],
           ours[1],

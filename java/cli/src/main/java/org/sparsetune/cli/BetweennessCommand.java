@@ -19,8 +19,6 @@ import org.sparsetune.Options;
 import org.sparsetune.graph.Betweenness;
 import org.sparsetune.graph.Centrality;
 import org.sparsetune.graph.Ssca2;
-import org.sparsetune.io.EdgeListOptions;
-import org.sparsetune.io.EdgeListOptions.HashLines;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.GraphFile;
 import picocli.CommandLine.Command;
@@ -36,6 +34,8 @@ final class BetweennessCommand implements Callable<Integer> {
   private static final int SHOWN = 10;
 
   @Mixin private Common common = new Common();
+
+  @Mixin private TableArguments table = new TableArguments();
 
   @Parameters(
       paramLabel = "GRAPH",
@@ -75,26 +75,6 @@ final class BetweennessCommand implements Callable<Integer> {
       description = "Repeated edges, or a matrix's values, count as parallel edges.")
   private boolean repeats;
 
-  @Option(
-      names = "--header",
-      description = "An edge list's header row: ${COMPLETION-CANDIDATES} (default: DETECT).")
-  private GraphFile.HeaderRow header = GraphFile.HeaderRow.DETECT;
-
-  @Option(
-      names = "--source",
-      paramLabel = "COLUMN",
-      description = "The column where edges start: its label, or its number from 1.")
-  private @Nullable String sourceColumn;
-
-  @Option(names = "--target", paramLabel = "COLUMN", description = "The column where edges end.")
-  private @Nullable String targetColumn;
-
-  @Option(
-      names = "--hash-lines",
-      description =
-          "What lines such as '#java python' are: ${COMPLETION-CANDIDATES} (default: DETECT).")
-  private HashLines hashLines = HashLines.DETECT;
-
   @Option(names = "--backend", description = Common.BACKEND_HELP)
   private Backend backend = Backend.AUTO;
 
@@ -104,10 +84,6 @@ final class BetweennessCommand implements Callable<Integer> {
     Common.checkOutput(output, source);
     if (directed && undirected) {
       throw new IllegalArgumentException("give either --directed or --undirected");
-    }
-    if (Generators.isGenerated(source) && (sourceColumn != null || targetColumn != null)) {
-      throw new IllegalArgumentException(
-          "--source and --target are for edge lists; to sample, give --sources");
     }
     if (source.toLowerCase(Locale.ROOT).startsWith(SSCA2)) {
       runBenchmark(options);
@@ -144,9 +120,11 @@ final class BetweennessCommand implements Callable<Integer> {
     if (Generators.isGenerated(source)) {
       return GraphFile.of(common.load(source), 1);
     }
-    common.progress("reading " + source);
-    EdgeListOptions layout = new EdgeListOptions(header, sourceColumn, targetColumn, hashLines);
-    return GraphFile.read(Path.of(source), layout, common.threads, common.percentages("read"));
+    return GraphFile.read(
+        common.startReading(source),
+        table.options(source),
+        common.threads,
+        common.percentages("read"));
   }
 
   private void runBenchmark(Options options) throws IOException {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,11 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
+import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.io.MatrixFormatException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -26,7 +29,14 @@ import picocli.CommandLine.Spec;
 public final class Common {
   static final String MATRIX_HELP = "A matrix file, or a generator such as gen:poisson3d:100.";
 
+  static final String VECTOR_SUFFIXES =
+      "as its suffix says: .mtx, .csv, .txt, .npy, .mat or .petsc.";
   public static final String BACKEND_HELP = "One of ${COMPLETION-CANDIDATES} (default: AUTO).";
+
+  private static final long SMALL_FILE_BYTES = 1 << 20;
+
+  /** Work on a small file shows its progress only after this long. */
+  private static final long PATIENCE_NANOS = 2_000_000_000;
 
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
@@ -40,16 +50,63 @@ public final class Common {
       description = "Most threads to use (default: all).")
   public int threads = Options.defaults().threads();
 
-  private long lastProgress = System.nanoTime();
+  private final long started = System.nanoTime();
+  private long lastProgress = started;
 
-  /** Reads or generates a matrix. */
+  /** Whether the input is so small that the work should be over at once. */
+  private boolean quick;
+
+  private String readAs = "";
+
+  /** Reads or generates a matrix, for a command that has no options on tables. */
   MatrixFile load(String source) throws IOException {
+    try {
+      return load(source, EdgeListOptions.defaults());
+    } catch (MatrixFormatException e) {
+      String message = String.valueOf(e.getMessage());
+      throw message.contains(" --")
+          ? new IOException(
+              message + ". Those are options of convert, which writes a file for this command", e)
+          : e;
+    }
+  }
+
+  MatrixFile load(String source, EdgeListOptions table) throws IOException {
     if (Generators.isGenerated(source)) {
       progress("generating " + source);
       return new MatrixFile(Generators.generate(source), false, List.of());
     }
+    MatrixFile file = MatrixFiles.load(startReading(source), table, threads, percentages("read"));
+    if (!file.readAs().isEmpty()) {
+      readAs = file.readAs() + ": " + file.matrix().rows() + " x " + file.matrix().cols();
+    }
+    return file;
+  }
+
+  Path startReading(String source) throws IOException {
+    Path file = MatrixFiles.fileOf(Path.of(source));
+    quick = Files.notExists(file) || Files.size(file) < SMALL_FILE_BYTES;
     progress("reading " + source);
-    return MatrixFiles.load(Path.of(source), threads, percentages("read"));
+    return Path.of(source);
+  }
+
+  /**
+   * Returns a vector that has the expected length, or refuses it. pandas labels a column that has
+   * no name 0, and only the length tells that header from a number.
+   */
+  double[] fit(Path file, double[] vector, int expected, String counted) {
+    if (vector.length == expected + 1
+        && vector[0] == 0
+        && file.toString().matches("(?is).*\\.csv")) {
+      warn(file + " has one line too many, so its first, 0, is taken for pandas' header");
+      return Arrays.copyOfRange(vector, 1, vector.length);
+    }
+    if (vector.length != expected) {
+      throw new IllegalArgumentException(
+          "%s has %d entries, but the matrix has %d %s"
+              .formatted(file, vector.length, expected, counted));
+    }
+    return vector;
   }
 
   /** Returns a listener that now and then shows how much of some work is done. */
@@ -77,7 +134,9 @@ public final class Common {
       }
       // A File, since the name of a generator or a URL is no valid Path on every system.
       File other = new File(input.toString().replaceFirst("^file:(//(?=/))?", ""));
-      if (isSameFile(other, output)) {
+      if (isSameFile(other, output)
+          || (other.getName().contains("#")
+              && isSameFile(MatrixFiles.fileOf(other.toPath()).toFile(), output))) {
         throw new FileSystemException(
             output.toString(), null, "is also an input or another output, and would be lost");
       }
@@ -101,6 +160,13 @@ public final class Common {
   }
 
   public void progress(String message) {
+    if (!quick || System.nanoTime() - started > PATIENCE_NANOS) {
+      warn(message);
+    }
+  }
+
+  /** Shows a message that is more than progress. */
+  void warn(String message) {
     requireNonNull(command).commandLine().getErr().println(message);
   }
 
@@ -118,12 +184,16 @@ public final class Common {
     fields.forEach(
         (key, value) ->
             finite.put(key, value instanceof Double d && !Double.isFinite(d) ? null : value));
+    if (!readAs.isEmpty()) {
+      finite.put("readAs", readAs);
+    }
+    String whole = readAs.isEmpty() ? text : "read as " + readAs + "\n" + text;
     requireNonNull(command)
         .commandLine()
         .getOut()
         .println(
             json
                 ? new GsonBuilder().disableHtmlEscaping().serializeNulls().create().toJson(finite)
-                : text);
+                : whole);
   }
 }

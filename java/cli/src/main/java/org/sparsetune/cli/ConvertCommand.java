@@ -11,9 +11,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "convert", description = "Writes a matrix as Matrix Market.")
+@Command(name = "convert", description = "Writes a matrix in another format.")
 final class ConvertCommand implements Callable<Integer> {
   @Mixin private Common common = new Common();
+
+  @Mixin private TableArguments table = new TableArguments();
 
   @Parameters(paramLabel = "MATRIX", description = Common.MATRIX_HELP)
   private String source = "";
@@ -22,13 +24,16 @@ final class ConvertCommand implements Callable<Integer> {
       names = "--out",
       required = true,
       paramLabel = "FILE",
-      description = "Where to write; .gz, .bz2 or .xz packs it.")
+      description =
+          "Where to write, as its suffix says: .mtx, .npz, .mat, .petsc, .csv, .tsv or .txt. A further .gz, .bz2, .xz or .zip packs it.")
   private Path output = Path.of("");
 
   @Override
   public Integer call() throws IOException {
-    Common.checkOutput(output); // it may be the source, which is then converted in place
-    CsrMatrix matrix = common.load(source).matrix();
+    // The output may be the source, which is then converted in place, unless that holds more.
+    Common.checkOutput(output, source.contains("#") ? source : null);
+    MatrixFiles.checkMatrixName(output);
+    CsrMatrix matrix = common.load(source, table.options(source)).matrix();
     common.progress("writing " + output);
     MatrixFiles.write(output, matrix);
     common.print(

@@ -1,12 +1,10 @@
 package org.sparsetune.cli;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.EdgeListSummary;
 import org.sparsetune.io.GraphFile;
 
@@ -25,29 +23,13 @@ record GraphReading(
    */
   static GraphReading of(GraphFile graph, boolean undirected, boolean chosen, boolean valuesUsed) {
     EdgeListSummary list = graph.edgeList();
-    String reason;
-    List<String> weights;
-    if (list == null) {
-      reason = "the matrix is " + (graph.undirected() ? "" : "not ") + "declared symmetric";
-      weights =
-          !valuesUsed && hasWeights(graph.matrix()) ? List.of("the matrix's values") : List.of();
-    } else {
-      reason = list.directionReason();
-      weights = list.ignoredWeights().stream().map(Object::toString).toList();
-    }
+    List<String> weights =
+        list != null
+            ? list.ignoredWeights().stream().map(Object::toString).toList()
+            : !valuesUsed && graph.hasWeights() ? List.of("the file's values") : List.of();
     String option = undirected ? "--undirected" : "--directed";
-    return new GraphReading(undirected, chosen ? option + " was given" : reason, weights, list);
-  }
-
-  private static boolean hasWeights(CsrMatrix matrix) {
-    for (int row = 0; row < matrix.rows(); row++) {
-      double[] values = new double[matrix.rowLength(row)];
-      matrix.copyRow(row, new int[values.length], values, 0);
-      if (Arrays.stream(values).anyMatch(value -> value != 1)) {
-        return true;
-      }
-    }
-    return false;
+    return new GraphReading(
+        undirected, chosen ? option + " was given" : graph.directionReason(), weights, list);
   }
 
   String direction() {

@@ -26,7 +26,8 @@ import picocli.CommandLine.ScopeType;
       BetweennessCommand.class,
       LayoutCommand.class,
       ProbeCommand.class,
-      ConvertCommand.class
+      ConvertCommand.class,
+      CommandLine.HelpCommand.class
     })
 public final class Main {
   private static final int BAD_INPUT = 2;

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "multiply", description = "Writes y = A x. Vectors are Matrix Market arrays.")
+@Command(name = "multiply", description = "Writes y = A x.")
 final class MultiplyCommand implements Callable<Integer> {
   @Mixin private Common common = new Common();
   @Mixin private PlanArguments arguments = new PlanArguments();
@@ -20,15 +20,21 @@ final class MultiplyCommand implements Callable<Integer> {
   @Option(names = "--x", required = true, paramLabel = "FILE", description = "The vector x.")
   private Path input = Path.of("");
 
-  @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write y.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "Where to write y, " + Common.VECTOR_SUFFIXES)
   private Path output = Path.of("");
 
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(1);
     Common.checkOutput(output, arguments.matrix, arguments.model, input);
+    MatrixFiles.checkVectorName(output);
     double[] x = MatrixFiles.readVector(input);
     CsrMatrix matrix = arguments.load(common).matrix();
+    x = common.fit(input, x, matrix.cols(), "columns");
     try (Plan plan = Plan.tune(matrix, options)) {
       double[] y = new double[matrix.rows()];
       plan.multiply(x, y);

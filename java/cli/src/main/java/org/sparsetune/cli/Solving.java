@@ -26,7 +26,10 @@ public final class Solving {
       description = "The vector b (default: A times ones).")
   private @Nullable Path rhs;
 
-  @Option(names = "--out", paramLabel = "FILE", description = "Where to write x.")
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Where to write x, " + Common.VECTOR_SUFFIXES)
   private @Nullable Path output;
 
   @Option(names = "--method", description = "One of ${COMPLETION-CANDIDATES} (default: AUTO).")
@@ -67,6 +70,9 @@ public final class Solving {
   public void prepare(String matrix, @Nullable Path page) throws IOException {
     Common.checkOutput(output, matrix, rhs);
     Common.checkOutput(page, matrix, rhs, output);
+    if (output != null) {
+      MatrixFiles.checkVectorName(output);
+    }
     given = rhs == null ? null : MatrixFiles.readVector(rhs);
   }
 
@@ -77,6 +83,9 @@ public final class Solving {
    */
   public int run(Equations equations, Map<String, Object> fields, long start, Common common)
       throws IOException {
+    if (rhs != null && given != null) {
+      given = common.fit(rhs, given, equations.operator().rows(), "rows");
+    }
     Finish finish =
         tryInTurn(equations, given == null ? timesOnes(equations.operator()) : given, common);
     summary = finish.attempt() + ": " + finish.result();
@@ -159,7 +168,7 @@ public final class Solving {
                   : "\nwrote the best iterate, which is no solution, to ")
               + output;
     } else if (output != null) {
-      common.progress("left " + output + " as it was");
+      common.warn("left " + output + " as it was");
     }
     common.print(
         fields,

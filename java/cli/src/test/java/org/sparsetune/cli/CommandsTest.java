@@ -101,4 +101,39 @@ class CommandsTest {
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains(message).doesNotContain("\tat ");
   }
+
+  @Test
+  void aNewcomersTablesAreSolvedWithoutProgress() throws IOException {
+    Path a = Files.writeString(folder.resolve("a.csv"), "row,col,value\n0,0,2\n1,1,4\n");
+    Path b = Files.writeString(folder.resolve("b.txt"), "2\n2\n");
+    Path x = folder.resolve("x.csv");
+    assertThat(Outcome.inProcess("solve", a, "--rhs", b, "--out", x).out())
+        .startsWith("read as a table of row, column and value, counted from 0: 2 x 2");
+    assertThat(Files.readAllLines(x).stream().mapToDouble(Double::parseDouble).toArray())
+        .containsExactly(new double[] {1, 0.5}, within(1e-9));
+
+    Path pandas = Files.writeString(folder.resolve("p.csv"), "0\n1.0\n1.0\n");
+    assertThat(Outcome.inProcess("multiply", a, "--x", pandas, "--out", x).err())
+        .contains("pandas' header")
+        .doesNotContain("reading");
+    assertThat(x).hasContent("2.0\n4.0");
+    assertThat(Outcome.inProcess("solve", a, "--out", folder.resolve("x.xlsx")).err())
+        .contains("not written");
+    assertThat(Outcome.inProcess("solve", a, "--rhs", a + "#value", "--out", a).err())
+        .contains("would be lost");
+  }
+
+  @Test
+  void convertSettlesATablesDoubts() throws IOException {
+    Path table = Files.writeString(folder.resolve("t.csv"), "row,col,mass,stiffness\n1,1,2,3\n");
+    Path out = folder.resolve("k.txt");
+    assertThat(Outcome.inProcess("tune", table).err()).contains("--weight", "convert");
+    Outcome.inProcess("convert", table, "--weight", "stiffness", "--out", out);
+    assertThat(out).hasContent("1 1 3.0");
+  }
+
+  @Test
+  void helpDescribesACommand() {
+    assertThat(Outcome.inProcess("help", "solve").out()).contains("--rhs");
+  }
 }

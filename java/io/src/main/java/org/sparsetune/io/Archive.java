@@ -1,54 +1,115 @@
 package org.sparsetune.io;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
-import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the matrix in a tar archive: {@code Name/Name.mtx} or {@code Name/Name.rb}, as the
- * SuiteSparse collection has it, or else the only matrix file.
- */
+/** Finds the file that is meant in a tar or ZIP archive. */
 final class Archive {
-  private static final Pattern MAIN = Pattern.compile("(?i)(?:.*/)?([^/]+)/\\1\\.(mtx|rb)");
+  /** What a member's name may be like, the likeliest first. */
+  private static final List<String> WANTED =
+      List.of(
+          "(.*/)?([^/]+)/\\2\\.(mtx|rb)", // the SuiteSparse collection
+          ".*\\.(mtx|rb|hb|[rip][usrz]a)(\\.(gz|bz2|xz))?",
+          "(.*/)?out\\.[^/]*|.*\\.edges", // KONECT and the Network Repository
+          "(?!(.*/)?(readme|licen[cs]e)[^/]*$).*");
 
-  /** macOS adds a member that starts with "._" beside each file. */
-  private static final Pattern ANY =
-      Pattern.compile("(?i)(?:.*/)?(?!\\._)[^/]*\\.(mtx|rb|hb|[rip][usrz]a)");
+  /** macOS adds such files. */
+  private static final String HIDDEN = "(.*/)?\\.[^/]*";
 
   private static final int LONGEST_NAME = 1024;
+  private static final int MOST_NAMES = 10_000;
   private static final int MOST_LISTED = 8;
 
   private Archive() {}
 
-  static void read(Source archive, IOSupplier<Source> again, IOConsumer<Source> reader)
+  static boolean isZip(String start) {
+    return start.startsWith("PK\3\4") || start.startsWith("PK\5\6");
+  }
+
+  static boolean isTar(String start) {
+    return start.startsWith("ustar\0", 257) || start.startsWith("ustar  \0", 257);
+  }
+
+  /** A sparse matrix of SciPy goes to the reader as the whole archive. */
+  static <T> T readZip(
+      Source archive, Path file, DoubleConsumer progress, IOFunction<Source, T> reader)
       throws IOException {
-    List<String> others = new ArrayList<>();
-    if (readMember(archive, MAIN, others, reader)) {
-      return;
+    if (archive.size() == Source.UNKNOWN) {
+      throw archive.error("a ZIP or .npz file cannot be read packed again, or from a pipe");
     }
-    if (others.size() != 1) {
-      throw archive.error(
-          "expected the archive to hold Name/Name.mtx, Name/Name.rb or just one matrix file, but found "
-              + others);
-    }
-    try (Source reopened = again.get()) {
-      if (!readMember(reopened, ANY, others, reader)) {
-        throw archive.error("the archive could not be read a second time; unpack it first");
+    try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
+      if (zip.getEntry("format.npy") != null) {
+        return reader.apply(archive);
       }
+      List<String> names =
+          zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
+      OtherFormats.refuseDocument(archive, names);
+      ZipEntry entry = zip.getEntry(choose(archive, names));
+      return readMember(
+          Packing.reporting(openMember(zip, entry, archive.size()), progress), reader);
+    } catch (ZipException | EOFException e) {
+      throw Packing.damaged(archive.name(), e);
     }
   }
 
-  private static boolean readMember(
-      Source archive, Pattern wanted, List<String> others, IOConsumer<Source> reader)
+  /** Returns a member's bytes, which at their end check their checksum. The JDK does not. */
+  static Source openMember(ZipFile zip, ZipEntry entry, long archiveBytes) throws IOException {
+    String name = label(zip.getName(), entry.getName());
+    CheckedInputStream summed = new CheckedInputStream(zip.getInputStream(entry), new CRC32());
+    InputStream checked =
+        new Packing.Unpacked(summed, name) {
+          @Override
+          protected void afterRead(int count) throws IOException {
+            if (count < 0 && summed.getChecksum().getValue() != entry.getCrc()) {
+              throw new MatrixFormatException(
+                  name + ": the data is damaged: its checksum is wrong");
+            }
+          }
+        };
+    return new Source(
+        name, checked, Math.clamp(entry.getSize(), 0, Packing.BEST_DEFLATE_RATIO * archiveBytes));
+  }
+
+  /** The collection's archives are read in one pass, and others in two. */
+  static <T> T readTar(Source archive, IOSupplier<Source> again, IOFunction<Source, T> reader)
+      throws IOException {
+    List<String> names = new ArrayList<>();
+    Predicate<String> isMain = name -> archive.part().isEmpty() && matches(name, WANTED.getFirst());
+    Optional<T> result = readTarMember(archive, isMain, names, reader);
+    if (result.isPresent()) {
+      return result.get();
+    }
+    String chosen = choose(archive, names);
+    try (Source reopened = again.get()) {
+      return readTarMember(reopened, chosen::equals, names, reader)
+          .orElseThrow(
+              () -> archive.error("the archive could not be read a second time; unpack it first"));
+    }
+  }
+
+  private static <T> Optional<T> readTarMember(
+      Source archive, Predicate<String> wanted, List<String> passed, IOFunction<Source, T> reader)
       throws IOException {
     TarArchiveInputStream tar = new TarArchiveInputStream(archive.bytes(), UTF_8.name());
     for (TarArchiveEntry entry; (entry = next(tar, archive)) != null; ) {
@@ -56,19 +117,21 @@ final class Archive {
       if (!entry.isFile() || entry.isSparse() || name.length() > LONGEST_NAME) {
         continue;
       }
-      if (wanted.matcher(name).matches()) {
-        String label = archive.name() + " member " + Fields.printable(name);
-        reader.accept(
-            new Source(label, Packing.peekable(new Packing.Unpacked(tar, label)), entry.getSize()));
-        // The checksum comes at the very end.
-        archive.bytes().transferTo(OutputStream.nullOutputStream());
-        return true;
+      if (wanted.test(name)) {
+        String label = label(archive.name(), name);
+        T result =
+            readMember(
+                new Source(label, new Packing.Unpacked(tar, label), entry.getSize()), reader);
+        archive.verify();
+        return Optional.of(result);
       }
-      if (ANY.matcher(name).matches() && others.size() < MOST_LISTED) {
-        others.add(Fields.printable(name));
+      if (passed.size() == MOST_NAMES) {
+        throw archive.error(
+            "the archive has over " + MOST_NAMES + " files; unpack the one that you want");
       }
+      passed.add(name);
     }
-    return false;
+    return Optional.empty();
   }
 
   private static @Nullable TarArchiveEntry next(TarArchiveInputStream tar, Source archive)
@@ -78,5 +141,42 @@ final class Archive {
     } catch (IOException | RuntimeException e) {
       throw Packing.damaged(archive.name(), e);
     }
+  }
+
+  private static <T> T readMember(Source member, IOFunction<Source, T> reader) throws IOException {
+    Source content = Packing.unpack(member);
+    if (isZip(content.start()) || isTar(content.start())) {
+      throw content.error(
+          "an archive or .npz file within an archive is not read; unpack the outer one");
+    }
+    T result = reader.apply(content);
+    content.verify();
+    return result;
+  }
+
+  private static String choose(Source archive, List<String> names) throws MatrixFormatException {
+    List<String> shown = names.stream().filter(name -> !matches(name, HIDDEN)).toList();
+    String picked = "(.*/)?" + Pattern.quote(archive.part());
+    List<String> found = List.of();
+    for (String wanted : archive.part().isEmpty() ? WANTED : List.of(picked, picked + "\\.[^/]*")) {
+      found =
+          found.isEmpty() ? shown.stream().filter(name -> matches(name, wanted)).toList() : found;
+    }
+    if (found.size() == 1) {
+      return found.getFirst();
+    }
+    throw archive.error(
+        "the archive holds %s; pick one by adding #NAME to the archive's name"
+            .formatted(
+                (found.isEmpty() ? shown : found)
+                    .stream().limit(MOST_LISTED).map(Fields::printable).toList()));
+  }
+
+  private static boolean matches(String name, String pattern) {
+    return name.length() <= LONGEST_NAME && name.matches("(?is)" + pattern);
+  }
+
+  private static String label(String archive, String member) {
+    return archive + " member " + member.replaceAll("\\p{C}", "?");
   }
 }

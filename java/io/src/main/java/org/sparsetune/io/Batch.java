@@ -4,12 +4,17 @@ import java.util.Arrays;
 
 /** Some entries on their way to a {@link Sink}. Indices start at 0. */
 final class Batch {
-  private static final int FULL = 1 << 14;
+  static final int FULL = 1 << 14;
+  static final int LOWER = 1;
+  static final int UPPER = 2;
 
   int[] rows = new int[64];
   int[] columns = new int[64];
   double[] values = new double[64];
   int size;
+
+  /** Where the file listed the entries that have twins: {@link #LOWER}, {@link #UPPER} or both. */
+  int triangles;
 
   private final Shape.Mirror mirror;
 
@@ -28,6 +33,7 @@ final class Batch {
     columns[size] = column;
     values[size++] = value;
     if (mirror != Shape.Mirror.NONE && row != column) {
+      triangles |= triangleOf(row, column);
       rows[size] = column;
       columns[size] = row;
       values[size++] = mirror == Shape.Mirror.SAME ? value : -value;
@@ -40,5 +46,15 @@ final class Batch {
     if (size >= FULL) {
       sink.drain(this);
     }
+  }
+
+  /** Returns 0 on the diagonal. */
+  static int triangleOf(int row, int column) {
+    return row > column ? LOWER : row < column ? UPPER : 0;
+  }
+
+  void clear() {
+    size = 0;
+    triangles = 0;
   }
 }

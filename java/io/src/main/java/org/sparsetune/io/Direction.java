@@ -43,12 +43,16 @@ final class Direction {
     typedDirected |= type.equalsIgnoreCase("directed");
   }
 
+  boolean isGivenByRow() {
+    return typeColumn >= 0;
+  }
+
   boolean isDeclaredInComment() {
     return !undirectedComment.isEmpty() || !directedComment.isEmpty();
   }
 
   boolean isUndirected() {
-    return !undirectedComment.isEmpty() || bothWays.cardinality() == edges;
+    return !undirectedComment.isEmpty() || (isGivenByRow() && bothWays.cardinality() == edges);
   }
 
   String reason() {

@@ -2,11 +2,12 @@ package org.sparsetune.io;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.GraphFile.HeaderRow;
+import org.sparsetune.io.ListedEdges.Description;
+import org.sparsetune.io.ListedEdges.Indices;
 
 /**
  * Reads one edge to a row, as SNAP, KONECT, R, pandas and spreadsheets write them. Where a file
@@ -15,27 +16,23 @@ import org.sparsetune.io.GraphFile.HeaderRow;
 final class EdgeList {
   private final EdgeListOptions options;
   private final Rows rows;
-  private final List<Row> firstRows;
+
   private final FirstRow first;
   private final EndColumns columns;
   private final Direction direction;
   private final HashRows hashRows;
-  private final Vertices vertices = new Vertices();
-  private final Batch edges = new Batch(Shape.Mirror.NONE);
+  private final EdgeValues values;
+  private final Vertices vertices;
+  private final ListedEdges edges;
   private final List<Row> repeatedHeaders = new ArrayList<>();
-  private boolean firstNamesRecur;
-  private long cellsBelowFirst;
 
   /** Judges the layout from the first rows. */
-  EdgeList(Source source, EdgeListOptions options) throws IOException {
+  EdgeList(Source source, Rows rows, EdgeListOptions options, EdgeValues.Use use)
+      throws IOException {
     this.options = options;
-    rows = new Rows(source, options.hashLines());
+    this.rows = rows;
     OtherFormats.refuseBySignature(source, rows.opening, options.namesColumns());
-    firstRows = rows.firstRows();
-    Preview preview = new Preview(firstRows.stream().filter(row -> !row.mayBeComment()).toList());
-    if (preview.rows().isEmpty()) {
-      throw rows.noEdges();
-    }
+    Preview preview = rows.preview();
     if (!options.namesColumns()) {
       OtherFormats.refuseTable(preview, rows.atEnd());
     }
@@ -44,6 +41,9 @@ final class EdgeList {
     columns = new EndColumns(first.row, labels(), body, options);
     direction = new Direction(rows.preamble, columns.labels);
     hashRows = new HashRows(first.row, body, columns, rows.separator);
+    values = new EdgeValues(use, columns, options, direction, rows.separator);
+    vertices = new Vertices(source);
+    edges = new ListedEdges(source, values.column >= 0);
   }
 
   private boolean isLikeHeader(Row row) {
@@ -60,14 +60,42 @@ final class EdgeList {
     return fits ? cells : List.of();
   }
 
-  GraphFile read(int threads) throws IOException {
-    for (Row row : firstRows) {
-      take(row);
+  ListedEdges read(int threads) throws IOException {
+    try (rows) {
+      for (Row row : rows.firstRows()) {
+        take(row);
+      }
+      if (!rows.atEnd() && !direction.isGivenByRow()) {
+        long header = first.isHeader ? Vertices.key(first.row.cell(columns.source)) : 0;
+        rows.splitAhead(
+            new PlainRows.Layout(rows.separator.symbol, columns, values, header), threads);
+      }
+      rows.takePlainRows(vertices, edges);
+      for (Row row; (row = rows.next()) != null; rows.takePlainRows(vertices, edges)) {
+        take(row);
+      }
     }
-    for (Row row; (row = rows.next()) != null; ) {
-      take(row);
+    confirmFirstRow();
+    boolean undirected = direction.isUndirected();
+    for (int k = direction.bothWays.nextSetBit(0);
+        k >= 0 && !undirected;
+        k = direction.bothWays.nextSetBit(k + 1)) {
+      edges.add(edges.to[k], edges.from[k], edges.value(k));
     }
-    if (firstNamesRecur) {
+    Vertices names =
+        direction.bipartite ? vertices.splitSides(edges) : vertices.mergeSpellings(edges);
+    return edges.describe(
+        new Description(
+            names.count(), names, undirected, direction.reason(), summary(), indices()));
+  }
+
+  private void confirmFirstRow() throws MatrixFormatException {
+    int source = vertices.exactIndexOf(first.row.cell(columns.source));
+    int target = vertices.exactIndexOf(first.row.cell(columns.target));
+    boolean namesRecur =
+        (source >= 0 || target >= 0)
+            && laterEnds(first.isHeader ? 0 : 1).anyMatch(end -> end == source || end == target);
+    if (namesRecur) {
       // The labels are also vertices, so these rows are edges after all.
       for (Row row : repeatedHeaders) {
         addEdge(row);
@@ -75,15 +103,33 @@ final class EdgeList {
       repeatedHeaders.clear();
     }
     if (edges.size == 0) {
-      throw rows.noEdges();
+      throw rows.empty();
     }
-    first.confirm(columns, firstNamesRecur);
+    first.confirm(columns, namesRecur);
     if (options.header() == HeaderRow.DETECT && !direction.isDeclaredInComment()) {
-      OtherFormats.refuseCounts(first.row, edges.size - 1, cellsBelowFirst, laterNames());
+      OtherFormats.refuseCounts(first.row, edges.size - 1, () -> laterEnds(1).mapToObj(vertices));
     }
-    List<String> names = vertices.mergeSpellings(edges).names;
-    return new GraphFile(
-        matrix(names.size(), threads), direction.isUndirected(), names::get, summary());
+  }
+
+  private IntStream laterEnds(int firstEdge) {
+    int from = Math.min(firstEdge, edges.size);
+    return IntStream.concat(
+        Arrays.stream(edges.from, from, edges.size), Arrays.stream(edges.to, from, edges.size));
+  }
+
+  /** Three bare columns of numbers are MATLAB's triplets. */
+  private Indices indices() {
+    if (!columns.holdNumbers || direction.bipartite) {
+      return Indices.AS_NUMBERED;
+    }
+    List<Labels.Pair> pairs = columns.labels.pairs();
+    boolean entries =
+        pairs.isEmpty()
+            ? values.column >= 0
+            : pairs.getFirst().naming() == Labels.Naming.ROW_COLUMN;
+    return entries && !direction.isDeclaredInComment() && !direction.isUndirected()
+        ? Indices.RECTANGULAR
+        : Indices.SQUARE;
   }
 
   private void take(Row row) throws MatrixFormatException {
@@ -108,25 +154,13 @@ final class EdgeList {
           "this row has %d columns, but the first has %d; a name that holds a separator needs quotes"
               .formatted(row.width(), columns.width));
     }
-    if (row.line() != first.row.line()) {
-      firstNamesRecur |= isInFirstRow(from) || isInFirstRow(to);
-      cellsBelowFirst += row.width();
-    }
-    edges.add(
-        vertices.number(direction.bipartite ? "left " + from : from),
-        vertices.number(direction.bipartite ? "right " + to : to),
-        1);
+    edges.add(vertices.number(from), vertices.number(to), values.of(row));
     direction.add(row);
   }
 
   private boolean isAbsent(String name) {
     return name.isEmpty()
         || (columns.holdNumbers && !Character.isDigit(name.charAt(0)) && Preview.isMissing(name));
-  }
-
-  private boolean isInFirstRow(String name) {
-    return name.equals(first.row.cell(columns.source))
-        || name.equals(first.row.cell(columns.target));
   }
 
   /** In CSV a row may leave out its last cells, or add a weight. */
@@ -139,24 +173,9 @@ final class EdgeList {
             && (columns.holdNumbers || options.namesColumns() || !Preview.isWord(row.cell(2))));
   }
 
-  private Stream<String> laterNames() {
-    return IntStream.range(1, edges.size)
-        .flatMap(k -> IntStream.of(edges.rows[k], edges.columns[k]))
-        .mapToObj(vertices.names::get);
-  }
-
   private MatrixFormatException shapeError(Row row, String cause) {
-    String metis = ". METIS files and other adjacency lists are not read";
+    String metis = ". If this is a METIS file, name it .graph to learn what is wrong with it";
     return row.error(cause + (OtherFormats.isCounts(first.row) ? metis : ""));
-  }
-
-  private CsrMatrix matrix(int size, int threads) {
-    if (!direction.isUndirected()) {
-      direction.bothWays.stream().forEach(k -> edges.add(edges.columns[k], edges.rows[k], 1));
-    }
-    return CsrMatrix.builder(size, size)
-        .addAll(edges.rows, edges.columns, edges.values, edges.size)
-        .finish(threads);
   }
 
   private EdgeListSummary summary() {
@@ -164,7 +183,11 @@ final class EdgeList {
         columns.column(columns.source),
         columns.column(columns.target),
         direction.reason(),
-        columns.weights(),
+        values.column < 0 ? null : columns.column(values.column),
+        IntStream.of(columns.weights())
+            .filter(column -> column != values.column)
+            .mapToObj(columns::column)
+            .toList(),
         first.isHeader ? 1L + repeatedHeaders.size() : 0,
         rows.commentRows,
         rows.blankRows());

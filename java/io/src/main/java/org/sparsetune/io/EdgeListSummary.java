@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the column where edges start
  * @param target the column where they end
  * @param directionReason why the graph is directed or undirected
+ * @param weight the column whose weights were kept, or null
  * @param ignoredWeights the other columns that seem to hold weights
  * @param headerRows how many were skipped; files that were joined repeat their header
  */
@@ -16,6 +17,7 @@ public record EdgeListSummary(
     Column source,
     Column target,
     String directionReason,
+    @Nullable Column weight,
     List<Column> ignoredWeights,
     long headerRows,
     long commentRows,

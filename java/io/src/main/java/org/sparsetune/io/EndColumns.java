@@ -23,8 +23,8 @@ final class EndColumns {
   /** How many cells a row should have. */
   final int width;
 
-  private final Row first;
-  private final Preview body;
+  final Row first;
+  final Preview body;
 
   /**
    * Chooses the columns, or stops with a question.
@@ -90,7 +90,7 @@ final class EndColumns {
     throw doubt("the rows have one more cell than the header, so they may start with a row name");
   }
 
-  private int named(String name, boolean byLabel) throws MatrixFormatException {
+  int named(String name, boolean byLabel) throws MatrixFormatException {
     int[] found = byLabel ? labels.find(name) : new int[0];
     if (found.length == 1) {
       return found[0];
@@ -208,7 +208,7 @@ final class EndColumns {
   }
 
   /** Returns the other columns that are labelled as weights, or hold numbers of no known kind. */
-  List<Column> weights() {
+  int[] weights() {
     return IntStream.range(0, Math.max(width, 3))
         .filter(c -> c != source && c != target)
         .filter(
@@ -216,7 +216,6 @@ final class EndColumns {
                 labels.isWeight(c)
                     || body.column(c).stream().anyMatch(cell -> cell.matches("\\{.*weight.*"))
                     || (!labels.isAttribute(c) && body.holdsNumbers(c) && !body.holdsTimes(c)))
-        .mapToObj(this::column)
-        .toList();
+        .toArray();
   }
 }

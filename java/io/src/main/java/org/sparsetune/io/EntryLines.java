@@ -1,17 +1,9 @@
 package org.sparsetune.io;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.List;
 
 /** Parses a chunk of a Matrix Market file's body. An array's values get no row or column here. */
-final class EntryLines {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long EACH_BYTE = 0x0101010101010101L;
-  private static final long TOP_BITS = EACH_BYTE << 7;
-
+final class EntryLines implements Chunks.Parser {
   /** Lines to a call of the inner loop, so that the JIT compiler's best code is soon in use. */
   private static final int RUN = 256;
 
@@ -22,6 +14,8 @@ final class EntryLines {
   long count;
 
   private final Header header;
+  private int chunkStart;
+  private boolean failed;
 
   EntryLines(Header header, Fields fields) {
     this.header = header;
@@ -29,8 +23,37 @@ final class EntryLines {
     batch = new Batch(header.shape().mirror());
   }
 
+  @Override
+  public Fields fields() {
+    return fields;
+  }
+
+  @Override
+  public void parseAhead() {
+    chunkStart = fields.next;
+    fields.line = 0;
+    try {
+      parse();
+    } catch (MatrixFormatException _) {
+      failed = true;
+    }
+  }
+
+  /**
+   * Numbers the lines that were parsed ahead. A chunk that failed does so again, with the right
+   * number.
+   */
+  void follow(long linesBefore) throws MatrixFormatException {
+    if (failed) {
+      fields.next = chunkStart;
+      fields.line = linesBefore;
+      parse();
+    }
+    fields.line += linesBefore;
+  }
+
   void parse() throws MatrixFormatException {
-    batch.size = 0;
+    batch.clear();
     count = 0;
     while (true) {
       int plain = header.coordinate() ? parsePlainLines() : 0;
@@ -53,14 +76,25 @@ final class EntryLines {
     if (fields.count() != expected) {
       String wanted =
           List.of("one value", "row and column", "row, column and value").get(expected - 1);
-      String hint = fields.count() == expected + 1 ? "; decimals need a point, not a comma" : "";
-      throw fields.error("expected " + wanted + ", but found " + fields.count() + " fields" + hint);
+
+      throw fields.error(
+          "expected " + wanted + ", but found " + fields.count() + " fields" + hint(expected));
     }
     int row = header.coordinate() ? (int) fields.whole(0, "row", 1, header.shape().rows()) - 1 : 0;
     int column =
         header.coordinate() ? (int) fields.whole(1, "column", 1, header.shape().cols()) - 1 : 0;
     batch.add(row, column, header.pattern() ? 1 : fields.number(expected - 1, "value"));
     count++;
+  }
+
+  private String hint(int expected) {
+    if (fields.count() != expected + 1) {
+      return "";
+    }
+    if (header.pattern()) {
+      return "; the banner says pattern, so change it to real if the entries have values";
+    }
+    return fields.wholeLine().contains(",") ? Numbers.COMMA_HINT : "";
   }
 
   /**
@@ -83,7 +117,7 @@ final class EntryLines {
       double value = 1;
       if (!header.pattern()) {
         int start = afterBlanks(text, end);
-        end = tokenEnd(text, start);
+        end = Words.tokenEnd(text, start);
         try {
           value = fields.numbers.parse(text, start, end);
         } catch (NumberFormatException e) {
@@ -107,23 +141,14 @@ final class EntryLines {
   /** Returns an index, or 0 if the token is not just digits, above the position of its end. */
   private static long index(byte[] text, int from) {
     int start = afterBlanks(text, from);
-    int end = tokenEnd(text, start);
+    int end = Words.tokenEnd(text, start);
     int digits = end - start;
     if (digits == 0 || digits > 9) {
       return end;
     }
     int lead = digits == 9 ? text[start++] - '0' : 0;
-    // Up to eight digits are converted at once: to pairs, then fours, then the whole.
-    long word =
-        ((long) WORDS.get(text, start) ^ ('0' * EACH_BYTE))
-            << (Long.SIZE - Byte.SIZE * (end - start));
-    if (((word | (word + 0x76 * EACH_BYTE)) & TOP_BITS) != 0 || lead < 0 || lead > 9) {
-      return end;
-    }
-    word = ((word * 10) + (word >>> 8)) & 0x00FF00FF00FF00FFL;
-    word = ((word * 100) + (word >>> 16)) & 0x0000FFFF0000FFFFL;
-    word = ((word * 10_000) + (word >>> 32)) & 0xFFFFFFFFL;
-    return (word + lead * 100_000_000L) << 32 | end;
+    int rest = Words.digits(text, start, end - start);
+    return rest < 0 || lead < 0 || lead > 9 ? end : (rest + lead * 100_000_000L) << 32 | end;
   }
 
   private static int afterBlanks(byte[] text, int from) {
@@ -132,16 +157,5 @@ final class EntryLines {
       at++;
     }
     return at;
-  }
-
-  /** Finds the next blank or control character, eight bytes at a time. */
-  private static int tokenEnd(byte[] text, int from) {
-    for (int at = from; ; at += Long.BYTES) {
-      long word = (long) WORDS.get(text, at);
-      long low = (word - (' ' + 1) * EACH_BYTE) & ~word & TOP_BITS;
-      if (low != 0) {
-        return at + (Long.numberOfTrailingZeros(low) >>> 3);
-      }
-    }
   }
 }

@@ -31,6 +31,9 @@ final class Fields {
   private int count;
   private boolean tooLong;
 
+  /** Where the next field is looked for. */
+  private int cursor;
+
   Fields(String name, int capacity) {
     this.name = name;
     buffer = new byte[capacity + 2 * Long.BYTES];
@@ -46,6 +49,10 @@ final class Fields {
     limit = to;
     tooLong = overflowed;
     buffer[to] = '\n';
+  }
+
+  boolean hasMore() {
+    return next < limit || tooLong;
   }
 
   static boolean isLineEnd(byte b) {
@@ -83,19 +90,41 @@ final class Fields {
   }
 
   private void split() {
-    for (int at = lineStart; count < MOST_FIELDS; count++) {
-      while (isSeparator(buffer[at])) {
-        at++;
-      }
-      if (at == lineEnd || (count > 0 && isComment(at))) {
-        return;
-      }
-      start[count] = at;
-      while (at < lineEnd && !isSeparator(buffer[at])) {
-        at++;
-      }
-      end[count] = at;
+    cursor = lineStart;
+    while (count < MOST_FIELDS && scan(count, count == 0)) {
+      count++;
     }
+  }
+
+  private boolean scan(int field, boolean mayBeComment) {
+    int at = cursor;
+    while (isSeparator(buffer[at])) {
+      at++;
+    }
+    if (at == lineEnd || (!mayBeComment && isComment(at))) {
+      return false;
+    }
+    start[field] = at;
+    while (at < lineEnd && !isSeparator(buffer[at])) {
+      at++;
+    }
+    end[field] = at;
+    cursor = at;
+    return true;
+  }
+
+  /** Prepares to step through a line of any number of fields. */
+  void rewind() {
+    cursor = lineStart;
+  }
+
+  /** Makes the line's next field number 0, or returns false if there is none. */
+  boolean nextField() {
+    return scan(0, false);
+  }
+
+  char firstCharacter() {
+    return (char) buffer[start[0]];
   }
 
   /** Old editors end a file with control-Z. */

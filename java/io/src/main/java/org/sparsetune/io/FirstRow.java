@@ -37,6 +37,9 @@ final class FirstRow {
       return false;
     }
     Pair pair = pairs.getFirst();
+    if (pair.naming() == Naming.ROW_COLUMN) {
+      return below.holdsNumbers(pair.target());
+    }
     return (pair.naming() != Naming.NUMBERED && !pair.hasFurtherWords())
         || !(below.hasNameLike(row.cell(pair.source()))
             || below.hasNameLike(row.cell(pair.target())));

@@ -2,12 +2,14 @@ package org.sparsetune.io;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** The numbers of one section of a Harwell-Boeing file, which starts on a line of its own. */
 final class FortranSection {
   private final Text text;
   private final Fields fields;
-  private final FortranFormat format;
+  private final List<FortranFormat.Field> format;
   private final String what;
   private final long total;
   private final int[] start;
@@ -17,23 +19,32 @@ final class FortranSection {
   private int field;
   private boolean inColumns;
 
+  /** Whether some line of the section has not kept to the columns. */
+  private boolean typed;
+
   FortranSection(Text text, Fields fields, FortranFormat format, String what, long total) {
     this.text = text;
     this.fields = fields;
-    this.format = format;
+    this.format = format.fields();
     this.what = what;
     this.total = total;
-    start = new int[format.perLine()];
-    end = new int[format.perLine()];
+    start = new int[this.format.size()];
+    end = new int[start.length];
   }
 
   long nextWhole(long least, long most) throws IOException {
     advance();
+    if (start[field] == end[field]) {
+      throw wrongCount();
+    }
     return fields.whole(start[field], end[field], what, least, most);
   }
 
   double nextReal() throws IOException {
     advance();
+    if (start[field] == end[field]) {
+      return 0; // as Fortran reads a blank field
+    }
     double value = fields.number(start[field], end[field], what);
     boolean point = false;
     boolean exponent = false;
@@ -43,7 +54,8 @@ final class FortranSection {
       exponent |= b > '9' || (point && (b == '+' || b == '-'));
     }
     // A line that keeps to no columns was typed, and its whole numbers mean what they say.
-    int shift = (point || !inColumns ? 0 : format.decimals()) + (exponent ? 0 : format.scale());
+    FortranFormat.Field form = format.get(field);
+    int shift = (point || !inColumns ? 0 : form.decimals()) + (exponent ? 0 : form.scale());
     return shift == 0 || value == 0 || !Double.isFinite(value)
         ? value
         : BigDecimal.valueOf(value).movePointLeft(shift).doubleValue();
@@ -62,7 +74,7 @@ final class FortranSection {
                 + " fields that the header announces");
       }
       field = 0;
-      onLine = (int) Math.min(format.perLine(), total - done);
+      onLine = (int) Math.min(format.size(), total - done);
       cutLine();
     }
     done++;
@@ -77,40 +89,46 @@ final class FortranSection {
     while (isBlank(stop - 1)) {
       stop--;
     }
-    int length = stop - fields.lineStart;
-    inColumns = length == onLine * format.width();
-    if (!inColumns && fields.lineEnd == fields.limit) {
+    int full = fields.lineStart + format.get(onLine - 1).end();
+    if (stop != full && fields.lineEnd == fields.limit) {
       throw fields.error(
           "the file is cut short within a line of "
               + what
               + " fields; if it is whole, end that line");
     }
-    if (!inColumns && cutAtBlanks(stop)) {
+    if (stop != full && cutAtBlanks(stop)) {
+      typed |= !IntStream.range(0, onLine).allMatch(this::keepsToItsColumns);
+      inColumns = !typed;
       return;
     }
     // Past the format's last field, punched cards had a serial number.
-    if (length < onLine * format.width()
-        || (!inColumns
-            && onLine < format.perLine()
-            && !isBlank(fields.lineStart + onLine * format.width()))) {
+    if (stop > full && onLine < format.size() && !isBlank(full)) {
       throw wrongCount();
     }
     inColumns = true;
     for (int i = 0; i < onLine; i++) {
-      start[i] = fields.lineStart + i * format.width();
-      end[i] = start[i] + format.width();
+      start[i] = Math.min(stop, fields.lineStart + format.get(i).start());
+      end[i] = Math.min(stop, fields.lineStart + format.get(i).end());
       while (end[i] > start[i] && isBlank(end[i] - 1)) {
         end[i]--;
-      }
-      if (end[i] == start[i]) {
-        throw wrongCount();
       }
     }
   }
 
+  private boolean keepsToItsColumns(int i) {
+    return start[i] - fields.lineStart >= format.get(i).start()
+        && end[i] - fields.lineStart <= format.get(i).end();
+  }
+
   private MatrixFormatException wrongCount() {
     return fields.error(
-        "expected " + onLine + " " + what + " fields of " + format.width() + " columns each");
+        "expected "
+            + onLine
+            + " "
+            + what
+            + " fields of "
+            + (format.getFirst().end() - format.getFirst().start())
+            + " columns each");
   }
 
   private boolean cutAtBlanks(int stop) {

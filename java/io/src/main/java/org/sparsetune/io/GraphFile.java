@@ -1,39 +1,16 @@
 package org.sparsetune.io;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.Options;
 
-/**
- * A graph from a matrix file or an edge list, and the names of its vertices.
- *
- * @param matrix has an entry for each edge; from an edge list, its value is how often it is listed
- * @param undirected whether the file declares so
- * @param names gives an edge list's own names; a matrix's rows count from 1, or from 0 in an .npz
- * @param edgeList says how an edge list was read, and is null for a matrix
- */
-public record GraphFile(
-    CsrMatrix matrix,
-    boolean undirected,
-    IntFunction<String> names,
-    @Nullable EdgeListSummary edgeList) {
-  private static final Pattern MATRIX_NAME =
-      Pattern.compile("(?is).*\\.(mtx|mm|rb|hb|[ricp][usrhz]a)(\\.(gz|bz2|xz))?");
-  private static final Pattern MATRIX_START =
-      Pattern.compile("(?i)%MatrixMarket\\s|[\r\n][RCIPQ][URSHZ][AE] {11}");
-  private static final Pattern FORMULA = Pattern.compile("(?s)\\s*+[=+@-].*|[\t\r].*");
-  private static final Pattern NUMBER = Pattern.compile("[+-]?\\d++(\\.\\d++)?");
-
+/** A graph from a matrix file or a list of edges, and the names of its vertices. */
+public final class GraphFile {
   /** Whether an edge list's first row names its columns. */
   public enum HeaderRow {
     /**
@@ -45,9 +22,20 @@ public record GraphFile(
     ABSENT
   }
 
-  /** A graph that does not come from an edge list. */
-  public GraphFile(CsrMatrix matrix, boolean undirected, IntFunction<String> names) {
-    this(matrix, undirected, names, null);
+  private final CsrMatrix matrix;
+  private final @Nullable CsrMatrix weights;
+  private final ListedEdges.Description description;
+  private final boolean dropsWeights;
+
+  GraphFile(
+      CsrMatrix matrix,
+      @Nullable CsrMatrix weights,
+      ListedEdges.Description description,
+      boolean dropsWeights) {
+    this.matrix = matrix;
+    this.weights = weights;
+    this.description = description;
+    this.dropsWeights = dropsWeights;
   }
 
   /** Reads a graph with the default options, except for the header. */
@@ -57,7 +45,7 @@ public record GraphFile(
   }
 
   /**
-   * Reads any format of {@link MatrixFiles}, or else a list of edges, one to a line, in columns
+   * Reads any format of {@link MatrixFiles}. A table is a list of edges, one to a line, in columns
    * that commas, semicolons, tabs or blanks separate.
    *
    * @param progress is told the share of the file that has been read
@@ -65,55 +53,94 @@ public record GraphFile(
    */
   public static GraphFile read(
       Path file, EdgeListOptions options, int threads, DoubleConsumer progress) throws IOException {
-    int checked = Options.defaults().threads(threads).threads();
-    try (Source source = Packing.open(file, progress)) {
-      boolean zip = Formats.isZip(source);
-      String start = new String(Packing.peek(source.bytes()), ISO_8859_1).replace("\0", "");
-      if (!zip
-          && !Formats.isTar(source)
-          && !MATRIX_NAME.matcher(file.toString()).matches()
-          && !MATRIX_START.matcher(start).find()) {
-        return new EdgeList(source, options).read(checked);
-      }
-      if (options.namesColumns()) {
-        throw source.error("this is a matrix file, but --source and --target are for edge lists");
-      }
-      MatrixSink sink = new MatrixSink();
-      Formats.read(source, file, checked, progress, sink);
-      return of(sink.finish(checked), zip ? 0 : 1);
-    }
+    return new Input(file, threads, progress).readGraph(options);
   }
 
-  /** Names a matrix's rows by their numbers, from {@code first}. */
+  /** Names a matrix's rows by their numbers, from {@code first}. Its values are the weights. */
   public static GraphFile of(MatrixFile file, int first) {
-    return new GraphFile(file.matrix(), file.symmetric(), row -> String.valueOf(row + first));
+    int vertices = file.matrix().rows();
+    String reason = "the matrix is " + (file.symmetric() ? "" : "not ") + "declared symmetric";
+    return new GraphFile(
+        file.matrix(),
+        file.matrix(),
+        new ListedEdges.Description(
+            vertices,
+            new VertexNames.Numbered(first, vertices),
+            file.symmetric(),
+            reason,
+            null,
+            ListedEdges.Indices.AS_NUMBERED),
+        false);
   }
 
   /**
-   * Writes CSV of vertex and score. A name that a spreadsheet would run as a formula gets an
-   * apostrophe before it. An existing file is replaced only once the new one is whole.
+   * Returns a matrix with an entry for each edge. From a list of edges, its value is how often the
+   * edge is listed; if weights are kept, how often with its least weight.
    */
+  public CsrMatrix matrix() {
+    return matrix;
+  }
+
+  /**
+   * Returns the weights, on the pattern of {@link #matrix}: a matrix file's values, or the least
+   * weight with which each edge is listed. A list's weights are kept only with {@link
+   * EdgeListOptions#weighted(boolean)}.
+   */
+  public Optional<CsrMatrix> weights() {
+    return Optional.ofNullable(weights);
+  }
+
+  /** Returns whether the file has weights other than 1, kept or not. */
+  public boolean hasWeights() {
+    EdgeListSummary list = description.summary();
+    if (weights == null) {
+      return dropsWeights || (list != null && !list.ignoredWeights().isEmpty());
+    }
+    for (StoredEntries entry = new StoredEntries(weights); entry.next(); ) {
+      if (entry.value() != 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether the file declares the graph undirected. It may list each edge one way only. */
+  public boolean undirected() {
+    return description.undirected();
+  }
+
+  /** Returns why the graph is directed or undirected. */
+  public String directionReason() {
+    return description.directionReason();
+  }
+
+  /** Gives each index its name: an edge list's own, or a number as the file's format counts. */
+  public IntFunction<String> names() {
+    return description.names();
+  }
+
+  /**
+   * Returns the index of the vertex with this name, in constant time.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  public int indexOf(String name) {
+    int index = description.names().indexOf(name);
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "the graph has no vertex '" + Fields.printable(name) + "'");
+    }
+    return index;
+  }
+
+  /** Says how an edge list was read, and is null for other formats. */
+  public @Nullable EdgeListSummary edgeList() {
+    return description.summary();
+  }
+
+  /** Writes the columns vertex and score, as {@link ScoreFiles#writeVertices} does. */
   public static void writeScores(Path file, IntFunction<String> names, double[] scores)
       throws IOException {
-    Packing.write(
-        file,
-        text -> {
-          CSVPrinter csv =
-              CSVFormat.DEFAULT
-                  .builder()
-                  .setRecordSeparator('\n')
-                  .setHeader("vertex", "score")
-                  .get()
-                  .print(new BufferedWriter(text));
-          for (int vertex = 0; vertex < scores.length; vertex++) {
-            String name = names.apply(vertex);
-            csv.printRecord(
-                FORMULA.matcher(name).matches() && !NUMBER.matcher(name).matches()
-                    ? "'" + name
-                    : name,
-                scores[vertex]);
-          }
-          csv.flush();
-        });
+    ScoreFiles.writeVertices(file, names, Map.of("score", scores));
   }
 }

@@ -21,7 +21,7 @@ final class HarwellBoeing {
   static void read(Text text, Fields fields, Sink sink) throws IOException {
     MatrixFormatException unknown =
         fields.error(
-            "expected %%MatrixMarket, or a Harwell-Boeing, Rutherford-Boeing, .npz or tar file, but this starts with "
+            "expected %%MatrixMarket, or a Harwell-Boeing or Rutherford-Boeing header, but this starts with "
                 + fields.quoted(0));
     String title = "";
     String counts = fields.wholeLine();

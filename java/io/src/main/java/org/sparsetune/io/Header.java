@@ -25,7 +25,17 @@ record Header(boolean coordinate, boolean pattern, Shape shape, List<String> com
       throw fields.error(Shape.COMPLEX);
     }
     boolean pattern =
-        word(fields, 3, "field", "real", "double", "integer", "pattern").equals("pattern");
+        word(
+                fields,
+                3,
+                "field",
+                "real",
+                "double",
+                "float",
+                "integer",
+                "unsigned-integer",
+                "pattern")
+            .equals("pattern");
     if (pattern && !coordinate) {
       throw fields.error("an array cannot be a pattern");
     }

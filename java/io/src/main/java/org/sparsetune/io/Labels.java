@@ -23,6 +23,7 @@ final class Labels {
     FROM_TO("from|source|src|origin", "to|target|dst|dest|destination"),
     SUBJECT_OBJECT("subject", "object"),
     NUMBERED(THING + "(1|a)", THING + "(2|b)"),
+    ROW_COLUMN("rows?|i|r", "col(umn)?s?|j|c"),
     TAIL_HEAD("tail", "head"),
     START_END("start|from|source|origin", "end|to|target|destination");
 

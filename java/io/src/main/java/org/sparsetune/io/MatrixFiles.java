@@ -1,22 +1,24 @@
 package org.sparsetune.io;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.DoubleConsumer;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 
 /**
- * Reads and writes matrix files.
+ * Reads and writes matrices and vectors.
  *
- * <p>It reads Matrix Market, Rutherford-Boeing, Harwell-Boeing, SciPy's {@code .npz} and
- * SuiteSparse archives, plain or packed with gzip, bzip2 or xz. The content tells the format,
- * whatever the name.
+ * <p>It reads Matrix Market, Rutherford-Boeing, Harwell-Boeing, NumPy, SciPy, MATLAB and PETSc
+ * files, tables of text, and METIS and DIMACS graphs. They may be packed with gzip, bzip2 or xz, or
+ * lie in a tar or ZIP archive. The content tells the format. Where a file holds several things,
+ * {@code FILE#NAME} picks an archive's member, a MATLAB variable or a vector's column.
  *
- * <p>It writes Matrix Market that reads back exactly, packed if the name ends in {@code .gz},
- * {@code .bz2} or {@code .xz}. An existing file is replaced only once the new one is whole.
+ * <p>It writes the format that the name's suffix says: {@code .csv}, {@code .tsv}, {@code .txt},
+ * {@code .npy}, {@code .npz}, {@code .mat}, {@code .petsc}, or else Matrix Market. A further {@code
+ * .gz}, {@code .bz2}, {@code .xz} or {@code .zip} packs it. Values read back exactly. An existing
+ * file is replaced only once the new one is whole.
  */
 public final class MatrixFiles {
   private MatrixFiles() {}
@@ -39,38 +41,58 @@ public final class MatrixFiles {
    */
   public static MatrixFile load(Path file, int threads, DoubleConsumer progress)
       throws IOException {
-    int checked = Options.defaults().threads(threads).threads();
-    MatrixSink sink = new MatrixSink();
-    Formats.read(file, checked, requireNonNull(progress, "progress"), sink);
-    return sink.finish(checked);
+    return load(file, EdgeListOptions.defaults(), threads, progress);
+  }
+
+  /** Reads a matrix, with options that say which columns of a table are which. */
+  public static MatrixFile load(
+      Path file, EdgeListOptions options, int threads, DoubleConsumer progress) throws IOException {
+    return new Input(file, threads, progress).readMatrix(options);
   }
 
   /**
-   * Reads a matrix of one column or one row as a vector.
+   * Reads a column or a row of numbers, or a matrix of one column or one row, as a vector.
    *
    * @throws MatrixFormatException if the content is wrong
    */
   public static double[] readVector(Path file) throws IOException {
-    VectorSink sink = new VectorSink();
-    Formats.read(file, Options.defaults().threads(), _ -> {}, sink);
-    return sink.finish();
+    return new Input(file, Options.defaults().threads(), _ -> {}).readVector();
+  }
+
+  /** Returns the file that a name such as {@code system.mat#K} reads from. */
+  public static Path fileOf(Path named) {
+    String name = String.valueOf(named.getFileName());
+    int mark = name.lastIndexOf('#');
+    return mark <= 0 || Files.exists(named) ? named : named.resolveSibling(name.substring(0, mark));
   }
 
   /**
-   * Writes a matrix in coordinate form, with its stored zeros.
+   * Writes a matrix, with its stored zeros.
    *
-   * @throws IllegalArgumentException if the name is that of another format
+   * @throws IllegalArgumentException if the name is that of a format that is not written
    */
   public static void write(Path file, CsrMatrix matrix) throws IOException {
-    if (file.toString().matches("(?is).*\\.(npz|zip|rb|hb|[rip][usr]a|tar|tgz)(\\.(gz|bz2|xz))?")) {
-      throw new IllegalArgumentException(
-          file + ": only Matrix Market can be written; name the file .mtx");
-    }
-    Packing.write(file, text -> MatrixMarketWriter.write(text, matrix));
+    OutputFormat format = OutputFormat.ofMatrix(file);
+    Packing.write(file, bytes -> format.write(bytes, matrix));
   }
 
-  /** Writes a vector as an array. */
+  /**
+   * Writes a vector.
+   *
+   * @throws IllegalArgumentException if the name is that of a format that is not written
+   */
   public static void writeVector(Path file, double[] vector) throws IOException {
-    Packing.write(file, text -> MatrixMarketWriter.write(text, vector));
+    OutputFormat format = OutputFormat.of(file, OutputFormat.MATRIX_MARKET);
+    Packing.write(file, bytes -> format.write(bytes, vector));
+  }
+
+  /** Throws what {@link #write} would for this name, so that it can be refused before long work. */
+  public static void checkMatrixName(Path file) {
+    OutputFormat.ofMatrix(file);
+  }
+
+  /** Throws what {@link #writeVector} would for this name. */
+  public static void checkVectorName(Path file) {
+    OutputFormat.of(file, OutputFormat.MATRIX_MARKET);
   }
 }

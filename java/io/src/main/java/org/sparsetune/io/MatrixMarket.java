@@ -1,28 +1,14 @@
 package org.sparsetune.io;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 
 /** Reads a Matrix Market file. Chunks are parsed in parallel, and passed on in their order. */
 final class MatrixMarket {
-  /** One thread reads and stores for all, and it keeps up with about this many. */
-  private static final int MOST_THREADS = 12;
-
-  /** A chunk that is being parsed. The future says whether that went well. */
-  private record Pending(EntryLines lines, int start, Future<Boolean> parsed) {}
-
   private final Header header;
   private final Sink sink;
   private final Batch placed;
   private long found;
-  private long linesBefore;
 
   // The position of an array's last value.
   private int row;
@@ -46,87 +32,26 @@ final class MatrixMarket {
     if (objection.isPresent()) {
       throw fields.error(objection.get());
     }
-    long found = readBody(header, text, fields, threads, sink);
-    if (found != header.shape().entries()) {
-      throw fields.error(header.wrongCount(found));
-    }
+    new MatrixMarket(header, sink).readBody(text, fields, threads);
   }
 
-  /** Returns the number of entry lines, and leaves {@code fields} at the last line's number. */
-  static long readBody(Header header, Text text, Fields fields, int threads, Sink sink)
-      throws IOException {
-    MatrixMarket body = new MatrixMarket(header, sink);
+  private void readBody(Text text, Fields fields, int threads) throws IOException {
     EntryLines first = new EntryLines(header, fields);
-    do {
-      first.parse();
-      body.store(first);
-    } while (threads == 1 && text.fill(fields));
-    body.linesBefore = fields.line;
-    if (threads > 1 && text.fill(fields)) {
-      body.readInParallel(
-          text,
-          first,
-          Math.min(threads, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
-      fields.line = body.linesBefore;
-    }
-    sink.drain(body.placed);
-    return body.found;
-  }
-
-  private void readInParallel(Text text, EntryLines filled, int threads) throws IOException {
-    Deque<Pending> pending = new ArrayDeque<>();
-    try (ExecutorService pool =
-        Executors.newFixedThreadPool(
-            threads, Thread.ofPlatform().daemon().name("sparsetune-reader").factory())) {
-      EntryLines free = filled;
-      do {
-        EntryLines lines = free;
-        lines.fields.line = 0;
-        pending.add(new Pending(lines, lines.fields.next, pool.submit(() -> parses(lines))));
-        free =
-            pending.size() <= 2 * threads
-                ? new EntryLines(header, text.newFields())
-                : finish(pending.remove());
-      } while (text.fill(free.fields));
-      while (!pending.isEmpty()) {
-        finish(pending.remove());
+    first.parse();
+    store(first);
+    long lines = fields.line;
+    try (Chunks<EntryLines> chunks =
+        new Chunks<>(text, threads, more -> new EntryLines(header, more))) {
+      for (EntryLines chunk = chunks.next(first); chunk != null; chunk = chunks.next(chunk)) {
+        chunk.follow(lines);
+        lines = chunk.fields.line;
+        store(chunk);
       }
     }
-  }
-
-  private static boolean parses(EntryLines lines) {
-    try {
-      lines.parse();
-      return true;
-    } catch (MatrixFormatException e) {
-      return false;
-    }
-  }
-
-  private EntryLines finish(Pending chunk) throws IOException {
-    Fields fields = chunk.lines().fields;
-    if (!await(chunk.parsed())) {
-      // Only now is the number of the chunk's first line known, so it fails again with that.
-      fields.next = chunk.start();
-      fields.line = linesBefore;
-      chunk.lines().parse();
-    }
-    linesBefore += fields.line;
-    store(chunk.lines());
-    return chunk.lines();
-  }
-
-  private static boolean await(Future<Boolean> parsed) throws IOException {
-    try {
-      return parsed.get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("reading was interrupted");
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw new IllegalStateException(e);
+    sink.drain(placed);
+    if (found != header.shape().entries()) {
+      fields.line = lines;
+      throw fields.error(header.wrongCount(found));
     }
   }
 
@@ -143,7 +68,7 @@ final class MatrixMarket {
       if (++row == header.shape().rows()) {
         row = header.firstRow(++column);
       }
-      if (lines.batch.values[k] != 0 || sink.keepsZeros()) {
+      if (lines.batch.values[k] != 0 || sink.wantsVector()) {
         placed.add(row, column, lines.batch.values[k], sink);
       }
     }

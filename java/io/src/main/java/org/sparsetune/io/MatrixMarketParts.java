@@ -39,7 +39,12 @@ public final class MatrixMarketParts {
   private final Header header;
   private final long bodyStart;
 
-  private MatrixMarketParts(String name, long size, Opener opener, Header header, long bodyStart) {
+  /** The triangle that a symmetric file starts in. */
+  private final int triangle;
+
+  private MatrixMarketParts(
+      String name, long size, Opener opener, Header header, long bodyStart, int triangle) {
+    this.triangle = triangle;
     this.name = name;
     this.size = size;
     this.opener = opener;
@@ -52,8 +57,8 @@ public final class MatrixMarketParts {
    */
   public static Optional<MatrixMarketParts> open(String name, long size, Opener opener)
       throws IOException {
-    try (Source source = new Source(name, Packing.peekable(opener.openAt(0)), size)) {
-      Matcher start = SPLITTABLE.matcher(new String(Packing.peek(source.bytes()), UTF_8));
+    try (Source source = new Source(name, opener.openAt(0), size)) {
+      Matcher start = SPLITTABLE.matcher(new String(source.start().getBytes(ISO_8859_1), UTF_8));
       if (!start.lookingAt()) {
         return Optional.empty();
       }
@@ -66,8 +71,16 @@ public final class MatrixMarketParts {
         throw fields.error(objection.get());
       }
       long bodyStart = start.group(1).getBytes(UTF_8).length + text.chunkStart + fields.next;
-      return Optional.of(
-          new MatrixMarketParts(name, size, opener, header, Math.min(size, bodyStart)));
+      EntryLines first = new EntryLines(header, fields);
+      if (header.shape().mirror() != Shape.Mirror.NONE) {
+        first.parse();
+      }
+      // An entry that is listed in both triangles counts once, which no part could tell.
+      return Integer.bitCount(first.batch.triangles) == 2
+          ? Optional.empty()
+          : Optional.of(
+              new MatrixMarketParts(
+                  name, size, opener, header, Math.min(size, bodyStart), first.batch.triangles));
     }
   }
 
@@ -106,11 +119,10 @@ public final class MatrixMarketParts {
   private Source slice(long from, long to) throws IOException {
     return new Source(
         name,
-        Packing.peekable(
-            BoundedInputStream.builder()
-                .setInputStream(opener.openAt(from))
-                .setMaxCount(to - from)
-                .get()),
+        BoundedInputStream.builder()
+            .setInputStream(opener.openAt(from))
+            .setMaxCount(to - from)
+            .get(),
         to - from);
   }
 
@@ -125,6 +137,10 @@ public final class MatrixMarketParts {
       long count = 0;
       while (text.fill(lines.fields)) {
         lines.parse();
+        if (Integer.bitCount(triangle | lines.batch.triangles) == 2) {
+          throw source.error(
+              "this symmetric file lists entries in both triangles, so it cannot be read in parts; rewrite it with sparsetune convert");
+        }
         count += lines.count;
         entries.accept(lines.batch.rows, lines.batch.columns, lines.batch.values, lines.batch.size);
       }

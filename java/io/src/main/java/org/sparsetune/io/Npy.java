@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,18 +11,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.ZipEntry;
 
-/** One NumPy array of an {@code .npz} file, read in the order in which it is stored. */
+/** A NumPy array, alone or of an {@code .npz} file, read in the order in which it is stored. */
 final class Npy {
-  private static final byte[] MAGIC = "\u0093NUMPY".getBytes(ISO_8859_1);
+  static final String MAGIC = "\u0093NUMPY";
+
   private static final int LONGEST_HEADER = 1 << 16;
   private static final int LONGEST_TEXT = 64;
-
-  /** Deflate packs no tighter. */
-  private static final int BEST_RATIO = 1040;
 
   private static final Pattern TYPE =
       Pattern.compile("'descr'\\s*:\\s*'([<>|=])([a-zA-Z])(\\d{0,4})'");
@@ -35,17 +29,16 @@ final class Npy {
   /** Whether the first index runs fastest. */
   final boolean fortranOrder;
 
-  private final String name;
-  private final CheckedInputStream bytes;
-  private final long checksum;
+  final Source source;
+
+  private final InputStream bytes;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 15).limit(0);
   private final char kind;
   private final int itemBytes;
 
-  Npy(String name, InputStream member, ZipEntry entry, long fileBytes) throws IOException {
-    this.name = name;
-    bytes = new CheckedInputStream(new Packing.Unpacked(member, name), new CRC32());
-    checksum = entry.getCrc();
+  Npy(Source source) throws IOException {
+    this.source = source;
+    bytes = source.bytes();
     String header = readHeader();
     Matcher type = TYPE.matcher(header);
     Matcher sizes = SHAPE.matcher(header);
@@ -64,7 +57,9 @@ final class Npy {
               + kind
               + type.group(3)
               + " is not supported"
-              + (kind == 'O' ? ": it is pickled" : ""));
+              + (kind == 'O'
+                  ? ": it is pickled; save a sparse matrix with scipy.sparse.save_npz"
+                  : ""));
     }
     fortranOrder = Pattern.compile("'fortran_order'\\s*:\\s*True").matcher(header).find();
     List<BigInteger> claimed =
@@ -74,7 +69,10 @@ final class Npy {
             .map(size -> new BigInteger(size.group()))
             .toList();
     BigInteger count = claimed.stream().reduce(BigInteger.ONE, BigInteger::multiply);
-    long held = Math.min(entry.getSize(), BEST_RATIO * fileBytes) / Math.max(1, itemBytes);
+    long held =
+        source.size() == Source.UNKNOWN
+            ? Shape.MOST_ENTRIES
+            : source.size() / Math.max(1, itemBytes);
     if (count.compareTo(BigInteger.valueOf(held)) > 0
         || claimed.stream().anyMatch(size -> size.bitLength() > 53)) {
       throw error(
@@ -89,11 +87,11 @@ final class Npy {
   }
 
   private String readHeader() throws IOException {
-    byte[] start = bytes.readNBytes(MAGIC.length + 2);
-    if (Arrays.mismatch(start, MAGIC) != MAGIC.length) {
+    String start = new String(bytes.readNBytes(MAGIC.length() + 2), ISO_8859_1);
+    if (!start.startsWith(MAGIC) || start.length() < MAGIC.length() + 2) {
       throw error("this is not a NumPy array");
     }
-    byte[] size = Arrays.copyOf(bytes.readNBytes(start[MAGIC.length] == 1 ? 2 : 4), 4);
+    byte[] size = Arrays.copyOf(bytes.readNBytes(start.charAt(MAGIC.length()) == 1 ? 2 : 4), 4);
     int headerBytes = ByteBuffer.wrap(size).order(ByteOrder.LITTLE_ENDIAN).getInt();
     if (headerBytes < 0 || headerBytes > LONGEST_HEADER) {
       throw error("the header is longer than " + LONGEST_HEADER + " bytes");
@@ -153,12 +151,16 @@ final class Npy {
     return (long) value;
   }
 
-  /** Reads to the end, since the JDK checks no member's checksum. */
-  void verify() throws IOException {
-    bytes.transferTo(OutputStream.nullOutputStream());
-    if (bytes.getChecksum().getValue() != checksum) {
-      throw error("the data is damaged: its checksum is wrong");
+  /** Reads a whole array of one or two dimensions. */
+  void readDense(Sink sink) throws IOException {
+    if (shape.isEmpty()
+        || shape.size() > 2
+        || shape.stream().anyMatch(size -> size > Shape.MOST_ROWS)) {
+      throw error("expected a vector or a matrix, but the array has the shape " + shape);
     }
+    int cols = shape.size() == 1 ? 1 : shape.getLast().intValue();
+    sink.takeDense(source, shape.getFirst().intValue(), cols, fortranOrder, this::nextValue);
+    source.verify();
   }
 
   void expectLength(long expected) throws MatrixFormatException {
@@ -168,6 +170,6 @@ final class Npy {
   }
 
   MatrixFormatException error(String cause) {
-    return new MatrixFormatException(name + ": " + cause);
+    return source.error(cause);
   }
 }

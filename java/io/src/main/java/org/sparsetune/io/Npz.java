@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
@@ -35,10 +34,6 @@ final class Npz {
 
   static void read(Path file, DoubleConsumer progress, Sink sink) throws IOException {
     try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
-      if (zip.getEntry("format.npy") == null) {
-        throw new MatrixFormatException(
-            file + ": this ZIP file has no format.npy, so scipy.sparse.save_npz did not write it");
-      }
       new Npz(file, zip, progress, sink).readEntries();
     } catch (ZipException | EOFException e) {
       throw Packing.damaged(file.toString(), e);
@@ -51,10 +46,11 @@ final class Npz {
     this.progress = progress;
     this.sink = sink;
     Npy shape = open("shape");
-    if (shape.length != 2) {
+    if (shape.length != 1 && shape.length != 2) {
       throw shape.error("a matrix has 2 dimensions, but this has " + shape.length);
     }
-    rows = (int) shape.nextWhole("row count", 0, Shape.MOST_ROWS);
+    // SciPy stores a vector as one row.
+    rows = shape.length == 1 ? 1 : (int) shape.nextWhole("row count", 0, Shape.MOST_ROWS);
     cols = (int) shape.nextWhole("column count", 0, Shape.MOST_ROWS);
     data = open("data");
   }
@@ -64,22 +60,13 @@ final class Npz {
     if (entry == null) {
       throw new MatrixFormatException(file + ": the member " + array + ".npy is missing");
     }
-    opened.add(
-        new Npy(
-            file + " member " + entry.getName(),
-            zip.getInputStream(entry),
-            entry,
-            Files.size(file)));
+    opened.add(new Npy(Archive.openMember(zip, entry, Files.size(file))));
     return opened.getLast();
   }
 
   private void readEntries() throws IOException {
-    Shape shape = new Shape(rows, cols, data.length, Shape.Mirror.NONE);
-    Optional<String> objection =
-        shape.objection(Source.UNKNOWN, 8).or(() -> sink.begin(shape, List.of()));
-    if (objection.isPresent()) {
-      throw data.error(objection.get());
-    }
+    sink.begin(
+        data.source, new Shape(rows, cols, data.length, Shape.Mirror.NONE), Source.UNKNOWN, 8);
     Npy format = open("format");
     String name = format.text();
     switch (name) {
@@ -93,7 +80,7 @@ final class Npz {
               "the format is '" + Fields.printable(name) + "'; expected csr, csc, bsr, coo or dia");
     }
     for (Npy array : opened) {
-      array.verify();
+      array.source.verify();
     }
     sink.drain(batch);
   }
@@ -175,6 +162,12 @@ final class Npz {
   private void readCoordinates() throws IOException {
     boolean joint = zip.getEntry("coords.npy") != null;
     Npy rowOf = open(joint ? "coords" : "row");
+    if (joint && rows == 1 && rowOf.length == data.length) {
+      for (long k = 0; k < data.length; k++) {
+        add(0, (int) rowOf.nextWhole("index", 0, cols - 1L));
+      }
+      return;
+    }
     Npy columnOf = joint && rowOf.fortranOrder ? rowOf : open(joint ? "coords" : "col");
     rowOf.expectLength(joint ? 2 * data.length : data.length);
     columnOf.expectLength(rowOf.length);

@@ -7,10 +7,31 @@ import java.util.Locale;
 
 /** Parses real numbers as Java, C and Fortran write them. It is for one thread. */
 final class Numbers {
+  static final String COMMA_HINT = "; decimals need a point, not a comma";
+
   private byte[] respelt = {};
 
   /** Set by the first Fortran exponent, since failing on each number would be slow. */
   private boolean fortran;
+
+  /**
+   * Returns the number in a cell of a table. Where semicolons separate the cells, as spreadsheets
+   * write them in much of Europe, it may have a decimal comma.
+   */
+  double parse(Row row, String cell, Separator separator) throws MatrixFormatException {
+    byte[] text = (separator.symbol == ';' ? cell.replace(',', '.') : cell).getBytes(UTF_8);
+    try {
+      return parse(text, 0, text.length);
+    } catch (NumberFormatException _) {
+      throw row.error(
+          cell.isEmpty()
+              ? "a number is missing in " + row.quoted()
+              : "'"
+                  + Fields.printable(cell)
+                  + "' is not a number"
+                  + (cell.contains(",") ? COMMA_HINT : ""));
+    }
+  }
 
   /** Parses bytes [from, to), or throws {@link NumberFormatException}. */
   double parse(byte[] text, int from, int to) {

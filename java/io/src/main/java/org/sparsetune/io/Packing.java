@@ -1,28 +1,23 @@
 package org.sparsetune.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.PushbackInputStream;
-import java.io.Writer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleConsumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.xz.XZUtils;
 import org.apache.commons.io.input.ProxyInputStream;
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.io.internal.WholeFile;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
@@ -30,19 +25,18 @@ import org.tukaani.xz.XZOutputStream;
 
 /** The bytes of a file, through gzip, bzip2 or xz where it is packed. */
 final class Packing {
+  /** Deflate packs no tighter. */
+  static final int BEST_DEFLATE_RATIO = 1040;
+
   private static final int BUFFER_BYTES = 1 << 16;
-  private static final int SIGNATURE_BYTES = 512;
 
   /** The tightest preset of xz needs 65 MiB to unpack. */
   private static final int XZ_LIMIT_KIB = 128 << 10;
 
-  interface Content {
-    void writeTo(Writer text) throws IOException;
-  }
+  private static final List<String> SUFFIXES = List.of("gz", "bz2", "xz", "zip");
 
   private Packing() {}
 
-  /** Returns the unpacked bytes, in a stream that {@link #peek} works on. */
   static Source open(Path file, DoubleConsumer progress) throws IOException {
     if (Files.isDirectory(file)) {
       throw new FileSystemException(file.toString(), null, "is a folder, not a file");
@@ -50,46 +44,39 @@ final class Packing {
     long size = Files.isRegularFile(file) ? Files.size(file) : Source.UNKNOWN;
     InputStream raw = Files.newInputStream(file);
     try {
-      PushbackInputStream bytes = peekable(new Reporting(raw, size, progress));
-      InputStream unpacked = unpack(bytes, file);
-      return unpacked == null
-          ? new Source(file.toString(), bytes, size)
-          : new Source(
-              file.toString(), peekable(new Unpacked(unpacked, file.toString())), Source.UNKNOWN);
+      return unpack(reporting(new Source(file.toString(), raw, size), progress));
     } catch (IOException | RuntimeException e) {
       raw.close();
       throw e;
     }
   }
 
-  private static @Nullable InputStream unpack(PushbackInputStream bytes, Path file)
-      throws IOException {
-    byte[] start = peek(bytes);
-    InputStream buffered = new BufferedInputStream(bytes, BUFFER_BYTES);
+  static Source reporting(Source source, DoubleConsumer progress) {
+    return new Source(
+        source.name(), new Reporting(source.bytes(), source.size(), progress), source.size());
+  }
+
+  /** Returns the source itself if it is not packed. */
+  static Source unpack(Source source) throws IOException {
+    String start = source.start();
+    InputStream unpacked;
     try {
-      if (GzipCompressorInputStream.matches(start, start.length)) {
-        return new GZIPInputStream(buffered, BUFFER_BYTES);
+      if (start.startsWith("\037\213")) {
+        unpacked = new GZIPInputStream(source.bytes(), BUFFER_BYTES);
+      } else if (start.startsWith("BZh") && start.startsWith("1AY&SY", 4)) {
+        unpacked =
+            new BZip2CompressorInputStream(
+                new BufferedInputStream(source.bytes(), BUFFER_BYTES), true);
+      } else if (start.startsWith("\3757zXZ\0")) {
+        unpacked =
+            new XZInputStream(new BufferedInputStream(source.bytes(), BUFFER_BYTES), XZ_LIMIT_KIB);
+      } else {
+        return source;
       }
-      if (BZip2CompressorInputStream.matches(start, start.length)) {
-        return new BZip2CompressorInputStream(buffered, true);
-      }
-      return XZUtils.matches(start, start.length)
-          ? new XZInputStream(buffered, XZ_LIMIT_KIB)
-          : null;
     } catch (IOException e) {
-      throw damaged(file.toString(), e);
+      throw damaged(source.name(), e);
     }
-  }
-
-  static PushbackInputStream peekable(InputStream bytes) {
-    return new PushbackInputStream(bytes, SIGNATURE_BYTES);
-  }
-
-  /** Returns the first bytes, and leaves them to be read. */
-  static byte[] peek(PushbackInputStream bytes) throws IOException {
-    byte[] start = bytes.readNBytes(SIGNATURE_BYTES);
-    bytes.unread(start);
-    return start;
+    return new Source(source.name(), new Unpacked(unpacked, source.name()), Source.UNKNOWN);
   }
 
   static MatrixFormatException damaged(String name, Exception cause) {
@@ -98,27 +85,51 @@ final class Packing {
         : new MatrixFormatException(name + ": the packed data is damaged or cut short: " + cause);
   }
 
-  static void write(Path file, Content content) throws IOException {
-    String name = file.toString().toLowerCase(Locale.ROOT);
+  /** Returns the suffix that tells the content, in lower case: "csv" for "a.CSV.gz". */
+  static String suffix(String name) {
+    String last = lastSuffix(name);
+    return SUFFIXES.contains(last) ? lastSuffix(withoutLastSuffix(name)) : last;
+  }
+
+  private static String lastSuffix(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+  }
+
+  private static String withoutLastSuffix(String name) {
+    return name.substring(0, name.lastIndexOf('.'));
+  }
+
+  /** Writes a file whole or not at all, packed as its name says. */
+  static void write(Path file, WholeFile.Content content) throws IOException {
     WholeFile.write(
         file,
         bytes -> {
-          OutputStream buffered = new BufferedOutputStream(bytes, BUFFER_BYTES);
-          OutputStream packed =
-              switch (name.substring(name.lastIndexOf('.') + 1)) {
-                case "gz" -> new GZIPOutputStream(buffered, BUFFER_BYTES);
-                case "bz2" -> new BZip2CompressorOutputStream(buffered);
-                case "xz" -> new XZOutputStream(buffered, new LZMA2Options(1));
-                default -> buffered;
-              };
-          try (Writer text = new OutputStreamWriter(packed, UTF_8)) {
-            content.writeTo(text);
+          try (OutputStream packed =
+              new BufferedOutputStream(
+                  packing(file, new BufferedOutputStream(bytes, BUFFER_BYTES)), BUFFER_BYTES)) {
+            content.writeTo(packed);
           }
         });
   }
 
+  private static OutputStream packing(Path file, OutputStream bytes) throws IOException {
+    String name = String.valueOf(file.getFileName());
+    return switch (lastSuffix(name)) {
+      case "gz" -> new GZIPOutputStream(bytes, BUFFER_BYTES);
+      case "bz2" -> new BZip2CompressorOutputStream(bytes);
+      case "xz" -> new XZOutputStream(bytes, new LZMA2Options(1));
+      case "zip" -> {
+        ZipOutputStream zip = new ZipOutputStream(bytes);
+        zip.putNextEntry(new ZipEntry(withoutLastSuffix(name)));
+        yield zip;
+      }
+      default -> bytes;
+    };
+  }
+
   /** Puts the file's name to the failures of a decoder. */
-  static final class Unpacked extends ProxyInputStream {
+  static class Unpacked extends ProxyInputStream {
     private final String name;
 
     Unpacked(InputStream bytes, String name) {
@@ -129,6 +140,12 @@ final class Packing {
     @Override
     protected void handleIOException(IOException e) throws IOException {
       throw damaged(name, e);
+    }
+
+    /** See {@link Reporting#available}. */
+    @Override
+    public int available() {
+      return 1;
     }
   }
 

@@ -14,11 +14,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.io.EdgeListOptions.HashLines;
 
-/** Reads an edge list row by row, and passes over blank lines and comments. */
-final class Rows {
+/** Reads a table row by row, and passes over blank lines and comments. */
+final class Rows implements AutoCloseable {
   private record Line(long number, String text) {}
 
   private static final int PREVIEW_LINES = 1000;
+
+  /** By this line, even the numbers of a sorted file are near their usual length. */
+  private static final int SETTLED_LINES = 1 << 19;
+
   private static final Pattern BLANK = Pattern.compile("[,;|\"\\s\\h]*+");
   private static final Pattern SEPARATOR_HINT = Pattern.compile("(?i)\"?sep=([,;|\t])\"?[,;]*+");
   private static final Pattern TAG = Pattern.compile("[#%][^\\s#%,;|]");
@@ -40,14 +44,20 @@ final class Rows {
   long commentRows;
 
   private final Text text;
-  private final Fields fields;
+  private final String content;
   private final HashLines hashLines;
   private final Deque<Line> linesAhead = new ArrayDeque<>();
   private final int firstWidth;
+  private final List<Row> firstRows = new ArrayList<>();
+  private Fields fields;
+  private @Nullable Chunks<PlainRows> chunks;
+  private @Nullable PlainRows plain;
   private long linesUsed;
   private boolean atEnd;
 
-  Rows(Source source, HashLines hashLines) throws IOException {
+  /** Takes the word for what the rows should hold, such as "edges". */
+  Rows(Source source, HashLines hashLines, String content) throws IOException {
+    this.content = content;
     this.hashLines = hashLines;
     text = new Text(source);
     fields = text.newFields();
@@ -70,24 +80,76 @@ final class Rows {
       }
     }
     if (opening.isEmpty()) {
-      throw noEdges();
+      throw empty();
     }
     separator = hinted == null ? Separator.of(opening.getFirst()) : hinted;
     firstWidth = separator.splitIgnoringQuotes(opening.getFirst()).size();
   }
 
-  MatrixFormatException noEdges() {
+  MatrixFormatException empty() {
     String remedy = "; if lines that start with # or % are edges, give --hash-lines edges";
-    return text.source.error("the file has no edges" + (preamble.isEmpty() ? "" : remedy));
+    return text.source.error(
+        "the file has no "
+            + content
+            + (preamble.isEmpty() || !content.equals("edges") ? "" : remedy));
   }
 
   /** Returns the rows of the opening lines. {@link #next} goes on after them. */
   List<Row> firstRows() throws IOException {
-    List<Row> rows = new ArrayList<>();
     for (Row row; !linesAhead.isEmpty() && (row = next()) != null; ) {
-      rows.add(row);
+      firstRows.add(row);
     }
-    return rows;
+    return firstRows;
+  }
+
+  /** Returns the first rows that cannot be comments. */
+  Preview preview() throws IOException {
+    Preview preview = new Preview(firstRows().stream().filter(row -> !row.mayBeComment()).toList());
+    if (preview.rows().isEmpty()) {
+      throw empty();
+    }
+    return preview;
+  }
+
+  /** Has threads split the rest of the file, for {@link #takePlainRows}. */
+  void splitAhead(PlainRows.Layout layout, int threads) {
+    chunks = new Chunks<>(text, threads, more -> new PlainRows(more, layout));
+    plain = new PlainRows(fields, layout);
+    plain.parseAhead();
+  }
+
+  /** Adds the edges of the plain rows that come next. */
+  void takePlainRows(Vertices vertices, ListedEdges edges) throws IOException {
+    while (plain != null) {
+      linesUsed += plain.take(vertices, edges);
+      if (edges.expected == 0
+          && fields.line > SETTLED_LINES
+          && fields.limit > Text.LONGEST_LINE / 2) {
+        edges.expected = (long) (1.1 * plain.count() * text.source.size() / fields.limit);
+      }
+      if (fields.hasMore() || !nextChunk()) {
+        return;
+      }
+    }
+  }
+
+  private boolean nextChunk() throws IOException {
+    if (chunks == null) {
+      return text.fill(fields);
+    }
+    plain = plain == null ? null : chunks.next(plain);
+    if (plain != null) {
+      plain.fields().line = fields.line;
+      fields = plain.fields();
+    }
+    return plain != null;
+  }
+
+  @Override
+  public void close() {
+    if (chunks != null) {
+      chunks.close();
+    }
   }
 
   boolean atEnd() {
@@ -163,7 +225,11 @@ final class Rows {
   }
 
   private @Nullable Line read() throws IOException {
-    while (!atEnd && text.nextLine(fields)) {
+    while (!atEnd) {
+      if (!fields.nextLine()) {
+        atEnd = !nextChunk();
+        continue;
+      }
       String line = fields.wholeLine();
       if (line.indexOf('\uFFFD') >= 0) {
         requireUtf8();
@@ -173,7 +239,6 @@ final class Rows {
         return new Line(fields.line, line);
       }
     }
-    atEnd = true;
     return null;
   }
 

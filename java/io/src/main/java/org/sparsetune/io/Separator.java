@@ -97,7 +97,7 @@ final class Separator {
     return cells;
   }
 
-  private static String tidy(String cell) {
+  static String tidy(String cell) {
     for (int at = 0; at < cell.length(); at++) {
       if (cell.charAt(at) > '~') {
         String spaced = PADDING.matcher(cell).replaceAll(" ");

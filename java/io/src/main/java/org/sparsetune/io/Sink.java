@@ -1,16 +1,56 @@
 package org.sparsetune.io;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
 /** Where a reader puts a file's content. */
 interface Sink {
+  /** Gives the values of a dense array in turn. */
+  interface Values {
+    double next() throws IOException;
+  }
+
   /** Comes once, before the entries. It returns why it does not take such a matrix, if so. */
   Optional<String> begin(Shape shape, List<String> comments);
 
   /** Takes entries that lie within the shape, with their twins, and leaves the batch empty. */
   void drain(Batch batch);
 
-  /** Returns whether the zeros of a dense array are wanted. */
-  boolean keepsZeros();
+  /** Returns whether a vector is wanted. It keeps the zeros of a dense array. */
+  boolean wantsVector();
+
+  /**
+   * Begins a matrix that has no comments, or refuses it.
+   *
+   * @param fileBytes the size of what holds the entries, or {@link Source#UNKNOWN}
+   * @param entryBytes the least memory that reading takes for an entry
+   */
+  default void begin(Source source, Shape shape, long fileBytes, int entryBytes)
+      throws MatrixFormatException {
+    Optional<String> objection =
+        shape.objection(fileBytes, entryBytes).or(() -> begin(shape, List.of()));
+    if (objection.isPresent()) {
+      throw source.error(objection.get());
+    }
+  }
+
+  /** Takes a whole dense array. */
+  default void takeDense(Source source, int rows, int cols, boolean byColumns, Values values)
+      throws IOException {
+    long count = (long) rows * cols;
+    begin(source, new Shape(rows, cols, count, Shape.Mirror.NONE), Source.UNKNOWN, 0);
+    Batch batch = new Batch(Shape.Mirror.NONE);
+    for (long k = 0; k < count; k++) {
+      double value = values.next();
+      if (value != 0 || wantsVector()) {
+        batch.add(
+            (int) (byColumns ? k % rows : k / cols),
+            (int) (byColumns ? k / rows : k % cols),
+            value,
+            this);
+      }
+    }
+    drain(batch);
+  }
 }

@@ -1,7 +1,11 @@
 package org.sparsetune.io;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PushbackInputStream;
 
 /**
@@ -9,9 +13,38 @@ import java.io.PushbackInputStream;
  *
  * @param name for messages
  * @param size in bytes, or {@link #UNKNOWN}
+ * @param part the member, variable or column that the user picked, or else empty
  */
-record Source(String name, PushbackInputStream bytes, long size) implements Closeable {
+record Source(String name, PushbackInputStream bytes, long size, String part) implements Closeable {
   static final long UNKNOWN = -1;
+
+  /** How much of the content may be looked at to tell its format. */
+  static final int START_BYTES = 8192;
+
+  Source(String name, InputStream bytes, long size) {
+    this(name, new PushbackInputStream(bytes, START_BYTES), size, "");
+  }
+
+  Source withPart(String picked) {
+    return new Source(name, bytes, size, picked);
+  }
+
+  /** Returns the first bytes, one to a character, and leaves them to be read. */
+  String start() throws IOException {
+    byte[] start = bytes.readNBytes(START_BYTES);
+    bytes.unread(start);
+    return new String(start, ISO_8859_1);
+  }
+
+  /** Whether the name ends in one of these suffixes, before that of any packing. */
+  boolean hasSuffix(String pattern) {
+    return Packing.suffix(name).matches(pattern);
+  }
+
+  /** Reads to the end, where packed data has its checksum. */
+  void verify() throws IOException {
+    bytes.transferTo(OutputStream.nullOutputStream());
+  }
 
   MatrixFormatException error(String cause) {
     return new MatrixFormatException(name + ": " + cause);

@@ -36,11 +36,11 @@ final class VectorSink implements Sink {
       vector[i] = given.get(i) ? vector[i] + batch.values[k] : batch.values[k];
       given.set(i);
     }
-    batch.size = 0;
+    batch.clear();
   }
 
   @Override
-  public boolean keepsZeros() {
+  public boolean wantsVector() {
     return true;
   }
 

@@ -1,17 +1,21 @@
 package org.sparsetune.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.sparsetune.CsrMatrix;
 
 class EdgeListProperties {
   /** A header, and a row in which the arguments are its number from 0, its ends and its weight. */
@@ -47,6 +51,54 @@ class EdgeListProperties {
     try {
       GraphFile graph = GraphFile.read(file, EdgeListOptions.defaults(), 1, _ -> {});
       assertThat(GraphFileTest.edges(graph)).containsExactlyInAnyOrderElementsOf(expected);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  /** Most rows are split by other threads. A few, of every odd kind, lie between them. */
+  @Property(tries = 12, seed = "1")
+  void aLongFileGivesEveryEdgeAndNumbersItsLines(
+      @ForAll @IntRange(min = 1, max = 3) int threads, @ForAll long seed) throws IOException {
+    SplittableRandom random = new SplittableRandom(seed);
+    String separator = List.of(",", "\t", " ", "; ").get(random.nextInt(4));
+    String prefix = List.of("", "a_name_of_some_length_", "Zoë").get(random.nextInt(3));
+    String lineEnd = random.nextBoolean() ? "\n" : "\r\n";
+    String header = String.join(separator, "from", "to", "weight", "note") + lineEnd;
+    StringBuilder text = new StringBuilder(header);
+    Map<List<String>, Integer> expected = new HashMap<>();
+    while (text.length() < 2_500_000) {
+      List<String> ends = List.of(prefix + random.nextInt(300), prefix + random.nextInt(300));
+      int weight = 1 + random.nextInt(999);
+      int oddity = random.nextInt(200);
+      boolean spansLines = oddity == 0 && !separator.equals(" ");
+      String note =
+          spansLines
+              ? "\"two\n" + String.join(separator, "1", "2", "3", "x") + "\nlines\""
+              : "x".repeat(20);
+      String source = oddity == 1 ? '"' + ends.getFirst() + '"' : ends.getFirst();
+      text.append(oddity == 2 ? "# a note\n\n" : oddity == 3 ? header : "");
+      text.append(String.join(separator, source, ends.getLast(), String.valueOf(weight), note))
+          .append(lineEnd);
+      expected.merge(ends, weight, Math::min);
+    }
+    Path file = Files.writeString(Files.createTempFile("edges", ".txt"), text);
+    EdgeListOptions options = EdgeListOptions.defaults().weighted(true);
+    try {
+      GraphFile graph = GraphFile.read(file, options, threads, _ -> {});
+      CsrMatrix weights = graph.weights().orElseThrow();
+      assertThat(weights.nonzeros()).isEqualTo(expected.size());
+      assertThat(expected.entrySet())
+          .allMatch(
+              edge ->
+                  weights.get(
+                          graph.indexOf(edge.getKey().getFirst()),
+                          graph.indexOf(edge.getKey().getLast()))
+                      == edge.getValue());
+
+      Files.writeString(file, text.append(String.join(separator, "1", "2", "-3", "x")));
+      assertThatThrownBy(() -> GraphFile.read(file, options, threads, _ -> {}))
+          .hasMessageContaining("line " + text.toString().lines().count() + ": the weight");
     } finally {
       Files.delete(file);
     }

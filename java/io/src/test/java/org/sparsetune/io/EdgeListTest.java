@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.EdgeListOptions.HashLines;
 import org.sparsetune.io.EdgeListSummary.Column;
 import org.sparsetune.io.GraphFile.HeaderRow;
@@ -116,7 +118,18 @@ class EdgeListTest {
         "from,to/NA,ZA/ZA,BW! NA>ZA; ZA>BW",
         // Each column of KONECT's bipartite files numbers its own side.
         "% bip unweighted/1 1/1 2/2 2! left 1>right 1; left 1>right 2; left 2>right 2",
-        "Source,Target,Type/a,b,Undirected/b,c,Directed! a>b; b>a; b>c"
+        "Source,Target,Type/a,b,Undirected/b,c,Directed! a>b; b>a; b>c",
+        "i j/j k! i>j; j>k",
+        // METIS lists each edge at both ends, and one listing is kept.
+        "4 4/2 4/1 3/2 4/1 3! 2>1; 3>2; 4>1; 4>3",
+        "% a path/4 2//3/% its middle/2 4/3! 3>2; 4>3",
+        "3 3 001/2 5 3 1/1 5 3 2/1 1 2 2! 2>1; 3>1; 3>2",
+        "3 3 10/7 2 3/8 1 3/9 1 2! 2>1; 3>1; 3>2",
+        "3 1 111 2/1 7 7 2 9/1 7 7 1 9/1 7 7! 2>1",
+        "p sp 3 2/a 1 2 5/a 2 3 5! 1>2; 2>3",
+        "c roads, \"old\" ones/c/p edge 3 2/n 1 7/e 1 2/e 2 3! 1>2; 2>3",
+        "p tw 3 2/1 2/2 3! 1>2; 2>3",
+        "c d/c e! c>d; c>e"
       })
   void readsWhatIsUnambiguous(String lines, String expected) throws IOException {
     assertEdges(lines, DEFAULTS, expected);
@@ -185,13 +198,13 @@ class EdgeListTest {
       delimiter = '!',
       quoteCharacter = '`',
       value = {
-        "4 4/2 4/1 3/2 4/1 3! METIS",
-        "% a path/3 2/2/1 3/2! METIS",
-        "3 3 001/2 5 3 1/1 5 3 2/1 1 2 2! METIS",
-        "3 3 10/7 2 3/8 1 3/9 1 2! METIS",
-        "4~5/2~3~4/1~3/1~2~4/1~3! METIS",
-        "p sp 3 2/a 1 2 5/a 2 3 5! DIMACS",
-        "c roads, \"old\" ones/c/p edge 3 2/e 1 2/e 2 3! DIMACS",
+        "4 4/2 4/1 3/2 4/1 2! no valid METIS file",
+        "3 2/2/1 3/1! name it .graph",
+        "p sp 3 3/a 1 2 5/a 2 3 5! announces 3 edges, but the file has 2",
+        "p sp 3 1/a 1 4 5! line 2: vertex '4' is outside 1..3",
+        "p sp 3 1/e 1 2! line 2: expected a DIMACS edge",
+        "p cnf 3 1/1 2 0! DIMACS problem 'cnf' is not read",
+        "p sp 2000000000 1/a 1 2 3! memory",
         "0 1 0/1 0 1/0 1 0! adjacency table",
         "0.0,2.5,0.0/2.5,0.0,1.0/0.0,1.0,0.0! adjacency table",
         "name,x,y,z/a,0,1,0/b,1,0,1! adjacency table",
@@ -232,9 +245,9 @@ class EdgeListTest {
   @Test
   void judgesFilesThatAreLongerThanThePreview() throws IOException {
     int n = 1500;
-    assertRefused(
-        n + " " + n + "/" + lines(n, v -> ((v + 1) % n + 1) + " " + ((v + n - 1) % n + 1)),
-        "METIS");
+    String cycle =
+        n + " " + n + "/" + lines(n, v -> ((v + 1) % n + 1) + " " + ((v + n - 1) % n + 1));
+    assertThat(read(cycle, DEFAULTS).directionReason()).contains("METIS");
     assertRefused(lines(n, v -> "0 ".repeat(v) + "1" + " 0".repeat(n - 1 - v)), "adjacency table");
     String path = lines(n, v -> v + "x," + (v + 1) + "x");
     assertRefused("ann,bob/" + path, "may be a header");
@@ -269,6 +282,7 @@ class EdgeListTest {
                 new Column(2, "from"),
                 new Column(1, "to"),
                 "the file does not declare a direction",
+                null,
                 List.of(new Column(3, "Weight")),
                 1,
                 2,
@@ -299,5 +313,56 @@ class EdgeListTest {
     Path latin = Files.writeString(folder.resolve("latin.csv"), "a,b\nb,Zoë\n", ISO_8859_1);
     assertThatThrownBy(() -> GraphFile.read(latin, DEFAULTS, 1, _ -> {}))
         .hasMessageContaining("line 2: the file is not UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '!',
+      quoteCharacter = '`',
+      value = {
+        "from,to,year,km/a,b,2001,2.5/b,c,2002,4/a,b,2003,2.5/a,b,2003,9",
+        "from;to;id;Weight/a;b;1;9/a;b;2;2,5/b;c;3;4/a;b;4;2,5/c;c;5;0",
+        "a b {'weight': 2.5}/b c {'hue': 1, 'weight': 4}/a b {'weight': 2.5}",
+        "% asym/a b 2.5 7/b c 4 8/a b 2.5 9"
+      })
+  void keepsTheLeastWeightOfEachEdgeAndCountsItsListings(String lines) throws IOException {
+    GraphFile graph = read(lines, DEFAULTS.weighted(true));
+    CsrMatrix weights = graph.weights().orElseThrow();
+    int a = graph.indexOf("a");
+    int b = graph.indexOf("b");
+    assertThat(weights.get(a, b)).isEqualTo(2.5);
+    assertThat(weights.get(b, graph.indexOf("c"))).isEqualTo(4);
+    assertThat(graph.matrix().get(a, b)).isEqualTo(2);
+    assertThat(read(lines, DEFAULTS).weights()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '!',
+      value = {
+        "from,to/a,b! no column seems to hold weights",
+        "from,to,cost,length/a,b,1,2! name their column with --weight",
+        "from,to,w/a,b,1/b,c,0! line 3: the weight '0' is no length",
+        "from,to,w/a,b,1/b,c,! line 3: a number is missing",
+        "from~to~w/a~b~1,5! decimals need a point"
+      })
+  void refusesWeightsThatAreNoLengths(String lines, String cause) {
+    assertThatThrownBy(() -> read(lines, DEFAULTS.weighted(true)))
+        .isInstanceOf(MatrixFormatException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void findsAVertexByAnySpellingOfItsName() throws IOException {
+    GraphFile list = read("from,to,a,b/7,New York,1,2/New York,2.0,3,4", DEFAULTS.weight("b"));
+    assertThat(Stream.of("7", " New York", "2", "2.0").map(list::indexOf))
+        .containsExactly(0, 1, 2, 2);
+    assertThat(list.weights().orElseThrow().get(1, 2)).isEqualTo(4);
+    GraphFile numbered = read("p sp 3 1/a 1 2 5", DEFAULTS);
+    assertThat(numbered.indexOf("3")).isEqualTo(2);
+    for (String name : List.of("", "0", "4", "Paris")) {
+      assertThatThrownBy(() -> list.indexOf(name)).hasMessageContaining("no vertex");
+      assertThatThrownBy(() -> numbered.indexOf(name)).hasMessageContaining("no vertex");
+    }
   }
 }

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sparsetune.CsrMatrix;
+import us.hebi.matlab.mat.format.Mat5;
 
 @Timeout(60)
 class FormatsTest {
@@ -52,7 +55,12 @@ class FormatsTest {
   void aFileThatIsCutShortIsRefusedOrStillRight(String format) throws IOException {
     byte[] whole = Samples.inEachFormat().get(format);
     int refused = 0;
-    for (int length = 0; length < whole.length; length += 1 + whole.length / 200) {
+    // Until its third line, a Harwell-Boeing file could be a table.
+    int first =
+        format.startsWith("boeing")
+            ? new String(whole, ISO_8859_1).toUpperCase(Locale.ROOT).indexOf("RRA")
+            : 0;
+    for (int length = first; length < whole.length; length += 1 + whole.length / 200) {
       try {
         assertThat(MatrixFilesTest.dense(read(Arrays.copyOf(whole, length))))
             .as("%d bytes", length)
@@ -143,5 +151,120 @@ class FormatsTest {
     assertThat(loaded.symmetric()).isTrue();
     assertThat(loaded.comments()).containsExactly(" <b>");
     assertThat(shares).endsWith(1.0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "89484446 0d0a1a0a 00 | HDF5",
+        "80049500 | pickle",
+        "50415231 1504 | Parquet",
+        "28b52ffd 00 | zstd -d",
+        "d0cf11e0 00 | CSV",
+        "4d41544c414220372e33 00 | -v7",
+        "00010203 | neither text nor"
+      })
+  void otherBinaryFormatsAreRefusedByName(String hex, String message) {
+    assertRefused(HexFormat.of().parseHex(hex.replace(" ", "")), message);
+  }
+
+  @Test
+  void badBinaryFilesAreNamed() {
+    assertRefused(Samples.zip(Map.of("xl/workbook.xml", new byte[0])), "Excel");
+    assertRefused(Samples.petsc(false, 1211216, 1, 1, 1, 1, 0, 1.0, 2.0), "complex");
+    assertRefused(Samples.petsc(false, 1211216, 1, 1, 1, 1, 1, 1.0), "column 1 is outside 0..0");
+    assertRefused(Samples.petsc(false, 1211216, 9, 9, 2_000_000_000), "the file has only");
+    assertRefused(Samples.petsc(false, 1211216, 2_000_000_000, 2_000_000_000, 1), "memory");
+    assertRefused(Samples.petsc(false, 1211214, 1, 1.0), "holds no matrix");
+    assertRefused(npy("<f8", "1, 1, 1", 1), "the shape [1, 1, 1]");
+    assertRefused(npy("<f8", "100000, 100000", 1), "room for only");
+    assertRefused(Samples.matlab(Map.of("A", Mat5.newComplex(2, 2))), "complex");
+  }
+
+  @Test
+  void aNameAfterTheFilesPicksWhatItHolds() throws IOException {
+    Path system =
+        Files.write(
+            folder.resolve("s.mat"),
+            Samples.matlab(
+                Map.of(
+                    "K",
+                    Samples.matlabArray(Samples.DENSE),
+                    "M",
+                    Mat5.newMatrix(3, 3),
+                    "f",
+                    Samples.matlabArray(new double[] {7, 8}))));
+    assertThatThrownBy(() -> MatrixFiles.read(system)).hasMessageContainingAll("[K, M]", "#NAME");
+    assertThat(MatrixFiles.read(folder.resolve("s.mat#M")).rows()).isEqualTo(3);
+    assertThat(MatrixFiles.readVector(system)).containsExactly(7, 8);
+
+    Files.write(
+        folder.resolve("s.npz"),
+        Samples.zip(Map.of("b.npy", npy("<f8", "1,", 5), "x.npy", npy("<f8", "1,", 6))));
+    assertThat(MatrixFiles.readVector(folder.resolve("s.npz#x"))).containsExactly(6);
+    Files.writeString(folder.resolve("s.csv"), "x,y,force\n1,2,3\n4,5,6\n");
+    assertThat(MatrixFiles.readVector(folder.resolve("s.csv#force"))).containsExactly(3, 6);
+    assertThatThrownBy(() -> MatrixFiles.read(folder.resolve("s.csv#force")))
+        .hasMessageContaining("can pick only");
+  }
+
+  @Test
+  void binaryVectorsAreRead() throws IOException {
+    byte[] length = npy("<i8", "1,", 3);
+    byte[] values = npy("<f8", "2,", 7, 8);
+    for (byte[] content :
+        List.of(
+            npy("<i4", "3,", 7, 0, 8),
+            Samples.petsc(false, 1211216, 1, 1, 1, 1, 0, 1.0, 1211214, 3, 7.0, 0.0, 8.0),
+            Samples.npz(
+                "coo", Map.of("shape", length, "data", values, "coords", npy("<i4", "1, 2", 0, 2))),
+            Samples.npz(
+                "csr",
+                Map.of(
+                    "shape",
+                    length,
+                    "data",
+                    values,
+                    "indices",
+                    npy("<i4", "2,", 0, 2),
+                    "indptr",
+                    npy("<i4", "2,", 0, 2))))) {
+      assertThat(MatrixFiles.readVector(Files.write(folder.resolve("b"), content)))
+          .containsExactly(7, 0, 8);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mtx, %%MatrixMarket",
+    "CSV, 'row,col'",
+    "tsv, row",
+    "txt, 1 1 1",
+    "npz, PK",
+    "mat, MATLAB",
+    "petsc, ''",
+    "csv.zip, PK",
+    "mat.gz, ''"
+  })
+  void outputFollowsItsSuffixAndReadsBack(String suffix, String start) throws IOException {
+    Path file = folder.resolve("out." + suffix);
+    MatrixFiles.write(file, read(Samples.MATRIX_MARKET.getBytes(UTF_8)));
+    assertThat(Files.readString(file, ISO_8859_1)).startsWith(start);
+    assertThat(MatrixFilesTest.dense(MatrixFiles.read(file))).isDeepEqualTo(Samples.DENSE);
+    assertThat(MatrixFiles.read(file).nonzeros()).isEqualTo(4);
+
+    double[] vector = {Double.NaN, -0.0, 1e-300, Double.NEGATIVE_INFINITY, 0.1};
+    MatrixFiles.writeVector(file, vector);
+    assertThat(MatrixFiles.readVector(file)).isEqualTo(vector);
+  }
+
+  @Test
+  void namesOfFormatsThatAreNotWrittenAreRefused() {
+    assertThatThrownBy(() -> MatrixFiles.writeVector(folder.resolve("x.xlsx"), new double[1]))
+        .hasMessageContaining(".csv");
+    assertThatThrownBy(() -> MatrixFiles.checkMatrixName(folder.resolve("a.npy")))
+        .hasMessageContaining(".npz");
+    assertThat(folder).isEmptyDirectory();
   }
 }

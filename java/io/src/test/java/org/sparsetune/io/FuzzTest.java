@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -14,15 +15,28 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs Jazzer on the readers, from the samples. {@code -Dfuzz.runs=N} makes it longer. */
 class FuzzTest {
   private static final Path INPUT = Path.of("input");
+  private static final List<String> TEXTS =
+      List.of(
+          "# note\nfrom,to,w\n\"a\",b,1\n2,3,4",
+          "row,col,value\n0,1,2.5",
+          ",b\n0,1.5\n1,2",
+          "3 1 011\n7 2 5\n7 1 5\n7",
+          "c x\np sp 2 1\na 1 2 5",
+          "1.5 2\n3 4",
+          "1 2 3\n".repeat(1010));
 
   /** Jazzer's target: any content gives a matrix or a format error. */
   public static void fuzzerTestOneInput(byte[] content) throws IOException {
     Files.write(INPUT, content);
     try {
-      if (content.length % 4 == 0) {
-        GraphFile.read(INPUT, GraphFile.HeaderRow.DETECT, 1, _ -> {});
-      } else {
-        MatrixFiles.read(INPUT);
+      switch (content.length % 5) {
+        case 0, 1 ->
+            GraphFile.read(
+                    INPUT, EdgeListOptions.defaults().weighted(content.length % 2 == 0), 1, _ -> {})
+                .matrix()
+                .close();
+        case 2 -> MatrixFiles.readVector(INPUT);
+        default -> MatrixFiles.read(INPUT).close();
       }
     } catch (MatrixFormatException e) {
       assertThat(e).hasMessageStartingWith("input");
@@ -36,7 +50,10 @@ class FuzzTest {
     for (Map.Entry<String, byte[]> sample : Samples.inEachFormat().entrySet()) {
       Files.write(corpus.resolve(sample.getKey()), sample.getValue());
     }
-    Files.writeString(corpus.resolve("edges"), "# note\nfrom,to\n\"a\",b\n2,3\n\n\n\n");
+    for (int i = 0; i < 5 * TEXTS.size(); i++) {
+      // The length picks the reader.
+      Files.writeString(corpus.resolve("text" + i), TEXTS.get(i / 5) + "\n".repeat(i % 5));
+    }
     Process jazzer =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

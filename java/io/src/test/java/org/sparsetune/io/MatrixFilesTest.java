@@ -49,6 +49,9 @@ class MatrixFilesTest {
         S.replace(" ", "\t"),
         S.replace("\n", " \n\n"),
         S.strip(),
+        S.replace("real", "float"),
+        S.replace("real", "unsigned-integer"),
+        S.replace("general", "symmetric"),
         S.replace("general\n", "general\n% note\n").replace("2 2 3", "2, 2, .3D+1 % last"),
         S.replace("1 1 4", "1.0 1 4."),
         "%%MatrixMarket matrix coordinate integer symmetric\n2 2 3\n1 1 4\n2 1 1\n2 2 3\n",
@@ -82,6 +85,8 @@ class MatrixFilesTest {
         "2 1 1 | 2 0 1 | line 5: column '0' is outside 1..2",
         "2 1 1 | 2 1 one | line 5: value 'one' is not a number",
         "2 1 1 | 2 1 1,5 | decimals need a point",
+        "real | pattern | line 3: expected row and column, but found 3 fields; the banner says pattern",
+        "general | skew-symmetric | lists both (1, 2) and (2, 1)",
         "real | complex | the matrix is complex",
         "%%MatrixMarket | rows | starts with 'rows'"
       })

@@ -6,12 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.sparsetune.CsrMatrix;
 
 class MatrixMarketPartsProperties {
+  @Example
+  void aSymmetricFileThatListsBothTrianglesIsNotCut() throws IOException {
+    byte[] file =
+        "%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n".getBytes(UTF_8);
+    assertThat(MatrixMarketParts.open("a", file.length, _ -> new ByteArrayInputStream(file)))
+        .isEmpty();
+  }
+
   @Property(tries = 200, seed = "1")
   void anyCutGivesEachEntryOnce(
       @ForAll @IntRange(min = 1, max = 70) int count, @ForAll @IntRange(max = 2) int ending)

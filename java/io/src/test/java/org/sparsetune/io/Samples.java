@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -22,6 +23,11 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import us.hebi.matlab.mat.format.Mat5;
+import us.hebi.matlab.mat.types.Array;
+import us.hebi.matlab.mat.types.MatFile;
+import us.hebi.matlab.mat.types.Matrix;
+import us.hebi.matlab.mat.types.Sinks;
 
 /** One matrix, and writers of it in each format, made from the formats' descriptions. */
 final class Samples {
@@ -79,19 +85,9 @@ final class Samples {
     Map<String, byte[]> members = new TreeMap<>(arrays);
     members.putIfAbsent("shape", npy("<i8", "2,", 2, 4));
     members.putIfAbsent("format", npy("|S3", "", format.chars().asDoubleStream().toArray()));
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      zip.setLevel(Deflater.NO_COMPRESSION);
-      for (Map.Entry<String, byte[]> member : members.entrySet()) {
-        ZipEntry entry = new ZipEntry(member.getKey() + ".npy");
-        entry.setTime(0);
-        zip.putNextEntry(entry);
-        zip.write(member.getValue());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+    return zip(
+        members.entrySet().stream()
+            .collect(Collectors.toMap(member -> member.getKey() + ".npy", Map.Entry::getValue)));
   }
 
   static byte[] compressed(String format, double[] pointers, double[] indices, byte[] data) {
@@ -126,6 +122,58 @@ final class Samples {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  static byte[] zip(Map<String, byte[]> members) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      zip.setLevel(Deflater.NO_COMPRESSION);
+      for (Map.Entry<String, byte[]> member : new TreeMap<>(members).entrySet()) {
+        ZipEntry entry = new ZipEntry(member.getKey());
+        entry.setTime(0);
+        zip.putNextEntry(entry);
+        zip.write(member.getValue());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Takes indices as integers and values as doubles. */
+  static byte[] petsc(boolean longIndices, Number... numbers) {
+    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * numbers.length);
+    for (Number number : numbers) {
+      if (number instanceof Double value) {
+        bytes.putDouble(value);
+      } else if (longIndices) {
+        bytes.putLong(number.longValue());
+      } else {
+        bytes.putInt(number.intValue());
+      }
+    }
+    return Arrays.copyOf(bytes.array(), bytes.position());
+  }
+
+  /** Returns a compressed MAT-file, as its library writes it. */
+  static byte[] matlab(Map<String, Array> variables) {
+    MatFile file = Mat5.newMatFile();
+    new TreeMap<>(variables).forEach(file::addArray);
+    ByteBuffer bytes = ByteBuffer.allocate(1 << 12);
+    try {
+      file.writeTo(Sinks.wrap(bytes));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Arrays.copyOf(bytes.array(), bytes.position());
+  }
+
+  static Matrix matlabArray(double[]... rows) {
+    Matrix array = Mat5.newMatrix(rows.length, rows[0].length);
+    for (int cell = 0; cell < array.getNumElements(); cell++) {
+      array.setDouble(cell, rows[cell % rows.length][cell / rows.length]);
+    }
+    return array;
   }
 
   static byte[] packed(String compressor, byte[] content) {
@@ -203,6 +251,37 @@ final class Samples {
                 npy("<i4", "3,", 0, 1, 2),
                 "data",
                 npy("<f8", "3, 3", 1, tiny, 9, 9, 0, 4, 9, 9, 2.5))));
+    files.put(
+        "zip", zip(Map.of("a.mtx", market, "readme.html", market, "__MACOSX/._a.mtx", market)));
+    files.put("zip of gzip", zip(Map.of("data/a", packed("gz", market), "README", market)));
+    files.put("npy", npy("<f8", "2, 4", 1, 0, 2.5, 0, 0, tiny, 4, 0));
+    files.put("npy, fortran", packed("gz", npy(">f8", "2, 4F", 1, 0, 0, tiny, 2.5, 4, 0, 0)));
+    files.put(
+        "petsc",
+        petsc(false, 1211216, 2, 4, 4, 2, 2, 0, 2, 1, 2, 1.0, 2.5, tiny, 4.0, 1211214, 1, 9.0));
+    files.put(
+        "petsc, long and dense",
+        petsc(true, 1211214, 1, 9.0, 1211216, 2, 4, -1, 1.0, 0.0, 2.5, 0.0, 0.0, tiny, 4.0, 0.0));
+    files.put(
+        "matlab",
+        matlab(
+            Map.of(
+                "Problem",
+                Mat5.newStruct().set("A", matlabArray(DENSE)).set("name", Mat5.newString("a")))));
+    files.put(
+        "boeing, gaps and blanks",
+        """
+    t
+    3 1 1 1
+    RRA 2 4 5 0
+    (5I2) (5I2) (2(E8.2,1X))
+     1 3 4 6 6
+     1 2 2 1 2
+    100
+    -3.-105  250
+      4.0
+    """
+            .getBytes(UTF_8));
     return files;
   }
 }

@@ -1,0 +1,92 @@
+package org.sparsetune.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteOrder;
+import org.sparsetune.CsrMatrix;
+
+/**
+ * Writes one variable as a MAT-file of level 5. The library that reads such files cannot write a
+ * sparse array. After a header of 128 bytes, each element is its type, its size and its data,
+ * padded to 8 bytes.
+ */
+final class MatlabWriter {
+  // The types of elements.
+  private static final int INT8 = 1;
+  private static final int INT32 = 5;
+  private static final int UINT32 = 6;
+  private static final int DOUBLE = 9;
+  private static final int ARRAY = 14;
+
+  // The classes of arrays.
+  private static final int SPARSE_CLASS = 5;
+  private static final int DOUBLE_CLASS = 6;
+
+  private MatlabWriter() {}
+
+  static void write(OutputStream bytes, double[] vector) throws IOException {
+    NumberStream numbers = begin(bytes, elementBytes(vector.length, Double.BYTES), DOUBLE_CLASS, 0);
+    putShapeAndName(numbers, vector.length, 1, 'x')
+        .putInt(DOUBLE)
+        .putInt(vector.length * Double.BYTES);
+    for (double value : vector) {
+      numbers.putDouble(value);
+    }
+    numbers.flush();
+  }
+
+  static void write(OutputStream bytes, CsrMatrix matrix) throws IOException {
+    long count = matrix.nonzeros();
+    long pointers = matrix.cols() + 1L;
+    long size =
+        elementBytes(count, Integer.BYTES)
+            + elementBytes(pointers, Integer.BYTES)
+            + elementBytes(count, Double.BYTES);
+    NumberStream numbers = begin(bytes, size, SPARSE_CLASS, (int) Math.max(1, count));
+    putShapeAndName(numbers, matrix.rows(), matrix.cols(), 'A');
+    try (CsrMatrix byColumns = matrix.transpose()) {
+      pad(numbers.putInt(INT32).putInt((int) count * Integer.BYTES).putColumns(byColumns), count);
+      pad(
+          numbers
+              .putInt(INT32)
+              .putInt((int) pointers * Integer.BYTES)
+              .putRowPointers(byColumns, Integer.BYTES),
+          pointers);
+      numbers.putInt(DOUBLE).putInt((int) count * Double.BYTES).putValues(byColumns).flush();
+    }
+  }
+
+  private static long elementBytes(long count, int each) {
+    return Long.BYTES + Math.ceilDiv(count * each, Long.BYTES) * Long.BYTES;
+  }
+
+  private static NumberStream begin(
+      OutputStream bytes, long dataBytes, int arrayClass, int capacity) throws IOException {
+    long size = 2 * elementBytes(2, Integer.BYTES) + elementBytes(1, Byte.BYTES) + dataBytes;
+    if (size > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "a MAT-file's variable has at most 2 GiB; name the file .mtx or .npz");
+    }
+    bytes.write(
+        "%-124s\0\1IM"
+            .formatted("MATLAB 5.0 MAT-file, written by sparsetune")
+            .getBytes(ISO_8859_1));
+    NumberStream numbers =
+        new NumberStream(bytes, ByteOrder.LITTLE_ENDIAN).putInt(ARRAY).putInt((int) size);
+    return numbers.putInt(UINT32).putInt(2 * Integer.BYTES).putInt(arrayClass).putInt(capacity);
+  }
+
+  private static NumberStream putShapeAndName(NumberStream numbers, int rows, int cols, char name)
+      throws IOException {
+    numbers.putInt(INT32).putInt(2 * Integer.BYTES).putInt(rows).putInt(cols);
+    return numbers.putInt(INT8).putInt(1).putLong(name);
+  }
+
+  private static void pad(NumberStream numbers, long ints) throws IOException {
+    if (ints % 2 == 1) {
+      numbers.putInt(0);
+    }
+  }
+}

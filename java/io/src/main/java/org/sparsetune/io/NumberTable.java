@@ -1,0 +1,180 @@
+package org.sparsetune.io;
+
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a vector, or a dense matrix, from a table of numbers. */
+final class NumberTable {
+  private final Rows rows;
+  private final Numbers numbers = new Numbers();
+  private final DoubleStream.Builder values = DoubleStream.builder();
+  private int count;
+
+  private NumberTable(Rows rows) {
+    this.rows = rows;
+  }
+
+  /** Takes one column, with or without a header and an index beside it, or one row. */
+  static double[] readVector(Source source) throws IOException {
+    NumberTable table =
+        new NumberTable(new Rows(source, EdgeListOptions.HashLines.DETECT, "numbers"));
+    OtherFormats.refuseBySignature(source, table.rows.opening, false);
+    Preview preview = table.rows.preview();
+    Row first = preview.first();
+    boolean headed =
+        first.cell(0).isEmpty() || first.cells().stream().allMatch(NumberTable::isLabel);
+    Preview body = headed ? preview.withoutFirst() : preview;
+    if (body.rows().isEmpty()) {
+      throw first.error("expected numbers, but found only " + first.quoted());
+    }
+    if (!headed && body.rows().size() == 1 && table.rows.atEnd() && source.part().isEmpty()) {
+      table.addCells(first);
+    } else {
+      table.readColumn(source.part(), headed ? first : null, body);
+    }
+    return table.values.build().toArray();
+  }
+
+  private static boolean isLabel(String cell) {
+    return Preview.isWord(cell)
+        && !Preview.isNumber(cell.replaceFirst("[dD]", "e"))
+        && !cell.matches("(?i)[+-]?(inf(inity)?|nan)");
+  }
+
+  private void readColumn(String picked, @Nullable Row header, Preview body) throws IOException {
+    Row first = body.first();
+    int width =
+        Math.max(first.width(), header == null || rows.separator.isBlank() ? 0 : header.width());
+    boolean indexed = width == 2 && picked.isEmpty();
+    // pandas and R leave the index without a label, and it may then hold anything.
+    boolean counts = indexed && !body.hasWords(0) && (header == null || !header.cell(0).isEmpty());
+    boolean decimalCommas =
+        header == null
+            && rows.separator.symbol == ','
+            && body.column(1).stream().allMatch(cell -> cell.matches("\\d*+([eE].*)?"));
+    if (picked.isEmpty()
+        && (width > 2 || (counts && (decimalCommas || !first.cell(0).matches("[01]"))))) {
+      throw severalColumns(first, width);
+    }
+    int column = picked.isEmpty() ? width - 1 : find(picked, header, first, width);
+    forEachRow(
+        first,
+        row -> {
+          if (row.width() > width
+              || (counts
+                  && !row.cell(0)
+                      .equals(String.valueOf(Integer.parseInt(first.cell(0)) + count)))) {
+            throw severalColumns(row, row.width());
+          }
+          add(row, column);
+        });
+  }
+
+  private MatrixFormatException severalColumns(Row row, int width) {
+    return row.error(
+        "expected one number a line, but %s has %d columns; pick one by adding #LABEL or #NUMBER to the file's name%s"
+            .formatted(
+                row.quoted(),
+                width,
+                width == 2 && rows.separator.symbol == ',' ? Numbers.COMMA_HINT : ""));
+  }
+
+  private static int find(String picked, @Nullable Row header, Row first, int width)
+      throws MatrixFormatException {
+    int[] found = header == null ? new int[0] : new Labels(header.cells()).find(picked);
+    if (header != null && found.length == 1) {
+      return found[0] + Math.max(0, width - header.width()); // R gives its row names no label
+    }
+    if (picked.matches("[1-9]\\d{0,8}") && Integer.parseInt(picked) <= width) {
+      return Integer.parseInt(picked) - 1;
+    }
+    throw (header == null ? first : header)
+        .error(
+            "no single column is '"
+                + picked
+                + "'; give a label from the header, or a number from 1 to "
+                + width);
+  }
+
+  /** Whether the rows are all numbers, and yet no triplets or edges. */
+  static boolean isDenseMatrix(Rows rows) throws IOException {
+    Preview preview = rows.preview();
+    int width = preview.first().width();
+    int height = preview.rows().size();
+    boolean indices =
+        Stream.concat(preview.column(0).stream(), preview.column(1).stream())
+            .allMatch(cell -> Vertices.plain(cell).matches("\\d++"));
+    boolean square = rows.atEnd() ? height == width : height <= width;
+    if (!(width > 3
+            ? square || !indices
+            : square && (!indices || (width == 3 && isSymmetric(preview))))
+        || !preview.rows().stream()
+            .allMatch(
+                row -> row.width() == width && row.cells().stream().allMatch(Preview::isNumber))) {
+      return false;
+    }
+    if (width == 3 && indices) {
+      throw preview
+          .first()
+          .error(
+              "this may be a dense matrix, or three entries; for entries, add the header row,col,value, and else write it as Matrix Market");
+    }
+    return !new Direction(rows.preamble, new Labels(List.of())).isDeclaredInComment();
+  }
+
+  private static boolean isSymmetric(Preview square) {
+    return IntStream.range(0, square.rows().size())
+        .allMatch(i -> square.column(i).equals(square.rows().get(i).cells()));
+  }
+
+  static MatrixFile readMatrix(Source source, Rows rows, int threads) throws IOException {
+    NumberTable table = new NumberTable(rows);
+    Row first = rows.preview().first();
+    table.forEachRow(
+        first,
+        row -> {
+          if (row.width() != first.width()) {
+            throw row.error(
+                "this row has " + row.width() + " numbers, but the first has " + first.width());
+          }
+          table.addCells(row);
+        });
+    MatrixSink sink = new MatrixSink();
+    sink.takeDense(
+        source,
+        table.count / first.width(),
+        first.width(),
+        false,
+        table.values.build().iterator()::nextDouble);
+    return sink.finish(source, threads).readAs("a dense table");
+  }
+
+  private void forEachRow(Row first, IOConsumer<Row> action) throws IOException {
+    Iterator<Row> opening = rows.firstRows().iterator();
+    for (Row row; (row = opening.hasNext() ? opening.next() : rows.next()) != null; ) {
+      // A spreadsheet's #N/A is no comment.
+      if (row.mayBeComment() ? Preview.isMissing(row.cell(0)) : row.line() >= first.line()) {
+        action.accept(row);
+      }
+    }
+  }
+
+  private void addCells(Row row) throws MatrixFormatException {
+    for (int column = 0; column < row.width(); column++) {
+      add(row, column);
+    }
+  }
+
+  private void add(Row row, int column) throws MatrixFormatException {
+    if (count++ == Shape.MOST_ROWS) {
+      throw row.error("a table may have up to " + Shape.MOST_ROWS + " numbers");
+    }
+    values.add(numbers.parse(row, row.cell(column), rows.separator));
+  }
+}
