@@ -135,10 +135,10 @@ ST_API void st_update_table(int64_t *table, int64_t mask, const int64_t *starts,
 /* ---- libsparsetune-openmp ---- */
 
 /* Runs y = alpha A x + beta y for `count` tasks on an OpenMP team, in which thread t uses
- * `workers[t]`. `run_task` is the address of st_run_task. It returns 0, and does nothing, if the
- * system would not give it the threads. */
+ * `workers[t]`. `run_task` is the address of st_run_task, and `schedule` an omp_sched_t. It returns
+ * 0, and does nothing, if the system would not give it the threads. */
 ST_API int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count,
-                           int32_t dynamic, const struct st_worker *workers, int32_t threads,
+                           int32_t schedule, const struct st_worker *workers, int32_t threads,
                            double alpha, double beta, const void *x, int64_t x_offset, void *y,
                            int64_t y_offset);
 

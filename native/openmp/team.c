@@ -34,8 +34,9 @@ static bool can_make_threads(int32_t count) {
 }
 
 int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count,
-                    int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha,
-                    double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset) {
+                    int32_t schedule, const struct st_worker *workers, int32_t threads,
+                    double alpha, double beta, const void *x, int64_t x_offset, void *y,
+                    int64_t y_offset) {
   /* The runtime keeps the threads of each leader's last team, and makes those that it lacks. */
   static _Thread_local int32_t last_team = 1;
   if (threads > last_team && !can_make_threads(threads - last_team + SPARE_THREADS)) {
@@ -48,7 +49,7 @@ int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t c
 #endif
 
   __typeof__(st_run_task) *run = run_task;
-  omp_set_schedule(dynamic ? omp_sched_dynamic : omp_sched_static, 0);
+  omp_set_schedule((omp_sched_t)schedule, 0);
 #pragma omp parallel for schedule(runtime) num_threads(threads)
   for (int32_t t = 0; t < count; t++) {
     run(&tasks[t], &workers[omp_get_thread_num()], 0, alpha, beta, x, x_offset, y, y_offset, NULL,

@@ -31,6 +31,8 @@ final class Internals {
         false,
         Settings.Method.FEATURES,
         Model.parse(options.model().toString()),
+        null,
+        null,
         KernelChoice.of(Kernels.Kind.NATIVE),
         Precision.DOUBLE);
   }

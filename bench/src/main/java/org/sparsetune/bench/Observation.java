@@ -7,15 +7,19 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.Formats;
+import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.runtime.Caches;
+import org.sparsetune.internal.runtime.Machine;
 import org.sparsetune.internal.tune.Profile;
 
 /**
@@ -51,7 +55,7 @@ record Observation(String name, String collection, Map<String, Double> numbers) 
     return requireNonNull(numbers.get(column), column);
   }
 
-  /** A feature that is newer than the measurement counts as 0, so its format is not chosen. */
+  /** A feature that is newer than the measurement counts as 0. */
   @Override
   public double get(Feature feature) {
     return numbers.getOrDefault(feature.label(), 0.0);
@@ -62,19 +66,51 @@ record Observation(String name, String collection, Map<String, Double> numbers) 
     return new Profile(get("noxmiss"), get("inflate"), get("balance")).bottleneck();
   }
 
-  /** Returns a recipe's speed over plain CSR's. One that was not worth timing counts as DIRECT. */
-  double gain(Format format) {
-    return result("gain", format);
+  /** Returns whether the published method was measured too. */
+  boolean isLabelled() {
+    return get("noxmiss") > 0;
   }
 
-  double result(String kind, Format format) {
-    return get(
-        kind
-            + ":"
-            + (numbers.getOrDefault("gain:" + format.label(), 0.0) > 0
-                    ? format
-                    : SliceFormat.DIRECT)
-                .label());
+  int threads() {
+    return (int) get("threads");
+  }
+
+  /** Returns the profile that was measured with it. */
+  Machine machine() {
+    Map<Machine.Quantity, Double> values = new EnumMap<>(Machine.Quantity.class);
+    for (Machine.Quantity quantity : Machine.Quantity.values()) {
+      values.put(quantity, get(quantity.label()));
+    }
+    return new Machine(values);
+  }
+
+  /** Returns the profile that tuning assumes there without probes. */
+  Machine typicalMachine() {
+    return Machine.typical(
+        new Caches(
+            (long) get("l1_bytes"),
+            (long) get("l2_bytes"),
+            (long) get("reported_cache_bytes"),
+            64,
+            true));
+  }
+
+  /** Returns a format's measured seconds for one multiply, or 0 if it was not worth timing. */
+  double seconds(Format format) {
+    return numbers.getOrDefault("multiply:" + format.label(), 0.0);
+  }
+
+  double encodingSeconds(Format format) {
+    return get("encode:" + format.label());
+  }
+
+  List<Format> timedFormats() {
+    return Formats.ALL.stream().filter(format -> seconds(format) > 0).toList();
+  }
+
+  /** Returns a format's speed over plain CSR's. */
+  double gain(Format format) {
+    return seconds(CsrFormat.BASELINE) / seconds(format);
   }
 
   /** Relatives share a collection, or the letters that their names start with. */

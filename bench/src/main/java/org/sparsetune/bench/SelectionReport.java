@@ -20,15 +20,17 @@ import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.renderer.category.BarRenderer;
 import org.jfree.chart.renderer.category.StandardBarPainter;
 import org.jfree.data.category.DefaultCategoryDataset;
-import org.sparsetune.internal.format.Formats;
 import org.sparsetune.internal.format.csr.CsrFormat;
-import org.sparsetune.internal.format.slices.SliceFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.Format;
 
-/** The published comparison of selectors, and the same with all recipes, as Markdown and a plot. */
+/** The published comparison of selectors, as Markdown and a plot. */
 final class SelectionReport {
-  private static final List<Format> REMEDIES = List.of(CsrFormat.values());
+  private static final List<Format> REMEDIES =
+      Stream.of(CsrFormat.values())
+          .filter(format -> !format.isCandidate())
+          .map(Format.class::cast)
+          .toList();
 
   private final List<Observation> data;
   private final Map<String, Function<Observation, BottleneckClass>> classifiers =
@@ -59,24 +61,18 @@ final class SelectionReport {
 
   void print() {
     System.out.println(
-        "| Recipes | Choice | Speed over CSR | Share of the best | Worst |\n|---|---|---|---|---|");
-    List<Format> all = Formats.ALL;
-    REMEDIES.forEach(
-        remedy -> row("published", REMEDIES, "always " + remedy.label(), o -> o.gain(remedy)));
+        "| Choice | Speed over CSR | Share of the best | Worst |\n|---|---|---|---|");
+    REMEDIES.forEach(remedy -> row("always " + remedy.label(), o -> o.gain(remedy)));
     classifiers.forEach(
-        (name, classes) ->
-            row("published", REMEDIES, name, o -> o.gain(CsrFormat.remedy(classes.apply(o)))));
-    row("published", REMEDIES, "best", best(REMEDIES));
-    row("all", all, "always direct", o -> o.gain(SliceFormat.DIRECT));
-    classifiers.forEach(
-        (name, classes) ->
-            row("all", all, name, o -> o.gain(Formats.preferred(classes.apply(o), o, _ -> true))));
-    row("all", all, "best", best(all));
+        (name, classes) -> row(name, o -> o.gain(CsrFormat.remedy(classes.apply(o)))));
+    row("best", best(REMEDIES));
     System.out.println();
-    classifiers.forEach((name, classes) -> printAccuracy(name, classes));
+    classifiers.forEach(this::printAccuracy);
+    printAccuracy(
+        "tree, on the matrices that trained it",
+        new TreeLearner().fit(data, new Validation(new TreeLearner()).searchInputs(data)));
     printAccuracy("always COMPUTE", _ -> BottleneckClass.COMPUTE);
-    System.out.printf(
-        Locale.ROOT, "predicted gain, median error: %.2fx%n%n", GainFit.heldOutError(data, tree));
+    System.out.println();
     printConfusion();
   }
 
@@ -90,16 +86,14 @@ final class SelectionReport {
         data.size());
   }
 
-  private void row(
-      String recipes, List<Format> among, String choice, ToDoubleFunction<Observation> gain) {
-    gains.addValue(mean(gain), recipes + " recipes", choice);
+  private void row(String choice, ToDoubleFunction<Observation> gain) {
+    gains.addValue(mean(gain), "published remedies", choice);
     System.out.printf(
         Locale.ROOT,
-        "| %s | %s | %.2f | %.1f%% | %.2f |%n",
-        recipes,
+        "| %s | %.2f | %.1f%% | %.2f |%n",
         choice,
         mean(gain),
-        100 * mean(gain) / mean(best(among)),
+        100 * mean(gain) / mean(best(REMEDIES)),
         data.stream().mapToDouble(gain).min().orElseThrow());
   }
 
@@ -128,7 +122,7 @@ final class SelectionReport {
             "speed over plain CSR, geometric mean",
             gains,
             PlotOrientation.HORIZONTAL,
-            true,
+            false,
             false,
             false);
     chart.getPlot().setBackgroundPaint(Color.WHITE);

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.tune.Bayes;
 import org.sparsetune.internal.tune.Model;
-import org.sparsetune.io.Generators;
+import org.sparsetune.internal.tune.Tree;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,6 +21,9 @@ import picocli.CommandLine.Parameters;
     description = "Measures recipes, and trains and scores the feature selector.")
 final class TrainCommand implements Callable<Integer> {
   private static final int LEAST_COLLECTIONS = 8;
+
+  /** One matrix in so many is also measured on one thread. */
+  private static final int ALONE_EVERY = 3;
 
   @Option(
       names = "--measure",
@@ -33,6 +36,9 @@ final class TrainCommand implements Callable<Integer> {
       paramLabel = "FOLDER",
       description = "Matrices to measure beside the generated ones.")
   private @Nullable Path folder;
+
+  @Option(names = "--every", paramLabel = "N", description = "Take every N-th of those.")
+  private int every = 1;
 
   @Option(names = "--out", paramLabel = "FILE", description = "Where to write the model.")
   private @Nullable Path out;
@@ -61,12 +67,18 @@ final class TrainCommand implements Callable<Integer> {
           "too few matrices: give --measure NEW_FILE, or files such as bench/measurements/*");
       return 2;
     }
+    List<Observation> labelled = all.stream().filter(Observation::isLabelled).toList();
     if (out != null) {
-      List<MatrixFeature> inputs = new Validation(new TreeLearner()).searchInputs(all);
-      Files.writeString(
-          out, new Model(TreeLearner.rules(all, inputs), GainFit.weights(all)).toString());
+      Tree tree =
+          new Tree(
+              TreeLearner.rules(
+                  labelled, new Validation(new TreeLearner()).searchInputs(labelled)));
+      Bayes bayes =
+          BayesLearner.train(labelled, new Validation(new BayesLearner()).searchInputs(labelled));
+      Files.writeString(out, new Model(tree, bayes, CostFit.train(all), List.of()).toString());
     }
-    SelectionReport report = new SelectionReport(all);
+    new CostReport(all).print();
+    SelectionReport report = new SelectionReport(labelled);
     report.print();
     if (plot != null) {
       report.plot(plot);
@@ -76,27 +88,25 @@ final class TrainCommand implements Callable<Integer> {
 
   private void measure(Path file) throws Exception {
     List<Observer.Subject> subjects = new ArrayList<>(Observer.generated());
-    if (folder != null) {
-      for (Map<String, String> row : Manifest.read(folder)) {
-        Suites.Member member = new Suites.Member("Real", Manifest.file(folder, row).toString());
-        subjects.add(
-            new Observer.Subject(
-                member.name(), row.getOrDefault("source_repo", member.name()), member::load));
-      }
+    List<Map<String, String>> rows = folder == null ? List.of() : Manifest.read(folder);
+    for (int i = 0; folder != null && i < rows.size(); i += every) {
+      Suites.Member member =
+          new Suites.Member("Real", Manifest.file(folder, rows.get(i)).toString());
+      subjects.add(
+          new Observer.Subject(
+              member.name(), rows.get(i).getOrDefault("source_repo", member.name()), member::load));
     }
-    Observer observer = new Observer();
     try (PrintWriter lines =
         new PrintWriter(Files.newBufferedWriter(file, StandardOpenOption.CREATE_NEW), true)) {
-      // Lets the JIT compiler settle.
-      for (String name : Suites.large(0.003)) {
-        observer.observe(new Observer.Subject(name, "", () -> Generators.generate(name)));
-      }
-      int done = 0;
-      for (Observer.Subject subject : subjects) {
-        System.err.printf("%d of %d: %s%n", ++done, subjects.size(), subject.name());
-        Observation observation = observer.observe(subject);
-        lines.println(
-            done == 1 ? observation.header() + "\n" + observation.line() : observation.line());
+      Observer observer = new Observer();
+      boolean first = true;
+      for (int i = 0; i < subjects.size(); i++) {
+        System.err.printf("%d of %d: %s%n", i + 1, subjects.size(), subjects.get(i).name());
+        for (Observation observation : observer.observe(subjects.get(i), i % ALONE_EVERY == 0)) {
+          lines.println(
+              first ? observation.header() + "\n" + observation.line() : observation.line());
+          first = false;
+        }
       }
     }
   }

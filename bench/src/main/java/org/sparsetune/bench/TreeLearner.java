@@ -9,7 +9,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.MatrixFeature;
-import org.sparsetune.internal.tune.Model;
+import org.sparsetune.internal.tune.Tree;
 import org.tribuo.MutableDataset;
 import org.tribuo.classification.Label;
 import org.tribuo.classification.LabelFactory;
@@ -36,11 +36,11 @@ final class TreeLearner implements Learner {
   @Override
   public Function<Observation, BottleneckClass> fit(
       List<Observation> training, List<MatrixFeature> inputs) {
-    Model model = new Model(rules(training, inputs), List.of());
-    return observation -> model.match(observation).bottleneck();
+    Tree tree = new Tree(rules(training, inputs));
+    return observation -> tree.classify(observation).bottleneck();
   }
 
-  static List<Model.Rule> rules(List<Observation> training, List<MatrixFeature> inputs) {
+  static List<Tree.Rule> rules(List<Observation> training, List<MatrixFeature> inputs) {
     LabelFactory labels = new LabelFactory();
     MutableDataset<Label> data =
         new MutableDataset<>(new SimpleDataSourceProvenance("", labels), labels);
@@ -56,27 +56,27 @@ final class TreeLearner implements Learner {
     return leaves(tree, tree.getRoot(), List.of());
   }
 
-  private static List<Model.Rule> leaves(
-      TreeModel<Label> tree, Node<Label> node, List<Model.Condition> path) {
+  private static List<Tree.Rule> leaves(
+      TreeModel<Label> tree, Node<Label> node, List<Tree.Condition> path) {
     if (!(node instanceof SplitNode<Label> split)) {
       return List.of(
-          new Model.Rule(
+          new Tree.Rule(
               BottleneckClass.valueOf(((LeafNode<Label>) node).getOutput().getLabel()), path));
     }
     MatrixFeature input =
         MatrixFeature.valueOf(tree.getFeatureIDMap().get(split.getFeatureID()).getName());
     double threshold = new BigDecimal(split.splitValue(), new MathContext(4)).doubleValue();
-    List<Model.Rule> rules = new ArrayList<>();
+    List<Tree.Rule> rules = new ArrayList<>();
     for (boolean above : new boolean[] {true, false}) {
-      List<Model.Condition> longer = new ArrayList<>(path);
+      List<Tree.Condition> longer = new ArrayList<>(path);
       longer.removeIf(looser -> looser.feature() == input && looser.above() == above);
-      longer.add(new Model.Condition(input, above, threshold));
+      longer.add(new Tree.Condition(input, above, threshold));
       rules.addAll(
           leaves(tree, above ? split.getGreaterThan() : split.getLessThanOrEqual(), longer));
     }
     BottleneckClass first = rules.getFirst().bottleneck();
     return rules.stream().allMatch(rule -> rule.bottleneck() == first)
-        ? List.of(new Model.Rule(first, path))
+        ? List.of(new Tree.Rule(first, path))
         : rules;
   }
 }

@@ -27,13 +27,7 @@ record Validation(Learner learner) {
 
   /** Adds or drops the input that helps most in cross-validation, until none clearly does. */
   List<MatrixFeature> searchInputs(List<Observation> data) {
-    List<String> collections = data.stream().map(Observation::collection).distinct().toList();
-    List<List<Observation>> folds =
-        List.copyOf(
-            data.stream()
-                .collect(
-                    Collectors.groupingBy(o -> collections.indexOf(o.collection()) % INNER_FOLDS))
-                .values());
+    List<List<Observation>> folds = folds(data, INNER_FOLDS);
     List<List<Observation>> rests = folds.stream().map(fold -> unrelated(data, fold)).toList();
     ToLongFunction<List<MatrixFeature>> score =
         inputs ->
@@ -65,6 +59,15 @@ record Validation(Learner learner) {
       List<Observation> training, List<Observation> held, List<MatrixFeature> inputs) {
     Function<Observation, BottleneckClass> classifier = learner.fit(training, inputs);
     return held.stream().filter(o -> classifier.apply(o) == o.label()).count();
+  }
+
+  /** Deals whole collections into folds. */
+  static List<List<Observation>> folds(List<Observation> data, int count) {
+    List<String> collections = data.stream().map(Observation::collection).distinct().toList();
+    return List.copyOf(
+        data.stream()
+            .collect(Collectors.groupingBy(o -> collections.indexOf(o.collection()) % count))
+            .values());
   }
 
   static List<Observation> unrelated(List<Observation> data, List<Observation> held) {

@@ -7,8 +7,11 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.EncodedMatrix;
+import org.sparsetune.internal.format.Formats;
+import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.tune.Selection;
 import org.sparsetune.internal.tune.Selectors;
 import org.sparsetune.internal.tune.Settings;
 import org.sparsetune.internal.tune.Survey;
@@ -35,10 +38,17 @@ public record CandidateSpeed(String name, boolean chosen, double seconds, long t
   }
 
   private static List<CandidateSpeed> measure(Csr storage, Settings settings) {
-    Recipe chosen = Selectors.select(storage, settings).recipe();
+    Selection selection = Selectors.select(storage, settings);
+    Recipe chosen = selection.recipe();
     Trial trial = new Trial(storage, settings.precision());
-    Map<Recipe, String> candidates = new LinkedHashMap<>(Map.of(chosen, chosen.strategy().label()));
-    candidates.putAll(Survey.of(storage, settings).plausibleRecipes());
+    Survey survey = Survey.of(storage, settings);
+    Map<Recipe, String> candidates = new LinkedHashMap<>();
+    candidates.put(chosen, selection.chosen().format().label().replace('_', ' '));
+    for (Format format : Formats.ALL) {
+      if (format.isPlausible(survey.sample()) && survey.allows(format)) {
+        candidates.putIfAbsent(survey.recipe(format), format.label().replace('_', ' '));
+      }
+    }
     Map<Recipe, CandidateSpeed> best = new LinkedHashMap<>();
     // A small matrix gets more rounds, since at first the JIT compiler holds a core.
     long start = System.nanoTime();

@@ -3,6 +3,7 @@ package org.sparsetune;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -12,7 +13,8 @@ import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.Layout;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Schedule;
-import org.sparsetune.internal.tune.Model;
+import org.sparsetune.internal.tune.Forecaster;
+import org.sparsetune.internal.tune.SavedRecipe;
 import org.sparsetune.internal.tune.Selection;
 import org.sparsetune.internal.tune.TunedMatrix;
 
@@ -29,16 +31,12 @@ record Explainer(TunedMatrix tuned) {
     Selection selection = tuned.selection();
     EncodedMatrix encoded = tuned.encoded();
     double bytesPerNonzero = (double) encoded.bytes() / Math.max(1, tuned.nonzeros());
-    double[] terms =
-        Model.gainTerms(
-            selection.bottleneck(),
-            (double) tuned.nonzeros() / Math.max(1, tasks().rows()),
-            bytesPerNonzero,
-            tasks().gatheredShare());
+    Forecaster.Forecast runnerUp = selection.runnerUp();
+    double seconds = selection.chosen().multiplySeconds();
     return new Explanation(
-        Bottleneck.valueOf(selection.bottleneck().name()),
-        selection.evidence().get(),
-        selection.features(),
+        Bottleneck.valueOf(selection.diagnosis().bottleneck().name()),
+        selection.diagnosis().inWords(),
+        selection.diagnosis().byLabel(),
         recipe(),
         Backend.valueOf(encoded.kernels().kind().name()),
         encoded.kernels().isa(),
@@ -47,9 +45,20 @@ record Explainer(TunedMatrix tuned) {
         encoded.bytes(),
         bytesPerNonzero,
         encoded.trafficBytes(),
-        selection.recipe().strategy().isPlainCsr()
-            ? 1
-            : tuned.settings().model().predictGain(terms));
+        selection.baselineSeconds() / seconds,
+        seconds,
+        runnerUp == null
+            ? "none"
+            : String.format(
+                Locale.ROOT,
+                "%s, predicted to take %.2f times as long over %,d calls, with its encoding",
+                runnerUp.format().label().replace('_', ' '),
+                runnerUp.totalSeconds() / selection.chosen().totalSeconds(),
+                tuned.settings().expectedCalls()));
+  }
+
+  String savedRecipe() {
+    return SavedRecipe.write(tuned.selection().chosen().format());
   }
 
   List<Panel> panels() {

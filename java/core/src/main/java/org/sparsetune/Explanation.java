@@ -12,7 +12,9 @@ import java.util.Map;
  * @param isa the instruction set of the native kernels, or the kind of the Java ones
  * @param bytes what the plan holds, with the scratch for one call
  * @param trafficBytes what a multiply must read and write at least
- * @param predictedGain an estimate of the speed-up over plain CSR on the native back end; 1 for CSR
+ * @param predictedGain an estimate of the speed-up over plain CSR on the native back end
+ * @param predictedSeconds an estimate of one multiply's time on the native back end
+ * @param runnerUp the next best recipe, and by how much it was predicted to lose; or "none"
  */
 public record Explanation(
     Bottleneck bottleneck,
@@ -26,28 +28,40 @@ public record Explanation(
     long bytes,
     double bytesPerNonzero,
     long trafficBytes,
-    double predictedGain) {
+    double predictedGain,
+    double predictedSeconds,
+    String runnerUp) {
 
   @Override
   public String toString() {
     return String.format(
         Locale.ROOT,
         """
-        bottleneck: %s (%s)
+        bottleneck: %s: plain CSR %s
+        evidence:   %s
         recipe:     %s
+        runner-up:  %s
         back end:   %s, %s, %d %s (%s)
         memory:     %.1f bytes a nonzero
-        predicted:  %.1fx plain CSR\
+        predicted:  %,.1f us a multiply, %.1fx plain CSR\
         """,
         bottleneck,
+        switch (bottleneck) {
+          case LATENCY -> "waits for cache misses on x";
+          case BANDWIDTH -> "waits for the matrix to be read";
+          case IMBALANCE -> "gives some threads more work than others";
+          case COMPUTE -> "is limited by its instructions and branches";
+        },
         evidence,
         recipe,
+        runnerUp,
         backend,
         isa,
         threads,
         threads == 1 ? "thread" : "threads",
         backendReason,
         bytesPerNonzero,
+        predictedSeconds * 1e6,
         predictedGain);
   }
 }

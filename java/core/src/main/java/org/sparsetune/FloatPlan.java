@@ -213,6 +213,13 @@ public final class FloatPlan implements AutoCloseable {
     return new Explainer(tuned).explain();
   }
 
+  /**
+   * Returns the recipe as a line of text, which {@link Options#recipe(String)} pins in another run.
+   */
+  public String savedRecipe() {
+    return new Explainer(tuned).savedRecipe();
+  }
+
   /** Returns the layouts that each panel of rows was given, from the first row to the last. */
   public List<Panel> panels() {
     return new Explainer(tuned).panels();

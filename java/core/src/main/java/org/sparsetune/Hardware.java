@@ -55,7 +55,13 @@ public record Hardware(
    */
   public static double measureBandwidth(int threads) {
     int checked = Options.defaults().threads(threads).threads();
-    return MemoryProbes.bandwidth(NativeLibrary.ISA.orThrow(Backend.NATIVE.name()), checked);
+    try (MemoryProbes probes = probes()) {
+      return probes.bandwidth(checked);
+    }
+  }
+
+  private static MemoryProbes probes() {
+    return new MemoryProbes(NativeLibrary.ISA.orThrow(Backend.NATIVE.name()));
   }
 
   /**
@@ -75,7 +81,8 @@ public record Hardware(
    * @throws UnsupportedOperationException without the native back end
    */
   public static double measureLatency() {
-    NativeLibrary.ISA.orThrow(Backend.NATIVE.name());
-    return MemoryProbes.latency();
+    try (MemoryProbes probes = probes()) {
+      return probes.latency();
+    }
   }
 }

@@ -2,7 +2,11 @@ package org.sparsetune;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.tune.SavedRecipe;
 import org.sparsetune.internal.tune.Settings;
 
 /** Settings for {@link Plan#tune(CsrMatrix, Options)}. Each setter returns a changed copy. */
@@ -10,42 +14,45 @@ public final class Options {
   private static final int MOST_THREADS = 4096;
   private static final long SOLVER_CALLS = 500;
 
-  private final int threads;
-  private final long expectedCalls;
-  private final Backend backend;
-  private final boolean reproducible;
-  private final Selector selector;
-  private final SelectorModel model;
-
-  private Options(
-      int threads,
-      long expectedCalls,
-      Backend backend,
-      boolean reproducible,
-      Selector selector,
-      SelectorModel model) {
-    this.model = model;
-    this.threads = threads;
-    this.expectedCalls = expectedCalls;
-    this.backend = backend;
-    this.reproducible = reproducible;
-    this.selector = selector;
+  /** The settings, which only a setter changes, and only in a copy that nobody else has yet. */
+  private static final class Values {
+    int threads = defaultThreads();
+    long expectedCalls = SOLVER_CALLS;
+    Backend backend = Backend.AUTO;
+    boolean reproducible;
+    Selector selector = Selector.FEATURES;
+    @Nullable SelectorModel model;
+    @Nullable MachineProfile profile;
+    @Nullable Format recipe;
   }
 
-  /** Returns the processors that the JVM may use, without the cost of loading a model. */
+  private final Values values;
+
+  private Options(Values values) {
+    this.values = values;
+  }
+
+  private Values copy() {
+    Values copy = new Values();
+    copy.threads = values.threads;
+    copy.expectedCalls = values.expectedCalls;
+    copy.backend = values.backend;
+    copy.reproducible = values.reproducible;
+    copy.selector = values.selector;
+    copy.model = values.model;
+    copy.profile = values.profile;
+    copy.recipe = values.recipe;
+    return copy;
+  }
+
+  /** Returns the processors that the JVM may use. */
   static int defaultThreads() {
     return Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
   }
 
   /** Returns options for a solver's few hundred calls, on all processors that the JVM may use. */
   public static Options defaults() {
-    return new Options(
-        defaultThreads(),
-        SOLVER_CALLS,
-        Backend.AUTO,
-        false,
-        Selector.FEATURES,
-        SelectorModel.shipped());
+    return new Options(new Values());
   }
 
   /**
@@ -56,35 +63,40 @@ public final class Options {
       throw new IllegalArgumentException(
           "threads must be in 1..%d, but is %d".formatted(MOST_THREADS, count));
     }
-    return new Options(count, expectedCalls, backend, reproducible, selector, model);
+    Values changed = copy();
+    changed.threads = count;
+    return new Options(changed);
   }
 
   public int threads() {
-    return threads;
+    return values.threads;
   }
 
   /**
-   * Sets how many multiplies the plan will do, and so how much tuning is worth. Below 20, the plan
-   * runs CSR at once. From 100,000, it times a few recipes, and its bits can differ between runs.
+   * Sets how many multiplies the plan will do, and so how much tuning is worth. For a few calls,
+   * the plan runs CSR at once.
    */
   public Options expectedCalls(long calls) {
     if (calls < 1) {
       throw new IllegalArgumentException("expectedCalls must be at least 1, but is " + calls);
     }
-    return new Options(threads, calls, backend, reproducible, selector, model);
+    Values changed = copy();
+    changed.expectedCalls = calls;
+    return new Options(changed);
   }
 
   public long expectedCalls() {
-    return expectedCalls;
+    return values.expectedCalls;
   }
 
   public Options backend(Backend wanted) {
-    return new Options(
-        threads, expectedCalls, requireNonNull(wanted, "backend"), reproducible, selector, model);
+    Values changed = copy();
+    changed.backend = requireNonNull(wanted, "backend");
+    return new Options(changed);
   }
 
   public Backend backend() {
-    return backend;
+    return values.backend;
   }
 
   /**
@@ -92,41 +104,80 @@ public final class Options {
    * left to right, with no fused multiply-add.
    */
   public Options reproducible(boolean everywhere) {
-    return new Options(threads, expectedCalls, backend, everywhere, selector, model);
+    Values changed = copy();
+    changed.reproducible = everywhere;
+    return new Options(changed);
   }
 
   public boolean reproducible() {
-    return reproducible;
+    return values.reproducible;
   }
 
   public Options selector(Selector wanted) {
-    return new Options(
-        threads, expectedCalls, backend, reproducible, requireNonNull(wanted, "selector"), model);
+    Values changed = copy();
+    changed.selector = requireNonNull(wanted, "selector");
+    return new Options(changed);
   }
 
   public Selector selector() {
-    return selector;
+    return values.selector;
   }
 
-  /** Sets the model by which {@link Selector#FEATURES} names the bottleneck. */
+  /** Sets the model by which tuning predicts times and names the bottleneck. */
   public Options model(SelectorModel trained) {
-    return new Options(
-        threads, expectedCalls, backend, reproducible, selector, requireNonNull(trained, "model"));
+    Values changed = copy();
+    changed.model = requireNonNull(trained, "model");
+    return new Options(changed);
   }
 
   public SelectorModel model() {
-    return model;
+    return values.model == null ? SelectorModel.shipped() : values.model;
+  }
+
+  /**
+   * Has tuning choose for a measured machine. The same profile gives the same bits on every run.
+   */
+  public Options profile(MachineProfile measured) {
+    Values changed = copy();
+    changed.profile = requireNonNull(measured, "profile");
+    return new Options(changed);
+  }
+
+  public Optional<MachineProfile> profile() {
+    return Optional.ofNullable(values.profile);
+  }
+
+  /**
+   * Pins a recipe that {@link Plan#savedRecipe} wrote, in place of any selector's choice.
+   *
+   * @throws IllegalArgumentException if the text is not a recipe
+   */
+  public Options recipe(String saved) {
+    Values changed = copy();
+    changed.recipe = SavedRecipe.parse(requireNonNull(saved, "recipe"));
+    return new Options(changed);
+  }
+
+  public Optional<String> recipe() {
+    return Optional.ofNullable(values.recipe).map(SavedRecipe::write);
   }
 
   Settings settings(Precision precision) {
-    Settings.Method method = Settings.Method.valueOf(selector.name());
     return new Settings(
-        threads, expectedCalls, reproducible, method, model.model, backend.choose(), precision);
+        values.threads,
+        values.expectedCalls,
+        values.reproducible,
+        Settings.Method.valueOf(values.selector.name()),
+        model().model.completedBy(SelectorModel.shipped().model),
+        values.profile == null ? null : values.profile.machine,
+        values.recipe,
+        values.backend.choose(),
+        precision);
   }
 
   @Override
   public String toString() {
     return "Options[threads=%d, expectedCalls=%d, backend=%s, reproducible=%s, selector=%s]"
-        .formatted(threads, expectedCalls, backend, reproducible, selector);
+        .formatted(threads(), expectedCalls(), backend(), reproducible(), selector());
   }
 }

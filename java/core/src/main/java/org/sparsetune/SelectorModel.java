@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import org.sparsetune.internal.tune.Model;
 
 /**
- * What the feature selector has learnt: rules that name a matrix's bottleneck, and a formula for
- * the gain. {@code bench/run train} writes one for your own machine.
+ * What training has learnt: the weights of the cost model, and the classifiers that name a matrix's
+ * bottleneck. {@code bench/run train} writes one for your own machine.
  */
 public final class SelectorModel {
   private static final SelectorModel SHIPPED = loadShipped();

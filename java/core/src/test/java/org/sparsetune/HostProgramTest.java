@@ -40,6 +40,11 @@ class HostProgramTest {
   }
 
   @Test
+  void aBackEndCanBeNamedBeforeAnyMatrixIsMade() throws Exception {
+    assertThat(run("backend")).isEqualTo("NATIVE");
+  }
+
+  @Test
   void droppedMatricesAreCollectedLongBeforeTheyFillTheMachine() throws Exception {
     assertThat(Long.parseLong(run("drop", "-Xmx128m"))).isLessThan(600L << 20);
   }
@@ -82,6 +87,7 @@ class HostProgramTest {
       System.out.print(
           switch (words[0]) {
             case "allocation" -> allocatedBytes(Backend.valueOf(words[1]));
+            case "backend" -> Backend.NATIVE.resolve();
             case "drop" -> mostHeldWhileDropping();
             case "churn" -> heldAfterManyPlans();
             case "threads" -> threadsOfALargePlan();

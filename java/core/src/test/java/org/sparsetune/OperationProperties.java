@@ -129,8 +129,7 @@ class OperationProperties {
       @ForAll("exact") Example example, @ForAll("options") Options options) {
     double[] x = Examples.wholeVector(example.rows(), 1);
     double[] y = new double[example.cols()];
-    Plan plan =
-        Plan.tune(example.matrix(), options.expectedCalls(Math.min(500, options.expectedCalls())));
+    Plan plan = Plan.tune(example.matrix(), options);
     SplittableRandom random = new SplittableRandom(1);
     for (int step = 0; step < 16; step++) {
       double scale = step + 1;

@@ -1,9 +1,11 @@
 package org.sparsetune;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -26,10 +28,34 @@ class SelectorModelTest {
     Explanation full = explain(TEXT, Example.of(new double[] {4, 1}, new double[] {1, 3}));
     assertThat(full.bottleneck()).isEqualTo(Bottleneck.IMBALANCE);
     assertThat(full.features()).isEqualTo(Map.of("row_mean", 2.0, "density", 1.0));
-    assertThat(full.predictedGain()).isCloseTo(Math.E, within(1e-12));
-    assertThat(full.toString()).contains("row_mean 2.00 > 1.50", "2.7x");
+    assertThat(full.toString()).contains("more work than others", "a row has 2 entries on average");
     assertThat(explain(TEXT, Example.of(new double[] {4})).bottleneck())
         .isEqualTo(Bottleneck.COMPUTE);
+  }
+
+  @Test
+  void theShippedModelOfFormatOneStillLoadsWhole() throws IOException {
+    try (InputStream bytes = getClass().getResourceAsStream("format-1.model")) {
+      String text = new String(bytes.readAllBytes(), UTF_8);
+      assertThat(SelectorModel.parse(text)).hasToString(text);
+      assertThat(explain(text, Example.of(new double[] {4})).predictedSeconds())
+          .isEqualTo(
+              explain(SelectorModel.shipped().toString(), Example.of(new double[] {4}))
+                  .predictedSeconds());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TREE, IMBALANCE, CSR", "BAYES, LATENCY, CSR + prefetch"})
+  void thePublishedMethodAppliesItsClassifiersRemedy(
+      Selector selector, Bottleneck named, String remedy) {
+    String text =
+        "sparsetune-model 2\nIMBALANCE: row_mean > 0\nbayes COMPUTE 0.9: row_mean 5 1\nbayes LATENCY 0.1: row_mean 0 1";
+    Options options = Options.defaults().model(SelectorModel.parse(text)).selector(selector);
+    try (Plan plan = Plan.tune(Example.of(new double[] {4}).matrix(), options)) {
+      assertThat(plan.explanation().bottleneck()).isEqualTo(named);
+      assertThat(plan.explanation().recipe()).startsWith(remedy);
+    }
   }
 
   @Test
@@ -45,8 +71,8 @@ class SelectorModelTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "model 1 | model 2 | line 1",
-        "row_mean | rows | 'rows' is none of",
+        "model 1 | model 3 | line 1",
+        "row_mean | length | 'length' is none of",
         "> | = | line 3",
         "1.5 | 1,5 | line 3",
         "1 0 0 | 1 | of 5 numbers"

@@ -30,7 +30,7 @@ final class MultiplyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(1);
-    Common.checkOutput(output, arguments.matrix, arguments.model, input);
+    arguments.checkOutput(output, input);
     MatrixFiles.checkVectorName(output);
     double[] x = MatrixFiles.readVector(input);
     CsrMatrix matrix = arguments.load(common).matrix();

@@ -1,6 +1,9 @@
 package org.sparsetune.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -8,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Explanation;
+import org.sparsetune.MachineProfile;
 import org.sparsetune.Options;
 import org.sparsetune.Selector;
 import org.sparsetune.SelectorModel;
@@ -37,13 +41,34 @@ final class PlanArguments {
       description = "A selector model that you trained.")
   @Nullable Path model;
 
+  @Option(
+      names = "--profile",
+      paramLabel = "FILE",
+      description = "A machine profile that probe saved.")
+  @Nullable Path profile;
+
+  @Option(
+      names = "--recipe",
+      paramLabel = "FILE",
+      description = "A recipe that tune saved, to use again.")
+  @Nullable Path recipe;
+
+  /** Refuses an output that is one of the files named here, or one of some others. */
+  void checkOutput(@Nullable Path output, @Nullable Object... others) throws IOException {
+    Common.checkOutput(output, matrix, model, profile, recipe);
+    Common.checkOutput(output, others);
+  }
+
   Options options(Common common) throws IOException {
-    return Options.defaults()
-        .model(model == null ? SelectorModel.shipped() : SelectorModel.read(model))
-        .threads(common.threads)
-        .backend(backend)
-        .selector(selector)
-        .reproducible(reproducible);
+    Options options =
+        Options.defaults()
+            .model(model == null ? SelectorModel.shipped() : SelectorModel.read(model))
+            .threads(common.threads)
+            .backend(backend)
+            .selector(selector)
+            .reproducible(reproducible);
+    options = profile == null ? options : options.profile(MachineProfile.read(profile));
+    return recipe == null ? options : options.recipe(new String(Files.readAllBytes(recipe), UTF_8));
   }
 
   MatrixFile load(Common common) throws IOException {
@@ -59,11 +84,13 @@ final class PlanArguments {
     fields.put("bottleneck", explanation.bottleneck());
     fields.put("evidence", explanation.evidence());
     fields.put("recipe", explanation.recipe());
+    fields.put("runnerUp", explanation.runnerUp());
     fields.put("backend", explanation.backend());
     fields.put("backendReason", explanation.backendReason());
     fields.put("isa", explanation.isa());
     fields.put("threads", explanation.threads());
     fields.put("predictedGain", explanation.predictedGain());
+    fields.put("predictedSeconds", explanation.predictedSeconds());
     fields.put("bytesPerNonzero", explanation.bytesPerNonzero());
     return fields;
   }

@@ -22,7 +22,10 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
         .preformatted(timings.describe(plan));
     page.section(
             "Sparsity and layouts",
-            "Darker cells hold more entries. The strip on the right shows each panel's layouts by share; point at it for details.")
+            "Darker cells hold more entries. The strip on the right shows each panel's layouts by share; point at it for details."
+                + (plan.explanation().recipe().startsWith("renumbered")
+                    ? " The plan has renumbered the rows, and the strip is in its order."
+                    : ""))
         .add(new SparsityPicture(file.matrix(), plan.panels()).draw());
     addRowLengths(page);
     addCandidates(page);
@@ -62,7 +65,8 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
   }
 
   private void addCandidates(Page page) {
-    List<CandidateSpeed> speeds = CandidateSpeed.measure(file.matrix(), options);
+    List<CandidateSpeed> speeds =
+        CandidateSpeed.measure(file.matrix(), options).stream().map(this::asReportedAbove).toList();
     double gigaflops = 2e-9 * file.matrix().nonzeros();
     List<Chart.Series> series = new ArrayList<>();
     series.add(
@@ -101,6 +105,15 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
                             Timings.duration(speed.seconds()),
                             String.format(Locale.ROOT, "%.2f", speed.trafficBytes() * 1e-6)))
                 .toList());
+  }
+
+  /** One plan has one speed on the page. */
+  private CandidateSpeed asReportedAbove(CandidateSpeed speed) {
+    double seconds =
+        speed.chosen()
+            ? timings.multiplySeconds()
+            : speed.name().equals("baseline") ? timings.baselineSeconds() : speed.seconds();
+    return new CandidateSpeed(speed.name(), speed.chosen(), seconds, speed.trafficBytes());
   }
 
   private static String name(CandidateSpeed speed) {

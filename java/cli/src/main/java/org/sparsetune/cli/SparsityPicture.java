@@ -11,6 +11,7 @@ import j2html.tags.DomContent;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -21,8 +22,27 @@ import org.sparsetune.Panel;
 /** Draws where a matrix's entries lie, and beside them each panel's layouts. */
 final class SparsityPicture {
   private static final int SIDE = 200;
+
+  /** The shorter side of the picture is in proportion, but no shorter than this. */
+  private static final int LEAST_SIDE = 40;
+
+  /** Each layout has the same colour in every report. */
+  private static final List<String> LAYOUTS =
+      List.of(
+          "sorted slices",
+          "slices",
+          "diagonals",
+          "columns",
+          "blocks",
+          "runs",
+          "long rows",
+          "mirrored rows",
+          "pack",
+          "CSR",
+          "mirrored diagonals");
+
   private static final int SHADES = 6;
-  private static final int STRIP_LEFT = SIDE + 4;
+  private static final int MARGIN = 16;
   private static final int STRIP_WIDTH = 24;
 
   /** Beyond this, panels are thinner than a pixel, and an even sample is drawn. */
@@ -30,20 +50,36 @@ final class SparsityPicture {
 
   private final CsrMatrix matrix;
   private final List<Panel> panels;
+  private final int frameWidth;
+  private final int frameHeight;
   private final Map<String, String> colours = new LinkedHashMap<>();
 
   SparsityPicture(CsrMatrix matrix, List<Panel> panels) {
     this.matrix = matrix;
     this.panels = panels;
+    double longer = Math.max(1, Math.max(matrix.rows(), matrix.cols()));
+    frameWidth = (int) Math.max(LEAST_SIDE, SIDE * (matrix.cols() / longer));
+    frameHeight = (int) Math.max(LEAST_SIDE, SIDE * (matrix.rows() / longer));
   }
 
   DomContent draw() {
     ContainerTag<?> picture =
         tag("svg")
-            .attr("viewBox", "-1 -1 " + (STRIP_LEFT + STRIP_WIDTH + 2) + " " + (SIDE + 2))
+            .attr(
+                "viewBox",
+                -MARGIN
+                    + " "
+                    + -MARGIN
+                    + " "
+                    + (SIDE + STRIP_WIDTH + 2 * MARGIN)
+                    + " "
+                    + (frameHeight + MARGIN + 4))
             .attr("role", "img")
             .attr("aria-label", "sparsity");
-    picture.with(rectangle(0, 0, SIDE, SIDE).attr("class", "frame"));
+    picture.with(
+        rectangle(0, 0, frameWidth, frameHeight).attr("class", "frame"),
+        axis("column", matrix.cols(), frameWidth),
+        axis("row", matrix.rows(), frameHeight).attr("transform", "rotate(90) translate(0 11)"));
     drawEntries(picture);
     for (int i = 0, step = Math.ceilDiv(panels.size(), MOST_PANELS); i < panels.size(); i += step) {
       picture.with(
@@ -62,9 +98,21 @@ final class SparsityPicture {
                         .withStyle("border-color:" + layout.getValue()))));
   }
 
+  private static ContainerTag<?> axis(String name, int count, int length) {
+    return tag("g")
+        .attr("font-size", 5)
+        .with(
+            tag("text").attr("y", -3).withText(name + " 0"),
+            tag("text")
+                .attr("x", length)
+                .attr("y", -3)
+                .attr("text-anchor", "end")
+                .withText(String.format(Locale.ROOT, "%,d", Math.max(0, count - 1))));
+  }
+
   private void drawEntries(ContainerTag<?> picture) {
-    int height = Math.clamp(matrix.rows(), 1, SIDE);
-    int width = Math.clamp(matrix.cols(), 1, SIDE);
+    int height = Math.clamp(matrix.rows(), 1, frameHeight);
+    int width = Math.clamp(matrix.cols(), 1, frameWidth);
     long[] cells = countEntries(height, width);
     double fullest = Math.log1p((double) Arrays.stream(cells).max().orElseThrow());
     StringBuilder[] paths =
@@ -87,7 +135,11 @@ final class SparsityPicture {
               .attr("opacity", (shade + 2.0) / (SHADES + 1))
               .attr(
                   "transform",
-                  "scale(" + (double) SIDE / width + " " + (double) SIDE / height + ")"));
+                  "scale("
+                      + (double) frameWidth / width
+                      + " "
+                      + (double) frameHeight / height
+                      + ")"));
     }
   }
 
@@ -106,19 +158,20 @@ final class SparsityPicture {
   }
 
   private DomContent drawPanel(Panel panel, int endRow) {
-    double top = (double) SIDE * panel.firstRow() / matrix.rows();
-    double bottom = (double) SIDE * endRow / matrix.rows();
+    double top = (double) frameHeight * panel.firstRow() / matrix.rows();
+    double bottom = (double) frameHeight * endRow / matrix.rows();
     StringJoiner text =
         new StringJoiner(
             ", ",
             "rows " + panel.firstRow() + " to " + (panel.firstRow() + panel.rows() - 1) + ": ",
             "");
     ContainerTag<?> group = tag("g");
-    double left = STRIP_LEFT;
+    double left = frameWidth + 4;
     for (Map.Entry<String, Double> layout : panel.layouts().entrySet()) {
       String colour =
           colours.computeIfAbsent(
-              layout.getKey(), _ -> Page.COLOURS.get(colours.size() % Page.COLOURS.size()));
+              layout.getKey(),
+              name -> Page.COLOURS.get(LAYOUTS.indexOf(LAYOUTS.contains(name) ? name : "CSR")));
       group.with(
           rectangle(left, top, STRIP_WIDTH * layout.getValue(), bottom - top).attr("fill", colour));
       left += STRIP_WIDTH * layout.getValue();

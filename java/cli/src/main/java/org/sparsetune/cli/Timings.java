@@ -2,6 +2,7 @@ package org.sparsetune.cli;
 
 import java.util.Arrays;
 import java.util.Locale;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.Selector;
@@ -18,7 +19,14 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
     Arrays.setAll(x, j -> 1 + j % 7 / 8.0);
     double tuned = Double.POSITIVE_INFINITY;
     double plain = Double.POSITIVE_INFINITY;
-    try (Plan baseline = Plan.tune(plan.matrix(), options.selector(Selector.BASELINE))) {
+    Options csr =
+        Options.defaults()
+            .threads(options.threads())
+            .backend(options.backend())
+            .reproducible(options.reproducible())
+            .selector(Selector.BASELINE);
+    try (CsrMatrix matrix = plan.matrix();
+        Plan baseline = Plan.tune(matrix, csr)) {
       for (int round = 0; round < ROUNDS; round++) {
         plain = Math.min(plain, bestSeconds(baseline, x, y));
         tuned = Math.min(tuned, bestSeconds(plan, x, y));
@@ -54,14 +62,17 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
   }
 
   String describe(Plan plan) {
-    long nonzeros = plan.matrix().nonzeros();
+    long nonzeros;
+    try (CsrMatrix matrix = plan.matrix()) {
+      nonzeros = matrix.nonzeros();
+    }
     return String.format(
         Locale.ROOT,
         """
         matrix:     %,d x %,d, %,d nonzeros
         %s
         tuning:     %s
-        multiply:   %s, %.2f GFLOP/s
+        multiply:   %s, %.2f GFLOP/s; %.2f times the prediction
         plain CSR:  %s
         speed-up:   %.2fx
         break-even: %s\
@@ -73,6 +84,7 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
         duration(tuneSeconds),
         duration(multiplySeconds),
         2e-9 * nonzeros / multiplySeconds,
+        multiplySeconds / plan.explanation().predictedSeconds(),
         duration(baselineSeconds),
         baselineSeconds / multiplySeconds,
         Double.isFinite(breakEvenCalls())

@@ -1,5 +1,7 @@
 package org.sparsetune.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -10,6 +12,7 @@ import org.sparsetune.Features;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.internal.WholeFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,14 +29,24 @@ final class TuneCommand implements Callable<Integer> {
   @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page on the plan.")
   private @Nullable Path page;
 
+  @Option(
+      names = "--save-recipe",
+      paramLabel = "FILE",
+      description = "Write the recipe, for --recipe.")
+  private @Nullable Path saved;
+
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common).expectedCalls(calls);
-    Common.checkOutput(page, arguments.matrix, arguments.model);
+    arguments.checkOutput(page);
+    arguments.checkOutput(saved, page);
     MatrixFile file = arguments.load(common);
     long start = System.nanoTime();
     try (Plan plan = Plan.tune(file.matrix(), options)) {
       Timings timings = Timings.measure(plan, options, (System.nanoTime() - start) * 1e-9);
+      if (saved != null) {
+        WholeFile.write(saved, bytes -> bytes.write((plan.savedRecipe() + "\n").getBytes(UTF_8)));
+      }
       if (page != null) {
         common.progress("timing the other recipes for " + page);
         Page report = new Page("Tuning " + arguments.matrix);

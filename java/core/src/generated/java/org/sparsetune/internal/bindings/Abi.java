@@ -928,7 +928,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t schedule, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
     public static FunctionDescriptor st_run_team$descriptor() {
@@ -938,7 +938,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t schedule, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
     public static MethodHandle st_run_team$handle() {
@@ -948,7 +948,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t schedule, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
     public static MemorySegment st_run_team$address() {
@@ -957,16 +957,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t dynamic, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
+     * int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t count, int32_t schedule, const struct st_worker *workers, int32_t threads, double alpha, double beta, const void *x, int64_t x_offset, void *y, int64_t y_offset)
      * }
      */
-    public static int st_run_team(MemorySegment run_task, MemorySegment tasks, int count, int dynamic, MemorySegment workers, int threads, double alpha, double beta, MemorySegment x, long x_offset, MemorySegment y, long y_offset) {
+    public static int st_run_team(MemorySegment run_task, MemorySegment tasks, int count, int schedule, MemorySegment workers, int threads, double alpha, double beta, MemorySegment x, long x_offset, MemorySegment y, long y_offset) {
         var mh$ = st_run_team.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_team", run_task, tasks, count, dynamic, workers, threads, alpha, beta, x, x_offset, y, y_offset);
+                traceDowncall("st_run_team", run_task, tasks, count, schedule, workers, threads, alpha, beta, x, x_offset, y, y_offset);
             }
-            return (int)mh$.invokeExact(run_task, tasks, count, dynamic, workers, threads, alpha, beta, x, x_offset, y, y_offset);
+            return (int)mh$.invokeExact(run_task, tasks, count, schedule, workers, threads, alpha, beta, x, x_offset, y, y_offset);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

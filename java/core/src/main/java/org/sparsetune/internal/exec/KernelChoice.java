@@ -17,8 +17,11 @@ public record KernelChoice(Kernels kernels, String reason) {
   public static KernelChoice of(Kernels.Kind kind) {
     Kernels kernels =
         switch (kind) {
-          case NATIVE ->
-              new NativeKernels(NativeLibrary.ISA.orThrow(kind.name()), Precision.DOUBLE);
+          case NATIVE -> {
+            // NativeKernels reads the library as it is initialised, which "new" would do first.
+            Isa isa = NativeLibrary.ISA.orThrow(kind.name());
+            yield new NativeKernels(isa, Precision.DOUBLE);
+          }
           case VECTOR -> VectorSupport.KERNELS.orThrow(kind.name());
           case SCALAR -> JavaKernels.SCALAR;
         };

@@ -231,14 +231,14 @@ final class NativeRunner extends TaskRunner {
     for (int phase = 0; phase + 1 < starts.length; phase++) {
       for (int first = starts[phase], count; first < starts[phase + 1]; first += count) {
         count = Math.min(starts[phase + 1] - first, REGION_TASKS_PER_THREAD * workers.length);
-        if (!runOnOpenMp(first, count, schedule == Schedule.OPENMP_DYNAMIC)) {
+        if (!runOnOpenMp(first, count, schedule)) {
           Workers.run(this, first, count, threads);
         }
       }
     }
   }
 
-  private boolean runOnOpenMp(int first, int count, boolean dynamic) {
+  private boolean runOnOpenMp(int first, int count, Schedule schedule) {
     MemorySegment x = xSegment != null ? xSegment : requireNonNull(bound).x().whole();
     MemorySegment y = ySegment != null ? ySegment : requireNonNull(bound).y().whole();
     try {
@@ -248,7 +248,7 @@ final class NativeRunner extends TaskRunner {
                   Abi.st_run_task$address(),
                   tasks[first],
                   count,
-                  Boolean.compare(dynamic, false),
+                  schedule.openMpKind(),
                   workers[0],
                   workers.length,
                   alpha,

@@ -5,14 +5,11 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.sparsetune.internal.format.blocks.BlockFormat;
 import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.mirrored.MirroredDiagonalFormat;
 import org.sparsetune.internal.format.renumbered.RenumberedFormat;
 import org.sparsetune.internal.format.slices.SliceFormat;
-import org.sparsetune.internal.format.survey.BottleneckClass;
-import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
@@ -21,17 +18,17 @@ import org.sparsetune.internal.format.twophase.TwoPhaseFormat;
 
 /** Every format. The selector, the timed choice, the tests and the training all go by this list. */
 public final class Formats {
-  /** Where several formats are preferred for a matrix, the first is taken. */
+  /** Of two with equal predictions, the first is taken. */
   public static final List<Format> ALL =
       flatten(
-          RenumberedFormat.of(BlockFormat.values()),
-          RenumberedFormat.of(MirroredRowFormat.MIRRORED_ROWS, SliceFormat.DIRECT_FINE),
-          TwoPhaseFormat.values(),
+          CsrFormat.values(),
+          SliceFormat.values(),
           BlockFormat.values(),
           MirroredDiagonalFormat.values(),
           MirroredRowFormat.values(),
-          SliceFormat.values(),
-          CsrFormat.values());
+          TwoPhaseFormat.values(),
+          RenumberedFormat.of(SliceFormat.DIRECT, MirroredRowFormat.MIRRORED_ROWS),
+          RenumberedFormat.of(BlockFormat.values()));
 
   private Formats() {}
 
@@ -50,16 +47,5 @@ public final class Formats {
       all.addAll(format.features());
     }
     return List.copyOf(all);
-  }
-
-  /** Returns the first format that is preferred for a matrix and that {@code allowed} accepts. */
-  public static Format preferred(
-      BottleneckClass bottleneck, Facts facts, Predicate<Format> allowed) {
-    for (Format format : ALL) {
-      if (format.isPreferred(bottleneck, facts) && allowed.test(format)) {
-        return format;
-      }
-    }
-    return SliceFormat.DIRECT;
   }
 }

@@ -1,175 +1,144 @@
 package org.sparsetune.internal.tune;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.StringTokenizer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.sparsetune.internal.format.Formats;
 import org.sparsetune.internal.format.survey.BottleneckClass;
-import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
+import org.sparsetune.internal.runtime.TextLines;
 
 /**
- * A decision tree, as one rule for each leaf, and a formula for the gain over plain CSR.
- * docs/selection.md gives the text format.
+ * All that training has learnt. docs/selection.md gives the text format.
  *
- * @param gain the weights of {@link #gainTerms}, whose sum is the gain's logarithm
+ * @param gain a line of format 1, which is kept but no longer used; empty in format 2
  */
-public record Model(List<Model.Rule> rules, List<Double> gain) {
-  private static final String FORMAT = "sparsetune-model 1";
+public record Model(Tree tree, Bayes bayes, CostModel costs, List<Double> gain) {
+  private static final String FORMAT = "sparsetune-model";
   private static final int GAIN_TERMS = 5;
 
-  public record Condition(Feature feature, boolean above, double threshold) {
-    boolean holds(Facts facts) {
-      return (facts.get(feature) > threshold) == above;
-    }
-
-    @Override
-    public String toString() {
-      return feature.label() + (above ? " > " : " <= ") + threshold;
-    }
-  }
-
-  public record Rule(BottleneckClass bottleneck, List<Condition> conditions) {
-    Map<String, Double> features(Facts facts) {
-      Map<String, Double> values = new LinkedHashMap<>();
-      for (Condition c : conditions) {
-        values.put(c.feature().label(), facts.get(c.feature()));
-      }
-      return Collections.unmodifiableMap(values);
-    }
-
-    /** Returns the conditions, each with the matrix's own value. */
-    String evidence(Map<String, Double> features) {
-      StringJoiner text = new StringJoiner(", ").setEmptyValue("no feature points to another");
-      for (Condition c : conditions) {
-        text.add(
-            String.format(
-                Locale.ROOT,
-                "%s %.3g %s %.3g",
-                c.feature().label(),
-                features.get(c.feature().label()),
-                c.above() ? ">" : "<=",
-                c.threshold()));
-      }
-      return text.toString();
-    }
-  }
-
-  /** Returns the first rule whose conditions all hold. */
-  public Rule match(Facts facts) {
-    for (Rule rule : rules) {
-      boolean holds = true;
-      for (Condition condition : rule.conditions()) {
-        holds = holds && condition.holds(facts);
-      }
-      if (holds) {
-        return rule;
-      }
-    }
-    return new Rule(BottleneckClass.COMPUTE, List.of());
-  }
-
-  /** Returns the quantities in which the gain's logarithm is taken to be linear. */
-  public static double[] gainTerms(
-      BottleneckClass bottleneck, double rowMean, double bytesPerNonzero, double gatheredShare) {
-    return new double[] {
-      1,
-      1 / Math.sqrt(1 + rowMean),
-      Math.log(Math.clamp(bytesPerNonzero, 1, 12)),
-      gatheredShare,
-      bottleneck == BottleneckClass.LATENCY ? 1 : 0
-    };
-  }
-
-  public double predictGain(double[] terms) {
-    return Math.exp(IntStream.range(0, GAIN_TERMS).mapToDouble(i -> gain.get(i) * terms[i]).sum());
+  /** Returns this model, with another's parts for those that it lacks. */
+  public Model completedBy(Model other) {
+    return new Model(
+        tree,
+        bayes.classes().isEmpty() ? other.bayes : bayes,
+        costs.weights().isEmpty() ? other.costs : costs,
+        gain);
   }
 
   /** Reads the text that {@link #toString} writes. */
   public static Model parse(String text) {
-    List<Rule> rules = new ArrayList<>();
-    List<Double> gain = new ArrayList<>();
-    boolean started = false;
-    int number = 0;
-    for (String line : text.replace("\uFEFF", "").lines().toList()) {
-      number++;
-      StringTokenizer words =
-          new StringTokenizer(line.split("#", -1)[0].toLowerCase(Locale.ROOT), " \t,:");
-      if (!words.hasMoreTokens()) {
-        continue;
+    Reader reader = new Reader();
+    TextLines.read(text, "model", reader);
+    TextLines.require(!reader.rules.isEmpty(), "a model needs at least one rule");
+    TextLines.require(
+        reader.version > 1 || !reader.gain.isEmpty(), "a model of format 1 needs a gain line");
+    return new Model(
+        new Tree(List.copyOf(reader.rules)),
+        new Bayes(List.copyOf(reader.classes)),
+        new CostModel(reader.weights),
+        List.copyOf(reader.gain));
+  }
+
+  private static final class Reader implements Consumer<StringTokenizer> {
+    final List<Feature> features = Formats.features();
+    final List<Tree.Rule> rules = new ArrayList<>();
+    final List<Bayes.Likelihood> classes = new ArrayList<>();
+    final Map<String, Double> weights = new LinkedHashMap<>();
+    final List<Double> gain = new ArrayList<>();
+    int version;
+
+    @Override
+    public void accept(StringTokenizer words) {
+      if (version == 0) {
+        version = TextLines.version(words, FORMAT, 2);
+        return;
       }
-      try {
-        String first = words.nextToken();
-        if (!started) {
-          started = words.countTokens() == 1 && FORMAT.equals(first + " " + words.nextToken());
-          require(started, "expected '" + FORMAT + "'");
-        } else if (first.equals("gain")) {
-          require(
-              gain.isEmpty() && words.countTokens() == GAIN_TERMS,
-              "expected one gain line, of " + GAIN_TERMS + " numbers");
-          IntStream.range(0, GAIN_TERMS).forEach(_ -> gain.add(finite(words.nextToken())));
-        } else {
-          rules.add(
-              new Rule(named(List.of(BottleneckClass.values()), first), parseConditions(words)));
+      String first = words.nextToken();
+      if (version == 1 && first.equals("gain")) {
+        TextLines.require(
+            gain.isEmpty() && words.countTokens() == GAIN_TERMS,
+            "expected one gain line, of " + GAIN_TERMS + " numbers");
+        while (words.hasMoreTokens()) {
+          gain.add(TextLines.number(words.nextToken()));
         }
-      } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(
-            "line " + number + " of the model: " + e.getMessage(), e);
+      } else if (version > 1 && first.equals("cost")) {
+        TextLines.require(words.countTokens() == 2, "expected a line like 'cost gather: 0.9'");
+        weights.put(words.nextToken(), positive(words));
+      } else if (version > 1 && first.equals("bayes")) {
+        classes.add(likelihood(words));
+      } else {
+        rules.add(new Tree.Rule(bottleneck(first), conditions(words)));
       }
     }
-    require(!rules.isEmpty() && !gain.isEmpty(), "a model needs a gain line and at least one rule");
-    return new Model(List.copyOf(rules), List.copyOf(gain));
-  }
 
-  private static List<Condition> parseConditions(StringTokenizer words) {
-    String expected = "expected conditions like 'row_mean > 4' or 'row_mean <= 4'";
-    require(words.countTokens() % 3 == 0, expected);
-    List<Condition> conditions = new ArrayList<>();
-    while (words.hasMoreTokens()) {
-      Feature feature = named(Formats.features(), words.nextToken());
-      String relation = words.nextToken();
-      require(relation.equals(">") || relation.equals("<="), expected);
-      conditions.add(new Condition(feature, relation.equals(">"), finite(words.nextToken())));
+    private static BottleneckClass bottleneck(String word) {
+      return TextLines.named(List.of(BottleneckClass.values()), word);
     }
-    return List.copyOf(conditions);
-  }
 
-  private static <E> E named(List<E> values, String name) {
-    for (E value : values) {
-      if (String.valueOf(value).equalsIgnoreCase(name)) {
-        return value;
+    private static double positive(StringTokenizer words) {
+      double value = TextLines.number(words.nextToken());
+      TextLines.require(value > 0, "a weight, a share or a deviation must be above 0");
+      return value;
+    }
+
+    private Bayes.Likelihood likelihood(StringTokenizer words) {
+      TextLines.require(
+          words.countTokens() % 3 == 2,
+          "expected a line like 'bayes LATENCY 0.1: row_mean 2.1 0.7'");
+      BottleneckClass bottleneck = bottleneck(words.nextToken());
+      double prior = positive(words);
+      List<Bayes.Normal> normals = new ArrayList<>();
+      while (words.hasMoreTokens()) {
+        normals.add(
+            new Bayes.Normal(
+                TextLines.named(features, words.nextToken()),
+                TextLines.number(words.nextToken()),
+                positive(words)));
       }
+      return new Bayes.Likelihood(bottleneck, prior, List.copyOf(normals));
     }
-    throw new IllegalArgumentException("'" + name + "' is none of " + values);
-  }
 
-  private static double finite(String word) {
-    double value = Double.parseDouble(word);
-    require(Double.isFinite(value), "a number is too large");
-    return value;
-  }
-
-  private static void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw new IllegalArgumentException(otherwise);
+    private List<Tree.Condition> conditions(StringTokenizer words) {
+      String expected = "expected conditions like 'row_mean > 4' or 'row_mean <= 4'";
+      TextLines.require(words.countTokens() % 3 == 0, expected);
+      List<Tree.Condition> conditions = new ArrayList<>();
+      while (words.hasMoreTokens()) {
+        Feature feature = TextLines.named(features, words.nextToken());
+        String relation = words.nextToken();
+        TextLines.require(relation.equals(">") || relation.equals("<="), expected);
+        conditions.add(
+            new Tree.Condition(feature, relation.equals(">"), TextLines.number(words.nextToken())));
+      }
+      return List.copyOf(conditions);
     }
   }
 
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder(FORMAT + "\ngain:");
+    StringBuilder text = new StringBuilder(FORMAT + (gain.isEmpty() ? " 2" : " 1\ngain:"));
     gain.forEach(weight -> text.append(' ').append(weight));
-    for (Rule rule : rules) {
-      text.append('\n').append(rule.bottleneck()).append(':');
-      text.append(rule.conditions().stream().map(c -> " " + c).collect(Collectors.joining(",")));
+    for (Tree.Rule rule : tree.rules()) {
+      StringJoiner line = new StringJoiner(",", "\n" + rule.bottleneck() + ":", "");
+      rule.conditions()
+          .forEach(
+              c ->
+                  line.add(
+                      " " + c.feature().label() + (c.above() ? " > " : " <= ") + c.threshold()));
+      text.append(line);
     }
+    for (Bayes.Likelihood each : bayes.classes()) {
+      StringJoiner line =
+          new StringJoiner(",", "\nbayes " + each.bottleneck() + " " + each.prior() + ":", "");
+      each.normals()
+          .forEach(n -> line.add(" " + n.feature().label() + " " + n.mean() + " " + n.deviation()));
+      text.append(line);
+    }
+    costs.weights().forEach((name, weight) -> text.append("\ncost " + name + ": " + weight));
     return text.append('\n').toString();
   }
 }

@@ -125,7 +125,7 @@ final class PlanFamily extends Shared {
     synchronized (this) {
       pattern = transposedPattern;
       if (transposed == null) {
-        transposed = new PlanFamily(settings, "the transposed matrix");
+        transposed = new PlanFamily(settings.unpinned(), "the transposed matrix");
       }
       family = transposed;
     }

@@ -1,19 +1,20 @@
 package org.sparsetune.internal.tune;
 
-import java.util.Map;
-import java.util.function.Supplier;
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.format.tile.Recipe;
 
 /**
  * A selector's answer.
  *
- * @param evidence puts the features into words, which takes a new JVM longer than choosing does
+ * @param chosen the format, and what was predicted of it
+ * @param runnerUp the next best with another strategy, if several were priced
+ * @param baselineSeconds the predicted time of plain CSR
  * @param timed whether it took measurements, which are not worth repeating for new values
  */
 public record Selection(
-    BottleneckClass bottleneck,
-    Map<String, Double> features,
-    Supplier<String> evidence,
+    Diagnosis diagnosis,
     Recipe recipe,
+    Forecaster.Forecast chosen,
+    Forecaster.@Nullable Forecast runnerUp,
+    double baselineSeconds,
     boolean timed) {}

@@ -1,66 +1,120 @@
 package org.sparsetune.internal.tune;
 
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.sparsetune.internal.exec.Kernels;
-import org.sparsetune.internal.format.Formats;
 import org.sparsetune.internal.format.csr.CsrFormat;
-import org.sparsetune.internal.format.csr.CsrLayout;
-import org.sparsetune.internal.format.csr.CsrStrategy;
-import org.sparsetune.internal.format.csr.InPlaceStrategy;
+import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
-import org.sparsetune.internal.format.tile.Schedule;
-import org.sparsetune.internal.format.tile.Strategy;
-import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Caches;
+import org.sparsetune.internal.runtime.Machine;
 
-/** Chooses a recipe, with the method and the effort that the settings ask for. */
+/** Chooses a recipe for one matrix, by the method that the settings ask for. */
 public final class Selectors {
-  /** Fewer calls do not repay encoding. */
-  private static final long ENCODED_CALLS = 20;
+  private final Settings settings;
+  private final Survey survey;
+  private final Forecaster forecaster;
 
-  /** This many repay encoding a few candidates and timing them. */
-  private static final long TIMED_CALLS = 100_000;
-
-  private Selectors() {}
+  private Selectors(Csr matrix, Settings settings) {
+    this.settings = settings;
+    survey = Survey.of(matrix, settings);
+    Machine saved = settings.machine();
+    forecaster =
+        new Forecaster(
+            settings.model().costs(),
+            survey.sample(),
+            saved != null ? saved : Machine.typical(Caches.current()),
+            survey.target().threads(),
+            settings.precision(),
+            settings.expectedCalls());
+  }
 
   public static Selection select(Csr matrix, Settings settings) {
-    Survey survey = Survey.of(matrix, settings);
-    if (settings.method() == Settings.Method.PROFILER) {
-      Profile profile = Profile.measure(matrix, survey.target(), settings.kernels());
-      Recipe remedy = survey.recipe(CsrFormat.remedy(profile.bottleneck()));
-      return new Selection(profile.bottleneck(), profile.ratios(), profile::evidence, remedy, true);
-    }
-    Model.Rule rule = settings.model().match(survey.sample());
-    boolean timed = false;
-    Recipe recipe;
-    if (settings.method() == Settings.Method.BASELINE) {
-      recipe = survey.recipe(CsrFormat.BASELINE);
-    } else if (settings.expectedCalls() < ENCODED_CALLS) {
-      recipe = new Recipe(unencoded(survey.target(), settings.kernels()), survey.target());
-    } else {
-      recipe = survey.recipe(Formats.preferred(rule.bottleneck(), survey.sample(), survey::allows));
-      timed = settings.expectedCalls() >= TIMED_CALLS;
-      if (timed) {
-        recipe = TimedChoice.fastest(matrix, contenders(survey, recipe), settings.kernels());
+    return new Selectors(matrix, settings).select();
+  }
+
+  private Selection select() {
+    Format pinned = settings.pinned();
+    if (pinned != null) {
+      if (!survey.allows(pinned)) {
+        throw new IllegalArgumentException(
+            "the recipe %s cannot be used for this matrix on the %s back end%s"
+                .formatted(
+                    pinned.label(),
+                    settings.kernels().kind(),
+                    settings.reproducible() ? ", in a reproducible plan" : ""));
       }
+      return selection(byTree(), pinned, false);
     }
-    Map<String, Double> features = rule.features(survey.sample());
-    return new Selection(rule.bottleneck(), features, () -> rule.evidence(features), recipe, timed);
+    return switch (settings.method()) {
+      case FEATURES -> selection(ranking(), false);
+      case TIMED -> selection(timed(forecaster.rank(survey::allows)), true);
+      case TREE -> remedy(byTree());
+      case BAYES -> remedy(settings.model().bayes().classify(survey.sample()));
+      case PROFILER -> byProfiler();
+      case BASELINE -> selection(byTree(), CsrFormat.BASELINE, false);
+    };
   }
 
-  /** Kernels for doubles cannot round the matrix's own values, as a plan for floats must. */
-  private static Strategy unencoded(Target target, Kernels kernels) {
-    return target.runs(CsrLayout.IN_PLACE) && target.precision() == kernels.precision()
-        ? new InPlaceStrategy()
-        : CsrStrategy.PLAIN;
+  private Diagnosis byTree() {
+    return settings.model().tree().classify(survey.sample());
   }
 
-  private static List<Recipe> contenders(Survey survey, Recipe first) {
-    return Stream.concat(Stream.of(first), survey.plausibleRecipes().keySet().stream())
-        .filter(recipe -> recipe.schedule() == Schedule.WORK_STEALING)
-        .distinct()
-        .toList();
+  private List<Forecaster.Forecast> ranking() {
+    if (settings.machine() != null || settings.kernels().kind() != Kernels.Kind.NATIVE) {
+      return forecaster.rank(survey::allows);
+    }
+    return forecaster.rankWithSameBits(survey::allows, survey::keepsRowOrder, MachineProbe::once);
+  }
+
+  /** Moves the fastest to the front. */
+  private List<Forecaster.Forecast> timed(List<Forecaster.Forecast> ranking) {
+    List<Format> formats = ranking.stream().map(Forecaster.Forecast::format).toList();
+    ranking.addFirst(
+        ranking.remove(formats.indexOf(TimedChoice.fastest(survey, formats, settings.kernels()))));
+    return ranking;
+  }
+
+  private Selection byProfiler() {
+    Diagnosis diagnosis =
+        Profile.measure(survey.matrix(), survey.target(), settings.kernels()).diagnosis();
+    return selection(
+        diagnosis,
+        diagnosis.bottleneck() == BottleneckClass.IMBALANCE
+            ? TimedChoice.fastest(survey, CsrFormat.SCHEDULES, settings.kernels())
+            : CsrFormat.remedy(diagnosis.bottleneck()),
+        true);
+  }
+
+  private Selection remedy(Diagnosis diagnosis) {
+    return selection(diagnosis, CsrFormat.remedy(diagnosis.bottleneck()), false);
+  }
+
+  private Selection selection(Diagnosis diagnosis, Format format, boolean timed) {
+    return new Selection(
+        diagnosis,
+        survey.recipe(format),
+        forecaster.forecast(format),
+        null,
+        baselineSeconds(),
+        timed);
+  }
+
+  private Selection selection(List<Forecaster.Forecast> ranking, boolean timed) {
+    Recipe recipe = survey.recipe(ranking.getFirst().format());
+    Forecaster.Forecast runnerUp = null;
+    for (int i = 1; i < ranking.size() && runnerUp == null; i++) {
+      Recipe other = survey.recipe(ranking.get(i).format());
+      boolean differs =
+          other.renumbered() != recipe.renumbered()
+              || !other.strategy().label().equals(recipe.strategy().label());
+      runnerUp = differs ? ranking.get(i) : null;
+    }
+    return new Selection(byTree(), recipe, ranking.getFirst(), runnerUp, baselineSeconds(), timed);
+  }
+
+  private double baselineSeconds() {
+    return forecaster.forecast(CsrFormat.BASELINE).multiplySeconds();
   }
 }

@@ -1,12 +1,17 @@
 package org.sparsetune.internal.tune;
 
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.runtime.Machine;
 
 /**
  * What the caller asks of tuning.
  *
+ * @param machine a saved profile, if the caller gave one
+ * @param pinned the format of a saved recipe, if the caller gave one
  * @param precision of the vectors, and so of the stored values
  */
 public record Settings(
@@ -15,11 +20,16 @@ public record Settings(
     boolean reproducible,
     Settings.Method method,
     Model model,
+    @Nullable Machine machine,
+    @Nullable Format pinned,
     KernelChoice choice,
     Precision precision) {
   /** How a recipe is chosen. The public {@code Selector} explains each. */
   public enum Method {
     FEATURES,
+    TIMED,
+    TREE,
+    BAYES,
     PROFILER,
     BASELINE
   }
@@ -27,6 +37,12 @@ public record Settings(
   public Settings {
     // Only sums in double precision are the same on every back end.
     choice = choice.in(reproducible ? Precision.DOUBLE : precision);
+  }
+
+  /** A saved recipe is for one matrix, and not for its transpose. */
+  Settings unpinned() {
+    return new Settings(
+        threads, expectedCalls, reproducible, method, model, machine, null, choice, precision);
   }
 
   public Kernels kernels() {

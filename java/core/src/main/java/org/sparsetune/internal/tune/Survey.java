@@ -1,8 +1,10 @@
 package org.sparsetune.internal.tune;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.sparsetune.internal.format.Formats;
+import java.util.HashSet;
+import java.util.Set;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.format.csr.CsrLayout;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
@@ -23,8 +25,18 @@ public record Survey(Sample sample, Target target) {
   private static final int PLAIN_ENTRY_BYTES = 10;
 
   public static Survey of(Csr matrix, Settings settings) {
+    return of(
+        matrix,
+        settings.threads(),
+        settings.kernels(),
+        settings.precision(),
+        settings.reproducible());
+  }
+
+  static Survey of(
+      Csr matrix, int mostThreads, Kernels kernels, Precision precision, boolean ordered) {
     long work = matrix.nonzeros() + matrix.rows();
-    int threads = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, settings.threads());
+    int threads = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, mostThreads);
     Sample sample = new Sample(matrix, threads);
     boolean fewValues = sample.get(MatrixFeature.FEW_VALUES) > 0;
     Caches caches = Caches.current();
@@ -41,12 +53,22 @@ public record Survey(Sample sample, Target target) {
         new Target(
             threads,
             caches,
-            settings.kernels().names(),
-            settings.precision(),
+            names(kernels, precision),
+            precision,
             Target.TASK_ENTRIES,
             residence,
             fewValues,
-            settings.reproducible()));
+            ordered));
+  }
+
+  /** Kernels for doubles cannot round the matrix's own values, as a plan for floats must. */
+  private static Set<String> names(Kernels kernels, Precision precision) {
+    if (kernels.precision() == precision) {
+      return kernels.names();
+    }
+    Set<String> names = new HashSet<>(kernels.names());
+    names.remove(CsrLayout.IN_PLACE.kernel());
+    return names;
   }
 
   public Csr matrix() {
@@ -62,14 +84,8 @@ public record Survey(Sample sample, Target target) {
     return format.isAllowed(matrix(), target) && target.runs(recipe(format).strategy().needs());
   }
 
-  /** Returns the recipe of each format that could suit the matrix, with its name. */
-  public Map<Recipe, String> plausibleRecipes() {
-    Map<Recipe, String> named = new LinkedHashMap<>();
-    for (Format format : Formats.ALL) {
-      if (format.isPlausible(sample) && allows(format)) {
-        named.putIfAbsent(recipe(format), format.label().replace('_', ' '));
-      }
-    }
-    return named;
+  /** Returns whether a format gives the bits of the textbook loop, and of its dot product. */
+  public boolean keepsRowOrder(Format format) {
+    return recipe(format).target().ordered();
   }
 }

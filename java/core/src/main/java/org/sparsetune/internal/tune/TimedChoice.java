@@ -3,6 +3,7 @@ package org.sparsetune.internal.tune;
 import java.util.List;
 import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.matrix.Csr;
 
@@ -16,7 +17,13 @@ final class TimedChoice {
 
   private TimedChoice() {}
 
-  static Recipe fastest(Csr matrix, List<Recipe> recipes, Kernels kernels) {
+  static Format fastest(Survey survey, List<Format> formats, Kernels kernels) {
+    List<Recipe> recipes = formats.stream().map(survey::recipe).toList();
+    return formats.get(
+        recipes.indexOf(fastest(survey.matrix(), recipes.stream().distinct().toList(), kernels)));
+  }
+
+  private static Recipe fastest(Csr matrix, List<Recipe> recipes, Kernels kernels) {
     Recipe best = recipes.getFirst();
     Trial trial = new Trial(matrix, kernels.precision());
     EncodedMatrix holder = EncodedMatrix.encode(matrix, best, kernels);

@@ -26,7 +26,9 @@ import org.sparsetune.internal.format.Encoder;
 import org.sparsetune.internal.format.Formats;
 import org.sparsetune.internal.format.csr.CsrStrategy;
 import org.sparsetune.internal.format.csr.InPlaceStrategy;
-import org.sparsetune.internal.format.slices.DirectStrategy;
+import org.sparsetune.internal.format.renumbered.RenumberedFormat;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.PackedTile;
@@ -37,6 +39,7 @@ import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.TileStore;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.format.tile.ValueMap;
+import org.sparsetune.internal.format.twophase.TwoPhaseFormat;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.runtime.Caches;
 import org.sparsetune.internal.runtime.Isa;
@@ -264,11 +267,18 @@ class KernelProperties {
     double[] x = Examples.realVector(example.cols(), seed);
     Csr matrix = example.storage();
     for (Kernels kernels : BACK_ENDS) {
-      Recipe recipe = new Recipe(new DirectStrategy(), target(kernels, seed, true));
-      try (EncodedMatrix encoded = EncodedMatrix.encode(matrix, recipe, kernels)) {
-        assertThat(product(encoded, x, example.rows()))
-            .as("%s on %s", recipe, kernels.isa())
-            .isEqualTo(example.times(x));
+      Target target = target(kernels, seed, true);
+      for (Format format :
+          List.of(
+              SliceFormat.DIRECT,
+              TwoPhaseFormat.TWO_PHASE_IN_ORDER,
+              new RenumberedFormat(SliceFormat.DIRECT))) {
+        Recipe recipe = format.recipe(new Sample(matrix, 1), target);
+        try (EncodedMatrix encoded = EncodedMatrix.encode(matrix, recipe, kernels)) {
+          assertThat(product(encoded, x, example.rows()))
+              .as("%s on %s", recipe, kernels.isa())
+              .isEqualTo(example.times(x));
+        }
       }
     }
   }

@@ -1,13 +1,16 @@
 package org.sparsetune.internal.format.blocks;
 
 import java.util.List;
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.slices.SliceCosts;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 
 /**
@@ -32,10 +35,8 @@ public enum BlockFormat implements Format {
   MIRRORED_BLOCKS_2(BlockShare.BLOCKS_2, true),
   BLOCKS_2(BlockShare.BLOCKS_2, false);
 
-  private static final double NEARLY_ALL = 0.9;
-
-  /** Mirroring saves bytes and not instructions, so the matrix must be well beyond L2. */
-  private static final double LEAST_MIRRORED_SIZE_OVER_L2 = 2;
+  /** Rows that have more runs for each entry have few blocks. */
+  private static final double MOST_CLUSTERING = 0.7;
 
   private final BlockShare blocks;
   private final boolean mirrored;
@@ -52,21 +53,30 @@ public enum BlockFormat implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(blocks) >= PLAUSIBLE_SHARE
-        && (!mirrored || facts.get(MatrixFeature.SYMMETRIC) > 0);
+    return facts.get(MatrixFeature.CLUSTERING) <= MOST_CLUSTERING
+        && facts.get(blocks) >= PLAUSIBLE_SHARE
+        && (!mirrored || Format.isWorthMirroring(facts));
   }
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    boolean streamed = Format.isStreamed(bottleneck, facts);
-    // A dictionary in slices saves more than blocks do, and blocks of 2 save little.
-    if (facts.get(MatrixFeature.FEW_VALUES) > 0 || (blocks.side == 2 && !(streamed && mirrored))) {
-      return false;
-    }
-    return facts.get(blocks) >= (mirrored && streamed && blocks.side > 2 ? MOST : NEARLY_ALL)
-        && (!mirrored
-            || (facts.get(MatrixFeature.SIZE_OVER_L2) > LEAST_MIRRORED_SIZE_OVER_L2
-                && facts.get(MatrixFeature.SYMMETRIC) > 0));
+  public void countMultiply(Estimate e) {
+    double entries = e.entries() * e.get(blocks);
+    double twins = mirrored ? entries * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES) : 0;
+    double side = blocks.side;
+    e.compute(side == 2 ? "small_block" : "block", 2 * (entries - twins) / side);
+    e.scatter(side == 2 ? "small_mirrored_block" : "mirrored_block", twins / 2 / side);
+    e.compute("block_row", 4 * e.rows());
+    e.stream((entries - twins / 2) * (e.valueBytes() + Integer.BYTES / (side * side)));
+    SliceCosts.countRemainder(e, e.entries() - entries);
+    e.loadAtRandom(
+        "mirrored_block_miss", twins / 2 * e.get(MatrixFeature.L2_SCATTER), 2 * e.xBytes());
+    e.missL1(e.entries());
+    e.missL2(e.entries());
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    SliceFormat.countEncoding(e, mirrored ? "mirrored_block_encoding" : "block_encoding");
   }
 
   @Override

@@ -1,8 +1,10 @@
 package org.sparsetune.internal.format.csr;
 
+import java.util.List;
 import org.sparsetune.internal.format.survey.BottleneckClass;
-import org.sparsetune.internal.format.survey.Facts;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Recipe;
@@ -14,7 +16,7 @@ import org.sparsetune.internal.runtime.PrefetchProbe;
 /**
  * Compressed rows on OpenMP, plain or with one of the remedies of Elafrou, Goumas and Koziris,
  * "Performance analysis and optimization of sparse matrix-vector multiplication on modern multi-
- * and many-core processors" (2017). Only the profiler and the baseline choose them.
+ * and many-core processors" (2017). Only the published selectors and the baseline choose those.
  *
  * <pre>
  *   a . b        columns       0 2 1 0 2
@@ -23,11 +25,20 @@ import org.sparsetune.internal.runtime.PrefetchProbe;
  * </pre>
  */
 public enum CsrFormat implements Format {
+  /** On the matrix's own arrays and the library's own workers, for a few calls. */
+  IN_PLACE,
   BASELINE,
   PREFETCH,
   DELTAS,
   DYNAMIC,
+  GUIDED,
+  AUTO,
   UNROLLED;
+
+  /** The remedies for imbalance: one for each of OpenMP's schedules. */
+  public static final List<Format> SCHEDULES = List.of(DYNAMIC, GUIDED, AUTO, BASELINE);
+
+  private static final double LEARNT_ROWS = 10_000;
 
   private static final int DYNAMIC_TASKS_PER_THREAD = 4;
 
@@ -41,8 +52,36 @@ public enum CsrFormat implements Format {
   }
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    return false;
+  public boolean isCandidate() {
+    return this == IN_PLACE;
+  }
+
+  @Override
+  public void countMultiply(Estimate e) {
+    boolean simd = this == IN_PLACE || this == UNROLLED;
+    double skew =
+        SCHEDULES.contains(this) && this != BASELINE ? 1 : e.get(MatrixFeature.SHARE_SKEW);
+    e.compute(simd ? "simd_csr_entry" : "csr_entry", 2 * skew * e.entries());
+    e.compute(simd ? "simd_csr_row" : "csr_row", 4 * skew * e.rows());
+    // The branch predictor learns the row lengths of a small matrix.
+    e.compute(
+        "csr_mispredicted_row",
+        20
+            * e.rows()
+            * Math.min(1, 4 * e.unevenness())
+            * e.rows()
+            / (e.rows() + LEARNT_ROWS * e.threads()));
+    e.fork("openmp_fork", this == IN_PLACE ? 0 : 1);
+    e.stream(e.entries() * (e.valueBytes() + Integer.BYTES) + e.rows() * Integer.BYTES);
+    e.missL1(e.entries());
+    e.missL2(e.entries());
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    if (this != IN_PLACE) {
+      e.encode("csr_encoding", e.entries());
+    }
   }
 
   @Override
@@ -56,17 +95,24 @@ public enum CsrFormat implements Format {
     long xBytes = (long) sample.matrix().cols() * Double.BYTES;
     CsrStrategy strategy =
         switch (this) {
-          case BASELINE, DYNAMIC -> plain;
+          case IN_PLACE, BASELINE, DYNAMIC, GUIDED, AUTO -> plain;
           case PREFETCH -> plain.withPrefetch(PrefetchProbe.distanceFor(xBytes));
           // The Java kernel reads plain columns only.
           case DELTAS -> target.inC() ? plain.withIndexCode(IndexCode.DELTA8) : plain;
           case UNROLLED -> target.ordered() ? plain : plain.withUnroll();
         };
-    if (this != DYNAMIC) {
+    if (this == IN_PLACE) {
+      return new Recipe(target.runs(CsrLayout.IN_PLACE) ? new InPlaceStrategy() : plain, target);
+    }
+    if (this == BASELINE || !SCHEDULES.contains(this)) {
       return new Recipe(strategy, Schedule.OPENMP_STATIC, target);
     }
     int coarse = target.inTasks(sample.matrix(), DYNAMIC_TASKS_PER_THREAD).taskEntries();
     Target fine = target.divided(target.threads(), coarse / DYNAMIC_TASKS_PER_THREAD + 1);
-    return new Recipe(strategy, Schedule.OPENMP_DYNAMIC, fine);
+    Schedule schedule =
+        this == DYNAMIC
+            ? Schedule.OPENMP_DYNAMIC
+            : this == GUIDED ? Schedule.OPENMP_GUIDED : Schedule.OPENMP_AUTO;
+    return new Recipe(strategy, schedule, fine);
   }
 }

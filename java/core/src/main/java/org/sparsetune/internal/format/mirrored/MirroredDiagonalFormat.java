@@ -1,13 +1,17 @@
 package org.sparsetune.internal.format.mirrored;
 
 import java.util.List;
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.slices.SliceCosts;
+import org.sparsetune.internal.format.slices.SliceFeature;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 
 /**
@@ -31,16 +35,30 @@ public enum MirroredDiagonalFormat implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(MatrixFeature.SYMMETRIC) > 0
+    // Plain diagonals need no stores, and win while a cache holds them.
+    return facts.get(MatrixFeature.SIZE_OVER_LAST_LEVEL) > 0.25
+        && Format.isWorthMirroring(facts)
+        && facts.get(SliceFeature.GATHERED_SHARE) < 1 - PLAUSIBLE_SHARE
         && facts.get(FullDiagonals.FULL_DIAGONALS) >= PLAUSIBLE_SHARE;
   }
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    return Format.isStreamed(bottleneck, facts)
-        && facts.get(MatrixFeature.FEW_VALUES) == 0
-        && facts.get(MatrixFeature.SYMMETRIC) > 0
-        && facts.get(FullDiagonals.FULL_DIAGONALS) >= MOST;
+  public void countMultiply(Estimate e) {
+    double twins =
+        e.entries()
+            * e.get(FullDiagonals.FULL_DIAGONALS)
+            * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES);
+    e.compute("mirrored_diagonal", twins / 2);
+    e.compute("strip_row", e.rows());
+    e.stream((twins / 2 + e.rows()) * e.valueBytes());
+    SliceCosts.countRemainder(e, Math.max(0, e.entries() - twins - e.rows()));
+    e.missL1(e.entries());
+    e.missL2(e.entries());
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    SliceFormat.countEncoding(e, "mirrored_diagonal_encoding");
   }
 
   @Override

@@ -1,7 +1,8 @@
 package org.sparsetune.internal.format.renumbered;
 
 import java.util.List;
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.slices.SliceFeature;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
@@ -10,6 +11,7 @@ import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.runtime.Machine.Quantity;
 
 /**
  * Another format, on the matrix in a breadth-first numbering. A mesher's numbering scatters each
@@ -25,7 +27,9 @@ import org.sparsetune.internal.matrix.Csr;
  */
 public record RenumberedFormat(Format inner) implements Format {
   private static final double MOST_GROWTH = 4;
-  private static final double LEAST_SCATTER = 0.05;
+  private static final double LEAST_SCATTER = 0.03;
+  private static final List<Feature> SCATTER =
+      List.of(MatrixFeature.L1_SCATTER, MatrixFeature.L2_SCATTER, MatrixFeature.FAR_SCATTER);
 
   public static Format[] of(Format... formats) {
     Format[] renumbered = new Format[formats.length];
@@ -47,22 +51,42 @@ public record RenumberedFormat(Format inner) implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(MatrixFeature.X_OVER_L2) >= 0.5
-        && inner.isPlausible(facts)
+    return facts.get(MatrixFeature.X_OVER_L2) >= 1
         && facts.get(MatrixFeature.L1_SCATTER) >= LEAST_SCATTER
+        && inner.isPlausible(facts)
         && facts.get(Growth.GROWTH) <= MOST_GROWTH;
   }
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    return facts.get(MatrixFeature.X_OVER_L2) >= 2
-        && isPlausible(facts)
-        && inner.isPreferred(bottleneck, facts);
+  public void countMultiply(Estimate e) {
+    Facts given = e.facts();
+    e.compute("moved_row", 4 * e.rows());
+    e.loadAtRandom("moved_line", e.rows(), e.xBytes());
+    e.stream(e.rows() * (3 * e.valueBytes() + 2 * Integer.BYTES));
+    e.fork("fork", 2);
+    // The levels of a search through a solid have about this many rows.
+    double level = Math.pow(e.rows(), 2.0 / 3);
+    double l1Entries = e.get(Quantity.L1_BYTES) / Double.BYTES;
+    e.assume(
+        feature ->
+            feature == MatrixFeature.BANDWIDTH_MEAN_OVER_L1
+                ? 2 * level / l1Entries
+                : feature == SliceFeature.GATHERED_SHARE
+                    ? 1
+                    : SCATTER.contains(feature) ? 0 : given.get(feature));
+    inner.countMultiply(e);
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    e.encodeAlone("searched_row", 4 * e.rows());
+    e.encode("renumbered_entry", e.entries());
+    inner.countEncoding(e);
   }
 
   @Override
   public boolean isAllowed(Csr matrix, Target target) {
-    return inner.isAllowed(matrix, target);
+    return inner.isAllowed(matrix, target) && matrix.rows() == matrix.cols();
   }
 
   @Override

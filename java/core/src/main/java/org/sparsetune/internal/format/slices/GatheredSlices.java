@@ -54,7 +54,7 @@ public final class GatheredSlices {
         looseLength[looseCount++] = rows.length(r++);
       }
     }
-    writeSorted(rows, looseCount, span);
+    writeSorted(rows, looseCount, span, flags);
     boolean usesEveryLine = rows.size >= span.length() / 4;
     int warm =
         cold && usesEveryLine && span.length() <= target.caches().l2Bytes() / Double.BYTES
@@ -77,7 +77,7 @@ public final class GatheredSlices {
     return padding <= EVEN_PADDING;
   }
 
-  private void writeSorted(Entries rows, int count, Span span) {
+  private void writeSorted(Entries rows, int count, Span span, int flags) {
     int[] order = sort.descending(looseLength, count);
     for (int i = 0; i < count; ) {
       int used = Math.min(Tile.HEIGHT, count - i);
@@ -91,7 +91,7 @@ public final class GatheredSlices {
       double padding = (double) longest * Tile.HEIGHT - entries;
       if (padding > 3 * Costs.ROW_REDUCTION + longest / 4.0
           || (longest >= CountingSort.LONGEST && !target.ordered())) {
-        writeLongRow(rows, lanes[0]);
+        writeLongRow(rows, lanes[0], flags);
         i++;
       } else {
         writeSlice(sorted, Tile.HEIGHT, rows, used, span);
@@ -133,9 +133,9 @@ public final class GatheredSlices {
     }
   }
 
-  private void writeLongRow(Entries rows, int r) {
+  private void writeLongRow(Entries rows, int r, int flags) {
     if (target.ordered()) {
-      task.emit(CsrStrategy.PLAIN.tile(rows, r, r + 1));
+      task.emit(CsrStrategy.PLAIN.tile(rows, r, r + 1).withFlags(flags));
       return;
     }
     int length = rows.length(r);

@@ -74,6 +74,16 @@ final class SharedSteps {
         : (kept + 1) * step + leftEntries + Integer.bitCount(leftLanes) * Costs.ADDED_ROW;
   }
 
+  /** Lines up the rows from {@code r}, and counts the entries of steps that are under half full. */
+  int loneEntries(Entries panel, int r) {
+    merge(panel, r);
+    int lone = 0;
+    for (int s = 0; s < steps; s++) {
+      lone += Integer.bitCount(lanes[s]) < Tile.HEIGHT / 2 ? Integer.bitCount(lanes[s]) : 0;
+    }
+    return lone;
+  }
+
   private boolean keeps(int s, int least) {
     return Integer.bitCount(lanes[s]) >= least
         && key[s] >= 0

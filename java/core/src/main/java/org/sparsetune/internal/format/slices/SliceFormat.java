@@ -1,7 +1,9 @@
 package org.sparsetune.internal.format.slices;
 
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import java.util.List;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
+import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
@@ -23,24 +25,72 @@ import org.sparsetune.internal.matrix.Csr;
  * <p>This is the format for a matrix that has no other structure.
  */
 public enum SliceFormat implements Format {
+  DIRECT,
   /** In several tasks for each thread, so that they balance while they run. */
   DIRECT_FINE,
-  DIRECT,
+  /** With each row summed from left to right. */
+  DIRECT_IN_ORDER,
   /** On the caller's thread alone. */
   DIRECT_ALONE;
 
   private static final int FINE_TASKS_PER_THREAD = 4;
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    // Taking another thread's task moves its data, which matters only while it is in L2.
+  public List<Feature> features() {
+    return List.of(SliceFeature.GATHERED_SHARE);
+  }
+
+  @Override
+  public boolean isPlausible(Facts facts) {
     return switch (this) {
-      case DIRECT_FINE ->
-          facts.get(MatrixFeature.SIZE_OVER_L2)
-              >= (bottleneck == BottleneckClass.IMBALANCE ? 0.5 : 1);
-      case DIRECT -> true;
-      case DIRECT_ALONE -> false;
+      case DIRECT, DIRECT_FINE -> true;
+      case DIRECT_ALONE -> facts.get(MatrixFeature.SIZE_OVER_L2) < 1;
+      case DIRECT_IN_ORDER -> isWorthKeepingOrder(facts);
     };
+  }
+
+  /**
+   * Returns whether x is so large and scattered that the best format depends on the cache that the
+   * cores get.
+   */
+  public static boolean isWorthKeepingOrder(Facts facts) {
+    return facts.get(MatrixFeature.X_OVER_L2) > 2
+        && facts.get(MatrixFeature.FAR_SCATTER) > 0
+        && facts.get(MatrixFeature.ROW_VARIATION) < 1;
+  }
+
+  @Override
+  public void countMultiply(Estimate e) {
+    if (this == DIRECT_ALONE) {
+      e.workAlone();
+    }
+    SliceCosts.countAll(e, this != DIRECT_IN_ORDER);
+    // A large matrix has many tasks in any case.
+    double coarseness =
+        e.threads() == 1
+            ? 0
+            : 1 / Math.ceil(e.entries() / Target.TASK_ENTRIES / e.threads() + 1e-9);
+    if (this == DIRECT_FINE) {
+      e.fork("fine_task", coarseness * FINE_TASKS_PER_THREAD);
+    } else {
+      e.compute("idle_thread", 0.1 * coarseness * e.entries());
+      e.compute("uneven_idle_thread", 0.1 * coarseness * e.entries() * e.unevenness());
+    }
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    if (this == DIRECT_ALONE) {
+      e.workAlone();
+    }
+    countEncoding(e, "slice_encoding");
+  }
+
+  /** Counts an encoding that has slices at least for its remainder. */
+  public static void countEncoding(Estimate e, String name) {
+    e.encodeAlone("encoding_start", 3000);
+    e.encode("row_encoding", e.rows());
+    e.encode(name, e.entries());
   }
 
   @Override
@@ -55,6 +105,7 @@ public enum SliceFormat implements Format {
         switch (this) {
           case DIRECT_FINE -> target.inTasks(sample.matrix(), FINE_TASKS_PER_THREAD);
           case DIRECT -> target;
+          case DIRECT_IN_ORDER -> target.inOrder();
           case DIRECT_ALONE -> target.divided(1, target.taskEntries());
         });
   }

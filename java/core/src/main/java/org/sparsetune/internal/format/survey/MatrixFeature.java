@@ -8,38 +8,50 @@ import org.sparsetune.internal.runtime.Caches;
 
 /** The features that belong to no one format. Sizes are relative to the machine's caches. */
 public enum MatrixFeature implements Feature {
-  SIZE_OVER_LAST_LEVEL,
-  SIZE_OVER_L2,
-  X_OVER_LAST_LEVEL,
-  X_OVER_L2,
-  DENSITY,
-  ROW_MIN,
-  ROW_MAX_OVER_MEAN,
-  ROW_MEAN,
-  ROW_VARIATION,
-  BANDWIDTH_MIN_OVER_L1,
-  BANDWIDTH_MAX_OVER_L1,
-  BANDWIDTH_MEAN_OVER_L1,
-  BANDWIDTH_DEVIATION_OVER_L1,
-  DISPERSION_MEAN,
-  DISPERSION_DEVIATION,
-  CLUSTERING,
-  MISSES_PER_ENTRY,
-  /** The most work, in entries and rows, that plain CSR gives a thread, over the mean. */
-  SHARE_SKEW,
-  /** The share of entries that are read at random from further away than L1 reaches. */
-  L1_SCATTER,
-  /** The same for a small part of the last-level cache. */
-  FAR_SCATTER,
-  FEW_VALUES,
-  SYMMETRIC;
+  SIZE_OVER_LAST_LEVEL("the matrix and its vectors are %s times the last-level cache"),
+  SIZE_OVER_L2("each thread's data is %s times its L2 cache"),
+  X_OVER_LAST_LEVEL("x is %s times the last-level cache"),
+  X_OVER_L2("x is %s times the L2 cache"),
+  DENSITY("the share of cells that are stored is %s"),
+  ROW_MIN("the shortest row has %s entries"),
+  ROW_MAX_OVER_MEAN("the longest row is %s times the mean"),
+  ROW_MEAN("a row has %s entries on average"),
+  ROW_VARIATION("row lengths vary by %s%% of their mean"),
+  BANDWIDTH_MIN_OVER_L1("the narrowest row spans %s times the L1 cache in x"),
+  BANDWIDTH_MAX_OVER_L1("the widest row spans %s times the L1 cache in x"),
+  BANDWIDTH_MEAN_OVER_L1("a row spans %s times the L1 cache in x on average"),
+  BANDWIDTH_DEVIATION_OVER_L1("the rows' spans in x vary by %s times the L1 cache"),
+  DISPERSION_MEAN("a row fills %s%% of its span on average"),
+  DISPERSION_DEVIATION("how much of its span a row fills varies by %s%%"),
+  CLUSTERING("%s%% of a row's entries start a new run of columns"),
+  MISSES_PER_ENTRY("%s%% of the entries lie over a cache line from the one before"),
+  SHARE_SKEW("in plain CSR the busiest thread has %s times the mean work"),
+  L1_SCATTER("%s%% of the entries read x at random, beyond the reach of L1"),
+  L2_SCATTER("%s%% of the entries read x at random, beyond the reach of L2"),
+  FAR_SCATTER("%s%% of the entries read x at random from far away"),
+  FEW_VALUES("whether it has only a few distinct values is %s"),
+  SYMMETRIC("whether it looks symmetric is %s"),
+  ROWS("it has %s rows"),
+  COLS("it has %s columns"),
+  NONZEROS("it has %s entries");
 
   /** In plain CSR, a row costs about as much as this many entries. */
   private static final int CSR_ROW_WORK = 4;
 
+  private final String wording;
+
+  MatrixFeature(String wording) {
+    this.wording = wording;
+  }
+
+  @Override
+  public String wording() {
+    return wording;
+  }
+
   /** Returns those that the classifiers choose among: the published ones, in relative form. */
   public static List<MatrixFeature> forClassifiers() {
-    return List.copyOf(EnumSet.complementOf(EnumSet.of(FAR_SCATTER, FEW_VALUES, SYMMETRIC)));
+    return List.copyOf(EnumSet.range(SIZE_OVER_LAST_LEVEL, L2_SCATTER));
   }
 
   @Override
@@ -71,6 +83,10 @@ public enum MatrixFeature implements Feature {
           sample.rows().missRatio() / Math.max(1, sample.rows().length().mean());
       case SHARE_SKEW -> shareSkew(matrix, sample.threads());
       case L1_SCATTER -> Scatter.share(sample, caches.l1Bytes() / Double.BYTES);
+      case L2_SCATTER -> Scatter.share(sample, caches.l2Bytes() / 2 / Double.BYTES);
+      case ROWS -> matrix.rows();
+      case COLS -> matrix.cols();
+      case NONZEROS -> matrix.nonzeros();
       case FAR_SCATTER -> Scatter.share(sample, caches.usableBytes() / 32 / Double.BYTES);
       case FEW_VALUES -> ValueStructure.hasFewValues(sample) ? 1 : 0;
       case SYMMETRIC -> ValueStructure.looksSymmetric(sample) ? 1 : 0;

@@ -1,11 +1,14 @@
 package org.sparsetune.internal.format.symmetric;
 
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.slices.SliceCosts;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 
 /**
@@ -25,14 +28,28 @@ public enum MirroredRowFormat implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(MatrixFeature.SYMMETRIC) > 0;
+    return Format.isWorthMirroring(facts);
   }
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    return facts.get(MatrixFeature.SIZE_OVER_LAST_LEVEL) > 1
-        && isPlausible(facts)
-        && facts.get(MatrixFeature.FEW_VALUES) == 0;
+  public void countMultiply(Estimate e) {
+    double offDiagonal = Math.max(0, e.entries() - e.rows());
+    double twins = offDiagonal * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES);
+    e.scatter("mirrored_pair", twins / 2);
+    e.scatter("mirrored_row", e.rows());
+    e.scatter("uneven_mirrored_row", e.rows() * e.unevenness());
+    e.stream(
+        (twins / 2 + e.rows())
+            * (e.valueBytes() + (e.bandwidth() > 1 << 16 ? Integer.BYTES : Short.BYTES)));
+    SliceCosts.countRemainder(e, offDiagonal - twins);
+    e.loadAtRandom("mirrored_miss", twins / 2 * e.get(MatrixFeature.L2_SCATTER), 2 * e.xBytes());
+    e.missL1(e.entries());
+    e.missL2(e.entries());
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    SliceFormat.countEncoding(e, "mirrored_row_encoding");
   }
 
   @Override

@@ -8,6 +8,8 @@ public interface Strategy {
   /** The larger a mirrored task, the fewer of its entries have their twins in other tasks. */
   int MIRRORED_TASK_FACTOR = 32;
 
+  int MIRRORED_TASK_ENTRIES = MIRRORED_TASK_FACTOR * Target.TASK_ENTRIES;
+
   String label();
 
   /** Returns a layout that the back end must run for this strategy. */

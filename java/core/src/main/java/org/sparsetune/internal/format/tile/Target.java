@@ -46,6 +46,10 @@ public record Target(
         newThreads, caches, kernels, precision, newTaskEntries, residence, fewValues, ordered);
   }
 
+  public Target inOrder() {
+    return new Target(threads, caches, kernels, precision, taskEntries, residence, fewValues, true);
+  }
+
   /** Returns this target with at least some tasks for each thread, to balance while they run. */
   public Target inTasks(Csr matrix, int perThread) {
     long work = matrix.nonzeros() + (long) ROW_WORK * matrix.rows() + 1;

@@ -68,6 +68,23 @@ public record Tile(
         newEntries);
   }
 
+  public Tile withFlags(int more) {
+    return new Tile(
+        layout,
+        indexCode,
+        valueCode,
+        flags | more,
+        count,
+        row,
+        column,
+        warm,
+        block,
+        codes,
+        index,
+        sources,
+        entries);
+  }
+
   public boolean has(int flag) {
     return (flags & flag) != 0;
   }

@@ -1,6 +1,8 @@
 package org.sparsetune.internal.format.twophase;
 
-import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.slices.SliceCosts;
+import org.sparsetune.internal.format.slices.SliceFormat;
+import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
@@ -22,41 +24,56 @@ import org.sparsetune.internal.matrix.Csr;
  * </pre>
  */
 public enum TwoPhaseFormat implements Format {
-  TWO_PHASE;
-
-  /** A miss to memory costs as much as dozens of cached entries. */
-  private static final double LEAST_SCATTER = 0.02;
-
-  private static final double POWER_LAW_VARIATION = 1.5;
+  TWO_PHASE,
+  /** With every entry in a bin, so that each row is summed from left to right. */
+  TWO_PHASE_IN_ORDER;
 
   /** Work buffer positions are ints, and runs are padded. */
   private static final long MOST_ENTRIES = 1L << 30;
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(MatrixFeature.L1_SCATTER) > 0;
+    return this == TWO_PHASE
+        ? facts.get(MatrixFeature.X_OVER_L2) > 2 && facts.get(MatrixFeature.L2_SCATTER) > 0
+        : SliceFormat.isWorthKeepingOrder(facts);
   }
 
   @Override
-  public boolean isPreferred(BottleneckClass bottleneck, Facts facts) {
-    // With hot columns, packing pays while x still fits the last-level cache.
-    boolean hot =
-        bottleneck == BottleneckClass.LATENCY
-            && facts.get(MatrixFeature.ROW_VARIATION) > POWER_LAW_VARIATION;
-    return facts.get(MatrixFeature.X_OVER_LAST_LEVEL) >= (hot ? 0.25 : 0.5)
-        && facts.get(MatrixFeature.FAR_SCATTER) >= LEAST_SCATTER;
+  public void countMultiply(Estimate e) {
+    // What is neither clustered nor hot goes through the bins.
+    double scattered =
+        this == TWO_PHASE_IN_ORDER
+            ? e.entries()
+            : e.entries()
+                * Math.min(
+                    1,
+                    e.get(MatrixFeature.L1_SCATTER)
+                        / Math.max(0.1, e.get(MatrixFeature.CLUSTERING)));
+    double hot = this == TWO_PHASE_IN_ORDER ? 0 : scattered * e.unevenness();
+    SliceCosts.countGathered(e, e.entries(), false);
+    e.compute("binned_entry", 2 * (scattered - hot));
+    e.compute("hot_entry", hot);
+    e.compute(this == TWO_PHASE ? "two_phase_row" : "binned_row", 4 * e.rows());
+    e.stream((scattered - hot) * Short.BYTES);
+    e.passCachesBy("copied_byte", (scattered - hot) * 2 * e.valueBytes());
+    e.fork("fork", 1);
+  }
+
+  @Override
+  public void countEncoding(Estimate e) {
+    SliceFormat.countEncoding(e, this == TWO_PHASE ? "two_phase_encoding" : "bin_encoding");
   }
 
   /** The first phase reads all of x, however little of it the matrix uses. */
   @Override
   public boolean isAllowed(Csr matrix, Target target) {
-    return !target.ordered()
+    return (this == TWO_PHASE_IN_ORDER || !target.ordered())
         && matrix.nonzeros() >= matrix.cols()
         && matrix.nonzeros() <= MOST_ENTRIES;
   }
 
   @Override
   public Recipe recipe(Sample sample, Target target) {
-    return new Recipe(new TwoPhaseStrategy(), target);
+    return new Recipe(new TwoPhaseStrategy(), this == TWO_PHASE ? target : target.inOrder());
   }
 }

@@ -5,6 +5,7 @@ import org.sparsetune.internal.format.tile.Layout;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.TaskBuilder;
+import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.WorkBuffer;
 import org.sparsetune.internal.matrix.Csr;
 
@@ -27,9 +28,13 @@ record TwoPhaseStrategy() implements Strategy {
 
   @Override
   public Function<TaskBuilder, RangeEncoder> prepare(Csr matrix, Target target, WorkBuffer work) {
-    HotColumns hot = new HotColumns(matrix, target, work);
     PackLists packs = new PackLists(matrix.cols(), target);
     work.fillWith(packs::tasks);
-    return task -> new TwoPhaseEncoder(task, hot, packs, work, matrix.cols());
+    if (target.ordered()) {
+      return task -> new Bins(task, packs, work, 0)::encodeAll;
+    }
+    HotColumns hot = new HotColumns(matrix, target, work);
+    return task ->
+        new TwoPhaseEncoder(task, hot, new Bins(task, packs, work, Tile.ADD), matrix.cols());
   }
 }

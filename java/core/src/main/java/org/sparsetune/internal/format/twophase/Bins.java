@@ -1,0 +1,91 @@
+package org.sparsetune.internal.format.twophase;
+
+import java.util.Arrays;
+import org.sparsetune.internal.format.slices.GatheredSlices;
+import org.sparsetune.internal.format.tile.CountingSort;
+import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.format.tile.Span;
+import org.sparsetune.internal.format.tile.TaskBuilder;
+import org.sparsetune.internal.format.tile.Tile;
+import org.sparsetune.internal.format.tile.WorkBuffer;
+
+/**
+ * Collects rows whose x the first phase copies, as many at a time as a cache holds the copies of.
+ */
+final class Bins {
+  /** With its padding, a bin should still have 16-bit positions. */
+  private static final int MOST_ENTRIES = 56_000;
+
+  /** The open bin, to which the caller adds rows. */
+  final Entries open = new Entries();
+
+  private final TaskBuilder task;
+  private final PackLists packs;
+  private final WorkBuffer work;
+  private final int flags;
+  private final GatheredSlices slices;
+  private final int fullEntries;
+  private int[] columns = new int[0];
+
+  /** Takes {@link Tile#ADD} if other tiles set the rows, or else 0. */
+  Bins(TaskBuilder task, PackLists packs, WorkBuffer work, int flags) {
+    this.task = task;
+    this.packs = packs;
+    this.work = work;
+    this.flags = flags | Tile.FROM_WORK;
+    slices = new GatheredSlices(task);
+    fullEntries = (int) Math.min(MOST_ENTRIES, task.target().caches().l2Bytes() / 2 / Double.BYTES);
+  }
+
+  void closeIfFull() {
+    if (open.size >= fullEntries) {
+      close();
+    }
+  }
+
+  /** Gives the bin's entries places in the work buffer, block of x by block, and encodes them. */
+  void close() {
+    if (open.rows == 0) {
+      return;
+    }
+    int[] next = new int[packs.blocks()];
+    for (int k = 0; k < open.size; k++) {
+      next[packs.blockOf(open.column[k])]++;
+    }
+    Arrays.setAll(next, block -> Math.ceilDiv(next[block], Tile.HEIGHT) * Tile.HEIGHT);
+    int length = CountingSort.countsToStarts(next);
+    int[] runStart = next.clone();
+    int first = work.reserve(length);
+    if (columns.length < length) {
+      columns = new int[2 * length];
+    }
+    for (int k = 0; k < open.size; k++) {
+      int at = next[packs.blockOf(open.column[k])]++;
+      columns[at] = open.column[k];
+      open.column[k] = first + at;
+    }
+    for (int block = 0; block < next.length; block++) {
+      if (next[block] > runStart[block]) {
+        packs.addRun(columns, runStart[block], next[block], first + runStart[block], task);
+      }
+    }
+    // Bins run last, or each would push the hot columns out of the cache.
+    task.emitLast(() -> slices.encode(open, new Span(first, length), flags, true));
+    open.clear();
+  }
+
+  /** Encodes a task's rows whole, each in its own order. */
+  void encodeAll(int from, int to) {
+    task.forEachPanel(
+        from,
+        to,
+        panel -> {
+          task.count(PackLayout.PACK, panel.size);
+          for (int r = 0; r < panel.rows; r++) {
+            open.copyRows(panel, r, r + 1);
+            closeIfFull();
+          }
+        });
+    close();
+  }
+}
