@@ -197,6 +197,8 @@
             <compilerArgs>
               <arg>-Xlint:all,-restricted,-incubating,-processing,-exports,-classfile,-path</arg>
               <arg>-Werror</arg>
+              <!-- A new JVM takes milliseconds to link each concatenation of the default kind. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -18,27 +18,31 @@ import org.sparsetune.internal.algebra.Transpose;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.matrix.ArrayInput;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrHandle;
+import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowAppender;
+import org.sparsetune.internal.matrix.SmallCsr;
+import org.sparsetune.internal.matrix.SmallTriplets;
 import org.sparsetune.internal.matrix.Triplets;
+import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.tune.TunedMatrix;
 
 /**
- * An immutable sparse matrix in compressed rows, off the heap. Indices start at 0. Zeros that are
- * given stay stored. Threads may share it.
+ * An immutable sparse matrix in compressed rows, off the heap unless it is small. Indices start at
+ * 0. Zeros that are given stay stored. Threads may share it.
  *
  * <p>{@link #close} frees its memory at once. A matrix that is never closed is freed once it is
  * unreachable.
  */
-public final class CsrMatrix implements AutoCloseable {
+public final class CsrMatrix extends CsrHandle implements AutoCloseable {
   private final int rows;
   private final int cols;
   private final long nonzeros;
 
-  // All three are null once the matrix is closed. They are set under the lock.
+  // Both are null once the matrix is closed. They are set under the lock.
   private final Object lock = new Object();
-  private volatile @Nullable Csr storage;
 
   /** Made for the first entry that is read. Closing its arena stops readers in other threads. */
   private volatile @Nullable CsrView entries;
@@ -47,20 +51,22 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Takes over one share of the storage. */
   CsrMatrix(Csr storage) {
-    this.storage = storage;
+    super(storage);
     rows = storage.rows();
     cols = storage.cols();
     nonzeros = storage.nonzeros();
   }
 
+  CsrMatrix(SmallCsr small) {
+    super(small);
+    rows = small.rows;
+    cols = small.cols;
+    nonzeros = small.nonzeros();
+  }
+
   /** Returns a share of the storage, which outlasts {@link #close} until the caller closes it. */
   Csr borrow() {
-    Csr open = storage;
-    Csr shared = open == null ? null : open.tryShare();
-    if (shared == null) {
-      throw new IllegalStateException("the matrix is closed");
-    }
-    return shared;
+    return CsrHandles.borrow(this);
   }
 
   /** The caller must keep this matrix reachable while it reads. */
@@ -78,6 +84,14 @@ public final class CsrMatrix implements AutoCloseable {
     }
   }
 
+  /** Small matrices are summed in order, which is as fast for them and lets tuning be deferred. */
+  TunedMatrix tuneDoubles(Options options) {
+    try (Csr open = borrow()) {
+      boolean inOrder = options.selector() == Selector.FEATURES && SmallCsr.couldHold(open);
+      return tune(inOrder ? options.reproducible(true) : options, Precision.DOUBLE);
+    }
+  }
+
   TunedMatrix tune(Options options, Precision precision) {
     try (Csr open = borrow()) {
       return TunedMatrix.tune(open, requireNonNull(options, "options").settings(precision));
@@ -91,14 +105,14 @@ public final class CsrMatrix implements AutoCloseable {
    * @throws IllegalArgumentException if a pointer or a column is out of range or out of order
    */
   public static CsrMatrix of(int rows, int cols, int[] rowPtr, int[] colIdx, double[] values) {
-    return new CsrMatrix(
-        ArrayInput.copy(
-            rows,
-            cols,
-            requireNonNull(rowPtr, "rowPtr"),
-            requireNonNull(colIdx, "colIdx"),
-            requireNonNull(values, "values"),
-            Options.defaultThreads()));
+    requireNonNull(rowPtr, "rowPtr");
+    requireNonNull(colIdx, "colIdx");
+    requireNonNull(values, "values");
+    SmallCsr small = ColdStart.isOn() ? SmallCsr.copy(rows, cols, rowPtr, colIdx, values) : null;
+    return small != null
+        ? new CsrMatrix(small)
+        : new CsrMatrix(
+            ArrayInput.copy(rows, cols, rowPtr, colIdx, values, Options.defaultThreads()));
   }
 
   /** Returns a reader of CSR, CSC and triplets in their common variants. */
@@ -109,7 +123,8 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Returns a builder that takes entries in any order. */
   public static Builder builder(int rows, int cols) {
-    return new Builder(new Triplets(rows, cols));
+    Pattern.checkShape(rows, cols);
+    return new Builder(new SmallTriplets(rows, cols));
   }
 
   /** Returns a builder that takes whole rows in order, and needs no memory beyond the matrix. */
@@ -170,7 +185,8 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Returns the main diagonal, with 0 where it is not stored. */
   public double[] diagonal() {
-    return read(RowValues::diagonal);
+    SmallCsr small = CsrHandles.small(this);
+    return small != null ? small.diagonal() : read(RowValues::diagonal);
   }
 
   /** Returns each row's sum. */
@@ -281,16 +297,12 @@ public final class CsrMatrix implements AutoCloseable {
   @Override
   public void close() {
     synchronized (lock) {
-      Csr open = storage;
-      storage = null;
       entries = null;
       if (readers != null) {
         readers.close();
         readers = null;
       }
-      if (open != null) {
-        open.close();
-      }
+      CsrHandles.release(this);
     }
   }
 
@@ -301,10 +313,20 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Collects entries in any order. Duplicates are summed in the order given. */
   public static final class Builder {
-    private final Triplets triplets;
+    // The entries are in the first of these until they move to the second.
+    private @Nullable SmallTriplets small;
+    private @Nullable Triplets triplets;
 
-    private Builder(Triplets triplets) {
-      this.triplets = triplets;
+    private Builder(SmallTriplets small) {
+      this.small = small;
+    }
+
+    private Triplets triplets() {
+      if (small != null) {
+        triplets = small.toTriplets();
+        small = null;
+      }
+      return requireNonNull(triplets);
     }
 
     /**
@@ -313,7 +335,9 @@ public final class CsrMatrix implements AutoCloseable {
      * @throws IllegalArgumentException if the entry is outside the matrix
      */
     public synchronized Builder add(int row, int column, double value) {
-      triplets.add(row, column, value);
+      if (small == null || !small.tryAdd(row, column, value)) {
+        triplets().add(row, column, value);
+      }
       return this;
     }
 
@@ -325,7 +349,7 @@ public final class CsrMatrix implements AutoCloseable {
     public synchronized Builder addAll(int[] rows, int[] columns, double[] values, int count) {
       Objects.checkFromIndexSize(
           0, count, Math.min(rows.length, Math.min(columns.length, values.length)));
-      triplets.addAll(rows, columns, values, count);
+      triplets().addAll(rows, columns, values, count);
       return this;
     }
 
@@ -335,7 +359,7 @@ public final class CsrMatrix implements AutoCloseable {
      * by row, the matrix refuses new values, and its {@link #inRowOrder} takes them row by row.
      */
     public synchronized CsrMatrix buildInRowOrder(int threads) {
-      return new CsrMatrix(triplets.build(false, Options.defaults().threads(threads).threads()));
+      return new CsrMatrix(triplets().build(false, Options.defaults().threads(threads).threads()));
     }
 
     /**
@@ -343,7 +367,10 @@ public final class CsrMatrix implements AutoCloseable {
      * of more than 250,000 entries, so such a matrix must still be open for that.
      */
     public synchronized CsrMatrix build() {
-      return new CsrMatrix(triplets.build(true, Options.defaultThreads()));
+      SmallCsr onHeap = small != null && ColdStart.isOn() ? small.tryBuild() : null;
+      return onHeap != null
+          ? new CsrMatrix(onHeap)
+          : new CsrMatrix(triplets().build(true, Options.defaultThreads()));
     }
 
     /**
@@ -352,7 +379,7 @@ public final class CsrMatrix implements AutoCloseable {
      */
     public synchronized CsrMatrix finish(int threads) {
       try (CsrMatrix built = buildInRowOrder(threads)) {
-        triplets.close();
+        triplets().close();
         return built.inRowOrder();
       }
     }

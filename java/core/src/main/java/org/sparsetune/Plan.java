@@ -5,9 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Multiplication;
+import org.sparsetune.internal.format.TaskList;
+import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.matrix.SmallCsr;
+import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.tune.TunedMatrix;
 
 /**
@@ -22,12 +28,26 @@ import org.sparsetune.internal.tune.TunedMatrix;
  * before y is touched.
  */
 public final class Plan implements LinearOperator, AutoCloseable {
-  private final TunedMatrix tuned;
-  private final EncodedMatrix encoded;
+  // Exactly one of these two is set.
+  private final @Nullable TunedMatrix tuned;
+  private final @Nullable DeferredTuning deferred;
 
   private Plan(TunedMatrix tuned) {
     this.tuned = tuned;
-    encoded = tuned.encoded();
+    deferred = null;
+  }
+
+  private Plan(DeferredTuning deferred) {
+    tuned = null;
+    this.deferred = deferred;
+  }
+
+  private TunedMatrix tuned() {
+    return tuned != null ? tuned : requireNonNull(deferred).tuned();
+  }
+
+  EncodedMatrix encoded() {
+    return tuned().encoded();
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -36,27 +56,34 @@ public final class Plan implements LinearOperator, AutoCloseable {
   }
 
   /**
-   * Names the matrix's bottleneck, and encodes it for the kernels that suit it.
+   * Names the matrix's bottleneck, and encodes it for the kernels that suit it. In a new JVM, a
+   * small matrix is tuned only once that pays, with no change to the results.
    *
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    return new Plan(requireNonNull(matrix, "matrix").tune(options, Precision.DOUBLE));
+    SmallCsr small = CsrHandles.small(requireNonNull(matrix, "matrix"));
+    boolean automatic =
+        requireNonNull(options, "options").backend() == Backend.AUTO
+            && options.selector() == Selector.FEATURES;
+    return small != null && automatic && ColdStart.isOn()
+        ? new Plan(new DeferredTuning(small, options))
+        : new Plan(matrix.tuneDoubles(options));
   }
 
   @Override
   public int rows() {
-    return encoded.tasks().rows();
+    return deferred != null ? deferred.matrix.rows : encoded().tasks().rows();
   }
 
   @Override
   public int cols() {
-    return encoded.tasks().cols();
+    return deferred != null ? deferred.matrix.cols : encoded().tasks().cols();
   }
 
   /** Returns the most threads that this plan may use. */
   public int threads() {
-    return tuned.settings().threads();
+    return deferred != null ? deferred.options.threads() : tuned().settings().threads();
   }
 
   @Override
@@ -69,13 +96,17 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * to close, and stays valid when the plan is closed.
    */
   public CsrMatrix matrix() {
-    return new CsrMatrix(encoded.shareMatrix());
+    return deferred != null && deferred.waits()
+        ? new CsrMatrix(deferred.matrix)
+        : new CsrMatrix(encoded().shareMatrix());
   }
 
   /** Sets y = A x. */
   @Override
   public void multiply(double[] x, double[] y) {
-    multiply(1, x, 0, y);
+    if (deferred == null || !deferred.tryMultiply(x, y)) {
+      multiply(1, x, 0, y);
+    }
   }
 
   /** Sets y = A x, for vectors that start at offsets. They may be parts of one array. */
@@ -85,7 +116,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Sets y = alpha A x + beta y. If beta is 0, y is not read; if alpha is 0, x is not. */
   public void multiply(double alpha, double[] x, double beta, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.of(x, y).scaleAndAdd(alpha, beta);
     }
   }
@@ -93,7 +124,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
   /** Sets y = alpha A x + beta y, for vectors that start at offsets. */
   public void multiply(
       double alpha, double[] x, int xOffset, double beta, double[] y, int yOffset) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.of(x, y).from(xOffset, yOffset).scaleAndAdd(alpha, beta);
     }
   }
@@ -105,14 +136,14 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Sets y = alpha A x + beta y, for segments of doubles in the machine's byte order. */
   public void multiply(double alpha, MemorySegment x, double beta, MemorySegment y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.of(x, y, Precision.DOUBLE).scaleAndAdd(alpha, beta);
     }
   }
 
   /** Sets y[v] = A x[v] for each vector, one after the other. */
   public void multiply(double[][] x, double[][] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.each(x, y, product::of);
     }
   }
@@ -122,7 +153,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * v]}, and likewise in y.
    */
   public void multiplyInterleaved(int count, double[] x, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.of(x, y).interleaved(count);
     }
   }
@@ -130,14 +161,17 @@ public final class Plan implements LinearOperator, AutoCloseable {
   /** Sets y = A x for a square A, and returns the dot product of x and y from the same pass. */
   @Override
   public double multiplyDot(double[] x, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    if (deferred != null && rows() == cols() && deferred.tryMultiply(x, y)) {
+      return new Passes(1).dot(x, y);
+    }
+    try (Multiplication product = encoded().begin()) {
       return product.of(x, y).dot();
     }
   }
 
   /** Sets y = b - A x in one pass. The result may replace b. */
   public void residual(double[] b, double[] x, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.b().wrap(b);
       product.of(x, y).residual();
     }
@@ -148,7 +182,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * is a step of weighted Jacobi.
    */
   public void relax(double[] d, double[] b, double[] x, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = encoded().begin()) {
       product.d().wrap(d);
       product.b().wrap(b);
       product.of(x, y).relax();
@@ -176,12 +210,14 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * it with itself. Closing it sooner frees its memory, and the next call tunes it again.
    */
   public Plan transposed() {
-    return new Plan(tuned.transposed());
+    return new Plan(tuned().transposed());
   }
 
   /** Returns this plan for vectors that stay in its own numbering, which saves moving them. */
   public RenumberedPlan renumbered() {
-    return new RenumberedPlan(encoded);
+    // A plan that sums in order keeps the caller's numbering.
+    TaskList.Renumbered own = deferred != null ? null : encoded().tasks().renumbered();
+    return new RenumberedPlan(this, own == null ? null : own.order());
   }
 
   /**
@@ -192,7 +228,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
    */
   public Plan withValues(double[] values) {
-    return new Plan(tuned.withValues(values));
+    return new Plan(tuned().withValues(values));
   }
 
   /** Returns the bottleneck, the recipe and the back end, each with its reason, as text. */
@@ -202,7 +238,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Returns what {@link #explain} says, as a record. */
   public Explanation explanation() {
-    return new Explainer(tuned).explain();
+    return new Explainer(tuned()).explain();
   }
 
   /**
@@ -214,7 +250,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Returns the layouts that each panel of rows was given, from the first row to the last. */
   public List<Panel> panels() {
-    return new Explainer(tuned).panels();
+    return new Explainer(tuned()).panels();
   }
 
   /**
@@ -223,6 +259,10 @@ public final class Plan implements LinearOperator, AutoCloseable {
    */
   @Override
   public void close() {
-    tuned.close();
+    if (deferred != null) {
+      deferred.close();
+    } else {
+      tuned().close();
+    }
   }
 }

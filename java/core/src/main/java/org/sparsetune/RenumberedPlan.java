@@ -7,9 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Multiplication;
-import org.sparsetune.internal.format.TaskList;
 
 /**
  * A {@link Plan} for vectors that stay in its own numbering. A plan that has renumbered its matrix
@@ -17,15 +15,14 @@ import org.sparsetune.internal.format.TaskList;
  * often as it likes, and move the result back. This is a view, which ends when its plan is closed.
  */
 public final class RenumberedPlan implements LinearOperator {
-  private final EncodedMatrix encoded;
+  private final Plan plan;
 
   /** Null if the plan keeps the caller's numbering. */
   private final int @Nullable [] order;
 
-  RenumberedPlan(EncodedMatrix encoded) {
-    this.encoded = encoded;
-    TaskList.Renumbered own = encoded.tasks().renumbered();
-    order = own == null ? null : own.order();
+  RenumberedPlan(Plan plan, int @Nullable [] order) {
+    this.plan = plan;
+    this.order = order;
   }
 
   /** Returns whether the plan's numbering is the caller's, so that nothing needs to be moved. */
@@ -68,7 +65,7 @@ public final class RenumberedPlan implements LinearOperator {
       System.arraycopy(source, 0, target, 0, length);
       return;
     }
-    new Passes(encoded.tasks().threads())
+    new Passes(plan.encoded().tasks().threads())
         .run(
             length,
             (from, to) -> {
@@ -81,12 +78,12 @@ public final class RenumberedPlan implements LinearOperator {
 
   @Override
   public int rows() {
-    return encoded.tasks().rows();
+    return plan.rows();
   }
 
   @Override
   public int cols() {
-    return encoded.tasks().cols();
+    return plan.cols();
   }
 
   @Override
@@ -102,21 +99,21 @@ public final class RenumberedPlan implements LinearOperator {
 
   /** Sets y = alpha A x + beta y. */
   public void multiply(double alpha, double[] x, double beta, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = plan.encoded().begin()) {
       product.of(x, y).inPlanNumbering().scaleAndAdd(alpha, beta);
     }
   }
 
   /** Sets y = alpha A x + beta y, for segments of doubles. */
   public void multiply(double alpha, MemorySegment x, double beta, MemorySegment y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = plan.encoded().begin()) {
       product.of(x, y, Precision.DOUBLE).inPlanNumbering().scaleAndAdd(alpha, beta);
     }
   }
 
   @Override
   public double multiplyDot(double[] x, double[] y) {
-    try (Multiplication product = encoded.begin()) {
+    try (Multiplication product = plan.encoded().begin()) {
       return product.of(x, y).inPlanNumbering().dot();
     }
   }

@@ -1,5 +1,8 @@
 package org.sparsetune.internal.exec;
 
+import org.sparsetune.internal.format.blocks.BlockLayout;
+import org.sparsetune.internal.format.symmetric.MirroredRowLayout;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +26,7 @@ record JavaKernels(Kind kind, String isa, Map<String, JavaKernels.Kernel> byName
       new JavaKernels(Kind.SCALAR, "scalar", Map.of())
           .with(ScalarKernels::csr, CsrLayout.CSR)
           .with(ScalarKernels::pack, PackLayout.PACK)
-          .with(ScalarKernels::move, MoveLayout.MOVE)
+          .with(ScalarKernels::move, MoveLayout.MOVE).with(BlockKernels::blocks, BlockLayout.BLOCKS).with(MirroredRowKernel::windows, MirroredRowLayout.MIRRORED_ROWS)
           .with(
               ScalarKernels::gathered,
               SliceLayout.SORTED_SLICES,

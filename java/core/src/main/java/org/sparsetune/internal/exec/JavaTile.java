@@ -12,11 +12,10 @@ record JavaTile(
     int count,
     int row,
     int column,
-    int codes,
-    int[] index,
+    int block, int codes, int[] index,
     double[] values) {
   JavaTile withValues(double[] newValues) {
-    return new JavaTile(layout, kernel, flags, count, row, column, codes, index, newValues);
+    return new JavaTile(layout, kernel, flags, count, row, column, block, codes, index, newValues);
   }
 
   boolean has(int flag) {

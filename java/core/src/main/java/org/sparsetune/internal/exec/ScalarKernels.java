@@ -7,7 +7,8 @@ import org.sparsetune.internal.format.tile.Tile;
  * Kernels in plain Java. Gathers have no faster form in the Vector API, so both back ends use them.
  */
 final class ScalarKernels {
-  private static final int HEIGHT = Tile.HEIGHT;
+  static final long PADDING_BITS = Double.doubleToRawLongBits(Tile.PADDING_VALUE);
+ private static final int HEIGHT = Tile.HEIGHT;
 
   private ScalarKernels() {}
 
@@ -114,7 +115,9 @@ final class ScalarKernels {
     }
   }
 
-  static void put(double[] out, int row, double sum, boolean add) {
+  static boolean isPadding(double value) { return Double.doubleToRawLongBits(value) == PADDING_BITS; }
+
+ static void put(double[] out, int row, double sum, boolean add) {
     out[row] = add ? out[row] + sum : sum;
   }
 
@@ -135,23 +138,23 @@ final class ScalarKernels {
     int[] index = tile.index();
     int columns = slice + 1 + layout.rowsPerSlice();
     boolean oneRow = layout == SliceLayout.LONG_ROWS || layout == SliceLayout.RUNS;
+    int group = layout == SliceLayout.STENCILS ? layout.rowsPerSlice() : 1;
     double sum = 0;
-    for (int lane = HEIGHT - 1; lane >= 0; lane--) {
+    for (int place = group * HEIGHT - 1; place >= 0; place--) {
+      int lane = place % HEIGHT;
+      int row = layout == SliceLayout.SORTED_SLICES ? index[slice + 1 + lane] : index[slice + 1 + place / HEIGHT] + lane;
       for (int s = 0; s < index[slice]; s++) {
         int step = firstStep + s;
-        double value =
-            tile.values()[lane + (tile.codes() > 0 ? index[tile.codes() + step] : step * HEIGHT)];
+        int v = tile.codes() > 0 ? index[tile.codes() + step] + lane : step * group * HEIGHT + place;
         int column =
             layout.columnsPerStep() == HEIGHT
                 ? index[columns + s * HEIGHT + lane]
-                : index[columns + s] + (layout == SliceLayout.COLUMNS ? 0 : lane);
-        if (Double.compare(value, Tile.PADDING_VALUE) != 0) {
-          sum += value * x[xOffset + column];
+                : index[columns + s] + (layout == SliceLayout.COLUMNS ? 0 : row - index[slice + 1]);
+        if (!isPadding(tile.values()[v])) {
+          sum += tile.values()[v] * x[xOffset + column];
         }
       }
       if (!oneRow || lane == 0) {
-        int row =
-            layout == SliceLayout.SORTED_SLICES ? index[slice + 1 + lane] : index[slice + 1] + lane;
         put(out, outOffset + row, sum, tile.has(Tile.ADD));
         sum = 0;
       }

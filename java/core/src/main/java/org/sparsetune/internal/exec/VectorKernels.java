@@ -1,5 +1,7 @@
 package org.sparsetune.internal.exec;
 
+import org.sparsetune.internal.format.mirrored.MirroredDiagonalLayout;
+
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -11,12 +13,12 @@ final class VectorKernels {
   private static final int HEIGHT = Tile.HEIGHT;
 
   /** A slice is two vectors side by side, or on narrow CPUs two such pairs, one after the other. */
-  private static final VectorSpecies<Double> SPECIES =
+  static final VectorSpecies<Double> SPECIES =
       DoubleVector.SPECIES_PREFERRED.length() >= 4
           ? DoubleVector.SPECIES_256
           : DoubleVector.SPECIES_128;
 
-  private static final int LANES = SPECIES.length();
+  static final int LANES = SPECIES.length();
 
   private VectorKernels() {}
 
@@ -27,8 +29,7 @@ final class VectorKernels {
   static Kernels kernels() {
     String isa = "vector" + SPECIES.vectorBitSize();
     return new JavaKernels(Kernels.Kind.VECTOR, isa, JavaKernels.SCALAR.byName())
-        .with(VectorKernels::shared, SliceLayout.DIAGONALS, SliceLayout.COLUMNS, SliceLayout.RUNS);
-  }
+        .with(VectorKernels::shared, SliceLayout.DIAGONALS, SliceLayout.COLUMNS, SliceLayout.RUNS).with(VectorDiagonals::stencils, SliceLayout.STENCILS).with(VectorDiagonals::mirrored, MirroredDiagonalLayout.MIRRORED_DIAGONALS); }
 
   /** Multiplies and adds separately, since fused ones are very slow where the CPU lacks them. */
   private static void shared(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {

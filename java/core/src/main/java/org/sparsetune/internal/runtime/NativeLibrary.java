@@ -39,6 +39,7 @@ public final class NativeLibrary {
 
   private static Availability<Isa> load(
       String name, List<String> companions, Supplier<Availability<Isa>> afterLoading) {
+    ColdStart.end();
     String library = System.mapLibraryName(name);
     String explicit = System.getProperty(PATH_PROPERTY);
     try {

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.runtime;
 
 import java.lang.foreign.MemorySegment;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +10,20 @@ import org.jspecify.annotations.Nullable;
 public final class Workers {
   private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
   private static final int MOST_TEAMS = 4;
-  private static final Team[] TEAMS =
-      Stream.generate(() -> new Team(PROCESSORS))
-          .limit(Math.clamp(PROCESSORS / 2, 1, MOST_TEAMS))
-          .toArray(Team[]::new);
+
+  /** Made for the first job that has work for two threads, which a small program never has. */
+  private static final class Teams {
+    static final Team[] ALL = new Team[Math.clamp(PROCESSORS / 2, 1, MOST_TEAMS)];
+
+    static {
+      for (int i = 0; i < ALL.length; i++) {
+        ALL[i] = new Team(PROCESSORS);
+      }
+    }
+  }
 
   /** A thread that never runs. If it may access a segment, any thread may. */
-  private static final Thread STRANGER =
-      Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
+  private static final Thread STRANGER = new Thread(null, null, "sparsetune-stranger", 0, false);
 
   static {
     STRANGER.setContextClassLoader(null);
@@ -78,12 +83,12 @@ public final class Workers {
       return null;
     }
     int idle = PROCESSORS;
-    for (Team team : TEAMS) {
+    for (Team team : Teams.ALL) {
       idle -= team.hired();
     }
-    for (int i = 0; i < TEAMS.length && idle > 1; i++) {
-      if (TEAMS[i].tryHire(Math.min(wanted, idle))) {
-        return TEAMS[i];
+    for (int i = 0; i < Teams.ALL.length && idle > 1; i++) {
+      if (Teams.ALL[i].tryHire(Math.min(wanted, idle))) {
+        return Teams.ALL[i];
       }
     }
     return null;

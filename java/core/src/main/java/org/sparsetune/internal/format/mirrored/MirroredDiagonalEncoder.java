@@ -10,7 +10,7 @@ import org.sparsetune.internal.format.tile.TaskBuilder;
 
 /** Encodes the tasks of a {@link MirroredDiagonalStrategy}. */
 final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
-  private static final int STRIP = MirroredDiagonalStrategy.STRIP_ROWS;
+  private static final int STRIP = MirroredDiagonalLayout.STRIP_ROWS;
 
   private final int[] distances;
   private final TaskBuilder task;

@@ -3,6 +3,7 @@ package org.sparsetune.internal.format.mirrored;
 import org.sparsetune.internal.format.tile.Layout;
 
 /** The layout of diagonals that are used both ways. */
-enum MirroredDiagonalLayout implements Layout {
-  MIRRORED_DIAGONALS
+public enum MirroredDiagonalLayout implements Layout { MIRRORED_DIAGONALS;
+
+ public static final int STRIP_ROWS = 32;
 }

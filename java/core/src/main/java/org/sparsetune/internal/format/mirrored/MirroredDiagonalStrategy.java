@@ -15,7 +15,7 @@ import org.sparsetune.internal.matrix.Csr;
  * @param distances of the chosen diagonals from the main one, positive and descending
  */
 record MirroredDiagonalStrategy(List<Integer> distances) implements Strategy {
-  static final int STRIP_ROWS = 32;
+  
 
   @Override
   public String label() {
@@ -34,7 +34,7 @@ record MirroredDiagonalStrategy(List<Integer> distances) implements Strategy {
 
   @Override
   public int rowAlignment() {
-    return STRIP_ROWS;
+    return MirroredDiagonalLayout.STRIP_ROWS;
   }
 
   @Override

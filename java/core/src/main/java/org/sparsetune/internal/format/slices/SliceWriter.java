@@ -18,7 +18,7 @@ final class SliceWriter {
 
   private final SliceLayout layout;
   private final TaskBuilder task;
-  private final boolean regroups;
+  
   private final ValueDictionary dictionary = new ValueDictionary();
   private final CountingSort order = new CountingSort();
   private int[] steps = new int[64];
@@ -28,7 +28,7 @@ final class SliceWriter {
   SliceWriter(SliceLayout layout, TaskBuilder task) {
     this.layout = layout;
     this.task = task;
-    regroups = task.target().inC();
+    
   }
 
   /**
@@ -104,11 +104,11 @@ final class SliceWriter {
     streams.clear();
   }
 
-  /** Uses the forms that only the native kernels have. Neither changes the order of a sum. */
+  /** Uses the forms that only some back ends have. Neither changes the order of a sum. */
   private void emitRegrouped(Tile tile) {
-    if (regroups && layout == SliceLayout.DIAGONALS) {
+    if (layout == SliceLayout.DIAGONALS && task.target().runs(SliceLayout.STENCILS)) {
       Stencils.group(tile).forEach(task::emit);
-    } else if (regroups && layout.gathers() && tile.valueCode() == ValueCode.DICTIONARY) {
+    } else if (task.target().inC() && layout.gathers() && tile.valueCode() == ValueCode.DICTIONARY) {
       task.emit(ConstantCode.recode(tile, layout, task));
     } else {
       task.emit(tile);

@@ -32,7 +32,7 @@ public record Target(
   /** Storing a row's sum costs about as much as this many entries. */
   public static final int ROW_WORK = 2;
 
-  private static final String NATIVE_ONLY_KERNEL = "stencils";
+  private static final String NATIVE_ONLY_KERNEL = "in_place";
 
   /** Where the encoded matrix is when a call starts. */
   public enum Residence {

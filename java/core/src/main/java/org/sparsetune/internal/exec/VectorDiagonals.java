@@ -1,0 +1,100 @@
+package org.sparsetune.internal.exec;
+
+import java.util.Arrays;
+
+import static org.sparsetune.internal.exec.VectorKernels.LANES;
+import static org.sparsetune.internal.exec.VectorKernels.SPECIES;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorOperators;
+import org.sparsetune.internal.format.mirrored.MirroredDiagonalLayout;
+import org.sparsetune.internal.format.slices.SliceLayout;
+import org.sparsetune.internal.format.tile.Tile;
+
+/**
+ * The Vector API kernels for groups of diagonals, on the streams of {@code stencils.c} and {@code
+ * mirrored_diagonals.c}. No vector is passed to or from a method, since one that the JIT compiler
+ * did not inline would put it on the heap.
+ */
+final class VectorDiagonals {
+  private static final int HEIGHT = Tile.HEIGHT;
+  private static final int GROUP = SliceLayout.STENCILS.rowsPerSlice();
+  private static final int STRIP = MirroredDiagonalLayout.STRIP_ROWS;
+
+  private VectorDiagonals() {}
+
+  static void stencils(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {
+    int[] index = tile.index();
+    for (int left = tile.count(), slice = 0, firstStep = 0; left > 0; left--) {
+      boolean finite = true;
+      for (int lane = 0; lane < HEIGHT; lane += LANES) {
+        finite &= setLanes(tile, slice, firstStep, lane, x, xOffset, out, outOffset);
+      }
+      if (!finite) {
+        ScalarKernels.withoutPadding(tile, slice, firstStep, x, xOffset, out, outOffset);
+      }
+      firstStep += index[slice];
+      slice += 1 + GROUP + index[slice];
+    }
+  }
+
+  /** Sets one vector of rows in each of a group's slices, and returns whether none is NaN. */
+  private static boolean setLanes(JavaTile tile, int slice, int firstStep, int lane, double[] x,
+      int xOffset, double[] out, int outOffset) {
+    int[] index = tile.index();
+    double[] values = tile.values();
+    int codes = tile.codes();
+    int row = index[slice + 1];
+    int shift1 = index[slice + 2] - row;
+    int shift2 = index[slice + 3] - row;
+    int shift3 = index[slice + 4] - row;
+    int stride = codes > 0 ? 0 : HEIGHT;
+    DoubleVector s0 = DoubleVector.zero(SPECIES);
+    DoubleVector s1 = s0;
+    DoubleVector s2 = s0;
+    DoubleVector s3 = s0;
+    for (int s = 0, steps = index[slice]; s != steps; s++) {
+      int v = lane + (codes > 0 ? index[codes + firstStep + s] : (firstStep + s) * GROUP * HEIGHT);
+      int column = xOffset + lane + index[slice + 1 + GROUP + s];
+      s0 = s0.add(DoubleVector.fromArray(SPECIES, values, v).mul(DoubleVector.fromArray(SPECIES, x, column)));
+      s1 = s1.add(DoubleVector.fromArray(SPECIES, values, v + stride).mul(DoubleVector.fromArray(SPECIES, x, column + shift1)));
+      s2 = s2.add(DoubleVector.fromArray(SPECIES, values, v + 2 * stride).mul(DoubleVector.fromArray(SPECIES, x, column + shift2)));
+      s3 = s3.add(DoubleVector.fromArray(SPECIES, values, v + 3 * stride).mul(DoubleVector.fromArray(SPECIES, x, column + shift3)));
+    }
+    int first = outOffset + row + lane;
+    s0.intoArray(out, first);
+    s1.intoArray(out, first + shift1);
+    s2.intoArray(out, first + shift2);
+    s3.intoArray(out, first + shift3);
+    DoubleVector all = s0.add(s1).add(s2.add(s3));
+    return !all.compare(VectorOperators.NE, all).anyTrue();
+  }
+
+  static void mirrored(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {
+    int[] index = tile.index();
+    double[] values = tile.values();
+    for (int left = tile.count(), at = 0, v = 0; left > 0; left--) {
+      int end = at + 2 + index[at];
+      int row = index[at + 1];
+      Arrays.fill(out, outOffset + row, outOffset + row + STRIP, 0);
+      addStrip(values, v, x, xOffset + row, out, outOffset + row);
+      for (at += 2, v += STRIP; at != end; at++, v += STRIP) {
+        addStrip(values, v, x, xOffset + index[at], out, outOffset + row);
+        addStrip(values, v, x, xOffset + row, out, outOffset + index[at]);
+      }
+    }
+  }
+
+  /** Adds a step's products to a strip of the output, with 0 for padding whatever x holds. */
+  private static void addStrip(
+      double[] values, int v, double[] x, int xStart, double[] out, int outStart) {
+    for (int i = 0; i < STRIP; i += LANES) {
+      DoubleVector entries = DoubleVector.fromArray(SPECIES, values, v + i);
+      entries
+          .mul(DoubleVector.fromArray(SPECIES, x, xStart + i))
+          .blend(0, entries.viewAsIntegralLanes().eq(ScalarKernels.PADDING_BITS).cast(SPECIES))
+          .add(DoubleVector.fromArray(SPECIES, out, outStart + i))
+          .intoArray(out, outStart + i);
+    }
+  }
+}
