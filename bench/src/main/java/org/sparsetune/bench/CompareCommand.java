@@ -11,7 +11,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "compare", description = "Times y = A x beside other libraries.")
+@Command(
+    name = "compare",
+    description = "Times y = A x beside other libraries, quickly and in one JVM.")
 final class CompareCommand implements Callable<Integer> {
   private static final long LARGE_NONZEROS = 5_000_000;
 
@@ -63,7 +65,7 @@ final class CompareCommand implements Callable<Integer> {
             "gen:rmat:7",
             "gen:circuit:9000")) {
       for (int threads : threadCounts) {
-        Race.run(roster, new Problem(Generators.generate(name)), threads, 2, 60);
+        Race.run(roster, new Problem(Generators.generate(name)), threads, 1, 20);
       }
     }
   }

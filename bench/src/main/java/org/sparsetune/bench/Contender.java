@@ -1,8 +1,13 @@
 package org.sparsetune.bench;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Explanation;
+import org.sparsetune.internal.runtime.Stopwatch;
 
 /**
  * One way to multiply a problem, ready to run. A peer may enter several under one name, and its
@@ -19,8 +24,30 @@ record Contender(
     double setupSeconds,
     @Nullable Explanation explanation) {
 
+  private static final int TRIES = 4;
+
   /** A contender that writes the problem's y and holds only heap memory. */
   static Contender onHeap(String name, Problem problem, Runnable multiply) {
     return new Contender(name, multiply, () -> problem.y, () -> {}, 0, null);
+  }
+
+  /** Returns the contender that multiplies fastest, and closes the others. */
+  static Contender fastest(List<Contender> variants) {
+    if (variants.size() == 1) {
+      return variants.getFirst();
+    }
+    Jit.settle(variants.stream().map(Contender::multiply).toList());
+    List<Double> seconds = variants.stream().map(v -> Stopwatch.best(TRIES, v.multiply())).toList();
+    List<Contender> others = new ArrayList<>(variants);
+    Contender best = others.remove(seconds.indexOf(Collections.min(seconds)));
+    others.forEach(slower -> slower.close().run());
+    return best;
+  }
+
+  /** Throws unless the product is right. */
+  void verify(Problem problem, Operation operation) {
+    Arrays.fill(problem.y, 1e6);
+    multiply.run();
+    problem.verify(name, product.get(), operation.epsilon());
   }
 }

@@ -12,6 +12,9 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       CompareCommand.class,
+      HeadlineCommand.class,
+      StartCommand.class,
+      MannersCommand.class,
       CheckCommand.class,
       TuningCommand.class,
       TrainCommand.class,

@@ -10,13 +10,14 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import org.sparsetune.internal.runtime.Stopwatch;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Intel MKL's inspector-executor multiply. The constants are those of {@code mkl_spblas.h}. */
 final class Mkl implements PeerCg.Blas {
   private static final int THREADING_GNU = 3;
+  private static final int ENABLE_AVX2 = 2;
   static final int NON_TRANSPOSE = 10;
   static final int TRANSPOSE = 11;
   private static final int ROW_MAJOR = 101;
@@ -52,39 +53,67 @@ final class Mkl implements PeerCg.Blas {
     return library;
   }
 
-  /** Returns plain and optimised, and for a symmetric matrix both again on one triangle. */
+  /**
+   * Keeps MKL to its AVX2 kernels, which on some Xeons beat its AVX-512 ones. It must come first.
+   */
+  void limitToAvx2() {
+    library.call(JAVA_INT, "MKL_Enable_Instructions", ENABLE_AVX2);
+  }
+
+  /** One way to hand MKL a matrix. A side above 1 asks for its block format. */
+  private record Form(Problem entries, int type, int side) {}
+
   List<Contender> variants(Problem problem, int threads, Operation operation) {
+    return makers(problem, threads, operation, EXPECTED_CALLS).stream().map(Supplier::get).toList();
+  }
+
+  /**
+   * Returns plain and optimised, for a symmetric matrix both again on one triangle, and for one
+   * with blocks all of those again in blocks.
+   */
+  List<Supplier<Contender>> makers(Problem problem, int threads, Operation operation, int calls) {
     withThreads(threads);
-    List<Contender> variants = new ArrayList<>();
     Problem whole = operation.stored(problem);
-    variants.add(variant(problem, whole, operation, GENERAL, false));
-    variants.add(variant(problem, whole, operation, GENERAL, true));
-    if (problem.matrix.isSymmetric()) {
-      Problem upper = problem.upperTriangle();
-      variants.add(variant(problem, upper, operation, SYMMETRIC, false));
-      variants.add(variant(problem, upper, operation, SYMMETRIC, true));
+    Problem upper = problem.matrix.isSymmetric() ? problem.upperTriangle() : null;
+    List<Supplier<Contender>> makers = new ArrayList<>();
+    for (int side : IntStream.of(1, whole.blockSide()).distinct().toArray()) {
+      for (int hint : new int[] {0, calls}) {
+        makers.add(() -> variant(problem, new Form(whole, GENERAL, side), operation, hint));
+        if (upper != null) {
+          makers.add(() -> variant(problem, new Form(upper, SYMMETRIC, side), operation, hint));
+        }
+      }
     }
-    return variants;
+    return makers;
   }
 
   /** Returns the variant that multiplies fastest, and closes the others. */
   Contender fastest(Problem problem, int threads) {
-    List<Contender> variants = new ArrayList<>(variants(problem, threads, Operation.PLAIN));
-    List<Double> seconds = variants.stream().map(v -> Stopwatch.best(10, v.multiply())).toList();
-    Contender best = variants.remove(seconds.indexOf(Collections.min(seconds)));
-    variants.forEach(slower -> slower.close().run());
-    return best;
+    return Contender.fastest(variants(problem, threads, Operation.PLAIN));
   }
 
-  private Contender variant(
-      Problem problem, Problem stored, Operation operation, int type, boolean optimised) {
+  /** Replaces a handle by one of the same matrix in blocks. */
+  private MemorySegment inBlocks(Arena arena, MemorySegment csr, int side) {
+    MemorySegment converted = arena.allocate(ADDRESS);
+    library.check("mkl_sparse_convert_bsr", csr, side, ROW_MAJOR, NON_TRANSPOSE, converted);
+    library.check("mkl_sparse_destroy", csr);
+    return converted.get(ADDRESS, 0);
+  }
+
+  /** With no calls to expect, it is not optimised. */
+  private Contender variant(Problem problem, Form stored, Operation operation, int calls) {
     Arena arena = Arena.ofConfined();
     boolean single = operation == Operation.FLOAT;
-    MemorySegment handle = create(arena, stored, single);
+    MemorySegment csr = create(arena, stored.entries(), single);
+    long start = System.nanoTime();
+    MemorySegment handle = stored.side() == 1 ? csr : inBlocks(arena, csr, stored.side());
+    double converting = (System.nanoTime() - start) * 1e-9;
     Library.Struct descriptor =
-        new Library.Struct(DESCRIPTOR, arena.allocateFrom(JAVA_INT, type, UPPER, NON_UNIT));
+        new Library.Struct(
+            DESCRIPTOR, arena.allocateFrom(JAVA_INT, stored.type(), UPPER, NON_UNIT));
     int form = operation == Operation.TRANSPOSED ? TRANSPOSE : NON_TRANSPOSE;
-    double seconds = optimised ? optimise(handle, descriptor, form, operation) : 0;
+    double seconds =
+        converting + (calls > 0 ? optimise(handle, descriptor, form, operation, calls) : 0);
     MemorySegment x = operation.x(problem);
     MemorySegment y = operation.y(problem);
     int n = Operation.VECTORS;
@@ -131,18 +160,12 @@ final class Mkl implements PeerCg.Blas {
   }
 
   private double optimise(
-      MemorySegment handle, Library.Struct descriptor, int form, Operation operation) {
+      MemorySegment handle, Library.Struct descriptor, int form, Operation operation, int calls) {
     if (operation == Operation.EIGHT) {
       library.check(
-          "mkl_sparse_set_mm_hint",
-          handle,
-          form,
-          descriptor,
-          ROW_MAJOR,
-          Operation.VECTORS,
-          EXPECTED_CALLS);
+          "mkl_sparse_set_mm_hint", handle, form, descriptor, ROW_MAJOR, Operation.VECTORS, calls);
     } else {
-      library.check("mkl_sparse_set_mv_hint", handle, form, descriptor, EXPECTED_CALLS);
+      library.check("mkl_sparse_set_mv_hint", handle, form, descriptor, calls);
     }
     library.check("mkl_sparse_set_memory_hint", handle, MEMORY_AGGRESSIVE);
     long start = System.nanoTime();

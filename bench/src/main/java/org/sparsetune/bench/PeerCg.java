@@ -1,12 +1,7 @@
 package org.sparsetune.bench;
 
-import no.uib.cipr.matrix.DenseVector;
-import no.uib.cipr.matrix.sparse.CG;
-import no.uib.cipr.matrix.sparse.DefaultIterationMonitor;
-import no.uib.cipr.matrix.sparse.IterativeSolverNotConvergedException;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
-import org.sparsetune.adapters.MtjMatrix;
 
 /** Conjugate gradients on other libraries. Each solves from zero and returns its iterations. */
 final class PeerCg {
@@ -55,17 +50,5 @@ final class PeerCg {
       rr = next;
     }
     return iterations;
-  }
-
-  static int mtj(Problem problem, double[] b, double[] solution) {
-    DenseVector x = new DenseVector(solution, false);
-    CG cg = new CG(x);
-    cg.setIterationMonitor(new DefaultIterationMonitor(1_000_000, TOLERANCE, 0, 1e10));
-    try {
-      cg.solve(MtjMatrix.toCompRow(problem.matrix), new DenseVector(b, false), x);
-    } catch (IterativeSolverNotConvergedException e) {
-      throw new IllegalStateException(e);
-    }
-    return cg.getIterationMonitor().iterations();
   }
 }

@@ -5,6 +5,10 @@ import org.sparsetune.CsrMatrix;
 
 /** A matrix with its plain CSR arrays, and the x and y that all contenders share. */
 final class Problem {
+  private static final int LARGEST_BLOCK = 6;
+  private static final int SAMPLED_BLOCK_ROWS = 200;
+  private static final double LEAST_BLOCK_FILL = 0.75;
+
   final CsrMatrix matrix;
   final int rows;
   final int cols;
@@ -28,6 +32,18 @@ final class Problem {
     y = new double[rows];
   }
 
+  /** Takes the arrays over. Each row must be sorted. */
+  Problem(int rows, int cols, int[] rowPtr, int[] colIdx, double[] values) {
+    matrix = CsrMatrix.of(rows, cols, rowPtr, colIdx, values);
+    this.rows = rows;
+    this.cols = cols;
+    this.rowPtr = rowPtr;
+    this.colIdx = colIdx;
+    this.values = values;
+    x = standardX(cols);
+    y = new double[rows];
+  }
+
   /** Returns the x for which manifests give the sum and norm of A x. */
   static double[] standardX(int length) {
     double[] x = new double[length];
@@ -35,16 +51,44 @@ final class Problem {
     return x;
   }
 
+  /** Returns the upper triangle of a symmetric matrix. */
   Problem upperTriangle() {
-    CsrMatrix.RowBuilder upper = CsrMatrix.rowBuilder(rows, cols);
+    int[] pointers = new int[rows + 1];
+    int[] columns = new int[(colIdx.length + rows) / 2];
+    double[] upper = new double[columns.length];
     for (int row = 0; row < rows; row++) {
       int found = Arrays.binarySearch(colIdx, rowPtr[row], rowPtr[row + 1], row);
       int from = found < 0 ? -found - 1 : found;
-      int to = rowPtr[row + 1];
-      upper.addRow(
-          Arrays.copyOfRange(colIdx, from, to), Arrays.copyOfRange(values, from, to), to - from);
+      int length = rowPtr[row + 1] - from;
+      System.arraycopy(colIdx, from, columns, pointers[row], length);
+      System.arraycopy(values, from, upper, pointers[row], length);
+      pointers[row + 1] = pointers[row] + length;
     }
-    return new Problem(upper.build());
+    return new Problem(rows, cols, pointers, columns, upper);
+  }
+
+  /** Returns the side of aligned square blocks that the entries mostly fill, or else 1. */
+  int blockSide() {
+    for (int side = LARGEST_BLOCK; side > 1; side--) {
+      if (rows % side == 0 && cols % side == 0 && blockFill(side) > LEAST_BLOCK_FILL) {
+        return side;
+      }
+    }
+    return 1;
+  }
+
+  private double blockFill(int side) {
+    long entries = 0;
+    long blocks = 0;
+    for (int row = 0; row < rows; row += side * Math.max(1, rows / side / SAMPLED_BLOCK_ROWS)) {
+      entries += rowPtr[row + side] - rowPtr[row];
+      blocks +=
+          Arrays.stream(colIdx, rowPtr[row], rowPtr[row + side])
+              .map(j -> j / side)
+              .distinct()
+              .count();
+    }
+    return (double) entries / Math.max(1, blocks * side * side);
   }
 
   /** Throws unless a product is right to within rounding. */

@@ -1,6 +1,5 @@
 package org.sparsetune.bench;
 
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,8 +24,8 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * The JMH benchmark. Its iterations take the contenders in turn, in this process and on the same
- * vectors, so that all meet the same noise.
+ * The quick JMH benchmark, for the tuning loop. Its iterations take the contenders in turn, in this
+ * process and on the same vectors, so that all meet the same noise.
  */
 @State(Scope.Thread)
 public class Race {
@@ -88,10 +87,7 @@ public class Race {
       Thread.sleep(PAUSE_MILLIS);
     }
     current = contenders.get(turn++ % contenders.size()).multiply();
-    long start = System.nanoTime();
-    do {
-      current.run();
-    } while (System.nanoTime() - start < WARM_NANOS);
+    Jit.repeat(current, WARM_NANOS);
   }
 
   @Benchmark
@@ -105,7 +101,8 @@ public class Race {
     pauses = threads > 1;
     onRunner(() -> contenders = roster.enter(problem, threads));
     try {
-      onRunner(() -> contenders.forEach(contender -> verify(problem, contender, roster.operation)));
+      onRunner(() -> contenders.forEach(contender -> contender.verify(problem, roster.operation)));
+      onRunner(() -> Jit.settle(contenders.stream().map(Contender::multiply).toList()));
       Map<String, Result> best = new LinkedHashMap<>();
       int turn = 0;
       for (IterationResult iteration : iterate(rounds * contenders.size(), millis)) {
@@ -122,12 +119,6 @@ public class Race {
 
   private static void onRunner(Runnable action) {
     CompletableFuture.runAsync(action, RUNNER).join();
-  }
-
-  private static void verify(Problem problem, Contender contender, Operation operation) {
-    Arrays.fill(problem.y, 1e6);
-    contender.multiply().run();
-    problem.verify(contender.name(), contender.product().get(), operation.epsilon());
   }
 
   private static Collection<IterationResult> iterate(int iterations, int millis)

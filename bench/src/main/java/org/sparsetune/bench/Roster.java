@@ -8,10 +8,14 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
+import org.sparsetune.Hardware;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.RenumberedPlan;
 import org.sparsetune.Selector;
 import picocli.CommandLine.Option;
 
@@ -19,6 +23,9 @@ import picocli.CommandLine.Option;
 final class Roster {
   @Option(names = "--mkl", paramLabel = "FILE", description = "The path of libmkl_rt.so.")
   private @Nullable Path mklPath;
+
+  @Option(names = "--mkl-avx2", description = "Keep MKL to its AVX2 kernels.")
+  private boolean mklAvx2;
 
   @Option(names = "--rsb", paramLabel = "FILE", description = "The path of librsb.so.")
   private @Nullable Path rsbPath;
@@ -34,7 +41,7 @@ final class Roster {
       split = ",",
       paramLabel = "NAME",
       description =
-          "The contenders; ratios are for the first. From: native, segment, vector, scalar,"
+          "The contenders; ratios are for the first. From: native, renumbered, segment, vector, scalar,"
               + " reproducible, profiler, csr, release, mkl, rsb, java, ejml, mtj, ojalgo.")
   private List<String> chosen = List.of();
 
@@ -48,11 +55,29 @@ final class Roster {
   private @Nullable Release release;
 
   List<String> names() {
+    return names(List.of("native", "vector", "scalar", "csr", "java", "ejml"));
+  }
+
+  /** Returns the options for each fork that a contender gets: with AVX-512, MKL gets two. */
+  List<List<String>> forkOptions(String name) {
+    List<String> options = new ArrayList<>(List.of("--with=" + name, "--operation=" + operation));
+    Stream.of("--mkl=" + mklPath, "--rsb=" + rsbPath, "--release=" + releasePath)
+        .filter(option -> !option.endsWith("=null"))
+        .forEach(options::add);
+    if (!name.equals("mkl")
+        || !(mklAvx2 || Hardware.current().instructionSets().contains("avx512"))) {
+      return List.of(options);
+    }
+    List<String> limited = Stream.concat(options.stream(), Stream.of("--mkl-avx2")).toList();
+    return mklAvx2 ? List.of(limited) : List.of(options, limited);
+  }
+
+  /** Returns those that were chosen, or else the usual ones and the native peers. */
+  List<String> names(List<String> usual) {
     if (!chosen.isEmpty()) {
       return chosen;
     }
-    List<String> names =
-        new ArrayList<>(List.of("native", "vector", "scalar", "csr", "java", "ejml"));
+    List<String> names = new ArrayList<>(usual);
     if (mklPath != null) {
       names.add("mkl");
     }
@@ -68,6 +93,7 @@ final class Roster {
     for (String name : names()) {
       switch (name) {
         case "native" -> entered.add(operation.plan(name, problem, options));
+        case "renumbered" -> entered.add(inPlanNumbering(name, problem, options));
         case "segment" -> entered.add(onSegments(name, problem, options));
         case "vector" ->
             entered.add(operation.plan(name, problem, options.backend(Backend.VECTOR)));
@@ -95,6 +121,9 @@ final class Roster {
   Mkl mkl() {
     if (mkl == null) {
       mkl = new Mkl(new Library(requireNonNull(mklPath, "the contender mkl needs --mkl")));
+      if (mklAvx2) {
+        mkl.limitToAvx2();
+      }
     }
     return mkl;
   }
@@ -111,6 +140,22 @@ final class Roster {
       rsb = new Rsb(new Library(requireNonNull(rsbPath, "the contender rsb needs --rsb")));
     }
     return rsb;
+  }
+
+  /** The vectors are moved once, outside the timing, as in a solver. */
+  private static Contender inPlanNumbering(String name, Problem problem, Options options) {
+    Plan plan = Plan.tune(problem.matrix, options);
+    RenumberedPlan own = plan.renumbered();
+    double[] x = new double[problem.cols];
+    double[] y = new double[problem.rows];
+    own.toPlan(problem.x, x);
+    Supplier<double[]> product =
+        () -> {
+          own.fromPlan(y, problem.y);
+          return problem.y;
+        };
+    return new Contender(
+        name, () -> own.multiply(x, y), product, plan::close, 0, plan.explanation());
   }
 
   private static Contender onSegments(String name, Problem problem, Options options) {

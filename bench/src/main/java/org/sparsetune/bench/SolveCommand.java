@@ -12,6 +12,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.Selector;
+import org.sparsetune.adapters.MtjMatrix;
 import org.sparsetune.internal.runtime.Stopwatch;
 import org.sparsetune.io.Generators;
 import org.sparsetune.solver.Solver;
@@ -97,7 +98,7 @@ final class SolveCommand implements Callable<Integer> {
     // MKL gets its fastest variant and its copy of the matrix for nothing, and pays to optimise.
     Contender mkl = roster.mkl().fastest(problem, threads);
     entries.put("mkl", (b, x) -> PeerCg.solve(problem, mkl.multiply(), roster.mkl(), b, x));
-    entries.put("mtj", (b, x) -> PeerCg.mtj(problem, b, x));
+    entries.put("mtj", (b, x) -> MtjCg.solve(MtjMatrix.toCompRow(problem.matrix), b, x));
     Contender ejml = JvmPeers.ejml(problem).getLast();
     entries.put("ejml", (b, x) -> PeerCg.solve(problem, ejml.multiply(), PeerCg.EJML, b, x));
     double[] b = new SplittableRandom(1).doubles(problem.rows).toArray();

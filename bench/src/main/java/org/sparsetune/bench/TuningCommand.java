@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -76,7 +77,7 @@ final class TuningCommand implements Callable<Integer> {
   /** Returns three costs in CSR multiplies, then how many times as long MKL takes for N calls. */
   private double[] measure(Problem problem, Options options) {
     double csr = multiplySeconds(problem, options.selector(Selector.BASELINE));
-    double multiply = multiplySeconds(problem, options);
+
     Settings settings = Internals.settings(options);
     double select;
     try (Csr matrix = Internals.copyOf(problem)) {
@@ -91,28 +92,44 @@ final class TuningCommand implements Callable<Integer> {
                 plan.multiply(problem.x, problem.y);
               }
             });
-    double[] figures = {select / csr, tune / csr, once / csr, Double.MAX_VALUE, Double.MAX_VALUE};
-    for (Contender variant : roster.mkl().variants(problem, threads, Operation.PLAIN)) {
-      double seconds = Stopwatch.best(3 * REPEATS, variant.multiply());
-      variant.close().run();
-      for (int i = 0; i < CALLS.size(); i++) {
-        figures[3 + i] =
-            Math.min(
-                figures[3 + i],
-                (variant.setupSeconds() + CALLS.get(i) * seconds)
-                    / (tune + CALLS.get(i) * multiply));
-      }
+    return DoubleStream.concat(
+            DoubleStream.of(select / csr, tune / csr, once / csr),
+            CALLS.stream().mapToDouble(calls -> overMkl(problem, options, calls)))
+        .toArray();
+  }
+
+  private double overMkl(Problem problem, Options options, int calls) {
+    double ours =
+        totalSeconds(
+            () -> Operation.PLAIN.plan("native", problem, options.expectedCalls(calls)), calls);
+    return roster.mkl().makers(problem, threads, Operation.PLAIN, calls).stream()
+            .mapToDouble(maker -> totalSeconds(maker, calls))
+            .min()
+            .orElseThrow()
+        / ours;
+  }
+
+  /** Both sides know the number of calls, and get the best of as many set-ups and multiplies. */
+  private static double totalSeconds(Supplier<Contender> maker, int calls) {
+    double setup = Double.POSITIVE_INFINITY;
+    double multiply = 0;
+    for (int left = REPEATS; left > 0; left--) {
+      Contender contender = maker.get();
+      setup = Math.min(setup, contender.setupSeconds());
+      multiply = left == 1 ? warmSeconds(contender.multiply()) : 0;
+      contender.close().run();
     }
-    return figures;
+    return setup + calls * multiply;
+  }
+
+  private static double warmSeconds(Runnable multiply) {
+    Jit.settle(List.of(multiply)); // which also outlasts the spinning of other runtimes' workers
+    return Stopwatch.best(3 * REPEATS, multiply);
   }
 
   static double multiplySeconds(Problem problem, Options options) {
     try (Plan plan = Plan.tune(problem.matrix, options)) {
-      // The first batches outlast the spinning of other runtimes' workers.
-      for (long start = System.nanoTime(); System.nanoTime() - start < 30_000_000; ) {
-        plan.multiply(problem.x, problem.y);
-      }
-      return Stopwatch.best(5 * REPEATS, () -> plan.multiply(problem.x, problem.y));
+      return warmSeconds(() -> plan.multiply(problem.x, problem.y));
     }
   }
 }

@@ -21,8 +21,6 @@ final class JavaRunner extends TaskRunner {
   private double[] y = NONE;
   private double[] b = NONE;
   private double[] d = NONE;
-  private int xOffset;
-  private int yOffset;
 
   JavaRunner(JavaTile[][] tasks, TaskList list) {
     super(list);
@@ -32,7 +30,7 @@ final class JavaRunner extends TaskRunner {
 
   @Override
   boolean takes(VectorView vector) {
-    return vector.doubles() != null && vector.isContiguous();
+    return vector.doubles() != null && vector.isContiguous() && vector.offset() == 0;
   }
 
   @Override
@@ -46,8 +44,7 @@ final class JavaRunner extends TaskRunner {
     y = requireNonNull(operands.y().doubles());
     b = epilogue.readsB() ? requireNonNull(operands.b().doubles()) : y;
     d = epilogue == Epilogue.RELAX ? requireNonNull(operands.d().doubles()) : NONE;
-    xOffset = operands.x().offset();
-    yOffset = operands.y().offset();
+
     if (!writesSums() && sums.length == 0) {
       sums = new double[Workers.members(list.threads())][list.mostTaskRows()];
     }
@@ -73,7 +70,7 @@ final class JavaRunner extends TaskRunner {
       runTiles(number, work, task.row());
       return 0;
     }
-    int first = yOffset + task.row();
+    int first = task.row();
     if (writesSums()) {
       runTiles(number, y, first);
     } else {
@@ -86,12 +83,11 @@ final class JavaRunner extends TaskRunner {
   private void runTiles(int task, double[] out, int outOffset) {
     for (JavaTile tile : tasks[task]) {
       boolean fromWork = tile.has(Tile.FROM_WORK) || list.tasks().get(task).fromWork();
-      int from = (fromWork ? 0 : xOffset) + tile.column();
-      tile.kernel().run(tile, fromWork ? work : x, from, out, outOffset + tile.row());
+
+      tile.kernel().run(tile, fromWork ? work : x, tile.column(), out, outOffset + tile.row());
     }
   }
 
-  /** Only {@link Epilogue#SCALE_AND_ADD} has vectors that start at offsets. */
   private void combine(double[] plain, int first, int rows) {
     boolean relaxes = epilogue == Epilogue.RELAX;
     for (int i = first; i < first + rows; i++) {

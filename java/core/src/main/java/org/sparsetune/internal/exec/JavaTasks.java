@@ -47,7 +47,8 @@ final class JavaTasks implements StoredTasks {
               tile.count(),
               tile.row(),
               tile.column(),
-              tile.block(), tile.codes(),
+              tile.block(),
+              tile.codes(),
               tile.index(),
               reader.read(tile.sources(), tile.sources().length)));
     }

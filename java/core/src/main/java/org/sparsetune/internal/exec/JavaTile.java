@@ -12,7 +12,9 @@ record JavaTile(
     int count,
     int row,
     int column,
-    int block, int codes, int[] index,
+    int block,
+    int codes,
+    int[] index,
     double[] values) {
   JavaTile withValues(double[] newValues) {
     return new JavaTile(layout, kernel, flags, count, row, column, block, codes, index, newValues);

@@ -2,7 +2,10 @@ package org.sparsetune.internal.exec;
 
 import org.sparsetune.internal.format.symmetric.MirroredRowLayout;
 
-/** A lower triangle that is used both ways, in plain Java, on the streams of {@code mirrored_rows.c}. */
+/**
+ * A lower triangle that is used both ways, in plain Java, on the streams of {@code
+ * mirrored_rows.c}.
+ */
 final class MirroredRowKernel {
   private static final int GROUP = MirroredRowLayout.GROUP;
 
@@ -33,12 +36,21 @@ final class MirroredRowKernel {
   private static void setDiagonal(
       double[] values, int v, int rows, double[] x, int xStart, double[] out, int outStart) {
     for (int i = 0; i < rows; i++) {
-      out[outStart + i] = ScalarKernels.isPadding(values[v + i]) ? 0 : values[v + i] * x[xStart + i];
+      out[outStart + i] =
+          ScalarKernels.isPadding(values[v + i]) ? 0 : values[v + i] * x[xStart + i];
     }
   }
 
-  private static void addGroup(int[] index, int header, int length, double[] values, int firstValue,
-      double[] x, int xOffset, double[] out, int outOffset) {
+  private static void addGroup(
+      int[] index,
+      int header,
+      int length,
+      double[] values,
+      int firstValue,
+      double[] x,
+      int xOffset,
+      double[] out,
+      int outOffset) {
     double x3 = x[xOffset + index[header + 3]];
     double x0 = x[xOffset + index[header]];
     double x1 = x[xOffset + index[header + 1]];
@@ -60,8 +72,16 @@ final class MirroredRowKernel {
     out[outOffset + index[header + 3]] += s3;
   }
 
-  private static void addRow(int[] index, int header, int length, double[] values, int firstValue,
-      double[] x, int xOffset, double[] out, int outOffset) {
+  private static void addRow(
+      int[] index,
+      int header,
+      int length,
+      double[] values,
+      int firstValue,
+      double[] x,
+      int xOffset,
+      double[] out,
+      int outOffset) {
     double own = x[xOffset + index[header]];
     double sum = 0;
     for (int k = 0; k != length; k++) {

@@ -5,34 +5,26 @@ import org.sparsetune.internal.format.tile.Tile;
 
 /**
  * Kernels in plain Java. Gathers have no faster form in the Vector API, so both back ends use them.
+ * Tiles of CSR and of gathered slices count columns from 0, and x has no offset, so those kernels
+ * add none.
  */
 final class ScalarKernels {
   static final long PADDING_BITS = Double.doubleToRawLongBits(Tile.PADDING_VALUE);
- private static final int HEIGHT = Tile.HEIGHT;
+  private static final int HEIGHT = Tile.HEIGHT;
 
   private ScalarKernels() {}
 
   static void csr(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {
     int[] index = tile.index();
     double[] values = tile.values();
-    for (int row = 0, pointer = tile.codes(); row < tile.count(); row++, pointer++) {
-      int start = index[pointer];
-      int end = index[pointer + 1];
-      // Without an offset, the loop is an instruction shorter.
-      out[outOffset + row] =
-          xOffset == 0
-              ? rowSum(index, values, start, end, x, 0)
-              : rowSum(index, values, start, end, x, xOffset);
+    int toRow = outOffset - tile.codes();
+    for (int pointer = tile.codes(), last = pointer + tile.count(); pointer < last; pointer++) {
+      double sum = 0;
+      for (int k = index[pointer], end = index[pointer + 1]; k < end; k++) {
+        sum += values[k] * x[index[k]];
+      }
+      out[toRow + pointer] = sum;
     }
-  }
-
-  private static double rowSum(
-      int[] columns, double[] values, int start, int end, double[] x, int xOffset) {
-    double sum = 0;
-    for (int k = start; k < end; k++) {
-      sum += values[k] * x[xOffset + columns[k]];
-    }
-    return sum;
   }
 
   static void pack(JavaTile tile, double[] x, int xOffset, double[] work, int workOffset) {
@@ -78,14 +70,14 @@ final class ScalarKernels {
       // a short slice does.
       for (at += header; at != end; at += HEIGHT, step++) {
         int v = codes > 0 ? index[codes + step] : step * HEIGHT;
-        s0 += values[v] * x[xOffset + index[at]];
-        s7 += values[v + 7] * x[xOffset + index[at + 7]];
-        s1 += values[v + 1] * x[xOffset + index[at + 1]];
-        s2 += values[v + 2] * x[xOffset + index[at + 2]];
-        s3 += values[v + 3] * x[xOffset + index[at + 3]];
-        s4 += values[v + 4] * x[xOffset + index[at + 4]];
-        s5 += values[v + 5] * x[xOffset + index[at + 5]];
-        s6 += values[v + 6] * x[xOffset + index[at + 6]];
+        s0 += values[v] * x[index[at]];
+        s7 += values[v + 7] * x[index[at + 7]];
+        s1 += values[v + 1] * x[index[at + 1]];
+        s2 += values[v + 2] * x[index[at + 2]];
+        s3 += values[v + 3] * x[index[at + 3]];
+        s4 += values[v + 4] * x[index[at + 4]];
+        s5 += values[v + 5] * x[index[at + 5]];
+        s6 += values[v + 6] * x[index[at + 6]];
       }
       double total = (s0 + s1) + (s2 + s3) + ((s4 + s5) + (s6 + s7));
       int first = outOffset + index[slice + 1];
@@ -115,9 +107,11 @@ final class ScalarKernels {
     }
   }
 
-  static boolean isPadding(double value) { return Double.doubleToRawLongBits(value) == PADDING_BITS; }
+  static boolean isPadding(double value) {
+    return Double.doubleToRawLongBits(value) == PADDING_BITS;
+  }
 
- static void put(double[] out, int row, double sum, boolean add) {
+  static void put(double[] out, int row, double sum, boolean add) {
     out[row] = add ? out[row] + sum : sum;
   }
 
@@ -142,10 +136,14 @@ final class ScalarKernels {
     double sum = 0;
     for (int place = group * HEIGHT - 1; place >= 0; place--) {
       int lane = place % HEIGHT;
-      int row = layout == SliceLayout.SORTED_SLICES ? index[slice + 1 + lane] : index[slice + 1 + place / HEIGHT] + lane;
+      int row =
+          layout == SliceLayout.SORTED_SLICES
+              ? index[slice + 1 + lane]
+              : index[slice + 1 + place / HEIGHT] + lane;
       for (int s = 0; s < index[slice]; s++) {
         int step = firstStep + s;
-        int v = tile.codes() > 0 ? index[tile.codes() + step] + lane : step * group * HEIGHT + place;
+        int v =
+            tile.codes() > 0 ? index[tile.codes() + step] + lane : step * group * HEIGHT + place;
         int column =
             layout.columnsPerStep() == HEIGHT
                 ? index[columns + s * HEIGHT + lane]

@@ -1,10 +1,9 @@
 package org.sparsetune.internal.exec;
 
-import java.util.Arrays;
-
 import static org.sparsetune.internal.exec.VectorKernels.LANES;
 import static org.sparsetune.internal.exec.VectorKernels.SPECIES;
 
+import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 import org.sparsetune.internal.format.mirrored.MirroredDiagonalLayout;
@@ -39,8 +38,15 @@ final class VectorDiagonals {
   }
 
   /** Sets one vector of rows in each of a group's slices, and returns whether none is NaN. */
-  private static boolean setLanes(JavaTile tile, int slice, int firstStep, int lane, double[] x,
-      int xOffset, double[] out, int outOffset) {
+  private static boolean setLanes(
+      JavaTile tile,
+      int slice,
+      int firstStep,
+      int lane,
+      double[] x,
+      int xOffset,
+      double[] out,
+      int outOffset) {
     int[] index = tile.index();
     double[] values = tile.values();
     int codes = tile.codes();
@@ -56,10 +62,22 @@ final class VectorDiagonals {
     for (int s = 0, steps = index[slice]; s != steps; s++) {
       int v = lane + (codes > 0 ? index[codes + firstStep + s] : (firstStep + s) * GROUP * HEIGHT);
       int column = xOffset + lane + index[slice + 1 + GROUP + s];
-      s0 = s0.add(DoubleVector.fromArray(SPECIES, values, v).mul(DoubleVector.fromArray(SPECIES, x, column)));
-      s1 = s1.add(DoubleVector.fromArray(SPECIES, values, v + stride).mul(DoubleVector.fromArray(SPECIES, x, column + shift1)));
-      s2 = s2.add(DoubleVector.fromArray(SPECIES, values, v + 2 * stride).mul(DoubleVector.fromArray(SPECIES, x, column + shift2)));
-      s3 = s3.add(DoubleVector.fromArray(SPECIES, values, v + 3 * stride).mul(DoubleVector.fromArray(SPECIES, x, column + shift3)));
+      s0 =
+          s0.add(
+              DoubleVector.fromArray(SPECIES, values, v)
+                  .mul(DoubleVector.fromArray(SPECIES, x, column)));
+      s1 =
+          s1.add(
+              DoubleVector.fromArray(SPECIES, values, v + stride)
+                  .mul(DoubleVector.fromArray(SPECIES, x, column + shift1)));
+      s2 =
+          s2.add(
+              DoubleVector.fromArray(SPECIES, values, v + 2 * stride)
+                  .mul(DoubleVector.fromArray(SPECIES, x, column + shift2)));
+      s3 =
+          s3.add(
+              DoubleVector.fromArray(SPECIES, values, v + 3 * stride)
+                  .mul(DoubleVector.fromArray(SPECIES, x, column + shift3)));
     }
     int first = outOffset + row + lane;
     s0.intoArray(out, first);

@@ -1,10 +1,9 @@
 package org.sparsetune.internal.exec;
 
-import org.sparsetune.internal.format.mirrored.MirroredDiagonalLayout;
-
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
+import org.sparsetune.internal.format.mirrored.MirroredDiagonalLayout;
 import org.sparsetune.internal.format.slices.SliceLayout;
 import org.sparsetune.internal.format.tile.Tile;
 
@@ -29,7 +28,10 @@ final class VectorKernels {
   static Kernels kernels() {
     String isa = "vector" + SPECIES.vectorBitSize();
     return new JavaKernels(Kernels.Kind.VECTOR, isa, JavaKernels.SCALAR.byName())
-        .with(VectorKernels::shared, SliceLayout.DIAGONALS, SliceLayout.COLUMNS, SliceLayout.RUNS).with(VectorDiagonals::stencils, SliceLayout.STENCILS).with(VectorDiagonals::mirrored, MirroredDiagonalLayout.MIRRORED_DIAGONALS); }
+        .with(VectorKernels::shared, SliceLayout.DIAGONALS, SliceLayout.COLUMNS, SliceLayout.RUNS)
+        .with(VectorDiagonals::stencils, SliceLayout.STENCILS)
+        .with(VectorDiagonals::mirrored, MirroredDiagonalLayout.MIRRORED_DIAGONALS);
+  }
 
   /** Multiplies and adds separately, since fused ones are very slow where the CPU lacks them. */
   private static void shared(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {

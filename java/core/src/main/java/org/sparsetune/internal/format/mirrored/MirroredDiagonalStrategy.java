@@ -15,7 +15,6 @@ import org.sparsetune.internal.matrix.Csr;
  * @param distances of the chosen diagonals from the main one, positive and descending
  */
 record MirroredDiagonalStrategy(List<Integer> distances) implements Strategy {
-  
 
   @Override
   public String label() {

@@ -18,7 +18,7 @@ final class SliceWriter {
 
   private final SliceLayout layout;
   private final TaskBuilder task;
-  
+
   private final ValueDictionary dictionary = new ValueDictionary();
   private final CountingSort order = new CountingSort();
   private int[] steps = new int[64];
@@ -28,7 +28,6 @@ final class SliceWriter {
   SliceWriter(SliceLayout layout, TaskBuilder task) {
     this.layout = layout;
     this.task = task;
-    
   }
 
   /**
@@ -59,10 +58,12 @@ final class SliceWriter {
   /**
    * Emits the slices begun since the last call, if any.
    *
-   * @param firstColumn at most the smallest column
+   * @param leastColumn at most the smallest column
    * @param warm how much of x from there to read ahead
    */
-  void emit(int flags, int firstRow, int firstColumn, int warm) {
+  void emit(int flags, int firstRow, int leastColumn, int warm) {
+    // The Java kernel has no narrow indices, and adding an offset would cost it an instruction.
+    int firstColumn = layout.gathers() && !task.target().inC() ? 0 : leastColumn;
     int count = streams.count;
     if (count == 0) {
       return;
@@ -108,7 +109,9 @@ final class SliceWriter {
   private void emitRegrouped(Tile tile) {
     if (layout == SliceLayout.DIAGONALS && task.target().runs(SliceLayout.STENCILS)) {
       Stencils.group(tile).forEach(task::emit);
-    } else if (task.target().inC() && layout.gathers() && tile.valueCode() == ValueCode.DICTIONARY) {
+    } else if (task.target().inC()
+        && layout.gathers()
+        && tile.valueCode() == ValueCode.DICTIONARY) {
       task.emit(ConstantCode.recode(tile, layout, task));
     } else {
       task.emit(tile);

@@ -1,0 +1,163 @@
+package org.sparsetune.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Hardware;
+import org.sparsetune.Options;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "headline",
+    description = "Times y = A x in JMH forks, and gives means with error bars and a chart.")
+final class HeadlineCommand implements Callable<Integer> {
+  private static final List<String> CONTENDERS =
+      List.of("native", "renumbered", "vector", "scalar", "java", "ejml");
+
+  @Mixin private Suites suites = new Suites();
+  @Mixin private Roster roster = new Roster();
+
+  @Option(
+      names = "--threads",
+      split = ",",
+      paramLabel = "N",
+      description = "Default: one and all for Real, and all for the other suites.")
+  private List<Integer> threadCounts = List.of();
+
+  @Option(names = "--forks", description = "JVMs for each contender and matrix (default: 3).")
+  private int forks = 3;
+
+  @Option(names = "--millis", description = "The length of an iteration (default: 25).")
+  private int millis = 25;
+
+  @Option(names = "--batch", description = "The most matrices that share a fork (default: all).")
+  private int batch = Integer.MAX_VALUE;
+
+  @Option(names = "--chart", paramLabel = "FILE", description = "Where to write a PNG chart.")
+  private @Nullable Path chart;
+
+  @Option(names = "--cpu", paramLabel = "NAME", description = "The CPU, for the chart's title.")
+  private String cpu = "this machine";
+
+  private record Stored(Suites.Member member, Path file, int nonzeros) {}
+
+  @Override
+  public Integer call() throws IOException, RunnerException {
+    List<Suites.Member> members = suites.members(false);
+    if (members.isEmpty() || forks < 2 || millis < 1 || batch < 1) {
+      System.err.println("name some matrices, at least two forks, and a positive length and batch");
+      return 2;
+    }
+    System.out.println("# " + Hardware.current());
+    ForkedTimes times = new ForkedTimes();
+    try (RawFiles files = new RawFiles()) {
+      List<Stored> stored = new ArrayList<>();
+      for (Suites.Member member : members) {
+        stored.add(store(member, files, "matrix" + stored.size() + "-"));
+      }
+      long start = System.nanoTime();
+      // Each round forks every contender once, so that a drifting machine favours none.
+      for (int fork = 0; fork < forks; fork++) {
+        for (String name : roster.names(CONTENDERS)) {
+          runForks(name, fork, stored, times);
+          System.err.printf(
+              "%d s: fork %d of %s%n", (System.nanoTime() - start) / 1_000_000_000, fork + 1, name);
+        }
+      }
+    }
+    times.print();
+    if (chart != null) {
+      times.plot(chart, cpu);
+    }
+    return 0;
+  }
+
+  private static Stored store(Suites.Member member, RawFiles files, String name)
+      throws IOException {
+    try (CsrMatrix matrix = member.load()) {
+      Problem problem = new Problem(matrix);
+      files.write(name, problem);
+      return new Stored(member, files.folder.resolve(name), problem.values.length);
+    }
+  }
+
+  private List<Integer> threadsFor(String suite) {
+    int all = Options.defaults().threads();
+    return !threadCounts.isEmpty()
+        ? threadCounts
+        : Stream.of(suite.equals("Real") ? 1 : all, all).distinct().toList();
+  }
+
+  private void runForks(String name, int fork, List<Stored> stored, ForkedTimes times)
+      throws RunnerException {
+    // Elsewhere a plan seldom renumbers, and this contender would repeat the native one.
+    List<String> skipped = name.equals("renumbered") ? List.of("Real", "Large") : List.of();
+    for (int threads : threadsFor("Real")) {
+      List<Stored> entered =
+          stored.stream()
+              .filter(matrix -> threadsFor(matrix.member().suite()).contains(threads))
+              .filter(matrix -> !skipped.contains(matrix.member().suite()))
+              .toList();
+      int size = Math.clamp(entered.size(), 1, batch);
+      for (List<Stored> part : entered.stream().gather(Gatherers.windowFixed(size)).toList()) {
+        for (List<String> options : roster.forkOptions(name)) {
+          List<IterationResult> results = runFork(options, threads, part);
+          for (int i = 0; i < results.size(); i++) {
+            Stored matrix = part.get(i / Forked.ITERATIONS);
+            if (i % Forked.ITERATIONS > 0) {
+              double nanos = results.get(i).getPrimaryResult().getScore() / matrix.nonzeros();
+              times.add(new ForkedTimes.Time(matrix.member(), threads, name, options, fork, nanos));
+            }
+          }
+        }
+      }
+    }
+  }
+
+  private List<IterationResult> runFork(List<String> options, int threads, List<Stored> part)
+      throws RunnerException {
+    String files =
+        part.stream().map(m -> m.file().toString()).collect(Collectors.joining(Forked.SEPARATOR));
+    RunResult result =
+        new Runner(
+                new OptionsBuilder()
+                    .include(Forked.class.getName())
+                    .param("roster", String.join(Forked.SEPARATOR, options))
+                    .param("matrices", files)
+                    .param("threads", Integer.toString(threads))
+                    .mode(Mode.AverageTime)
+                    .timeUnit(TimeUnit.NANOSECONDS)
+                    .forks(1)
+                    // A heap that shrank would charge each matrix for fresh pages.
+                    .jvmArgsAppend(
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-XX:InitialRAMPercentage=15",
+                        "-XX:MaxHeapFreeRatio=100")
+                    .warmupIterations(0)
+                    .measurementIterations(part.size() * Forked.ITERATIONS)
+                    .measurementTime(TimeValue.milliseconds(millis))
+                    .shouldFailOnError(true)
+                    .verbosity(VerboseMode.SILENT)
+                    .build())
+            .runSingle();
+    return List.copyOf(result.getBenchmarkResults().iterator().next().getIterationResults());
+  }
+}
