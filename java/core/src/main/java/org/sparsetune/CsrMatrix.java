@@ -84,14 +84,6 @@ public final class CsrMatrix extends CsrHandle implements AutoCloseable {
     }
   }
 
-  /** Small matrices are summed in order, which is as fast for them and lets tuning be deferred. */
-  TunedMatrix tuneDoubles(Options options) {
-    try (Csr open = borrow()) {
-      boolean inOrder = options.selector() == Selector.FEATURES && SmallCsr.couldHold(open);
-      return tune(inOrder ? options.reproducible(true) : options, Precision.DOUBLE);
-    }
-  }
-
   TunedMatrix tune(Options options, Precision precision) {
     try (Csr open = borrow()) {
       return TunedMatrix.tune(open, requireNonNull(options, "options").settings(precision));

@@ -1,6 +1,7 @@
 package org.sparsetune;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.matrix.SmallCsr;
 import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.tune.TunedMatrix;
@@ -48,7 +49,7 @@ final class DeferredTuning {
     TunedMatrix made = tuned;
     if (made == null) {
       try (CsrMatrix own = new CsrMatrix(matrix)) {
-        made = own.tuneDoubles(options);
+        made = own.tune(options, Precision.DOUBLE);
       }
       if (!waits) {
         made.close(); // a closed plan still explains itself

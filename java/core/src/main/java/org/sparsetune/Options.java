@@ -162,6 +162,10 @@ public final class Options {
     return Optional.ofNullable(values.recipe).map(SavedRecipe::write);
   }
 
+  boolean pinsRecipe() {
+    return values.recipe != null;
+  }
+
   Settings settings(Precision precision) {
     return new Settings(
         values.threads,

@@ -65,10 +65,11 @@ public final class Plan implements LinearOperator, AutoCloseable {
     SmallCsr small = CsrHandles.small(requireNonNull(matrix, "matrix"));
     boolean automatic =
         requireNonNull(options, "options").backend() == Backend.AUTO
-            && options.selector() == Selector.FEATURES;
+            && options.selector() == Selector.FEATURES
+            && !options.pinsRecipe();
     return small != null && automatic && ColdStart.isOn()
         ? new Plan(new DeferredTuning(small, options))
-        : new Plan(matrix.tuneDoubles(options));
+        : new Plan(matrix.tune(options, Precision.DOUBLE));
   }
 
   @Override
@@ -245,7 +246,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * Returns the recipe as a line of text, which {@link Options#recipe(String)} pins in another run.
    */
   public String savedRecipe() {
-    return new Explainer(tuned).savedRecipe();
+    return new Explainer(tuned()).savedRecipe();
   }
 
   /** Returns the layouts that each panel of rows was given, from the first row to the last. */

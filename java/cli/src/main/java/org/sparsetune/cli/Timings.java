@@ -10,7 +10,9 @@ import org.sparsetune.Selector;
 /** What a plan cost to make, and how it multiplies beside plain CSR. */
 record Timings(double tuneSeconds, double multiplySeconds, double baselineSeconds) {
   private static final int ROUNDS = 3;
-  private static final long ROUND_NANOS = 80_000_000;
+  private static final long LEAST_ROUND_NANOS = 3_000_000;
+  private static final long MOST_ROUND_NANOS = 80_000_000;
+  private static final long ROUND_NANOS_PER_NONZERO = 8000;
   private static final long BATCH_NANOS = 200_000;
 
   static Timings measure(Plan plan, Options options, double tuneSeconds) {
@@ -27,19 +29,22 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
             .selector(Selector.BASELINE);
     try (CsrMatrix matrix = plan.matrix();
         Plan baseline = Plan.tune(matrix, csr)) {
+      long nanos =
+          Math.clamp(
+              matrix.nonzeros() * ROUND_NANOS_PER_NONZERO, LEAST_ROUND_NANOS, MOST_ROUND_NANOS);
       for (int round = 0; round < ROUNDS; round++) {
-        plain = Math.min(plain, bestSeconds(baseline, x, y));
-        tuned = Math.min(tuned, bestSeconds(plan, x, y));
+        plain = Math.min(plain, bestSeconds(baseline, x, y, nanos));
+        tuned = Math.min(tuned, bestSeconds(plan, x, y, nanos));
       }
     }
     return new Timings(tuneSeconds, tuned, plain);
   }
 
   /** Times batches that the clock resolves, for one round, and returns the best. */
-  private static double bestSeconds(Plan plan, double[] x, double[] y) {
+  private static double bestSeconds(Plan plan, double[] x, double[] y, long roundNanos) {
     double best = Double.POSITIVE_INFINITY;
     long roundStart = System.nanoTime();
-    for (int calls = 1; System.nanoTime() - roundStart < ROUND_NANOS || best > Double.MAX_VALUE; ) {
+    for (int calls = 1; System.nanoTime() - roundStart < roundNanos || best > Double.MAX_VALUE; ) {
       long start = System.nanoTime();
       for (int i = 0; i < calls; i++) {
         plan.multiply(x, y);

@@ -1,12 +1,14 @@
 package org.sparsetune.internal.tune;
 
 import java.util.List;
+import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.SmallCsr;
 import org.sparsetune.internal.runtime.Caches;
 import org.sparsetune.internal.runtime.Machine;
 
@@ -18,7 +20,7 @@ public final class Selectors {
 
   private Selectors(Csr matrix, Settings settings) {
     this.settings = settings;
-    survey = Survey.of(matrix, settings);
+    survey = survey(matrix, settings);
     Machine saved = settings.machine();
     forecaster =
         new Forecaster(
@@ -28,6 +30,27 @@ public final class Selectors {
             survey.target().threads(),
             settings.precision(),
             settings.expectedCalls());
+  }
+
+  /**
+   * A small matrix with short rows is summed in order. That is as fast, and lets a new JVM multiply
+   * it in plain Java before it is tuned. A recipe that was saved from such a plan keeps its bits.
+   */
+  private static Survey survey(Csr matrix, Settings settings) {
+    Format pinned = settings.pinned();
+    boolean chosen =
+        pinned != null
+            ? pinned.isCandidate()
+            : settings.method() == Settings.Method.FEATURES
+                || settings.method() == Settings.Method.TIMED;
+    if (chosen && settings.precision() == Precision.DOUBLE && SmallCsr.couldHold(matrix)) {
+      Survey inOrder =
+          Survey.of(matrix, settings.threads(), settings.kernels(), Precision.DOUBLE, true);
+      if (pinned == null || inOrder.allows(pinned)) {
+        return inOrder;
+      }
+    }
+    return Survey.of(matrix, settings);
   }
 
   public static Selection select(Csr matrix, Settings settings) {
