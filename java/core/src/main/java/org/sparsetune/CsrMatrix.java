@@ -168,8 +168,7 @@ public final class CsrMatrix extends CsrHandle implements AutoCloseable {
   public double get(int row, int column) {
     CsrView view = entries();
     try {
-      long position = view.find(Objects.checkIndex(row, rows), Objects.checkIndex(column, cols));
-      return position < 0 ? 0 : view.value(position);
+      return view.entry(Objects.checkIndex(row, rows), Objects.checkIndex(column, cols));
     } finally {
       Reference.reachabilityFence(this);
     }

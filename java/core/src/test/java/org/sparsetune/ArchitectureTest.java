@@ -30,7 +30,9 @@ class ArchitectureTest {
           List.of(INTERNAL + "algebra..", INTERNAL + "dense"),
           List.of(INTERNAL + "format.."),
           List.of(INTERNAL + "exec"),
-          List.of(INTERNAL + "tune"),
+          List.of(INTERNAL + "tune", INTERNAL + "sweep"),
+          List.of(INTERNAL + "factor"),
+          List.of(INTERNAL + "multigrid"),
           List.of("org.sparsetune"),
           List.of("org.sparsetune.solver.."));
 

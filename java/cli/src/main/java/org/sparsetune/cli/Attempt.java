@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
@@ -24,7 +23,8 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     NONE,
     JACOBI,
     IC0,
-    ILU0
+    ILU0,
+    AMG
   }
 
   /** Returns what to try for a matrix, in order, within what this attempt names. */
@@ -40,25 +40,24 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     }
     List<Attempt> attempts = new ArrayList<>();
     for (Method each : methods) {
-      suited(each, equations.matrix().isPresent())
+      suited(each, equations.automatic().isPresent())
           .forEach(kind -> attempts.add(new Attempt(each, kind)));
     }
     return attempts;
   }
 
-  /** Jacobi comes first for CG, since triangular solves run on one thread. */
-  private List<Preconditioning> suited(Method chosen, boolean factors) {
+  private List<Preconditioning> suited(Method chosen, boolean isLocal) {
     if (preconditioning != Preconditioning.AUTO) {
       return List.of(preconditioning);
     }
     return switch (chosen) {
       case CG ->
-          factors
-              ? List.of(Preconditioning.JACOBI, Preconditioning.IC0)
+          isLocal
+              ? List.of(Preconditioning.AMG, Preconditioning.IC0, Preconditioning.JACOBI)
               : List.of(Preconditioning.JACOBI);
       case LSQR -> List.of(Preconditioning.NONE);
       default ->
-          List.of(factors ? Preconditioning.ILU0 : Preconditioning.JACOBI, Preconditioning.NONE);
+          List.of(isLocal ? Preconditioning.ILU0 : Preconditioning.JACOBI, Preconditioning.NONE);
     };
   }
 
@@ -73,29 +72,13 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
         };
     return switch (preconditioning) {
       case JACOBI -> solver.preconditioner(Preconditioner.jacobiOfDiagonal(equations.diagonal()));
-      case IC0 -> solver.preconditioner(Preconditioner.ic0(whole(equations)));
-      case ILU0 -> solver.preconditioner(Preconditioner.ilu0(whole(equations)));
+      case IC0, ILU0, AMG ->
+          solver.preconditioner(equations.preconditioner(label(preconditioning)));
       case NONE, AUTO -> solver;
     };
   }
 
-  private CsrMatrix whole(Equations equations) {
-    return equations
-        .matrix()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    label(preconditioning)
-                        + " needs the whole matrix on one machine; use jacobi or none"));
-  }
-
   static String label(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
-  }
-
-  @Override
-  public String toString() {
-    return label(method)
-        + (preconditioning == Preconditioning.NONE ? "" : " with " + label(preconditioning));
   }
 }

@@ -1,8 +1,9 @@
 package org.sparsetune.cli;
 
 import java.util.Optional;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
+import org.sparsetune.solver.Preconditioner;
+import org.sparsetune.solver.Solver;
 
 /** What the choice of a method needs to know of a matrix. */
 public interface Equations {
@@ -16,6 +17,14 @@ public interface Equations {
   /** Returns whether the matrix is symmetric up to {@link #ROUNDING}. */
   boolean isSymmetric();
 
-  /** Returns the matrix if this machine holds it, as incomplete factors need. */
-  Optional<CsrMatrix> matrix();
+  /** Returns the solver that chooses for itself, if this machine holds the matrix. */
+  default Optional<Solver> automatic() {
+    return Optional.empty();
+  }
+
+  /** Builds the preconditioner that is called ic0, ilu0 or amg, which need the whole matrix. */
+  default Preconditioner preconditioner(String name) {
+    throw new IllegalArgumentException(
+        name + " needs the whole matrix on one machine; use jacobi or none");
+  }
 }

@@ -6,19 +6,36 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.solver.Multigrid;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
+import org.sparsetune.solver.SolverExplanation;
 import picocli.CommandLine.Option;
 
 /** The options and the work that solve and spark-solve share. */
 public final class Solving {
-  private record Finish(Attempt attempt, SolveResult result, Supplier<double[]> x) {}
+  private record Finish(SolverExplanation explanation, SolveResult result, Supplier<double[]> x) {
+    /** Returns the attempt whose x it has. */
+    SolverExplanation.Attempt attempt() {
+      return explanation.attempts().reversed().stream()
+          .filter(
+              each ->
+                  each.result().outcome() == result.outcome()
+                      && Double.compare(each.result().residual(), result.residual()) == 0)
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+
+  private static final int DEFAULT_RESTART = 30;
 
   @Option(
       names = "--rhs",
@@ -59,17 +76,19 @@ public final class Solving {
       names = "--restart",
       paramLabel = "N",
       description = "GMRES's restart length (default: 30).")
-  private int restart = 30;
+  private @Nullable Integer restart;
 
   private final Convergence convergence = new Convergence();
   private double @Nullable [] given;
   private String summary = "";
+  private List<Multigrid.Level> levels = List.of();
   private int iterations;
 
   /** Checks the outputs and reads b, so that a mistake shows before the long work. */
-  public void prepare(String matrix, @Nullable Path page) throws IOException {
-    Common.checkOutput(output, matrix, rhs);
-    Common.checkOutput(page, matrix, rhs, output);
+  public void prepare(String matrix, @Nullable Path page, @Nullable Path coordinates)
+      throws IOException {
+    Common.checkOutput(output, matrix, rhs, coordinates);
+    Common.checkOutput(page, matrix, rhs, coordinates, output);
     if (output != null) {
       MatrixFiles.checkVectorName(output);
     }
@@ -88,13 +107,28 @@ public final class Solving {
     }
     Finish finish =
         tryInTurn(equations, given == null ? timesOnes(equations.operator()) : given, common);
-    summary = finish.attempt() + ": " + finish.result();
+    summary = finish.attempt().name() + ": " + finish.result();
+    levels = finish.explanation().levels();
     report(finish, fields, (System.nanoTime() - start) * 1e-9, common);
     return finish.result().converged() ? 0 : 1;
   }
 
-  void addCurveTo(Page page) {
+  void addTo(Page page) {
     convergence.addTo(page, summary, tolerance);
+    if (!levels.isEmpty()) {
+      page.section("Multigrid", "The levels, from the matrix itself down to the coarsest.")
+          .table(
+              List.of("rows", "nonzeros", "visits a cycle", "treatment"),
+              levels.stream().map(Solving::cells).toList());
+    }
+  }
+
+  private static List<String> cells(Multigrid.Level level) {
+    return List.of(
+        String.format(Locale.ROOT, "%,d", level.rows()),
+        String.format(Locale.ROOT, "%,d", level.nonzeros()),
+        String.valueOf(level.visits()),
+        level.solvedDirectly() ? "solved directly" : "smoothed");
   }
 
   private static double[] timesOnes(LinearOperator operator) {
@@ -107,56 +141,65 @@ public final class Solving {
 
   /** Returns the first attempt that converges, or else the one that came closest. */
   private Finish tryInTurn(Equations equations, double[] b, Common common) {
+    Optional<Solver> automatic = equations.automatic();
+    if (automatic.isPresent()
+        && method == Attempt.Method.AUTO
+        && preconditioning == Attempt.Preconditioning.AUTO
+        && restart == null) {
+      return solve(automatic.get(), b, common);
+    }
     Finish best = null;
     for (Attempt attempt : new Attempt(method, preconditioning).expand(equations)) {
-      double[] x = new double[equations.operator().cols()];
-      SolveResult result = solve(attempt, equations, b, x, common);
-      common.progress(result.toString());
-      iterations += result.iterations();
-      if (best == null
-          || result.converged()
-          || Double.compare(result.residual(), best.result().residual()) < 0
-          || best.result().iterations() == 0) {
-        best = new Finish(attempt, result, () -> x);
-      }
-      if (result.converged() || (maxIterations != null && iterations >= maxIterations)) {
-        break;
+      try (Solver solver = attempt.solver(equations, restart == null ? DEFAULT_RESTART : restart)) {
+        Finish finish = solve(solver, b, common);
+        SolveResult result = finish.result();
+        if (best == null
+            || result.converged()
+            || Double.compare(result.residual(), best.result().residual()) < 0
+            || best.result().iterations() == 0) {
+          best = finish;
+        }
+        if (result.converged() || (maxIterations != null && iterations >= maxIterations)) {
+          break;
+        }
       }
     }
     return requireNonNull(best);
   }
 
-  private SolveResult solve(
-      Attempt attempt, Equations equations, double[] b, double[] x, Common common) {
-    try (Solver solver = attempt.solver(equations, restart)) {
-      solver.tolerance(tolerance).absoluteTolerance(absoluteTolerance);
-      if (maxIterations != null) {
-        solver.maxIterations(maxIterations - iterations);
-      }
-      Convergence.Curve curve = convergence.start(attempt.toString());
-      solver.listener(
-          (i, residual) -> {
-            curve.add(i, residual);
-            common.progressNowAndThen(
-                () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
-            return true;
-          });
-      common.progress("solving by " + attempt);
-      return solver.solve(b, x);
+  private Finish solve(Solver solver, double[] b, Common common) {
+    solver.tolerance(tolerance).absoluteTolerance(absoluteTolerance);
+    if (maxIterations != null) {
+      solver.maxIterations(maxIterations - iterations);
     }
+    solver.listener(
+        (i, residual) -> {
+          convergence.add(i, residual);
+          common.progressNowAndThen(
+              () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
+          return true;
+        });
+    common.progress("solving");
+    double[] x = new double[solver.operator().cols()];
+    SolveResult result = solver.solve(b, x);
+    iterations += result.iterations();
+    convergence.finish(solver.explanation().attempts());
+    solver.explain().lines().forEach(common::progress);
+    return new Finish(solver.explanation(), result, () -> x);
   }
 
   private void report(Finish finish, Map<String, Object> fields, double seconds, Common common)
       throws IOException {
     SolveResult result = finish.result();
 
-    fields.put("method", Attempt.label(finish.attempt().method()));
-    fields.put("preconditioner", Attempt.label(finish.attempt().preconditioning()));
+    fields.put("method", finish.attempt().method());
+    fields.put("preconditioner", finish.attempt().preconditioner());
     fields.put("converged", result.converged());
     fields.put("outcome", result.outcome());
     fields.put("iterations", result.iterations());
     fields.put("residual", result.residual());
     fields.put("note", result.note());
+    fields.put("levels", levels);
     fields.put("seconds", seconds);
     String written = "";
     // A failed solve must not replace a good solution.

@@ -38,6 +38,36 @@ class SolveCommandTest {
         .isEqualTo("cg");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "x,y\r\n", "\uFEFF,x,y\n"})
+  void coordinatesGiveEachCoarseNodeThreeModes(String header) throws IOException {
+    StringBuilder points = new StringBuilder(header);
+    for (int node = 0; node < 500; node++) {
+      points
+          .append(header.contains(",x") ? node + "," : "")
+          .append(node % 5 + "," + node / 5 + "\n");
+    }
+    Path file = Files.writeString(folder.resolve("nodes.csv"), points);
+    Path page = folder.resolve("page.html");
+    Outcome outcome =
+        Outcome.inProcess(
+            "solve", "gen:poisson3d:10", "--coordinates", file, "--report", page, "--json");
+    assertThat(outcome.err()).contains("2 unknowns a node and 3 near-null vectors");
+    assertThat(outcome.json().get("preconditioner").getAsString()).isEqualTo("amg");
+    assertThat(outcome.json().getAsJsonArray("levels").size()).isGreaterThan(1);
+    assertThat(page).content().contains("visits a cycle");
+    Outcome wrong = Outcome.inProcess("solve", "gen:poisson3d:9", "--coordinates", file);
+    assertThat(wrong.status()).isEqualTo(2);
+    assertThat(wrong.err()).contains("500 nodes", "729 rows");
+  }
+
+  @Test
+  void aZeroRightHandSideIsSolvedByZero() throws IOException {
+    Outcome outcome =
+        Outcome.inProcess("solve", matrix("2 2 4/1 1 1/1 2 -1/2 1 -1/2 2 1"), "--json");
+    assertThat(outcome.json().get("outcome").getAsString()).isEqualTo("ZERO_RIGHT_HAND_SIDE");
+  }
+
   @Test
   void anAbsoluteToleranceEndsTheSolveEarly() {
     JsonObject json = Outcome.inProcess("solve", "gen:poisson3d:9", "--atol", 0.1, "--json").json();

@@ -20,6 +20,11 @@ final class BiCgStab implements Method {
   private static final double LARGEST_STEP = 1e300;
 
   @Override
+  public String name() {
+    return "bicgstab";
+  }
+
+  @Override
   public void iterate(Run run) {
     Vectors vectors = run.vectors;
     Preconditioning m = run.preconditioning;

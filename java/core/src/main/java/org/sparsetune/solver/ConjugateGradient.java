@@ -22,6 +22,16 @@ final class ConjugateGradient implements Method {
       "the matrix is singular and b lies outside its range, or the matrix is not symmetric";
 
   @Override
+  public String name() {
+    return "cg";
+  }
+
+  @Override
+  public boolean needsSymmetry() {
+    return true;
+  }
+
+  @Override
   public void iterate(Run run) {
     Preconditioning m = run.preconditioning;
     double[] r = run.r;
@@ -31,10 +41,12 @@ final class ConjugateGradient implements Method {
     double[] z = m.isIdentity() ? r : m.mayVary() ? run.work.likeX(1) : q;
     double rz = m.applyDot(r, z);
     run.vectors.scale(1, z, p);
+    // If M is negative definite, A must be too, and the iteration is then that of -A and -M.
+    double sign = Math.copySign(1, rz);
     double pMp = rz;
     double largestCurvature = 0;
     for (boolean goesOn = true; goesOn; ) {
-      if (!(rz > 0)) {
+      if (!(sign * rz > 0)) {
         run.fail(rz, Outcome.PRECONDITIONER_NOT_POSITIVE_DEFINITE, "");
         return;
       }
@@ -44,8 +56,12 @@ final class ConjugateGradient implements Method {
         run.fail(pq, Outcome.BREAKDOWN, NO_CURVATURE);
         return;
       }
-      if (!(pq > 0 && Double.isFinite(alpha * pq))) {
-        run.fail(pq, pq > 0 ? Outcome.BREAKDOWN : Outcome.NOT_POSITIVE_DEFINITE, "");
+      if (sign < 0 && pq > 0 && largestCurvature == 0) {
+        run.fail(rz, Outcome.PRECONDITIONER_NOT_POSITIVE_DEFINITE, "");
+        return;
+      }
+      if (!(sign * pq > 0 && Double.isFinite(alpha * pq))) {
+        run.fail(pq, sign * pq > 0 ? Outcome.BREAKDOWN : Outcome.NOT_POSITIVE_DEFINITE, "");
         return;
       }
       largestCurvature = Math.max(largestCurvature, pq / pMp);

@@ -32,6 +32,11 @@ final class Gmres implements Method {
   }
 
   @Override
+  public String name() {
+    return "gmres";
+  }
+
+  @Override
   public void iterate(Run run) {
     int most = Math.min(restart, run.r.length);
     double[] g = new double[most + 1];

@@ -83,6 +83,11 @@ final class Jacobi implements Preconditioner, Preconditioner.Pointwise {
   }
 
   @Override
+  public String toString() {
+    return "jacobi";
+  }
+
+  @Override
   public String note() {
     return badPivot == null ? "" : badPivot.note();
   }

@@ -20,6 +20,11 @@ final class Lsqr implements Method {
   private final LeastSquaresRule optimum = new LeastSquaresRule();
 
   @Override
+  public String name() {
+    return "lsqr";
+  }
+
+  @Override
   public boolean isLeastSquares() {
     return true;
   }

@@ -4,11 +4,18 @@ package org.sparsetune.solver;
  * An iteration. {@link Run} starts it from a true residual, and again if that still is too large.
  */
 interface Method {
+  /** Returns its name in lower case. */
+  String name();
+
   /** Adds to x a correction for the run's residual, until the run says to stop. */
   void iterate(Run run);
 
   /** Returns whether it minimises the residual for any shape, and takes no preconditioner. */
   default boolean isLeastSquares() {
+    return false;
+  }
+
+  default boolean needsSymmetry() {
     return false;
   }
 

@@ -21,11 +21,11 @@ final class PlanNumbering {
   private double[] ownB = {};
   private double[] ownX = {};
 
-  SolveResult solve(Solver solver, double[] b, double bNorm, double[] x) {
+  SolveResult solve(Solver solver, double[] b, double bNorm, double[] x, Run.Limits limits) {
     follow(solver);
     RenumberedPlan own = plan;
     if (own == null) {
-      return new Run(solver, solver.operator, solver.preconditioner, b, bNorm, x).solve();
+      return new Run(solver, solver.operator, solver.preconditioner, b, bNorm, x, limits).solve();
     }
     if (ownX.length != x.length) {
       ownB = new double[b.length];
@@ -34,7 +34,7 @@ final class PlanNumbering {
     own.toPlan(b, ownB);
     own.toPlan(x, ownX);
     try {
-      return new Run(solver, own, permuted, ownB, bNorm, ownX).solve();
+      return new Run(solver, own, permuted, ownB, bNorm, ownX, limits).solve();
     } finally {
       own.fromPlan(ownX, x);
     }

@@ -1,8 +1,11 @@
 package org.sparsetune.solver;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
+import org.sparsetune.Options;
 import org.sparsetune.Plan;
 
 /**
@@ -87,7 +90,12 @@ public interface Preconditioner {
    * diagonal is enlarged until all are, and the note says by how much.
    */
   static Preconditioner ic0(CsrMatrix matrix) {
-    return IncompleteFactors.cholesky(square(matrix));
+    return ic0(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads and the back end of some options. */
+  static Preconditioner ic0(CsrMatrix matrix, Options options) {
+    return Factors.of(square(matrix), /* cholesky= */ true, options);
   }
 
   /**
@@ -95,7 +103,30 @@ public interface Preconditioner {
    * largest entry, and the note says so.
    */
   static Preconditioner ilu0(CsrMatrix matrix) {
-    return IncompleteFactors.lu(square(matrix));
+    return ilu0(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads and the back end of some options. */
+  static Preconditioner ilu0(CsrMatrix matrix, Options options) {
+    return Factors.of(square(matrix), /* cholesky= */ false, options);
+  }
+
+  /**
+   * Algebraic multigrid, for matrices from meshes, grids and graphs whose diagonal has one sign. It
+   * finds by itself how many unknowns a node has.
+   */
+  static Multigrid amg(CsrMatrix matrix) {
+    return amg(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads, the back end and the reproducibility of some options. */
+  static Multigrid amg(CsrMatrix matrix, Options options) {
+    return Multigrid.of(square(matrix), null, options);
+  }
+
+  /** Returns multigrid that knows the matrix's near-null vectors, as that of a solid should. */
+  static Multigrid amg(CsrMatrix matrix, NearNullSpace space, Options options) {
+    return Multigrid.of(square(matrix), requireNonNull(space, "space"), options);
   }
 
   private static CsrMatrix square(CsrMatrix matrix) {

@@ -28,6 +28,9 @@ final class Run {
   private static final String DRIFTING =
       "x grew while the residual did not fall, so the matrix may be singular or nearly so";
 
+  /** What can end a solve before it has converged. */
+  record Limits(int maxIterations, SolveListener listener) {}
+
   final LinearOperator operator;
   final Vectors vectors;
   final Workspace work;
@@ -68,14 +71,15 @@ final class Run {
       @Nullable Preconditioner preconditioner,
       double[] b,
       double bNorm,
-      double[] x) {
+      double[] x,
+      Limits limits) {
     this.operator = operator;
     vectors = solver.vectors;
     work = solver.work;
     rows = solver.rows;
     method = solver.method;
-    listener = solver.listener;
-    maxIterations = solver.maxIterations;
+    listener = limits.listener;
+    maxIterations = limits.maxIterations;
     this.b = b;
     this.x = x;
     r = work.residual();

@@ -2,9 +2,12 @@ package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
@@ -21,22 +24,27 @@ import org.sparsetune.Plan;
  */
 public final class Solver implements AutoCloseable {
   private static final double DEFAULT_TOLERANCE = 1e-8;
-  private static final int DEFAULT_RESTART = 30;
+  static final int DEFAULT_RESTART = 30;
 
-  final Method method;
   final Workspace work;
   final Scaling rows = new Scaling();
+  private final List<SolverExplanation.Attempt> attempts = new ArrayList<>();
   private final PlanNumbering numbering = new PlanNumbering();
+  Method method;
   LinearOperator operator;
   Vectors vectors;
   double tolerance = DEFAULT_TOLERANCE;
   double absoluteTolerance;
   int maxIterations;
+  boolean limitGiven;
   @Nullable Preconditioner preconditioner;
   SolveListener listener = (_, _) -> true;
 
-  /** The operator, if {@link #update} made it. */
+  /** The operator, if this solver made it. */
   private @Nullable Plan ownPlan;
+
+  /** Null unless this solver chooses its own method. */
+  private @Nullable Automatic automatic;
 
   private boolean threadsGiven;
   private boolean solving;
@@ -58,6 +66,24 @@ public final class Solver implements AutoCloseable {
 
   private static Vectors vectorsFor(LinearOperator operator) {
     return new Vectors(operator.asPlan().map(Plan::threads).orElse(Options.defaults().threads()));
+  }
+
+  /** Returns {@link #auto(CsrMatrix, Options)} with the default options. */
+  public static Solver auto(CsrMatrix matrix) {
+    return auto(matrix, Options.defaults());
+  }
+
+  /**
+   * Returns a solver that tunes a plan now, and at the first solve reads the matrix and chooses a
+   * method and a preconditioner. It goes on to others if progress is poor. If the matrix is not
+   * square, it minimises the residual. The matrix may be closed once this returns.
+   */
+  public static Solver auto(CsrMatrix matrix, Options options) {
+    Plan plan = Plan.tune(matrix, options);
+    Solver solver = plan.rows() == plan.cols() ? gmres(plan) : lsqr(plan);
+    solver.ownPlan = plan;
+    solver.automatic = new Automatic(solver, options);
+    return solver;
   }
 
   /** Conjugate gradients, for a symmetric positive definite matrix and preconditioner. */
@@ -120,19 +146,51 @@ public final class Solver implements AutoCloseable {
     return this;
   }
 
-  /** Sets the iteration limit. The default is 10 for each column, within 1,000 to 100,000. */
+  /**
+   * Sets the iteration limit, for all attempts together. The default is 10 for each column, within
+   * 1,000 to 100,000, for each attempt.
+   */
   public synchronized Solver maxIterations(int limit) {
     checkOpen();
     maxIterations = atLeast(0, limit, "the iteration limit");
+    limitGiven = true;
     return this;
   }
 
   public synchronized Solver preconditioner(Preconditioner approximateInverse) {
     checkOpen();
+    if (automatic != null) {
+      throw new IllegalArgumentException("an automatic solver chooses its own preconditioner");
+    }
     if (method.isLeastSquares()) {
       throw new IllegalArgumentException("LSQR takes no preconditioner");
     }
     preconditioner = requireNonNull(approximateInverse, "preconditioner");
+    return this;
+  }
+
+  /**
+   * Tells an automatic solver where a solid's nodes are, as for {@link
+   * NearNullSpace#ofCoordinates}.
+   *
+   * @throws IllegalArgumentException if the matrix does not have as many rows for each node
+   */
+  public Solver coordinates(int dimensions, double[] coordinates) {
+    return nearNullSpace(NearNullSpace.ofCoordinates(dimensions, coordinates));
+  }
+
+  /**
+   * Gives an automatic solver the vectors that its multigrid should know.
+   *
+   * @throws UnsupportedOperationException if the solver is not automatic
+   */
+  public synchronized Solver nearNullSpace(NearNullSpace space) {
+    checkIdle();
+    if (automatic == null) {
+      throw new UnsupportedOperationException(
+          "only an automatic solver builds multigrid; give the vectors to Preconditioner.amg instead");
+    }
+    automatic.setModes(requireNonNull(space, "space"));
     return this;
   }
 
@@ -152,7 +210,16 @@ public final class Solver implements AutoCloseable {
     return this;
   }
 
-  /** Takes another operator of the same shape. The preconditioner and the work vectors stay. */
+  /** Returns what it multiplies by. An automatic solver's is a plan, which the solver closes. */
+  public synchronized LinearOperator operator() {
+    checkOpen();
+    return operator;
+  }
+
+  /**
+   * Takes another operator of the same shape. The preconditioner and the work vectors stay. An
+   * automatic solver takes only a plan, and chooses afresh.
+   */
   public synchronized Solver operator(LinearOperator next) {
     checkIdle();
     if (requireNonNull(next, "operator").rows() != operator.rows()
@@ -161,15 +228,22 @@ public final class Solver implements AutoCloseable {
           "the new operator is %d x %d, but this solver is for %d x %d"
               .formatted(next.rows(), next.cols(), operator.rows(), operator.cols()));
     }
+    if (automatic != null) {
+      if (next.asPlan().isEmpty()) {
+        throw new IllegalArgumentException(
+            "an automatic solver reads its matrix, and so needs a plan");
+      }
+      automatic.reset();
+    }
     vectors = threadsGiven ? vectors : vectorsFor(next);
-    replaceOperator(next, null);
+    replaceOperator(next, next.equals(ownPlan) ? ownPlan : null);
     return this;
   }
 
   /**
    * Takes new values on the pattern of its plan, ordered as for {@link Plan#withValues}. Jacobi,
-   * IC(0) and ILU(0) are made again for them. The plan and the preconditioner that you gave are
-   * neither changed nor closed. If this throws, the solver is as it was.
+   * multigrid, IC(0) and ILU(0) are made again for them. The plan and the preconditioner that you
+   * gave are neither changed nor closed. If this throws, the solver is as it was.
    *
    * @throws UnsupportedOperationException if the operator is not a plan
    */
@@ -182,7 +256,11 @@ public final class Solver implements AutoCloseable {
     }
     Plan next = plan.get().withValues(requireNonNull(values, "values"));
     try {
-      preconditioner = preconditioner == null ? null : preconditioner.refreshed(next);
+      if (automatic != null) {
+        automatic.update();
+      } else if (preconditioner != null) {
+        preconditioner = preconditioner.refreshed(next);
+      }
     } catch (RuntimeException | Error e) {
       next.close();
       throw e;
@@ -192,7 +270,9 @@ public final class Solver implements AutoCloseable {
   }
 
   private void replaceOperator(LinearOperator next, @Nullable Plan owned) {
-    closeOwnPlan();
+    if (!next.equals(ownPlan)) {
+      closeOwnPlan();
+    }
     operator = next;
     ownPlan = owned;
     rows.forget();
@@ -244,27 +324,57 @@ public final class Solver implements AutoCloseable {
     if (b == x && x.length > 0) {
       throw new IllegalArgumentException("b and x are one array; the solution needs its own");
     }
+    attempts.clear();
     double bNorm = vectors.norm(b);
     if (bNorm == 0 || fromZero) {
       Arrays.fill(x, 0);
     }
     if (bNorm == 0) {
-      return new SolveResult(Outcome.ZERO_RIGHT_HAND_SIDE, 0, 0, "");
+      return noted(new SolveResult(Outcome.ZERO_RIGHT_HAND_SIDE, 0, 0, ""));
     }
     if (!Double.isFinite(bNorm)) {
-      return new SolveResult(Outcome.NOT_FINITE, 0, Double.NaN, "");
+      return noted(new SolveResult(Outcome.NOT_FINITE, 0, Double.NaN, ""));
     }
     solving = true;
     try {
-      return numbering.solve(this, b, bNorm, x);
+      return automatic != null
+          ? automatic.solve(b, bNorm, x)
+          : noted(run(b, bNorm, x, new Run.Limits(maxIterations, listener)));
     } finally {
       solving = false;
     }
   }
 
+  SolveResult run(double[] b, double bNorm, double[] x, Run.Limits limits) {
+    SolveResult result = numbering.solve(this, b, bNorm, x, limits);
+    return method.needsSymmetry() && Diagnosis.isWorthwhile(result)
+        ? operator.asPlan().map(plan -> Diagnosis.explained(result, plan)).orElse(result)
+        : result;
+  }
+
+  /** Adds a result to the explanation, as one of the present method and preconditioner. */
+  SolveResult noted(SolveResult result) {
+    attempts.add(SolverExplanation.Attempt.of(method, preconditioner, result));
+    return result;
+  }
+
+  /** Returns what the last solve tried and why, and the levels of any multigrid, as text. */
+  public String explain() {
+    return explanation().toString();
+  }
+
+  /** Returns what {@link #explain} says, as a record. */
+  public synchronized SolverExplanation explanation() {
+    checkOpen();
+    return new SolverExplanation(
+        automatic == null ? "" : automatic.findings(),
+        attempts,
+        preconditioner instanceof Multigrid cycle ? cycle.levels() : List.of());
+  }
+
   synchronized Optional<Preconditioner> currentPreconditioner() {
     checkIdle();
-    return Optional.ofNullable(preconditioner);
+    return automatic == null ? Optional.ofNullable(preconditioner) : Optional.empty();
   }
 
   private void checkOpen() {
@@ -289,14 +399,17 @@ public final class Solver implements AutoCloseable {
   }
 
   /**
-   * Waits for a solve under way, then frees the work vectors and any plan that {@link #update}
-   * made. A solver that is never closed is freed once it is unreachable.
+   * Waits for a solve under way, then frees the work vectors and any plan and preconditioner that
+   * it made. A solver that is never closed is freed once it is unreachable.
    */
   @Override
   public synchronized void close() {
     if (!closed) {
       checkIdle();
       closed = true;
+      if (automatic != null) {
+        automatic.reset();
+      }
       closeOwnPlan();
       preconditioner = null;
       work.clear();

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.io.function.IOFunction;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 
 /** A file to be read. It is unpacked, and handed to the reader of its format. */
@@ -37,6 +38,20 @@ final class Input {
           VectorSink sink = new VectorSink();
           readEntries(source, format, sink);
           return sink.finish();
+        });
+  }
+
+  CsrMatrix readDense() throws IOException {
+    return open(
+        source -> {
+          Format format = Format.of(source);
+          if (format == Format.TABLE) {
+            refusePart(source);
+            return NumberTable.readDense(source, threads).matrix();
+          }
+          MatrixSink sink = new MatrixSink();
+          readEntries(source, format, sink);
+          return sink.finish(source, threads).matrix();
         });
   }
 

@@ -59,6 +59,14 @@ public final class MatrixFiles {
     return new Input(file, Options.defaults().threads(), _ -> {}).readVector();
   }
 
+  /**
+   * Reads a matrix as {@link #read} does, but takes a table of text for its rows of numbers however
+   * narrow it is, as a list of points is. A header is skipped, and so is a column without a label.
+   */
+  public static CsrMatrix readDense(Path file) throws IOException {
+    return new Input(file, Options.defaults().threads(), _ -> {}).readDense();
+  }
+
   /** Returns the file that a name such as {@code system.mat#K} reads from. */
   public static Path fileOf(Path named) {
     String name = String.valueOf(named.getFileName());

@@ -22,23 +22,36 @@ final class NumberTable {
 
   /** Takes one column, with or without a header and an index beside it, or one row. */
   static double[] readVector(Source source) throws IOException {
-    NumberTable table =
-        new NumberTable(new Rows(source, EdgeListOptions.HashLines.DETECT, "numbers"));
-    OtherFormats.refuseBySignature(source, table.rows.opening, false);
-    Preview preview = table.rows.preview();
-    Row first = preview.first();
-    boolean headed =
-        first.cell(0).isEmpty() || first.cells().stream().allMatch(NumberTable::isLabel);
-    Preview body = headed ? preview.withoutFirst() : preview;
-    if (body.rows().isEmpty()) {
-      throw first.error("expected numbers, but found only " + first.quoted());
-    }
+    NumberTable table = open(source);
+    Row first = table.rows.preview().first();
+    boolean headed = isHeader(first);
+    Preview body = table.body();
     if (!headed && body.rows().size() == 1 && table.rows.atEnd() && source.part().isEmpty()) {
-      table.addCells(first);
+      table.addCells(first, 0);
     } else {
       table.readColumn(source.part(), headed ? first : null, body);
     }
     return table.values.build().toArray();
+  }
+
+  private static NumberTable open(Source source) throws IOException {
+    Rows rows = new Rows(source, EdgeListOptions.HashLines.DETECT, "numbers");
+    OtherFormats.refuseBySignature(source, rows.opening, false);
+    return new NumberTable(rows);
+  }
+
+  private static boolean isHeader(Row first) {
+    return first.cell(0).isEmpty() || first.cells().stream().allMatch(NumberTable::isLabel);
+  }
+
+  /** Returns the first rows, without any header. */
+  private Preview body() throws IOException {
+    Preview preview = rows.preview();
+    Preview body = isHeader(preview.first()) ? preview.withoutFirst() : preview;
+    if (body.rows().isEmpty()) {
+      throw preview.first().error("expected numbers, but found only " + preview.first().quoted());
+    }
+    return body;
   }
 
   private static boolean isLabel(String cell) {
@@ -134,24 +147,32 @@ final class NumberTable {
   }
 
   static MatrixFile readMatrix(Source source, Rows rows, int threads) throws IOException {
-    NumberTable table = new NumberTable(rows);
-    Row first = rows.preview().first();
-    table.forEachRow(
+    return new NumberTable(rows).readRows(source, rows.preview().first(), 0, threads);
+  }
+
+  /** Takes all columns but the index that pandas and R write without a label. */
+  static MatrixFile readDense(Source source, int threads) throws IOException {
+    NumberTable table = open(source);
+    Row top = table.rows.preview().first();
+    Row first = table.body().first();
+    boolean indexed = top.cell(0).isEmpty() || top.width() == first.width() - 1;
+    return table.readRows(source, first, indexed && first.width() > 1 ? 1 : 0, threads);
+  }
+
+  private MatrixFile readRows(Source source, Row first, int skipped, int threads)
+      throws IOException {
+    forEachRow(
         first,
         row -> {
           if (row.width() != first.width()) {
             throw row.error(
                 "this row has " + row.width() + " numbers, but the first has " + first.width());
           }
-          table.addCells(row);
+          addCells(row, skipped);
         });
+    int width = first.width() - skipped;
     MatrixSink sink = new MatrixSink();
-    sink.takeDense(
-        source,
-        table.count / first.width(),
-        first.width(),
-        false,
-        table.values.build().iterator()::nextDouble);
+    sink.takeDense(source, count / width, width, false, values.build().iterator()::nextDouble);
     return sink.finish(source, threads).readAs("a dense table");
   }
 
@@ -165,8 +186,8 @@ final class NumberTable {
     }
   }
 
-  private void addCells(Row row) throws MatrixFormatException {
-    for (int column = 0; column < row.width(); column++) {
+  private void addCells(Row row, int skipped) throws MatrixFormatException {
+    for (int column = skipped; column < row.width(); column++) {
       add(row, column);
     }
   }

@@ -13,6 +13,12 @@ public final class BreadthFirst {
   /** The rows of so many queued nodes are fetched together, since each is a miss. */
   private static final int BATCH = 32;
 
+  private static final int LEAST_ROWS = 10_000;
+  private static final int SAMPLES = 256;
+
+  /** A column is far if it lies more than the rows over this from the diagonal. */
+  private static final int FAR_SHARE = 12;
+
   private final CsrCells a;
   private final int side;
   private final int[] queue;
@@ -52,6 +58,20 @@ public final class BreadthFirst {
       }
     }
     return order;
+  }
+
+  /** Returns whether a matrix is large, and its rows reach so far that an order would pay. */
+  static boolean isWorthwhile(Csr matrix) {
+    CsrCells a = new CsrCells(matrix);
+    int far = 0;
+    for (long sample = 0; matrix.rows() >= LEAST_ROWS && sample < SAMPLES; sample++) {
+      int row = (int) ((2 * sample + 1) * matrix.rows() / (2 * SAMPLES));
+      if (a.rowLength(row) > 0) {
+        int reach = Math.max(row - a.column(a.rowStart(row)), a.column(a.rowEnd(row) - 1) - row);
+        far += reach > matrix.rows() / FAR_SHARE ? 1 : 0;
+      }
+    }
+    return far > SAMPLES / FAR_SHARE;
   }
 
   /** Returns the place of each unknown of an order. */

@@ -6,7 +6,6 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Pattern;
-import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 import org.sparsetune.internal.runtime.MemoryBudget;
@@ -172,12 +171,7 @@ public final class Product implements AutoCloseable {
     int row = from;
     while (row < to && (buffer.size() < ALWAYS_KEPT_ENTRIES || buffer.size() < mostKept())) {
       row = rows.fill(row, to);
-      RowPanel done = rows.done;
-      for (int i = 0; i < done.rows; i++) {
-        builder.setLength(done.first + i, done.start[i + 1] - done.start[i]);
-      }
-      long size = buffer.size() + done.entries();
-      buffer.append(done, (long) Math.min(1.1 * size * (to - from) / (row - from), 256.0 * size));
+      buffer.append(rows.done, (double) (row - from) / (to - from), builder);
     }
     firstCounted[range] = row;
     long entries = buffer.size();
@@ -198,8 +192,7 @@ public final class Product implements AutoCloseable {
   }
 
   private void fill(int from, int to, int range, RowMultiplier rows, CsrView c) {
-    kept[range].copyTo(c, c.rowStart(from));
-    kept[range].close();
+    kept[range].moveTo(c, c.rowStart(from));
     for (int row = firstCounted[range]; row < to; ) {
       long position = c.rowStart(row);
       row = rows.fill(row, to);

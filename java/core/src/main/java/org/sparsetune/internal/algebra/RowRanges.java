@@ -1,26 +1,23 @@
 package org.sparsetune.internal.algebra;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.runtime.Scratch;
 import org.sparsetune.internal.runtime.Workers;
 
 /** A matrix's rows, cut into ranges of equal work for the workers. */
-final class RowRanges {
+public final class RowRanges {
   /** Works on the rows from {@code from} up to {@code to}. */
-  interface Task {
+  public interface Task {
     /** The range's number is below {@link #count}. */
     void run(int from, int to, int range);
   }
 
   /** The same, with the thread's scratch memory. */
-  interface ScratchTask<S> {
+  public interface ScratchTask<S> {
     void run(int from, int to, int range, S scratch);
   }
 
@@ -28,12 +25,12 @@ final class RowRanges {
   private final int threads;
 
   /** Takes the work in all rows before a row, in entries. Each row counts as one more. */
-  RowRanges(int rows, IntToLongFunction workBefore, int threads) {
+  public RowRanges(int rows, IntToLongFunction workBefore, int threads) {
     first = Rows.ranges(rows, row -> workBefore.applyAsLong(row) + row, threads);
     this.threads = Math.min(threads, first.length - 1);
   }
 
-  static RowRanges of(Csr matrix, int threads) {
+  public static RowRanges of(Csr matrix, int threads) {
     return new RowRanges(matrix.rows(), matrix::rowStart, threads);
   }
 
@@ -45,7 +42,7 @@ final class RowRanges {
     return Workers.members(threads);
   }
 
-  void run(Task task) {
+  public void run(Task task) {
     Workers.run(
         (range, _) -> task.run(first[range], first[range + 1], range),
         0,
@@ -54,15 +51,14 @@ final class RowRanges {
   }
 
   /** Gives each thread its own scratch memory, and starts no more ranges once one has failed. */
-  <S> void run(Supplier<S> factory, ScratchTask<S> task) {
-    AtomicReferenceArray<@Nullable S> scratch = new AtomicReferenceArray<>(members());
+  public <S> void run(Supplier<S> factory, ScratchTask<S> task) {
+    Scratch<S> scratch = new Scratch<>(threads, factory);
     AtomicBoolean failed = new AtomicBoolean();
     Workers.run(
         (range, member) -> {
           try {
             if (!failed.get()) {
-              S own = scratch.updateAndGet(member, made -> made == null ? factory.get() : made);
-              task.run(first[range], first[range + 1], range, requireNonNull(own));
+              task.run(first[range], first[range + 1], range, scratch.of(member));
             }
           } catch (RuntimeException | Error e) {
             failed.set(true);

@@ -10,7 +10,7 @@ import org.sparsetune.internal.bindings.Abi;
  * Critical handles, made from jextract's descriptors. They reach arrays on the heap without a copy
  * but hold up garbage collection, so callers keep each call short.
  */
-final class Downcalls {
+public final class Downcalls {
   static final MethodHandle TASK =
       critical(Abi.st_run_task$address(), Abi.st_run_task$descriptor());
 
@@ -32,11 +32,11 @@ final class Downcalls {
 
   private Downcalls() {}
 
-  private static MethodHandle critical(MemorySegment address, FunctionDescriptor descriptor) {
+  public static MethodHandle critical(MemorySegment address, FunctionDescriptor descriptor) {
     return Linker.nativeLinker().downcallHandle(address, descriptor, Linker.Option.critical(true));
   }
 
-  static RuntimeException unchecked(Throwable e) {
+  public static RuntimeException unchecked(Throwable e) {
     if (e instanceof Error error) {
       throw error;
     }

@@ -43,6 +43,12 @@ public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable Memo
     }
   }
 
+  /** Returns an entry, or 0 if it is not stored. */
+  public double entry(int row, int column) {
+    long position = find(row, column);
+    return position < 0 ? 0 : value(position);
+  }
+
   /** Returns the position of an entry, or -1 if it is not stored. */
   public long find(int row, int column) {
     long low = rowStart(row);

@@ -31,6 +31,22 @@ public final class RowPanel {
     return start[rows];
   }
 
+  /** Returns the length of the panel's i-th row. */
+  public int length(int i) {
+    return start[i + 1] - start[i];
+  }
+
+  /** Returns the same rows in arrays with no spare room. */
+  public RowPanel copy() {
+    RowPanel copy = new RowPanel();
+    copy.first = first;
+    copy.rows = rows;
+    copy.start = Arrays.copyOf(start, rows + 1);
+    copy.columns = Arrays.copyOf(columns, entries());
+    copy.values = Arrays.copyOf(values, entries());
+    return copy;
+  }
+
   public boolean isFull() {
     return entries() + rows >= ENTRIES;
   }
@@ -49,12 +65,13 @@ public final class RowPanel {
     return at;
   }
 
-  private void reserve(int rowCount, int entryCount) {
+  /** Makes room for so many rows and entries in all. */
+  public void reserve(int rowCount, int entryCount) {
     if (start.length <= rowCount) {
       start = Arrays.copyOf(start, 2 * rowCount);
     }
     if (columns.length < entryCount) {
-      int capacity = entryCount + Math.min(entryCount, ENTRIES);
+      int capacity = entryCount + Math.min(entryCount, 1 << 20);
       columns = Arrays.copyOf(columns, capacity);
       values = Arrays.copyOf(values, capacity);
     }
@@ -62,25 +79,35 @@ public final class RowPanel {
 
   /** Reads as many rows as fit, but at least one, and returns the row after the last. */
   public int read(Csr matrix, int from, int to) {
-    CsrView view = matrix.view();
-    long position = view.rowStart(from);
     int end =
         Rows.firstReaching(
-            position + from + ENTRIES,
+            matrix.rowStart(from) + from + ENTRIES,
             from + 1,
             (int) Math.min(to, (long) from + ENTRIES),
-            row -> view.rowStart(row) + row);
+            row -> matrix.rowStart(row) + row);
+    readAll(matrix, from, end);
+    return end;
+  }
+
+  /** Reads the rows from {@code from} up to {@code end}, however many they are. */
+  public void readAll(Csr matrix, int from, int end) {
+    readColumns(matrix, from, end);
+    matrix.view().readValues(matrix.rowStart(from), values, 0, entries());
+  }
+
+  /** Reads the same without the values. */
+  public void readColumns(Csr matrix, int from, int end) {
+    CsrView view = matrix.view();
+    long position = view.rowStart(from);
     first = from;
     rows = end - from;
-    reserve(rows, (int) (view.rowStart(end) - position));
+    reserve(rows, Math.toIntExact(view.rowStart(end) - position));
     MemorySegment.copy(
         view.rowPtr(), JAVA_LONG, (from + 1L) * Long.BYTES, positions(rows), 0, rows);
     for (int i = 0; i < rows; i++) {
       start[i + 1] = (int) (positions[i] - position);
     }
     view.readColumns(position, columns, 0, entries());
-    view.readValues(position, values, 0, entries());
-    return end;
   }
 
   private long[] positions(int count) {
@@ -120,6 +147,14 @@ public final class RowPanel {
     for (int k = from; k < to; k++) {
       columns[k] = matrix.column(position + k - from);
       values[k] = matrix.value(position + k - from);
+    }
+  }
+
+  /** Replaces each column by its place, in one loop that waits for many misses at once. */
+  public void relabel(int[] place) {
+    int[] list = columns;
+    for (int k = 0, count = entries(); k < count; k++) {
+      list[k] = place[list[k]];
     }
   }
 

@@ -1,10 +1,8 @@
 package org.sparsetune.cli.spark;
 
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.cli.Equations;
 import org.sparsetune.spark.SparkMatrix;
 
@@ -28,10 +26,5 @@ record Distributed(SparkMatrix operator) implements Equations {
     double difference =
         IntStream.range(0, u.length).mapToDouble(i -> u[i] * av[i] - v[i] * au[i]).sum();
     return Math.abs(difference) <= ROUNDING * DoubleStream.of(av).map(Math::abs).sum();
-  }
-
-  @Override
-  public Optional<CsrMatrix> matrix() {
-    return Optional.empty();
   }
 }

@@ -1,5 +1,7 @@
 package org.sparsetune.cli.spark;
 
+import picocli.CommandLine.Model.CommandSpec;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -76,7 +78,7 @@ public final class SparkSolveCommand implements Callable<Integer> {
         SparkMatrix.loader()
             .options(Options.defaults().backend(backend).reproducible(reproducible));
     loader = blocks == null ? loader : loader.blocks(blocks);
-    solving.prepare(source, null);
+    solving.prepare(source, null, null);
     try (JavaSparkContext spark = start()) {
       common.progress("loading " + source + " on " + spark.master());
       long start = System.nanoTime();

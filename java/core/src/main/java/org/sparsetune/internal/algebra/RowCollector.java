@@ -1,0 +1,44 @@
+package org.sparsetune.internal.algebra;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.TwoPassBuilder;
+
+/** Makes a matrix from rows whose lengths are known only once they are computed. */
+public final class RowCollector {
+  /** One thread's maker of rows. */
+  public interface Maker {
+    /** Adds a node's rows to a panel. */
+    void append(int node, RowPanel rows);
+  }
+
+  private RowCollector() {}
+
+  /** Returns the matrix of some nodes, each of which has {@code side} rows. */
+  public static Csr collect(RowRanges nodes, int rows, int side, Supplier<Maker> makers) {
+    EntryBuffer[] kept = new EntryBuffer[nodes.count()];
+    Arrays.setAll(kept, _ -> new EntryBuffer());
+    try (TwoPassBuilder builder = new TwoPassBuilder(rows, rows)) {
+      nodes.run(
+          makers,
+          (from, to, range, maker) -> {
+            RowPanel panel = new RowPanel();
+            for (int node = from; node < to; ) {
+              panel.clear(node * side);
+              while (node < to && !panel.isFull()) {
+                maker.append(node++, panel);
+              }
+              kept[range].append(panel, (double) (node - from) / (to - from), builder);
+            }
+          });
+      CsrView target = builder.allocate(true);
+      nodes.run((from, _, range) -> kept[range].moveTo(target, target.rowStart(from * side)));
+      return builder.finish();
+    } finally {
+      Arrays.stream(kept).forEach(EntryBuffer::close);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package org.sparsetune.internal.multigrid;
+
+import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.sweep.Arithmetic;
+import org.sparsetune.internal.sweep.Scales;
+import org.sparsetune.internal.sweep.SlicedMatrix;
+
+/**
+ * The matrix P that carries a coarse level's vectors to the fine level. A fine node has {@code
+ * side} rows, an aggregate has {@code modes} columns, and each slot of the weights stands for such
+ * a block.
+ *
+ * @param values for each slot its block, row by row, with each row padded to the stride
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
+record Prolongator(Weights weights, int side, int modes, int stride, float[] values) {
+  /** Blocks are worked on this many columns at a time. */
+  static final int UNROLL = 6;
+
+  static Prolongator scalar(Weights weights) {
+    return new Prolongator(weights, 1, 1, 1, weights.weight);
+  }
+
+  static int strideFor(int modes) {
+    return Math.ceilDiv(modes, UNROLL) * UNROLL;
+  }
+
+  boolean isScalar() {
+    return stride == 1;
+  }
+
+  int cols() {
+    return weights.aggregates * modes;
+  }
+
+  /** Returns where a row of a slot's block starts. */
+  int at(int slot, int row) {
+    return (slot * side + row) * stride;
+  }
+
+  /** Returns for each column the sum of its squared entries, each times its row's mass. */
+  double[] coarseMass(double[] mass, int threads) {
+    double[] coarse = new double[cols()];
+    new RowRanges(weights.aggregates, node -> (long) weights.start[node] * side * modes, threads)
+        .run(
+            (from, to, _) -> {
+              for (int column = from * modes; column < to * modes; column++) {
+                coarse[column] = mass(column / modes, column % modes, mass);
+              }
+            });
+    return coarse;
+  }
+
+  private double mass(int aggregate, int mode, double[] mass) {
+    double sum = 0;
+    for (int row = 0; row < side; row++) {
+      for (int k = weights.start[aggregate]; k < weights.start[aggregate + 1]; k++) {
+        int slot = weights.members[k];
+        double value = values[at(slot, row) + mode];
+        sum += value * value * Math.abs(mass[weights.node(slot) * side + row]);
+      }
+    }
+    return sum;
+  }
+
+  /** Encodes P between the scaled vectors of two levels. */
+  SlicedMatrix encode(Scales fine, Scales coarse, Arithmetic arithmetic) {
+    return SlicedMatrix.of(
+        fine.order(),
+        (row, rows) -> appendRow(row, 1 / fine.columns()[fine.order().place[row]], coarse, rows),
+        entries(),
+        arithmetic);
+  }
+
+  /** Encodes its transpose in the same way. */
+  SlicedMatrix encodeTransposed(Scales fine, Scales coarse, Arithmetic arithmetic) {
+    return SlicedMatrix.of(
+        coarse.order(),
+        (column, rows) ->
+            appendColumn(column, coarse.rows()[coarse.order().place[column]], fine, rows),
+        entries(),
+        arithmetic);
+  }
+
+  private long entries() {
+    return (long) weights.members.length * side * modes;
+  }
+
+  private void appendRow(int row, double factor, Scales coarse, RowPanel rows) {
+    int size = rows.addRow(weights.slots * modes);
+    int node = side == 1 ? row : row / side;
+    for (int k = 0; k < weights.slots; k++) {
+      int slot = node * weights.slots + k;
+      int mode = 0;
+      do {
+        int place = coarse.order().place[weights.aggregate[slot] * modes + mode];
+        float value = values[at(slot, row - node * side) + mode];
+        rows.columns[size] = place;
+        rows.values[size] = factor * value * coarse.columns()[place];
+        size += isStored(value);
+      } while (++mode < modes);
+    }
+    rows.start[rows.rows] = size;
+  }
+
+  private void appendColumn(int column, double factor, Scales fine, RowPanel rows) {
+    int aggregate = column / modes;
+    int mode = column % modes;
+    int size = rows.addRow((weights.start[aggregate + 1] - weights.start[aggregate]) * side);
+    for (int row = 0; row < side; row++) {
+      for (int k = weights.start[aggregate], end = weights.start[aggregate + 1]; k < end; k++) {
+        int slot = weights.members[k];
+        int place = fine.order().place[weights.node(slot) * side + row];
+        float value = values[at(slot, row) + mode];
+        rows.columns[size] = place;
+        rows.values[size] = factor * value / fine.rows()[place];
+        size += isStored(value);
+      }
+    }
+    rows.start[rows.rows] = size;
+  }
+
+  /** Returns 0 for a zero, and otherwise 1. */
+  private static int isStored(float value) {
+    return -(Float.floatToRawIntBits(value) & Integer.MAX_VALUE) >>> 31;
+  }
+}

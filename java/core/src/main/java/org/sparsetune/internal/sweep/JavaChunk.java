@@ -1,0 +1,58 @@
+package org.sparsetune.internal.sweep;
+
+import static org.sparsetune.internal.sweep.SweepOrder.HEIGHT;
+
+import java.util.Arrays;
+
+/** A chunk for the Java back ends. It gives the bits of the C kernel in double precision. */
+final class JavaChunk implements StoredChunk {
+  private final int firstRow;
+  private final int step;
+  private final int[] shapes;
+  private final int[] columns;
+  private final double[] values;
+
+  JavaChunk(SliceStreams streams) {
+    firstRow = streams.row;
+    step = streams.step;
+    shapes = Arrays.copyOf(streams.shapes, streams.shapeCount);
+    columns = Arrays.copyOf(streams.columns, streams.columnCount);
+    values = Arrays.copyOf(streams.values, streams.valueCount);
+  }
+
+  @Override
+  public void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
+    double[] out = y.doubles;
+    for (int shape = 0, column = 0, value = 0, row = firstRow; shape < shapes.length; row += step) {
+      int size = shapes[shape++] * HEIGHT;
+      for (int i = row; i < row + HEIGHT; i++) {
+        double first = plus.doubles.length > 0 ? plus.doubles[i] : 0;
+        out[i] = minus.doubles.length > 0 ? first - minus.doubles[i] : first;
+      }
+      addFourLanes(column, value, size, x.doubles, out, row);
+      addFourLanes(column + HEIGHT / 2, value + HEIGHT / 2, size, x.doubles, out, row + HEIGHT / 2);
+      column += size;
+      value += size;
+      for (int tail = shapes[shape++]; tail > 0; tail--, shape += 2) {
+        out[shapes[shape]] += values[value++] * x.doubles[shapes[shape + 1]];
+      }
+    }
+  }
+
+  private void addFourLanes(int column, int value, int size, double[] x, double[] y, int row) {
+    double s0 = y[row];
+    double s1 = y[row + 1];
+    double s2 = y[row + 2];
+    double s3 = y[row + 3];
+    for (int k = 0; k < size; k += HEIGHT) {
+      s0 += values[value + k] * x[columns[column + k]];
+      s1 += values[value + k + 1] * x[columns[column + k + 1]];
+      s2 += values[value + k + 2] * x[columns[column + k + 2]];
+      s3 += values[value + k + 3] * x[columns[column + k + 3]];
+    }
+    y[row] = s0;
+    y[row + 1] = s1;
+    y[row + 2] = s2;
+    y[row + 3] = s3;
+  }
+}

@@ -1,0 +1,107 @@
+package org.sparsetune.internal.sweep;
+
+import static org.sparsetune.internal.sweep.SweepOrder.HEIGHT;
+
+import org.sparsetune.internal.matrix.RowPanel;
+
+/**
+ * The streams of one chunk on the heap, as native/kernels/substitution.c describes them. With
+ * slices of two rows, a lower triangle would be:
+ *
+ * <pre>
+ *   . . . .      shapes   0 0   1 1 3 2
+ *   . . . .      columns        0 1
+ *   a . . .      values         a b c
+ *   . b c .
+ * </pre>
+ */
+final class SliceStreams {
+  /** No slice is wider than twice its rows' mean length and this much. */
+  private static final int SPARE_WIDTH = 4;
+
+  int slices;
+  int row;
+  int step;
+  int[] shapes = {};
+  int[] columns = {};
+  double[] values = {};
+  int shapeCount;
+  int columnCount;
+  int valueCount;
+
+  /** Encodes rows that start at a slice's first place. Their columns are places too. */
+  void encode(RowPanel rows, SlicedMatrix.Shape shape) {
+    boolean backwards = shape == SlicedMatrix.Shape.UPPER;
+    slices = Math.ceilDiv(rows.rows, HEIGHT);
+    step = backwards ? -HEIGHT : HEIGHT;
+    row = rows.first + (backwards ? (slices - 1) * HEIGHT : 0);
+    shapeCount = 0;
+    columnCount = 0;
+    valueCount = 0;
+    int most = Math.toIntExact(3L * rows.entries() + (SPARE_WIDTH + 1L) * HEIGHT * slices);
+    if (values.length < most) {
+      shapes = new int[most];
+      columns = new int[most];
+      values = new double[most];
+    }
+    for (int slice = 0; slice < slices; slice++) {
+      int from = row - rows.first + slice * step;
+      addSlice(rows, from, Math.min(HEIGHT, rows.rows - from), shape != SlicedMatrix.Shape.GENERAL);
+    }
+  }
+
+  private void addSlice(RowPanel rows, int from, int lanes, boolean waits) {
+    int[] start = rows.start;
+    int longest = 0;
+    for (int i = from; i < from + lanes; i++) {
+      longest = Math.max(longest, start[i + 1] - start[i]);
+    }
+    int width = Math.min(longest, 2 * ((start[from + lanes] - start[from]) / HEIGHT) + SPARE_WIDTH);
+    int inside = waits ? rows.first + from : -HEIGHT;
+    // Padding reads an entry of x that the slice needs anyway, and so is never stale.
+    int k = start[from];
+    while (k < start[from + lanes] && isInside(rows.columns[k], inside)) {
+      k++;
+    }
+    width = k == start[from + lanes] ? 0 : width;
+    int padding = width == 0 ? 0 : rows.columns[k];
+    int header = shapeCount;
+    int firstValue = valueCount;
+    shapeCount += 2;
+    valueCount += width * HEIGHT;
+    for (int turn = 0; turn < HEIGHT; turn++) {
+      int lane = step > 0 ? turn : HEIGHT - 1 - turn;
+      int at = lane < lanes ? addRow(rows, from + lane, inside, width * HEIGHT, firstValue) : lane;
+      for (; at < width * HEIGHT; at += HEIGHT) {
+        columns[columnCount + at] = padding;
+        values[firstValue + at] = 0;
+      }
+    }
+    columnCount += width * HEIGHT;
+    shapes[header] = width;
+    shapes[header + 1] = (shapeCount - header) / 2 - 1;
+  }
+
+  private static boolean isInside(int column, int firstRow) {
+    return (column & -HEIGHT) == firstRow;
+  }
+
+  /** Writes a row's entries to its lane or to the tail, and returns where the lane goes on. */
+  private int addRow(RowPanel rows, int i, int inside, int end, int firstValue) {
+    int at = i % HEIGHT;
+    int[] given = rows.columns;
+    double[] givenValues = rows.values;
+    for (int k = rows.start[i], stop = rows.start[i + 1]; k < stop; k++) {
+      if (at < end && !isInside(given[k], inside)) {
+        columns[columnCount + at] = given[k];
+        values[firstValue + at] = givenValues[k];
+        at += HEIGHT;
+      } else {
+        shapes[shapeCount++] = rows.first + i;
+        shapes[shapeCount++] = given[k];
+        values[valueCount++] = givenValues[k];
+      }
+    }
+    return at;
+  }
+}

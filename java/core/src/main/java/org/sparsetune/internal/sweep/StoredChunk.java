@@ -1,0 +1,7 @@
+package org.sparsetune.internal.sweep;
+
+/** A chunk's slices, ready for a kernel. */
+interface StoredChunk {
+  /** Sets its rows of y = plus - minus + A x, in order. Any of the vectors may be y. */
+  void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y);
+}

@@ -1,0 +1,154 @@
+package org.sparsetune.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+import static org.sparsetune.solver.Meshes.assertSolves;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Example;
+import org.sparsetune.Options;
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.runtime.MemoryBudget;
+
+class AutomaticTest {
+  private static List<String> attempts(Solver solver) {
+    return solver.explanation().attempts().stream().map(SolverExplanation.Attempt::name).toList();
+  }
+
+  private static CsrMatrix shifted(CsrMatrix a, double shift) {
+    CsrMatrix.Builder identity = CsrMatrix.builder(a.rows(), a.rows());
+    IntStream.range(0, a.rows()).forEach(i -> identity.add(i, i, 1));
+    return a.plus(shift, identity.build());
+  }
+
+  static Stream<Arguments> choices() {
+    CsrMatrix poisson = Meshes.poisson(50);
+    double[] held = IntStream.range(0, 2500).mapToDouble(i -> i % 50 == 0 ? 0 : 1e11).toArray();
+    return Stream.of(
+        Arguments.of(poisson, "cg with amg"),
+        Arguments.of(poisson.scaled(-1), "cg with amg"),
+        Arguments.of(shifted(poisson, 5), "cg with jacobi"),
+        Arguments.of(shifted(poisson.scaled(held, null), 1), "bicgstab with amg"),
+        Arguments.of(Meshes.convection(50, 0.01), "bicgstab with amg"),
+        Arguments.of(Example.of(new double[][] {{2, 1}, {1, 0}}).matrix(), "bicgstab with ilu0"),
+        Arguments.of(
+            poisson.submatrix(IntStream.range(0, 99).toArray(), new int[] {0, 1, 2}), "lsqr"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("choices")
+  void theFirstChoiceSuitsTheMatrix(CsrMatrix a, String choice) {
+    try (Solver solver = Solver.auto(a)) {
+      assertSolves(solver, a);
+      assertThat(attempts(solver)).containsExactly(choice);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Backend.class)
+  void strongConvectionIsSolvedInAnyNumberingOnAnyBackEnd(Backend backend) {
+    CsrMatrix a = Meshes.shuffled(Meshes.convection(150, 30), 1);
+    assertThat(assertSolves(Solver.auto(a, Options.defaults().backend(backend)), a)).isLessThan(40);
+  }
+
+  @Test
+  void anIndefiniteMatrixFallsBackAndTheNextSolveStartsThere() {
+    CsrMatrix a = shifted(Meshes.poisson(8), -0.5);
+    Solver solver = Solver.auto(a);
+    List<Integer> heard = new ArrayList<>();
+    int iterations = assertSolves(solver.listener((i, _) -> heard.add(i)), a);
+    assertThat(heard).isEqualTo(IntStream.rangeClosed(1, iterations).boxed().toList());
+    List<String> first = attempts(solver);
+    assertSolves(solver, a);
+    assertThat(attempts(solver)).containsExactly(first.getLast());
+  }
+
+  @Test
+  void aSystemWithNoSolutionClaimsNoneAndKeepsToTheLimit() {
+    CsrMatrix a = Meshes.grid(30, 0, (_, _) -> 1);
+    double[] b = new double[a.rows()];
+    b[0] = 1;
+    double[] x = new double[a.rows()];
+    Solver solver = Solver.auto(a);
+    SolveResult result = solver.solve(b, x);
+    assertThat(result.converged()).isFalse();
+    assertThat(attempts(solver)).contains("cg with amg", "gmres");
+    double[] r = Meshes.times(a, x);
+    r[0]--;
+    assertThat(Math.sqrt(Passes.dot(r, r, 0, r.length)))
+        .isCloseTo(result.residual(), within(1e-6))
+        .isLessThan(1);
+    assertThat(solver.maxIterations(50).solve(b, new double[b.length]).iterations()).isEqualTo(50);
+    assertThat(solver.listener((i, _) -> i < 2).solve(b, x).outcome()).isEqualTo(Outcome.CANCELLED);
+  }
+
+  @Test
+  void newValuesOfAnyKindAreSolvedInAboutAsManyIterationsAsAfresh() {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix first = Meshes.poisson(100).inRowOrder();
+    Solver solver = Solver.auto(first);
+    assertSolves(solver, first);
+    for (CsrMatrix next :
+        List.of(
+            first.scaled(1e9),
+            Meshes.grid(100, 1, (_, _) -> random.nextDouble(1, 1.5)),
+            shifted(first, 0.1),
+            first,
+            Meshes.grid(100, 1, (i, j) -> j == i + 1 ? 1e-3 : 2),
+            Meshes.convection(100, 3),
+            first.scaled(-1))) {
+      int afresh = assertSolves(Solver.auto(next), next);
+      assertThat(assertSolves(solver.update(Meshes.values(next)), next))
+          .as(solver.explain())
+          .isLessThan(2 * afresh + 10);
+    }
+  }
+
+  @Test
+  void solvingAgainGivesTheSameBitsAndClosingFreesAll() {
+    CsrMatrix a = Meshes.shuffled(Meshes.poisson(150), 1);
+    double[] b = Systems.random(a.rows(), 1);
+    double[][] x = new double[3][a.rows()];
+    try (Solver other = Solver.auto(a)) {
+      other.solve(b, x[0]).orThrow();
+    }
+    long before = MemoryBudget.heldBytes();
+    try (Solver solver = Solver.auto(a)) {
+      a.close();
+      solver.solve(b, x[1]);
+      solver.solve(b, x[2]);
+    }
+    assertThat(x[0]).isEqualTo(x[1]).isEqualTo(x[2]);
+    assertThat(MemoryBudget.heldBytes()).isLessThan(before);
+  }
+
+  @Test
+  void wrongSettingsAreRefusedAtOnce() {
+    CsrMatrix a = Meshes.poisson(4);
+    Solver solver = Solver.auto(a);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> solver.coordinates(3, new double[15]))
+        .withMessageContaining("5 nodes");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> solver.coordinates(2, new double[] {0, Double.NaN}))
+        .withMessageContaining("entry 1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> solver.nearNullSpace(NearNullSpace.of(1, new double[3])))
+        .withMessageContaining("16 rows");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> solver.preconditioner(Preconditioner.jacobi(a)));
+    assertSolves(solver.coordinates(2, new double[16]), a);
+  }
+}

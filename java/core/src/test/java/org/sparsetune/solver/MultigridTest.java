@@ -1,0 +1,179 @@
+package org.sparsetune.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.within;
+import static org.sparsetune.solver.Meshes.assertSolves;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.internal.dense.Passes;
+
+class MultigridTest {
+  private static Solver cg(CsrMatrix a) {
+    return Solver.cg(Plan.tune(a)).preconditioner(Preconditioner.amg(a));
+  }
+
+  @Test
+  void iterationsHardlyGrowWithTheGrid() {
+    int small = assertSolves(cg(Meshes.poisson(60)), Meshes.poisson(60));
+    CsrMatrix large = Meshes.shuffled(Meshes.poisson(400), 1);
+    assertThat(assertSolves(cg(large), large)).isLessThan(25).isLessThanOrEqualTo(small + 4);
+  }
+
+  static Stream<CsrMatrix> hardGrids() {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix poisson = Meshes.poisson(100);
+    return Stream.of(
+        Meshes.grid(100, 1, (i, _) -> (i / 1000 + i % 100 / 10) % 2 == 0 ? 1e4 : 1),
+        Meshes.grid(100, 1, (i, j) -> j == i + 1 ? 1e-3 : 1),
+        Meshes.grid(100, 1, (_, _) -> Math.exp(random.nextGaussian())),
+        Meshes.grid(100, 1e30, (_, _) -> 1),
+        poisson.scaled(1e155),
+        poisson.scaled(1e-170),
+        poisson.scaled(-1),
+        poisson
+            .scaled(1e11)
+            .withBoundaryValues(new int[] {5, 777}, new double[2], new double[10_000]));
+  }
+
+  @ParameterizedTest
+  @MethodSource("hardGrids")
+  void jumpsAnisotropyPenaltiesUnitsAndSignsCostLittle(CsrMatrix a) {
+    assertThat(assertSolves(cg(a), a)).isLessThan(45);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 5000", "2, 5000", "1, 150", "700, 3", "40, 200"})
+  void singularPathsAreSolvedWithABoundedConstant(int count, int length) {
+    double[] b = new double[count * length];
+    for (int path = 0; path < count; path++) {
+      b[path * length] = 1;
+      b[(path + 1) * length - 1] = -1;
+    }
+    double[] x = new double[b.length];
+    assertThat(cg(Meshes.paths(count, length)).solve(b, x).orThrow().iterations()).isLessThan(30);
+    for (int i = 1; i < x.length; i++) {
+      assertThat(i % length == 0 ? 1 : x[i - 1] - x[i]).isCloseTo(1, within(1e-5));
+      assertThat(Math.abs(x[i])).isLessThan(10.0 * length);
+    }
+  }
+
+  @Test
+  void aGraphWithHubsAndIsolatedVerticesStaysSparse() {
+    int vertices = 20_000;
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix.Builder builder = CsrMatrix.builder(vertices + 9, vertices + 9);
+    for (int k = 0; k < 3 * vertices; k++) {
+      Meshes.addEdge(builder, k % vertices, (int) (vertices * Math.pow(random.nextDouble(), 4)), 1);
+    }
+    CsrMatrix a = builder.build();
+    Multigrid cycle = Preconditioner.amg(a);
+    double[] b = Meshes.times(a, Systems.random(a.rows(), 1));
+    double[] x = new double[b.length];
+    assertThat(Solver.cg(Plan.tune(a)).preconditioner(cycle).solve(b, x).orThrow().iterations())
+        .isLessThan(25);
+    assertThat(Meshes.times(a, x)).containsExactly(b, within(1e-3));
+    assertThat(cycle.levels().stream().mapToLong(Multigrid.Level::nonzeros).sum())
+        .isLessThan(3 * a.nonzeros());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1", "0.3, 1", "-0.01, 1", "0.3, -1"})
+  void aMatrixWithNothingToCoarsenHasOneLevel(double beside, double sign) {
+    CsrMatrix.Builder builder = CsrMatrix.builder(50_000, 50_000).add(0, 0, 1);
+    IntStream.range(1, 50_000)
+        .forEach(i -> builder.add(i, i, 1).add(i, i - 1, beside).add(i - 1, i, beside));
+    CsrMatrix a = builder.build().scaled(sign);
+    assertThat(Preconditioner.amg(a).levels())
+        .containsExactly(new Multigrid.Level(a.rows(), a.nonzeros(), 1, false));
+    assertThat(assertSolves(cg(a), a)).isLessThan(15);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void rigidMotionsSpeedUpASlenderSolid(int dimensions) {
+    double[] positions = dimensions == 2 ? Meshes.positions(12, 200) : Meshes.positions(5, 5, 70);
+    CsrMatrix a = Meshes.truss(dimensions, positions, dimensions == 2 ? 12 : 25);
+    Solver automatic = Solver.auto(a);
+    int without = assertSolves(automatic, a);
+    assertThat(automatic.explain()).contains(dimensions + " unknowns a node");
+    assertThat(assertSolves(automatic.coordinates(dimensions, positions), a))
+        .isLessThan(45)
+        .isLessThan(without / 2);
+  }
+
+  @Test
+  void aGivenVectorUndoesAScalingOfTheUnknowns() {
+    double[] scale =
+        new SplittableRandom(1).doubles(10_000, -1, 1).map(v -> v + Math.signum(v)).toArray();
+    CsrMatrix a = Meshes.poisson(100).scaled(scale, scale);
+    double[] vector = Systems.map(scale, v -> 1 / v);
+    // The second vector adds nothing, and must do no harm.
+    for (NearNullSpace space :
+        List.of(NearNullSpace.of(1, vector), NearNullSpace.of(1, vector, vector))) {
+      Solver solver =
+          Solver.cg(Plan.tune(a)).preconditioner(Preconditioner.amg(a, space, Options.defaults()));
+      assertThat(assertSolves(solver, a)).isLessThan(25);
+    }
+  }
+
+  @Test
+  void aCycleIsSymmetricAndTheSameOnAnyThreadsAndBackEnd() {
+    CsrMatrix a = Meshes.shuffled(Meshes.poisson(200), 2);
+    double[] u = Systems.random(a.rows(), 1);
+    double[] v = Systems.random(a.rows(), 2);
+    Options same = Options.defaults().reproducible(true);
+    double[] cycled = apply(Preconditioner.amg(a, same.threads(1)), u);
+    assertThat(apply(Preconditioner.amg(a, same.threads(5).backend(Backend.SCALAR)), u))
+        .isEqualTo(cycled);
+    assertThat(Passes.dot(v, cycled, 0, v.length))
+        .isCloseTo(Passes.dot(u, apply(Preconditioner.amg(a, same), v), 0, v.length), within(1e-6));
+    assertThat(apply(Preconditioner.amg(a, Options.defaults().threads(1)), u))
+        .isEqualTo(apply(Preconditioner.amg(a), u))
+        .containsExactly(cycled, within(1e-2));
+  }
+
+  private static double[] apply(Preconditioner preconditioner, double[] r) {
+    double[] z = new double[r.length];
+    preconditioner.apply(r, z);
+    return z;
+  }
+
+  @Test
+  void aNaNLeavesNoTraceInTheNextCall() {
+    Multigrid cycle = Preconditioner.amg(Meshes.poisson(31));
+    double[] r = Systems.random(31 * 31, 1);
+    double[] first = apply(cycle, r);
+    assertThat(apply(cycle, Systems.map(r, _ -> Double.NaN))[0]).isNaN();
+    assertThat(apply(cycle, r)).isEqualTo(first);
+    cycle.close();
+    assertThatIllegalStateException().isThrownBy(() -> apply(cycle, r));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12345, NaN, NOT_FINITE", "777, Infinity, NOT_FINITE", "4321, 0, ZERO_PIVOT"})
+  void aBadRowIsNamedInTheCallersNumbering(int row, double diagonal, Outcome outcome) {
+    CsrMatrix good = Meshes.shuffled(Meshes.poisson(120), 3);
+    CsrMatrix a =
+        good.plus(
+            1,
+            CsrMatrix.builder(good.rows(), good.rows())
+                .add(row, row, diagonal - good.get(row, row))
+                .build());
+    Multigrid cycle = Preconditioner.amg(a);
+    assertThat(cycle.failure()).contains(outcome);
+    assertThat(cycle.note()).contains("row " + row + ",");
+  }
+}
