@@ -39,7 +39,7 @@ set(KERNEL_OBJECTS $<TARGET_OBJECTS:common>)
 set(GRAPH_OBJECTS $<TARGET_OBJECTS:graph>)
 
 # Compiles the sources of a group, KERNEL or GRAPH, for one instruction set and precision.
-set(GRAPH_SOURCES native/graph/sweep.c)
+set(GRAPH_SOURCES native/graph/sweep.c native/graph/search.c)
 macro(add_build group isa real header)
   set(target ${group}_${isa}_${real})
   add_library(${target} OBJECT ${${group}_SOURCES})

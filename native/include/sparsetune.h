@@ -144,26 +144,72 @@ ST_API int32_t st_run_team(const void *run_task, const struct st_task *tasks, in
 
 /* ---- libsparsetune-graph ---- */
 
-enum { ST_SWEEP_LANES = 8 };
+enum { ST_SWEEP_LANES = 8, ST_ARC_PADDING = 8 };
 
-/* A graph, and one thread's arrays for its betweenness. Lengths are for each vertex. */
-struct st_sweep {
+/* ST_ARC_PADDING entries past the end of each list of neighbours may be read. */
+struct st_graph {
   const int32_t *out_start;
   const int32_t *out_neighbours;
-  const int32_t *in_start;
+  const int32_t *in_start; /* only st_sweep_from follows edges backwards */
   const int32_t *in_neighbours;
+  const double *lengths; /* beside out_neighbours; null if all are 1 */
+  const double *sizes;   /* how many targets each vertex stands for; null if all are 1 */
+  int32_t vertices;
+  /* If set, the pair (s, t) gives v its share times 2 d(s, v) / d(s, t). With (t, s) that evens
+   * out. */
+  int32_t scales_by_distance;
+};
+
+/* What a source gives to each vertex, or to each entry of out_neighbours. */
+enum st_tally_kind {
+  ST_TALLY_VERTEX, /* its dependency */
+  ST_TALLY_EDGE,
+  ST_TALLY_REACH, /* 1 if it is reached; this and the next two are wanted together or not at all */
+  ST_TALLY_DISTANCE,
+  ST_TALLY_HARMONIC,
+  ST_TALLY_COUNT
+};
+
+/* Sums over the sources. Each is null if it is not wanted. */
+struct st_tally {
+  double *sums;
+  double *squares;
+};
+
+/* One thread's arrays for st_sweep_from. Lengths are for each vertex. */
+struct st_sweep {
   double *counts; /* ST_SWEEP_LANES */
   uint8_t *seen;  /* one, zero between calls */
   uint8_t *marks; /* likewise */
   void *visits;   /* ST_SWEEP_LANES + 1 of 8 bytes, and one more in all */
-  double *scores; /* one, added to */
-  int32_t vertices;
-  int32_t ahead; /* how many lines to prefetch ahead */
+  int32_t ahead;  /* how many lines to prefetch ahead */
 };
 
-/* Adds the dependencies of up to ST_SWEEP_LANES distinct sources to the scores. Returns 0, and adds
- * nothing, if there are too many paths for a double to count. */
-ST_API int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources,
-                             int32_t count);
+/* Tallies the vertices for up to ST_SWEEP_LANES distinct sources, each times its weight, in a graph
+ * without lengths. Returns how many sources shared a step of the search, on average. Returns 0, and
+ * adds nothing, if there are too many paths for a double to count. */
+ST_API double st_sweep_from(int32_t isa, const struct st_graph *graph, const struct st_sweep *sweep,
+                            const struct st_tally *tallies, const int32_t *sources,
+                            const double *weights, int32_t count);
+
+/* One thread's arrays for st_search_from. Each has an entry for each vertex, and ST_ARC_PADDING
+ * more. */
+struct st_search {
+  uint64_t *arcs; /* but this has one for each edge */
+  int32_t *order;
+  uint8_t *seen;     /* zero between calls */
+  double *paths;     /* likewise */
+  void *shares;      /* of 16 bytes */
+  double *distances; /* with lengths, infinite between calls */
+  double *heap_keys; /* likewise */
+  int32_t *heap_vertices;
+  int32_t *heap_places;
+};
+
+/* Adds to each tally for one source, whose weight multiplies only ST_TALLY_VERTEX. Returns 0, and
+ * adds nothing, if there are too many paths for a double to count. */
+ST_API int32_t st_search_from(int32_t isa, const struct st_graph *graph,
+                              const struct st_search *search, const struct st_tally *tallies,
+                              int32_t source, double weight);
 
 #endif

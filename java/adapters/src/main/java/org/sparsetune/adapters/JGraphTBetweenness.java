@@ -13,20 +13,47 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.graph.Betweenness;
 
 /**
- * Betweenness of a JGraphT graph, with the raw scores of its {@code BetweennessCentrality}.
- * Parallel edges give distinct paths. It needs {@code sparsetune-graph}.
+ * Betweenness of a JGraphT graph, with the scores of its {@code BetweennessCentrality}. Weights are
+ * lengths, and parallel edges give distinct paths. It needs {@code sparsetune-graph}.
+ *
+ * <p>Unlike JGraphT, it lets paths tie whose lengths differ only by rounding.
  */
 public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Double> {
+  private record Ends(int from, int to) implements Comparable<Ends> {
+    /** Keeps look-ups quick where hash codes collide, as those of small pairs do. */
+    @Override
+    public int compareTo(Ends other) {
+      return from != other.from ? Integer.compare(from, other.from) : Integer.compare(to, other.to);
+    }
+  }
+
+  /** The shortest of some parallel edges, and how many are that short. */
+  private record Shortest(double length, int count) {
+    Shortest with(Shortest other) {
+      return length == other.length
+          ? new Shortest(length, count + other.count)
+          : length < other.length ? this : other;
+    }
+  }
+
   private final Map<V, Double> scores = new LinkedHashMap<>();
 
   /**
-   * Computes the exact scores.
+   * Computes the exact, raw scores.
    *
-   * @throws IllegalArgumentException if the edges' weights differ or are not positive, or only some
-   *     edges are directed
+   * @throws IllegalArgumentException if a weight is not above 0, or only some edges are directed
    */
   public <E> JGraphTBetweenness(Graph<V, E> graph) {
+    this(graph, false);
+  }
+
+  /**
+   * As in JGraphT, {@code normalize} divides by (n - 1)(n - 2), even if the graph is undirected.
+   */
+  public <E> JGraphTBetweenness(Graph<V, E> graph, boolean normalize) {
     this(graph, UnaryOperator.identity());
+    double pairs = (scores.size() - 1.0) * (scores.size() - 2.0);
+    scores.replaceAll((_, score) -> normalize && pairs > 0 ? score / pairs : score);
   }
 
   /**
@@ -34,32 +61,55 @@ public final class JGraphTBetweenness<V> implements VertexScoringAlgorithm<V, Do
    * numbered in the graph's order.
    */
   public <E> JGraphTBetweenness(Graph<V, E> graph, UnaryOperator<Betweenness> settings) {
-    double[] weights =
-        graph.edgeSet().stream().mapToDouble(graph::getEdgeWeight).distinct().limit(2).toArray();
-    boolean countsHops =
-        weights.length == 0
-            || (weights.length == 1 && weights[0] > 0 && Double.isFinite(weights[0]));
-    if (graph.getType().isMixed() || !countsHops) {
-      throw new IllegalArgumentException(
-          "all edges must have one weight, finite and above 0, and be directed or undirected alike; AsUnweightedGraph drops weights");
+    if (graph.getType().isMixed()) {
+      throw new IllegalArgumentException("all edges must be directed, or all undirected");
     }
+    int size = graph.vertexSet().size();
+    CsrMatrix.Builder counts = CsrMatrix.builder(size, size);
+    CsrMatrix.Builder lengths = CsrMatrix.builder(size, size);
+    Map<Ends, Shortest> edges = shortestEdges(graph);
+    edges.forEach(
+        (ends, shortest) -> {
+          counts.add(ends.from(), ends.to(), shortest.count());
+          lengths.add(ends.from(), ends.to(), shortest.length());
+        });
+    try (CsrMatrix matrix = counts.finish(1);
+        CsrMatrix weights = lengths.finish(1)) {
+      Betweenness hops =
+          Betweenness.of(matrix).undirected(graph.getType().isUndirected()).repeatedEdges(true);
+      boolean weighted =
+          edges.values().stream().mapToDouble(Shortest::length).distinct().limit(2).count() > 1;
+      double[] computed =
+          settings.apply(weighted ? hops.lengths(weights) : hops).compute().scores();
+      graph.vertexSet().forEach(vertex -> scores.put(vertex, computed[scores.size()]));
+    }
+  }
+
+  private static <V, E> Map<Ends, Shortest> shortestEdges(Graph<V, E> graph) {
     Map<V, Integer> numbers = new HashMap<>();
     graph.vertexSet().forEach(vertex -> numbers.put(vertex, numbers.size()));
-    boolean undirected = graph.getType().isUndirected();
-    CsrMatrix.Builder edges = CsrMatrix.builder(numbers.size(), numbers.size());
+    Map<Ends, Shortest> edges = new HashMap<>();
     for (E edge : graph.edgeSet()) {
       int from = requireNonNull(numbers.get(graph.getEdgeSource(edge)));
       int to = requireNonNull(numbers.get(graph.getEdgeTarget(edge)));
-      edges.add(undirected ? Math.max(from, to) : from, undirected ? Math.min(from, to) : to, 1);
+      double length = graph.getEdgeWeight(edge);
+      if (from != to && !(length > 0 && Double.isFinite(length))) {
+        throw new IllegalArgumentException(
+            "the edge "
+                + edge
+                + " has the weight "
+                + length
+                + ", but a length must be finite and above 0; AsUnweightedGraph drops weights");
+      }
+      if (from != to) {
+        boolean turns = graph.getType().isUndirected() && from < to;
+        edges.merge(
+            turns ? new Ends(to, from) : new Ends(from, to),
+            new Shortest(length, 1),
+            Shortest::with);
+      }
     }
-    try (CsrMatrix matrix = edges.finish(1)) {
-      double[] computed =
-          settings
-              .apply(Betweenness.of(matrix).undirected(undirected).repeatedEdges(true))
-              .compute()
-              .scores();
-      graph.vertexSet().forEach(vertex -> scores.put(vertex, computed[scores.size()]));
-    }
+    return edges;
   }
 
   @Override

@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.List;
+import java.util.SplittableRandom;
 import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
 import org.jgrapht.alg.scoring.BetweennessCentrality;
 import org.jgrapht.generate.NamedGraphGenerator;
 import org.jgrapht.graph.AsWeightedGraph;
 import org.jgrapht.graph.DefaultEdge;
+import org.jgrapht.graph.DefaultWeightedEdge;
+import org.jgrapht.graph.DirectedWeightedPseudograph;
 import org.jgrapht.graph.SimpleGraph;
+import org.jgrapht.graph.WeightedPseudograph;
 import org.jgrapht.util.SupplierUtil;
 import org.junit.jupiter.api.Test;
 
@@ -34,10 +40,27 @@ class JGraphTBetweennessTest {
   }
 
   @Test
-  void refusesWeightsThatWouldChangeThePaths() {
-    Graph<Integer, DefaultEdge> weighted =
-        new AsWeightedGraph<>(club, edge -> 1.0 + club.getEdgeSource(edge), false, false);
-    assertThatThrownBy(() -> new JGraphTBetweenness<>(weighted)).hasMessageContaining("one weight");
+  void hasJGraphTsWeightsAndNormalisation() {
+    for (Graph<Integer, DefaultWeightedEdge> graph :
+        List.<Graph<Integer, DefaultWeightedEdge>>of(
+            new WeightedPseudograph<>(DefaultWeightedEdge.class),
+            new DirectedWeightedPseudograph<>(DefaultWeightedEdge.class))) {
+      SplittableRandom random = new SplittableRandom(1);
+      for (int edge = 0; edge < 150; edge++) {
+        Graphs.addEdgeWithVertices(
+            graph, random.nextInt(30), random.nextInt(30), 1 + random.nextInt(3));
+      }
+      JGraphTBetweenness<Integer> ours = new JGraphTBetweenness<>(graph, true);
+      new BetweennessCentrality<>(graph, true)
+          .getScores()
+          .forEach(
+              (vertex, score) ->
+                  assertThat(ours.getVertexScore(vertex)).isCloseTo(score, within(1e-12)));
+    }
+  }
+
+  @Test
+  void refusesWeightsThatAreNoLengths() {
     for (double weight : new double[] {0, -1, Double.NaN, Double.POSITIVE_INFINITY}) {
       Graph<Integer, DefaultEdge> alike = new AsWeightedGraph<>(club, _ -> weight, false, false);
       assertThatThrownBy(() -> new JGraphTBetweenness<>(alike)).hasMessageContaining("above 0");

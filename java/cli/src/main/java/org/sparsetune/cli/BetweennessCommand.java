@@ -2,15 +2,9 @@ package org.sparsetune.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +13,11 @@ import org.sparsetune.Options;
 import org.sparsetune.graph.Betweenness;
 import org.sparsetune.graph.Centrality;
 import org.sparsetune.graph.Ssca2;
+import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.GraphFile;
+import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.io.ScoreFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,10 +25,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "betweenness",
-    description = "Computes the betweenness centrality of a graph's vertices.")
+    description =
+        "Computes the betweenness centrality of a graph's vertices and edges, and their closeness.")
 final class BetweennessCommand implements Callable<Integer> {
   private static final String SSCA2 = "gen:ssca2";
-  private static final int SHOWN = 10;
 
   @Mixin private Common common = new Common();
 
@@ -47,6 +44,33 @@ final class BetweennessCommand implements Callable<Integer> {
       paramLabel = "K",
       description = "Estimate from K random sources (default: exact).")
   private @Nullable Integer sources;
+
+  @Option(
+      names = "--error",
+      paramLabel = "SHARE",
+      description =
+          "Sample until no error bar is over this share of the highest score, such as 0.05.")
+  private @Nullable Double error;
+
+  @Option(
+      names = "--error-bars",
+      description = "Write each score's error bar too, as --error does.")
+  private boolean errorBars;
+
+  @Option(names = "--weighted", description = "Take the weights as the edges' lengths.")
+  private boolean weighted;
+
+  @Option(names = "--closeness", description = "Also compute closeness and harmonic centrality.")
+  private boolean closeness;
+
+  @Option(
+      names = "--edges",
+      paramLabel = "FILE",
+      description = "Also score the edges, and write CSV of source, target and score.")
+  private @Nullable Path edgeOutput;
+
+  @Option(names = "--vertex", paramLabel = "NAME", description = "Also show this vertex's scores.")
+  private @Nullable String vertex;
 
   @Option(names = "--seed", description = "Picks the sources (default: 1).")
   private long seed = 1;
@@ -81,60 +105,114 @@ final class BetweennessCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = Options.defaults().threads(common.threads).backend(backend);
+    EdgeListOptions layout =
+        weighted ? table.options(source).weighted(true) : table.options(source);
     Common.checkOutput(output, source);
-    if (directed && undirected) {
-      throw new IllegalArgumentException("give either --directed or --undirected");
+    Common.checkOutput(edgeOutput, source, output);
+    if ((directed && undirected) || (sources != null && error != null)) {
+      throw new IllegalArgumentException(
+          directed && undirected
+              ? "give either --directed or --undirected"
+              : "give either --sources or --error");
     }
-    if (source.toLowerCase(Locale.ROOT).startsWith(SSCA2)) {
-      runBenchmark(options);
-      return 0;
+    ScoreReport report =
+        source.toLowerCase(Locale.ROOT).startsWith(SSCA2)
+            ? runBenchmark(options)
+            : score(load(layout), layout.weighted(), options);
+    if (output != null) {
+      report.writeVertices(output, errorBars || error != null);
     }
-    GraphFile graph = load();
-    boolean bothWays = undirected || (graph.undirected() && !directed);
-    GraphReading reading = GraphReading.of(graph, bothWays, directed || undirected, repeats);
-    // An undirected edge list may give each edge in one direction only.
-    boolean doubles = directed && graph.undirected();
-    Betweenness settings =
-        Betweenness.of(graph.matrix())
-            .undirected(bothWays || doubles)
-            .repeatedEdges(repeats)
-            .normalised(normalised)
-            .options(options)
-            .progress(common.percentages("of the sources done"));
-    long start = System.nanoTime();
-    Centrality result = (sources == null ? settings : settings.sampled(sources, seed)).compute();
-    double seconds = (System.nanoTime() - start) * 1e-9;
-    if (doubles && !normalised) {
-      Arrays.setAll(result.scores(), vertex -> 2 * result.scores()[vertex]);
-    }
-    report(
-        result,
-        graph.names(),
-        reading,
-        seconds,
-        (double) result.edges() * result.sources() / seconds);
+    report.print(common);
     return 0;
   }
 
-  private GraphFile load() throws IOException {
-    if (Generators.isGenerated(source)) {
-      return GraphFile.of(common.load(source), 1);
-    }
-    return GraphFile.read(
-        common.startReading(source),
-        table.options(source),
-        common.threads,
-        common.percentages("read"));
+  private GraphFile load(EdgeListOptions layout) throws IOException {
+    return Generators.isGenerated(source)
+        ? GraphFile.of(common.load(source), 1)
+        : GraphFile.read(
+            common.startReading(source), layout, common.threads, common.percentages("read"));
   }
 
-  private void runBenchmark(Options options) throws IOException {
+  private ScoreReport score(GraphFile graph, boolean hasLengths, Options options)
+      throws IOException {
+    checkFormats(graph.edgeList() != null);
+    int shown = vertex == null ? -1 : graph.indexOf(vertex);
+    boolean unordered = undirected || (graph.undirected() && !directed);
+    Betweenness settings =
+        Betweenness.of(graph.matrix())
+            .undirected(unordered)
+            .bothWays(graph.undirected())
+            .repeatedEdges(repeats)
+            .normalised(normalised)
+            .edges(edgeOutput != null)
+            .closeness(closeness)
+            .options(options)
+            .progress(common.percentages("of the sources done"));
+    settings = hasLengths ? settings.lengths(graph.weights().orElseThrow()) : settings;
+    settings =
+        sources != null
+            ? settings.sampled(sources, seed)
+            : error != null ? settings.sampledUntil(error, seed) : settings;
+
+    long start = System.nanoTime();
+    Centrality result = settings.compute();
+    double seconds = (System.nanoTime() - start) * 1e-9;
+    GraphReading reading =
+        GraphReading.of(graph, unordered, directed || undirected, hasLengths, repeats);
+    ScoreReport report =
+        new ScoreReport(
+            result,
+            graph.names(),
+            reading,
+            seconds,
+            (double) result.edges() * result.sources() / seconds);
+    if (closeness) {
+      report.addCloseness();
+    }
+    if (shown >= 0) {
+      report.addVertex(shown);
+    }
+    if (edgeOutput != null) {
+      report.writeEdges(edgeOutput, errorBars || error != null);
+    }
+    return report;
+  }
+
+  /** A vector or a matrix has room for one score, and none for names. */
+  private void checkFormats(boolean named) {
+    boolean errors = errorBars || error != null;
+    checkFormat(output, named || errors || closeness);
+    checkFormat(edgeOutput, named || errors);
+    if (edgeOutput != null) {
+      MatrixFiles.checkMatrixName(edgeOutput);
+    }
+  }
+
+  private static void checkFormat(@Nullable Path file, boolean needsTable) {
+    if (file != null && !ScoreFiles.isTable(file) && needsTable) {
+      throw new IllegalArgumentException(
+          file + ": this format cannot hold names or further columns; name the file .csv or .tsv");
+    }
+  }
+
+  private ScoreReport runBenchmark(Options options) {
     Matcher name =
         Pattern.compile(SSCA2 + ":(\\d{1,9})(?::(\\d{1,18}))?", Pattern.CASE_INSENSITIVE)
             .matcher(source);
-    if (!name.matches() || undirected || normalised) {
+    if (!name.matches()
+        || undirected
+        || normalised
+        || weighted
+        || closeness
+        || error != null
+        || edgeOutput != null
+        || vertex != null) {
       throw new IllegalArgumentException(
-          "expected " + SSCA2 + ":SCALE[:SEED], whose scores are directed and raw");
+          "expected "
+              + SSCA2
+              + ":SCALE[:SEED], whose scores are directed, raw and only of vertices");
     }
+    checkFormats(false);
     common.progress("generating " + source);
     Ssca2 benchmark =
         new Ssca2(
@@ -145,62 +223,8 @@ final class BetweennessCommand implements Callable<Integer> {
             sources == null ? benchmark.defaultSources() : sources,
             options,
             common.percentages("of the sources done"));
-    GraphReading reading = new GraphReading(false, "SSCA#2 defines it so", List.of(), null);
-    report(result.centrality(), String::valueOf, reading, result.seconds(), result.teps());
-  }
-
-  private void report(
-      Centrality result,
-      IntFunction<String> names,
-      GraphReading reading,
-      double seconds,
-      double teps)
-      throws IOException {
-    double[] scores = result.scores();
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("vertices", scores.length);
-    fields.put("edges", result.edges());
-    fields.putAll(reading.fields());
-    fields.put("sources", result.sources());
-    fields.put("seconds", seconds);
-    fields.put("mteps", teps * 1e-6);
-    fields.put("meanScore", Arrays.stream(scores).average().orElse(0));
-    StringBuilder text =
-        new StringBuilder(reading.text())
-            .append(
-                String.format(
-                    Locale.ROOT,
-                    "%,d vertices, %,d %s edges, %,d sources: %.3f s, %.1f MTEPS",
-                    scores.length,
-                    result.edges(),
-                    reading.direction(),
-                    result.sources(),
-                    seconds,
-                    teps * 1e-6));
-    for (int vertex : highest(scores)) {
-      text.append(
-          String.format(
-              Locale.ROOT,
-              "%n%16.6g  %s",
-              scores[vertex],
-              names.apply(vertex).replaceAll("\\p{Cc}", "?")));
-    }
-    if (output != null) {
-      GraphFile.writeScores(output, names, scores);
-      text.append("\nwrote all scores to ").append(output);
-    }
-    common.print(fields, text.toString());
-  }
-
-  private static List<Integer> highest(double[] scores) {
-    List<Integer> best = new ArrayList<>();
-    for (int vertex = 0; vertex < scores.length; vertex++) {
-      if (best.size() < SHOWN || scores[vertex] > scores[best.getLast()]) {
-        best.add(vertex);
-        best.sort(Comparator.comparingDouble(each -> -scores[each]));
-        best.subList(Math.min(SHOWN, best.size()), best.size()).clear();
-      }
-    }
-    return best;
+    GraphReading reading = new GraphReading(false, "SSCA#2 defines it so", "", List.of(), null);
+    return new ScoreReport(
+        result.centrality(), String::valueOf, reading, result.seconds(), result.teps());
   }
 }

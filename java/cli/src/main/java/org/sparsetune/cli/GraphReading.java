@@ -12,6 +12,7 @@ import org.sparsetune.io.GraphFile;
 record GraphReading(
     boolean undirected,
     String directionReason,
+    String lengths,
     List<String> ignoredWeights,
     @Nullable EdgeListSummary edgeList) {
 
@@ -19,17 +20,26 @@ record GraphReading(
    * Describes a graph from a file or a generator.
    *
    * @param chosen whether an option set the direction
-   * @param valuesUsed whether a matrix's values count its edges
+   * @param repeats whether a matrix's values count its edges
    */
-  static GraphReading of(GraphFile graph, boolean undirected, boolean chosen, boolean valuesUsed) {
+  static GraphReading of(
+      GraphFile graph, boolean undirected, boolean chosen, boolean weighted, boolean repeats) {
     EdgeListSummary list = graph.edgeList();
+    String lengths =
+        !weighted ? "" : list == null ? "the file's values" : String.valueOf(list.weight());
+    // Only a matrix has its weights kept unasked.
+    boolean valuesUsed = weighted || (repeats && graph.weights().isPresent());
     List<String> weights =
         list != null
             ? list.ignoredWeights().stream().map(Object::toString).toList()
             : !valuesUsed && graph.hasWeights() ? List.of("the file's values") : List.of();
     String option = undirected ? "--undirected" : "--directed";
     return new GraphReading(
-        undirected, chosen ? option + " was given" : graph.directionReason(), weights, list);
+        undirected,
+        chosen ? option + " was given" : graph.directionReason(),
+        lengths,
+        weights,
+        list);
   }
 
   String direction() {
@@ -47,6 +57,7 @@ record GraphReading(
       fields.put("commentRows", edgeList.commentRows());
       fields.put("blankRows", edgeList.blankRows());
     }
+    fields.put("weighted", !lengths.isEmpty());
     fields.put("ignoredWeights", ignoredWeights);
     return fields;
   }
@@ -65,9 +76,11 @@ record GraphReading(
               edgeList.blankRows()));
     }
     text.append("direction: %s, because %s%n".formatted(direction(), directionReason));
-    if (!ignoredWeights.isEmpty()) {
+    if (!lengths.isEmpty()) {
+      text.append("lengths: from %s%n".formatted(lengths));
+    } else if (!ignoredWeights.isEmpty()) {
       text.append(
-          "weights ignored: %s; every edge has length 1%n"
+          "weights ignored: %s; every edge has length 1 without --weighted%n"
               .formatted(String.join(", ", ignoredWeights)));
     }
     return text.toString();

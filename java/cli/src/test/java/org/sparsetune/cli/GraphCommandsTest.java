@@ -49,7 +49,7 @@ class GraphCommandsTest {
             "edges: from column 3 (a) to column 2 (b)",
             "rows skipped: 1 header, 1 comment, 1 blank",
             "direction: directed, because the file does not declare a direction",
-            "weights ignored: column 1 (weight); every edge has length 1");
+            "weights ignored: column 1 (weight); every edge has length 1 without --weighted");
     JsonObject json =
         Outcome.inProcess(
                 "betweenness", graph, "--source=a", "--target=b", "--undirected", "--json")
@@ -101,5 +101,52 @@ class GraphCommandsTest {
     assertThat(json.get("gups").getAsDouble()).isPositive();
     assertThat(Jsoup.parse(page).select("canvas").attr("data-chart"))
         .contains("huge pages, queues: 64", "small pages, queues: 1");
+  }
+
+  @Test
+  void weightsEdgesAndClosenessComeFromOneRun() throws IOException {
+    Path graph = Files.writeString(folder.resolve("g.csv"), "from,to,km\na,b,1\nb,c,1\na,c,5\n");
+    Path out = folder.resolve("v.tsv");
+    Path edges = folder.resolve("e.csv");
+    Outcome run =
+        Outcome.inProcess(
+            "betweenness",
+            graph,
+            "--weighted",
+            "--undirected",
+            "--closeness",
+            "--out",
+            out,
+            "--edges",
+            edges,
+            "--vertex",
+            "b");
+    assertThat(run.out()).contains("lengths: from column 3 (km)", "vertex b:", "a - b");
+    assertThat(run.err()).doesNotContain("reading");
+    assertThat(Files.readAllLines(out))
+        .contains("vertex\tscore\tcloseness\tharmonic", "b\t1.0\t0.5\t2.0");
+    assertThat(Files.readAllLines(edges))
+        .containsExactly("source,target,score", "a,b,2.0", "a,c,0.0", "b,c,2.0");
+    assertThat(Outcome.inProcess("betweenness", graph, "--out", folder.resolve("v.npy")).err())
+        .contains("cannot hold names");
+    assertThat(Outcome.inProcess("betweenness", graph, "--vertex", "z").err())
+        .contains("no vertex 'z'");
+  }
+
+  @Test
+  void sampledScoresShowTheirErrors() throws IOException {
+    assertThat(Outcome.inProcess("betweenness", "gen:poisson3d:8", "--sources", 16).out())
+        .containsPattern("\\d+00 ± \\d\\d00 ")
+        .contains("cannot tell which is first");
+    Path out = folder.resolve("v.csv");
+    JsonObject best =
+        Outcome.inProcess("betweenness", "gen:poisson3d:8", "--error", 0.3, "--out", out, "--json")
+            .json()
+            .getAsJsonArray("highest")
+            .get(0)
+            .getAsJsonObject();
+    assertThat(best.get("error").getAsDouble() / best.get("score").getAsDouble())
+        .isBetween(0.01, 0.3);
+    assertThat(Files.readAllLines(out)).startsWith("vertex,score,error");
   }
 }

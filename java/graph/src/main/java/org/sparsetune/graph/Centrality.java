@@ -1,11 +1,70 @@
 package org.sparsetune.graph;
 
-/**
- * The result of {@link Betweenness}.
- *
- * @param scores one for each vertex; the array is the caller's
- * @param edges without self-loops, and each undirected edge once
- * @param sources how many vertices were searched from
- */
-@SuppressWarnings("ArrayRecordComponent") // results are not compared, and a copy would be large
-public record Centrality(double[] scores, long edges, int sources) {}
+import org.jspecify.annotations.Nullable;
+
+/** The result of {@link Betweenness}. Its arrays and matrices are the caller's. */
+public final class Centrality {
+  private final Estimates estimates;
+  private final @Nullable EdgeScores edgeScores;
+  private final long edges;
+
+  Centrality(Estimates estimates, @Nullable EdgeScores edgeScores, long edges) {
+    this.estimates = estimates;
+    this.edgeScores = edgeScores;
+    this.edges = edges;
+  }
+
+  /** Returns each vertex's betweenness. */
+  public double[] scores() {
+    return estimates.betweenness.values();
+  }
+
+  /** Returns the error bar of each of the {@link #scores}, as {@link Scores} defines it. */
+  public double[] errors() {
+    return estimates.betweenness.errors();
+  }
+
+  /** Returns each edge's betweenness, if {@link Betweenness#edges} asked for it. */
+  public EdgeScores edgeScores() {
+    return requested(edgeScores, "edges");
+  }
+
+  /**
+   * Returns 1 over the sum of the distances to each vertex from all that reach it, or NaN if none
+   * does. Normalised, it is 1 over their mean. It needs {@link Betweenness#closeness}.
+   */
+  public Scores closeness() {
+    return requested(estimates.closeness, "closeness");
+  }
+
+  /**
+   * Returns the sum of the inverse distances to each vertex. Normalised, it is divided by n - 1. It
+   * needs {@link Betweenness#closeness}.
+   */
+  public Scores harmonic() {
+    return requested(estimates.harmonic, "closeness");
+  }
+
+  private static <T> T requested(@Nullable T scores, String setter) {
+    if (scores == null) {
+      throw new IllegalStateException(
+          "these scores were not computed; ask for them with " + setter + "(true)");
+    }
+    return scores;
+  }
+
+  /** Counts the edges without self-loops, and each undirected edge once. */
+  public long edges() {
+    return edges;
+  }
+
+  /** Returns from how many vertices the paths were counted. */
+  public int sources() {
+    return estimates.sources;
+  }
+
+  /** Returns whether the scores are estimates from a sample. */
+  public boolean isSampled() {
+    return estimates.sampled;
+  }
+}

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
@@ -140,5 +142,94 @@ class BetweennessTest {
     assertThat(result.sources()).isEqualTo(1024);
     assertThat(DoubleStream.of(result.scores()).average().orElseThrow())
         .isCloseTo(3002, within(300.0));
+  }
+
+  @Test
+  void ofTwinEntriesTheShorterCounts() {
+    CsrMatrix triangle =
+        CsrMatrix.builder(3, 3)
+            .add(0, 1, 1)
+            .add(1, 2, 1)
+            .add(0, 2, 9)
+            .add(2, 0, 2)
+            .add(1, 1, -1)
+            .build();
+    assertThat(Betweenness.of(triangle).weighted(true).undirected(true).compute().scores())
+        .containsExactly(0, 0.5, 0);
+    assertThat(Betweenness.of(triangle).weighted(true).bothWays(true).compute().scores())
+        .containsExactly(0, 1, 0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, -1, Double.NaN, Double.POSITIVE_INFINITY})
+  void aWeightThatIsNoLengthIsRefused(double weight) {
+    assertThatThrownBy(
+            () ->
+                Betweenness.of(path(3).withValues(new double[] {1, weight}))
+                    .weighted(true)
+                    .compute())
+        .hasMessageContaining("(1, 2)");
+  }
+
+  /** A ring of 600, in which each vertex has one more edge to somewhere. */
+  private static Betweenness smallWorld() {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix.Builder edges = CsrMatrix.builder(600, 600);
+    IntStream.range(0, 600)
+        .forEach(v -> edges.add(v, (v + 1) % 600, 1).add(v, random.nextInt(v + 1), 1));
+    return Betweenness.of(edges.build()).undirected(true);
+  }
+
+  private static double coverage(double[] estimates, double[] errors, double[] exact) {
+    return IntStream.range(0, exact.length)
+        .mapToDouble(i -> Math.abs(estimates[i] - exact[i]) <= errors[i] ? 1 : 0)
+        .average()
+        .orElseThrow();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void errorBarsHoldTheExactScoresAndAreNotIdle(boolean normalised) {
+    Betweenness settings = smallWorld().normalised(normalised);
+    Centrality exact = settings.closeness(true).edges(true).compute();
+    assertThat(exact.errors()).containsOnly(0);
+    double[] covered = new double[4];
+    for (int seed = 0; seed < 20; seed++) {
+      Centrality plain = settings.sampled(100, seed).compute();
+      Centrality sample = settings.closeness(true).edges(true).sampled(100, seed).compute();
+      assertThat(DoubleStream.of(plain.errors()).max().orElseThrow())
+          .isLessThan(DoubleStream.of(exact.scores()).max().orElseThrow() / 2);
+      assertThat(plain.errors()).containsExactly(sample.errors(), within(1e-6));
+      covered[0] += coverage(sample.scores(), sample.errors(), exact.scores());
+      covered[1] +=
+          coverage(
+              sample.closeness().values(), sample.closeness().errors(), exact.closeness().values());
+      covered[2] +=
+          coverage(
+              sample.harmonic().values(), sample.harmonic().errors(), exact.harmonic().values());
+      covered[3] +=
+          coverage(
+              ring(sample.edgeScores().values()),
+              ring(sample.edgeScores().errors()),
+              ring(exact.edgeScores().values()));
+    }
+    assertThat(DoubleStream.of(covered).map(sum -> sum / 20)).allMatch(share -> share > 0.9);
+  }
+
+  private static double[] ring(CsrMatrix scores) {
+    return IntStream.range(1, scores.rows()).mapToDouble(v -> scores.get(v - 1, v)).toArray();
+  }
+
+  @Test
+  void samplingGoesOnUntilTheErrorIsMet() {
+    Centrality rough = smallWorld().sampledUntil(0.2, 1).compute();
+    double highest = DoubleStream.of(rough.scores()).max().orElseThrow();
+    assertThat(rough.isSampled()).isTrue();
+    assertThat(DoubleStream.of(rough.errors()).max().orElseThrow())
+        .isBetween(0.1 * highest, 0.2 * highest);
+
+    Centrality fine = smallWorld().sampledUntil(1e-6, 1).compute();
+    assertThat(fine.isSampled()).isFalse();
+    assertThat(fine.scores()).containsExactly(smallWorld().compute().scores(), within(1e-6));
   }
 }

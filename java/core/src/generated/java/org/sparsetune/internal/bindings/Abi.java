@@ -982,11 +982,77 @@ public class Abi extends Abi$shared {
     public static int ST_SWEEP_LANES() {
         return ST_SWEEP_LANES;
     }
+    private static final int ST_ARC_PADDING = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_ARC_PADDING = 8
+     * }
+     */
+    public static int ST_ARC_PADDING() {
+        return ST_ARC_PADDING;
+    }
+    private static final int ST_TALLY_VERTEX = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum st_tally_kind.ST_TALLY_VERTEX = 0
+     * }
+     */
+    public static int ST_TALLY_VERTEX() {
+        return ST_TALLY_VERTEX;
+    }
+    private static final int ST_TALLY_EDGE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum st_tally_kind.ST_TALLY_EDGE = 1
+     * }
+     */
+    public static int ST_TALLY_EDGE() {
+        return ST_TALLY_EDGE;
+    }
+    private static final int ST_TALLY_REACH = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum st_tally_kind.ST_TALLY_REACH = 2
+     * }
+     */
+    public static int ST_TALLY_REACH() {
+        return ST_TALLY_REACH;
+    }
+    private static final int ST_TALLY_DISTANCE = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum st_tally_kind.ST_TALLY_DISTANCE = 3
+     * }
+     */
+    public static int ST_TALLY_DISTANCE() {
+        return ST_TALLY_DISTANCE;
+    }
+    private static final int ST_TALLY_HARMONIC = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum st_tally_kind.ST_TALLY_HARMONIC = 4
+     * }
+     */
+    public static int ST_TALLY_HARMONIC() {
+        return ST_TALLY_HARMONIC;
+    }
+    private static final int ST_TALLY_COUNT = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum st_tally_kind.ST_TALLY_COUNT = 5
+     * }
+     */
+    public static int ST_TALLY_COUNT() {
+        return ST_TALLY_COUNT;
+    }
 
     private static class st_sweep_from {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_DOUBLE,
             Abi.C_INT,
-            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
             Abi.C_POINTER,
             Abi.C_POINTER,
             Abi.C_INT
@@ -1000,7 +1066,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * double st_sweep_from(int32_t isa, const struct st_graph *graph, const struct st_sweep *sweep, const struct st_tally *tallies, const int32_t *sources, const double *weights, int32_t count)
      * }
      */
     public static FunctionDescriptor st_sweep_from$descriptor() {
@@ -1010,7 +1076,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * double st_sweep_from(int32_t isa, const struct st_graph *graph, const struct st_sweep *sweep, const struct st_tally *tallies, const int32_t *sources, const double *weights, int32_t count)
      * }
      */
     public static MethodHandle st_sweep_from$handle() {
@@ -1020,7 +1086,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * double st_sweep_from(int32_t isa, const struct st_graph *graph, const struct st_sweep *sweep, const struct st_tally *tallies, const int32_t *sources, const double *weights, int32_t count)
      * }
      */
     public static MemorySegment st_sweep_from$address() {
@@ -1029,16 +1095,81 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * int32_t st_sweep_from(int32_t isa, const struct st_sweep *sweep, const int32_t *sources, int32_t count)
+     * double st_sweep_from(int32_t isa, const struct st_graph *graph, const struct st_sweep *sweep, const struct st_tally *tallies, const int32_t *sources, const double *weights, int32_t count)
      * }
      */
-    public static int st_sweep_from(int isa, MemorySegment sweep, MemorySegment sources, int count) {
+    public static double st_sweep_from(int isa, MemorySegment graph, MemorySegment sweep, MemorySegment tallies, MemorySegment sources, MemorySegment weights, int count) {
         var mh$ = st_sweep_from.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_sweep_from", isa, sweep, sources, count);
+                traceDowncall("st_sweep_from", isa, graph, sweep, tallies, sources, weights, count);
             }
-            return (int)mh$.invokeExact(isa, sweep, sources, count);
+            return (double)mh$.invokeExact(isa, graph, sweep, tallies, sources, weights, count);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_search_from {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_DOUBLE
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_search_from");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t st_search_from(int32_t isa, const struct st_graph *graph, const struct st_search *search, const struct st_tally *tallies, int32_t source, double weight)
+     * }
+     */
+    public static FunctionDescriptor st_search_from$descriptor() {
+        return st_search_from.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t st_search_from(int32_t isa, const struct st_graph *graph, const struct st_search *search, const struct st_tally *tallies, int32_t source, double weight)
+     * }
+     */
+    public static MethodHandle st_search_from$handle() {
+        return st_search_from.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t st_search_from(int32_t isa, const struct st_graph *graph, const struct st_search *search, const struct st_tally *tallies, int32_t source, double weight)
+     * }
+     */
+    public static MemorySegment st_search_from$address() {
+        return st_search_from.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t st_search_from(int32_t isa, const struct st_graph *graph, const struct st_search *search, const struct st_tally *tallies, int32_t source, double weight)
+     * }
+     */
+    public static int st_search_from(int isa, MemorySegment graph, MemorySegment search, MemorySegment tallies, int source, double weight) {
+        var mh$ = st_search_from.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_search_from", isa, graph, search, tallies, source, weight);
+            }
+            return (int)mh$.invokeExact(isa, graph, search, tallies, source, weight);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

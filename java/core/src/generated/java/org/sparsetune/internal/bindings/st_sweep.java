@@ -15,16 +15,10 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 /**
  * {@snippet lang=c :
  * struct st_sweep {
- *     const int32_t *out_start;
- *     const int32_t *out_neighbours;
- *     const int32_t *in_start;
- *     const int32_t *in_neighbours;
  *     double *counts;
  *     uint8_t *seen;
  *     uint8_t *marks;
  *     void *visits;
- *     double *scores;
- *     int32_t vertices;
  *     int32_t ahead;
  * }
  * }
@@ -37,17 +31,12 @@ public class st_sweep {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        Abi.C_POINTER.withName("out_start"),
-        Abi.C_POINTER.withName("out_neighbours"),
-        Abi.C_POINTER.withName("in_start"),
-        Abi.C_POINTER.withName("in_neighbours"),
         Abi.C_POINTER.withName("counts"),
         Abi.C_POINTER.withName("seen"),
         Abi.C_POINTER.withName("marks"),
         Abi.C_POINTER.withName("visits"),
-        Abi.C_POINTER.withName("scores"),
-        Abi.C_INT.withName("vertices"),
-        Abi.C_INT.withName("ahead")
+        Abi.C_INT.withName("ahead"),
+        MemoryLayout.paddingLayout(4)
     ).withName("st_sweep");
 
     /**
@@ -55,182 +44,6 @@ public class st_sweep {
      */
     public static final GroupLayout layout() {
         return $LAYOUT;
-    }
-
-    private static final AddressLayout out_start$LAYOUT = (AddressLayout)$LAYOUT.select(groupElement("out_start"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * const int32_t *out_start
-     * }
-     */
-    public static final AddressLayout out_start$layout() {
-        return out_start$LAYOUT;
-    }
-
-    private static final long out_start$OFFSET = $LAYOUT.byteOffset(groupElement("out_start"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * const int32_t *out_start
-     * }
-     */
-    public static final long out_start$offset() {
-        return out_start$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * const int32_t *out_start
-     * }
-     */
-    public static MemorySegment out_start(MemorySegment struct) {
-        return struct.get(out_start$LAYOUT, out_start$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * const int32_t *out_start
-     * }
-     */
-    public static void out_start(MemorySegment struct, MemorySegment fieldValue) {
-        struct.set(out_start$LAYOUT, out_start$OFFSET, fieldValue);
-    }
-
-    private static final AddressLayout out_neighbours$LAYOUT = (AddressLayout)$LAYOUT.select(groupElement("out_neighbours"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * const int32_t *out_neighbours
-     * }
-     */
-    public static final AddressLayout out_neighbours$layout() {
-        return out_neighbours$LAYOUT;
-    }
-
-    private static final long out_neighbours$OFFSET = $LAYOUT.byteOffset(groupElement("out_neighbours"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * const int32_t *out_neighbours
-     * }
-     */
-    public static final long out_neighbours$offset() {
-        return out_neighbours$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * const int32_t *out_neighbours
-     * }
-     */
-    public static MemorySegment out_neighbours(MemorySegment struct) {
-        return struct.get(out_neighbours$LAYOUT, out_neighbours$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * const int32_t *out_neighbours
-     * }
-     */
-    public static void out_neighbours(MemorySegment struct, MemorySegment fieldValue) {
-        struct.set(out_neighbours$LAYOUT, out_neighbours$OFFSET, fieldValue);
-    }
-
-    private static final AddressLayout in_start$LAYOUT = (AddressLayout)$LAYOUT.select(groupElement("in_start"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * const int32_t *in_start
-     * }
-     */
-    public static final AddressLayout in_start$layout() {
-        return in_start$LAYOUT;
-    }
-
-    private static final long in_start$OFFSET = $LAYOUT.byteOffset(groupElement("in_start"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * const int32_t *in_start
-     * }
-     */
-    public static final long in_start$offset() {
-        return in_start$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * const int32_t *in_start
-     * }
-     */
-    public static MemorySegment in_start(MemorySegment struct) {
-        return struct.get(in_start$LAYOUT, in_start$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * const int32_t *in_start
-     * }
-     */
-    public static void in_start(MemorySegment struct, MemorySegment fieldValue) {
-        struct.set(in_start$LAYOUT, in_start$OFFSET, fieldValue);
-    }
-
-    private static final AddressLayout in_neighbours$LAYOUT = (AddressLayout)$LAYOUT.select(groupElement("in_neighbours"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * const int32_t *in_neighbours
-     * }
-     */
-    public static final AddressLayout in_neighbours$layout() {
-        return in_neighbours$LAYOUT;
-    }
-
-    private static final long in_neighbours$OFFSET = $LAYOUT.byteOffset(groupElement("in_neighbours"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * const int32_t *in_neighbours
-     * }
-     */
-    public static final long in_neighbours$offset() {
-        return in_neighbours$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * const int32_t *in_neighbours
-     * }
-     */
-    public static MemorySegment in_neighbours(MemorySegment struct) {
-        return struct.get(in_neighbours$LAYOUT, in_neighbours$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * const int32_t *in_neighbours
-     * }
-     */
-    public static void in_neighbours(MemorySegment struct, MemorySegment fieldValue) {
-        struct.set(in_neighbours$LAYOUT, in_neighbours$OFFSET, fieldValue);
     }
 
     private static final AddressLayout counts$LAYOUT = (AddressLayout)$LAYOUT.select(groupElement("counts"));
@@ -407,94 +220,6 @@ public class st_sweep {
      */
     public static void visits(MemorySegment struct, MemorySegment fieldValue) {
         struct.set(visits$LAYOUT, visits$OFFSET, fieldValue);
-    }
-
-    private static final AddressLayout scores$LAYOUT = (AddressLayout)$LAYOUT.select(groupElement("scores"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * double *scores
-     * }
-     */
-    public static final AddressLayout scores$layout() {
-        return scores$LAYOUT;
-    }
-
-    private static final long scores$OFFSET = $LAYOUT.byteOffset(groupElement("scores"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * double *scores
-     * }
-     */
-    public static final long scores$offset() {
-        return scores$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * double *scores
-     * }
-     */
-    public static MemorySegment scores(MemorySegment struct) {
-        return struct.get(scores$LAYOUT, scores$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * double *scores
-     * }
-     */
-    public static void scores(MemorySegment struct, MemorySegment fieldValue) {
-        struct.set(scores$LAYOUT, scores$OFFSET, fieldValue);
-    }
-
-    private static final OfInt vertices$LAYOUT = (OfInt)$LAYOUT.select(groupElement("vertices"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int32_t vertices
-     * }
-     */
-    public static final OfInt vertices$layout() {
-        return vertices$LAYOUT;
-    }
-
-    private static final long vertices$OFFSET = $LAYOUT.byteOffset(groupElement("vertices"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int32_t vertices
-     * }
-     */
-    public static final long vertices$offset() {
-        return vertices$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int32_t vertices
-     * }
-     */
-    public static int vertices(MemorySegment struct) {
-        return struct.get(vertices$LAYOUT, vertices$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int32_t vertices
-     * }
-     */
-    public static void vertices(MemorySegment struct, int fieldValue) {
-        struct.set(vertices$LAYOUT, vertices$OFFSET, fieldValue);
     }
 
     private static final OfInt ahead$LAYOUT = (OfInt)$LAYOUT.select(groupElement("ahead"));

@@ -1,85 +1,85 @@
 package org.sparsetune.graph.internal;
 
-import java.util.IntSummaryStatistics;
-import java.util.function.IntUnaryOperator;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 
-/**
- * A graph as the sweeps read it. Where it has hubs they come first, so that they share cache lines
- * and pages.
- */
-public final class Graph implements AutoCloseable {
+/** A graph as the searches read it: renumbered, and perhaps without its trees. */
+public final class Graph {
   private static final int MOST_VERTICES = 1 << 29;
 
-  /** A graph with no degree this many times the mean keeps its order, which may well be local. */
-  private static final int HUB_RATIO = 16;
+  /** With the caller's numbers. */
+  final Adjacency given;
 
   final Adjacency out;
-  final Adjacency in;
+  final boolean symmetric;
 
-  /** Each vertex's number in the adjacencies. */
+  /** Each of the caller's vertices' number here, or -1 if it is folded away. */
   final int[] label;
 
-  public static Graph of(CsrMatrix matrix, boolean undirected, boolean repeats) {
+  /** How many levels a search has. */
+  final int depth;
+
+  final @Nullable Trees trees;
+
+  /** How many vertices each here stands for. It is null unless trees are folded. */
+  final double @Nullable [] sizes;
+
+  /**
+   * Prepares a graph.
+   *
+   * @param repeats whether the matrix's values count parallel edges
+   * @param symmetric whether each edge goes both ways
+   * @param folds whether only exact betweenness of vertices is wanted, which allows folding
+   */
+  public Graph(
+      CsrMatrix matrix,
+      @Nullable CsrMatrix lengths,
+      boolean repeats,
+      boolean symmetric,
+      boolean folds) {
     if (matrix.rows() > MOST_VERTICES) {
       throw new IllegalArgumentException("the graph has more than " + MOST_VERTICES + " vertices");
     }
-    try (CsrMatrix reversed = undirected ? matrix.transpose() : null) {
-      return new Graph(new Edges(matrix, reversed, repeats), undirected);
+    this.symmetric = symmetric;
+    Adjacency entries = MatrixEdges.read(matrix, lengths, repeats);
+    given = symmetric ? entries.bothWays() : entries;
+
+    // Sources with one successor keep in step, so a directed graph is searched backwards.
+    BreadthFirstOrder search = new BreadthFirstOrder(symmetric ? given : given.reversed());
+    depth = search.depth;
+    Trees folded = symmetric && folds ? new Trees(given, search.componentSize) : null;
+    trees = folded;
+    int[] order =
+        folded == null
+            ? search.order
+            : IntStream.of(search.order).filter(folded::remains).toArray();
+    sizes =
+        folded == null
+            ? null
+            : IntStream.of(order).mapToDouble(vertex -> folded.sizes[vertex]).toArray();
+    label = new int[matrix.rows()];
+    Arrays.fill(label, -1);
+    for (int place = 0; place < order.length; place++) {
+      label[order[place]] = place;
     }
+    out = given.renumbered(order, label);
   }
 
-  private Graph(Edges edges, boolean undirected) {
-    int[] degrees = edges.degrees();
-    IntSummaryStatistics spread = IntStream.of(degrees).summaryStatistics();
-    label =
-        spread.getMax() > HUB_RATIO * Math.max(1, spread.getAverage())
-            ? byFallingDegree(degrees)
-            : IntStream.range(0, degrees.length).toArray();
-    int[] relabelled = new int[degrees.length];
-    for (int vertex = 0; vertex < degrees.length; vertex++) {
-      relabelled[label[vertex]] = degrees[vertex];
-    }
-    out = Adjacency.allocate(relabelled);
-    for (int vertex = 0; vertex < degrees.length; vertex++) {
-      edges.copy(vertex, label, out);
-    }
-    in = undirected ? out : out.reversed();
-  }
-
-  /** A counting sort, in which degrees from 2^16 up are alike. */
-  private static int[] byFallingDegree(int[] degrees) {
-    int[] next = new int[Character.MAX_VALUE + 2];
-    IntUnaryOperator rank = degree -> Math.max(0, Character.MAX_VALUE - degree);
-    IntStream.of(degrees).map(rank).forEach(key -> next[key + 1]++);
-    for (int key = 1; key < next.length; key++) {
-      next[key] += next[key - 1];
-    }
-    int[] label = new int[degrees.length];
-    for (int vertex = 0; vertex < degrees.length; vertex++) {
-      label[vertex] = next[rank.applyAsInt(degrees[vertex])]++;
-    }
-    return label;
-  }
-
-  int vertices() {
-    return label.length;
-  }
-
+  /** Counts an edge that goes both ways once. */
   public long edges() {
-    return out.start(vertices());
+    return given.edges() / (symmetric ? 2 : 1);
   }
 
-  public boolean hasEdgeOut(int vertex) {
-    return out.start(label[vertex] + 1) > out.start(label[vertex]);
-  }
-
-  @Override
-  public void close() {
-    out.close();
-    if (!in.equals(out)) {
-      in.close();
+  /** Returns the vertices that have an edge out. */
+  public int[] possibleSources() {
+    int[] sources = new int[label.length];
+    int count = 0;
+    for (int vertex = 0; vertex < label.length; vertex++) {
+      sources[count] = vertex;
+      count += Math.min(1, given.degree(vertex));
     }
+    return Arrays.copyOf(sources, count);
   }
 }

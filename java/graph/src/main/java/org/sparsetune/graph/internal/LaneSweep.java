@@ -1,67 +1,45 @@
 package org.sparsetune.graph.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.bindings.st_sweep;
-import org.sparsetune.internal.runtime.Isa;
-import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.PrefetchProbe;
 
-/** One thread's arrays for the C kernel, which searches from eight sources at once. */
-final class LaneSweep implements AutoCloseable {
+/** One thread's arrays for the C kernel that searches from eight sources at once. */
+final class LaneSweep {
   static final int LANES = 8;
 
   /** A line of counts, two marks, and at worst a visit for each lane and one for a level's end. */
   static final int BYTES_PER_VERTEX = LANES * Double.BYTES + 2 + (LANES + 1) * Long.BYTES;
 
-  private final Isa isa;
-
-  private final OffHeap block;
+  private final NativeGraph graph;
   private final MemorySegment struct;
-  private final MemorySegment batch;
+  private final MemorySegment vertices;
+  private final MemorySegment weights;
 
-  LaneSweep(Graph graph, MemorySegment scores, Isa isa) {
-    this.isa = isa;
-    int vertices = graph.vertices();
-    long counts = (long) vertices * LANES * Double.BYTES;
-    long marks = OffHeap.align(vertices);
-    long header = OffHeap.align(st_sweep.sizeof() + LANES * Integer.BYTES);
-    block =
-        OffHeap.allocate(header + counts + 2 * marks + ((LANES + 1L) * vertices + 1) * Long.BYTES);
-    MemorySegment memory = block.segment();
-    struct = memory.asSlice(0, st_sweep.sizeof());
-    batch = memory.asSlice(st_sweep.sizeof(), LANES * Integer.BYTES);
-    point(st_sweep.out_start$offset(), graph.out.starts().segment());
-    point(st_sweep.out_neighbours$offset(), graph.out.neighbours().segment());
-    point(st_sweep.in_start$offset(), graph.in.starts().segment());
-    point(st_sweep.in_neighbours$offset(), graph.in.neighbours().segment());
-    point(st_sweep.counts$offset(), memory.asSlice(header));
-    point(st_sweep.seen$offset(), memory.asSlice(header + counts));
-    point(st_sweep.marks$offset(), memory.asSlice(header + counts + marks));
-    point(st_sweep.visits$offset(), memory.asSlice(header + counts + 2 * marks));
-    point(st_sweep.scores$offset(), scores);
-    st_sweep.vertices(struct, vertices);
-    st_sweep.ahead(struct, PrefetchProbe.distanceFor(counts));
-  }
-
-  private void point(long field, MemorySegment target) {
-    struct.set(JAVA_LONG, field, target.address());
+  LaneSweep(NativeGraph graph, long count, Blocks blocks) {
+    this.graph = graph;
+    struct = blocks.allocate(1, st_sweep.sizeof());
+    vertices = blocks.allocate(LANES, Integer.BYTES);
+    weights = blocks.allocate(LANES, Double.BYTES);
+    MemorySegment counts =
+        blocks.allocateFor(struct, st_sweep.counts$offset(), count * LANES, Double.BYTES);
+    blocks.allocateFor(struct, st_sweep.seen$offset(), count, Byte.BYTES);
+    blocks.allocateFor(struct, st_sweep.marks$offset(), count, Byte.BYTES);
+    blocks.allocateFor(struct, st_sweep.visits$offset(), (LANES + 1) * count + 1, Long.BYTES);
+    struct.set(JAVA_INT, st_sweep.ahead$offset(), PrefetchProbe.distanceFor(counts.byteSize()));
   }
 
   /**
-   * Adds the sources' dependencies to the scores, or returns false if their path counts would
-   * overflow.
+   * Returns how many sources shared a step, on average, or 0 if their path counts would overflow.
    */
-  boolean add(int[] sources, int from, int count) {
-    MemorySegment.copy(sources, from, batch, JAVA_INT, 0, count);
-    return Abi.st_sweep_from(isa.code(), struct, batch, count) != 0;
-  }
-
-  @Override
-  public void close() {
-    block.close();
+  double add(Sources sources, int from, int count, Tallies tallies) {
+    MemorySegment.copy(sources.vertices, from, vertices, JAVA_INT, 0, count);
+    MemorySegment.copy(sources.weights, from, weights, JAVA_DOUBLE, 0, count);
+    return Abi.st_sweep_from(
+        graph.isa.code(), graph.struct, struct, tallies.struct, vertices, weights, count);
   }
 }

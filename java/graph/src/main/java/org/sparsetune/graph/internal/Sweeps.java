@@ -1,11 +1,11 @@
 package org.sparsetune.graph.internal;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.util.Objects.requireNonNull;
 
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
 import org.sparsetune.Options;
@@ -13,51 +13,64 @@ import org.sparsetune.internal.runtime.Availability;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.MemoryBudget;
 import org.sparsetune.internal.runtime.NativeLibrary;
-import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
- * Shares the sources among threads. Each has scores of its own, and takes a batch whenever it is
- * free.
+ * Shares sources among threads, and adds up what they give. Each thread has tallies of its own, and
+ * takes a batch whenever it is free.
  */
-public final class Sweeps {
+public final class Sweeps implements AutoCloseable {
   /** Below this, the machine's size is not worth looking up. */
   private static final long SMALL_BYTES = 128 << 20;
 
-  private final Graph graph;
-  private final int[] sources;
-  private final @Nullable Isa isa;
-  private final int threads;
-  private final int batchSize;
-  private final int batches;
-  private final AtomicInteger taken = new AtomicInteger();
-  private final AtomicInteger done = new AtomicInteger();
+  /** In a graph of more levels, random sources hardly ever keep in step. */
+  private static final int SHALLOW = 32;
 
-  /** Ends once path counts overflow the lanes, since those of other sources will too. */
-  private volatile boolean usesLanes;
+  /** A step in lanes takes about as long as this many from one source, on Zen 3. */
+  private static final double LANE_COST = 2.2;
+
+  /** After a batch in lanes that did not pay, this many are searched singly, and then ever more. */
+  private static final int FIRST_PAUSE = 16;
+
+  private final Graph graph;
+  private final Set<Tally> wanted;
+  private final boolean sampled;
+  private final boolean triesLanes;
+  private final @Nullable NativeGraph nativeGraph;
+  private final int threads;
+  private final Totals totals;
+
+  /** Set once path counts overflow in C, since those of other sources will too. */
+  private volatile boolean overflowed;
 
   private volatile boolean failed;
 
-  public Sweeps(Graph graph, int[] vertices, Options options) {
+  /** Takes how many sources will come first. A sample also has its squares summed. */
+  public Sweeps(Graph graph, Set<Tally> wanted, int sources, boolean sampled, Options options) {
     this.graph = graph;
-    // Vertices with like labels have like degrees, or lie close, and so often share levels.
-    sources = IntStream.of(vertices).map(vertex -> graph.label[vertex]).sorted().toArray();
-    isa = instructionSet(options.backend());
-    usesLanes = isa != null;
+    this.wanted = wanted;
+    this.sampled = sampled;
+    totals = new Totals(graph);
+    Isa isa = instructionSet(options.backend());
+    triesLanes =
+        isa != null
+            && wanted.size() == 1
+            && graph.out.lengths == null
+            && (sources > graph.out.vertices() / 2 || graph.depth <= SHALLOW);
     long bytes =
-        (long) graph.vertices()
-            * (Double.BYTES
-                + (usesLanes ? LaneSweep.BYTES_PER_VERTEX : SingleSweep.BYTES_PER_VERTEX));
-    int wanted = Math.clamp(sources.length, 1, Workers.members(options.threads()));
+        Tallies.bytes(graph, wanted, sampled)
+            + Math.max(
+                NativeSearch.bytes(graph.out),
+                triesLanes ? (long) graph.out.vertices() * LaneSweep.BYTES_PER_VERTEX : 0);
+    int most = Workers.members(options.threads());
     threads =
-        bytes * wanted < SMALL_BYTES
-            ? wanted
-            : Math.clamp(MemoryBudget.machineBytes() / 3 / bytes, 1, wanted);
-    batchSize = Math.clamp(Math.ceilDiv(sources.length, threads), 1, LaneSweep.LANES);
-    batches = Math.ceilDiv(sources.length, batchSize);
+        bytes * most < SMALL_BYTES
+            ? most
+            : Math.clamp(MemoryBudget.machineBytes() / 3 / bytes, 1, most);
+    nativeGraph = isa == null ? null : new NativeGraph(graph, isa, triesLanes, scalesByDistance());
   }
 
-  /** Returns that of the C kernel, or null if the search runs in Java. */
+  /** Returns that of the C kernels, or null if the search runs in Java. */
   private static @Nullable Isa instructionSet(Backend wanted) {
     if (wanted.resolve() != Backend.NATIVE) {
       return null;
@@ -66,76 +79,142 @@ public final class Sweeps {
     return wanted == Backend.NATIVE ? library.orThrow(wanted.name()) : library.value();
   }
 
-  /** Returns the sum of all sources' dependencies, by the vertices' own numbers. */
-  public double[] sum(DoubleConsumer progress) {
-    double[] total = new double[graph.vertices()];
+  /**
+   * A few sources just beside a vertex give it much of its score, and a sample mostly misses them.
+   * Where each path is also found from its other end, it can count mainly from the far one
+   * (Geisberger, Sanders and Schultes, 2008).
+   */
+  private boolean scalesByDistance() {
+    return sampled && graph.symmetric;
+  }
+
+  public Totals totals() {
+    return totals;
+  }
+
+  /**
+   * Searches from more sources. In a graph whose trees are folded, they must be all that there are.
+   */
+  public void add(int[] vertices, DoubleConsumer progress) {
+    Sources sources =
+        graph.sizes == null
+            ? Sources.of(graph, vertices)
+            : Sources.withoutTwins(graph, graph.sizes);
+    int count = sources.vertices.length;
+    int batchSize = Math.clamp(Math.ceilDiv(count, threads), 1, LaneSweep.LANES);
+    int batches = Math.ceilDiv(count, batchSize);
+    AtomicInteger taken = new AtomicInteger();
+    AtomicInteger done = new AtomicInteger();
     Thread caller = Thread.currentThread();
     Workers.run(
         (_, _) -> {
-          try (Worker worker = new Worker()) {
+          try (Worker worker = new Worker(sources)) {
             for (int batch; !failed && (batch = taken.getAndIncrement()) < batches; ) {
-              if (caller.isInterrupted()) {
-                throw new CancellationException("betweenness was interrupted");
-              }
-              worker.add(
-                  batch * batchSize, Math.min(batchSize, sources.length - batch * batchSize));
+              checkInterrupt(caller);
+              worker.add(batch * batchSize, Math.min(batchSize, count - batch * batchSize));
               double part = (double) done.incrementAndGet() / batches;
               if (Thread.currentThread().equals(caller)) {
                 progress.accept(part);
               }
             }
-            worker.addTo(total);
+            totals.add(worker.tallies, wanted, sampled);
           } catch (RuntimeException | Error e) {
             failed = true;
             throw e;
           }
         },
         0,
-        threads,
+        Math.clamp(batches, 1, threads),
         threads);
-    return total;
+    checkInterrupt(caller);
   }
 
+  private static void checkInterrupt(Thread caller) {
+    if (caller.isInterrupted()) {
+      throw new CancellationException("betweenness was interrupted");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (nativeGraph != null) {
+      nativeGraph.close();
+    }
+  }
+
+  /** Holds the arrays of one kind of search at a time. */
   private final class Worker implements AutoCloseable {
-    private final OffHeap scores = OffHeap.allocate((long) graph.vertices() * Double.BYTES);
+    private final Sources sources;
+    private final Tallies tallies = new Tallies(graph, wanted, sampled);
+    private final Blocks blocks = new Blocks();
     private @Nullable LaneSweep lanes;
-    private @Nullable SingleSweep single;
+    private @Nullable NativeSearch single;
+    private @Nullable JavaSearch inJava;
+
+    /** A running mean of how many sources shared a step in lanes, or 0 before the first batch. */
+    private double sharing;
+
+    private int pause;
+    private int nextPause = FIRST_PAUSE;
+
+    Worker(Sources sources) {
+      this.sources = sources;
+    }
 
     void add(int from, int count) {
-      if (usesLanes && isa != null) {
-        lanes = lanes == null ? new LaneSweep(graph, scores.segment(), isa) : lanes;
-        if (lanes.add(sources, from, count)) {
-          return;
-        }
-        usesLanes = false;
+      boolean inLanes = triesLanes && count > LANE_COST && pause-- <= 0;
+      if (inLanes && !overflowed && addInLanes(requireNonNull(nativeGraph), from, count)) {
+        return;
       }
-      if (lanes != null) {
-        lanes.close();
-        lanes = null;
-      }
-      single = single == null ? new SingleSweep(graph, scores.segment()) : single;
       for (int i = from; i < from + count; i++) {
-        single.add(sources[i]);
+        addSingly(sources.vertices[i], sources.weights[i]);
       }
     }
 
-    void addTo(double[] total) {
-      synchronized (Sweeps.this) {
-        for (int vertex = 0; vertex < total.length; vertex++) {
-          total[vertex] += scores.segment().getAtIndex(JAVA_DOUBLE, graph.label[vertex]);
-        }
+    private boolean addInLanes(NativeGraph edges, int from, int count) {
+      if (lanes == null) {
+        dropArrays();
+        lanes = new LaneSweep(edges, graph.out.vertices(), blocks);
       }
+      double shared = lanes.add(sources, from, count, tallies);
+
+      sharing = sharing == 0 ? shared : (3 * sharing + shared) / 4;
+      if (shared == 0 || sharing < LANE_COST) {
+        sharing = 0;
+        pause = nextPause;
+        nextPause = Math.min(2 * nextPause, 1 << 10);
+      }
+      return shared > 0;
+    }
+
+    private void addSingly(int source, double weight) {
+      if (nativeGraph != null && !overflowed) {
+        if (single == null) {
+          dropArrays();
+          single = new NativeSearch(nativeGraph, graph.out, blocks);
+        }
+        if (single.add(source, weight, tallies)) {
+          return;
+        }
+        overflowed = true;
+      }
+      if (inJava == null) {
+        dropArrays();
+        inJava = new JavaSearch(graph, scalesByDistance());
+      }
+      inJava.add(source, weight, tallies);
+    }
+
+    private void dropArrays() {
+      blocks.close();
+      lanes = null;
+      single = null;
     }
 
     @Override
     public void close() {
-      scores.close();
-      if (lanes != null) {
-        lanes.close();
-      }
-      if (single != null) {
-        single.close();
-      }
+      blocks.close();
+      tallies.close();
     }
   }
 }

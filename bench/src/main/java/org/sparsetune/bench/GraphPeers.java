@@ -1,0 +1,98 @@
+package org.sparsetune.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
+
+/** Runs other programs' betweenness on one graph. Their times leave out reading and building it. */
+final class GraphPeers implements AutoCloseable {
+  static final String TEXTBOOK = "textbook";
+
+  /**
+   * A peer's best time.
+   *
+   * @param scores sums over the sources, for ordered pairs; empty if the peer picks its own sources
+   */
+  @SuppressWarnings("ArrayRecordComponent") // results are not compared
+  record Result(double seconds, double[] scores) {}
+
+  private final Path folder = Files.createTempDirectory("graph-peers");
+  private final @Nullable String python;
+  private final int threads;
+
+  GraphPeers(@Nullable String python, int threads) throws IOException, InterruptedException {
+    this.python = python;
+    this.threads = threads;
+    for (String name : List.of("brandes.c", "betweenness.py")) {
+      try (InputStream source = requireNonNull(GraphPeers.class.getResourceAsStream(name))) {
+        Files.copy(source, folder.resolve(name));
+      }
+    }
+    Processes.output(
+        List.of("cc", "-O3", "-march=native", "-fopenmp", path("brandes.c"), "-o", path(TEXTBOOK)));
+  }
+
+  private String path(String name) {
+    return folder.resolve(name).toString();
+  }
+
+  /** The textbook program takes no lengths. */
+  List<String> names(boolean weighted) {
+    return Stream.of(TEXTBOOK, "igraph", "networkit")
+        .filter(name -> name.equals(TEXTBOOK) ? !weighted : python != null)
+        .toList();
+  }
+
+  /** Takes a graph without self-loops. An undirected one has each edge both ways. */
+  void load(CsrMatrix graph) throws IOException {
+    Problem arrays = new Problem(graph);
+    write("starts", MemorySegment.ofArray(arrays.rowPtr));
+    write("neighbours", MemorySegment.ofArray(arrays.colIdx));
+    write("lengths", MemorySegment.ofArray(arrays.values));
+  }
+
+  private void write(String name, MemorySegment array) throws IOException {
+    Files.write(folder.resolve(name), array.toArray(JAVA_BYTE));
+  }
+
+  Result run(String peer, int[] sources, boolean undirected, boolean weighted, int rounds)
+      throws IOException, InterruptedException {
+    write("sources", MemorySegment.ofArray(sources));
+    List<String> command =
+        new ArrayList<>(
+            peer.equals(TEXTBOOK)
+                ? List.of(path(TEXTBOOK))
+                : List.of(requireNonNull(python), path("betweenness.py")));
+    command.addAll(
+        List.of(
+            folder.toString(),
+            String.valueOf(threads),
+            String.valueOf(rounds),
+            peer,
+            String.valueOf(undirected),
+            String.valueOf(weighted)));
+    double seconds = Double.parseDouble(Processes.output(command));
+    byte[] scores = Files.readAllBytes(folder.resolve("scores"));
+    double[] values = new double[scores.length / Double.BYTES];
+    ByteBuffer.wrap(scores).order(ByteOrder.nativeOrder()).asDoubleBuffer().get(values);
+    return new Result(seconds, values);
+  }
+
+  @Override
+  public void close() throws IOException {
+    FileUtils.deleteDirectory(folder.toFile());
+  }
+}
