@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       NasCommand.class,
       ReadCommand.class,
       LayoutCommand.class,
+      PolyBenchCommand.class,
       GupsCommand.class,
       BetweennessCommand.class,
       SoakCommand.class

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -16,6 +18,7 @@ import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.layout.ArrayLayout;
 import org.sparsetune.layout.Banks;
 import org.sparsetune.layout.DataLayout;
 import org.sparsetune.layout.Localisation;
@@ -34,7 +37,8 @@ final class LayoutCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "FILE",
-      description = "A loop program; or a matrix, with --matrix or as a generator.")
+      description =
+          "C with #pragma scop, or a .loop file; or a matrix, with --matrix or as a generator.")
   private String source = "";
 
   @Option(
@@ -51,9 +55,20 @@ final class LayoutCommand implements Callable<Integer> {
 
   @Option(
       names = {"-D", "--set"},
-      paramLabel = "NAME=VALUE",
-      description = "Another value for a parameter.")
-  private Map<String, Long> parameters = new HashMap<>();
+      paramLabel = "NAME[=VALUE]",
+      mapFallbackValue = "1",
+      description = "A value for a parameter, a size or a macro.")
+  private Map<String, String> definitions = new HashMap<>();
+
+  @Option(names = "-I", paramLabel = "FOLDER", description = "Where else to look for headers.")
+  private List<Path> includes = new ArrayList<>();
+
+  @Option(
+      names = "--copies",
+      paramLabel = "BYTES",
+      description =
+          "The most that each bank may hold of copies of read-only arrays (default: 32 MiB).")
+  private long copyLimit = DataLayout.MOST_COPIED_BYTES;
 
   @Option(
       names = {"--c", "--out"},
@@ -87,9 +102,9 @@ final class LayoutCommand implements Callable<Integer> {
   }
 
   private void layOut(Mesh mesh) throws IOException {
-    Program program = Program.read(Path.of(source), parameters);
+    Program program = Program.read(Path.of(source), definitions, includes);
     Localisation analysis = Localisation.of(program);
-    DataLayout layout = DataLayout.banked(analysis, mesh.banks());
+    DataLayout layout = DataLayout.banked(analysis, mesh.banks(), copyLimit);
     if (output != null) {
       String stem = Path.of(source).toFile().getName().replaceFirst("\\.[^.]*$", "");
       String c = layout.toC(stem.matches("[A-Za-z]\\w{0,63}") ? stem : "program");
@@ -104,29 +119,55 @@ final class LayoutCommand implements Callable<Integer> {
     fields.put("localisable", analysis.localisable());
     fields.put("remoteBefore", report.traffics().getFirst().remoteLines());
     fields.put("remoteAfter", report.traffics().getLast().remoteLines());
-    fields.put(
-        "groups",
-        analysis.groups().stream()
-            .map(
-                group ->
-                    group.localisable()
-                        ? Map.of(
-                            "arrays",
-                            group.arrays(),
-                            "distance",
-                            group.distance(),
-                            "maps",
-                            group.maps())
-                        : Map.of("arrays", group.arrays(), "conflicts", group.conflicts()))
-            .map(group -> new TreeMap<String, Object>(group))
-            .toList());
+    fields.put("groups", analysis.groups().stream().map(LayoutCommand::fieldsOf).toList());
     fields.put("shared", analysis.shared());
-    finish(report, analysis + "\n\nOne outer iteration");
+    fields.put(
+        "banked",
+        layout.arrays().stream().filter(ArrayLayout::isBanked).map(ArrayLayout::name).toList());
+    fields.put(
+        "copied",
+        layout.arrays().stream().filter(ArrayLayout::isCopied).map(ArrayLayout::name).toList());
+    fields.put("copiedBytes", layout.copiedBytes());
+    fields.put(
+        "notes", Stream.concat(program.notes().stream(), layout.explain().stream()).toList());
+    PredictionReport prediction =
+        new PredictionReport(analysis, interleave, copyLimit, layout.copiedBytes() > 0);
+    fields.put("model", prediction.fields());
+    String decisions = String.join("\n", layout.explain()) + aboutCopies(layout);
+    finish(
+        report,
+        String.join(
+            "\n\n", analysis.toString(), decisions, prediction.table(), "One outer iteration"));
+  }
+
+  private static Map<String, Object> fieldsOf(Localisation.Group group) {
+    Map<String, Object> fields =
+        new TreeMap<>(Map.of("arrays", group.arrays(), "maps", group.maps()));
+    if (group.localisable()) {
+      fields.put("distance", group.distance());
+    }
+    if (!group.localisable() || !group.conflicts().isEmpty()) {
+      fields.put("conflicts", group.conflicts());
+    }
+    return fields;
+  }
+
+  private String aboutCopies(DataLayout layout) {
+    if (layout.copiedBytes() == 0) {
+      return "";
+    }
+    return String.format(
+            Locale.ROOT,
+            "\nPacking writes the copies, %,d lines, which the counts below leave out.",
+            layout.copiedBytes() / Mesh.LINE_BYTES)
+        + (layout.copiedBytes() / count > Mesh.BANK_BYTES
+            ? "\nThey outgrow the model's banks, so its cores read them from memory."
+            : "");
   }
 
   private void modelMatrix(Mesh mesh) throws IOException {
-    if (output != null || !parameters.isEmpty()) {
-      throw new IllegalArgumentException("--c and --set are for loop programs, not for a matrix");
+    if (output != null || !definitions.isEmpty() || !includes.isEmpty()) {
+      throw new IllegalArgumentException("--c, -D and -I are for loop programs, not for a matrix");
     }
     try (Plan plan =
         Plan.tune(

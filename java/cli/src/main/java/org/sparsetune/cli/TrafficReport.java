@@ -26,13 +26,13 @@ record TrafficReport(Mesh mesh, List<String> names, List<Traffic> traffics) {
     rows.put("hops", Traffic::hops);
     rows.put("lines on the busiest link", Traffic::busiestLink);
     StringBuilder text = new StringBuilder(" ".repeat(28));
-    names.forEach(name -> text.append("%14s".formatted(name)));
+    names.forEach(name -> text.append("%18s".formatted(name)));
     rows.forEach(
         (label, count) -> {
           text.append("\n%-28s".formatted(label));
           traffics.forEach(
               traffic ->
-                  text.append(String.format(Locale.ROOT, "%,14d", count.applyAsLong(traffic))));
+                  text.append(String.format(Locale.ROOT, " %,17d", count.applyAsLong(traffic))));
         });
     return text.toString();
   }

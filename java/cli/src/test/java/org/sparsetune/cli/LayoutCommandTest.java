@@ -37,6 +37,23 @@ class LayoutCommandTest {
   }
 
   @Test
+  void takesCWithMacrosAndPredictsFromFourToSixtyFourCores() {
+    JsonObject json =
+        Outcome.inProcess("layout", "../layout/examples/syrk.c", "-DN=128", "-DNDEBUG", "--json")
+            .json();
+    assertThat(json.get("copied").toString()).isEqualTo("[\"A\"]");
+    assertThat(json.get("copiedBytes").getAsInt()).isEqualTo(16 * 128 * 128 * 8);
+    assertThat(json.getAsJsonArray("model"))
+        .map(row -> row.getAsJsonObject().get("cores").getAsInt())
+        .containsExactly(4, 8, 16, 32, 64);
+    assertThat(
+            Outcome.inProcess("layout", "../layout/examples/syrk.c", "-DN=128", "--copies", 0)
+                .out())
+        .contains("This is a model", "A is cut along d0")
+        .doesNotContain("gets a copy");
+  }
+
+  @Test
   void anErrorNamesFileAndLine() throws IOException {
     Outcome outcome =
         Outcome.inProcess(

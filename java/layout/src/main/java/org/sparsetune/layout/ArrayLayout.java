@@ -1,148 +1,140 @@
 package org.sparsetune.layout;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.sparsetune.layout.internal.nest.Variable;
+import org.sparsetune.layout.internal.place.ArrayPlace;
+import org.sparsetune.layout.internal.place.Copy;
+import org.sparsetune.layout.internal.place.Placement;
 
-/** Where each element of one array lies in the memory of a {@link DataLayout}. */
+/**
+ * Where each element of one array lies in the memory of a {@link DataLayout}. Offsets count
+ * elements of the array's own type, which in a .loop file is most often double.
+ */
 public final class ArrayLayout {
-  /** Rows are padded to whole units unless that wastes more than this share. */
-  private static final double MOST_PADDING = 0.25;
+  private final Placement placement;
+  private final ArrayPlace place;
+  private final List<Copy> copies;
 
-  final Banks banks;
-
-  /** The dimension that is cut into blocks, with its strip; or -1, for plain rows. */
-  final int dimension;
-
-  final Strip strip;
-
-  /** Within one bank's block, or within the plain array. */
-  final long[] strides;
-
-  private final String name;
-  private final List<Long> extents;
-  private final long start;
-  private final long length;
-
-  ArrayLayout(
-      String name, List<Long> extents, Banks banks, long start, int dimension, Strip strip) {
-    this.name = name;
-    this.extents = extents;
-    this.banks = banks;
-    this.start = start;
-    this.dimension = dimension;
-    this.strip = strip;
-    strides = new long[extents.size()];
-    long size = 1;
-    for (int d = strides.length - 1; d >= 0; d--) {
-      strides[d] = size;
-      size = Math.multiplyExact(size, d == dimension ? strip.block() : extents.get(d));
-      long padded = Math.ceilDiv(size, banks.unit()) * banks.unit();
-      size = isBanked() && padded <= size * (1 + MOST_PADDING) ? padded : size;
-    }
-    length = Math.ceilDiv(size, isBanked() ? banks.unit() : banks.round()) * banks.round();
-  }
-
-  static ArrayLayout plain(String name, List<Long> extents, Banks banks, long start) {
-    return new ArrayLayout(name, extents, banks, start, -1, new Strip(1, 0, 1));
+  ArrayLayout(Placement placement, ArrayPlace place) {
+    this.placement = placement;
+    this.place = place;
+    copies = placement.copiesOf(place.name());
   }
 
   public String name() {
-    return name;
+    return place.name();
   }
 
   public List<Long> extents() {
-    return extents;
+    return place.variable.extents();
+  }
+
+  public int elementBytes() {
+    return place.elementBytes();
   }
 
   /** Returns whether each block lies in its thread's bank, and not in plain rows. */
   public boolean isBanked() {
-    return dimension >= 0;
-  }
-
-  /** Returns where the array starts, in doubles. That is always on bank 0. */
-  public long start() {
-    return start;
-  }
-
-  /** Returns the doubles that it takes, with padding. */
-  public long length() {
-    return length;
+    return place.isBanked();
   }
 
   /**
-   * Returns where an element lies, in doubles from the start of the whole memory.
+   * Returns whether parallel loops read further copies of it. {@link #set} and {@link #pack} write
+   * all of them; a store to {@link #offset} does not.
+   */
+  public boolean isCopied() {
+    return !copies.isEmpty();
+  }
+
+  /** Returns where the array starts. That is always on bank 0. */
+  public long start() {
+    return place.startByte / elementBytes();
+  }
+
+  /** Returns the elements that it takes, with padding and without copies. */
+  public long length() {
+    return place.bytes() / elementBytes();
+  }
+
+  /**
+   * Returns where an element lies, from the start of the whole memory.
    *
    * @throws IndexOutOfBoundsException if the element is outside the array
    */
   public long offset(long... index) {
-    if (index.length != strides.length) {
+    return start() + place.offset(shaped(flat(index)));
+  }
+
+  private long flat(long[] index) {
+    if (index.length != extents().size()) {
       throw new IllegalArgumentException(
-          name + " takes " + strides.length + " indices, but got " + index.length);
+          name() + " takes " + extents().size() + " indices, but got " + index.length);
     }
-    long local = 0;
-    long bank = 0;
+    long flat = 0;
     for (int d = 0; d < index.length; d++) {
-      long at = Objects.checkIndex(index[d], extents.get(d));
-      if (d == dimension) {
-        bank = strip.position(at) / strip.block();
-        at = strip.position(at) - bank * strip.block();
-      }
-      local += at * strides[d];
+      flat = flat * extents().get(d) + Objects.checkIndex(index[d], extents().get(d));
     }
-    return start + (isBanked() ? banks.offset(bank, local) : local);
+    return flat;
+  }
+
+  private long[] shaped(long flat) {
+    List<Long> shape = place.variable.shape();
+    long[] index = new long[shape.size()];
+    long left = flat;
+    for (int d = index.length - 1; d >= 0; d--) {
+      index[d] = left % shape.get(d);
+      left /= shape.get(d);
+    }
+    return index;
+  }
+
+  private void forEachOffset(long flat, LongConsumer action) {
+    long[] index = shaped(flat);
+    action.accept(start() + place.offset(index));
+    for (Copy copy : copies) {
+      ArrayPlace other = placement.array(copy.name());
+      copy.places(index, place.banks.count())
+          .forEach(each -> action.accept(other.startByte / elementBytes() + other.offset(each)));
+    }
   }
 
   public double get(MemorySegment memory, long... index) {
-    return memory.getAtIndex(JAVA_DOUBLE, offset(index));
+    return Elements.get(place.variable.type(), memory, offset(index));
   }
 
+  /** Stores a value, converted to the array's type. */
   public void set(MemorySegment memory, double value, long... index) {
-    memory.setAtIndex(JAVA_DOUBLE, offset(index), value);
+    forEachOffset(
+        flat(index), offset -> Elements.set(place.variable.type(), memory, offset, value));
   }
 
   /** Copies the array from plain rows into the layout. */
   public void pack(MemorySegment rows, MemorySegment memory) {
-    forEachElement(
-        rows,
-        (plain, offset) ->
-            memory.setAtIndex(JAVA_DOUBLE, offset, rows.getAtIndex(JAVA_DOUBLE, plain)));
+    elementsOf(rows)
+        .forEach(flat -> forEachOffset(flat, offset -> move(rows, flat, memory, offset)));
   }
 
   /** Copies the array from the layout into plain rows. */
   public void unpack(MemorySegment memory, MemorySegment rows) {
-    forEachElement(
-        rows,
-        (plain, offset) ->
-            rows.setAtIndex(JAVA_DOUBLE, plain, memory.getAtIndex(JAVA_DOUBLE, offset)));
+    elementsOf(rows)
+        .forEach(flat -> move(memory, start() + place.offset(shaped(flat)), rows, flat));
   }
 
-  long elements() {
-    return extents.stream().reduce(1L, Math::multiplyExact);
+  private void move(MemorySegment from, long source, MemorySegment to, long target) {
+    MemorySegment.copy(from, source * elementBytes(), to, target * elementBytes(), elementBytes());
   }
 
-  private interface Mover {
-    void move(long plain, long offset);
-  }
-
-  private void forEachElement(MemorySegment rows, Mover mover) {
-    if (rows.byteSize() != elements() * Double.BYTES) {
+  private LongStream elementsOf(MemorySegment rows) {
+    Variable variable = place.variable;
+    if (rows.byteSize() != variable.bytes()) {
       throw new IllegalArgumentException(
-          name
-              + " has "
-              + elements()
-              + " doubles, but the rows have "
-              + rows.byteSize()
-              + " bytes");
+          "%s has %s elements of type %s, but the rows have %s bytes"
+              .formatted(name(), variable.elements(), variable.type(), rows.byteSize()));
     }
-    long[] index = new long[strides.length];
-    for (long plain = 0, count = elements(); plain < count; plain++) {
-      mover.move(plain, offset(index));
-      for (int d = index.length - 1; d >= 0 && ++index[d] == extents.get(d); d--) {
-        index[d] = 0;
-      }
-    }
+    return LongStream.range(0, variable.elements());
   }
 }

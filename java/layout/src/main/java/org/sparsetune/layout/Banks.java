@@ -39,9 +39,4 @@ public record Banks(int count, int interleaveBytes) {
   public int of(long offset) {
     return (int) (offset / unit() % count);
   }
-
-  /** Returns the offset of a bank's {@code local}-th double. */
-  long offset(long bank, long local) {
-    return Math.floorDiv(local, unit()) * round() + bank * unit() + Math.floorMod(local, unit());
-  }
 }

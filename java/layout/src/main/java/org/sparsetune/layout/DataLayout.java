@@ -1,156 +1,60 @@
 package org.sparsetune.layout;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import org.sparsetune.Hardware;
+import org.sparsetune.layout.internal.emit.CFile;
+import org.sparsetune.layout.internal.place.Placement;
 
 /** Places a program's arrays in one stretch of memory, and its parallel iterations on threads. */
 public final class DataLayout {
-  final Program program;
-  final Banks banks;
-  private final Map<String, ArrayLayout> arrays = new LinkedHashMap<>();
-  private final Map<Loop, Strip> loops = new HashMap<>();
-  private long length;
+  /** The bytes of copies that a bank may get, unless the caller says otherwise. */
+  public static final long MOST_COPIED_BYTES = 32 << 20;
 
-  private DataLayout(Program program, Banks banks, List<Localisation.Solved> groups) {
-    this.program = program;
-    this.banks = banks;
-    Map<Loop, long[]> ranges = new HashMap<>();
-    program.body.stream()
-        .flatMap(node -> node.sites(List.of()))
-        .forEach(
-            site ->
-                site.sharedLoop()
-                    .ifPresent(loop -> ranges.merge(loop, range(loop, site), DataLayout::union)));
-    Map<Object, Strip> strips = new HashMap<>();
-    Map<String, Integer> dimensions = new HashMap<>();
-    for (Localisation.Solved group : groups) {
-      strips.putAll(cut(group, ranges));
-      group.arrays().forEach((array, map) -> dimensions.put(array, map.dimension()));
-    }
-    ranges.forEach(
-        (loop, range) ->
-            loops.put(
-                loop, strips.getOrDefault(loop, Strip.even(range[0], range[1], banks.count()))));
-    program
-        .arrays()
-        .forEach(
-            (name, extents) -> {
-              Strip strip = strips.get(name);
-              ArrayLayout array =
-                  strip == null
-                      ? ArrayLayout.plain(name, extents, banks, length)
-                      : new ArrayLayout(
-                          name,
-                          extents,
-                          banks,
-                          length,
-                          requireNonNull(dimensions.get(name)),
-                          strip);
-              arrays.put(name, array);
-              length += array.length();
-            });
+  final Placement placement;
+  private final Map<String, ArrayLayout> arrays = new LinkedHashMap<>();
+  private final List<String> explanation;
+
+  private DataLayout(Placement placement, List<String> explanation) {
+    this.placement = placement;
+    this.explanation = List.copyOf(explanation);
+    placement.arrays().stream()
+        .filter(array -> array.variable.isArgument())
+        .forEach(array -> arrays.put(array.name(), new ArrayLayout(placement, array)));
   }
 
-  /** Returns the layout in which each localisable group's blocks lie in their threads' banks. */
+  /** Returns the layout in which arrays' blocks lie in their threads' banks, as far as they can. */
   public static DataLayout banked(Localisation analysis, Banks banks) {
-    return new DataLayout(analysis.program, banks, analysis.solved);
+    return banked(analysis, banks, MOST_COPIED_BYTES);
+  }
+
+  /** Does the same with a limit on the copies of read-only arrays. With 0 there are none. */
+  public static DataLayout banked(Localisation analysis, Banks banks, long mostCopiedBytesPerBank) {
+    if (mostCopiedBytesPerBank < 0) {
+      throw new IllegalArgumentException(
+          "the bytes of copies cannot be negative, but are " + mostCopiedBytesPerBank);
+    }
+    Placement placement = new Placement(analysis.alignment, banks, mostCopiedBytesPerBank);
+    return new DataLayout(placement, placement.explain(analysis.alignment));
   }
 
   /** Returns the layout of a C compiler, with iterations shared evenly. */
   public static DataLayout plain(Program program, Banks banks) {
-    return new DataLayout(program, banks, List.of());
+    return new DataLayout(
+        new Placement(program.kernel, banks), List.of("Every array keeps its layout."));
   }
 
-  private static long[] range(Loop loop, Site site) {
-    Affine variable = Affine.of(loop.variable());
-    return new long[] {variable.lowest(site.loops()), variable.highest(site.loops())};
+  /** Returns a sentence for each array: how it is laid out, or why it is not. */
+  public List<String> explain() {
+    return explanation;
   }
 
-  private static long[] union(long[] a, long[] b) {
-    return new long[] {Math.min(a[0], b[0]), Math.max(a[1], b[1])};
-  }
-
-  /**
-   * A loop or an array on the line of virtual processors, where index i lies at slope i + offset.
-   */
-  private record Member(Object key, Fraction slope, double offset, long first, long last) {
-    DoubleStream ends() {
-      return DoubleStream.of(slope.value() * first + offset, slope.value() * last + offset);
-    }
-  }
-
-  /** Cuts the line into equal blocks that are a whole number of indices for every member. */
-  private Map<Object, Strip> cut(Localisation.Solved group, Map<Loop, long[]> ranges) {
-    List<Member> members = new ArrayList<>();
-    group
-        .loops()
-        .forEach(
-            (loop, map) -> {
-              long[] range = requireNonNull(ranges.get(loop));
-              members.add(
-                  new Member(
-                      loop,
-                      map.slopes().getFirst(),
-                      map.offset(program.parameters),
-                      range[0],
-                      range[1]));
-            });
-    group
-        .arrays()
-        .forEach(
-            (array, map) -> {
-              if (map.dimension() >= 0) {
-                long extent = requireNonNull(program.arrays().get(array)).get(map.dimension());
-                members.add(
-                    new Member(
-                        array,
-                        map.slopes().get(map.dimension()),
-                        map.offset(program.parameters),
-                        0,
-                        extent - 1));
-              }
-            });
-    members.removeIf(member -> member.slope().numerator() == 0);
-    DoubleSummaryStatistics line =
-        members.stream().flatMapToDouble(Member::ends).summaryStatistics();
-    long grain = 1;
-    for (Member member : members) {
-      long slope = Math.abs(member.slope().numerator());
-      grain *= slope / BigInteger.valueOf(grain).gcd(BigInteger.valueOf(slope)).longValue();
-    }
-    // The small amounts keep rounding from moving an index over a block's edge.
-    long block =
-        Math.ceilDiv((long) (line.getMax() - line.getMin() + 1e-3) + 1, banks.count() * grain)
-            * grain;
-    Map<Object, Strip> strips = new HashMap<>();
-    for (Member member : members) {
-      Fraction slope = member.slope();
-      long shift =
-          (long) Math.floor((member.offset() - line.getMin()) / Math.abs(slope.value()) + 1e-4);
-      strips.put(
-          member.key(),
-          new Strip(
-              Long.signum(slope.numerator()),
-              shift,
-              block / Math.abs(slope.numerator()) * slope.denominator()));
-    }
-    return strips;
-  }
-
-  /** Returns how the outermost parallel loop of a nest is shared. */
-  Strip strip(Loop loop) {
-    return requireNonNull(loops.get(loop));
+  /** Returns the bytes that copies of read-only arrays take, over all banks. */
+  public long copiedBytes() {
+    return placement.copies.stream().mapToLong(copy -> placement.array(copy.name()).bytes()).sum();
   }
 
   public ArrayLayout array(String name) {
@@ -165,16 +69,17 @@ public final class DataLayout {
     return List.copyOf(arrays.values());
   }
 
-  /** Returns the doubles that all arrays take, with padding. */
+  /** Returns the doubles that all arrays take, with padding and copies. */
   public long length() {
-    return length;
+    return placement.bytes() / Double.BYTES;
   }
 
   /** Returns zeroed memory for all arrays, whose address is on bank 0. */
   public MemorySegment allocate(Arena arena) {
-    long round = banks.round() * Double.BYTES;
-    MemorySegment loose = arena.allocate(length * Double.BYTES + round, banks.interleaveBytes());
-    return loose.asSlice(Math.floorMod(-loose.address(), round), length * Double.BYTES);
+    long round = placement.banks.round() * Double.BYTES;
+    MemorySegment loose =
+        arena.allocate(placement.bytes() + round, placement.banks.interleaveBytes());
+    return loose.asSlice(Math.floorMod(-loose.address(), round), placement.bytes());
   }
 
   /**
@@ -192,7 +97,7 @@ public final class DataLayout {
               + " and "
               + vectorDoubles);
     }
-    return new CFile(this, name, Math.min(vectorDoubles, banks.unit())).text();
+    return new CFile(placement, name, vectorDoubles * Double.BYTES).text();
   }
 
   /** Returns C for the SIMD width of this machine. */

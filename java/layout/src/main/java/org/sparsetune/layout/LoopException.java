@@ -9,7 +9,7 @@ public final class LoopException extends IllegalArgumentException {
 
   private final int line;
 
-  LoopException(int line, String cause) {
+  public LoopException(int line, String cause) {
     super("line " + line + ": " + cause);
     this.line = line;
   }

@@ -3,6 +3,9 @@ package org.sparsetune.layout;
 import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
+import org.sparsetune.layout.internal.model.Tally;
+import org.sparsetune.layout.internal.model.TimeModel;
+import org.sparsetune.layout.internal.model.TrafficModel;
 
 /**
  * A model of a tiled chip. Each tile has a thread, a bank, and a private cache that drops its least
@@ -11,8 +14,8 @@ import org.sparsetune.Plan;
 public record Mesh(Banks banks, int columns, int cacheBytes) {
   public static final int LINE_BYTES = 64;
 
-  /** A simulation of more takes minutes. */
-  static final long MOST_ACCESSES = 1L << 30;
+  /** What each bank holds. Beyond that, lines come from memory. */
+  public static final int BANK_BYTES = TimeModel.BANK_BYTES;
 
   private static final int PAGE_BYTES = 4096;
 
@@ -56,22 +59,28 @@ public record Mesh(Banks banks, int columns, int cacheBytes) {
 
   /**
    * Counts one outer iteration of a program, from empty caches: each sequential loop around
-   * parallel ones runs once.
-   *
-   * @throws IllegalArgumentException past 2^30 accesses
+   * parallel ones runs its middle iteration. The counts come from the loops' bounds, so their cost
+   * does not grow with the number of accesses.
    */
   public Traffic simulate(DataLayout layout) {
-    if (!layout.banks.equals(banks)) {
+    checkBanks(layout);
+    return TrafficModel.count(layout.placement, this);
+  }
+
+  /**
+   * Predicts the cycles of a whole program, with the latency of hops and the waits at banks and
+   * links.
+   */
+  public double cycles(DataLayout layout) {
+    checkBanks(layout);
+    return TimeModel.cycles(layout.placement, this);
+  }
+
+  private void checkBanks(DataLayout layout) {
+    if (!layout.placement.banks.equals(banks)) {
       throw new IllegalArgumentException(
-          "the layout is for " + layout.banks + ", but the mesh has " + banks);
+          "the layout is for " + layout.placement.banks + ", but the mesh has " + banks);
     }
-    Walker walker = new Walker(layout);
-    Tally tally = new Tally(this, line -> banks.of(line * (LINE_BYTES / Double.BYTES)));
-    for (int thread = 0; thread < banks.count(); thread++) {
-      tally.startThread(thread);
-      walker.walk(thread, tally);
-    }
-    return tally.traffic();
   }
 
   /**

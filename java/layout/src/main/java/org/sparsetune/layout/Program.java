@@ -5,45 +5,48 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.sparsetune.layout.internal.nest.Kernel;
+import org.sparsetune.layout.internal.nest.Variable;
+import org.sparsetune.layout.internal.schedule.Scheduler;
+import org.sparsetune.layout.internal.source.Source;
 
 /**
- * Affine loop nests over arrays of doubles. Each access stays within its array, and no parallel
- * loop carries a dependence.
+ * Affine loop nests over arrays, from C or from a .loop file. Each access stays within its array,
+ * and no parallel loop carries a dependence.
  */
 public final class Program {
   private static final int LONGEST_TEXT = 1 << 20;
 
-  /** With the parameters as symbols, for the analysis. */
-  final List<Node> symbolic;
+  final Kernel kernel;
 
-  /** With their values. */
-  final List<Node> body;
-
-  final Map<String, Affine> parameters;
-  private final Map<String, List<Long>> extents;
-
-  private Program(Parser parsed) {
-    symbolic = List.copyOf(parsed.body);
-    parameters = parsed.parameters;
-    extents = Collections.unmodifiableMap(parsed.extents);
+  private Program(String text, Map<String, String> definitions, Path folder, List<Path> includes) {
+    if (text.length() > LONGEST_TEXT) {
+      throw new IllegalArgumentException(
+          "the program is longer than " + LONGEST_TEXT + " characters");
+    }
     try {
-      body = Node.with(symbolic, parameters);
-      Legality.check(body, extents);
+      kernel = Scheduler.schedule(Source.translate(text, definitions, folder, includes));
     } catch (ArithmeticException e) {
       throw new IllegalArgumentException("a subscript or a loop bound is too large", e);
+    } catch (StackOverflowError e) {
+      throw new IllegalArgumentException("the program is nested too deeply", e);
     }
   }
 
   /**
-   * Parses the text form.
+   * Parses the text form. Text with directives other than pragmas goes through {@code cc -E}, which
+   * reads any file that it includes.
    *
    * @throws LoopException if it is malformed or not allowed
    */
@@ -53,25 +56,45 @@ public final class Program {
 
   /** Parses the text form, with other values for some of its parameters. */
   public static Program parse(String text, Map<String, Long> parameters) {
-    if (text.length() > LONGEST_TEXT) {
-      throw new IllegalArgumentException(
-          "the program is longer than " + LONGEST_TEXT + " characters");
-    }
-    return new Program(new Parser(text, parameters));
+    return new Program(text, asText(parameters), Path.of(""), List.of());
+  }
+
+  private static Map<String, String> asText(Map<String, Long> parameters) {
+    Map<String, String> definitions = new TreeMap<>();
+    parameters.forEach((name, value) -> definitions.put(name, value.toString()));
+    return definitions;
   }
 
   /** Reads a file in UTF-8, or in UTF-16 with a byte order mark. Messages name the file. */
   public static Program read(Path file, Map<String, Long> parameters) throws IOException {
+    return read(file, asText(parameters), List.of());
+  }
+
+  /**
+   * Reads a file as a compiler would with the options -D and -I.
+   *
+   * @param definitions values for the file's parameters and variables; any other name is a macro
+   * @param includes folders to search for headers
+   */
+  public static Program read(Path file, Map<String, String> definitions, List<Path> includes)
+      throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new IOException(file + ": is a folder, not a file");
+    }
     byte[] bytes;
     try (InputStream input = Files.newInputStream(file)) {
       bytes = input.readNBytes(4 * LONGEST_TEXT);
     }
     try {
       // No UTF-8 text has the bytes FE or FF.
-      return parse(
+      return new Program(
           new String(
               bytes, bytes.length > 0 && (bytes[0] | 1) == -1 ? StandardCharsets.UTF_16 : UTF_8),
-          parameters);
+          definitions,
+          file.toAbsolutePath().resolveSibling("."),
+          includes);
+    } catch (UncheckedIOException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
     } catch (LoopException e) {
       throw new IOException(file + " " + e.getMessage(), e);
     }
@@ -81,9 +104,21 @@ public final class Program {
     return new Builder();
   }
 
-  /** Returns each array's extents, in the order of declaration. */
+  /**
+   * Returns the extents of each array and scalar that the caller passes, in the order of
+   * declaration.
+   */
   public Map<String, List<Long>> arrays() {
-    return extents;
+    Map<String, List<Long>> extents = new LinkedHashMap<>();
+    kernel.inMemory().stream()
+        .filter(Variable::isArgument)
+        .forEach(each -> extents.put(each.name(), each.extents()));
+    return Collections.unmodifiableMap(extents);
+  }
+
+  /** Returns sentences on the sizes that were assumed, and on why loops run on one thread. */
+  public List<String> notes() {
+    return kernel.notes();
   }
 
   /**

@@ -39,7 +39,7 @@ class AnalysisTest {
   }
 
   @Test
-  void namesTheConflictAndStillServesTheOtherGroup() {
+  void namesTheConflictAndLaysOutTheRest() {
     String text =
         ARRAYS
             + EACH
@@ -55,7 +55,7 @@ class AnalysisTest {
               DataLayout.banked(analysis, new Banks(4, 64)).arrays().stream()
                   .filter(ArrayLayout::isBanked)
                   .map(ArrayLayout::name))
-          .containsExactly("A", "B");
+          .containsExactly("A", "B", "M", "P");
     }
   }
 
@@ -71,9 +71,9 @@ class AnalysisTest {
         "for (j = 0; j < N; j++) M[i][j] = M[j][i]; | 3 | carries a dependence",
         "A[i - 1] = 0; | 4 | A[i - 1] can lie outside",
         "M[i] = 0; | 4 | takes 2 subscripts",
-        "A[i] = exp(1); | 4 | found 'exp'",
+        "A[i] = rand(); | 4 | calling rand is not supported",
         "A[i] = 1 | 4 | expected ';'",
-        "for (j = 0; j < N; j += 2) A[i] = 0; | 4 | a step of one",
+        "for (j = 0; j < N; j *= 2) A[i] = 0; | 4 | steps j by a constant",
         "A[99999999999 * 99999999999] = 0; | 4 | too large"
       })
   void errorsNameTheLine(String body, int line, String cause) {

@@ -28,7 +28,11 @@ class ExamplesTest {
     long scale = List.of("sum", "jacobi1d").contains(kernel) ? 32 : 1;
     Localisation even = Localisation.of(read(kernel, 128 * scale));
     assertThat(even.localisable()).isTrue();
-    Compiled.assertSameBits(DataLayout.banked(even, new Banks(16, 64)).toC("k", 8), 16, "-O3");
+    Compiled.assertSameBits(
+        DataLayout.banked(even, new Banks(16, 64)).toC("k", 8),
+        16,
+        "-O3",
+        "-DSPARSETUNE_OWN_BANKS=1");
     Compiled.assertSameBits(
         DataLayout.banked(Localisation.of(read(kernel, 109 * scale + 2)), new Banks(6, 256))
             .toC("k", 4),

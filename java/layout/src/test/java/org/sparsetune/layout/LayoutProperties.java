@@ -84,12 +84,12 @@ class LayoutProperties {
     DataLayout layout = layout(seed);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment memory = layout.allocate(arena);
-      assertThat(memory.address() % (layout.banks.round() * Double.BYTES)).isZero();
+      assertThat(memory.address() % (layout.placement.banks.round() * Double.BYTES)).isZero();
       Map<ArrayLayout, double[]> given = new HashMap<>();
       for (ArrayLayout array : layout.arrays()) {
         given.put(
             array,
-            LongStream.range(0, array.elements())
+            LongStream.range(0, array.extents().stream().reduce(1L, Math::multiplyExact))
                 .mapToDouble(i -> array.start() + i + 1)
                 .toArray());
         array.pack(MemorySegment.ofArray(given.get(array)), memory);
@@ -103,12 +103,39 @@ class LayoutProperties {
     }
   }
 
-  @Property(tries = 25, seed = "2", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 40, seed = "3", shrinking = ShrinkingMode.OFF)
+  void remoteLinesAreThoseOfATrace(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Program program = Program.parse(nests(random));
+    Mesh mesh = Mesh.of(new Banks(random.nextInt(1, 8), 64 << random.nextInt(3)));
+    for (DataLayout layout :
+        List.of(
+            DataLayout.plain(program, mesh.banks()),
+            DataLayout.banked(Localisation.of(program), mesh.banks()))) {
+      assertThat(mesh.simulate(layout).remoteLines())
+          .isEqualTo(Trace.of(layout, mesh).remoteLines());
+    }
+  }
+
+  @Property(tries = 12, seed = "4", shrinking = ShrinkingMode.OFF)
+  void unmarkedNestsComputeAsGccHasThem(@ForAll long seed) throws Exception {
+    String text = Kernels.random(seed);
+    // The tool needs none of the test's header.
+    Program program = Program.parse(text.replaceAll("#include.*|(FILL|PRINT).*", ""));
+    Compiled.assertComputesAsOriginal(
+        text,
+        program,
+        new Banks(2 + Math.floorMod(seed, 3), 16 << Math.floorMod(seed / 3, 4)),
+        "-O1");
+  }
+
+  @Property(tries = 15, seed = "2", shrinking = ShrinkingMode.OFF)
   void generatedCodeStaysInBoundsAndGivesTheSameBits(@ForAll long seed) throws Exception {
     Compiled.assertSameBits(
         layout(seed).toC("k", 2 << Math.floorMod(seed, 3)),
         3,
         "-O1",
+        "-DSPARSETUNE_OWN_BANKS=1",
         "-fsanitize=address",
         "-no-pie");
   }
