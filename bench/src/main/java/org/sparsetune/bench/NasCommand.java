@@ -66,6 +66,7 @@ final class NasCommand implements Callable<Integer> {
                 tuned.threads(),
                 tuned.caches(),
                 tuned.kernels(),
+                tuned.inC(),
                 tuned.precision(),
                 tuned.taskEntries(),
                 Target.Residence.SHARED_CACHE,

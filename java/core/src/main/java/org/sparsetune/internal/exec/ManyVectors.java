@@ -32,6 +32,10 @@ final class ManyVectors implements AutoCloseable {
   private static final int MOST_CRITICAL_WORK = 16 * TASK_WORK;
   private static final int LEAST_TASK_ENTRIES = 1024;
   private static final int LEAST_WORK_PER_THREAD = 16_000;
+
+  /** From this mean row length, two tuned multiplies repay taking the vectors apart. */
+  private static final int LONG_ROW = 20;
+
   private static final double LEAST_SCATTER = 0.05;
 
   private final Csr matrix;
@@ -69,8 +73,7 @@ final class ManyVectors implements AutoCloseable {
 
   /** Returns whether this beats multiplying one vector after the other in the tuned format. */
   boolean isFaster(int count) {
-    if (System.getProperty("many") != null) return Boolean.getBoolean("many");
-    return count > 1;
+    return count > 2 || (count == 2 && matrix.nonzeros() < (long) LONG_ROW * matrix.rows());
   }
 
   /** Trusts the lengths. */

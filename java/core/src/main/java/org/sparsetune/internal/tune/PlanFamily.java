@@ -17,7 +17,7 @@ import org.sparsetune.internal.runtime.Shared;
  */
 final class PlanFamily extends Shared {
   /** After new values broke a dictionary this often, one more is tried. The count then doubles. */
-  private static final int MISSES_BEFORE_RETRY = 8;
+  private static final int MISSES_BEFORE_RETRY = 32;
 
   /** An encoding, and why it is so. */
   record Tuned(Selection selection, EncodedMatrix encoded) {}

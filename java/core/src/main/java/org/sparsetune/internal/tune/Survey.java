@@ -54,6 +54,7 @@ public record Survey(Sample sample, Target target) {
             threads,
             caches,
             names(kernels, precision),
+            kernels.kind() == Kernels.Kind.NATIVE,
             precision,
             Target.TASK_ENTRIES,
             residence,

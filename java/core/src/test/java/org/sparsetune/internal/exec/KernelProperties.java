@@ -100,6 +100,7 @@ class KernelProperties {
         random.nextInt(1, 5),
         random.nextBoolean() ? TINY : Caches.current(),
         kernels.names(),
+        kernels.kind() == Kernels.Kind.NATIVE,
         kernels.precision(),
         random.nextBoolean() ? 256 : Target.TASK_ENTRIES,
         Target.Residence.values()[random.nextInt(3)],

@@ -9,6 +9,7 @@ import org.sparsetune.internal.runtime.Caches;
  * What an encoding is made for.
  *
  * @param kernels the names of those that the back end has
+ * @param inC whether they are the native ones, which know every index and value code
  * @param precision to which the values are rounded
  * @param taskEntries the most entries that an ordinary task should hold
  * @param fewValues whether value dictionaries are likely, which makes padding nearly free
@@ -18,6 +19,7 @@ public record Target(
     int threads,
     Caches caches,
     Set<String> kernels,
+    boolean inC,
     Precision precision,
     int taskEntries,
     Target.Residence residence,
@@ -32,8 +34,6 @@ public record Target(
   /** Storing a row's sum costs about as much as this many entries. */
   public static final int ROW_WORK = 2;
 
-  private static final String NATIVE_ONLY_KERNEL = "in_place";
-
   /** Where the encoded matrix is when a call starts. */
   public enum Residence {
     PRIVATE_CACHE,
@@ -43,11 +43,12 @@ public record Target(
 
   public Target divided(int newThreads, int newTaskEntries) {
     return new Target(
-        newThreads, caches, kernels, precision, newTaskEntries, residence, fewValues, ordered);
+        newThreads, caches, kernels, inC, precision, newTaskEntries, residence, fewValues, ordered);
   }
 
   public Target inOrder() {
-    return new Target(threads, caches, kernels, precision, taskEntries, residence, fewValues, true);
+    return new Target(
+        threads, caches, kernels, inC, precision, taskEntries, residence, fewValues, true);
   }
 
   /** Returns this target with at least some tasks for each thread, to balance while they run. */
@@ -55,11 +56,6 @@ public record Target(
     long work = matrix.nonzeros() + (long) ROW_WORK * matrix.rows() + 1;
     long entries = Math.ceilDiv(work, (long) threads * perThread);
     return threads == 1 ? this : divided(threads, (int) Math.min(taskEntries, entries));
-  }
-
-  /** Returns whether the kernels are the native ones, which know every index and value code. */
-  public boolean inC() {
-    return kernels.contains(NATIVE_ONLY_KERNEL);
   }
 
   public boolean runs(Layout layout) {
