@@ -62,8 +62,8 @@ final class HeadlineCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, RunnerException {
     List<Suites.Member> members = suites.members(false);
-    if (members.isEmpty() || forks < 2 || millis < 1 || batch < 1) {
-      System.err.println("name some matrices, at least two forks, and a positive length and batch");
+    if (members.isEmpty() || forks < 3 || millis < 1 || batch < 1) {
+      System.err.println("name some matrices, at least three forks, and a positive length and batch");
       return 2;
     }
     System.out.println("# " + Hardware.current());

@@ -28,7 +28,7 @@ public final class SmallTriplets implements SmallCsr.Source {
       if (!SmallCsr.fits(rows, cols, size + 1L)) {
         return false;
       }
-      copyFrom(this, Math.max(FIRST_CAPACITY, 2 * size));
+      grow(Math.max(FIRST_CAPACITY, 2 * size));
     }
     rowIdx[size] = row;
     colIdx[size] = column;
@@ -36,11 +36,20 @@ public final class SmallTriplets implements SmallCsr.Source {
     return true;
   }
 
-  private void copyFrom(SmallTriplets other, int capacity) {
-    rowIdx = Arrays.copyOf(other.rowIdx, capacity);
-    colIdx = Arrays.copyOf(other.colIdx, capacity);
-    values = Arrays.copyOf(other.values, capacity);
-    size = other.size;
+  private void grow(int capacity) {
+    rowIdx = Arrays.copyOf(rowIdx, capacity);
+    colIdx = Arrays.copyOf(colIdx, capacity);
+    values = Arrays.copyOf(values, capacity);
+  }
+
+  /** Shares the arrays, in which an entry never changes once it is added. */
+  private SmallTriplets snapshot() {
+    SmallTriplets copy = new SmallTriplets(rows, cols);
+    copy.rowIdx = rowIdx;
+    copy.colIdx = colIdx;
+    copy.values = values;
+    copy.size = size;
+    return copy;
   }
 
   /** Returns the matrix of the entries so far, or null if it is not small. */
@@ -63,9 +72,8 @@ public final class SmallTriplets implements SmallCsr.Source {
       columns[place] = colIdx[k];
       byRow[place] = values[k];
     }
-    SmallTriplets snapshot = new SmallTriplets(rows, cols);
-    snapshot.copyFrom(this, size);
-    return SmallCsr.sorted(rows, cols, rowPtr, columns, byRow, snapshot);
+    
+    return SmallCsr.sorted(rows, cols, rowPtr, columns, byRow, snapshot());
   }
 
   /** Returns a builder off the heap that holds these entries. */

@@ -7,30 +7,36 @@ package org.sparsetune.internal.runtime;
  */
 final class SpinAllowance {
   /** About what it costs to sleep and be woken. */
-  private static final long LEAST_NANOS = 120_000;
+  private static final long LEAST_NANOS = 100_000;
 
   private static final long MOST_NANOS = 2_000_000;
 
   /** A longer round of spins was spent waiting for a processor, which costs nobody anything. */
   private static final long LONGEST_ROUND_NANOS = 10_000;
 
-  private long nanos;
+  // The worker spins while either is left.
+  private long earned;
+  private long granted;
   private long since;
 
   void wake() {
     since = System.nanoTime();
-    nanos = LEAST_NANOS;
+    earned = 0;
+    granted = LEAST_NANOS;
   }
 
   /** Counts the time since the last call as work. */
   void earn() {
-    nanos = Math.clamp(nanos + elapsed(), LEAST_NANOS, MOST_NANOS);
+    earned = Math.min(Math.max(earned, 0) + elapsed(), MOST_NANOS);
+    granted = LEAST_NANOS;
   }
 
   /** Counts the time since the last call as spinning, and returns whether any is left. */
   boolean spendRound() {
-    nanos -= Math.min(elapsed(), LONGEST_ROUND_NANOS);
-    return nanos > 0;
+    long spent = Math.min(elapsed(), LONGEST_ROUND_NANOS);
+    earned -= spent;
+    granted -= spent;
+    return earned > 0 || granted > 0;
   }
 
   private long elapsed() {

@@ -10,9 +10,6 @@ import org.sparsetune.internal.format.tile.Tile;
 
 /** Stores rows in gathered slices, cut into tiles of columns where that keeps x in a cache. */
 final class GatherEncoder {
-  /** From this mean row length, a scalar loop along each row beats scalar slices. */
-  private static final int CSR_ROW = 9;
-
   private final TaskBuilder task;
   private final ColumnTiling tiling;
   private final GatheredSlices slices;
@@ -36,11 +33,7 @@ final class GatherEncoder {
     Span span = Span.of(rows);
     int shift = task.target().ordered() ? ColumnTiling.WHOLE : tiling.shift(rows, span);
     if (shift == ColumnTiling.WHOLE) {
-      if (flags == 0 && suitsCsr(rows)) {
-        task.emit(CsrStrategy.PLAIN.tile(rows, 0, rows.rows));
-      } else {
-        slices.encode(rows, span, flags, task.target().residence() == Target.Residence.MEMORY);
-      }
+      slices.encode(rows, span, flags, task.target().residence() == Target.Residence.MEMORY);
       return;
     }
     int[] tileEnd = sortByTile(rows, span.first(), shift, ((span.length() - 1) >> shift) + 1);
@@ -51,12 +44,6 @@ final class GatherEncoder {
         slices.encode(part, Span.of(part), sets ? flags : flags | Tile.ADD, true);
       }
     }
-  }
-
-  private boolean suitsCsr(Entries rows) {
-    return !task.target().inC()
-        && rows.size / rows.rows >= CSR_ROW
-        && rows.row[rows.rows - 1] - rows.row[0] == rows.rows - 1;
   }
 
   /** Returns where each tile's entries end. */
