@@ -63,7 +63,8 @@ final class HeadlineCommand implements Callable<Integer> {
   public Integer call() throws IOException, RunnerException {
     List<Suites.Member> members = suites.members(false);
     if (members.isEmpty() || forks < 3 || millis < 1 || batch < 1) {
-      System.err.println("name some matrices, at least three forks, and a positive length and batch");
+      System.err.println(
+          "name some matrices, at least three forks, and a positive length and batch");
       return 2;
     }
     System.out.println("# " + Hardware.current());

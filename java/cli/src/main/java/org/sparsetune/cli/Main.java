@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -16,21 +17,22 @@ import picocli.CommandLine.ScopeType;
     description =
         "Tunes and runs sparse matrix-vector multiplication. The launcher also has spark-solve.",
     mixinStandardHelpOptions = true,
-    scope = ScopeType.INHERIT,
-    subcommands = {
-      TuneCommand.class,
-      MultiplyCommand.class,
-      SolveCommand.class,
-      NasCgCommand.class,
-      GupsCommand.class,
-      BetweennessCommand.class,
-      LayoutCommand.class,
-      ProbeCommand.class,
-      ConvertCommand.class,
-      CommandLine.HelpCommand.class
-    })
+    scope = ScopeType.INHERIT)
 public final class Main {
   private static final int BAD_INPUT = 2;
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          TuneCommand.class,
+          MultiplyCommand.class,
+          SolveCommand.class,
+          NasCgCommand.class,
+          GupsCommand.class,
+          BetweennessCommand.class,
+          LayoutCommand.class,
+          ProbeCommand.class,
+          ConvertCommand.class,
+          CommandLine.HelpCommand.class);
 
   private Main() {}
 
@@ -53,13 +55,16 @@ public final class Main {
   }
 
   public static int run(Object root, String[] args, PrintWriter out, PrintWriter err) {
-    CommandLine command =
-        new CommandLine(root)
-            .setOut(out)
-            .setErr(err)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setExecutionExceptionHandler((e, _, _) -> refuse(e, err));
+    CommandLine command = new CommandLine(root);
+    if (root instanceof Main) {
+      commandsFor(args).forEach(command::addSubcommand);
+    }
+    command
+        .setOut(out)
+        .setErr(err)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler((e, _, _) -> refuse(e, err));
     String version = "sparsetune " + Main.class.getPackage().getImplementationVersion();
     command.getCommandSpec().version(version);
     command.getSubcommands().values().forEach(sub -> sub.getCommandSpec().version(version));
@@ -69,6 +74,18 @@ public final class Main {
       err.println("sparsetune: out of memory: " + e.getMessage());
       return BAD_INPUT;
     }
+  }
+
+  /** Reading a command's annotations takes a new JVM milliseconds, so only help reads them all. */
+  private static List<Class<?>> commandsFor(String[] args) {
+    for (Class<?> command : COMMANDS) {
+      if (args.length > 0
+          && !args[0].equals("help")
+          && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
   }
 
   /** Anything else is a fault of the program, and keeps its stack trace. */

@@ -27,7 +27,8 @@ final class VectorDiagonals {
     int[] index = tile.index();
     for (int left = tile.count(), slice = 0, firstStep = 0; left > 0; left--) {
       boolean finite = true;
-      for (int lane = 0; lane < HEIGHT; lane += 2 * LANES) { finite &= setLanes(tile, slice, firstStep, lane, x, xOffset, out, outOffset);
+      for (int lane = 0; lane < HEIGHT; lane += 2 * LANES) {
+        finite &= setLanes(tile, slice, firstStep, lane, x, xOffset, out, outOffset);
       }
       if (!finite) {
         ScalarKernels.withoutPadding(tile, slice, firstStep, x, xOffset, out, outOffset);
@@ -55,40 +56,53 @@ final class VectorDiagonals {
     int shift2 = index[slice + 3] - row;
     int shift3 = index[slice + 4] - row;
     DoubleVector low0 = DoubleVector.zero(SPECIES);
-DoubleVector high0 = low0;
-DoubleVector low1 = low0;
-DoubleVector high1 = low0;
-DoubleVector low2 = low0;
-DoubleVector high2 = low0;
-DoubleVector low3 = low0;
-DoubleVector high3 = low0;
-for (int s = 0, steps = index[slice]; s != steps; s++) {
-int v = lane + (codes > 0 ? index[codes + firstStep + s] : (firstStep + s) * GROUP * HEIGHT);
-int column = xOffset + lane + index[slice + 1 + GROUP + s];
-DoubleVector low = fromArray(SPECIES, values, v);
-DoubleVector high = fromArray(SPECIES, values, v + LANES);
-low0 = low0.add(low.mul(fromArray(SPECIES, x, column)));
-high0 = high0.add(high.mul(fromArray(SPECIES, x, column + LANES)));
-if (codes == 0) { v += HEIGHT; low = fromArray(SPECIES, values, v); high = fromArray(SPECIES, values, v + LANES); }
-low1 = low1.add(low.mul(fromArray(SPECIES, x, column + shift1)));
-high1 = high1.add(high.mul(fromArray(SPECIES, x, column + shift1 + LANES)));
-if (codes == 0) { v += HEIGHT; low = fromArray(SPECIES, values, v); high = fromArray(SPECIES, values, v + LANES); }
-low2 = low2.add(low.mul(fromArray(SPECIES, x, column + shift2)));
-high2 = high2.add(high.mul(fromArray(SPECIES, x, column + shift2 + LANES)));
-if (codes == 0) { v += HEIGHT; low = fromArray(SPECIES, values, v); high = fromArray(SPECIES, values, v + LANES); }
-low3 = low3.add(low.mul(fromArray(SPECIES, x, column + shift3)));
-high3 = high3.add(high.mul(fromArray(SPECIES, x, column + shift3 + LANES)));
-}
-int first = outOffset + row + lane;
-low0.intoArray(out, first);
-high0.intoArray(out, first + LANES);
-low1.intoArray(out, first + shift1);
-high1.intoArray(out, first + shift1 + LANES);
-low2.intoArray(out, first + shift2);
-high2.intoArray(out, first + shift2 + LANES);
-low3.intoArray(out, first + shift3);
-high3.intoArray(out, first + shift3 + LANES);
-DoubleVector all = low0.add(high0).add(low1.add(high1)).add(low2.add(high2).add(low3.add(high3)));
+    DoubleVector high0 = low0;
+    DoubleVector low1 = low0;
+    DoubleVector high1 = low0;
+    DoubleVector low2 = low0;
+    DoubleVector high2 = low0;
+    DoubleVector low3 = low0;
+    DoubleVector high3 = low0;
+    for (int s = 0, steps = index[slice]; s != steps; s++) {
+      int v = lane + (codes > 0 ? index[codes + firstStep + s] : (firstStep + s) * GROUP * HEIGHT);
+      int column = xOffset + lane + index[slice + 1 + GROUP + s];
+      DoubleVector low = fromArray(SPECIES, values, v);
+      DoubleVector high = fromArray(SPECIES, values, v + LANES);
+      low0 = low0.add(low.mul(fromArray(SPECIES, x, column)));
+      high0 = high0.add(high.mul(fromArray(SPECIES, x, column + LANES)));
+      if (codes == 0) {
+        v += HEIGHT;
+        low = fromArray(SPECIES, values, v);
+        high = fromArray(SPECIES, values, v + LANES);
+      }
+      low1 = low1.add(low.mul(fromArray(SPECIES, x, column + shift1)));
+      high1 = high1.add(high.mul(fromArray(SPECIES, x, column + shift1 + LANES)));
+      if (codes == 0) {
+        v += HEIGHT;
+        low = fromArray(SPECIES, values, v);
+        high = fromArray(SPECIES, values, v + LANES);
+      }
+      low2 = low2.add(low.mul(fromArray(SPECIES, x, column + shift2)));
+      high2 = high2.add(high.mul(fromArray(SPECIES, x, column + shift2 + LANES)));
+      if (codes == 0) {
+        v += HEIGHT;
+        low = fromArray(SPECIES, values, v);
+        high = fromArray(SPECIES, values, v + LANES);
+      }
+      low3 = low3.add(low.mul(fromArray(SPECIES, x, column + shift3)));
+      high3 = high3.add(high.mul(fromArray(SPECIES, x, column + shift3 + LANES)));
+    }
+    int first = outOffset + row + lane;
+    low0.intoArray(out, first);
+    high0.intoArray(out, first + LANES);
+    low1.intoArray(out, first + shift1);
+    high1.intoArray(out, first + shift1 + LANES);
+    low2.intoArray(out, first + shift2);
+    high2.intoArray(out, first + shift2 + LANES);
+    low3.intoArray(out, first + shift3);
+    high3.intoArray(out, first + shift3 + LANES);
+    DoubleVector all =
+        low0.add(high0).add(low1.add(high1)).add(low2.add(high2).add(low3.add(high3)));
     return !all.compare(VectorOperators.NE, all).anyTrue();
   }
 

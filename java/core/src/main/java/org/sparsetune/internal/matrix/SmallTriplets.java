@@ -72,7 +72,7 @@ public final class SmallTriplets implements SmallCsr.Source {
       columns[place] = colIdx[k];
       byRow[place] = values[k];
     }
-    
+
     return SmallCsr.sorted(rows, cols, rowPtr, columns, byRow, snapshot());
   }
 

@@ -1,6 +1,5 @@
 package org.sparsetune.internal.format.slices;
 
-import org.sparsetune.internal.format.csr.CsrStrategy;
 import org.sparsetune.internal.format.tile.CountingSort;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.Span;
