@@ -18,6 +18,7 @@ make_aot_cache() {
 }
 
 # Sets AOT_OPTIONS to what makes the JVM use the cache of a jar, and makes that if it is stale.
+# shellcheck disable=SC2034 # the launcher reads it
 use_aot_cache() {
   local jar=$1 cache=${1%.jar}${JAVA_HOME//[^[:alnum:].]/-}.aot
   AOT_OPTIONS=()
