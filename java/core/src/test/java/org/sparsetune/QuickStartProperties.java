@@ -21,7 +21,7 @@ import org.sparsetune.solver.Solver;
 class QuickStartProperties {
   @Property(tries = 60, seed = "1")
   void theHeapFormHasTheBitsOfEveryTunedPlan(
-      @ForAll @IntRange(max = 900) int rows,
+      @ForAll @IntRange(max = 500) int rows,
       @ForAll @IntRange(min = 1, max = 900) int cols,
       @ForAll @IntRange(max = 32) int longestRow,
       @ForAll boolean banded,

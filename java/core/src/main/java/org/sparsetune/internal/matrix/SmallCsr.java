@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SmallCsr {
   /** The most rows, columns and entries. */
-  private static final int MOST = 1 << 16;
+  private static final int MOST = 1 << 14;
 
   /** Up to this length, summing a row from left to right costs a plan no speed. */
   private static final int LONGEST_ROW = 32;

@@ -26,7 +26,8 @@ public record Forecaster(
 
   public Forecast forecast(Format format) {
     double multiply = model.seconds(CostModel.multiplyTerms(format, estimate()));
-    return new Forecast(format, multiply, encodingSeconds(format) + calls * multiply);
+    return new Forecast(
+        format, multiply, encodingSeconds(format) + calls * format.paidShare() * multiply);
   }
 
   private double encodingSeconds(Format format) {

@@ -27,7 +27,7 @@ import org.sparsetune.internal.runtime.Machine.Quantity;
  */
 public record RenumberedFormat(Format inner) implements Format {
   private static final double MOST_GROWTH = 4;
-  private static final double LEAST_SCATTER = 0.03;
+  private static final double LEAST_SCATTER = 0.02;
   private static final List<Feature> SCATTER =
       List.of(MatrixFeature.L1_SCATTER, MatrixFeature.L2_SCATTER, MatrixFeature.FAR_SCATTER);
 
@@ -75,6 +75,12 @@ public record RenumberedFormat(Format inner) implements Format {
                     ? 1
                     : SCATTER.contains(feature) ? 0 : given.get(feature));
     inner.countMultiply(e);
+  }
+
+  /** Solvers keep their vectors in the plan's numbering, and so save the moves. */
+  @Override
+  public double paidShare() {
+    return 0.88;
   }
 
   @Override

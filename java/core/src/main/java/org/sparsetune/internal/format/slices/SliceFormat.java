@@ -43,7 +43,9 @@ public enum SliceFormat implements Format {
   @Override
   public boolean isPlausible(Facts facts) {
     return switch (this) {
-      case DIRECT, DIRECT_FINE -> true;
+      case DIRECT -> true;
+      // Taking another thread's task moves its data, which matters while that is in or near L2.
+      case DIRECT_FINE -> facts.get(MatrixFeature.SIZE_OVER_L2) > 3;
       case DIRECT_ALONE -> facts.get(MatrixFeature.SIZE_OVER_L2) < 1;
       case DIRECT_IN_ORDER -> isWorthKeepingOrder(facts);
     };
