@@ -32,6 +32,9 @@ set_source_files_properties(native/kernels/mirrored_rows.c PROPERTIES COMPILE_OP
 # The compiler would vectorise some index widths and not others, which the profiler compares.
 set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
+# Lets a loop that chooses between two results run in SIMD.
+set_source_files_properties(native/graph/search.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
 add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c native/probes/updates.c)
 add_library(graph OBJECT native/graph/dispatch.c)

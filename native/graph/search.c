@@ -1,11 +1,12 @@
 /* Brandes' algorithm from one source. The search lists the arcs that lie on shortest paths, each
  * after all that lead to it. Everything else is a flat loop over that list:
  *
- *   paths(w)  = sum of paths(v) over the arcs v -> w
- *   beyond(v) = sum of size(w) / paths(w) + beyond(w) over the arcs v -> w
+ *   paths(w) = sum of paths(v) over the arcs v -> w
+ *   own(v)   = size(v) / paths(v)
+ *   share(v) = own(v) + sum of share(w) over the arcs v -> w
  *
- * The source's dependency on v is then paths(v) beyond(v). To scale by distance, each size(w) is
- * divided by d(w), and that product is multiplied by 2 d(v). */
+ * The source's dependency on v is then paths(v) (share(v) - own(v)). To scale by distance, own(v)
+ * is divided by d(v), and the dependency is multiplied by 2 d(v). */
 #include "heap.h"
 
 /* Lengths tie if they differ by under 1e-10 of their sum, as in igraph. */
@@ -15,11 +16,6 @@ static const real TIE = 1 + 2e-10;
 struct extent {
   ptrdiff_t vertices;
   ptrdiff_t arcs;
-};
-
-struct share {
-  real own;
-  real beyond;
 };
 
 static struct extent search_by_hops(const struct st_graph *graph, const struct st_search *search,
@@ -36,12 +32,13 @@ static struct extent search_by_hops(const struct st_graph *graph, const struct s
   ptrdiff_t kept = 0;
   order[0] = source;
   seen[source] = 1;
-  for (ptrdiff_t next = 0; next < end;) {
-    level++;
+  for (ptrdiff_t next = 0; next < end; level++) {
+
     ptrdiff_t first = kept;
     ptrdiff_t listed = kept;
     for (; next < end; next++) {
       int32_t vertex = order[next];
+      distances[vertex] = level;
       ptrdiff_t degree = start[vertex + 1] - start[vertex];
       list_arcs(arcs + listed, neighbours + start[vertex], degree, vertex);
       listed += degree;
@@ -55,7 +52,7 @@ static struct extent search_by_hops(const struct st_graph *graph, const struct s
     for (ptrdiff_t i = first; i < kept; i++) {
       uint32_t head = head_of(arcs[i]);
       paths[head] += paths[tail_of(arcs[i])];
-      distances[head] = level;
+
       order[end] = (int32_t)head;
       end += !seen[head];
       seen[head] = 1;
@@ -118,30 +115,57 @@ INLINE void tally(struct st_tally to, ptrdiff_t index, real value) {
   }
 }
 
-/* Returns false if there are too many paths. */
-static bool share_paths(const struct st_graph *graph, const struct st_search *search,
-                        struct extent found) {
-  struct share *restrict shares = search->shares;
-  const uint64_t *arcs = search->arcs;
-  bool scales = graph->scales_by_distance;
-  bool overflows = false;
-  for (ptrdiff_t i = 0; i < found.vertices; i++) {
-    int32_t vertex = search->order[i];
-    real own = size_of(graph, vertex) / search->paths[vertex];
-    shares[vertex] = (struct share){scales ? own / search->distances[vertex] : own, 0};
-    overflows |= search->paths[vertex] > MOST_PATHS;
+/* The vertices that a search reached. If those are many, a loop is quicker over all, in SIMD. */
+struct reached {
+  bool all;
+  ptrdiff_t count;
+};
+
+INLINE ptrdiff_t vertex_at(const struct st_search *search, struct reached reached, ptrdiff_t i) {
+  return reached.all ? i : search->order[i];
+}
+
+INLINE real own_share(const struct st_graph *graph, const struct st_search *search,
+                      ptrdiff_t vertex) {
+  real paths = search->paths[vertex];
+  return size_of(graph, vertex) /
+         (graph->scales_by_distance ? paths * search->distances[vertex] : paths);
+}
+
+/* Returns false if there are too many paths. The copies tell the compiler that no store changes a
+ * pointer. */
+INLINE bool start_shares(const struct st_graph *graph, const struct st_search *search,
+                         struct reached reached) {
+  const struct st_search arrays = *search;
+  const struct st_graph facts = *graph;
+  real most = 0;
+#pragma omp simd reduction(max : most)
+  for (ptrdiff_t i = 0; i < reached.count; i++) {
+    ptrdiff_t vertex = vertex_at(&arrays, reached, i);
+    real paths = arrays.paths[vertex];
+    arrays.shares[vertex] = own_share(&facts, &arrays, vertex);
+    most = paths > most ? paths : most;
   }
-  for (ptrdiff_t i = found.arcs - 1; i >= 0; i--) {
-    struct share head = shares[head_of(arcs[i])];
-    shares[tail_of(arcs[i])].beyond += head.own + head.beyond;
+  return most <= MOST_PATHS;
+}
+
+INLINE void tally_vertices(const struct st_graph *graph, const struct st_search *search,
+                           struct reached reached, struct st_tally to, real weight) {
+  const struct st_search arrays = *search;
+  const struct st_graph facts = *graph;
+#pragma omp simd
+  for (ptrdiff_t i = 0; i < reached.count; i++) {
+    ptrdiff_t vertex = vertex_at(&arrays, reached, i);
+    real paths = arrays.paths[vertex];
+    real dependency = paths * (arrays.shares[vertex] - own_share(&facts, &arrays, vertex)) *
+                      (facts.scales_by_distance ? 2 * weight * arrays.distances[vertex] : weight);
+    tally(to, vertex, paths > 0 ? dependency : 0);
   }
-  return !overflows;
 }
 
 /* A vertex's listed arcs are together, and in the order of its neighbours. */
 static void tally_edges(const struct st_graph *graph, const struct st_search *search,
                         ptrdiff_t count, struct st_tally edges) {
-  const struct share *shares = search->shares;
   ptrdiff_t k = 0;
   for (ptrdiff_t i = 0; i < count; i++) {
     uint32_t tail = tail_of(search->arcs[i]);
@@ -151,7 +175,7 @@ static void tally_edges(const struct st_graph *graph, const struct st_search *se
       k++;
     }
     real scale = graph->scales_by_distance ? search->distances[tail] + search->distances[head] : 1;
-    tally(edges, k, scale * search->paths[tail] * (shares[head].own + shares[head].beyond));
+    tally(edges, k, scale * search->paths[tail] * search->shares[head]);
   }
 }
 
@@ -166,38 +190,52 @@ static void tally_distances(const struct st_search *search, struct extent found,
   }
 }
 
+INLINE bool tally_all(const struct st_graph *graph, const struct st_search *search,
+                      struct extent found, struct reached reached, const struct st_tally *tallies,
+                      real weight) {
+  if (!start_shares(graph, search, reached)) {
+    return false;
+  }
+  real *shares = search->shares;
+  const uint64_t *arcs = search->arcs;
+#pragma GCC unroll 4
+  for (ptrdiff_t i = found.arcs - 1; i >= 0; i--) {
+    shares[tail_of(arcs[i])] += shares[head_of(arcs[i])];
+  }
+  if (tallies[ST_TALLY_EDGE].sums) {
+    tally_edges(graph, search, found.arcs, tallies[ST_TALLY_EDGE]);
+  }
+  if (tallies[ST_TALLY_REACH].sums) {
+    tally_distances(search, found, tallies);
+  }
+  search->paths[search->order[0]] = 0; /* the source lies on none of its own paths */
+  tally_vertices(graph, search, reached, tallies[ST_TALLY_VERTEX], weight);
+  return true;
+}
+
+INLINE bool finish(const struct st_graph *graph, const struct st_search *search,
+                   struct extent found, bool all, const struct st_tally *tallies, real weight) {
+  const struct reached reached = {all, all ? graph->vertices : found.vertices};
+  const struct st_search arrays = *search;
+  bool counted = tally_all(graph, search, found, reached, tallies, weight);
+#pragma omp simd
+  for (ptrdiff_t i = 0; i < reached.count; i++) {
+    arrays.paths[vertex_at(&arrays, reached, i)] = 0;
+    arrays.seen[vertex_at(&arrays, reached, i)] = 0;
+  }
+  for (ptrdiff_t i = 0, count = graph->lengths ? reached.count : 0; i < count; i++) {
+    arrays.distances[vertex_at(&arrays, reached, i)] = INFINITY;
+  }
+  return counted;
+}
+
 int32_t PER_BUILD(search)(const struct st_graph *graph, const struct st_search *search,
                           const struct st_tally *tallies, int32_t source, double weight) {
   search->paths[source] = 1;
   search->distances[source] = 0;
   struct extent found = graph->lengths ? search_by_lengths(graph, search, source)
                                        : search_by_hops(graph, search, source);
-  bool counted = share_paths(graph, search, found);
-  if (counted && tallies[ST_TALLY_EDGE].sums) {
-    tally_edges(graph, search, found.arcs, tallies[ST_TALLY_EDGE]);
-  }
-  if (counted && tallies[ST_TALLY_REACH].sums) {
-    tally_distances(search, found, tallies);
-  }
-
-  const struct share *shares = search->shares;
-  const int32_t *order = search->order;
-  struct st_tally dependencies = tallies[ST_TALLY_VERTEX];
-  real *paths = search->paths;
-  uint8_t *seen = search->seen;
-  bool scales = graph->scales_by_distance;
-  paths[source] = 0; /* it lies on none of its own paths */
-  for (ptrdiff_t i = 0; i < found.vertices; i++) {
-    int32_t vertex = order[i];
-    if (counted) {
-      real scale = scales ? 2 * search->distances[vertex] : 1;
-      tally(dependencies, vertex, weight * scale * (paths[vertex] * shares[vertex].beyond));
-    }
-    paths[vertex] = 0;
-    seen[vertex] = 0;
-  }
-  for (ptrdiff_t i = 0; graph->lengths && i < found.vertices; i++) {
-    search->distances[order[i]] = INFINITY;
-  }
-  return counted;
+  return found.vertices > graph->vertices / 3
+             ? finish(graph, search, found, true, tallies, weight)
+             : finish(graph, search, found, false, tallies, weight);
 }

@@ -197,9 +197,9 @@ ST_API double st_sweep_from(int32_t isa, const struct st_graph *graph, const str
 struct st_search {
   uint64_t *arcs; /* but this has one for each edge */
   int32_t *order;
-  uint8_t *seen;     /* zero between calls */
-  double *paths;     /* likewise */
-  void *shares;      /* of 16 bytes */
+  uint8_t *seen; /* zero between calls */
+  double *paths; /* likewise */
+  double *shares;
   double *distances; /* with lengths, infinite between calls */
   double *heap_keys; /* likewise */
   int32_t *heap_vertices;

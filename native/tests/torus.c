@@ -18,7 +18,7 @@ static int64_t visits[(ST_SWEEP_LANES + 1) * VERTICES + 1];
 
 static uint64_t arcs[EDGES + ST_ARC_PADDING];
 static int32_t order[PADDED], heap_vertices[PADDED], heap_places[PADDED];
-static double paths[PADDED], shares[2 * PADDED], distances[PADDED], heap_keys[PADDED];
+static double paths[PADDED], shares[PADDED], distances[PADDED], heap_keys[PADDED];
 
 static const struct st_tally TALLIES[ST_TALLY_COUNT] = {
     {scores, squares}, {edge_scores, 0}, {reach, 0}, {farness, 0}, {harmonic, 0}};

@@ -19,7 +19,8 @@ final class NativeSearch {
     blocks.allocateFor(struct, st_search.order$offset(), count, Integer.BYTES);
     blocks.allocateFor(struct, st_search.seen$offset(), count, Byte.BYTES);
     blocks.allocateFor(struct, st_search.paths$offset(), count, Double.BYTES);
-    blocks.allocateFor(struct, st_search.shares$offset(), count, 2 * Double.BYTES);
+    
+blocks.allocateFor(struct, st_search.shares$offset(), count, Double.BYTES);
     MemorySegment distances =
         blocks.allocateFor(struct, st_search.distances$offset(), count, Double.BYTES);
     if (edges.lengths != null) {
@@ -36,7 +37,7 @@ final class NativeSearch {
 
   /** Returns the most that a search takes, here or in Java. */
   static long bytes(Adjacency edges) {
-    return 53L * edges.vertices() + (long) Long.BYTES * edges.edges();
+    return 45L * edges.vertices() + (long) Long.BYTES * edges.edges();
   }
 
   /** Returns false if the source's path counts would overflow. */
