@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
 final class BetweennessCommand implements Callable<Integer> {
   private static final double TOLERANCE = 1e-9;
 
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 5;
 
   @Option(
       names = "--python",
@@ -77,15 +77,17 @@ final class BetweennessCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    for (int round = 0; round < 10; round++) {
+    // The JIT compiler would otherwise take a core from the first graphs.
+    for (int round = 0; round < 300; round++) {
       for (String name : List.of("ssca2:10", "roads:40")) {
         MatrixFile graph = load(name);
         settings(simple(graph), graph.symmetric())
-            .sampled(round % 2 == 0 ? 64 : Integer.MAX_VALUE, 1)
+            .sampled(round % 20 > 0 ? 16 : Integer.MAX_VALUE, 1)
             .compute();
       }
     }
-    try (GraphPeers peers = new GraphPeers(python, threads)) {
+    try (PeerPrograms programs = new PeerPrograms()) {
+      GraphPeers peers = new GraphPeers(programs, python, threads);
       for (String name : graphs) {
         MatrixFile file = load(name);
         System.out.printf("%s: %s%n", name, file.matrix());

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,12 +12,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 
 /** Runs other programs' betweenness on one graph. Their times leave out reading and building it. */
-final class GraphPeers implements AutoCloseable {
+final class GraphPeers {
   static final String TEXTBOOK = "textbook";
 
   /**
@@ -29,24 +27,19 @@ final class GraphPeers implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent") // results are not compared
   record Result(double seconds, double[] scores) {}
 
-  private final Path folder = Files.createTempDirectory("graph-peers");
+  private final Path folder;
+  private final String textbook;
+  private final String script;
   private final @Nullable String python;
   private final int threads;
 
-  GraphPeers(@Nullable String python, int threads) throws IOException, InterruptedException {
+  GraphPeers(PeerPrograms programs, @Nullable String python, int threads)
+      throws IOException, InterruptedException {
     this.python = python;
     this.threads = threads;
-    for (String name : List.of("brandes.c", "betweenness.py")) {
-      try (InputStream source = requireNonNull(GraphPeers.class.getResourceAsStream(name))) {
-        Files.copy(source, folder.resolve(name));
-      }
-    }
-    Processes.output(
-        List.of("cc", "-O3", "-march=native", "-fopenmp", path("brandes.c"), "-o", path(TEXTBOOK)));
-  }
-
-  private String path(String name) {
-    return folder.resolve(name).toString();
+    folder = programs.folder;
+    textbook = programs.compile("brandes");
+    script = programs.extract("betweenness.py");
   }
 
   /** The textbook program takes no lengths. */
@@ -73,9 +66,7 @@ final class GraphPeers implements AutoCloseable {
     write("sources", MemorySegment.ofArray(sources));
     List<String> command =
         new ArrayList<>(
-            peer.equals(TEXTBOOK)
-                ? List.of(path(TEXTBOOK))
-                : List.of(requireNonNull(python), path("betweenness.py")));
+            peer.equals(TEXTBOOK) ? List.of(textbook) : List.of(requireNonNull(python), script));
     command.addAll(
         List.of(
             folder.toString(),
@@ -89,10 +80,5 @@ final class GraphPeers implements AutoCloseable {
     double[] values = new double[scores.length / Double.BYTES];
     ByteBuffer.wrap(scores).order(ByteOrder.nativeOrder()).asDoubleBuffer().get(values);
     return new Result(seconds, values);
-  }
-
-  @Override
-  public void close() throws IOException {
-    FileUtils.deleteDirectory(folder.toFile());
   }
 }

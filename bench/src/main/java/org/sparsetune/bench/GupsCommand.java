@@ -1,6 +1,8 @@
 package org.sparsetune.bench;
 
+import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -13,7 +15,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "gups",
-    description = "Times RandomAccess beside its specification's plain loop, and verifies each.")
+    description = "Times RandomAccess beside its specification's plain loop and a tuned C loop.")
 final class GupsCommand implements Callable<Integer> {
   /** The specification's loop takes turns among this many stretches of the stream. */
   private static final int SPECIFIED_STREAMS = 128;
@@ -22,7 +24,7 @@ final class GupsCommand implements Callable<Integer> {
   private int log2 = 28;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException, InterruptedException {
     Gups tuned = Gups.of(log2, Options.defaults().backend(Backend.NATIVE));
     Map<String, Supplier<Gups.Result>> runs = new LinkedHashMap<>();
     Gups unfetched = tuned.queues(Math.max(1, SPECIFIED_STREAMS / tuned.threads()), 0);
@@ -33,6 +35,16 @@ final class GupsCommand implements Callable<Integer> {
     runs.put(
         "Java, with huge pages",
         () -> Gups.of(log2, Options.defaults().backend(Backend.SCALAR)).run());
+    String[] byHand;
+    try (PeerPrograms programs = new PeerPrograms()) {
+      byHand =
+          Processes.output(List.of(programs.compile("gups"), String.valueOf(log2))).split(" ", -1);
+    }
+    double loop = Double.parseDouble(byHand[0]);
+    double limit = Double.parseDouble(byHand[1]);
+    System.out.printf(
+        Locale.ROOT, "C loop with both %.4f GUPS; the limit, only reading, %.4f%n", loop, limit);
+
     double plain = 0;
     boolean verified = true;
     for (Map.Entry<String, Supplier<Gups.Result>> run : runs.entrySet()) {
@@ -41,10 +53,12 @@ final class GupsCommand implements Callable<Integer> {
       verified &= result.verified();
       System.out.printf(
           Locale.ROOT,
-          "%-24s %.4f GUPS %5.2fx  %d errors, %d ahead%n",
+          "%-24s %.4f GUPS %5.2fx plain %5.2fx C loop %3.0f%% of the limit  %d errors, %d ahead%n",
           run.getKey(),
           result.gups(),
           result.gups() / plain,
+          result.gups() / loop,
+          100 * result.gups() / limit,
           result.errors(),
           result.queueLength());
     }

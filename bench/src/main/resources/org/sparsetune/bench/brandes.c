@@ -22,7 +22,8 @@ static int *read_ints(const char *name, int *count) {
   return array;
 }
 
-static void brandes(int n, const int *start, const int *neighbours, const int *sources, int count, double *scores) {
+static void brandes(int n, const int *start, const int *neighbours, const int *sources, int count,
+                    double *scores) {
 #pragma omp parallel
   {
     int *distance = malloc(n * sizeof(int));

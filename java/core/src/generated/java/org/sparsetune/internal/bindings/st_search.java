@@ -19,7 +19,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int32_t *order;
  *     uint8_t *seen;
  *     double *paths;
- *     void *shares;
+ *     double *shares;
  *     double *distances;
  *     double *heap_keys;
  *     int32_t *heap_vertices;
@@ -234,7 +234,7 @@ public class st_search {
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * void *shares
+     * double *shares
      * }
      */
     public static final AddressLayout shares$layout() {
@@ -246,7 +246,7 @@ public class st_search {
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * void *shares
+     * double *shares
      * }
      */
     public static final long shares$offset() {
@@ -256,7 +256,7 @@ public class st_search {
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * void *shares
+     * double *shares
      * }
      */
     public static MemorySegment shares(MemorySegment struct) {
@@ -266,7 +266,7 @@ public class st_search {
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * void *shares
+     * double *shares
      * }
      */
     public static void shares(MemorySegment struct, MemorySegment fieldValue) {

@@ -19,8 +19,8 @@ final class NativeSearch {
     blocks.allocateFor(struct, st_search.order$offset(), count, Integer.BYTES);
     blocks.allocateFor(struct, st_search.seen$offset(), count, Byte.BYTES);
     blocks.allocateFor(struct, st_search.paths$offset(), count, Double.BYTES);
-    
-blocks.allocateFor(struct, st_search.shares$offset(), count, Double.BYTES);
+
+    blocks.allocateFor(struct, st_search.shares$offset(), count, Double.BYTES);
     MemorySegment distances =
         blocks.allocateFor(struct, st_search.distances$offset(), count, Double.BYTES);
     if (edges.lengths != null) {

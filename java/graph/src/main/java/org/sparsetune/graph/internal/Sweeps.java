@@ -29,12 +29,20 @@ public final class Sweeps implements AutoCloseable {
   /** A step in lanes takes about as long as this many from one source, on Zen 3. */
   private static final double LANE_COST = 2.2;
 
+  /** The same in a light graph, where little but the work on each vertex counts. */
+  private static final double LIGHT_LANE_COST = 3;
+
+  // A light graph has fewer edges a vertex, and its single search fits the cache.
+  private static final int LIGHT_DEGREE = 10;
+  private static final int LIGHT_VERTICES = 100_000;
+
   /** After a batch in lanes that did not pay, this many are searched singly, and then ever more. */
   private static final int FIRST_PAUSE = 16;
 
   private final Graph graph;
   private final Set<Tally> wanted;
   private final boolean sampled;
+  private final boolean light;
   private final boolean triesLanes;
   private final @Nullable NativeGraph nativeGraph;
   private final int threads;
@@ -51,12 +59,14 @@ public final class Sweeps implements AutoCloseable {
     this.wanted = wanted;
     this.sampled = sampled;
     totals = new Totals(graph);
+    int vertices = graph.out.vertices();
+    light = vertices < LIGHT_VERTICES && graph.out.edges() < LIGHT_DEGREE * vertices;
     Isa isa = instructionSet(options.backend());
     triesLanes =
         isa != null
             && wanted.size() == 1
             && graph.out.lengths == null
-            && (sources > graph.out.vertices() / 2 || graph.depth <= SHALLOW);
+            && (sources > vertices / 2 || (graph.depth <= SHALLOW && !light));
     long bytes =
         Tallies.bytes(graph, wanted, sampled)
             + Math.max(
@@ -179,7 +189,7 @@ public final class Sweeps implements AutoCloseable {
       double shared = lanes.add(sources, from, count, tallies);
 
       sharing = sharing == 0 ? shared : (3 * sharing + shared) / 4;
-      if (shared == 0 || sharing < LANE_COST) {
+      if (shared == 0 || sharing < (light ? LIGHT_LANE_COST : LANE_COST)) {
         sharing = 0;
         pause = nextPause;
         nextPause = Math.min(2 * nextPause, 1 << 10);
