@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       TrainCommand.class,
       AlgebraCommand.class,
       SolveCommand.class,
+      MeshesCommand.class,
       AccuracyCommand.class,
       NasCommand.class,
       ReadCommand.class,

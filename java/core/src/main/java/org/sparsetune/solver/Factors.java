@@ -70,6 +70,7 @@ final class Factors extends SweptPreconditioner {
 
   @Override
   public Preconditioner refreshed(Plan plan) {
+    Preconditioning.checkSquare(plan.rows(), plan.cols());
     try (CsrMatrix matrix = plan.matrix()) {
       return of(matrix, new Recipe(recipe.cholesky, Numberings.of(plan, 1), recipe.arithmetic));
     }

@@ -11,6 +11,7 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.internal.multigrid.Hierarchy;
 import org.sparsetune.internal.multigrid.Modes;
+import org.sparsetune.internal.multigrid.Transfer;
 import org.sparsetune.internal.sweep.Arithmetic;
 import org.sparsetune.internal.sweep.BadRow;
 
@@ -28,20 +29,23 @@ public final class Multigrid extends SweptPreconditioner {
   public record Level(int rows, long nonzeros, int visits, boolean solvedDirectly) {}
 
   /** What new values leave as it is. */
-  record Recipe(Modes modes, boolean smooths, RowOrder numbering, Arithmetic arithmetic) {}
+  record Recipe(Modes modes, Transfer transfer, RowOrder numbering, Arithmetic arithmetic) {}
 
   private final Recipe recipe;
+  private final int rows;
   private final @Nullable Hierarchy hierarchy;
 
   private Multigrid(Recipe recipe, Hierarchy hierarchy) {
     super(hierarchy, recipe.arithmetic.threads());
     this.recipe = recipe;
     this.hierarchy = hierarchy;
+    rows = hierarchy.scales().order().rows();
   }
 
-  private Multigrid(Recipe recipe, BadPivot badPivot) {
+  private Multigrid(Recipe recipe, int rows, BadPivot badPivot) {
     super(badPivot);
     this.recipe = recipe;
+    this.rows = rows;
     hierarchy = null;
   }
 
@@ -53,7 +57,11 @@ public final class Multigrid extends SweptPreconditioner {
       Arithmetic arithmetic = Sweeping.arithmetic(options, Precision.FLOAT);
       return of(
           matrix,
-          new Recipe(modes, !traits.isConvective(), RowOrder.of(a, modes.side()), arithmetic));
+          new Recipe(
+              modes,
+              traits.isConvective() ? Transfer.PLAIN : Transfer.SMOOTHED,
+              RowOrder.of(a, modes.side()),
+              arithmetic));
     }
   }
 
@@ -61,10 +69,12 @@ public final class Multigrid extends SweptPreconditioner {
     try (Csr a = CsrHandles.borrow(matrix)) {
       return new Multigrid(
           recipe,
-          new Hierarchy(a, recipe.numbering, recipe.modes, recipe.smooths, recipe.arithmetic));
+          new Hierarchy(a, recipe.numbering, recipe.modes, recipe.transfer, recipe.arithmetic));
     } catch (BadRow e) {
       return new Multigrid(
-          recipe, BadPivot.at(e.row, "multigrid: " + e.getMessage(), e.value, false));
+          recipe,
+          matrix.rows(),
+          BadPivot.at(e.row, "multigrid: " + e.getMessage(), e.value, false));
     }
   }
 
@@ -76,10 +86,10 @@ public final class Multigrid extends SweptPreconditioner {
   @Override
   public Preconditioner refreshed(Plan plan) {
     try (CsrMatrix matrix = plan.matrix()) {
-      if (hierarchy != null && matrix.rows() != levels().getFirst().rows()) {
+      if (matrix.rows() != rows || matrix.cols() != rows) {
         throw new IllegalArgumentException(
-            "the preconditioner has %d rows, but the plan has %d"
-                .formatted(levels().getFirst().rows(), matrix.rows()));
+            "the preconditioner has %d rows, but the plan is %d x %d"
+                .formatted(rows, matrix.rows(), matrix.cols()));
       }
       return of(matrix, recipe);
     }

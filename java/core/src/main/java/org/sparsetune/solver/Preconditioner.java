@@ -71,7 +71,7 @@ public interface Preconditioner {
 
   /** Multiplies by an approximate inverse that you have, such as a plan. */
   static Preconditioner of(LinearOperator approximateInverse) {
-    checkSquare(approximateInverse.rows(), approximateInverse.cols());
+    Preconditioning.checkSquare(approximateInverse.rows(), approximateInverse.cols());
     return approximateInverse::multiply;
   }
 
@@ -130,14 +130,7 @@ public interface Preconditioner {
   }
 
   private static CsrMatrix square(CsrMatrix matrix) {
-    checkSquare(matrix.rows(), matrix.cols());
+    Preconditioning.checkSquare(matrix.rows(), matrix.cols());
     return matrix;
-  }
-
-  private static void checkSquare(int rows, int cols) {
-    if (rows != cols) {
-      throw new IllegalArgumentException(
-          "a preconditioner needs a square matrix, but this is " + rows + " x " + cols);
-    }
   }
 }

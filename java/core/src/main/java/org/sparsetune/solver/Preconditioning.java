@@ -89,6 +89,13 @@ final class Preconditioning {
         });
   }
 
+  static void checkSquare(int rows, int cols) {
+    if (rows != cols) {
+      throw new IllegalArgumentException(
+          "a preconditioner needs a square matrix, but this is " + rows + " x " + cols);
+    }
+  }
+
   static void checkLengths(int rows, double[] r, double[] z) {
     if (r.length != rows || z.length != rows) {
       throw new IllegalArgumentException(

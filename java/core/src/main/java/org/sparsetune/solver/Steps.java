@@ -1,7 +1,6 @@
 package org.sparsetune.solver;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +15,7 @@ import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.internal.multigrid.Modes;
+import org.sparsetune.internal.multigrid.Transfer;
 import org.sparsetune.internal.sweep.Arithmetic;
 
 /**
@@ -69,16 +69,17 @@ final class Steps {
     if (traits.pull() < WEAK_PULL) {
       list.add(new Step(method.get(), Steps::jacobi, FEW, false));
     }
-    list.add(
-        new Step(
-            method.get(),
-            multigrid(modes, !traits.isConvective()),
-            isSymmetric ? SOME : FEW,
-            isSymmetric));
     if (isSymmetric) {
+      list.add(new Step(method.get(), multigrid(modes, Transfer.SMOOTHED), SOME, true));
       list.add(new Step(method.get(), factors(true), MANY, true));
       list.add(new Step(method.get(), Steps::jacobi, MANY, true));
+      return;
     }
+    if (!traits.isConvective() || modes.isConstant()) {
+      Transfer first = traits.isConvective() ? Transfer.UPWIND : Transfer.SMOOTHED;
+      list.add(new Step(method.get(), multigrid(modes, first), FEW, false));
+    }
+    list.add(new Step(method.get(), multigrid(modes, Transfer.PLAIN), FEW, false));
   }
 
   private void addForAny(boolean wasCgTried) {
@@ -97,13 +98,13 @@ final class Steps {
     }
   }
 
-  private Step.Factory multigrid(Modes modes, boolean smooths) {
+  private Step.Factory multigrid(Modes modes, Transfer transfer) {
     return plan -> {
       try (CsrMatrix matrix = plan.matrix()) {
         Arithmetic arithmetic = Sweeping.arithmetic(options, Precision.FLOAT);
         return Multigrid.of(
             matrix,
-            new Multigrid.Recipe(modes, smooths, numbering(plan, modes.side()), arithmetic));
+            new Multigrid.Recipe(modes, transfer, numbering(plan, modes.side()), arithmetic));
       }
     };
   }
@@ -141,7 +142,14 @@ final class Steps {
   private static boolean isSymmetric(Plan plan, double[] diagonal) {
     Vectors vectors = new Vectors(plan.threads());
     double[] scale = new double[diagonal.length];
-    Arrays.setAll(scale, i -> diagonal[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(diagonal[i])));
+    vectors.passes.run(
+        scale.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            scale[i] = diagonal[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(diagonal[i]));
+          }
+          return 0;
+        });
     double[][] probes = new double[2][diagonal.length];
     for (int k = 0; k < 2; k++) {
       Probes.fill(vectors, k, probes[k]);

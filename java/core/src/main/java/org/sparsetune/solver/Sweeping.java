@@ -15,6 +15,7 @@ import org.sparsetune.internal.sweep.SweptInverse;
 /** Lets threads share an inverse of the internal layers, and close it at any time. */
 final class Sweeping implements AutoCloseable {
   final int rows;
+  private final String name;
   private final int threads;
 
   /** Null once it is closed. */
@@ -30,10 +31,14 @@ final class Sweeping implements AutoCloseable {
     }
 
     void solve(double[] b, double[] x) {
-      Preconditioning.checkLengths(rows, b, x);
+      if (b.length != rows || x.length != rows) {
+        throw new IllegalArgumentException(
+            "%s has %d rows, but the vectors have %d and %d entries"
+                .formatted(name, rows, b.length, x.length));
+      }
       synchronized (Sweeping.this) {
         if (inverse == null) {
-          throw new IllegalStateException("it has been closed");
+          throw new IllegalStateException(name + " is closed");
         }
         boundary = boundary == null ? new Boundary(inverse, callersIndex, threads) : boundary;
         boundary.solve(b, x);
@@ -41,8 +46,9 @@ final class Sweeping implements AutoCloseable {
     }
   }
 
-  /** Takes the inverse over. */
-  Sweeping(SweptInverse inverse, int threads) {
+  /** Takes the inverse over, and what errors call it. */
+  Sweeping(SweptInverse inverse, String name, int threads) {
+    this.name = name;
     this.inverse = inverse;
     this.threads = threads;
     rows = inverse.scales().order().rows();

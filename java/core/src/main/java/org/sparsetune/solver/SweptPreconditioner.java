@@ -14,7 +14,7 @@ abstract class SweptPreconditioner implements Preconditioner, AutoCloseable {
 
   /** Takes the inverse over. */
   SweptPreconditioner(SweptInverse inverse, int threads) {
-    sweeping = new Sweeping(inverse, threads);
+    sweeping = new Sweeping(inverse, "the preconditioner", threads);
     view = sweeping.view();
     badPivot = null;
   }

@@ -29,7 +29,11 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
     }
     Arithmetic arithmetic = Sweeping.arithmetic(Options.defaults(), Precision.DOUBLE);
     try (Csr a = CsrHandles.borrow(matrix)) {
-      sweeping = new Sweeping(new Substitution(a, lower, arithmetic), arithmetic.threads());
+      sweeping =
+          new Sweeping(
+              new Substitution(a, lower, arithmetic),
+              "the triangular solver",
+              arithmetic.threads());
     } catch (BadRow e) {
       throw new ArithmeticException(
           BadPivot.at(e.row, "the diagonal entry", e.value, false).note());

@@ -96,7 +96,7 @@ class FactorsTest {
     double[] x = Systems.random(order, 1);
     double[] solved = Meshes.times(lower, x);
     TriangularSolver.lower(a).solve(solved, solved);
-    assertThat(solved).containsExactly(x, within(1e-12));
+    assertThat(Meshes.distance(solved, x)).isLessThan(1e-12);
   }
 
   private static CsrMatrix firstRowBesideTheDiagonal(int order) {

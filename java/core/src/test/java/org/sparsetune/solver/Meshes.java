@@ -135,18 +135,17 @@ final class Meshes {
     return values;
   }
 
+  /** Returns the largest difference. AssertJ compares long arrays in quadratic time. */
+  static double distance(double[] a, double[] b) {
+    return IntStream.range(0, a.length).mapToDouble(i -> Math.abs(a[i] - b[i])).max().orElse(0);
+  }
+
   /** Asserts that a solver finds a known solution, and returns its iterations. */
   static int assertSolves(Solver solver, CsrMatrix a) {
     double[] expected = new SplittableRandom(1).doubles(a.cols(), 1, 2).toArray();
     double[] x = new double[a.cols()];
     SolveResult result = solver.tolerance(1e-11).solve(times(a, expected), x).orThrow();
-    assertThat(
-            IntStream.range(0, x.length)
-                .mapToDouble(i -> Math.abs(x[i] - expected[i]))
-                .max()
-                .orElse(0))
-        .as(solver.explain())
-        .isLessThan(1e-4);
+    assertThat(distance(x, expected)).as(solver.explain()).isLessThan(1e-4);
     return result.iterations();
   }
 }

@@ -84,7 +84,7 @@ class MultigridTest {
     double[] x = new double[b.length];
     assertThat(Solver.cg(Plan.tune(a)).preconditioner(cycle).solve(b, x).orThrow().iterations())
         .isLessThan(25);
-    assertThat(Meshes.times(a, x)).containsExactly(b, within(1e-3));
+    assertThat(Meshes.distance(Meshes.times(a, x), b)).isLessThan(1e-3);
     assertThat(cycle.levels().stream().mapToLong(Multigrid.Level::nonzeros).sum())
         .isLessThan(3 * a.nonzeros());
   }
@@ -140,9 +140,9 @@ class MultigridTest {
         .isEqualTo(cycled);
     assertThat(Passes.dot(v, cycled, 0, v.length))
         .isCloseTo(Passes.dot(u, apply(Preconditioner.amg(a, same), v), 0, v.length), within(1e-6));
-    assertThat(apply(Preconditioner.amg(a, Options.defaults().threads(1)), u))
-        .isEqualTo(apply(Preconditioner.amg(a), u))
-        .containsExactly(cycled, within(1e-2));
+    double[] inFloats = apply(Preconditioner.amg(a, Options.defaults().threads(1)), u);
+    assertThat(apply(Preconditioner.amg(a), u)).isEqualTo(inFloats);
+    assertThat(Meshes.distance(inFloats, cycled)).isLessThan(1e-2);
   }
 
   private static double[] apply(Preconditioner preconditioner, double[] r) {

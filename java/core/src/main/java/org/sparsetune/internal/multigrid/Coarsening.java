@@ -12,11 +12,12 @@ final class Coarsening implements AutoCloseable {
   /** So few rows are solved directly. */
   static final int MOST_DENSE_ROWS = 200;
 
-  // What share of the strongest pull is strong, on the finest level and below. Coarse rows are
-  // longer
-  // and their entries further apart. Both were measured on meshes and on a layered reservoir.
-  private static final double STRONG = 0.25;
-  private static final double STRONG_BELOW = 0.08;
+  // The share of the strongest pull that is strong. A long row's entries are further apart, and
+  // larger
+  // aggregates pay there. Both were measured on meshes and on a layered reservoir.
+  private static final double STRONG_IN_SHORT_ROWS = 0.25;
+  private static final double STRONG_IN_LONG_ROWS = 0.08;
+  private static final int MOST_IN_SHORT_ROWS = 10;
 
   /** Smoothed weights are given up once they make a level this many times the one above. */
   private static final double MOST_FILL = 1.5;
@@ -24,19 +25,17 @@ final class Coarsening implements AutoCloseable {
   /** A level that keeps more than this share of the rows is not worth having. */
   private static final double MOST_KEPT = 0.75;
 
-  /** A prolongator, and the coarse matrix, which is the caller's to close. */
-  record Step(Prolongator prolongator, Csr coarse) {}
+  /** The coarse matrix Rᵀ A P, which is the caller's to close, with its R and P. */
+  record Step(Prolongator restrictor, Prolongator prolongator, Csr coarse) {}
 
   private final int threads;
-  private boolean smooths;
+  private Transfer transfer;
   private Modes modes;
   private @Nullable Csr graph;
-  private int depth;
 
-  /** Takes whether to smooth the weights, which suits diffusion but not convection. */
-  Coarsening(Modes modes, boolean smooths, int threads) {
+  Coarsening(Modes modes, Transfer transfer, int threads) {
     this.modes = modes;
-    this.smooths = smooths;
+    this.transfer = transfer;
     this.threads = threads;
   }
 
@@ -50,16 +49,25 @@ final class Coarsening implements AutoCloseable {
     }
     Csr nodes = graph == null ? matrix : graph;
     Couplings ties = graph == null ? couplings : new Couplings(graph, threads);
-    Aggregates groups = new Aggregates(nodes, ties, depth++ == 0 ? STRONG : STRONG_BELOW, threads);
+    boolean hasShortRows = nodes.nonzeros() <= (long) MOST_IN_SHORT_ROWS * nodes.rows();
+    Aggregates groups =
+        new Aggregates(
+            nodes, ties, hasShortRows ? STRONG_IN_SHORT_ROWS : STRONG_IN_LONG_ROWS, threads);
     if (groups.count == 0 || (long) groups.count * modes.count() > MOST_KEPT * matrix.rows()) {
       return null;
     }
-    if (smooths) {
+    if (transfer == Transfer.UPWIND && graph == null) {
+      transfer = Transfer.PLAIN;
+      Prolongator r = Prolongator.scalar(Weights.plain(groups));
+      Prolongator p = Prolongator.scalar(Weights.smoothed(nodes, ties, groups, threads));
+      return new Step(r, p, Galerkin.product(r, matrix, p, threads));
+    }
+    if (transfer == Transfer.SMOOTHED) {
       Step step = step(matrix, Weights.smoothed(nodes, ties, groups, threads));
       if (step != null) {
         return step;
       }
-      smooths = false;
+      transfer = Transfer.PLAIN;
     }
     return step(matrix, Weights.plain(groups));
   }
@@ -67,16 +75,20 @@ final class Coarsening implements AutoCloseable {
   /** Returns null if smoothed weights fill the coarse matrix, as in a graph of short paths. */
   private @Nullable Step step(Csr matrix, Weights weights) {
     Modes.Coarsened blended = modes.coarsen(weights, threads);
-    Csr coarse = Galerkin.product(matrix, blended.prolongator(), threads);
+    Csr coarse = Galerkin.product(blended.prolongator(), matrix, blended.prolongator(), threads);
     if (weights.slots > 1 && coarse.nonzeros() > MOST_FILL * matrix.nonzeros()) {
       coarse.close();
       return null;
     }
     modes = blended.modes();
     try (Csr fine = graph) {
-      graph = fine == null ? null : Galerkin.product(fine, Prolongator.scalar(weights), threads);
+      graph =
+          fine == null
+              ? null
+              : Galerkin.product(
+                  Prolongator.scalar(weights), fine, Prolongator.scalar(weights), threads);
     }
-    return new Step(blended.prolongator(), coarse);
+    return new Step(blended.prolongator(), blended.prolongator(), coarse);
   }
 
   @Override

@@ -38,17 +38,16 @@ public final class Hierarchy implements SweptInverse {
   /**
    * Builds the levels of a square matrix.
    *
-   * @param smooths whether to smooth the prolongators, which suits diffusion but not convection
    * @throws BadRow if a row is not finite, or has entries but none on the diagonal
    */
   public Hierarchy(
-      Csr given, RowOrder numbering, Modes modes, boolean smooths, Arithmetic arithmetic)
+      Csr given, RowOrder numbering, Modes modes, Transfer transfer, Arithmetic arithmetic)
       throws BadRow {
     this.numbering = numbering;
     this.arithmetic = arithmetic;
     int threads = arithmetic.threads();
     Csr matrix = numbering.applyTo(given, threads);
-    try (Coarsening coarsening = new Coarsening(modes.permuted(numbering), smooths, threads)) {
+    try (Coarsening coarsening = new Coarsening(modes.permuted(numbering), transfer, threads)) {
       Couplings couplings = new Couplings(matrix, threads);
       check(couplings);
       double[] mass = couplings.diagonal;
@@ -58,7 +57,7 @@ public final class Hierarchy implements SweptInverse {
         matrix = step.coarse();
         mass = step.prolongator().coarseMass(mass, threads);
         couplings = new Couplings(matrix, threads);
-        join(levels.getLast(), addLevel(matrix, couplings, mass), step.prolongator());
+        join(levels.getLast(), addLevel(matrix, couplings, mass), step);
       }
     } catch (RuntimeException | Error e) {
       close();
@@ -98,11 +97,11 @@ public final class Hierarchy implements SweptInverse {
     return level;
   }
 
-  private void join(Level fine, Level coarse, Prolongator p) {
+  private void join(Level fine, Level coarse, Coarsening.Step step) {
     fine.descent =
         new Level.Descent(
-            p.encodeTransposed(fine.scales, coarse.scales, arithmetic),
-            p.encode(fine.scales, coarse.scales, arithmetic),
+            step.restrictor().encodeTransposed(fine.scales, coarse.scales, arithmetic),
+            step.prolongator().encode(fine.scales, coarse.scales, arithmetic),
             coarse,
             coarse.direct == null && coarse.nonzeros < CHEAP * fine.nonzeros ? 2 : 1);
   }

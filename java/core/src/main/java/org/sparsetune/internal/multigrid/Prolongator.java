@@ -1,5 +1,6 @@
 package org.sparsetune.internal.multigrid;
 
+import java.util.Arrays;
 import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.sweep.Arithmetic;
@@ -39,29 +40,32 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
     return (slot * side + row) * stride;
   }
 
-  /** Returns for each column the sum of its squared entries, each times its row's mass. */
+  /**
+   * Returns for each column about the sum of its squared entries, each times its row's mass. Blocks
+   * are normalised, so for them that is a weighted mean.
+   */
   double[] coarseMass(double[] mass, int threads) {
     double[] coarse = new double[cols()];
-    new RowRanges(weights.aggregates, node -> (long) weights.start[node] * side * modes, threads)
+    new RowRanges(weights.aggregates, node -> weights.start[node], threads)
         .run(
             (from, to, _) -> {
-              for (int column = from * modes; column < to * modes; column++) {
-                coarse[column] = mass(column / modes, column % modes, mass);
+              for (int node = from; node < to; node++) {
+                Arrays.fill(coarse, node * modes, (node + 1) * modes, mass(node, mass));
               }
             });
     return coarse;
   }
 
-  private double mass(int aggregate, int mode, double[] mass) {
+  private double mass(int aggregate, double[] mass) {
     double sum = 0;
-    for (int row = 0; row < side; row++) {
-      for (int k = weights.start[aggregate]; k < weights.start[aggregate + 1]; k++) {
-        int slot = weights.members[k];
-        double value = values[at(slot, row) + mode];
-        sum += value * value * Math.abs(mass[weights.node(slot) * side + row]);
-      }
+    double total = 0;
+    for (int k = weights.start[aggregate]; k < weights.start[aggregate + 1]; k++) {
+      int slot = weights.members[k];
+      double weight = weights.weight[slot];
+      sum += weight * weight * Math.abs(mass[weights.node(slot) * side]);
+      total += weight;
     }
-    return sum;
+    return isScalar() || total == 0 ? sum : sum / total;
   }
 
   /** Encodes P between the scaled vectors of two levels. */
@@ -89,17 +93,22 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
 
   private void appendRow(int row, double factor, Scales coarse, RowPanel rows) {
     int size = rows.addRow(weights.slots * modes);
-    int node = side == 1 ? row : row / side;
-    for (int k = 0; k < weights.slots; k++) {
-      int slot = node * weights.slots + k;
-      int mode = 0;
-      do {
-        int place = coarse.order().place[weights.aggregate[slot] * modes + mode];
-        float value = values[at(slot, row - node * side) + mode];
-        rows.columns[size] = place;
-        rows.values[size] = factor * value * coarse.columns()[place];
-        size += isStored(value);
-      } while (++mode < modes);
+    int[] place = coarse.order().place;
+    double[] scale = coarse.columns();
+    if (isScalar()) {
+      for (int slot = row * weights.slots, end = slot + weights.slots; slot < end; slot++) {
+        int at = place[weights.aggregate[slot]];
+        size = put(rows, size, at, values[slot], factor * scale[at]);
+      }
+    } else {
+      int node = row / side;
+      for (int slot = node * weights.slots, end = slot + weights.slots; slot < end; slot++) {
+        for (int mode = 0; mode < modes; mode++) {
+          int at = place[weights.aggregate[slot] * modes + mode];
+          size =
+              put(rows, size, at, values[at(slot, row - node * side) + mode], factor * scale[at]);
+        }
+      }
     }
     rows.start[rows.rows] = size;
   }
@@ -112,17 +121,16 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
       for (int k = weights.start[aggregate], end = weights.start[aggregate + 1]; k < end; k++) {
         int slot = weights.members[k];
         int place = fine.order().place[weights.node(slot) * side + row];
-        float value = values[at(slot, row) + mode];
-        rows.columns[size] = place;
-        rows.values[size] = factor * value / fine.rows()[place];
-        size += isStored(value);
+        size = put(rows, size, place, values[at(slot, row) + mode], factor / fine.rows()[place]);
       }
     }
     rows.start[rows.rows] = size;
   }
 
-  /** Returns 0 for a zero, and otherwise 1. */
-  private static int isStored(float value) {
-    return -(Float.floatToRawIntBits(value) & Integer.MAX_VALUE) >>> 31;
+  /** Writes an entry, and returns the index of the next, which is the same if the entry is zero. */
+  private static int put(RowPanel rows, int index, int column, float value, double factor) {
+    rows.columns[index] = column;
+    rows.values[index] = factor * value;
+    return index + (-(Float.floatToRawIntBits(value) & Integer.MAX_VALUE) >>> 31);
   }
 }

@@ -1,6 +1,5 @@
 package org.sparsetune.internal.multigrid;
 
-import java.util.Arrays;
 import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowPanel;
@@ -18,7 +17,7 @@ import org.sparsetune.internal.matrix.RowPanel;
  */
 final class Weights {
   static final int SMOOTHED_SLOTS = 4;
-  private static final double OMEGA = 0.67;
+  private static final double OMEGA = 2.0 / 3;
 
   /** A weight under this share of its row's largest is dropped. */
   private static final double LEAST_SHARE = 0.1;
@@ -125,26 +124,30 @@ final class Weights {
       double factor = Math.copySign(OMEGA / size, -diagonal);
       sums.begin(aggregates + 1, panel.start[i + 1] - panel.start[i] + 1);
       sums.add(own[node] + 1, 1);
-      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
-        sums.add(panel.columns[k] + 1, factor * panel.values[k]);
-      }
+      sums.addShifted(panel, i, factor);
     }
 
     private void keepLargest(int node) {
       sums.take(0);
       double total = 0;
-      Arrays.fill(largest, 0);
+      // A weight and its aggregate share a word, which sinks to its rank without a branch.
+      long first = 0;
+      long second = 0;
+      long third = 0;
+      long fourth = 0;
       for (int i = 0; i < sums.size; i++) {
         double sum = sums.take(sums.list[i]);
         total += sum;
-        // A weight and its aggregate in one word, which sinks to its rank without a branch.
-        long entry = (long) Float.floatToRawIntBits((float) sum) << Integer.SIZE | sums.list[i];
-        for (int rank = 0; rank < SMOOTHED_SLOTS; rank++) {
-          long other = largest[rank];
-          largest[rank] = Math.max(other, entry);
-          entry = Math.min(other, entry);
-        }
+        long entry = ((long) Float.floatToRawIntBits((float) sum) << Integer.SIZE) | sums.list[i];
+        fourth = Math.max(fourth, Math.min(third, entry));
+        third = Math.max(third, Math.min(second, entry));
+        second = Math.max(second, Math.min(first, entry));
+        first = Math.max(first, entry);
       }
+      largest[0] = first;
+      largest[1] = second;
+      largest[2] = third;
+      largest[3] = fourth;
       double least = LEAST_SHARE * weightOf(largest[0]);
       double kept = 0;
       int count = 0;
