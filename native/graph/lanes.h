@@ -26,16 +26,16 @@ enum { BLOCK = 256, HITS = 1024, MOST_AHEAD = 128, VISITS_AHEAD = 4 };
 /* The pipeline. Edges are first sifted with no branch, by a byte for each vertex, which the caches
  * can hold. Only those that are left touch a line of counts, and each line is prefetched. */
 struct pipeline {
+  vec8 weights; /* of the sources */
+  vec8 sums[BLOCK];
   const struct st_graph *graph;
   const struct st_sweep *sweep;
   struct st_tally scores;
-  vec8 weights; /* of the sources */
   const int32_t *start;
   const int32_t *neighbours;
   struct visit *end; /* of the visits so far */
-  int32_t levels;
   uint64_t hits[2 * HITS + MOST_AHEAD];
-  vec8 sums[BLOCK];
+  int32_t levels;
   uint8_t reached[BLOCK];
 };
 

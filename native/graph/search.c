@@ -27,7 +27,7 @@ static struct extent search_by_hops(const struct st_graph *graph, const struct s
   uint64_t *restrict arcs = search->arcs;
   real *restrict paths = search->paths;
   real *restrict distances = search->distances;
-  real level = 0;
+  int32_t level = 0;
   ptrdiff_t end = 1;
   ptrdiff_t kept = 0;
   order[0] = source;

@@ -29,7 +29,10 @@ final class NumberTable {
     if (!headed && body.rows().size() == 1 && table.rows.atEnd() && source.part().isEmpty()) {
       table.addCells(first, 0);
     } else {
-      table.readColumn(source.part(), headed ? first : null, body);
+      table.readColumn(
+          source.part().isEmpty() && headed ? onlyLabelOverNumbers(first, body) : source.part(),
+          headed ? first : null,
+          body);
     }
     return table.values.build().toArray();
   }
@@ -52,6 +55,17 @@ final class NumberTable {
       throw preview.first().error("expected numbers, but found only " + preview.first().quoted());
     }
     return body;
+  }
+
+  /** Returns the label of a column beside which there are only words, or else nothing. */
+  private static String onlyLabelOverNumbers(Row header, Preview body) {
+    int[] found =
+        IntStream.range(0, header.width())
+            .filter(column -> !body.column(column).stream().allMatch(NumberTable::isLabel))
+            .toArray();
+    return found.length == 1 && header.width() > 1 && header.width() == body.leastWidth()
+        ? header.cell(found[0])
+        : "";
   }
 
   private static boolean isLabel(String cell) {

@@ -19,7 +19,8 @@ final class Numbers {
    * write them in much of Europe, it may have a decimal comma.
    */
   double parse(Row row, String cell, Separator separator) throws MatrixFormatException {
-    byte[] text = (separator.symbol == ';' ? cell.replace(',', '.') : cell).getBytes(UTF_8);
+    String spelt = cell.replace('\u2212', '-'); // a typeset minus
+    byte[] text = (separator.symbol == ';' ? spelt.replace(',', '.') : spelt).getBytes(UTF_8);
     try {
       return parse(text, 0, text.length);
     } catch (NumberFormatException _) {

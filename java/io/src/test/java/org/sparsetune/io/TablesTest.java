@@ -30,6 +30,7 @@ class TablesTest {
         "\uFEFFforce\r/1\r/-2.5\r/\r/3\r/",
         "# the right side/1.0e+00/-2.5D0/3",
         "1 -2.5 3",
+        "load,note/1,ok/\u22122.5,odd/3,ok",
         "1,-2.5,3/",
         "b,/1,/-2.5,/3,",
         ",0/7,1/8,-2.5/9,3",
