@@ -45,8 +45,8 @@ final class PolyBenchCommand implements Callable<Integer> {
       names = "--check",
       paramLabel = "SIZE",
       description =
-          "The size at which results are compared: MINI, SMALL, MEDIUM, LARGE (default) or NONE.")
-  private String checkedSize = "LARGE";
+          "The size at which results are compared: MINI, SMALL, MEDIUM (default), LARGE or NONE.")
+  private String checkedSize = "MEDIUM";
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -103,6 +103,7 @@ final class LayoutCommand implements Callable<Integer> {
 
   private void layOut(Mesh mesh) throws IOException {
     Program program = Program.read(Path.of(source), definitions, includes);
+    common.progressNowAndThen(() -> "laying out");
     Localisation analysis = Localisation.of(program);
     DataLayout layout = DataLayout.banked(analysis, mesh.banks(), copyLimit);
     if (output != null) {
@@ -111,6 +112,7 @@ final class LayoutCommand implements Callable<Integer> {
       WholeFile.write(output, bytes -> bytes.write(c.getBytes(UTF_8)));
       common.progress("wrote " + output);
     }
+    common.progressNowAndThen(() -> "counting the traffic");
     TrafficReport report =
         new TrafficReport(
             mesh,
@@ -130,6 +132,7 @@ final class LayoutCommand implements Callable<Integer> {
     fields.put("copiedBytes", layout.copiedBytes());
     fields.put(
         "notes", Stream.concat(program.notes().stream(), layout.explain().stream()).toList());
+    common.progressNowAndThen(() -> "predicting the time");
     PredictionReport prediction =
         new PredictionReport(analysis, interleave, copyLimit, layout.copiedBytes() > 0);
     fields.put("model", prediction.fields());

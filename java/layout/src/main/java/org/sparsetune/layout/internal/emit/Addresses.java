@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongUnaryOperator;
 import org.sparsetune.layout.internal.nest.Access;
 import org.sparsetune.layout.internal.nest.Affine;
 import org.sparsetune.layout.internal.nest.Names;
@@ -110,23 +112,36 @@ record Addresses(Placement placement, boolean steady) {
    *
    * @param base the C for the offset that {@link #at} counts from
    * @param jumps false if the elements are evenly spaced in memory
+   * @param banksAway for each iteration, how far its element is from the running bank
    */
-  record Run(ArrayPlace array, String base, long phase, long stride, boolean jumps) {
+  record Run(
+      ArrayPlace array,
+      String base,
+      long phase,
+      long stride,
+      boolean jumps,
+      LongUnaryOperator banksAway) {
     long at(long iteration) {
-      return jumps ? array.inBank(0, phase + stride * iteration) : stride * iteration;
+      if (!jumps) {
+        return stride * iteration;
+      }
+      long away = banksAway.applyAsLong(iteration);
+      return array.inBank(
+          away,
+          phase + stride * iteration - away * array.strip.block() * array.stride(array.dimension));
     }
   }
 
   /**
    * Returns the run from a value of {@code variable} that is a multiple of the array's unit, if its
-   * shape is always the same.
+   * shape is always the same. If that value is known, the run may reach into other banks.
    */
-  Optional<Run> run(Access access, String variable) {
+  Optional<Run> run(Access access, String variable, OptionalLong start) {
     ArrayPlace array = placement.array(access.array());
     Affine local = local(array, access.subscripts());
     long stride = local.coefficient(variable);
     if (!array.isBanked() || !access.uses(variable)) {
-      return Optional.of(new Run(array, offset(access), 0, stride, false));
+      return Optional.of(new Run(array, offset(access), 0, stride, false, _ -> 0));
     }
     int unit = array.unit();
     boolean follows = followsBank(access);
@@ -148,6 +163,15 @@ record Addresses(Placement placement, boolean steady) {
                     .times(array.banks.count())
                     .plus(unit, bankOf(array, access.subscripts())))
             : offset(access) + " - " + phase;
-    return Optional.of(new Run(array, base, phase, stride, true));
+    Affine position = inBlock(array, access.subscripts());
+    LongUnaryOperator banksAway =
+        follows && start.isPresent()
+            ? iteration ->
+                Math.floorDiv(
+                    position.constant()
+                        + position.coefficient(variable) * (start.getAsLong() + iteration),
+                    array.strip.block())
+            : _ -> 0;
+    return Optional.of(new Run(array, base, phase, stride, true, banksAway));
   }
 }

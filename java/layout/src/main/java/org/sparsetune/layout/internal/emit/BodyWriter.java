@@ -2,6 +2,7 @@ package org.sparsetune.layout.internal.emit;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.sparsetune.layout.internal.nest.Affine;
 import org.sparsetune.layout.internal.nest.Domain;
@@ -54,7 +55,15 @@ record BodyWriter(Code code, Addresses addresses, int vectorBytes, Consumer<Runn
     boolean independent = Dependences.carriedBy(loop, outer).isEmpty();
     return loop.descending() && !independent
         ? Optional.empty()
-        : UnitWriter.of(code, addresses, loop, vectorBytes, independent);
+        : UnitWriter.of(code, addresses, loop, vectorBytes, independent, OptionalLong.empty());
+  }
+
+  private void writeUnit(UnitWriter units, int firstLane, int endLane) {
+    if (!units.independent) {
+      // GCC would jam two units into the loop over banks, whose chains then no longer overlap.
+      code.line("__asm__ volatile(\"\");");
+    }
+    eachBank.accept(() -> units.write(firstLane, endLane));
   }
 
   private void writeInUnits(Loop loop, UnitWriter units) {
@@ -88,7 +97,7 @@ record BodyWriter(Code code, Addresses addresses, int vectorBytes, Consumer<Runn
           code.block(Code.header(variable, Code.of(loop.first()), "head_end", 1), single);
           code.block(
               Code.header(variable, "head_end", "tail_first", unit),
-              () -> eachBank.accept(units::write));
+              () -> writeUnit(units, 0, unit));
           code.block(Code.header(variable, "tail_first", Code.of(loop.end()), 1), single);
         });
   }
@@ -108,7 +117,7 @@ record BodyWriter(Code code, Addresses addresses, int vectorBytes, Consumer<Runn
       int endLane = (int) Math.min(unit, to - start);
       code.block(
           Code.header(variable, String.valueOf(start), String.valueOf(to), unit),
-          () -> eachBank.accept(() -> units.write(firstLane, endLane)));
+          () -> writeUnit(units, firstLane, endLane));
     }
   }
 }

@@ -3,9 +3,10 @@ package org.sparsetune.layout.internal.emit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.sparsetune.layout.internal.nest.Access;
 import org.sparsetune.layout.internal.nest.Affine;
 import org.sparsetune.layout.internal.nest.Domain;
@@ -74,7 +75,9 @@ final class NestWriter {
     List<Node> body = Unrolling.of(Node.with(loop.body(), Map.of(loop.variable(), index)));
     nest = Loop.of(loop.line(), ROW, Affine.of(0), Affine.of(strip.block()), body);
     around = outer.in(Loop.of(loop.line(), Names.BANK, Affine.of(0), Affine.of(banks), List.of()));
-    units = UnitWriter.of(code, steady, nest, vectorBytes, loop.clauses().isEmpty());
+    units =
+        UnitWriter.of(
+            code, steady, nest, vectorBytes, loop.clauses().isEmpty(), OptionalLong.empty());
     step = units.map(writer -> writer.unit).orElse(1);
   }
 
@@ -90,9 +93,9 @@ final class NestWriter {
     code.line("const int64_t my_first_r" + part.formatted("my.part"));
     code.line("const int64_t my_end_r" + part.formatted("(my.part + 1)"));
     Range rows = steadyRows();
-    Map<Long, List<Node>> edges = edgeRows(rows);
+    Map<Long, Runnable> edges = edges(rows);
     long from = edges.isEmpty() ? Math.ceilDiv(rows.low(), step) * step : 0;
-    long to = edges.isEmpty() ? Math.floorDiv(rows.high() + 1, step) * step : strip.block();
+    long to = Math.floorDiv(edges.isEmpty() ? rows.high() + 1 : strip.block(), step) * step;
     if (from < to) {
       code.block(
           Code.header(
@@ -135,46 +138,65 @@ final class NestWriter {
   }
 
   /**
-   * Returns the body of each row that is not steady, or none. At a known row, each access lies a
-   * known number of banks away, and so needs no division either.
+   * Returns what writes each row, or each unit of rows, that is not steady; or nothing. At a known
+   * row, each access lies a known number of banks away, and so needs no division either.
    */
-  private Map<Long, List<Node>> edgeRows(Range rows) {
-    long count = strip.block() - rows.length();
-    if (units.isPresent()
-        || count > MOST_EDGE_ROWS
+  private Map<Long, Runnable> edges(Range rows) {
+    long all = strip.block() / step;
+    long firstSteady = Math.min(all, Math.ceilDiv(rows.low(), step));
+    long endSteady = Math.max(firstSteady, Math.floorDiv(rows.high() + 1, step));
+    long count = all - (endSteady - firstSteady);
+    if (count > MOST_EDGE_ROWS
         || count * nest.all().count() > MOST_EDGE_NODES
         || !nest.accesses().stream()
             .filter(steady::followsBank)
             .allMatch(access -> positionInBlock(access).without(ROW).isConstant())) {
       return Map.of();
     }
-    Map<Long, List<Node>> edges = new TreeMap<>();
-    for (long row = 0; row < strip.block(); row++) {
-      if (row == rows.low() && rows.length() > 0) {
-        row = rows.high();
-      } else {
-        edges.put(row, Node.with(nest.body(), Map.of(ROW, Affine.of(row))));
+    Map<Long, Runnable> edges = new TreeMap<>();
+    for (long row :
+        LongStream.concat(LongStream.range(0, firstSteady), LongStream.range(endSteady, all))
+            .map(k -> k * step)
+            .toArray()) {
+      if (units.isEmpty()) {
+        edges.put(
+            row,
+            () -> bodyWriter().write(Node.with(nest.body(), Map.of(ROW, Affine.of(row))), around));
+        continue;
       }
+      Optional<UnitWriter> edge =
+          UnitWriter.of(
+              code, steady, nest, vectorBytes, units.get().independent, OptionalLong.of(row));
+      if (edge.isEmpty()) {
+        return Map.of();
+      }
+      edges.put(row, () -> eachBank(edge.get()::write));
     }
     return edges;
   }
 
-  private void writeRow(Map<Long, List<Node>> edges, Range rows) {
+  private void eachBank(Runnable body) {
+    code.block(Code.header("bank", "first_bank", "end_bank", 1), body);
+  }
+
+  private BodyWriter bodyWriter() {
+    return new BodyWriter(code, steady, vectorBytes, this::eachBank);
+  }
+
+  private void writeRow(Map<Long, Runnable> edges, Range rows) {
     code.line(
         "const int64_t first_bank = larger(my.first_bank, span.first_bank + (r < span.first_r));");
     code.line(
         "const int64_t end_bank = smaller(my.end_bank, span.end_bank + (r + "
             + step
             + " <= span.end_r));");
-    Consumer<Runnable> eachBank =
-        body -> code.block(Code.header("bank", "first_bank", "end_bank", 1), body);
-    BodyWriter writer = new BodyWriter(code, steady, vectorBytes, eachBank);
+    BodyWriter writer = bodyWriter();
     edges.forEach(
         (row, body) ->
             code.block(
                 "if (r == " + row + ")",
                 () -> {
-                  writer.write(body, around);
+                  body.run();
                   code.line("continue;");
                 }));
     if (rows.length() >= JAMMED_ROWS && rows.length() < strip.block()) {
@@ -192,8 +214,16 @@ final class NestWriter {
                         code.line("continue;");
                       }));
     }
-    units.ifPresentOrElse(
-        each -> eachBank.accept(each::write), () -> writer.write(nest.body(), around.in(nest)));
+    if (units.isEmpty()) {
+      writer.write(nest.body(), around.in(nest));
+      return;
+    }
+    // A unit is too little work to decide all of the above for each.
+    code.line(
+        "const int64_t stop = same_banks_until(span, r, %s, smaller(%s, my_end_r));"
+            .formatted(step, Math.floorDiv(rows.high() + 1, step) * step));
+    code.block("for (; r < stop; r += " + step + ")", () -> eachBank(units.get()::write));
+    code.line("r -= " + step + ";");
   }
 
   /**

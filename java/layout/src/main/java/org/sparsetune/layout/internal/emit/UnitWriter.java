@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -41,11 +42,13 @@ final class UnitWriter {
   /** The iterations that it writes at a time: the longest unit of any of its arrays. */
   final int unit;
 
+  final boolean independent;
+
   private final Code code;
   private final Kernel kernel;
   private final Loop loop;
   private final int width;
-  private final boolean independent;
+
   private final boolean mayShuffle;
   private final Set<String> written;
   private final Map<Access, Addresses.Run> runs;
@@ -87,17 +90,22 @@ final class UnitWriter {
 
   /**
    * Returns a writer if the loop is innermost, and walks banked arrays in the same way in every
-   * unit.
+   * unit. Given a start, it writes only the unit that begins there.
    */
   static Optional<UnitWriter> of(
-      Code code, Addresses addresses, Loop loop, int vectorBytes, boolean independent) {
+      Code code,
+      Addresses addresses,
+      Loop loop,
+      int vectorBytes,
+      boolean independent,
+      OptionalLong start) {
     if (!loop.isInnermost() || loop.canStopEarly()) {
       return Optional.empty();
     }
     Map<Access, Addresses.Run> runs = new LinkedHashMap<>();
     for (Access access : loop.accesses()) {
       if (addresses.placement().holds(access.array())) {
-        Optional<Addresses.Run> run = addresses.run(access, loop.variable());
+        Optional<Addresses.Run> run = addresses.run(access, loop.variable(), start);
         if (run.isEmpty()) {
           return Optional.empty();
         }

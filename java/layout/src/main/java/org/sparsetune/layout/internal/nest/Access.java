@@ -1,7 +1,10 @@
 package org.sparsetune.layout.internal.nest;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,17 @@ public record Access(String array, List<Affine> subscripts, String text) {
     List<Affine> index =
         IntStream.range(0, array.shape().size()).mapToObj(d -> Affine.of(Names.index(d))).toList();
     return new Access(array.name(), index, array.name());
+  }
+
+  /** Returns the accesses that a mapping is asked about. */
+  static List<Access> visitedBy(Consumer<UnaryOperator<Access>> mapping) {
+    List<Access> visited = new ArrayList<>();
+    mapping.accept(
+        access -> {
+          visited.add(access);
+          return access;
+        });
+    return visited;
   }
 
   public Access with(Map<String, Affine> values) {

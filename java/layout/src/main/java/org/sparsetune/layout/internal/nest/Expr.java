@@ -45,13 +45,6 @@ public sealed interface Expr {
   }
 
   default List<Access> reads() {
-    List<Access> reads = new ArrayList<>();
-    map(
-        access -> {
-          reads.add(access);
-          return access;
-        },
-        number -> number);
-    return reads;
+    return Access.visitedBy(visit -> map(visit, number -> number));
   }
 }

@@ -2,7 +2,6 @@ package org.sparsetune.layout.internal.nest;
 
 import static java.util.stream.Collectors.toSet;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,14 +56,7 @@ public sealed interface Node permits Statement, Loop, Branch, Break, Scope {
 
   /** Returns every access in its text, even one that never runs. */
   default List<Access> accesses() {
-    List<Access> accesses = new ArrayList<>();
-    map(
-        access -> {
-          accesses.add(access);
-          return access;
-        },
-        number -> number);
-    return accesses;
+    return Access.visitedBy(visit -> map(visit, number -> number));
   }
 
   /** Returns the variables that it accesses or declares. */
