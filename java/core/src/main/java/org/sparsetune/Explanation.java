@@ -12,8 +12,8 @@ import java.util.Map;
  * @param isa the instruction set of the native kernels, or the kind of the Java ones
  * @param bytes what the plan holds, with the scratch for one call
  * @param trafficBytes what a multiply must read and write at least
- * @param predictedGain an estimate of the speed-up over plain CSR on the native back end
- * @param predictedSeconds an estimate of one multiply's time on the native back end
+ * @param predictedGain an estimate of the speed-up over plain CSR
+ * @param predictedSeconds an estimate of one multiply's time
  * @param runnerUp the next best recipe, and by how much it was predicted to lose; or "none"
  */
 public record Explanation(

@@ -101,7 +101,8 @@ final class SolveCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common);
-    solving.prepare(arguments.matrix, page, coordinates);
+    arguments.checkOutput(page); arguments.checkOutput(solving.output());
+solving.prepare(arguments.matrix, page, coordinates);
     NearNullSpace space = coordinates == null ? null : readCoordinates(coordinates);
     MatrixFile file = arguments.load(common);
     long start = System.nanoTime();

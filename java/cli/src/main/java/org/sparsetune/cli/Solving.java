@@ -95,6 +95,10 @@ public final class Solving {
     given = rhs == null ? null : MatrixFiles.readVector(rhs);
   }
 
+  @Nullable Path output() {
+    return output;
+  }
+
   /**
    * Solves, writes x, prints the result after the given fields, and returns the exit status.
    *

@@ -52,7 +52,14 @@ public record Machine(Map<Machine.Quantity, Double> values) {
     return new Machine(values);
   }
 
-  public double get(Quantity quantity) {
+  /** Returns this machine with cores that take some times as long to gather and to scatter. */
+public Machine slowedBy(double factor) {
+Map<Quantity, Double> slowed = new EnumMap<>(values);
+slowed.put(Quantity.GATHER_SECONDS, factor * get(Quantity.GATHER_SECONDS));
+slowed.put(Quantity.SCATTER_SECONDS, factor * get(Quantity.SCATTER_SECONDS));
+return new Machine(slowed); }
+
+public double get(Quantity quantity) {
     return requireNonNull(values.get(quantity));
   }
 

@@ -14,7 +14,10 @@ import org.sparsetune.internal.runtime.Machine;
 
 /** Chooses a recipe for one matrix, by the method that the settings ask for. */
 public final class Selectors {
-  private final Settings settings;
+  /** The Java kernels check every index, and take about this many times as long for a gather. */
+private static final double JAVA_SLOWDOWN = 2.5;
+
+private final Settings settings;
   private final Survey survey;
   private final Forecaster forecaster;
 
@@ -22,11 +25,12 @@ public final class Selectors {
     this.settings = settings;
     survey = survey(matrix, settings);
     Machine saved = settings.machine();
+Machine machine = saved != null ? saved : Machine.typical(Caches.current());
     forecaster =
         new Forecaster(
             settings.model().costs(),
             survey.sample(),
-            saved != null ? saved : Machine.typical(Caches.current()),
+            settings.kernels().kind() == Kernels.Kind.NATIVE ? machine : machine.slowedBy(JAVA_SLOWDOWN),
             survey.target().threads(),
             settings.precision(),
             settings.expectedCalls());
