@@ -36,7 +36,7 @@ public enum MirroredDiagonalFormat implements Format {
   @Override
   public boolean isPlausible(Facts facts) {
     // Plain diagonals need no stores, and win while a cache holds them.
-    return facts.get(MatrixFeature.SIZE_OVER_LAST_LEVEL) > 0.25
+    return facts.get(MatrixFeature.SIZE_OVER_LAST_LEVEL) > 0.5
         && Format.isWorthMirroring(facts)
         && facts.get(SliceFeature.GATHERED_SHARE) < 1 - PLAUSIBLE_SHARE
         && facts.get(FullDiagonals.FULL_DIAGONALS) >= PLAUSIBLE_SHARE;
