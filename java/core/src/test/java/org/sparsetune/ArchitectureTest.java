@@ -31,7 +31,7 @@ class ArchitectureTest {
           List.of(INTERNAL + "format.."),
           List.of(INTERNAL + "exec"),
           List.of(INTERNAL + "tune", INTERNAL + "sweep"),
-          List.of(INTERNAL + "factor"),
+          List.of(INTERNAL + "factor", INTERNAL + "lu"),
           List.of(INTERNAL + "multigrid"),
           List.of("org.sparsetune"),
           List.of("org.sparsetune.solver.."));

@@ -101,8 +101,9 @@ final class SolveCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common);
-    arguments.checkOutput(page); arguments.checkOutput(solving.output());
-solving.prepare(arguments.matrix, page, coordinates);
+    arguments.checkOutput(page);
+    arguments.checkOutput(solving.output());
+    solving.prepare(arguments.matrix, page, coordinates);
     NearNullSpace space = coordinates == null ? null : readCoordinates(coordinates);
     MatrixFile file = arguments.load(common);
     long start = System.nanoTime();

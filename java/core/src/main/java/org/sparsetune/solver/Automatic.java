@@ -148,6 +148,7 @@ final class Automatic {
 
     @Nullable SolveResult last;
     boolean wasSlow;
+    private String singular = "";
 
     Search(double[] b, double bNorm, double[] x) {
       this.b = b;
@@ -166,6 +167,9 @@ final class Automatic {
       if (isNew) {
         dropPreconditioner();
         solver.preconditioner = step.preconditioner().build(plan());
+        if (solver.preconditioner instanceof PivotedFactors lu && lu.provesSingular()) {
+          singular = lu.note();
+        }
         solver.method = step.method();
         current = step;
       }
@@ -213,7 +217,10 @@ final class Automatic {
         solver.vectors.scale(1, bestX, x);
       }
       return new SolveResult(
-          requireNonNull(best).outcome(), iterations, best.residual(), best.note());
+          requireNonNull(best).outcome(),
+          iterations,
+          best.residual(),
+          best.converged() || singular.isEmpty() ? best.note() : singular);
     }
   }
 }

@@ -12,6 +12,7 @@ import org.sparsetune.Plan;
 import org.sparsetune.internal.algebra.RowOrder;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.internal.multigrid.Modes;
@@ -33,12 +34,27 @@ final class Steps {
   private static final int SOME = 600;
   private static final int MANY = 3000;
 
+  /** Up to so many entries, it is quick to find out what complete factors would cost. */
+  private static final long SMALL = 3_000_000;
+
+  /** Complete factors that take a few seconds. They seldom pivot, and GMRES makes up for that. */
+  private static final ThresholdLu.Effort QUICK = new ThresholdLu.Effort(0, 1e-6, 5e9);
+
+  /** Ever fuller factors, each of which may take a few minutes. */
+  private static final List<ThresholdLu.Effort> LAST_RESORTS =
+      List.of(
+          new ThresholdLu.Effort(1e-3, 0.01, 1e11),
+          new ThresholdLu.Effort(1e-6, 0.01, 1e11),
+          new ThresholdLu.Effort(0, 0.01, 1e11));
+
   /** What was seen of the matrix, in words. */
   final String findings;
 
   final List<Step> list = new ArrayList<>();
 
   private final Options options;
+  private final PivotedFactors.Maker pivoting = new PivotedFactors.Maker();
+  private int firstAfterMultigrid;
   private final Map<Integer, RowOrder> numberings = new HashMap<>();
 
   /** Takes the modes that the caller gave, if any. */
@@ -60,7 +76,11 @@ final class Steps {
       if (hasOneSign) {
         addForDiffusion(isSymmetric, traits, modes);
       }
+      if (a.nonzeros() <= SMALL) {
+        list.add(firstAfterMultigrid, pivoted(QUICK));
+      }
       addForAny(isSymmetric && hasOneSign);
+      LAST_RESORTS.forEach(effort -> list.add(pivoted(effort)));
     }
   }
 
@@ -71,6 +91,7 @@ final class Steps {
     }
     if (isSymmetric) {
       list.add(new Step(method.get(), multigrid(modes, Transfer.SMOOTHED), SOME, true));
+      firstAfterMultigrid = list.size();
       list.add(new Step(method.get(), factors(true), MANY, true));
       list.add(new Step(method.get(), Steps::jacobi, MANY, true));
       return;
@@ -78,8 +99,10 @@ final class Steps {
     if (!traits.isConvective() || modes.isConstant()) {
       Transfer first = traits.isConvective() ? Transfer.UPWIND : Transfer.SMOOTHED;
       list.add(new Step(method.get(), multigrid(modes, first), FEW, false));
+      firstAfterMultigrid = list.size();
     }
     list.add(new Step(method.get(), multigrid(modes, Transfer.PLAIN), FEW, false));
+    firstAfterMultigrid = list.size();
   }
 
   private void addForAny(boolean wasCgTried) {
@@ -90,6 +113,14 @@ final class Steps {
       list.add(new Step(method, factors(false), MANY, true));
       list.add(new Step(method, _ -> null, MANY, true));
     }
+  }
+
+  private Step pivoted(ThresholdLu.Effort effort) {
+    return new Step(
+        new Gmres(Solver.DEFAULT_RESTART),
+        plan -> pivoting.make(plan, effort),
+        effort.isComplete() ? FEW : SOME,
+        false);
   }
 
   private static Preconditioner jacobi(Plan plan) {

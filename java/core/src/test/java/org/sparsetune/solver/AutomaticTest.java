@@ -42,7 +42,7 @@ class AutomaticTest {
         Arguments.of(shifted(poisson, 5), "cg with jacobi"),
         Arguments.of(shifted(poisson.scaled(held, null), 1), "bicgstab with amg"),
         Arguments.of(Meshes.convection(50, 0.01), "bicgstab with amg"),
-        Arguments.of(Example.of(new double[][] {{2, 1}, {1, 0}}).matrix(), "bicgstab with ilu0"),
+        Arguments.of(Example.of(new double[][] {{2, 1}, {1, 0}}).matrix(), "gmres with lu"),
         Arguments.of(
             poisson.submatrix(IntStream.range(0, 99).toArray(), new int[] {0, 1, 2}), "lsqr"));
   }

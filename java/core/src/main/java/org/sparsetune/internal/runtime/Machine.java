@@ -53,13 +53,14 @@ public record Machine(Map<Machine.Quantity, Double> values) {
   }
 
   /** Returns this machine with cores that take some times as long to gather and to scatter. */
-public Machine slowedBy(double factor) {
-Map<Quantity, Double> slowed = new EnumMap<>(values);
-slowed.put(Quantity.GATHER_SECONDS, factor * get(Quantity.GATHER_SECONDS));
-slowed.put(Quantity.SCATTER_SECONDS, factor * get(Quantity.SCATTER_SECONDS));
-return new Machine(slowed); }
+  public Machine slowedBy(double factor) {
+    Map<Quantity, Double> slowed = new EnumMap<>(values);
+    slowed.put(Quantity.GATHER_SECONDS, factor * get(Quantity.GATHER_SECONDS));
+    slowed.put(Quantity.SCATTER_SECONDS, factor * get(Quantity.SCATTER_SECONDS));
+    return new Machine(slowed);
+  }
 
-public double get(Quantity quantity) {
+  public double get(Quantity quantity) {
     return requireNonNull(values.get(quantity));
   }
 

@@ -15,9 +15,9 @@ import org.sparsetune.internal.runtime.Machine;
 /** Chooses a recipe for one matrix, by the method that the settings ask for. */
 public final class Selectors {
   /** The Java kernels check every index, and take about this many times as long for a gather. */
-private static final double JAVA_SLOWDOWN = 2.5;
+  private static final double JAVA_SLOWDOWN = 2.5;
 
-private final Settings settings;
+  private final Settings settings;
   private final Survey survey;
   private final Forecaster forecaster;
 
@@ -25,12 +25,14 @@ private final Settings settings;
     this.settings = settings;
     survey = survey(matrix, settings);
     Machine saved = settings.machine();
-Machine machine = saved != null ? saved : Machine.typical(Caches.current());
+    Machine machine = saved != null ? saved : Machine.typical(Caches.current());
     forecaster =
         new Forecaster(
             settings.model().costs(),
             survey.sample(),
-            settings.kernels().kind() == Kernels.Kind.NATIVE ? machine : machine.slowedBy(JAVA_SLOWDOWN),
+            settings.kernels().kind() == Kernels.Kind.NATIVE
+                ? machine
+                : machine.slowedBy(JAVA_SLOWDOWN),
             survey.target().threads(),
             settings.precision(),
             settings.expectedCalls());
