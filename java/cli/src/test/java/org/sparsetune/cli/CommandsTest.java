@@ -42,7 +42,7 @@ class CommandsTest {
   @ParameterizedTest
   @CsvSource({
     "2 2 3/1 1 4/2 1 1/2 2 3, symmetric, cg",
-    "2 2 3/1 1 1/2 1 3/2 2 -2, symmetric, bicgstab",
+    "2 2 3/1 1 1/2 1 3/2 2 -2, symmetric, gmres",
     "2 2 3/1 1 4/2 1 1/2 2 3, general, bicgstab",
     "3 2 3/1 1 4/2 2 1/3 2 3, general, lsqr"
   })

@@ -40,12 +40,8 @@ final class Steps {
   /** Complete factors that take a few seconds. They seldom pivot, and GMRES makes up for that. */
   private static final ThresholdLu.Effort QUICK = new ThresholdLu.Effort(0, 1e-6, 5e9);
 
-  /** Ever fuller factors, each of which may take a few minutes. */
-  private static final List<ThresholdLu.Effort> LAST_RESORTS =
-      List.of(
-          new ThresholdLu.Effort(1e-3, 0.01, 1e11),
-          new ThresholdLu.Effort(1e-6, 0.01, 1e11),
-          new ThresholdLu.Effort(0, 0.01, 1e11));
+  private static final List<Double> DROP_TOLERANCES = List.of(1e-3, 1e-6, 0.0);
+  private static final double PIVOT_THRESHOLD = 0.01;
 
   /** What was seen of the matrix, in words. */
   final String findings;
@@ -80,7 +76,11 @@ final class Steps {
         list.add(firstAfterMultigrid, pivoted(QUICK));
       }
       addForAny(isSymmetric && hasOneSign);
-      LAST_RESORTS.forEach(effort -> list.add(pivoted(effort)));
+      // A last resort may take about as long as another step's iterations.
+      double most = 2 * QUICK.mostMultiplications() + (double) MANY * a.nonzeros();
+      for (double tolerance : DROP_TOLERANCES) {
+        list.add(pivoted(new ThresholdLu.Effort(tolerance, PIVOT_THRESHOLD, most)));
+      }
     }
   }
 
