@@ -50,7 +50,7 @@ final class Steps {
 
   private final Options options;
   private final PivotedFactors.Maker pivoting = new PivotedFactors.Maker();
-  private int firstAfterMultigrid;
+
   private final Map<Integer, RowOrder> numberings = new HashMap<>();
 
   /** Takes the modes that the caller gave, if any. */
@@ -73,7 +73,11 @@ final class Steps {
         addForDiffusion(isSymmetric, traits, modes);
       }
       if (a.nonzeros() <= SMALL) {
-        list.add(firstAfterMultigrid, pivoted(QUICK));
+        list.add(pivoted(QUICK));
+      }
+      if (isSymmetric && hasOneSign) {
+        list.add(new Step(new ConjugateGradient(), factors(true), MANY, true));
+        list.add(new Step(new ConjugateGradient(), Steps::jacobi, MANY, true));
       }
       addForAny(isSymmetric && hasOneSign);
       // A last resort may take about as long as another step's iterations.
@@ -91,18 +95,14 @@ final class Steps {
     }
     if (isSymmetric) {
       list.add(new Step(method.get(), multigrid(modes, Transfer.SMOOTHED), SOME, true));
-      firstAfterMultigrid = list.size();
-      list.add(new Step(method.get(), factors(true), MANY, true));
-      list.add(new Step(method.get(), Steps::jacobi, MANY, true));
+
       return;
     }
     if (!traits.isConvective() || modes.isConstant()) {
       Transfer first = traits.isConvective() ? Transfer.UPWIND : Transfer.SMOOTHED;
       list.add(new Step(method.get(), multigrid(modes, first), FEW, false));
-      firstAfterMultigrid = list.size();
     }
     list.add(new Step(method.get(), multigrid(modes, Transfer.PLAIN), FEW, false));
-    firstAfterMultigrid = list.size();
   }
 
   private void addForAny(boolean wasCgTried) {

@@ -99,9 +99,7 @@ public final class BreadthFirst {
   private void fetch(int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
-      long start = a.rowStart(queue[i]);
-      long end = a.rowEnd(queue[i]);
-      sum += start < end ? a.column(start) + a.column(end - 1) : 0;
+      sum += a.touchColumns(a.rowStart(queue[i]), a.rowEnd(queue[i]));
     }
     fetched = sum;
   }

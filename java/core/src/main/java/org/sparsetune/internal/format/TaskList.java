@@ -54,15 +54,4 @@ public record TaskList(
     }
     return most;
   }
-
-  /** Returns the share of the nonzeros for which x is read entry by entry. */
-  public double gatheredShare() {
-    long all = 0;
-    long gathered = 0;
-    for (Map.Entry<Layout, Long> layout : entriesByLayout.entrySet()) {
-      all += layout.getValue();
-      gathered += layout.getKey().gathers() ? layout.getValue() : 0;
-    }
-    return (double) gathered / Math.max(1, all);
-  }
 }

@@ -80,11 +80,6 @@ public final class Csr extends Shared {
     return new Csr(pattern.share(), values == null ? null : values.share(), newOrder);
   }
 
-  /** Returns the same matrix with an array of values, even if all are 1. */
-  public Csr withStoredValues() {
-    return values == null ? on(pattern, to -> Ones.fill(to, 0, nonzeros())) : share();
-  }
-
   EntryOrder order() {
     return order;
   }

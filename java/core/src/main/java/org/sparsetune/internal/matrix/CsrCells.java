@@ -53,11 +53,8 @@ public final class CsrCells {
    * a loop of such reads waits for many at once. The result must be used, and means nothing.
    */
   public long touch(long start, long end) {
-    if (start == end) {
-      return 0;
-    }
-    long sum = (long) column(start) + column(end - 1);
-    return hasValues
+    long sum = touchColumns(start, end);
+    return hasValues && start < end
         ? sum
             + values.getLong(start)
             + values.getLong((start + end) >>> 1)
@@ -74,5 +71,12 @@ public final class CsrCells {
       low += half & ~((column - column(low + half)) >> 31);
     }
     return length > 0 && column(low) == column ? low : -1;
+  }
+
+  /**
+   * Reads the first and last column of some positions, only to bring their lines into the cache.
+   */
+  public long touchColumns(long start, long end) {
+    return start < end ? column(start) + column(end - 1) : 0;
   }
 }

@@ -12,7 +12,7 @@ public final class SmallCsr {
   /** The most rows, columns and entries. */
   private static final int MOST = 1 << 14;
 
-  /** Up to this length, summing a row from left to right costs a plan no speed. */
+  /** Up to this length, summing a row from left to right costs a plan little speed. */
   private static final int LONGEST_ROW = 32;
 
   /** The entries as they were given, whose order a {@link Csr} notes for new values. */

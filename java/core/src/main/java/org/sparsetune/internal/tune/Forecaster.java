@@ -25,9 +25,12 @@ public record Forecaster(
   public record Forecast(Format format, double multiplySeconds, double totalSeconds) {}
 
   public Forecast forecast(Format format) {
+    return forecast(format, encodingSeconds(format));
+  }
+
+  private Forecast forecast(Format format, double encoding) {
     double multiply = model.seconds(CostModel.multiplyTerms(format, estimate()));
-    return new Forecast(
-        format, multiply, encodingSeconds(format) + calls * format.paidShare() * multiply);
+    return new Forecast(format, multiply, encoding + calls * format.paidShare() * multiply);
   }
 
   private double encodingSeconds(Format format) {
@@ -46,11 +49,14 @@ public record Forecaster(
     List<Forecast> ranking = new ArrayList<>();
     double least = Double.POSITIVE_INFINITY;
     for (Format format : Formats.ALL) {
-      if (format.isCandidate()
-          && (ranking.isEmpty() || encodingSeconds(format) < least)
+      if (!format.isCandidate()) {
+        continue;
+      }
+      double encoding = encodingSeconds(format);
+      if ((ranking.isEmpty() || encoding < least)
           && format.isPlausible(facts)
           && allowed.test(format)) {
-        Forecast forecast = forecast(format);
+        Forecast forecast = forecast(format, encoding);
         int place = ranking.size();
         while (place > 0 && forecast.totalSeconds() < ranking.get(place - 1).totalSeconds()) {
           place--;

@@ -39,8 +39,9 @@ public final class Selectors {
   }
 
   /**
-   * A small matrix with short rows is summed in order. That is as fast, and lets a new JVM multiply
-   * it in plain Java before it is tuned. A recipe that was saved from such a plan keeps its bits.
+   * A small matrix with short rows is summed in order. That can cost some speed, but lets a new JVM
+   * multiply it in plain Java before it is tuned. A recipe that was saved from such a plan keeps
+   * its bits.
    */
   private static Survey survey(Csr matrix, Settings settings) {
     Format pinned = settings.pinned();

@@ -12,9 +12,4 @@ public enum CsrLayout implements Layout {
   public String label() {
     return this == CSR ? name() : Layout.super.label();
   }
-
-  @Override
-  public boolean gathers() {
-    return true;
-  }
 }

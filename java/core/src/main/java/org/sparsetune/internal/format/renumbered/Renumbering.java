@@ -120,8 +120,7 @@ public final class Renumbering implements Numbering {
     }
     for (int row = from; row < to; row++) {
       long first = a.rowStart(order[row]);
-      long last = first + rowStart[row + 1] - rowStart[row] - 1;
-      sum += first <= last ? a.column(first) + a.column(last) : 0;
+      sum += a.touchColumns(first, first + rowStart[row + 1] - rowStart[row]);
     }
     return sum;
   }

@@ -37,7 +37,7 @@ public enum SliceLayout implements Layout {
     return columnsPerStep;
   }
 
-  @Override
+  /** Returns whether its kernel reads x entry by entry. */
   public boolean gathers() {
     return columnsPerStep == Tile.HEIGHT;
   }

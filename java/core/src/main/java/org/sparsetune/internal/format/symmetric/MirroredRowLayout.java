@@ -8,9 +8,4 @@ public enum MirroredRowLayout implements Layout {
 
   /** Rows of equal length are run so many at a time. */
   public static final int GROUP = 4;
-
-  @Override
-  public boolean gathers() {
-    return true;
-  }
 }

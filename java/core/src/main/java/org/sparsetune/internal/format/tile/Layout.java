@@ -15,9 +15,4 @@ public interface Layout {
   default String label() {
     return kernel().replace('_', ' ');
   }
-
-  /** Returns whether its kernel reads x entry by entry. */
-  default boolean gathers() {
-    return false;
-  }
 }
