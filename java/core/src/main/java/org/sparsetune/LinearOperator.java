@@ -21,6 +21,32 @@ public interface LinearOperator {
     throw new UnsupportedOperationException(getClass().getName() + " has no multiplyTransposed");
   }
 
+  /**
+   * Sets y[v] = A x[v] for each vector. Override it if several products cost less together, as they
+   * do on a cluster.
+   */
+  default void multiply(double[][] x, double[][] y) {
+    checkCounts(x, y);
+    for (int v = 0; v < x.length; v++) {
+      multiply(x[v], y[v]);
+    }
+  }
+
+  /** Sets y[v] = A<sup>T</sup> x[v] for each vector. */
+  default void multiplyTransposed(double[][] x, double[][] y) {
+    checkCounts(x, y);
+    for (int v = 0; v < x.length; v++) {
+      multiplyTransposed(x[v], y[v]);
+    }
+  }
+
+  private static void checkCounts(double[][] x, double[][] y) {
+    if (x.length != y.length) {
+      throw new IllegalArgumentException(
+          "x holds %d vectors, but y holds %d".formatted(x.length, y.length));
+    }
+  }
+
   /** Sets y = A x for a square A, and returns the dot product of x and y. */
   default double multiplyDot(double[] x, double[] y) {
     multiply(x, y);

@@ -143,6 +143,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
   }
 
   /** Sets y[v] = A x[v] for each vector, one after the other. */
+  @Override
   public void multiply(double[][] x, double[][] y) {
     try (Multiplication product = encoded().begin()) {
       product.each(x, y, product::of);
