@@ -45,8 +45,7 @@ final class BiCgStab implements Method {
     }
     double rho = vectors.passes.dot(shadow, r);
     for (boolean first = true; ; first = false) {
-      double[] pHat = m.apply(p, scratch);
-      run.operator.multiply(pHat, v);
+      double[] pHat = m.applyAndMultiply(run.operator, p, scratch, v);
       double shadowV = vectors.passes.dot(shadow, v);
       double alpha = rho / shadowV;
       if (!(Math.abs(alpha) < LARGEST_STEP && alpha != 0)) {
@@ -60,8 +59,7 @@ final class BiCgStab implements Method {
       vectors.combine(alpha * run.unit, pHat, 1, run.x);
       double omega = 0;
       if (!run.isMet(estimate)) {
-        double[] sHat = m.apply(s, scratch);
-        run.operator.multiply(sHat, t);
+        double[] sHat = m.applyAndMultiply(run.operator, s, scratch, t);
         omega = vectors.dot(weights, t, s) / vectors.dot(weights, t, t);
         omega = Double.isFinite(omega) ? omega : 0;
         if (omega != 0) {

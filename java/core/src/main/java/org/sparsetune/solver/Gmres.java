@@ -52,7 +52,8 @@ final class Gmres implements Method {
       double[] h = columns.get(size);
       double[] w = basis(run, size + 1);
       int slot = run.preconditioning.mayVary() ? size : 0;
-      run.operator.multiply(precondition(run, basis(run, size), slot), w);
+      run.preconditioning.applyAndMultiply(
+          run.operator, unweighed(run, basis(run, size)), run.work.likeX(slot), w);
       weigh(run, w);
       double below = orthogonalise(run, size, w, h);
       if (!rotate(size, h, below, g)) {
@@ -79,13 +80,13 @@ final class Gmres implements Method {
     }
   }
 
-  /** Returns M⁻¹ W⁻¹ v, which is in the numbered vector unless M is the identity. It may use r. */
-  private static double[] precondition(Run run, double[] v, int slot) {
+  /** Returns W⁻¹ v, which is v itself or in r. */
+  private static double[] unweighed(Run run, double[] v) {
     double[] weights = run.rows.weights();
     if (weights != null) {
       run.vectors.divide(v, weights, run.r);
     }
-    return run.preconditioning.apply(weights == null ? v : run.r, run.work.likeX(slot));
+    return weights == null ? v : run.r;
   }
 
   /** Modified Gram-Schmidt; each subtraction shares its pass with the next dot product. */
@@ -130,6 +131,8 @@ final class Gmres implements Method {
       Vectors.combine(-y, columns.get(j), 1, g, 0, j);
       run.vectors.combine(y, flexible ? run.work.likeX(j) : basis(run, j), 1, run.r);
     }
-    run.vectors.combine(run.unit, flexible ? run.r : precondition(run, run.r, 0), 1, run.x);
+    double[] step =
+        flexible ? run.r : run.preconditioning.apply(unweighed(run, run.r), run.work.likeX(0));
+    run.vectors.combine(run.unit, step, 1, run.x);
   }
 }

@@ -57,9 +57,29 @@ public interface Preconditioner {
     return Optional.empty();
   }
 
+  /**
+   * Returns the form that also multiplies by this operator, if the two cost less together, as they
+   * do on a cluster. CG, BiCGSTAB and GMRES then iterate on that form alone.
+   */
+  default Optional<Fused> fusedWith(LinearOperator operator) {
+    return Optional.empty();
+  }
+
+  /** Returns what {@link Solver#explain} calls it. */
+  default String name() {
+    return "custom";
+  }
+
   /** Returns this preconditioner as a square operator with this many rows. */
   default LinearOperator asOperator(int rows) {
     return new InverseOperator(rows, rows, this::apply);
+  }
+
+  /** A preconditioner and the multiply that follows it. */
+  @FunctionalInterface
+  interface Fused {
+    /** Sets z as the preconditioner does, and sets the product to A z. */
+    void apply(double[] r, double[] z, double[] product);
   }
 
   /** A preconditioner that treats each entry alone. */

@@ -1,6 +1,7 @@
 package org.sparsetune.solver;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.LinearOperator;
 import org.sparsetune.internal.dense.Passes;
 
 /**
@@ -73,6 +74,23 @@ final class Preconditioning {
       ScopedValue.where(UNDER_WAY, true).run(() -> whole.apply(v, into));
     }
     return isIdentity() ? v : into;
+  }
+
+  /** Returns the form that also multiplies by this operator, or null. */
+  Preconditioner.@Nullable Fused fusedWith(LinearOperator operator) {
+    return given == null ? null : given.fusedWith(operator).orElse(null);
+  }
+
+  /** Returns what {@link #apply} does, and sets the product to the operator times that. */
+  double[] applyAndMultiply(LinearOperator operator, double[] v, double[] into, double[] product) {
+    Preconditioner.Fused fused = fusedWith(operator);
+    if (fused != null) {
+      ScopedValue.where(UNDER_WAY, true).run(() -> fused.apply(v, into, product));
+      return into;
+    }
+    double[] preconditioned = apply(v, into);
+    operator.multiply(preconditioned, product);
+    return preconditioned;
   }
 
   /** Preconditions v, and returns the dot product of v and the result. */

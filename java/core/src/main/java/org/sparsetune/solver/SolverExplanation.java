@@ -27,7 +27,7 @@ public record SolverExplanation(
           switch (preconditioner) {
             case null -> "none";
             case SweptPreconditioner _, Jacobi _, PivotedFactors _ -> preconditioner.toString();
-            default -> "custom";
+            default -> preconditioner.name();
           };
       return new Attempt(method.name(), name, result);
     }
