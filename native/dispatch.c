@@ -56,6 +56,11 @@ void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, 
   TABLES[isa][precision]->run_chunk(chunk, plus, minus, x, y);
 }
 
+void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk,
+                             void *x) {
+  TABLES[isa][precision]->run_chunk_transposed(chunk, x);
+}
+
 double st_probe_read(int32_t isa, const double *memory, int64_t count) {
   return TABLES[isa][ST_DOUBLE]->read(memory, count);
 }

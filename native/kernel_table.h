@@ -21,11 +21,14 @@ typedef void st_many_kernel(const int64_t *matrix, int32_t from, int32_t to, int
 typedef void st_chunk_kernel(const struct st_chunk *chunk, const void *plus, const void *minus,
                              const void *x, void *y);
 
+typedef void st_transposed_chunk_kernel(const struct st_chunk *chunk, void *x);
+
 struct st_kernel_table {
   double (*run_task)(const struct st_task *task, const struct st_worker *worker,
                      const struct st_operands *operands);
   st_many_kernel *run_many;
   st_chunk_kernel *run_chunk;
+  st_transposed_chunk_kernel *run_chunk_transposed;
   double (*read)(const void *memory, int64_t count);
 };
 

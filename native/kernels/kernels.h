@@ -22,6 +22,7 @@ typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
 st_many_kernel PER_BUILD(many);
 st_chunk_kernel PER_BUILD(substitution);
+st_transposed_chunk_kernel PER_BUILD(transposed_substitution);
 
 /* The matrix's own arrays. `row_ptr` may point at any row. */
 struct matrix_view {

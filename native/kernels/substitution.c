@@ -1,16 +1,17 @@
 /* Sets y = plus - minus + A x, eight rows at a time and in the order of the stream. x may be y,
  * which makes it a triangular solve or a sweep of Gauss-Seidel.
  *
- * A chunk is a st_chunk and three streams. For each slice, `shapes` has its width, the length of
- * its tail, and a row and a column for each entry of the tail. `columns` and `values` have eight
- * entries for each step of the width, and `values` then has those of the tail. The tail holds what
- * must wait for a row of the same slice, and the end of a row that is much longer than the other
- * seven. */
+ * A chunk is a st_chunk and three streams. `shapes` has the width and the length of the tail of
+ * each slice, and then a row and a column for each entry of the tails. `columns` and `values` have
+ * eight entries for each step of the width, and `values` then has those of the tail. The tail holds
+ * what must wait for a row of the same slice, and the end of a row that is much longer than the
+ * other seven. */
 #include "kernels.h"
 
 INLINE void run_chunk(const struct st_chunk *chunk, bool narrow, const real *plus,
                       const real *minus, const real *x, real *y) {
   const int32_t *shapes = chunk->shapes;
+  const int32_t *pair = shapes + 2 * (ptrdiff_t)chunk->slices;
   const void *columns = chunk->columns;
   const real *values = chunk->values;
   const real *near = x + chunk->column;
@@ -28,8 +29,8 @@ INLINE void run_chunk(const struct st_chunk *chunk, bool narrow, const real *plu
       columns = index_skip(columns, narrow, HEIGHT);
     }
     vec8_store(y + row, sum);
-    for (int32_t tail = *shapes++; tail > 0; tail--, shapes += 2) {
-      y[shapes[0]] += *values++ * x[shapes[1]];
+    for (int32_t tail = *shapes++; tail > 0; tail--, pair += 2) {
+      y[pair[0]] += *values++ * x[pair[1]];
     }
   }
 }
@@ -40,5 +41,49 @@ void PER_BUILD(substitution)(const struct st_chunk *chunk, const void *plus, con
     run_chunk(chunk, true, plus, minus, x, y);
   } else {
     run_chunk(chunk, false, plus, minus, x, y);
+  }
+}
+
+/* Takes the entries from the last to the first, and adds each to x at its column. */
+INLINE void run_transposed(const struct st_chunk *chunk, bool narrow, real *x) {
+  const int32_t *shapes = chunk->shapes;
+  ptrdiff_t steps = 0;
+  ptrdiff_t tails = 0;
+  for (ptrdiff_t slice = 0; slice < chunk->slices; slice++) {
+    steps += shapes[2 * slice];
+    tails += shapes[2 * slice + 1];
+  }
+  const int32_t *pair = shapes + 2 * (chunk->slices + tails);
+  const void *columns = index_skip(chunk->columns, narrow, steps * HEIGHT);
+  const real *values = (const real *)chunk->values + steps * HEIGHT + tails;
+  real *near = x + chunk->column;
+  for (ptrdiff_t slice = chunk->slices - 1; slice >= 0; slice--) {
+    for (int32_t tail = shapes[2 * slice + 1]; tail > 0; tail--) {
+      pair -= 2;
+      x[pair[1]] += *--values * x[pair[0]];
+    }
+    real own[HEIGHT];
+    EACH_LANE (lane) {
+      own[lane] = x[chunk->row + slice * chunk->step + lane];
+    }
+    for (int32_t step = shapes[2 * slice]; step > 0; step--) {
+      values -= HEIGHT;
+      columns = index_skip(columns, narrow, -HEIGHT);
+      prefetch_at(values, -STREAM_AHEAD_BYTES / 4);
+      prefetch_at(columns, -STREAM_AHEAD_BYTES / 8);
+      size_t at[HEIGHT];
+      read_indices(columns, narrow, HEIGHT, at);
+      UNROLLED for (ptrdiff_t lane = HEIGHT - 1; lane >= 0; lane--) {
+        near[at[lane]] += values[lane] * own[lane];
+      }
+    }
+  }
+}
+
+void PER_BUILD(transposed_substitution)(const struct st_chunk *chunk, void *x) {
+  if (chunk->narrow) {
+    run_transposed(chunk, true, x);
+  } else {
+    run_transposed(chunk, false, x);
   }
 }

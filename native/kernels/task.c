@@ -41,4 +41,4 @@ static double run_task(const struct st_task *task, const struct st_worker *worke
 }
 
 const struct st_kernel_table PER_BUILD(table) = {run_task, PER_BUILD(many), PER_BUILD(substitution),
-                                                 probe_read};
+                                                 PER_BUILD(transposed_substitution), probe_read};

@@ -21,6 +21,8 @@ import picocli.CommandLine.ScopeType;
       AlgebraCommand.class,
       SolveCommand.class,
       MeshesCommand.class,
+      FactorsCommand.class,
+      DirectCommand.class,
       AccuracyCommand.class,
       NasCommand.class,
       ReadCommand.class,

@@ -64,7 +64,8 @@ final class MeshSystem implements AutoCloseable {
   /** Writes the system for a rival. A careful user would renumber a mesh, so SciPy does that. */
   void write(RawFiles files, String python) throws IOException, InterruptedException {
     int[] order = IntStream.range(0, b.length).toArray();
-    if (isScattered()) {
+    // Otherwise one process would get all the constraints of a saddle point.
+    if (isScattered() || Arrays.stream(matrix.diagonal()).anyMatch(entry -> entry <= 0)) {
       files.write("a", new Problem(matrix));
       String side = coordinates.length > 0 ? "3" : "1";
       order =

@@ -1,27 +1,16 @@
 package org.sparsetune.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.Hardware;
 import org.sparsetune.Options;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "meshes",
@@ -34,50 +23,7 @@ final class MeshesCommand implements Callable<Integer> {
   /** How much new values enlarge the diagonal. All others grow by 30%. */
   private static final double NEW_DIAGONAL = 1.3000001;
 
-  @Parameters(
-      index = "0",
-      paramLabel = "FOLDER",
-      description = "Holds NAME.npz, NAME_b.mtx, NAME_x.mtx, and for a solid NAME_xyz.mtx.")
-  private Path folder = Path.of("");
-
-  @Parameters(index = "1..*", paramLabel = "NAME", arity = "1..*", description = "The systems.")
-  private List<String> names = List.of();
-
-  @Option(
-      names = "--petsc",
-      paramLabel = "DIR",
-      description =
-          "A prefix whose bin has mpiexec, and a Python with petsc4py and SciPy. Without it no rival runs.")
-  private @Nullable Path petsc;
-
-  @Option(
-      names = "--peer",
-      paramLabel = "PROGRAM",
-      description =
-          "A further rival, which takes the arguments and prints the lines that petsc.py does.")
-  private @Nullable String peer;
-
-  @Option(names = "--threads", paramLabel = "N", description = "Default: all.")
-  private int threads = Options.defaults().threads();
-
-  @Option(names = "--rounds", description = "Solves for each contender; the best counts.")
-  private int rounds = 2;
-
-  private record Rival(String name, int iterations, double setUp, double solve, double error) {
-    static Rival parse(String line) {
-      String[] cells = line.split(" ", -1);
-      return new Rival(
-          cells[0],
-          Integer.parseInt(cells[1]),
-          Double.parseDouble(cells[2]),
-          Double.parseDouble(cells[3]),
-          Double.parseDouble(cells[4]));
-    }
-
-    double total() {
-      return setUp + solve;
-    }
-  }
+  @Mixin private MeshRace race = new MeshRace();
 
   /** The least seconds of each stage. */
   private static final class Times {
@@ -129,9 +75,10 @@ final class MeshesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     print("# %s", Hardware.current());
-    for (String name : names) {
-      try (MeshSystem system = new MeshSystem(folder, name)) {
-        Times own = time(system, rounds + (name.equals(names.getFirst()) ? WARM_ROUNDS : 0));
+    for (String name : race.names) {
+      try (MeshSystem system = new MeshSystem(race.folder, name)) {
+        Times own =
+            time(system, race.rounds + (name.equals(race.names.getFirst()) ? WARM_ROUNDS : 0));
         double[] s = own.seconds;
         print(
             "%s%n  %-18s %3d iterations %5.2f s, error %.0e; again %.2f s",
@@ -139,23 +86,19 @@ final class MeshesCommand implements Callable<Integer> {
         print(
             "  the first update and solve is %.2f times as fast as that, and later ones %.2f",
             s[0] / s[2], s[0] / s[3]);
-        for (Rival rival : rivals(system)) {
-          print(
-              "  %-18s %3d iterations %5.2f + %.2f s, error %.0e; ratios %.2f in all, %.2f to solve",
-              rival.name,
-              rival.iterations,
-              rival.setUp,
-              rival.solve,
-              rival.error,
-              rival.total() / s[0],
-              rival.solve / s[1]);
+        for (MeshRace.Rival rival : race.rivals(system, "multigrid")) {
+          System.out.println(rival.describe(s[0], s[1]));
         }
       }
       print(
           "  a new JVM takes %s",
           Processes.output(
               Processes.java(
-                  List.of(), Child.class, folder.toString(), name, String.valueOf(threads))));
+                  List.of(),
+                  Child.class,
+                  race.folder.toString(),
+                  name,
+                  String.valueOf(race.threads))));
     }
     return 0;
   }
@@ -171,7 +114,7 @@ final class MeshesCommand implements Callable<Integer> {
     for (int round = 0; round < count; round++) {
       double[][] x = new double[times.seconds.length][arrays.rows];
       times.begin();
-      try (Solver solver = system.solver(Options.defaults().threads(threads))) {
+      try (Solver solver = system.solver(Options.defaults().threads(race.threads))) {
         for (int stage = 0; stage < x.length; stage++) {
           SolveResult result =
               (stage < 2 ? solver : solver.update(arrays.values))
@@ -185,62 +128,5 @@ final class MeshesCommand implements Callable<Integer> {
       times.error = system.error(x[0]);
     }
     return times;
-  }
-
-  private Collection<Rival> rivals(MeshSystem system) throws IOException, InterruptedException {
-    if (petsc == null) {
-      return List.of();
-    }
-    List<List<String>> commands = new ArrayList<>();
-    commands.add(
-        List.of(
-            "env",
-            "OMP_NUM_THREADS=1",
-            petsc + "/bin/mpiexec",
-            "--allow-run-as-root",
-            "--oversubscribe",
-            "-n",
-            String.valueOf(threads),
-            "--mca",
-            "btl",
-            "self,sm",
-            "--mca",
-            "pml",
-            "ob1",
-            "--mca",
-            "plm_ssh_agent",
-            "false",
-            petsc + "/bin/python",
-            "-c",
-            script()));
-    if (peer != null) {
-      commands.add(List.of("env", "OMP_NUM_THREADS=" + threads, peer));
-    }
-    Map<String, Rival> best = new LinkedHashMap<>();
-    try (RawFiles files = new RawFiles()) {
-      system.write(files, petsc + "/bin/python");
-      Stream.Builder<String> lines = Stream.builder();
-      List<String> arguments =
-          List.of(
-              files.folder.toString(),
-              system.matrix.isSymmetric() ? "symmetric" : "general",
-              String.valueOf(rounds));
-      for (List<String> command : commands) {
-        Processes.output(Stream.concat(command.stream(), arguments.stream()).toList())
-            .lines()
-            .forEach(lines);
-      }
-      lines
-          .build()
-          .map(Rival::parse)
-          .forEach(rival -> best.merge(rival.name, rival, (a, b) -> a.total() < b.total() ? a : b));
-    }
-    return best.values();
-  }
-
-  private static String script() throws IOException {
-    try (InputStream text = requireNonNull(MeshesCommand.class.getResourceAsStream("petsc.py"))) {
-      return new String(text.readAllBytes(), UTF_8);
-    }
   }
 }

@@ -1,4 +1,6 @@
-"""Solves one system with PETSc and hypre, on each process of mpiexec: FOLDER symmetric|general ROUNDS.
+"""Solves one system with PETSc and hypre, on each process of mpiexec.
+
+The arguments are FOLDER, symmetric or general, the number of rounds, and multigrid or factors.
 
 FOLDER holds raw arrays: a0, a1 and a2 are the values, columns and row pointers, b and x the right-hand
 side and the solution, and xyz a solid's coordinates or nothing. Each solve that reaches a residual of
@@ -10,7 +12,7 @@ from time import perf_counter
 import numpy
 from petsc4py import PETSc
 
-folder, symmetry, rounds = sys.argv[1:]
+folder, symmetry, rounds, kind = sys.argv[1:]
 COMM = PETSc.COMM_WORLD
 BOOMER = {"pc_type": "hypre", "pc_hypre_boomeramg_coarsen_type": "HMIS",
           "pc_hypre_boomeramg_interp_type": "ext+i", "pc_hypre_boomeramg_P_max": 4}
@@ -36,7 +38,27 @@ def share(values):
 
 b, solution = share(read("b")), share(read("x"))
 aggressive = {**BOOMER, "pc_hypre_boomeramg_agg_nl": 1}
-if side > 1:
+diagonal = a.getDiagonal()
+
+
+def field_split(method, shape, schur):
+    """Multigrid for the block of the positive diagonal entries, and a Schur complement for the rest."""
+    return {"ksp_type": method, "pc_type": "fieldsplit", "pc_fieldsplit_type": "schur",
+            "pc_fieldsplit_schur_fact_type": shape, "pc_fieldsplit_schur_precondition": "selfp",
+            "fieldsplit_0_ksp_type": "preonly", "fieldsplit_1_ksp_type": "preonly",
+            **{"fieldsplit_0_" + key: value for key, value in BOOMER.items()},
+            **{"fieldsplit_1_" + key: value for key, value in schur.items()}}
+
+
+JACOBI = {"pc_type": "jacobi"}
+if kind == "factors":
+    contenders = {"jacobi": JACOBI, "factors": {"pc_type": "bjacobi", "sub_pc_type": "icc" if symmetry == "symmetric" else "ilu"}}
+elif diagonal.min()[1] <= 0:
+    contenders = {"split-gmres": field_split("gmres", "upper", JACOBI),
+                  "split-bicgstab": field_split("bcgs", "upper", JACOBI),
+                  "split-aggressive": {**field_split("gmres", "upper", JACOBI), "fieldsplit_0_pc_hypre_boomeramg_agg_nl": 1},
+                  "split-two-cycles": field_split("gmres", "upper", BOOMER)}
+elif side > 1:
     a.setNearNullSpace(PETSc.NullSpace().createRigidBody(share(positions)))
     contenders = {"gamg": {"pc_type": "gamg"}, "gamg-threshold": {"pc_type": "gamg", "pc_gamg_threshold": 0.01}}
 elif symmetry == "symmetric":
@@ -50,12 +72,16 @@ def race(name, settings):
         PETSc.Options(name + "_")[key] = value
     ksp, x = PETSc.KSP().create(), b.duplicate()
     ksp.setOptionsPrefix(name + "_")
-    ksp.setType("cg" if symmetry == "symmetric" else "bcgs")
-    ksp.setPCSide(PETSc.PC.Side.LEFT if symmetry == "symmetric" else PETSc.PC.Side.RIGHT)
+    method = settings.get("ksp_type", "cg" if symmetry == "symmetric" else "bcgs")
+    ksp.setType(method)
+    ksp.setPCSide(PETSc.PC.Side.LEFT if method == "cg" else PETSc.PC.Side.RIGHT)
     ksp.setNormType(PETSc.KSP.NormType.UNPRECONDITIONED)
-    ksp.setTolerances(rtol=1e-8, max_it=500)
+    ksp.setTolerances(rtol=1e-8, max_it=10_000 if kind == "factors" else 500)
     ksp.setOperators(a)
     ksp.setFromOptions()
+    if settings["pc_type"] == "fieldsplit":
+        own, primal = numpy.arange(low, high, dtype="i4"), diagonal.array > 0
+        ksp.pc.setFieldSplitIS(("0", PETSc.IS().createGeneral(own[primal])), ("1", PETSc.IS().createGeneral(own[~primal])))
     COMM.barrier()
     clock = [perf_counter()]
     for stage in (lambda: (ksp.setUp(), ksp.setUpOnBlocks()), lambda: ksp.solve(b, x)):

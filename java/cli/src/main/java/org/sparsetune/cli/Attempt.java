@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import no.uib.cipr.matrix.sparse.CG;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
@@ -13,6 +14,7 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
   enum Method {
     AUTO,
     CG,
+    MINRES,
     BICGSTAB,
     GMRES,
     LSQR
@@ -24,7 +26,8 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     JACOBI,
     IC0,
     ILU0,
-    AMG
+    AMG,
+    SADDLE
   }
 
   /** Returns what to try for a matrix, in order, within what this attempt names. */
@@ -55,6 +58,10 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
           isLocal
               ? List.of(Preconditioning.AMG, Preconditioning.IC0, Preconditioning.JACOBI)
               : List.of(Preconditioning.JACOBI);
+      case MINRES ->
+          isLocal
+              ? List.of(Preconditioning.SADDLE, Preconditioning.NONE)
+              : List.of(Preconditioning.NONE);
       case LSQR -> List.of(Preconditioning.NONE);
       default ->
           List.of(isLocal ? Preconditioning.ILU0 : Preconditioning.JACOBI, Preconditioning.NONE);
@@ -66,13 +73,14 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     Solver solver =
         switch (method) {
           case CG -> Solver.cg(operator);
+          case MINRES -> Solver.minres(operator);
           case BICGSTAB -> Solver.bicgstab(operator);
           case GMRES, AUTO -> Solver.gmres(operator, restart);
           case LSQR -> Solver.lsqr(operator);
         };
     return switch (preconditioning) {
       case JACOBI -> solver.preconditioner(Preconditioner.jacobiOfDiagonal(equations.diagonal()));
-      case IC0, ILU0, AMG ->
+      case IC0, ILU0, AMG, SADDLE ->
           solver.preconditioner(equations.preconditioner(label(preconditioning)));
       case NONE, AUTO -> solver;
     };

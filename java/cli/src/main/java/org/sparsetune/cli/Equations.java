@@ -22,7 +22,9 @@ public interface Equations {
     return Optional.empty();
   }
 
-  /** Builds the preconditioner that is called ic0, ilu0 or amg, which need the whole matrix. */
+  /**
+   * Builds the preconditioner that is called ic0, ilu0, amg or saddle, which need the whole matrix.
+   */
   default Preconditioner preconditioner(String name) {
     throw new IllegalArgumentException(
         name + " needs the whole matrix on one machine; use jacobi or none");

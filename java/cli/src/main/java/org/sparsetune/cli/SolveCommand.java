@@ -68,6 +68,7 @@ final class SolveCommand implements Callable<Integer> {
       CsrMatrix matrix = operator().matrix();
       return switch (name) {
         case "ic0" -> Preconditioner.ic0(matrix, options);
+        case "saddle" -> Preconditioner.saddlePoint(matrix, options);
         case "ilu0" -> Preconditioner.ilu0(matrix, options);
         default ->
             space == null

@@ -78,6 +78,12 @@ public final class Solving {
       description = "GMRES's restart length (default: 30).")
   private @Nullable Integer restart;
 
+  @Option(
+      names = "--damping",
+      paramLabel = "LAMBDA",
+      description = "Minimise |b - A x|^2 + LAMBDA^2 |x|^2, by LSQR (default: 0).")
+  private double damping;
+
   private final Convergence convergence = new Convergence();
   private double @Nullable [] given;
   private String summary = "";
@@ -146,6 +152,7 @@ public final class Solving {
   /** Returns the first attempt that converges, or else the one that came closest. */
   private Finish tryInTurn(Equations equations, double[] b, Common common) {
     Optional<Solver> automatic = equations.automatic();
+    method = damping != 0 && method == Attempt.Method.AUTO ? Attempt.Method.LSQR : method;
     if (automatic.isPresent()
         && method == Attempt.Method.AUTO
         && preconditioning == Attempt.Preconditioning.AUTO
@@ -173,6 +180,9 @@ public final class Solving {
 
   private Finish solve(Solver solver, double[] b, Common common) {
     solver.tolerance(tolerance).absoluteTolerance(absoluteTolerance);
+    if (damping != 0) {
+      solver.damping(damping);
+    }
     if (maxIterations != null) {
       solver.maxIterations(maxIterations - iterations);
     }

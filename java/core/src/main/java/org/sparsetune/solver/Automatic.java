@@ -73,6 +73,8 @@ final class Automatic {
   private void dropPreconditioner() {
     if (solver.preconditioner instanceof SweptPreconditioner owned) {
       owned.close();
+    } else if (solver.preconditioner instanceof SaddleBlocks owned) {
+      owned.close();
     }
     solver.preconditioner = null;
     current = null;

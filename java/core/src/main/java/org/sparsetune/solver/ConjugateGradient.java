@@ -20,7 +20,7 @@ final class ConjugateGradient implements Method {
   /** A curvature (p, A p) / (p, M p) this far below the largest is zero but for rounding. */
   private static final double FLAT = 1e-15;
 
-  private static final String NO_CURVATURE =
+  static final String NO_CURVATURE =
       "the matrix is singular and b lies outside its range, or the matrix is not symmetric";
 
   @Override

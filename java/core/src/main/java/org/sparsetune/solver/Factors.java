@@ -20,6 +20,9 @@ final class Factors extends SweptPreconditioner {
     }
   }
 
+  /** The factors of a matrix with more entries come from memory, so that their bytes count. */
+  private static final long MOST_IN_CACHE = 1_000_000;
+
   private final Recipe recipe;
   private final String remark;
 
@@ -47,9 +50,11 @@ final class Factors extends SweptPreconditioner {
 
   static Factors of(CsrMatrix matrix, boolean cholesky, Options options) {
     try (Csr a = CsrHandles.borrow(matrix)) {
+      // Only Cholesky's entries are bounded, and so safe in floats.
+      Precision precision =
+          cholesky && a.nonzeros() > MOST_IN_CACHE ? Precision.FLOAT : Precision.DOUBLE;
       return of(
-          matrix,
-          new Recipe(cholesky, RowOrder.of(a, 1), Sweeping.arithmetic(options, Precision.DOUBLE)));
+          matrix, new Recipe(cholesky, RowOrder.of(a, 1), Sweeping.arithmetic(options, precision)));
     }
   }
 
@@ -87,7 +92,7 @@ final class Factors extends SweptPreconditioner {
   }
 
   @Override
-  public String toString() {
+  public String name() {
     return recipe.cholesky ? "ic0" : "ilu0";
   }
 }

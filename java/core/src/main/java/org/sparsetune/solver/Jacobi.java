@@ -83,7 +83,7 @@ final class Jacobi implements Preconditioner, Preconditioner.Pointwise {
   }
 
   @Override
-  public String toString() {
+  public String name() {
     return "jacobi";
   }
 

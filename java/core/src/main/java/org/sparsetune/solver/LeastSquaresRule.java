@@ -22,12 +22,16 @@ final class LeastSquaresRule {
   /** Where rounding hides whether the tolerance is met, the terms must cancel this far. */
   private static final double LEAST_CANCELLATION = 1e-3;
 
-  final Scaling columns = new Scaling();
+  final Scaling columns;
 
   private double strictness = 1;
   private double ofB;
   private double ofTerms;
   private double ofResidual;
+
+  LeastSquaresRule(Scaling columns) {
+    this.columns = columns;
+  }
 
   /** Begins a solve. */
   void prepare(Run run) {
@@ -84,9 +88,13 @@ final class LeastSquaresRule {
     BiConsumer<double[], double[]> transposed = run.operator::multiplyTransposed;
     Probes.sizeTerms(run.vectors, transposed, run.r, work.likeB(0), ofMisfit, sizes);
     Probes.sumTerms(run.vectors, 0, transposed, misfit, work.likeB(0), ofMisfit);
+    // With damping lambda, x is off by at most ‖Aᵀ r‖ / lambda², even in an empty column.
+    double lambda = damping(run);
+    double harmless =
+        lambda / run.unit * (fitted * lambda * run.vectors.norm(run.x) + StoppingRule.ROUNDING * run.vectors.norm(run.b));
     return IntStream.range(0, normal.length)
         .filter(j -> suspect || ofMisfit[j] != 0)
-        .allMatch(j -> Math.abs(normal[j]) <= LEAST_CANCELLATION * sizes[j]);
+        .allMatch(j -> Math.abs(normal[j]) <= LEAST_CANCELLATION * sizes[j] + harmless);
   }
 
   /**
@@ -109,11 +117,16 @@ final class LeastSquaresRule {
       run.vectors.divide(run.x, weights, x);
     }
     double terms = run.vectors.norm(x) * columns.largest() + run.vectors.norm(run.b);
-    return ofResidual <= LEAST_CANCELLATION * ofTerms
-        && ofResidual * run.unit <= StoppingRule.ROUNDING * terms;
+    // A small damping leaves a residual whose terms are themselves no more than rounding.
+    return (damping(run) > 0 || ofResidual <= LEAST_CANCELLATION * ofTerms) && ofResidual * run.unit <= StoppingRule.ROUNDING * terms;
   }
 
   private double size(Run run, double[] normal) {
     return run.vectors.norm(columns.weights(), normal) / columns.largest();
+  }
+
+
+  private static double damping(Run run) {
+    return run.operator instanceof DampedOperator damped ? damped.damping : 0;
   }
 }

@@ -103,7 +103,7 @@ public final class Multigrid extends SweptPreconditioner {
   }
 
   @Override
-  public String toString() {
+  public String name() {
     return "amg";
   }
 }

@@ -25,11 +25,17 @@ final class PivotedFactors implements Preconditioner {
 
   /** Makes factors, and analyses each plan only once. */
   static final class Maker {
+    private final long heap;
     private @Nullable Plan analysed;
     private @Nullable Analysis analysis;
 
+    /** Takes the size of the heap, of which the factors may have half. */
+    Maker(long heapBytes) {
+      heap = heapBytes / 2;
+    }
+
     PivotedFactors make(Plan plan, ThresholdLu.Effort effort) {
-      long heap = Runtime.getRuntime().maxMemory() / 2;
+
       try (CsrMatrix matrix = plan.matrix();
           Csr a = CsrHandles.borrow(matrix)) {
         if (Analysis.bytesFor(a) > heap / 2 || a.nonzeros() > MOST_ENTRIES) {
@@ -112,7 +118,7 @@ final class PivotedFactors implements Preconditioner {
   }
 
   @Override
-  public String toString() {
+  public String name() {
     return complete ? "lu" : "ilut";
   }
 }

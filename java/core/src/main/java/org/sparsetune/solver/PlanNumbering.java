@@ -24,8 +24,10 @@ final class PlanNumbering {
   SolveResult solve(Solver solver, double[] b, double bNorm, double[] x, Run.Limits limits) {
     follow(solver);
     RenumberedPlan own = plan;
+    Run.Tools tools = new Run.Tools(solver.method, solver.work, solver.rows);
     if (own == null) {
-      return new Run(solver, solver.operator, solver.preconditioner, b, bNorm, x, limits).solve();
+      return new Run(solver, tools, solver.operator, solver.preconditioner, b, bNorm, x, limits)
+          .solve();
     }
     if (ownX.length != x.length) {
       ownB = new double[b.length];
@@ -34,7 +36,7 @@ final class PlanNumbering {
     own.toPlan(b, ownB);
     own.toPlan(x, ownX);
     try {
-      return new Run(solver, own, permuted, ownB, bNorm, ownX, limits).solve();
+      return new Run(solver, tools, own, permuted, ownB, bNorm, ownX, limits).solve();
     } finally {
       own.fromPlan(ownX, x);
     }
@@ -50,10 +52,9 @@ final class PlanNumbering {
         solver.operator.asPlan().map(Plan::renumbered).filter(p -> !p.isIdentity()).orElse(null);
     permuted = own == null || given == null ? null : given.permuted(own.order()).orElse(null);
     boolean wasRenumbered = plan != null;
-    plan = solver.method.isLeastSquares() || (given != null && permuted == null) ? null : own;
+    plan = given != null && permuted == null ? null : own;
     if (wasRenumbered != (plan != null)) {
       solver.rows.forget();
-      solver.method.forget();
     }
     operator = solver.operator;
     preconditioner = given;

@@ -149,6 +149,20 @@ public interface Preconditioner {
     return Multigrid.of(square(matrix), requireNonNull(space, "space"), options);
   }
 
+  /**
+   * A block preconditioner for a saddle-point system, such as Stokes or Darcy flow. The constraints
+   * are the rows with a zero on the diagonal, or with its rarer sign. It is positive definite if
+   * the other rows' block is definite, and so suits MINRES.
+   */
+  static Preconditioner saddlePoint(CsrMatrix matrix) {
+    return saddlePoint(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads, the back end and the reproducibility of some options. */
+  static Preconditioner saddlePoint(CsrMatrix matrix, Options options) {
+    return new SaddleBlocks(square(matrix), SaddleBlocks.Form.DIAGONAL, options);
+  }
+
   private static CsrMatrix square(CsrMatrix matrix) {
     Preconditioning.checkSquare(matrix.rows(), matrix.cols());
     return matrix;

@@ -31,6 +31,10 @@ final class Run {
   /** What can end a solve before it has converged. */
   record Limits(int maxIterations, SolveListener listener) {}
 
+  /** What a solver keeps from one run to the next. */
+  record Tools(Method method, Workspace work, Scaling rows) {}
+
+  final Method method;
   final LinearOperator operator;
   final Vectors vectors;
   final Workspace work;
@@ -45,7 +49,6 @@ final class Run {
   /** What one unit of the scaled problem is in x. A power of two. */
   double unit = 1;
 
-  private final Method method;
   private final SolveListener listener;
   private final int maxIterations;
   private final StoppingRule rule;
@@ -67,6 +70,7 @@ final class Run {
   /** The operator, the preconditioner and the vectors are in one numbering. */
   Run(
       Solver solver,
+      Tools tools,
       LinearOperator operator,
       @Nullable Preconditioner preconditioner,
       double[] b,
@@ -75,9 +79,9 @@ final class Run {
       Limits limits) {
     this.operator = operator;
     vectors = solver.vectors;
-    work = solver.work;
-    rows = solver.rows;
-    method = solver.method;
+    work = tools.work;
+    rows = tools.rows;
+    method = tools.method;
     listener = limits.listener;
     maxIterations = limits.maxIterations;
     this.b = b;
@@ -88,50 +92,60 @@ final class Run {
     settling = new Settling(this, solver.tolerance);
     preconditioning = new Preconditioning(preconditioner, rows, vectors);
     stop = preconditioning.failure();
+    if (Double.isFinite(rows.largest())) {
+      method.prepare(this);
+    }
   }
 
   SolveResult solve() {
+    SolveResult result;
+    while ((result = restart()) == null) {
+      method.iterate(this);
+    }
+    return result;
+  }
+
+  /** Tests the true residual. Returns the result, or null if the method should now work it off. */
+  @Nullable SolveResult restart() {
     if (!Double.isFinite(rows.largest())) {
       return result(Outcome.NOT_FINITE, new Residual(Double.NaN, Double.NaN), "");
     }
-    method.prepare(this);
-    while (true) {
-      xNorm = vectors.norm(x);
-      Residual residual = isAtZero() ? residualOfZero() : trueResidual(x, r);
-      if (Double.isFinite(xNorm) && accepts(residual)) {
-        return result(Outcome.CONVERGED, residual, "");
-      }
-      best.settleCandidate();
-      if (!Double.isFinite(residual.worst()) || !Double.isFinite(xNorm)) {
-        return result(Outcome.NOT_FINITE, best.restore(), "");
-      }
-      boolean drifting = !best.offer(x, xNorm, residual);
-      checkProgress(residual);
-      start = isTimeToDropRounding(residual) ? rule.dropRounding(r) : residual;
-      if (accepts(start)) {
-        return drifting || residual.scaled() > Math.max(MOST_ROUNDING, rule.tolerance)
-            ? result(Outcome.STAGNATED, best.restore(), SINGULAR)
-            : result(Outcome.CONVERGED, residual, "the residual is down to rounding");
-      }
-      unit =
-          Vectors.powerOfTwoNear(
-              method.isLeastSquares() ? rule.norm(start) : rule.scaledNorm(start));
-      vectors.scale(1 / unit, r, r);
-      if (method.hasOptimum(this)) {
-        return result(Outcome.CONVERGED, residual, "x is a least-squares solution");
-      }
-      if (stop != null) {
-        // A preconditioner needs the work of an inner solve, even if its residual has risen.
-        boolean stays =
-            stop == Outcome.CANCELLED
-                || (stop == Outcome.ITERATION_LIMIT && Preconditioning.isUnderWay());
-        return failure(
-            stop,
-            stays ? residual : best.restore(),
-            drifting && reason.isEmpty() ? DRIFTING : reason);
-      }
-      iterate();
+
+    xNorm = vectors.norm(x);
+    Residual residual = isAtZero() ? residualOfZero() : trueResidual(x, r);
+    if (Double.isFinite(xNorm) && accepts(residual)) {
+      return result(Outcome.CONVERGED, residual, "");
     }
+    best.settleCandidate();
+    if (!Double.isFinite(residual.worst()) || !Double.isFinite(xNorm)) {
+      return result(Outcome.NOT_FINITE, best.restore(), "");
+    }
+    boolean drifting = !best.offer(x, xNorm, residual);
+    checkProgress(residual);
+    start = isTimeToDropRounding(residual) ? rule.dropRounding(r) : residual;
+    if (accepts(start)) {
+      return drifting || residual.scaled() > Math.max(MOST_ROUNDING, rule.tolerance)
+          ? result(Outcome.STAGNATED, best.restore(), SINGULAR)
+          : result(Outcome.CONVERGED, residual, "the residual is down to rounding");
+    }
+    unit =
+        Vectors.powerOfTwoNear(method.isLeastSquares() ? rule.norm(start) : rule.scaledNorm(start));
+    vectors.scale(1 / unit, r, r);
+    if (method.hasOptimum(this)) {
+      return result(Outcome.CONVERGED, residual, "x is a least-squares solution");
+    }
+    if (stop != null) {
+      // A preconditioner needs the work of an inner solve, even if its residual has risen.
+      boolean stays =
+          stop == Outcome.CANCELLED
+              || (stop == Outcome.ITERATION_LIMIT && Preconditioning.isUnderWay());
+      return failure(
+          stop,
+          stays ? residual : best.restore(),
+          drifting && reason.isEmpty() ? DRIFTING : reason);
+    }
+    beginIterations();
+    return null;
   }
 
   private boolean accepts(Residual residual) {
@@ -139,14 +153,13 @@ final class Run {
         || (rule.isMetRelatively(residual, 1) && settling.confirm(residual, estimateWasMet));
   }
 
-  private void iterate() {
+  private void beginIterations() {
     // An estimate that has misled once must be met with room to spare.
     margin = estimateWasMet ? Math.max(LEAST_MARGIN, margin / 2) : margin;
     estimateWasMet = false;
     peak = start.worst();
     current = start;
     best.restart();
-    method.iterate(this);
   }
 
   private Residual residualOfZero() {

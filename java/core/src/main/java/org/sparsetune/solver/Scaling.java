@@ -27,11 +27,17 @@ final class Scaling {
     }
   }
 
+  private int counted = Integer.MAX_VALUE;
   private boolean known;
   private long firstFingerprint;
   private double largest = 1;
   private double spread = 1;
   private double[] weights = {};
+
+  /** Gives all later rows the weight 1, whatever their norms. */
+  void countOnly(int firstRows) {
+    counted = firstRows;
+  }
 
   /** Has the next estimate start afresh. */
   void forget() {
@@ -96,11 +102,11 @@ final class Scaling {
   }
 
   /** Raises each norm to the product's magnitude, and returns the extremes of the norms. */
-  private static Extremes keepLarger(Vectors vectors, double[] product, double[] norms) {
+  private Extremes keepLarger(Vectors vectors, double[] product, double[] norms) {
     DoubleAccumulator least = new DoubleAccumulator(Math::min, Double.POSITIVE_INFINITY);
     DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
     vectors.passes.run(
-        norms.length,
+        Math.min(norms.length, counted),
         (from, to) -> {
           Probes.keepLarger(product, norms, from, to);
           double low = Double.POSITIVE_INFINITY;
@@ -123,10 +129,14 @@ final class Scaling {
     }
     double most = 1;
     for (int i = 0; i < norms.length; i++) {
-      weights[i] = norms[i] == 0 ? 1 : Math.min(largest / norms[i], LARGEST_WEIGHT);
+      weights[i] = i < counted ? weightOf(norms[i]) : 1;
       most = Math.max(most, weights[i]);
     }
     return most;
+  }
+
+  double weightOf(double norm) {
+    return norm == 0 ? 1 : Math.min(largest / norm, LARGEST_WEIGHT);
   }
 
   /** Returns the largest norm, which is not finite if an entry of the operator is not. */

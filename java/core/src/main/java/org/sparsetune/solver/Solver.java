@@ -3,7 +3,6 @@ package org.sparsetune.solver;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +44,9 @@ public final class Solver implements AutoCloseable {
 
   /** Null unless this solver chooses its own method. */
   private @Nullable Automatic automatic;
+
+  /** Null unless it minimises the residual. */
+  private @Nullable LeastSquares fit;
 
   private boolean threadsGiven;
   private boolean solving;
@@ -91,6 +93,11 @@ public final class Solver implements AutoCloseable {
     return new Solver(operator, new ConjugateGradient());
   }
 
+  /** MINRES, for a symmetric matrix. A preconditioner must be symmetric positive definite. */
+  public static Solver minres(LinearOperator operator) {
+    return new Solver(operator, new Minres());
+  }
+
   /** BiCGSTAB, for any square matrix. */
   public static Solver bicgstab(LinearOperator operator) {
     return new Solver(operator, new BiCgStab());
@@ -111,7 +118,10 @@ public final class Solver implements AutoCloseable {
    * residual is orthogonal to the columns, to within the tolerance and whatever their units.
    */
   public static Solver lsqr(LinearOperator operator) {
-    return new Solver(operator, new Lsqr());
+    LeastSquares fit = new LeastSquares();
+    Solver solver = new Solver(operator, new Lsqr(fit));
+    solver.fit = fit;
+    return solver;
   }
 
   private static int atLeast(int least, int value, String name) {
@@ -155,6 +165,34 @@ public final class Solver implements AutoCloseable {
     maxIterations = atLeast(0, limit, "the iteration limit");
     limitGiven = true;
     return this;
+  }
+
+  /**
+   * Has a least-squares solver minimise ‖b - A x‖² + lambda² ‖x‖², as ridge regression does. The
+   * default is 0.
+   */
+  public synchronized Solver damping(double lambda) {
+    fit("damping").setDamping(checkTolerance(lambda, "the damping"));
+    return this;
+  }
+
+  /**
+   * Sets whether a least-squares solver divides the columns by their norms, which often saves
+   * iterations. If several x fit equally well, it then no longer finds the shortest. By default it
+   * does so only if the norms differ by more than 1,000 times and the matrix is not wide.
+   */
+  public synchronized Solver columnScaling(boolean isOn) {
+    fit("column scaling").setColumnScaling(isOn);
+    return this;
+  }
+
+  private LeastSquares fit(String setting) {
+    checkIdle();
+    if (fit == null) {
+      throw new IllegalArgumentException(
+          "only least squares takes " + setting + "; use Solver.lsqr");
+    }
+    return fit;
   }
 
   public synchronized Solver preconditioner(Preconditioner approximateInverse) {
@@ -207,6 +245,7 @@ public final class Solver implements AutoCloseable {
     checkOpen();
     vectors = new Vectors(atLeast(1, count, "threads"));
     threadsGiven = true;
+    method.forget();
     return this;
   }
 
@@ -241,8 +280,7 @@ public final class Solver implements AutoCloseable {
   }
 
   /**
-   * Takes new values on the pattern of its plan, ordered as for {@link Plan#withValues}. Jacobi,
-   * multigrid, IC(0) and ILU(0) are made again for them. The plan and the preconditioner that you
+   * Takes new values on the pattern of its plan, ordered as for {@link Plan#withValues}. The built-in preconditioners are made again for them. The plan and the preconditioner that you
    * gave are neither changed nor closed. If this throws, the solver is as it was.
    *
    * @throws UnsupportedOperationException if the operator is not a plan
@@ -305,44 +343,43 @@ public final class Solver implements AutoCloseable {
    * Check the result, or call {@link SolveResult#orThrow}.
    */
   public SolveResult solve(double[] b, double[] x) {
+    return solve(new double[][] {requireNonNull(b, "b")}, new double[][] {requireNonNull(x, "x")})
+        .getFirst();
+  }
+
+  /**
+   * Solves for each b[k] and x[k], and returns the results in that order. Least squares takes up to
+   * eight of them through the matrix together; other methods take them in turn.
+   */
+  public List<SolveResult> solve(double[][] b, double[][] x) {
     return solve(b, x, /* fromZero= */ false);
   }
 
   SolveResult solveFromZero(double[] b, double[] x) {
-    return solve(b, x, /* fromZero= */ true);
+    return solve(new double[][] {b}, new double[][] {x}, /* fromZero= */ true).getFirst();
   }
 
-  @SuppressWarnings("ReferenceEquality") // only one array can overlap itself
-  private synchronized SolveResult solve(double[] b, double[] x, boolean fromZero) {
+  private synchronized List<SolveResult> solve(double[][] b, double[][] x, boolean fromZero) {
     checkIdle();
-    if (requireNonNull(b, "b").length != operator.rows()
-        || requireNonNull(x, "x").length != operator.cols()) {
-      throw new IllegalArgumentException(
-          "b has %d entries and x has %d, but the matrix is %d x %d"
-              .formatted(b.length, x.length, operator.rows(), operator.cols()));
-    }
-    if (b == x && x.length > 0) {
-      throw new IllegalArgumentException("b and x are one array; the solution needs its own");
-    }
+    RightHandSides sides = new RightHandSides(operator, vectors, b, x, fromZero);
     attempts.clear();
-    double bNorm = vectors.norm(b);
-    if (bNorm == 0 || fromZero) {
-      Arrays.fill(x, 0);
-    }
-    if (bNorm == 0) {
-      return noted(new SolveResult(Outcome.ZERO_RIGHT_HAND_SIDE, 0, 0, ""));
-    }
-    if (!Double.isFinite(bNorm)) {
-      return noted(new SolveResult(Outcome.NOT_FINITE, 0, Double.NaN, ""));
-    }
     solving = true;
     try {
-      return automatic != null
-          ? automatic.solve(b, bNorm, x)
-          : noted(run(b, bNorm, x, new Run.Limits(maxIterations, listener)));
+      if (fit == null) {
+        return sides.solveEach(this::solveSquare, this::noted);
+      }
+      List<SolveResult> results = sides.solveTogether(fit, this);
+      results.forEach(this::noted);
+      return results;
     } finally {
       solving = false;
     }
+  }
+
+  private SolveResult solveSquare(double[] b, double bNorm, double[] x) {
+    return automatic != null
+        ? automatic.solve(b, bNorm, x)
+        : noted(run(b, bNorm, x, new Run.Limits(maxIterations, listener)));
   }
 
   SolveResult run(double[] b, double bNorm, double[] x, Run.Limits limits) {
@@ -367,9 +404,15 @@ public final class Solver implements AutoCloseable {
   public synchronized SolverExplanation explanation() {
     checkOpen();
     return new SolverExplanation(
-        automatic == null ? "" : automatic.findings(),
+        automatic == null
+            ? ""
+            : fit != null ? "not square, so the residual is minimised" : automatic.findings(),
         attempts,
-        preconditioner instanceof Multigrid cycle ? cycle.levels() : List.of());
+        switch (preconditioner) {
+          case Multigrid cycle -> cycle.levels();
+          case SaddleBlocks blocks -> blocks.levels();
+          case null, default -> List.of();
+        });
   }
 
   synchronized Optional<Preconditioner> currentPreconditioner() {
@@ -415,7 +458,9 @@ public final class Solver implements AutoCloseable {
       work.clear();
       numbering.clear();
       rows.clear();
-      method.forget();
+      if (fit != null) {
+        fit.clear();
+      }
     }
   }
 }

@@ -17,19 +17,13 @@ public record SolverExplanation(
   /**
    * One method with one preconditioner.
    *
-   * @param method {@code cg}, {@code bicgstab}, {@code gmres} or {@code lsqr}
-   * @param preconditioner {@code amg}, {@code ic0}, {@code ilu0}, {@code ilut}, {@code lu}, {@code
-   *     jacobi}, {@code none}, or for any other {@code custom}
+   * @param method {@code cg}, {@code minres}, {@code bicgstab}, {@code gmres} or {@code lsqr}
+   * @param preconditioner {@code amg}, {@code saddle}, {@code ic0}, {@code ilu0}, {@code ilut},
+   *     {@code lu}, {@code jacobi}, {@code none}, or for any other {@code custom}
    */
   public record Attempt(String method, String preconditioner, SolveResult result) {
     static Attempt of(Method method, @Nullable Preconditioner preconditioner, SolveResult result) {
-      String name =
-          switch (preconditioner) {
-            case null -> "none";
-            case SweptPreconditioner _, Jacobi _, PivotedFactors _ -> preconditioner.toString();
-            default -> preconditioner.name();
-          };
-      return new Attempt(method.name(), name, result);
+      return new Attempt(method.name(), preconditioner == null ? "none" : preconditioner.name(), result);
     }
 
     /** Returns a name such as "cg with amg". */

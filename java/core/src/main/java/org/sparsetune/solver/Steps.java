@@ -37,6 +37,9 @@ final class Steps {
   /** Up to so many entries, it is quick to find out what complete factors would cost. */
   private static final long SMALL = 3_000_000;
 
+  /** Up to so many rows, complete factors are likely to be quicker than a block preconditioner. */
+  private static final int FEW_ROWS = 5000;
+
   /** Complete factors that take a few seconds. They seldom pivot, and GMRES makes up for that. */
   private static final ThresholdLu.Effort QUICK = new ThresholdLu.Effort(0, 1e-6, 5e9);
 
@@ -49,18 +52,14 @@ final class Steps {
   final List<Step> list = new ArrayList<>();
 
   private final Options options;
-  private final PivotedFactors.Maker pivoting = new PivotedFactors.Maker();
+  private final PivotedFactors.Maker pivoting =
+      new PivotedFactors.Maker(Runtime.getRuntime().maxMemory());
 
   private final Map<Integer, RowOrder> numberings = new HashMap<>();
 
   /** Takes the modes that the caller gave, if any. */
   Steps(Plan plan, Options options, @Nullable Modes given) {
     this.options = options;
-    if (plan.rows() != plan.cols()) {
-      findings = "not square, so the residual is minimised";
-      list.add(new Step(new Lsqr(), _ -> null, Integer.MAX_VALUE, false));
-      return;
-    }
     try (CsrMatrix matrix = plan.matrix();
         Csr a = CsrHandles.borrow(matrix)) {
       Traits traits = Traits.of(a);
@@ -72,8 +71,21 @@ final class Steps {
       if (hasOneSign) {
         addForDiffusion(isSymmetric, traits, modes);
       }
+      boolean isSaddle = !hasOneSign && new SaddleSplit(diagonal).isPlausible();
+      Step blocks = new Step(new BiCgStab(), saddle(SaddleBlocks.Form.TRIANGULAR), 2 * FEW, false);
+      if (isSaddle && a.rows() > FEW_ROWS) {
+        list.add(blocks);
+      }
       if (a.nonzeros() <= SMALL) {
         list.add(pivoted(QUICK));
+      }
+      if (isSaddle) {
+        list.add(
+            isSymmetric
+                ? new Step(new Minres(), saddle(SaddleBlocks.Form.DIAGONAL), MANY, true)
+                : new Step(new Gmres(Solver.DEFAULT_RESTART), blocks.preconditioner(), MANY, true));
+      } else if (isSymmetric && !hasOneSign) {
+        list.add(new Step(new Minres(), _ -> null, MANY, true));
       }
       if (isSymmetric && hasOneSign) {
         list.add(new Step(new ConjugateGradient(), factors(true), MANY, true));
@@ -113,6 +125,14 @@ final class Steps {
       list.add(new Step(method, factors(false), MANY, true));
       list.add(new Step(method, _ -> null, MANY, true));
     }
+  }
+
+  private Step.Factory saddle(SaddleBlocks.Form form) {
+    return plan -> {
+      try (CsrMatrix matrix = plan.matrix()) {
+        return new SaddleBlocks(matrix, form, options);
+      }
+    };
   }
 
   private Step pivoted(ThresholdLu.Effort effort) {

@@ -19,7 +19,7 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
   private final Sweeping sweeping;
   private final Sweeping.View view;
 
-  private TriangularSolver(CsrMatrix matrix, boolean lower) {
+  private TriangularSolver(CsrMatrix matrix, boolean lower, Options options) {
     if (matrix.rows() != matrix.cols()) {
       throw new IllegalArgumentException(
           "a triangular solve needs a square matrix, but this is "
@@ -27,7 +27,7 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
               + " x "
               + matrix.cols());
     }
-    Arithmetic arithmetic = Sweeping.arithmetic(Options.defaults(), Precision.DOUBLE);
+    Arithmetic arithmetic = Sweeping.arithmetic(options, Precision.DOUBLE);
     try (Csr a = CsrHandles.borrow(matrix)) {
       sweeping =
           new Sweeping(
@@ -47,12 +47,22 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
    * @throws ArithmeticException if a diagonal entry is zero or not finite
    */
   public static TriangularSolver lower(CsrMatrix matrix) {
-    return new TriangularSolver(matrix, true);
+    return lower(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads and the back end of some options. */
+  public static TriangularSolver lower(CsrMatrix matrix, Options options) {
+    return new TriangularSolver(matrix, true, options);
   }
 
   /** Returns the same for the entries on and above the diagonal. */
   public static TriangularSolver upper(CsrMatrix matrix) {
-    return new TriangularSolver(matrix, false);
+    return upper(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads and the back end of some options. */
+  public static TriangularSolver upper(CsrMatrix matrix, Options options) {
+    return new TriangularSolver(matrix, false, options);
   }
 
   /** Sets x to the solution for b. The two may be one array. */

@@ -28,6 +28,73 @@ final class Vectors {
         });
   }
 
+  /** Sets z = a x + b y + c z. */
+  void combine(double a, double[] x, double b, double[] y, double c, double[] z) {
+    passes.run(
+        z.length,
+        (from, to) -> {
+          combine(a, x, c, z, from, to);
+          combine(b, y, 1, z, from, to);
+          return 0;
+        });
+  }
+
+  /** Sets y[i] = x[index[i]]. */
+  void gather(double[] x, int[] index, double[] y) {
+    passes.run(
+        index.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = x[index[i]];
+          }
+          return 0;
+        });
+  }
+
+  /** Sets y[index[i]] = a x[i]. */
+  void scatter(double a, double[] x, int[] index, double[] y) {
+    passes.run(
+        index.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[index[i]] = a * x[i];
+          }
+          return 0;
+        });
+  }
+
+  /** Fills a vector with the first entries of several: entry i of each, then entry i + 1. */
+  void interleave(double[][] separate, double[] interleaved) {
+    int count = separate.length;
+    passes.run(
+        interleaved.length / count,
+        (from, to) -> {
+          for (int v = 0; v < count; v++) {
+            double[] one = separate[v];
+            for (int i = from; i < to; i++) {
+              interleaved[i * count + v] = one[i];
+            }
+          }
+          return 0;
+        });
+  }
+
+  /** Undoes {@link #interleave}. */
+  void separate(double[] interleaved, double[][] separate) {
+    int count = separate.length;
+    passes.run(
+        interleaved.length / count,
+        (from, to) -> {
+          for (int v = 0; v < count; v++) {
+            double[] one = separate[v];
+            for (int i = from; i < to; i++) {
+              one[i] = interleaved[i * count + v];
+            }
+          }
+          return 0;
+        });
+  }
+
   /** Sets y = a x + b y, and returns the dot product of the new y and {@code other}. */
   double combineDot(double a, double[] x, double b, double[] y, double[] other) {
     return passes.run(

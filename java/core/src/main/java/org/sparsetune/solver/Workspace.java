@@ -10,6 +10,7 @@ import java.util.List;
  */
 final class Workspace {
   private static final int RESIDUAL = 0;
+  private static final int PADDED = 1;
   private static final int BEST = 0;
   private static final int CANDIDATE = 1;
   private static final int EARLIER = 2;
@@ -37,6 +38,13 @@ final class Workspace {
 
   double[] residual() {
     return vector(shapedAsB, RESIDUAL, rows);
+  }
+
+  /** Returns a copy of a shorter vector, followed by zeros. Each call gives as many entries. */
+  double[] padded(double[] first) {
+    double[] padded = vector(shapedAsB, PADDED, rows);
+    System.arraycopy(first, 0, padded, 0, first.length);
+    return padded;
   }
 
   double[] best() {

@@ -19,6 +19,10 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.lu.ThresholdLu;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.sweep.Wavefronts;
 
 class FactorsTest {
   /** Returns z with L U z = r, for the ILU(0) of the textbook. */
@@ -143,5 +147,74 @@ class FactorsTest {
             () -> TriangularSolver.upper(Example.of(new double[][] {{1, 1}, {1, 0}}).matrix()))
         .isInstanceOf(ArithmeticException.class)
         .hasMessageContaining("row 1");
+  }
+
+  @Property(tries = 20)
+  void incompleteCholeskyIsThatOfTheTextbook(
+      @ForAll @IntRange(min = 1, max = 250) int order, @ForAll long seed, @ForAll Backend backend) {
+    double[][] dense = Systems.dominant(order, seed, true);
+    double[] r = Systems.random(order, seed);
+    double[] z = new double[order];
+    Preconditioner.ic0(Example.of(dense).matrix(), Options.defaults().backend(backend)).apply(r, z);
+    assertThat(z).containsExactly(incompleteSolve(dense, r), within(1e-12));
+  }
+
+  @Test
+  void largeCholeskyFactorsInFloatsTakeTheIterationsOfDoubles() {
+    CsrMatrix a = Meshes.cube(55, 54, 53);
+    Plan plan = Plan.tune(a);
+    int doubles =
+        assertSolves(
+            Solver.cg(plan)
+                .preconditioner(Preconditioner.ic0(a, Options.defaults().reproducible(true))),
+            a);
+    assertThat(assertSolves(Solver.cg(plan).preconditioner(Preconditioner.ic0(a)), a))
+        .isCloseTo(doubles, within(3));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+  void aLargeTriangleIsSolvedExactlyOnAnyThreads(boolean lower, boolean shuffled) {
+    CsrMatrix grid = Meshes.cube(203, 40, 41);
+    CsrMatrix a = shuffled ? Meshes.shuffled(grid, 1) : grid;
+    try (Csr stored = CsrHandles.borrow(a);
+        Wavefronts fronts = new Wavefronts(stored, lower, 2)) {
+      assertThat(fronts.order.isOneBlock()).isFalse();
+    }
+    double[] b = Systems.random(a.rows(), 1);
+    double[] expected = new double[b.length];
+    int[] columns = new int[7];
+    double[] values = new double[7];
+    for (int turn = 0; turn < b.length; turn++) {
+      int row = lower ? turn : b.length - 1 - turn;
+      double rest = b[row];
+      for (int k = a.copyRow(row, columns, values, 0) - 1; k >= 0; k--) {
+        rest -= values[k] * expected[columns[k]];
+      }
+      expected[row] = rest / a.get(row, row);
+    }
+    double[][] x = new double[2][b.length];
+    for (int k = 0; k < 2; k++) {
+      Options options =
+          k == 0 ? Options.defaults() : Options.defaults().threads(1).backend(Backend.SCALAR);
+      try (TriangularSolver solver =
+          lower ? TriangularSolver.lower(a, options) : TriangularSolver.upper(a, options)) {
+        solver.solve(b, x[k]);
+      }
+    }
+    assertThat(Meshes.distance(x[0], expected)).isLessThan(1e-12);
+    assertThat(x[0]).isEqualTo(x[1]);
+  }
+
+  @Test
+  void completeFactorsThatDoNotFitAreRefusedWithTheHeapThatTheyNeed() {
+    Plan plan = Plan.tune(Meshes.cube(25, 25, 25));
+    ThresholdLu.Effort complete = new ThresholdLu.Effort(0, 0.01, 1e12);
+    PivotedFactors refused = new PivotedFactors.Maker(32 << 20).make(plan, complete);
+    assertThat(refused.failure()).contains(Outcome.BREAKDOWN);
+    long needed =
+        Long.parseLong(refused.note().replaceFirst("the factors need a heap of (\\d+) MiB", "$1"));
+    assertThat(new PivotedFactors.Maker((needed + 1) << 20).make(plan, complete).failure())
+        .isEmpty();
   }
 }

@@ -43,6 +43,21 @@ final class Meshes {
     return grid(side, 1, (_, _) -> 1);
   }
 
+  /** Diffusion on a grid of three sides, whose first line is tied to zero. */
+  static CsrMatrix cube(int... sides) {
+    int rows = sides[0] * sides[1] * sides[2];
+    CsrMatrix.Builder builder = CsrMatrix.builder(rows, rows);
+    for (int i = 0; i < rows; i++) {
+      builder.add(i, i, i < sides[0] ? 1 : 0);
+      for (int axis = 0, stride = 1; axis < 3; stride *= sides[axis++]) {
+        if (i / stride % sides[axis] > 0) {
+          addEdge(builder, i - stride, i, 1);
+        }
+      }
+    }
+    return builder.build();
+  }
+
   /** Diffusion and upwind convection, with a wind along the grid's diagonal. */
   static CsrMatrix convection(int side, double wind) {
     CsrMatrix.Builder builder = CsrMatrix.builder(side * side, side * side);

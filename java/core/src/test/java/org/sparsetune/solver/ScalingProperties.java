@@ -59,7 +59,7 @@ class ScalingProperties {
       @ForAll @IntRange(min = 1, max = 90) int order,
       @ForAll @IntRange(max = 30) int decades,
       @ForAll long seed) {
-    double[][] a = wellConditioned(order, seed, kind == Kind.CG);
+    double[][] a = wellConditioned(order, seed, kind.needsSymmetry());
     double[] scales = scales(a.length, decades, seed);
     Arrays.setAll(a, i -> Systems.map(a[i], entry -> entry * scales[i]));
     boolean solvable = (kind == Kind.GMRES || kind == Kind.BICGSTAB) && with != With.IC0;

@@ -36,7 +36,7 @@ class SolverTest {
       @ForAll With with,
       @ForAll @IntRange(min = -1, max = 1) int magnitude) {
     Example example =
-        Example.of(Systems.dominant(order, seed, kind == Kind.CG || with == With.IC0));
+        Example.of(Systems.dominant(order, seed, kind.needsSymmetry() || with == With.IC0));
     double scale = Math.pow(1e200, magnitude);
     double[] expected =
         Arrays.stream(Examples.realVector(order, seed)).map(v -> v * scale).toArray();

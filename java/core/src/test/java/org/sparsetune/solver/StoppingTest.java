@@ -52,7 +52,7 @@ class StoppingTest {
     }
     for (With with : new With[] {With.NONE, With.JACOBI, With.ILU0}) {
       // CG sees a symmetric matrix only if its guess holds the boundary values.
-      double[] x = kind == Kind.CG ? b.clone() : new double[b.length];
+      double[] x = kind.needsSymmetry() ? b.clone() : new double[b.length];
       SolveResult result = kind.on(plan(steel), with).solve(b, x);
       assertThat(result.orThrow().note()).contains("rounding");
       assertThat(result.residual()).isGreaterThan(1e-8);

@@ -15,13 +15,19 @@ final class Systems {
 
   enum Kind {
     CG,
+    MINRES,
     BICGSTAB,
     GMRES,
     LSQR;
 
+    boolean needsSymmetry() {
+      return this == CG || this == MINRES;
+    }
+
     Solver on(LinearOperator operator) {
       return switch (this) {
         case CG -> Solver.cg(operator);
+        case MINRES -> Solver.minres(operator);
         case BICGSTAB -> Solver.bicgstab(operator);
         case GMRES -> Solver.gmres(operator);
         case LSQR -> Solver.lsqr(operator);

@@ -50,6 +50,32 @@ public final class RowValues {
     return sums;
   }
 
+  /** Returns each row's 2-norm. The squares neither overflow nor vanish. */
+  public static double[] norms(Csr matrix, int threads) {
+    CsrCells a = new CsrCells(matrix);
+    double[] norms = new double[matrix.rows()];
+    RowRanges.of(matrix, threads)
+        .run(
+            (from, to, _) -> {
+              for (int row = from; row < to; row++) {
+                norms[row] = norm(a, a.rowStart(row), a.rowEnd(row));
+              }
+            });
+    return norms;
+  }
+
+  private static double norm(CsrCells a, long from, long to) {
+    double largest = Double.MIN_NORMAL;
+    for (long k = from; k < to; k = Cells.next(k)) {
+      largest = Math.max(largest, Math.abs(a.value(k)));
+    }
+    double squares = 0;
+    for (long k = from; k < to; k = Cells.next(k)) {
+      squares += (a.value(k) / largest) * (a.value(k) / largest);
+    }
+    return largest * Math.sqrt(squares);
+  }
+
   /** Returns the main diagonal, with 0 where it is not stored. */
   public static double[] diagonal(Csr matrix, int threads) {
     CsrCells a = new CsrCells(matrix);

@@ -22,6 +22,8 @@ import org.sparsetune.internal.sweep.Triangles;
  * </pre>
  *
  * and the row is then divided by its pivot. Blocks of rows that no entry joins go in parallel.
+ *
+ * <p>Cholesky's form is √D (I - L) (I - Lᵀ) √D, of which only L is stored.
  */
 final class Elimination {
   /** A pivot that keeps less than this share of its diagonal entry is mostly rounding. */
@@ -33,12 +35,15 @@ final class Elimination {
   /** By place, the pivots D. They are the scaled matrix's diagonal at first. */
   final double[] pivots;
 
+  /** For Cholesky's form, 1 / √D by place. */
+  final double[] inverseRoots;
+
   final AtomicInteger replacedPivots = new AtomicInteger();
 
   /** The first place whose pivot is of no use, or the row count. */
   final AtomicInteger firstFailed;
 
-  private final boolean cholesky;
+  final boolean cholesky;
 
   /** For each slice, the rows of U in its chunk. */
   private final RowPanel[] upperRows;
@@ -47,6 +52,7 @@ final class Elimination {
   Elimination(double[] diagonal, boolean cholesky) {
     this.cholesky = cholesky;
     pivots = diagonal;
+    inverseRoots = new double[cholesky ? pivots.length : 0];
     firstFailed = new AtomicInteger(pivots.length);
     upperRows = new RowPanel[Math.ceilDiv(pivots.length, SweepOrder.HEIGHT)];
   }
@@ -85,7 +91,11 @@ final class Elimination {
         eliminate(i);
       }
       Arrays.fill(upperRows, firstSlice, endSlice, upper.copy());
-      splitter.store(chunk, factors);
+      if (cholesky) {
+        splitter.storeLower(chunk, factors);
+      } else {
+        splitter.store(chunk, factors);
+      }
     }
 
     private void eliminate(int i) {
@@ -100,8 +110,16 @@ final class Elimination {
         addUpperRow(lower.columns[k], i);
       }
       pivots[place] = checked(place, -row[place], largest);
-      collect(lower, i, 1 / pivots[place]);
       collect(upper, i, 1 / pivots[place]);
+      if (!cholesky) {
+        collect(lower, i, 1 / pivots[place]);
+        return;
+      }
+      inverseRoots[place] = 1 / Math.sqrt(pivots[place]);
+      collect(lower, i, inverseRoots[place]);
+      for (int k = lower.start[i]; k < lower.start[i + 1]; k++) {
+        lower.values[k] *= inverseRoots[lower.columns[k]];
+      }
     }
 
     /** Copies a triangle's row to the dense one, and returns its largest entry. */

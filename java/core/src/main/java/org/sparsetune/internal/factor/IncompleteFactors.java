@@ -28,6 +28,7 @@ public final class IncompleteFactors implements SweptInverse {
 
   public final int replacedPivots;
 
+  private final boolean cholesky;
   private final RowOrder numbering;
   private final Scales scales;
   private final Triangles factors;
@@ -44,15 +45,16 @@ public final class IncompleteFactors implements SweptInverse {
     this.factors = factors;
     this.shift = shift;
     replacedPivots = elimination.replacedPivots.get();
-    double[] rows = elimination.pivots;
-    Arrays.setAll(rows, at -> scales.rows()[at] / rows[at]);
-    this.scales = new Scales(scales.order(), rows, scales.columns());
+    cholesky = elimination.cholesky;
+    double[] rows = cholesky ? elimination.inverseRoots : elimination.pivots;
+    Arrays.setAll(rows, at -> scales.rows()[at] * (cholesky ? rows[at] : 1 / rows[at]));
+    this.scales = new Scales(scales.order(), rows, cholesky ? rows : scales.columns());
     vector = new SweepVector(rows.length, precision);
   }
 
   public static IncompleteFactors of(
-      Csr given, RowOrder numbering, boolean cholesky, Arithmetic arithmetic) throws BadRow {
-    int threads = arithmetic.threads();
+      Csr given, RowOrder numbering, boolean cholesky, Arithmetic wanted) throws BadRow {
+    int threads = wanted.threads();
     double[] diagonal = RowValues.diagonal(given, threads);
     for (int row = 0; row < diagonal.length; row++) {
       if (!Double.isFinite(diagonal[row]) || (cholesky && diagonal[row] <= 0)) {
@@ -60,7 +62,11 @@ public final class IncompleteFactors implements SweptInverse {
       }
     }
     try (Csr matrix = numbering.applyTo(given, threads)) {
-      SweepOrder order = new SweepOrder(matrix, SweepOrder.Kind.LEVELLED, threads);
+      SweepOrder.Kind kind = cholesky ? SweepOrder.Kind.MIRRORED : SweepOrder.Kind.LEVELLED;
+      SweepOrder order = new SweepOrder(matrix, kind, threads);
+      // The factors of a narrow band are almost exact, and floats would spoil that.
+      Arithmetic arithmetic =
+          order.isOneBlock() ? new Arithmetic(threads, wanted.isa(), Precision.DOUBLE) : wanted;
       Scales scales = Scales.of(order, row -> diagonal[numbering.row(row)], threads);
       for (double shift = 0; ; shift = Math.max(FIRST_SHIFT, 4 * shift)) {
         double[] pivots = new double[diagonal.length];
@@ -101,7 +107,11 @@ public final class IncompleteFactors implements SweptInverse {
   @Override
   public SweepVector solve() {
     factors.lower().solve(vector, vector);
-    factors.upper().solve(vector, vector);
+    if (cholesky) {
+      factors.lower().solveTransposed(vector);
+    } else {
+      factors.upper().solve(vector, vector);
+    }
     return vector;
   }
 

@@ -5,16 +5,19 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.sweep.Arithmetic;
 import org.sparsetune.internal.sweep.BadRow;
 import org.sparsetune.internal.sweep.Scales;
-import org.sparsetune.internal.sweep.SlicedMatrix;
-import org.sparsetune.internal.sweep.SweepOrder;
 import org.sparsetune.internal.sweep.SweepVector;
 import org.sparsetune.internal.sweep.SweptInverse;
 import org.sparsetune.internal.sweep.Triangles;
+import org.sparsetune.internal.sweep.Wavefronts;
 
 /** The inverse of one triangle of a matrix, with its diagonal. */
 public final class Substitution implements SweptInverse {
   private final Scales scales;
-  private final SlicedMatrix triangle;
+  private final int[] rows;
+
+  /** The upper one is empty. */
+  private final Triangles triangles;
+
   private final SweepVector vector;
 
   public Substitution(Csr matrix, boolean lower, Arithmetic arithmetic) throws BadRow {
@@ -24,11 +27,11 @@ public final class Substitution implements SweptInverse {
         throw new BadRow("the diagonal entry", row, diagonal[row]);
       }
     }
-    SweepOrder order = new SweepOrder(matrix, SweepOrder.Kind.EXACT, arithmetic.threads());
-    scales = Scales.of(order, row -> diagonal[row], arithmetic.threads());
-    Triangles both = Triangles.of(matrix, scales, arithmetic);
-    (lower ? both.upper() : both.lower()).close();
-    triangle = lower ? both.lower() : both.upper();
+    try (Wavefronts fronts = new Wavefronts(matrix, lower, arithmetic.threads())) {
+      rows = fronts.rows;
+      scales = Scales.of(fronts.order, i -> diagonal[fronts.rows[i]], arithmetic.threads());
+      triangles = Triangles.of(fronts.triangle, scales, arithmetic);
+    }
     vector = new SweepVector(matrix.rows(), arithmetic.precision());
   }
 
@@ -39,7 +42,7 @@ public final class Substitution implements SweptInverse {
 
   @Override
   public int rowAt(int place) {
-    return scales.order().rowAt[place];
+    return rows[scales.order().rowAt[place]];
   }
 
   @Override
@@ -49,12 +52,12 @@ public final class Substitution implements SweptInverse {
 
   @Override
   public SweepVector solve() {
-    triangle.solve(vector, vector);
+    triangles.lower().solve(vector, vector);
     return vector;
   }
 
   @Override
   public void close() {
-    triangle.close();
+    triangles.close();
   }
 }

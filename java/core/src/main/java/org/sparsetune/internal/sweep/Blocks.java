@@ -1,6 +1,9 @@
 package org.sparsetune.internal.sweep;
 
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Rows;
 
@@ -27,7 +30,7 @@ final class Blocks {
   /** Each block's colour. The last block has colour 0. */
   final int[] colour;
 
-  private Blocks(int[] first, int[] colour) {
+  Blocks(int[] first, int[] colour) {
     this.first = first;
     this.colour = colour;
   }
@@ -36,7 +39,8 @@ final class Blocks {
     return new Blocks(new int[] {0, rows}, new int[1]);
   }
 
-  static Blocks of(Csr matrix, Reach reach) {
+  /** Takes whether blocks of one colour must not even share a column. */
+  static Blocks of(Csr matrix, Reach reach, boolean ownColumns) {
     int rows = matrix.rows();
     long groups = Math.min(matrix.nonzeros() / LEAST_ENTRIES, rows / SweepOrder.HEIGHT) / GROUP;
     if (groups == 0) {
@@ -50,14 +54,14 @@ final class Blocks {
       first[block] = row - row % SweepOrder.HEIGHT;
     }
     first[count] = rows;
-    int[] colour = colours(first, reach);
+    int[] colour = colours(first, reach, ownColumns);
     // Blocks that must all take turns would only change the order.
     return Arrays.stream(colour).distinct().count() == count
         ? single(rows)
         : new Blocks(first, colour);
   }
 
-  private static int[] colours(int[] first, Reach reach) {
+  private static int[] colours(int[] first, Reach reach, boolean ownColumns) {
     int count = first.length - 1;
     int[] lowest = new int[count];
     int[] highest = new int[count];
@@ -67,11 +71,21 @@ final class Blocks {
     for (int block = count - 1; block >= 0; block--) {
       long taken = 0;
       for (int later = block + 1; later < count; later++) {
-        boolean joined = highest[block] >= first[later] || lowest[later] < first[block + 1];
+        boolean joined =
+            highest[block] >= (ownColumns ? lowest : first)[later]
+                || lowest[later] < first[block + 1];
         taken |= joined ? 1L << colour[later] : 0;
       }
       colour[block] = Long.numberOfTrailingZeros(~taken);
     }
     return colour;
+  }
+
+  /** Returns the blocks in the order in which they are swept. */
+  List<Integer> byFallingColour() {
+    return IntStream.range(0, colour.length)
+        .boxed()
+        .sorted(Comparator.comparingInt(block -> -colour[block]))
+        .toList();
   }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 
 /** A chunk for the Java back ends. It gives the bits of the C kernel in double precision. */
 final class JavaChunk implements StoredChunk {
+  private final int slices;
   private final int firstRow;
   private final int step;
   private final int[] shapes;
@@ -13,6 +14,7 @@ final class JavaChunk implements StoredChunk {
   private final double[] values;
 
   JavaChunk(SliceStreams streams) {
+    slices = streams.slices;
     firstRow = streams.row;
     step = streams.step;
     shapes = Arrays.copyOf(streams.shapes, streams.shapeCount);
@@ -23,8 +25,9 @@ final class JavaChunk implements StoredChunk {
   @Override
   public void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
     double[] out = y.doubles;
-    for (int shape = 0, column = 0, value = 0, row = firstRow; shape < shapes.length; row += step) {
-      int size = shapes[shape++] * HEIGHT;
+    for (int slice = 0, pair = 2 * slices, column = 0, value = 0; slice < slices; slice++) {
+      int row = firstRow + slice * step;
+      int size = shapes[2 * slice] * HEIGHT;
       for (int i = row; i < row + HEIGHT; i++) {
         double first = plus.doubles.length > 0 ? plus.doubles[i] : 0;
         out[i] = minus.doubles.length > 0 ? first - minus.doubles[i] : first;
@@ -33,8 +36,29 @@ final class JavaChunk implements StoredChunk {
       addFourLanes(column + HEIGHT / 2, value + HEIGHT / 2, size, x.doubles, out, row + HEIGHT / 2);
       column += size;
       value += size;
-      for (int tail = shapes[shape++]; tail > 0; tail--, shape += 2) {
-        out[shapes[shape]] += values[value++] * x.doubles[shapes[shape + 1]];
+      for (int tail = shapes[2 * slice + 1]; tail > 0; tail--, pair += 2) {
+        out[shapes[pair]] += values[value++] * x.doubles[shapes[pair + 1]];
+      }
+    }
+  }
+
+  @Override
+  public void runTransposed(SweepVector vector) {
+    double[] x = vector.doubles;
+    int pair = shapes.length;
+    int column = columns.length;
+    int value = values.length;
+    for (int slice = slices - 1; slice >= 0; slice--) {
+      for (int tail = shapes[2 * slice + 1]; tail > 0; tail--) {
+        pair -= 2;
+        x[shapes[pair + 1]] += values[--value] * x[shapes[pair]];
+      }
+      int row = firstRow + slice * step;
+      int size = shapes[2 * slice] * HEIGHT;
+      column -= size;
+      value -= size;
+      for (int k = size - 1; k >= 0; k--) {
+        x[columns[column + k]] += values[value + k] * x[row + (k & (HEIGHT - 1))];
       }
     }
   }

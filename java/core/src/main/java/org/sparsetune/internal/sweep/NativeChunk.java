@@ -20,11 +20,23 @@ import org.sparsetune.internal.runtime.StreamPool;
 record NativeChunk(int isa, int precision, MemorySegment struct) implements StoredChunk {
   private static final MethodHandle RUN =
       Downcalls.critical(Abi.st_run_chunk$address(), Abi.st_run_chunk$descriptor());
+  private static final MethodHandle RUN_TRANSPOSED =
+      Downcalls.critical(
+          Abi.st_run_chunk_transposed$address(), Abi.st_run_chunk_transposed$descriptor());
 
   @Override
   public void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
     try {
       RUN.invokeExact(isa, precision, struct, plus.segment, minus.segment, x.segment, y.segment);
+    } catch (Throwable e) {
+      throw Downcalls.unchecked(e);
+    }
+  }
+
+  @Override
+  public void runTransposed(SweepVector x) {
+    try {
+      RUN_TRANSPOSED.invokeExact(isa, precision, struct, x.segment);
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);
     }

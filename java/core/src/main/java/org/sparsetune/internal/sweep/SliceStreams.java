@@ -9,7 +9,7 @@ import org.sparsetune.internal.matrix.RowPanel;
  * slices of two rows, a lower triangle would be:
  *
  * <pre>
- *   . . . .      shapes   0 0   1 1 3 2
+ *   . . . .      shapes   0 0   1 1   3 2
  *   . . . .      columns        0 1
  *   a . . .      values         a b c
  *   . b c .
@@ -35,7 +35,7 @@ final class SliceStreams {
     slices = Math.ceilDiv(rows.rows, HEIGHT);
     step = backwards ? -HEIGHT : HEIGHT;
     row = rows.first + (backwards ? (slices - 1) * HEIGHT : 0);
-    shapeCount = 0;
+    shapeCount = 2 * slices;
     columnCount = 0;
     valueCount = 0;
     int most = Math.toIntExact(3L * rows.entries() + (SPARE_WIDTH + 1L) * HEIGHT * slices);
@@ -46,11 +46,16 @@ final class SliceStreams {
     }
     for (int slice = 0; slice < slices; slice++) {
       int from = row - rows.first + slice * step;
-      addSlice(rows, from, Math.min(HEIGHT, rows.rows - from), shape != SlicedMatrix.Shape.GENERAL);
+      addSlice(
+          slice,
+          rows,
+          from,
+          Math.min(HEIGHT, rows.rows - from),
+          shape != SlicedMatrix.Shape.GENERAL);
     }
   }
 
-  private void addSlice(RowPanel rows, int from, int lanes, boolean waits) {
+  private void addSlice(int slice, RowPanel rows, int from, int lanes, boolean waits) {
     int[] start = rows.start;
     int longest = 0;
     for (int i = from; i < from + lanes; i++) {
@@ -65,21 +70,21 @@ final class SliceStreams {
     }
     width = k == start[from + lanes] ? 0 : width;
     int padding = width == 0 ? 0 : rows.columns[k];
-    int header = shapeCount;
+    int firstOfTail = shapeCount;
     int firstValue = valueCount;
-    shapeCount += 2;
     valueCount += width * HEIGHT;
     for (int turn = 0; turn < HEIGHT; turn++) {
       int lane = step > 0 ? turn : HEIGHT - 1 - turn;
       int at = lane < lanes ? addRow(rows, from + lane, inside, width * HEIGHT, firstValue) : lane;
       for (; at < width * HEIGHT; at += HEIGHT) {
-        columns[columnCount + at] = padding;
+        // The lanes differ, so that a transposed sweep need not wait for its own stores.
+        columns[columnCount + at] = at < HEIGHT ? padding : columns[columnCount + at - HEIGHT];
         values[firstValue + at] = 0;
       }
     }
     columnCount += width * HEIGHT;
-    shapes[header] = width;
-    shapes[header + 1] = (shapeCount - header) / 2 - 1;
+    shapes[2 * slice] = width;
+    shapes[2 * slice + 1] = (shapeCount - firstOfTail) / 2;
   }
 
   private static boolean isInside(int column, int firstRow) {

@@ -94,6 +94,11 @@ public final class SlicedMatrix implements AutoCloseable {
     sweep((c, _) -> run(c, b, x, x));
   }
 
+  /** Solves x = b + Aᵀ x in place, for a lower triangle A whose order is mirrored. */
+  public void solveTransposed(SweepVector x) {
+    order.backwards((c, _) -> chunks[c].runTransposed(x), arithmetic.threads());
+  }
+
   /**
    * Sets t = b + B x, where B is the other triangle, and then solves x = t + A x. That is a sweep
    * of Gauss-Seidel. Both steps go chunk by chunk, while that part of t and x is in the cache.

@@ -24,8 +24,8 @@ public final class SweepOrder {
     COLOURED,
     /** Which of two joined rows comes first, except between blocks. It suits incomplete factors. */
     LEVELLED,
-    /** The same in a single block, so that a triangular matrix stays triangular. */
-    EXACT
+    /** The same, and no two blocks of a phase share a column, so that both may write to theirs. */
+    MIRRORED
   }
 
   /** The rows of a slice, which a kernel computes together. */
@@ -64,21 +64,23 @@ public final class SweepOrder {
 
   /** Takes a matrix whose rows need not be sorted. */
   public SweepOrder(Csr matrix, Kind kind, int threads) {
+    this(matrix, kind, blocks(matrix, kind, threads), threads);
+  }
+
+  SweepOrder(Csr matrix, Kind kind, Blocks blocks, int threads) {
     rowAt = new int[matrix.rows()];
     place = new int[matrix.rows()];
-    Blocks blocks = blocks(matrix, kind, threads);
+
     int count = blocks.colour.length;
     int phases = Arrays.stream(blocks.colour).max().orElseThrow() + 1;
     blockStart = new int[count + 1];
     phaseStart = new int[phases + 1];
     // The last block may end within a slice, so its colour comes last.
-    for (int phase = 0, done = 0; phase < phases; phaseStart[++phase] = done) {
-      for (int block = 0; block < count; block++) {
-        if (blocks.colour[block] == phases - 1 - phase) {
-          addChunks(matrix, blocks.first[block], blocks.first[block + 1]);
-          blockStart[++done] = chunks.size();
-        }
-      }
+    int done = 0;
+    for (int block : blocks.byFallingColour()) {
+      addChunks(matrix, blocks.first[block], blocks.first[block + 1]);
+      blockStart[++done] = chunks.size();
+      phaseStart[phases - blocks.colour[block]] = done;
     }
     reversedPhaseStart =
         IntStream.rangeClosed(0, phases).map(p -> count - phaseStart[phases - p]).toArray();
@@ -93,10 +95,10 @@ public final class SweepOrder {
   }
 
   private static Blocks blocks(Csr matrix, Kind kind, int threads) {
-    Reach reach = kind == Kind.EXACT ? null : new Reach(matrix, threads);
-    return reach == null || (kind == Kind.LEVELLED && reach.typical() <= NARROW_BAND)
+    Reach reach = new Reach(matrix, threads);
+    return kind != Kind.COLOURED && reach.typical() <= NARROW_BAND
         ? Blocks.single(matrix.rows())
-        : Blocks.of(matrix, reach);
+        : Blocks.of(matrix, reach, kind == Kind.MIRRORED);
   }
 
   private void addChunks(Csr matrix, int from, int to) {
@@ -119,6 +121,10 @@ public final class SweepOrder {
 
   static int wholeSlices(int rows) {
     return Math.ceilDiv(rows, HEIGHT) * HEIGHT;
+  }
+
+  public boolean isOneBlock() {
+    return blockStart.length == 2;
   }
 
   public int rows() {

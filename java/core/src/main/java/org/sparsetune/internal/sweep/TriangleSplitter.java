@@ -57,8 +57,12 @@ public final class TriangleSplitter {
     upper.start[++upper.rows] = above;
   }
 
-  public void store(int number, Triangles target) {
+  public void storeLower(int number, Triangles target) {
     target.lower().put(number, lower, buffers);
+  }
+
+  public void store(int number, Triangles target) {
+    storeLower(number, target);
     target.upper().put(number, upper, buffers);
   }
 }

@@ -1,0 +1,147 @@
+package org.sparsetune.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.sparsetune.solver.Meshes.assertSolves;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Example;
+import org.sparsetune.Plan;
+
+class SaddlePointTest {
+  /**
+   * The terms of flow on a staggered square grid. One pressure is left out, which fixes the rest.
+   */
+  record Flow(double viscosity, double friction, double wind, double stabilisation) {
+    CsrMatrix on(int side) {
+      int faces = side * (side - 1);
+      int rows = 2 * faces + side * side - 1;
+      CsrMatrix.Builder builder = CsrMatrix.builder(rows, rows);
+      for (int row = 0; row < 2 * faces; row++) {
+        int along = row % faces % (side - 1);
+        int across = row % faces / (side - 1);
+        builder.add(row, row, 4 * viscosity + friction + wind);
+        if (along > 0) {
+          builder.add(row, row - 1, -viscosity - wind).add(row - 1, row, -viscosity);
+        }
+        if (across > 0) {
+          builder.add(row, row - side + 1, -viscosity).add(row - side + 1, row, -viscosity);
+        }
+        for (int end = 0; end < 2; end++) {
+          int cell = row < faces ? across * side + along + end : (along + end) * side + across;
+          if (cell > 0) {
+            builder
+                .add(row, 2 * faces + cell - 1, 2 * end - 1)
+                .add(2 * faces + cell - 1, row, 2 * end - 1);
+          }
+        }
+      }
+      if (stabilisation > 0) {
+        IntStream.range(2 * faces, rows).forEach(row -> builder.add(row, row, -stabilisation));
+      }
+      return builder.build();
+    }
+  }
+
+  private static final Flow STOKES = new Flow(1, 0, 0, 0);
+
+  static Stream<Flow> symmetricFlows() {
+    return Stream.of(
+        STOKES,
+        new Flow(1e-3, 0, 0, 0),
+        new Flow(1, 0.05, 0, 0),
+        new Flow(0, 1, 0, 0),
+        new Flow(1, 0, 0, 0.1));
+  }
+
+  @ParameterizedTest
+  @MethodSource("symmetricFlows")
+  void theAutomaticSolverTakesFewIterationsInAnyNumberingAndSign(Flow flow) {
+    for (CsrMatrix a : List.of(flow.on(50), Meshes.shuffled(flow.on(100), 1).scaled(-1))) {
+      try (Solver solver = Solver.auto(a)) {
+        assertThat(assertSolves(solver, a)).isLessThan(80);
+        assertThat(solver.explanation().attempts())
+            .extracting(SolverExplanation.Attempt::name)
+            .containsExactly("bicgstab with saddle");
+        assertThat(solver.explanation().levels()).isNotEmpty();
+      }
+    }
+  }
+
+  @Test
+  void convectionAndNewValuesAreSolved() {
+    Solver solver = Solver.auto(STOKES.on(60).inRowOrder());
+    assertSolves(solver, STOKES.on(60));
+    CsrMatrix windy = new Flow(1, 0, 0.2, 0).on(60);
+    assertSolves(solver.update(Meshes.values(windy)), windy);
+    assertThat(solver.explain()).contains("bicgstab with saddle: CONVERGED");
+  }
+
+  @ParameterizedTest
+  @MethodSource("symmetricFlows")
+  void minresTakesTheBlocksOfEitherSign(Flow flow) {
+    for (CsrMatrix a : List.of(flow.on(40), flow.on(40).scaled(-1))) {
+      Solver solver = Solver.minres(Plan.tune(a)).preconditioner(Preconditioner.saddlePoint(a));
+      assertThat(assertSolves(solver, a)).isLessThan(250);
+    }
+  }
+
+  @Property(tries = 50)
+  void minresSolvesIndefiniteSystemsAndItsResidualNeverRises(
+      @ForAll @IntRange(min = 1, max = 80) int order, @ForAll long seed) {
+    double[][] dense = Systems.dominant(order, seed, true);
+    IntStream.range(0, order).filter(i -> i % 3 == 0).forEach(i -> dense[i][i] *= -1);
+    double[] expected = Systems.random(order, seed);
+    double[] x = new double[order];
+    List<Double> heard = new ArrayList<>();
+    Solver.minres(Systems.plan(dense))
+        .listener((_, residual) -> heard.add(residual))
+        .solve(Example.of(dense).times(expected), x)
+        .orThrow();
+    assertThat(x).containsExactly(expected, within(1e-6));
+    IntStream.range(1, heard.size())
+        .forEach(k -> assertThat(heard.get(k)).isLessThan(1.001 * heard.get(k - 1)));
+  }
+
+  @Test
+  void minresNamesWhatItCannotUse() {
+    Plan indefinite = Systems.plan(new double[][] {{1, 0}, {0, -1}});
+    Solver solver =
+        Solver.minres(indefinite).preconditioner(Preconditioner.jacobi(indefinite.matrix()));
+    assertThat(solver.solve(new double[] {1, 2}, new double[2]).outcome())
+        .isEqualTo(Outcome.PRECONDITIONER_NOT_POSITIVE_DEFINITE);
+
+    double[] x = new double[2];
+    SolveResult result =
+        Solver.minres(Systems.plan(new double[][] {{1, 0}, {0, 0}})).solve(new double[] {1, 1}, x);
+    assertThat(result.converged()).isFalse();
+    assertThat(result.note()).contains("singular");
+    assertThat(x[0]).isCloseTo(1, within(1e-12));
+
+    Plan lopsided = Systems.plan(new double[][] {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}});
+    assertThat(Solver.minres(lopsided).solve(new double[] {1, 2, 0}, new double[3]).note())
+        .contains("not symmetric");
+  }
+
+  @Test
+  void theBlocksOfAMatrixWithoutBothKindsOfRowStillApply() {
+    CsrMatrix definite = Meshes.poisson(20);
+    assertSolves(
+        Solver.minres(Plan.tune(definite)).preconditioner(Preconditioner.saddlePoint(definite)),
+        definite);
+    CsrMatrix hollow = Example.of(new double[][] {{0, 2}, {2, 0}}).matrix();
+    assertSolves(
+        Solver.minres(Plan.tune(hollow)).preconditioner(Preconditioner.saddlePoint(hollow)),
+        hollow);
+  }
+}
