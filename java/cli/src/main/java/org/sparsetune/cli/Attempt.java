@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import no.uib.cipr.matrix.sparse.CG;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;

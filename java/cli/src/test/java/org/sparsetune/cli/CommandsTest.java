@@ -137,14 +137,15 @@ class CommandsTest {
     assertThat(Outcome.inProcess("help", "solve").out()).contains("--rhs");
   }
 
-
   @Test
   void solveTakesDampingAndMinres() throws IOException {
     Path a = Files.writeString(folder.resolve("a.csv"), "row,col,value\n0,0,1\n1,1,-2\n");
     Path x = folder.resolve("x.txt");
     Outcome.inProcess("solve", a, "--damping", 1, "--out", x);
     assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {0.5, 0.8}, within(1e-8));
-    assertThat(Outcome.inProcess("solve", a, "--method", "minres").out()).contains("minres with saddle: CONVERGED");
-    assertThat(Outcome.inProcess("solve", a, "--method", "cg", "--damping", 1).err()).contains("only least squares");
+    assertThat(Outcome.inProcess("solve", a, "--method", "minres").out())
+        .contains("minres with saddle: CONVERGED");
+    assertThat(Outcome.inProcess("solve", a, "--method", "cg", "--damping", 1).err())
+        .contains("only least squares");
   }
 }

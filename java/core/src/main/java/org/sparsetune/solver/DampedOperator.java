@@ -1,9 +1,8 @@
 package org.sparsetune.solver;
 
-import org.sparsetune.CsrMatrix;
-
 import java.util.ArrayList;
 import java.util.List;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Plan;
 
@@ -22,7 +21,7 @@ final class DampedOperator implements LinearOperator {
   final double damping;
 
   private final Vectors vectors;
-private final boolean hasLongRows;
+  private final boolean hasLongRows;
   private double[] interleavedX = {};
   private double[] interleavedY = {};
 
@@ -114,7 +113,9 @@ private final boolean hasLongRows;
   /** Reads and writes only as many entries as the plan has columns and rows. */
   private void multiply(Plan plan, double[][] x, double[][] y) {
     int count = x.length;
-    if (count < LEAST_INTERLEAVED || !hasLongRows || (long) count * Math.max(plan.rows(), plan.cols()) > LONGEST_ARRAY) {
+    if (count < LEAST_INTERLEAVED
+        || !hasLongRows
+        || (long) count * Math.max(plan.rows(), plan.cols()) > LONGEST_ARRAY) {
       for (int v = 0; v < count; v++) {
         plan.multiply(x[v], 0, y[v], 0);
       }

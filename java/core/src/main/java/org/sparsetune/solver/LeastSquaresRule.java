@@ -91,7 +91,10 @@ final class LeastSquaresRule {
     // With damping lambda, x is off by at most ‖Aᵀ r‖ / lambda², even in an empty column.
     double lambda = damping(run);
     double harmless =
-        lambda / run.unit * (fitted * lambda * run.vectors.norm(run.x) + StoppingRule.ROUNDING * run.vectors.norm(run.b));
+        lambda
+            / run.unit
+            * (fitted * lambda * run.vectors.norm(run.x)
+                + StoppingRule.ROUNDING * run.vectors.norm(run.b));
     return IntStream.range(0, normal.length)
         .filter(j -> suspect || ofMisfit[j] != 0)
         .allMatch(j -> Math.abs(normal[j]) <= LEAST_CANCELLATION * sizes[j] + harmless);
@@ -118,13 +121,13 @@ final class LeastSquaresRule {
     }
     double terms = run.vectors.norm(x) * columns.largest() + run.vectors.norm(run.b);
     // A small damping leaves a residual whose terms are themselves no more than rounding.
-    return (damping(run) > 0 || ofResidual <= LEAST_CANCELLATION * ofTerms) && ofResidual * run.unit <= StoppingRule.ROUNDING * terms;
+    return (damping(run) > 0 || ofResidual <= LEAST_CANCELLATION * ofTerms)
+        && ofResidual * run.unit <= StoppingRule.ROUNDING * terms;
   }
 
   private double size(Run run, double[] normal) {
     return run.vectors.norm(columns.weights(), normal) / columns.largest();
   }
-
 
   private static double damping(Run run) {
     return run.operator instanceof DampedOperator damped ? damped.damping : 0;

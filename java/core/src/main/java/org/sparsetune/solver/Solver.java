@@ -280,8 +280,9 @@ public final class Solver implements AutoCloseable {
   }
 
   /**
-   * Takes new values on the pattern of its plan, ordered as for {@link Plan#withValues}. The built-in preconditioners are made again for them. The plan and the preconditioner that you
-   * gave are neither changed nor closed. If this throws, the solver is as it was.
+   * Takes new values on the pattern of its plan, ordered as for {@link Plan#withValues}. The
+   * built-in preconditioners are made again for them. The plan and the preconditioner that you gave
+   * are neither changed nor closed. If this throws, the solver is as it was.
    *
    * @throws UnsupportedOperationException if the operator is not a plan
    */

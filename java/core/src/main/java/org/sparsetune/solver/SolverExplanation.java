@@ -23,7 +23,8 @@ public record SolverExplanation(
    */
   public record Attempt(String method, String preconditioner, SolveResult result) {
     static Attempt of(Method method, @Nullable Preconditioner preconditioner, SolveResult result) {
-      return new Attempt(method.name(), preconditioner == null ? "none" : preconditioner.name(), result);
+      return new Attempt(
+          method.name(), preconditioner == null ? "none" : preconditioner.name(), result);
     }
 
     /** Returns a name such as "cg with amg". */
