@@ -31,6 +31,7 @@
     <module>java/bom</module>
     <module>java/core</module>
     <module>java/io</module>
+    <module>java/eigen</module>
     <module>java/graph</module>
     <module>java/layout</module>
     <module>java/adapters</module>
@@ -67,6 +68,11 @@
       </dependency>
       <dependency>
         <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-eigen</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
         <artifactId>sparsetune-graph</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -84,6 +90,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-math3</artifactId>
         <version>3.6.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ejml</groupId>
+        <artifactId>ejml-ddense</artifactId>
+        <version>0.46.1</version>
       </dependency>
       <dependency>
         <groupId>org.ejml</groupId>

@@ -26,6 +26,11 @@
       </dependency>
       <dependency>
         <groupId>org.sparsetune</groupId>
+        <artifactId>sparsetune-eigen</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sparsetune</groupId>
         <artifactId>sparsetune-graph</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -114,9 +114,24 @@ struct st_chunk {
 ST_API void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                          const void *plus, const void *minus, const void *x, void *y);
 
+<<<<<<< HEAD
 /* The transpose of st_run_chunk with x for `plus` and y: it adds to x at the chunk's columns. */
 ST_API void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                                     void *x);
+=======
+/* A tile of a tall dense matrix holds so many entries of each of its columns in turn. The next tile
+ * of `a` lies `ahead` bytes further on, and is prefetched. */
+enum { ST_TILE_ROWS = 264 };
+
+/* Adds the dot product of column i of a and column j of b to sums[j * a_count + i]. */
+ST_API void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b,
+                         int32_t b_count, int64_t ahead, double *sums);
+
+/* Sets column j of y to the sum of weights[j * a_count + i] times column i of a, or `adds` that to
+ * it. Only if y has at most four columns may it overlap a. */
+ST_API void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights,
+                            int32_t adds, int64_t ahead, double *y, int32_t y_count);
+>>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
 
 /* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It
  * returns null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2

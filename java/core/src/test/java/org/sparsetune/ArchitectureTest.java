@@ -24,7 +24,7 @@ class ArchitectureTest {
   /** From the bottom up. The packages of one layer do not use each other. */
   private static final List<List<String>> LAYERS =
       List.of(
-          List.of(INTERNAL + "bindings"),
+          List.of(INTERNAL + "bindings", INTERNAL + "spi"),
           List.of(INTERNAL + "runtime"),
           List.of(INTERNAL + "matrix"),
           List.of(INTERNAL + "algebra..", INTERNAL + "dense"),
@@ -32,7 +32,7 @@ class ArchitectureTest {
           List.of(INTERNAL + "exec"),
           List.of(INTERNAL + "tune", INTERNAL + "sweep"),
           List.of(INTERNAL + "factor", INTERNAL + "lu"),
-          List.of(INTERNAL + "multigrid"),
+          List.of(INTERNAL + "multigrid", INTERNAL + "eigen"),
           List.of("org.sparsetune"),
           List.of("org.sparsetune.solver.."));
 

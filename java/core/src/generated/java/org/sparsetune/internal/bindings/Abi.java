@@ -643,6 +643,146 @@ public class Abi extends Abi$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final int ST_TILE_ROWS = (int)264L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_TILE_ROWS = 264
+     * }
+     */
+    public static int ST_TILE_ROWS() {
+        return ST_TILE_ROWS;
+    }
+
+    private static class st_tile_gram {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_LONG,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_tile_gram");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b, int32_t b_count, int64_t ahead, double *sums)
+     * }
+     */
+    public static FunctionDescriptor st_tile_gram$descriptor() {
+        return st_tile_gram.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b, int32_t b_count, int64_t ahead, double *sums)
+     * }
+     */
+    public static MethodHandle st_tile_gram$handle() {
+        return st_tile_gram.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b, int32_t b_count, int64_t ahead, double *sums)
+     * }
+     */
+    public static MemorySegment st_tile_gram$address() {
+        return st_tile_gram.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b, int32_t b_count, int64_t ahead, double *sums)
+     * }
+     */
+    public static void st_tile_gram(int isa, MemorySegment a, int a_count, MemorySegment b, int b_count, long ahead, MemorySegment sums) {
+        var mh$ = st_tile_gram.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_tile_gram", isa, a, a_count, b, b_count, ahead, sums);
+            }
+            mh$.invokeExact(isa, a, a_count, b, b_count, ahead, sums);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_tile_combine {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_LONG,
+            Abi.C_POINTER,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_tile_combine");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights, int32_t adds, int64_t ahead, double *y, int32_t y_count)
+     * }
+     */
+    public static FunctionDescriptor st_tile_combine$descriptor() {
+        return st_tile_combine.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights, int32_t adds, int64_t ahead, double *y, int32_t y_count)
+     * }
+     */
+    public static MethodHandle st_tile_combine$handle() {
+        return st_tile_combine.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights, int32_t adds, int64_t ahead, double *y, int32_t y_count)
+     * }
+     */
+    public static MemorySegment st_tile_combine$address() {
+        return st_tile_combine.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights, int32_t adds, int64_t ahead, double *y, int32_t y_count)
+     * }
+     */
+    public static void st_tile_combine(int isa, MemorySegment a, int a_count, MemorySegment weights, int adds, long ahead, MemorySegment y, int y_count) {
+        var mh$ = st_tile_combine.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_tile_combine", isa, a, a_count, weights, adds, ahead, y, y_count);
+            }
+            mh$.invokeExact(isa, a, a_count, weights, adds, ahead, y, y_count);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
 
     private static class st_run_chunk_transposed {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(

@@ -1,0 +1,157 @@
+package org.sparsetune.internal.eigen;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Vectors V with Vᵀ M V = I, and their products M V. New ones are projected by classical
+ * Gram-Schmidt, and made orthonormal among themselves by the eigenvectors of their Gram matrix
+ * (Stathopoulos and Wu's SVQB). Both steps are repeated until they cancel little.
+ */
+public final class Basis implements AutoCloseable {
+  /** A pass that leaves this share of each squared norm has not magnified any rounding. */
+  private static final double CLEAN = 0.1;
+
+  /** The Gram matrix of unit vectors shows no eigenvalue below this. */
+  private static final double DEPENDENT = 1e-14;
+
+  /** The share of a squared norm that is only the rounding of a projection. */
+  private static final double VANISHED = 1e-28;
+
+  private static final double INDEFINITE = -1e-6;
+  private static final int MOST_PASSES = 4;
+
+  private final Blocks blocks;
+  private final @Nullable ProbedMatrix mass;
+  private final Block vectors;
+  private final Block massProducts;
+  private int size;
+
+  public Basis(Blocks blocks, @Nullable ProbedMatrix mass, int capacity) {
+    this.blocks = blocks;
+    this.mass = mass;
+    vectors = blocks.allocate(capacity);
+    massProducts = mass == null ? vectors : blocks.allocate(capacity);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  int capacity() {
+    return vectors.count();
+  }
+
+  public Block vectors() {
+    return vectors.head(size);
+  }
+
+  Block massProducts() {
+    return massProducts.head(size);
+  }
+
+  /** Returns the place for the vectors that {@link #extend} will take. */
+  public Block next(int count) {
+    return vectors.slice(size, count);
+  }
+
+  /** Takes what the next vectors add to the span, and returns how many vectors that is. */
+  public int extend(int offered) {
+    int count = offered;
+    for (int pass = 0; count > 0; pass++) {
+      Block fresh = next(count);
+      Block freshProducts = massProducts.slice(size, count);
+      double[][] shares = blocks.gram(massProducts(), fresh);
+      blocks.subtract(vectors(), shares, fresh);
+      if (mass != null) {
+        mass.multiply(fresh, freshProducts);
+      }
+      Mixture mixture = new Mixture(blocks.gram(fresh, freshProducts), shares);
+      count = mixture.isClean || pass < MOST_PASSES ? mixture.weights.length : 0;
+      blocks.multiply(fresh, mixture.weights, fresh.head(count));
+      if (mixture.isClean) {
+        if (mass != null) {
+          blocks.multiply(freshProducts, mixture.weights, freshProducts.head(count));
+        }
+        break;
+      }
+    }
+    size += count;
+    return count;
+  }
+
+  /** The combinations of projected vectors that are orthonormal. */
+  private final class Mixture {
+    final double[][] weights;
+    final boolean isClean;
+
+    /** Takes the vectors' Gram matrix, and what the projection took from them. */
+    Mixture(double[][] gram, double[][] shares) {
+      Small.requireFinite(gram);
+      int count = gram.length;
+      double[] scales = new double[count];
+      double leastLeft = 1;
+      for (int j = 0; j < count; j++) {
+        double whole = Math.abs(gram[j][j]) + Small.dot(shares[j], shares[j]);
+        if (Math.abs(gram[j][j]) > VANISHED * whole) {
+          scales[j] = 1 / Math.sqrt(Math.abs(gram[j][j]));
+          leastLeft = Math.min(leastLeft, Math.abs(gram[j][j]) / whole);
+        }
+      }
+      for (int j = 0; j < count; j++) {
+        for (int i = 0; i < count; i++) {
+          gram[j][i] = scales[j] * gram[j][i] * scales[i];
+        }
+      }
+      Spectrum spectrum = Spectrum.of(gram, count);
+      if (mass != null && spectrum.values[0] < INDEFINITE) {
+        throw new IllegalArgumentException(
+            "the mass is not positive definite: x' M x is negative for some x");
+      }
+      List<double[]> kept = new ArrayList<>();
+      double least = 1;
+      for (int j = count - 1; j >= 0 && spectrum.values[j] > DEPENDENT * count; j--) {
+        least = spectrum.values[j];
+        double[] column = spectrum.vectors[j];
+        double root = Math.sqrt(least);
+        Arrays.setAll(column, i -> column[i] * scales[i] / root);
+        kept.add(column);
+      }
+      weights = kept.toArray(double[][]::new);
+      isClean = least * leastLeft >= CLEAN;
+    }
+  }
+
+  /** Adds random vectors until there are so many. */
+  public void fill(int wanted, RandomVectors random) {
+    while (size < wanted) {
+      random.fill(next(wanted - size));
+      if (extend(wanted - size) == 0) {
+        throw new IllegalArgumentException(
+            "the mass is not positive definite: its rank is only " + size);
+      }
+    }
+  }
+
+  /** Replaces V by V Q, for a Q with orthonormal columns. */
+  void rotate(double[][] q) {
+    blocks.multiply(vectors(), q, vectors.head(q.length));
+    if (mass != null) {
+      blocks.multiply(massProducts(), q, massProducts.head(q.length));
+    }
+    size = q.length;
+  }
+
+  /** Forgets the vectors, which stay in their places for {@link #extend}. */
+  void clear() {
+    size = 0;
+  }
+
+  @Override
+  public void close() {
+    blocks.free(vectors);
+    blocks.free(massProducts);
+  }
+}

@@ -1,0 +1,223 @@
+package org.sparsetune.internal.eigen;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The block Davidson method with locally optimal restarts (Stathopoulos's GD+k). A step is
+ *
+ * <pre>
+ *   H y = θ y            for H = Vᵀ A V, which gives the Ritz vectors x = V y
+ *   r = A x - θ M x      for each wanted pair that has not converged
+ *   V = [V, T r]         made orthonormal, for a preconditioner T
+ * </pre>
+ *
+ * A full basis shrinks to the Ritz vectors of this step and the one before, as LOBPCG's does in
+ * each step. Converged pairs stay in the basis. There is a random start for each wanted pair, so
+ * all copies of a repeated eigenvalue are found.
+ */
+public final class Davidson implements AutoCloseable {
+  /** The basis has room for so many blocks beside the kept vectors. */
+  private static final int BLOCKS = 4;
+
+  private static final int LEAST_ROOM = 16;
+
+  private final Problem problem;
+  private final Blocks blocks;
+  private final Basis basis;
+  private final Block products;
+  private final Block residuals;
+  private final double[][] projected;
+
+  /** Each pair's residual norm when it was last computed. */
+  private final double[] norms;
+
+  @SuppressWarnings("NullAway.Init") // set by begin
+  private Spectrum ritz;
+
+  @SuppressWarnings("NullAway.Init")
+  private Targets targets;
+
+  /** The pairs whose residuals lie in {@link #residuals}. */
+  private int[] active = {};
+
+  private double[][] previous = {};
+  private boolean isStuck;
+
+  /** The size of the largest Ritz value since the products were fresh. */
+  private double largestValue;
+
+  private @Nullable BlockOperator preconditioner;
+
+  /** Starts from the span of up to {@link Problem#kept} vectors, and random ones. */
+  public Davidson(Problem problem, Block start) {
+    this.problem = problem;
+    blocks = problem.blocks();
+    int wanted = problem.wanted();
+    int capacity = Math.min(blocks.rows(), problem.kept() + Math.max(LEAST_ROOM, BLOCKS * wanted));
+    basis = new Basis(blocks, problem.mass(), capacity);
+    products = blocks.allocate(capacity);
+    residuals = blocks.allocate(wanted);
+    projected = new double[capacity][capacity];
+    norms = new double[wanted];
+    blocks.copy(start, basis.next(start.count()));
+    begin(start.count());
+  }
+
+  public void precondition(@Nullable BlockOperator approximateInverse) {
+    preconditioner = approximateInverse;
+  }
+
+  private void begin(int offered) {
+    basis.clear();
+    largestValue = 0;
+    basis.extend(offered);
+    basis.fill(problem.kept(), problem.random());
+    project(0);
+    previous = new double[0][];
+    shrink();
+    findResiduals(IntStream.range(0, problem.wanted()).toArray());
+  }
+
+  /** Adds the vectors from {@code first} on to H, and solves it. */
+  private void project(int first) {
+    int count = basis.size() - first;
+    Block fresh = products.slice(first, count);
+    problem.matrix().multiply(basis.vectors().slice(first, count), fresh);
+    double[][] columns = blocks.gram(basis.vectors(), fresh);
+    for (int j = 0; j < count; j++) {
+      System.arraycopy(columns[j], 0, projected[first + j], 0, basis.size());
+      for (int i = 0; i < first; i++) {
+        projected[i][first + j] = columns[j][i];
+      }
+    }
+    ritz = Spectrum.graded(projected, basis.size());
+    largestValue = Math.max(largestValue, Math.max(-ritz.values[0], ritz.values[basis.size() - 1]));
+  }
+
+  /** Keeps the lowest Ritz vectors, and what the last step's add to them. */
+  private void shrink() {
+    double[][] q = Small.extended(Arrays.copyOf(ritz.vectors, problem.kept()), previous);
+    blocks.multiply(products.head(basis.size()), q, products.head(q.length));
+    double[][] h = Small.gram(q, Small.gram(Arrays.copyOf(projected, basis.size()), q));
+    basis.rotate(q);
+    for (int j = 0; j < q.length; j++) {
+      System.arraycopy(h[j], 0, projected[j], 0, q.length);
+    }
+    ritz = ritz.leading(problem.kept(), q.length);
+    int wanted = problem.wanted();
+    targets =
+        new Targets(
+            problem,
+            basis.vectors().head(wanted),
+            basis.massProducts().head(wanted),
+            ritz.values[0]);
+  }
+
+  private void findResiduals(int[] pairs) {
+    double[][] y = coefficients(pairs);
+    double[][] scaled = new double[pairs.length][];
+    Arrays.setAll(scaled, j -> Arrays.stream(y[j]).map(c -> c * ritz.values[pairs[j]]).toArray());
+    Block r = residuals.head(pairs.length);
+    blocks.multiply(products.head(basis.size()), y, r);
+    blocks.subtract(basis.massProducts(), scaled, r);
+    double[] found = blocks.norms(r);
+    for (int j = 0; j < pairs.length; j++) {
+      norms[pairs[j]] = found[j];
+    }
+    active = pairs;
+  }
+
+  private double[][] coefficients(int[] pairs) {
+    return Small.picked(ritz.vectors, pairs);
+  }
+
+  private double excess(int pair) {
+    return targets.excess(pair, ritz.values[pair], norms[pair]);
+  }
+
+  /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
+  public double digitsLeft() {
+    return IntStream.range(0, norms.length)
+        .mapToDouble(pair -> Math.log10(Math.clamp(excess(pair), 1, 1e100)))
+        .sum();
+  }
+
+  /** Returns the largest residual of the wanted pairs, relative to the largest of their values. */
+  public double residual() {
+    double size = Math.max(Math.abs(ritz.values[0]), Math.abs(ritz.values[norms.length - 1]));
+    return IntStream.range(0, norms.length)
+        .mapToDouble(pair -> norms[pair] == 0 ? 0 : norms[pair] / targets.massNorms[pair] / size)
+        .max()
+        .orElse(0);
+  }
+
+  /** Returns whether rounding may keep the residuals from falling. */
+  public boolean isNearRounding() {
+    return IntStream.range(0, norms.length)
+        .allMatch(
+            pair -> targets.couldBeRounding(pair, ritz.values[pair], norms[pair], largestValue));
+  }
+
+  /** Returns whether the last step found no new direction. */
+  public boolean isStuck() {
+    return isStuck;
+  }
+
+  public Estimate estimate() {
+    return new Estimate(
+        ritz.values[0],
+        ritz.values[problem.kept() - 1],
+        norms[0] / targets.massNorms[0],
+        targets.valueRounding(0));
+  }
+
+  public void step() {
+    int[] open = IntStream.range(0, active.length).filter(j -> excess(active[j]) > 1).toArray();
+    if (basis.size() + open.length > basis.capacity()) {
+      if (problem.kept() + previous.length + open.length > basis.capacity()) {
+        previous = new double[0][];
+      }
+      shrink();
+    }
+    int count = Math.min(open.length, basis.capacity() - basis.size());
+    previous = coefficients(Arrays.stream(open).map(j -> active[j]).toArray());
+    Block fresh = basis.next(count);
+    for (int j = 0; j < count; j++) {
+      blocks.copy(residuals.slice(open[j], 1), fresh.slice(j, 1));
+    }
+    if (preconditioner != null) {
+      preconditioner.multiply(1 / problem.matrix().factor(), fresh, fresh);
+    }
+    int first = basis.size();
+    isStuck = basis.extend(count) == 0;
+    if (!isStuck) {
+      project(first);
+    }
+    findResiduals(IntStream.range(0, norms.length).toArray());
+  }
+
+  /** Returns the current pairs. Only {@link #restart} may follow. */
+  public Pairs check() {
+    basis.rotate(Arrays.copyOf(ritz.vectors, problem.kept()));
+    Block x = basis.vectors().head(problem.wanted());
+    Block massProducts = problem.mass() == null ? x : products.head(x.count());
+    if (problem.mass() != null) {
+      problem.mass().multiply(x, massProducts);
+    }
+    return new Pairs(problem, x, massProducts, residuals);
+  }
+
+  /** Goes on from the checked vectors, with none of the rounding that the products had gathered. */
+  public void restart() {
+    begin(problem.kept());
+  }
+
+  @Override
+  public void close() {
+    basis.close();
+    blocks.free(products);
+    blocks.free(residuals);
+  }
+}

@@ -1,0 +1,62 @@
+package org.sparsetune.internal.eigen;
+
+import java.util.Arrays;
+
+/**
+ * How small the residuals r = A x - λ M x must be: the tolerance times |λ| ‖M x‖, or else the
+ * rounding in the products, which is all that a zero eigenvalue can reach.
+ */
+final class Targets {
+  /** An iteration aims this close to the rounding of the products. */
+  private static final double AIM = 4 * Math.ulp(1.0);
+
+  /** It is content with this once it gets no further. */
+  private static final double CONTENT = 512 * Math.ulp(1.0);
+
+  final double[] massNorms;
+  private final double tolerance;
+  private final double[] terms;
+  private final double[] massTerms;
+
+  /** Takes the wanted vectors, their products with the mass, and the first one's value. */
+  Targets(Problem problem, Block x, Block massProducts, double outermost) {
+    tolerance = problem.tolerance();
+    double least = problem.isNormwise() ? Math.abs(outermost) : 0;
+    terms =
+        Arrays.stream(problem.matrix().termSizes(x)).map(size -> Math.max(size, least)).toArray();
+    ProbedMatrix mass = problem.mass();
+    if (mass == null) {
+      massNorms = new double[x.count()];
+      Arrays.fill(massNorms, 1);
+      massTerms = massNorms;
+    } else {
+      massNorms = problem.blocks().norms(massProducts);
+      massTerms = mass.termSizes(x);
+    }
+  }
+
+  /** Returns how many times a residual's norm exceeds the aim. */
+  double excess(int pair, double value, double residual) {
+    return residual == 0 ? 0 : residual / target(pair, value, AIM);
+  }
+
+  boolean accepts(int pair, double value, double residual) {
+    return residual <= target(pair, value, CONTENT);
+  }
+
+  /** Returns whether a residual could be the rounding that products of some size have left. */
+  boolean couldBeRounding(int pair, double value, double residual, double productSize) {
+    return accepts(pair, value, residual) || residual <= CONTENT * productSize * massNorms[pair];
+  }
+
+  /** Returns the size below which an eigenvalue's sign means nothing. */
+  double valueRounding(int pair) {
+    return CONTENT * terms[pair] / massNorms[pair];
+  }
+
+  private double target(int pair, double value, double rounding) {
+    double size = Math.abs(value);
+    return Math.max(
+        tolerance * size * massNorms[pair], rounding * (terms[pair] + size * massTerms[pair]));
+  }
+}

@@ -1,0 +1,36 @@
+package org.sparsetune.solver;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.LinearOperator;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+
+/** A matrix as the caller gave it: either its entries or an operator. */
+record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, int rows, int cols) {
+  static Operand of(CsrMatrix matrix) {
+    return new Operand(requireNonNull(matrix, "matrix"), null, matrix.rows(), matrix.cols());
+  }
+
+  static Operand of(LinearOperator operator) {
+    return new Operand(
+        null, requireNonNull(operator, "operator"), operator.rows(), operator.cols());
+  }
+
+  /** Returns the default options, with a plan's own threads. */
+  Options defaults() {
+    Options all = Options.defaults();
+    return operator == null
+        ? all
+        : operator.asPlan().map(p -> all.threads(p.threads())).orElse(all);
+  }
+
+  /** Returns the entries for the caller to close, or null if the operator hides them. */
+  @Nullable CsrMatrix open() {
+    return entries != null
+        ? entries.inRowOrder()
+        : requireNonNull(operator).asPlan().map(Plan::matrix).orElse(null);
+  }
+}

@@ -1,0 +1,51 @@
+package org.sparsetune.solver;
+
+import static java.util.Objects.requireNonNull;
+
+import org.sparsetune.Options;
+
+/** The settings that eigenvalues and singular values share. */
+record SearchSettings(
+    Options options, double tolerance, int maxIterations, long seed, SolveListener listener) {
+
+  SearchSettings {
+    requireNonNull(options, "options");
+    requireNonNull(listener, "listener");
+    if (!(tolerance >= 0 && tolerance < 1)) {
+      throw new IllegalArgumentException(
+          "the tolerance must be at least 0 and below 1, but is " + tolerance);
+    }
+    if (maxIterations < 0) {
+      throw new IllegalArgumentException(
+          "the iteration limit must be at least 0, but is " + maxIterations);
+    }
+  }
+
+  SearchSettings(Options options) {
+    this(options, 1e-8, 10_000, 0, (_, _) -> true);
+  }
+
+  SearchSettings withTolerance(double relative) {
+    return new SearchSettings(options, relative, maxIterations, seed, listener);
+  }
+
+  SearchSettings withLimit(int limit) {
+    return new SearchSettings(options, tolerance, limit, seed, listener);
+  }
+
+  SearchSettings withSeed(long number) {
+    return new SearchSettings(options, tolerance, maxIterations, number, listener);
+  }
+
+  SearchSettings withListener(SolveListener progress) {
+    return new SearchSettings(options, tolerance, maxIterations, seed, progress);
+  }
+
+  static void checkCount(int count, int rows, int cols) {
+    if (count < 0 || count > Math.min(rows, cols)) {
+      throw new IllegalArgumentException(
+          "%d values were asked for, but a %d x %d matrix has %d"
+              .formatted(count, rows, cols, Math.min(rows, cols)));
+    }
+  }
+}

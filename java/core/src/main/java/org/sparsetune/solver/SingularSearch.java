@@ -1,0 +1,152 @@
+package org.sparsetune.solver;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.sparsetune.LinearOperator;
+import org.sparsetune.internal.eigen.Block;
+import org.sparsetune.internal.eigen.BlockOperator;
+import org.sparsetune.internal.eigen.Blocks;
+import org.sparsetune.internal.eigen.ProbedMatrix;
+import org.sparsetune.internal.eigen.Small;
+import org.sparsetune.internal.eigen.Triplets;
+
+/**
+ * Finds singular triplets in two stages, after Wu and Stathopoulos's PHSVDS. For a tall A, the
+ * right vectors are first sought as eigenvectors of Aᵀ A, which is quick but squares the range of
+ * the values. Only if the triplets then fall short are they refined as eigenvectors of [0 Aᵀ; A 0].
+ */
+final class SingularSearch implements AutoCloseable {
+  /** Aᵀ A underflows if it needs a larger factor than this. */
+  private static final double MOST_FACTOR = 1e250;
+
+  private final LinearOperator given;
+  private final boolean isWide;
+  private final LinearOperator tall;
+  private final LinearOperator wide;
+  private final int count;
+  private final SearchSettings settings;
+  private final Blocks right;
+  private final Blocks left;
+  private int iterations;
+
+  SingularSearch(LinearOperator a, LinearOperator transpose, int count, SearchSettings settings) {
+    given = a;
+    isWide = a.rows() < a.cols();
+    tall = isWide ? transpose : a;
+    wide = isWide ? a : transpose;
+    this.count = count;
+    this.settings = settings;
+    right = BlockProduct.blocks(tall.cols(), settings.options());
+    left = BlockProduct.blocks(tall.rows(), settings.options());
+  }
+
+  SingularTriplets run() {
+    ProbedMatrix normal = new ProbedMatrix(right, new BlockProduct(right, right, tall, wide), -1);
+    double[][] guesses = {};
+    double range = 0;
+    if (normal.rowNotFinite() < 0 && -normal.factor() < MOST_FACTOR) {
+      Eigenpairs pairs = search(right, normal, settings, guesses);
+      Triplets triplets = complete(pairs.vectors());
+      if (triplets.converged || !(pairs.converged() || pairs.outcome() == Outcome.STAGNATED)) {
+        return result(triplets, pairs.outcome());
+      }
+      range = triplets.values[count - 1] / Math.max(Double.MIN_VALUE, triplets.values[0]);
+      guesses = joined(right.toArrays(triplets.right), left.toArrays(triplets.left));
+    }
+    try (Blocks both =
+        BlockProduct.blocks(Math.addExact(tall.rows(), tall.cols()), settings.options())) {
+      int spent = iterations;
+      // The error of the first triplet shows in the residual of the last, so it must be as small.
+      SearchSettings rest =
+          settings
+              .withTolerance(settings.tolerance() * Math.min(range, 1) / 4)
+              .withLimit(settings.maxIterations() - spent)
+              .withListener(
+                  (step, residual) -> settings.listener().proceed(spent + step, residual));
+      Eigenpairs pairs = search(both, new ProbedMatrix(both, augmented(both), -1), rest, guesses);
+      return result(
+          complete(pairs.vectors()), pairs.converged() ? Outcome.STAGNATED : pairs.outcome());
+    }
+  }
+
+  private Eigenpairs search(
+      Blocks blocks, ProbedMatrix matrix, SearchSettings limits, double[][] guesses) {
+    if (matrix.rowNotFinite() >= 0) {
+      throw new IllegalArgumentException(notFinite());
+    }
+    if (matrix.asymmetry() > SymmetricOperand.UNSYMMETRIC) {
+      throw new IllegalArgumentException(
+          "the operator's multiplyTransposed is not the transpose of its multiply");
+    }
+    Eigenpairs pairs =
+        new EigenSearch(blocks, matrix, null, count, /* isNormwise= */ true, limits)
+            .run(guesses, null, null);
+    iterations += pairs.iterations();
+    return pairs;
+  }
+
+  private String notFinite() {
+    double[] zeros = new double[given.cols()];
+    double[] product = new double[given.rows()];
+    given.multiply(zeros, product);
+    return IntStream.range(0, product.length)
+        .filter(row -> product[row] != 0)
+        .mapToObj("row %d of the matrix, counted from 0, holds a NaN or an infinity"::formatted)
+        .findFirst()
+        .orElse("a product with the matrix is not finite");
+  }
+
+  /** Returns [0 Aᵀ; A 0]. */
+  private BlockOperator augmented(Blocks both) {
+    return (factor, x, y) -> {
+      double[][] vectors = both.toArrays(x);
+      double[][] v = new double[vectors.length][];
+      double[][] u = new double[vectors.length][];
+      Arrays.setAll(v, j -> Arrays.copyOf(vectors[j], tall.cols()));
+      Arrays.setAll(u, j -> Arrays.copyOfRange(vectors[j], tall.cols(), both.rows()));
+      double[][] top = new double[vectors.length][tall.cols()];
+      wide.multiply(u, top);
+      tall.multiply(v, u);
+      both.fromArrays(factor, joined(top, u), y);
+    };
+  }
+
+  private static double[][] joined(double[][] tops, double[][] bottoms) {
+    double[][] vectors = new double[tops.length][];
+    for (int j = 0; j < tops.length; j++) {
+      vectors[j] = Arrays.copyOf(tops[j], tops[j].length + bottoms[j].length);
+      System.arraycopy(bottoms[j], 0, vectors[j], tops[j].length, bottoms[j].length);
+    }
+    return vectors;
+  }
+
+  /** Takes vectors that begin with the right singular vectors, the smallest value's first. */
+  private Triplets complete(double[][] ascending) {
+    Block v = right.allocate(count);
+    right.fromArrays(1, Arrays.asList(ascending).reversed().toArray(double[][]::new), v);
+    return new Triplets(
+        new Triplets.Side(right, new BlockProduct(right, left, tall)),
+        new Triplets.Side(left, new BlockProduct(left, right, wide)),
+        v,
+        settings.tolerance());
+  }
+
+  private SingularTriplets result(Triplets triplets, Outcome otherwise) {
+    int[] order = Small.ascending(Arrays.stream(triplets.values).map(value -> -value).toArray());
+    double[][] u = Small.picked(left.toArrays(triplets.left), order);
+    double[][] v = Small.picked(right.toArrays(triplets.right), order);
+    return new SingularTriplets(
+        triplets.converged ? Outcome.CONVERGED : otherwise,
+        iterations,
+        Small.picked(triplets.values, order),
+        isWide ? v : u,
+        isWide ? u : v,
+        Small.picked(triplets.residuals, order));
+  }
+
+  @Override
+  public void close() {
+    right.close();
+    left.close();
+  }
+}
