@@ -56,11 +56,11 @@ void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, 
   TABLES[isa][precision]->run_chunk(chunk, plus, minus, x, y);
 }
 
-<<<<<<< HEAD
 void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                              void *x) {
   TABLES[isa][precision]->run_chunk_transposed(chunk, x);
-=======
+}
+
 void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b, int32_t b_count,
                   int64_t ahead, double *sums) {
   TABLES[isa][ST_DOUBLE]->gram(a, a_count, b, b_count, ahead, sums);
@@ -69,7 +69,6 @@ void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const double *b
 void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights,
                      int32_t adds, int64_t ahead, double *y, int32_t y_count) {
   TABLES[isa][ST_DOUBLE]->combine(a, a_count, weights, adds, ahead, y, y_count);
->>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
 }
 
 double st_probe_read(int32_t isa, const double *memory, int64_t count) {

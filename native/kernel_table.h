@@ -21,27 +21,22 @@ typedef void st_many_kernel(const int64_t *matrix, int32_t from, int32_t to, int
 typedef void st_chunk_kernel(const struct st_chunk *chunk, const void *plus, const void *minus,
                              const void *x, void *y);
 
-<<<<<<< HEAD
 typedef void st_transposed_chunk_kernel(const struct st_chunk *chunk, void *x);
-=======
+
 typedef void st_gram_kernel(const void *a, int32_t a_count, const void *b, int32_t b_count,
                             int64_t ahead, void *sums);
 
 typedef void st_combine_kernel(const void *a, int32_t a_count, const void *weights, int32_t adds,
                                int64_t ahead, void *y, int32_t y_count);
->>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
 
 struct st_kernel_table {
   double (*run_task)(const struct st_task *task, const struct st_worker *worker,
                      const struct st_operands *operands);
   st_many_kernel *run_many;
   st_chunk_kernel *run_chunk;
-<<<<<<< HEAD
   st_transposed_chunk_kernel *run_chunk_transposed;
-=======
   st_gram_kernel *gram;
   st_combine_kernel *combine;
->>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
   double (*read)(const void *memory, int64_t count);
 };
 

@@ -14,7 +14,7 @@
 
 /* ---- libsparsetune: kernels, memory and probes ---- */
 
-enum { ST_ABI_VERSION = 5, ST_KERNEL_NAMES_BYTES = 512 };
+enum { ST_ABI_VERSION = 6, ST_KERNEL_NAMES_BYTES = 512 };
 
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
 
@@ -114,11 +114,10 @@ struct st_chunk {
 ST_API void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                          const void *plus, const void *minus, const void *x, void *y);
 
-<<<<<<< HEAD
 /* The transpose of st_run_chunk with x for `plus` and y: it adds to x at the chunk's columns. */
 ST_API void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                                     void *x);
-=======
+
 /* A tile of a tall dense matrix holds so many entries of each of its columns in turn. The next tile
  * of `a` lies `ahead` bytes further on, and is prefetched. */
 enum { ST_TILE_ROWS = 264 };
@@ -131,7 +130,6 @@ ST_API void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const do
  * it. Only if y has at most four columns may it overlap a. */
 ST_API void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights,
                             int32_t adds, int64_t ahead, double *y, int32_t y_count);
->>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
 
 /* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It
  * returns null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2

@@ -22,12 +22,9 @@ typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
 st_many_kernel PER_BUILD(many);
 st_chunk_kernel PER_BUILD(substitution);
-<<<<<<< HEAD
 st_transposed_chunk_kernel PER_BUILD(transposed_substitution);
-=======
 st_gram_kernel PER_BUILD(gram);
 st_combine_kernel PER_BUILD(combine);
->>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
 
 /* The matrix's own arrays. `row_ptr` may point at any row. */
 struct matrix_view {

@@ -40,11 +40,10 @@ static double run_task(const struct st_task *task, const struct st_worker *worke
               : run_epilogue(false, o, sums, task->row, task->rows);
 }
 
-<<<<<<< HEAD
-const struct st_kernel_table PER_BUILD(table) = {run_task, PER_BUILD(many), PER_BUILD(substitution),
-                                                 PER_BUILD(transposed_substitution), probe_read};
-=======
-const struct st_kernel_table PER_BUILD(table) = {
-    run_task,        PER_BUILD(many),    PER_BUILD(substitution),
-    PER_BUILD(gram), PER_BUILD(combine), probe_read};
->>>>>>> b0ffc4f (Add an eigensolver and a truncated SVD)
+const struct st_kernel_table PER_BUILD(table) = {run_task,
+                                                 PER_BUILD(many),
+                                                 PER_BUILD(substitution),
+                                                 PER_BUILD(transposed_substitution),
+                                                 PER_BUILD(gram),
+                                                 PER_BUILD(combine),
+                                                 probe_read};

@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)5L;
+    private static final int ST_ABI_VERSION = (int)6L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 5
+     * enum <anonymous>.ST_ABI_VERSION = 6
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -643,6 +643,68 @@ public class Abi extends Abi$shared {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+
+    private static class st_run_chunk_transposed {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk_transposed");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
+     * }
+     */
+    public static FunctionDescriptor st_run_chunk_transposed$descriptor() {
+        return st_run_chunk_transposed.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
+     * }
+     */
+    public static MethodHandle st_run_chunk_transposed$handle() {
+        return st_run_chunk_transposed.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
+     * }
+     */
+    public static MemorySegment st_run_chunk_transposed$address() {
+        return st_run_chunk_transposed.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
+     * }
+     */
+    public static void st_run_chunk_transposed(int isa, int precision, MemorySegment chunk, MemorySegment x) {
+        var mh$ = st_run_chunk_transposed.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_run_chunk_transposed", isa, precision, chunk, x);
+            }
+            mh$.invokeExact(isa, precision, chunk, x);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
     private static final int ST_TILE_ROWS = (int)264L;
     /**
      * {@snippet lang=c :
@@ -777,68 +839,6 @@ public class Abi extends Abi$shared {
                 traceDowncall("st_tile_combine", isa, a, a_count, weights, adds, ahead, y, y_count);
             }
             mh$.invokeExact(isa, a, a_count, weights, adds, ahead, y, y_count);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
-    private static class st_run_chunk_transposed {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
-            Abi.C_INT,
-            Abi.C_INT,
-            Abi.C_POINTER,
-            Abi.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk_transposed");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
-     * }
-     */
-    public static FunctionDescriptor st_run_chunk_transposed$descriptor() {
-        return st_run_chunk_transposed.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
-     * }
-     */
-    public static MethodHandle st_run_chunk_transposed$handle() {
-        return st_run_chunk_transposed.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
-     * }
-     */
-    public static MemorySegment st_run_chunk_transposed$address() {
-        return st_run_chunk_transposed.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk, void *x)
-     * }
-     */
-    public static void st_run_chunk_transposed(int isa, int precision, MemorySegment chunk, MemorySegment x) {
-        var mh$ = st_run_chunk_transposed.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("st_run_chunk_transposed", isa, precision, chunk, x);
-            }
-            mh$.invokeExact(isa, precision, chunk, x);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
