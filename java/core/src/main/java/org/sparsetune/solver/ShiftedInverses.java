@@ -117,7 +117,9 @@ final class ShiftedInverses implements AutoCloseable {
         double budget =
             hasFactors ? Double.POSITIVE_INFINITY : Math.min(forecast, LONGEST_FORECAST) * work;
         var effort = new ThresholdLu.Effort(0, PIVOT_THRESHOLD, budget);
-        if (adopt(new PivotedFactors.Maker().make(shiftedPlan, effort), next)) {
+        if (adopt(
+            new PivotedFactors.Maker(Runtime.getRuntime().maxMemory()).make(shiftedPlan, effort),
+            next)) {
           return current;
         }
         nextFactors = 4L * iteration;
@@ -166,8 +168,8 @@ final class ShiftedInverses implements AutoCloseable {
     close();
     current = next;
     shift = sigma;
-    if (history.isEmpty() || !history.getLast().equals(next.toString())) {
-      history.add(next.toString());
+    if (history.isEmpty() || !history.getLast().equals(next.name())) {
+      history.add(next.name());
     }
     return true;
   }
