@@ -17,17 +17,19 @@ final class SaddleBlocks implements Preconditioner, AutoCloseable {
   enum Form {
     /** [A 0; 0 S], with the signs that make it positive definite. MINRES needs that. */
     DIAGONAL,
-    /** [A G; 0 S], which takes about half the iterations. */
+    /** [A 0; B S], which takes about half the iterations. */
     TRIANGULAR
   }
+
+  private static final int EXPECTED_CALLS = 50;
 
   private final Options options;
   private final SaddleSplit split;
   private final Multigrid cycle;
   private final SchurInverse schur;
 
-  /** G, in the triangular form. */
-  private final @Nullable Plan gradient;
+  /** B, in the triangular form. */
+  private final @Nullable Plan constraints;
 
   private final Vectors vectors;
   private final double[] primalR;
@@ -44,22 +46,22 @@ final class SaddleBlocks implements Preconditioner, AutoCloseable {
         CsrMatrix c = matrix.submatrix(split.dual, split.dual)) {
       cycle = Preconditioner.amg(a, options);
       schur = new SchurInverse(a, g, b, c, options);
-      gradient =
-          form == Form.TRIANGULAR
-              ? Plan.tune(
-                  g,
-                  Options.defaults()
-                      .threads(options.threads())
-                      .backend(options.backend())
-                      .reproducible(options.reproducible())
-                      .expectedCalls(50))
-              : null;
+      constraints = form == Form.TRIANGULAR ? Plan.tune(b, withoutRecipe(options)) : null;
     }
     vectors = new Vectors(options.threads());
     primalR = new double[split.primal.length];
     primalZ = new double[split.primal.length];
     dualR = new double[split.dual.length];
     dualZ = new double[split.dual.length];
+  }
+
+  /** A recipe that the options pin is one for the whole matrix. */
+  private static Options withoutRecipe(Options options) {
+    return Options.defaults()
+        .threads(options.threads())
+        .backend(options.backend())
+        .reproducible(options.reproducible())
+        .expectedCalls(EXPECTED_CALLS);
   }
 
   @Override
@@ -72,13 +74,13 @@ final class SaddleBlocks implements Preconditioner, AutoCloseable {
     Preconditioning.checkLengths(primal.length + dual.length, r, z);
     vectors.gather(r, dual, dualR);
     vectors.gather(r, primal, primalR);
-    schur.apply(dualR, dualZ);
-    if (gradient != null) {
-      gradient.multiply(-1, dualZ, 1, primalR);
-    }
     cycle.apply(primalR, primalZ);
-    vectors.scatter(gradient == null ? schur.sign : 1, dualZ, dual, z);
-    vectors.scatter(gradient == null ? split.sign : 1, primalZ, primal, z);
+    if (constraints != null) {
+      constraints.multiply(-1, primalZ, 1, dualR);
+    }
+    schur.apply(dualR, dualZ);
+    vectors.scatter(constraints == null ? schur.sign : 1, dualZ, dual, z);
+    vectors.scatter(constraints == null ? split.sign : 1, primalZ, primal, z);
   }
 
   @Override
@@ -96,7 +98,8 @@ final class SaddleBlocks implements Preconditioner, AutoCloseable {
   public Preconditioner refreshed(Plan plan) {
     Preconditioning.checkSquare(plan.rows(), plan.cols());
     try (CsrMatrix matrix = plan.matrix()) {
-      return new SaddleBlocks(matrix, gradient == null ? Form.DIAGONAL : Form.TRIANGULAR, options);
+      return new SaddleBlocks(
+          matrix, constraints == null ? Form.DIAGONAL : Form.TRIANGULAR, options);
     }
   }
 
@@ -119,8 +122,8 @@ final class SaddleBlocks implements Preconditioner, AutoCloseable {
   public synchronized void close() {
     cycle.close();
     schur.close();
-    if (gradient != null) {
-      gradient.close();
+    if (constraints != null) {
+      constraints.close();
     }
   }
 

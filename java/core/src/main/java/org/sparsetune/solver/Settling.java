@@ -11,10 +11,10 @@ final class Settling {
   private static final double FALL = 30;
 
   /** How far x may move, as a share of its largest entry, at the default tolerance or below. */
-  private static final double ALLOWED_MOVE = 1e-3;
+  private static final double ALLOWED_MOVE = 3e-4;
 
   /** A looser tolerance allows a move of this many times itself. */
-  private static final double MOVE_PER_TOLERANCE = 1e5;
+  private static final double MOVE_PER_TOLERANCE = 3e4;
 
   private final Run run;
   private final double tolerance;
