@@ -95,7 +95,7 @@ run_with_spark() {
   build_if_stale "$1" "$target/$2.jar"
   read -ra options <<<"${JAVA_OPTS:-}"
   exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=40 \
-    --sun-misc-unsafe-memory-access=allow --add-opens=java.base/{java.nio,sun.nio.ch,java.lang.invoke}=ALL-UNNAMED \
+    --sun-misc-unsafe-memory-access=allow --add-opens=java.base/{java.nio,sun.nio.ch,java.lang.invoke,java.util}=ALL-UNNAMED \
     -Dlog4j2.configurationFile="$ROOT/toolchain/spark-log.properties" "${options[@]}" \
     -cp "$target/$2.jar:$(cat "$target/spark.classpath")" "${@:3}"
 }

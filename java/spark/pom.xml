@@ -14,12 +14,22 @@
   <dependencies>
     <dependency>
       <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-eigen</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-io</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-mllib_2.13</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- Spark's own version. A project that names only MLlib would get an older one, and fail. -->
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
     </dependency>
   </dependencies>
 
@@ -46,6 +56,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Spark's short tests would spend most of their time in the optimising compiler. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+            --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+            --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>

@@ -42,10 +42,20 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     }
     List<Attempt> attempts = new ArrayList<>();
     for (Method each : methods) {
+      if (triesMultigridFirst(each, equations)) {
+        attempts.add(new Attempt(each, Preconditioning.AMG));
+      }
       suited(each, equations.automatic().isPresent())
           .forEach(kind -> attempts.add(new Attempt(each, kind)));
     }
     return attempts;
+  }
+
+  private boolean triesMultigridFirst(Method chosen, Equations equations) {
+    return preconditioning == Preconditioning.AUTO
+        && chosen != Method.LSQR
+        && chosen != Method.MINRES
+        && equations.suitsDistributedMultigrid();
   }
 
   private List<Preconditioning> suited(Method chosen, boolean isLocal) {

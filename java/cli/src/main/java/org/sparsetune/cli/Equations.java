@@ -17,16 +17,16 @@ public interface Equations {
   /** Returns whether the matrix is symmetric up to {@link #ROUNDING}. */
   boolean isSymmetric();
 
+  /** Returns whether the matrix lies on Spark, and multigrid could be built for it there. */
+  default boolean suitsDistributedMultigrid() {
+    return false;
+  }
+
   /** Returns the solver that chooses for itself, if this machine holds the matrix. */
   default Optional<Solver> automatic() {
     return Optional.empty();
   }
 
-  /**
-   * Builds the preconditioner that is called ic0, ilu0, amg or saddle, which need the whole matrix.
-   */
-  default Preconditioner preconditioner(String name) {
-    throw new IllegalArgumentException(
-        name + " needs the whole matrix on one machine; use jacobi or none");
-  }
+  /** Builds the preconditioner that is called ic0, ilu0, amg or saddle. */
+  Preconditioner preconditioner(String name);
 }

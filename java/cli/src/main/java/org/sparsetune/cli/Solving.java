@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.Multigrid;
+import org.sparsetune.solver.Outcome;
+import org.sparsetune.solver.SolveListener;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
 import org.sparsetune.solver.SolverExplanation;
@@ -157,13 +159,20 @@ public final class Solving {
         && method == Attempt.Method.AUTO
         && preconditioning == Attempt.Preconditioning.AUTO
         && restart == null) {
-      return solve(automatic.get(), b, common);
+      return solve(automatic.get(), b, common, (_, _) -> true);
     }
     Finish best = null;
     for (Attempt attempt : new Attempt(method, preconditioning).expand(equations)) {
       try (Solver solver = attempt.solver(equations, restart == null ? DEFAULT_RESTART : restart)) {
-        Finish finish = solve(solver, b, common);
+        boolean isTrial =
+            automatic.isEmpty()
+                && preconditioning == Attempt.Preconditioning.AUTO
+                && attempt.preconditioning() == Attempt.Preconditioning.AMG;
+        Finish finish = solve(solver, b, common, isTrial ? new Patience() : (_, _) -> true);
         SolveResult result = finish.result();
+        if (result.outcome() == Outcome.CANCELLED) {
+          continue;
+        }
         if (best == null
             || result.converged()
             || Double.compare(result.residual(), best.result().residual()) < 0
@@ -178,7 +187,7 @@ public final class Solving {
     return requireNonNull(best);
   }
 
-  private Finish solve(Solver solver, double[] b, Common common) {
+  private Finish solve(Solver solver, double[] b, Common common, SolveListener goesOn) {
     solver.tolerance(tolerance).absoluteTolerance(absoluteTolerance);
     if (damping != 0) {
       solver.damping(damping);
@@ -191,7 +200,7 @@ public final class Solving {
           convergence.add(i, residual);
           common.progressNowAndThen(
               () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
-          return true;
+          return goesOn.proceed(i, residual);
         });
     common.progress("solving");
     double[] x = new double[solver.operator().cols()];

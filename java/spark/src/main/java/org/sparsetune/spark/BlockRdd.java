@@ -1,54 +1,68 @@
 package org.sparsetune.spark;
 
-import java.util.Collections;
-import java.util.List;
-import java.util.UUID;
-import org.apache.spark.OneToOneDependency;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.Stream;
 import org.apache.spark.Partition;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
 
 /**
- * The tuned blocks. An executor that lacks one reads its entries from the shuffle, which Spark
- * makes again from the source if that too is lost.
+ * One block for each partition of a source. An executor that lacks a block makes it from that
+ * partition, which Spark computes again if it too is lost.
  */
-final class BlockRdd extends PlacedRdd<TunedBlock> {
+final class BlockRdd<S, T extends BlockStore.Held> extends RDD<T> {
   private static final long serialVersionUID = 1;
 
-  final UUID matrix = UUID.randomUUID();
-  private final RDD<Chunk> entries;
-  private final Partition[] entryPartitions;
-  private final int[] firstRows;
-  private final int cols;
-  private final Tuning tuning;
+  /** Must give the same block each time. */
+  interface Maker<S, T> extends Serializable {
+    T make(int block, Iterator<S> source);
+  }
 
-  BlockRdd(JavaRDD<Chunk> byBlock, int[] firstRows, int cols, Tuning tuning) {
-    super(
-        byBlock.context(),
-        List.of(new OneToOneDependency<>(byBlock.rdd())),
-        Collections.nCopies(firstRows.length - 1, ""),
-        TunedBlock.class);
-    entries = byBlock.rdd();
-    entryPartitions = entries.partitions();
-    this.firstRows = firstRows;
-    this.cols = cols;
-    this.tuning = tuning;
+  final LeaseRdd leases;
+  private final RDD<S> source;
+  private final Maker<S, T> maker;
+
+  /** Where each block last ran, as the scheduler names places. Only the driver has them. */
+  private final transient AtomicReferenceArray<@Nullable String> places;
+
+  BlockRdd(RDD<S> source, Maker<S, T> maker) {
+    super(source, ClassTag.apply(BlockStore.Held.class));
+    this.source = source;
+    this.maker = maker;
+    places = new AtomicReferenceArray<>(source.getNumPartitions());
+    leases = new LeaseRdd(source.context(), places.length());
+  }
+
+  /** Asks the scheduler for this executor from now on, and returns whether that is a change. */
+  boolean place(int block, String host, String executor) {
+    String place = "executor_" + host + "_" + executor;
+    return !place.equals(places.getAndSet(block, place));
   }
 
   @Override
-  TunedBlock element(int block, TaskContext task) {
-    return BlockStore.get(
-        matrix,
-        block,
-        () ->
-            new TunedBlock(
-                CollectionConverters.asJava(entries.iterator(entryPartitions[block], task)),
-                firstRows[block],
-                firstRows[block + 1] - firstRows[block],
-                cols,
-                tuning.with(SparkEnv.get().conf())));
+  public scala.collection.Iterator<T> compute(Partition partition, TaskContext task) {
+    return Rdds.only(
+        BlockStore.get(
+            leases.hold(partition.index(), task),
+            () ->
+                maker.make(
+                    partition.index(),
+                    CollectionConverters.asJava(source.iterator(partition, task)))));
+  }
+
+  @Override
+  public Partition[] getPartitions() {
+    return source.partitions();
+  }
+
+  @Override
+  public Seq<String> getPreferredLocations(Partition partition) {
+    return Rdds.seq(Stream.ofNullable(places.get(partition.index())).toList());
   }
 }

@@ -1,20 +1,46 @@
 package org.sparsetune.spark;
 
+import java.io.Serializable;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The tuned blocks that this executor holds, by matrix and number. */
+/** The blocks that this executor holds. */
 final class BlockStore {
-  private static final Map<UUID, Map<Integer, Slot>> MATRICES = new ConcurrentHashMap<>();
+  private static final Map<Key, Slot> SLOTS = new ConcurrentHashMap<>();
 
-  /** Has a lock of its own, so that blocks are tuned side by side, but each only once. */
+  /** A numbered block of a family, such as a matrix or a preconditioner. */
+  record Key(UUID family, int number) implements Serializable {}
+
+  /**
+   * Stands for a block in Spark's cache, which closes what it drops. Spark can thus free the block
+   * without a task, and dynamic allocation sees that the executor holds data.
+   */
+  static final class Lease implements AutoCloseable, Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** It means nothing on any other executor, to which Spark may move its cache. */
+    private final transient @Nullable Key key;
+
+    Lease(Key key) {
+      this.key = key;
+    }
+
+    @Override
+    public void close() {
+      if (key != null) {
+        release(key);
+      }
+    }
+  }
+
+  /** Has a lock of its own, so that blocks are made side by side, but each only once. */
   private static final class Slot {
-    private @Nullable TunedBlock block;
+    private @Nullable Held block;
 
-    synchronized TunedBlock get(Supplier<TunedBlock> maker) {
+    synchronized Held get(Supplier<? extends Held> maker) {
       if (block == null) {
         block = maker.get();
       }
@@ -29,23 +55,27 @@ final class BlockStore {
     }
   }
 
-  private BlockStore() {}
-
-  static TunedBlock get(UUID matrix, int number, Supplier<TunedBlock> maker) {
-    return MATRICES
-        .computeIfAbsent(matrix, _ -> new ConcurrentHashMap<>())
-        .computeIfAbsent(number, _ -> new Slot())
-        .get(maker);
+  /** What an executor keeps between jobs. */
+  interface Held extends AutoCloseable {
+    @Override
+    void close();
   }
 
-  static void release(UUID matrix) {
-    Map<Integer, Slot> slots = MATRICES.remove(matrix);
-    if (slots != null) {
-      slots.values().forEach(Slot::release);
+  private BlockStore() {}
+
+  @SuppressWarnings("unchecked") // a family has one maker
+  static <T extends Held> T get(Key key, Supplier<T> maker) {
+    return (T) SLOTS.computeIfAbsent(key, _ -> new Slot()).get(maker);
+  }
+
+  private static void release(Key key) {
+    Slot slot = SLOTS.remove(key);
+    if (slot != null) {
+      slot.release();
     }
   }
 
   static int size() {
-    return MATRICES.values().stream().mapToInt(Map::size).sum();
+    return SLOTS.size();
   }
 }

@@ -1,18 +1,19 @@
 package org.sparsetune.spark;
 
-import java.io.Serializable;
+import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.sparsetune.CsrMatrix;
 
 /**
  * Some entries, in arrays, which Spark stores and shuffles far more cheaply than an object for
  * each.
  */
-final class Chunk implements Serializable {
-  private static final long serialVersionUID = 1;
+final class Chunk {
   static final int FULL = 1 << 15;
 
   int[] rows = new int[16];
@@ -27,17 +28,48 @@ final class Chunk implements Serializable {
   long[] shape = {0, 0};
 
   /** Gathers items into chunks, as they are asked for. */
-  static <T> Iterator<Chunk> pack(Iterator<T> items, BiConsumer<T, Chunk> adder) {
+  static <T> Iterator<Chunk> gather(Iterator<T> items, BiConsumer<T, Chunk> adder) {
     return Stream.generate(
             () -> {
               Chunk chunk = new Chunk();
               while (chunk.size < FULL && items.hasNext()) {
                 adder.accept(items.next(), chunk);
               }
-              return chunk.trimmed();
+              return chunk;
             })
         .takeWhile(chunk -> chunk.size > 0)
         .iterator();
+  }
+
+  /** Returns a matrix's entries, row by row. */
+  static Iterator<Chunk> ofRows(CsrMatrix matrix) {
+    RowReader reader = new RowReader(matrix);
+    return gather(
+        IntStream.range(0, matrix.rows()).iterator(),
+        (row, chunk) -> {
+          for (int k = 0, length = reader.read(row); k < length; k++) {
+            chunk.add(row, reader.columns[k], reader.values[k]);
+          }
+        });
+  }
+
+  byte[] pack() {
+    return Packet.of(
+        IntBuffer.wrap(rows, 0, size),
+        IntBuffer.wrap(columns, 0, size),
+        DoubleBuffer.wrap(values, 0, size),
+        shape);
+  }
+
+  static Chunk unpack(byte[] bytes) {
+    Packet packet = new Packet(bytes);
+    Chunk chunk = new Chunk();
+    chunk.rows = packet.ints();
+    chunk.columns = packet.ints();
+    chunk.values = packet.doubles();
+    chunk.shape = packet.longs();
+    chunk.size = chunk.rows.length;
+    return chunk;
   }
 
   static Chunk copyOf(int[] rows, int[] columns, double[] values, int count) {
@@ -46,7 +78,8 @@ final class Chunk implements Serializable {
     chunk.columns = columns;
     chunk.values = values;
     chunk.size = count;
-    return chunk.trimmed();
+    chunk.resize(count);
+    return chunk;
   }
 
   void add(long row, long column, double value) {
@@ -67,11 +100,6 @@ final class Chunk implements Serializable {
       Math.max(shape[0], IntStream.of(rows).limit(size).max().orElse(-1) + 1L),
       Math.max(shape[1], IntStream.of(columns).limit(size).max().orElse(-1) + 1L)
     };
-  }
-
-  Chunk trimmed() {
-    resize(size);
-    return this;
   }
 
   private void resize(int length) {

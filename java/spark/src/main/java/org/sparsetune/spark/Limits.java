@@ -6,51 +6,62 @@ import org.apache.spark.SparkContext;
 final class Limits {
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
-  /** Spark holds a task's result in one buffer. */
+  /** An operand or an answer is one array of bytes. */
   static final int MOST_PER_BLOCK = 250_000_000;
 
   /** A solver's own, and the copies on their way to and from the executors. */
   private static final int DRIVER_VECTORS = 10;
 
+  /** What the driver's heap must hold at once of a job that can be split. */
+  private static final int HEAP_SHARES = 8;
+
   private static final String RESULT_LIMIT = "spark.driver.maxResultSize";
 
-  private Limits() {}
+  private final long resultBytes;
 
-  static void checkShape(SparkContext spark, long rows, long cols) {
-    long longest = Math.max(rows, cols);
-    if (rows < 0 || cols < 0 || longest > LONGEST_ARRAY) {
-      throw new IllegalArgumentException(
-          "a matrix cannot be "
-              + rows
-              + " x "
-              + cols
-              + ": vectors have up to "
-              + LONGEST_ARRAY
-              + " entries");
-    }
-    long needed = longest * Double.BYTES * DRIVER_VECTORS;
-    if (needed > Runtime.getRuntime().maxMemory()) {
-      throw new IllegalArgumentException(
-          "vectors of "
-              + longest
-              + " entries need a driver heap of "
-              + Math.ceilDiv(needed, 1 << 20)
-              + " MiB; raise spark.driver.memory, or -Xmx");
-    }
-    checkResult(spark, rows);
+  Limits(SparkContext spark) {
+    long limit = spark.getConf().getSizeAsBytes(RESULT_LIMIT, "1g");
+    resultBytes = limit > 0 ? limit : Long.MAX_VALUE;
   }
 
-  static void checkResult(SparkContext spark, long entries) {
-    long limit = spark.getConf().getSizeAsBytes(RESULT_LIMIT, "1g");
-    // Serialising adds about a byte in 200.
-    long needed = entries * Double.BYTES / 100 * 101;
-    if (limit > 0 && needed > limit) {
+  static void checkShape(long rows, long cols) {
+    if (rows < 0 || cols < 0 || Math.max(rows, cols) > LONGEST_ARRAY) {
       throw new IllegalArgumentException(
-          "a multiply returns "
-              + Math.ceilDiv(needed, 1 << 20)
-              + " MiB to the driver; raise "
-              + RESULT_LIMIT
-              + " to that");
+          "a matrix cannot be %d x %d: vectors have up to %d entries"
+              .formatted(rows, cols, LONGEST_ARRAY));
     }
+  }
+
+  static void checkVectors(long entries) {
+    checkHeap("vectors of " + entries + " entries need", entries * Double.BYTES * DRIVER_VECTORS);
+  }
+
+  static void checkHeap(String whatNeeds, long bytes) {
+    if (bytes > Runtime.getRuntime().maxMemory()) {
+      throw new IllegalArgumentException(
+          "%s a driver heap of %d MiB; raise spark.driver.memory, or -Xmx"
+              .formatted(whatNeeds, Math.ceilDiv(bytes, 1 << 20)));
+    }
+  }
+
+  /** Refuses a job that cannot be split, and would return so many bytes. */
+  void checkResult(String job, long bytes) {
+    if (withFraming(bytes) > resultBytes) {
+      throw new IllegalArgumentException(
+          "%s returns %d MiB to the driver; raise %s to that"
+              .formatted(job, Math.ceilDiv(withFraming(bytes), 1 << 20), RESULT_LIMIT));
+    }
+  }
+
+  /** Returns how many items of this size one job may carry, which is at least one. */
+  int perJob(long itemBytes) {
+    // Each task also returns some kilobytes of Spark's own.
+    long room = Math.min(resultBytes / 4 * 3, Runtime.getRuntime().maxMemory() / HEAP_SHARES);
+    long most = Math.min(room, (long) MOST_PER_BLOCK * Double.BYTES);
+    return Math.clamp(most / Math.max(1, itemBytes), 1, Integer.MAX_VALUE);
+  }
+
+  private static long withFraming(long bytes) {
+    return bytes / 100 * 101;
   }
 }

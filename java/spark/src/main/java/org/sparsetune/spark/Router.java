@@ -6,10 +6,10 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.stream.Stream;
-import scala.Tuple2;
+import org.apache.spark.api.java.JavaRDD;
 
 /** Sorts one partition's entries into chunks for the blocks that own their rows. */
-final class Router implements Iterator<Tuple2<Integer, Chunk>> {
+final class Router implements Iterator<OrderedShuffle.Parcel> {
   /** Bounds the memory of all open chunks together. */
   private static final int OPEN_ENTRIES = 1 << 21;
 
@@ -17,13 +17,30 @@ final class Router implements Iterator<Tuple2<Integer, Chunk>> {
   private final int[] firstRows;
   private final int full;
   private final Chunk[] open;
-  private final Deque<Tuple2<Integer, Chunk>> ready = new ArrayDeque<>();
+  private final Deque<OrderedShuffle.Parcel> ready = new ArrayDeque<>();
 
-  Router(Iterator<Chunk> source, int[] firstRows) {
+  private Router(Iterator<Chunk> source, int[] firstRows) {
     this.source = source;
     this.firstRows = firstRows;
     open = Stream.generate(Chunk::new).limit(firstRows.length - 1L).toArray(Chunk[]::new);
-    full = Math.clamp(OPEN_ENTRIES / open.length, 64, Chunk.FULL);
+    full = fullSize(open.length);
+  }
+
+  /** Returns a partition for each block, whose chunks count rows from the block's first. */
+  static JavaRDD<Chunk> shuffle(JavaRDD<Chunk> chunks, int[] firstRows) {
+    return OrderedShuffle.of(
+            chunks.mapPartitions(part -> new Router(part, firstRows)), firstRows.length - 1)
+        .map(Chunk::unpack);
+  }
+
+  /** Returns at how many entries a packet is sent, if one is open for each of so many blocks. */
+  static int fullSize(int blocks) {
+    return Math.clamp(OPEN_ENTRIES / blocks, 256, Chunk.FULL);
+  }
+
+  static int blockOf(int[] firstRows, int row) {
+    int found = Arrays.binarySearch(firstRows, 0, firstRows.length - 1, row);
+    return found >= 0 ? found : -found - 2;
   }
 
   @Override
@@ -38,7 +55,7 @@ final class Router implements Iterator<Tuple2<Integer, Chunk>> {
   }
 
   @Override
-  public Tuple2<Integer, Chunk> next() {
+  public OrderedShuffle.Parcel next() {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
@@ -47,8 +64,7 @@ final class Router implements Iterator<Tuple2<Integer, Chunk>> {
 
   private void route(Chunk chunk) {
     for (int k = 0; k < chunk.size; k++) {
-      int found = Arrays.binarySearch(firstRows, 0, open.length, chunk.rows[k]);
-      int block = found >= 0 ? found : -found - 2;
+      int block = blockOf(firstRows, chunk.rows[k]);
       open[block].add(chunk.rows[k] - firstRows[block], chunk.columns[k], chunk.values[k]);
       if (open[block].size == full) {
         close(block);
@@ -58,8 +74,8 @@ final class Router implements Iterator<Tuple2<Integer, Chunk>> {
 
   private void close(int block) {
     if (open[block].size > 0) {
-      ready.add(new Tuple2<>(block, open[block].trimmed()));
-      open[block] = new Chunk();
+      ready.add(new OrderedShuffle.Parcel(block, open[block].pack()));
+      open[block].size = 0;
     }
   }
 }

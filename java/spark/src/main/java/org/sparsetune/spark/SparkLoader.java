@@ -1,36 +1,26 @@
 package org.sparsetune.spark;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Optional;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
-import org.apache.spark.HashPartitioner;
+import java.io.Serializable;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.Function0;
-import org.apache.spark.mllib.linalg.distributed.CoordinateMatrix;
-import org.apache.spark.mllib.linalg.distributed.IndexedRowMatrix;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.storage.StorageLevel;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFormatException;
-import org.sparsetune.io.MatrixMarketParts;
 
 /**
- * Makes a {@link SparkMatrix}. Entries may come in any order, and duplicates are summed. The source
- * must stay as it is, since a lost executor's blocks may be read from it again. Each setter returns
- * a changed copy.
+ * Makes a {@link SparkMatrix} or a {@link TallMatrix}. Entries may come in any order, and
+ * duplicates are summed in that order. The source must stay as it is, since a lost executor's
+ * blocks may be read from it again. Each setter returns a changed copy.
  *
  * <p>An entry outside the matrix, or vectors that the driver could not hold, throw {@link
  * IllegalArgumentException}.
  */
 public final class SparkLoader {
-  /** Tuning a block takes up to 40 bytes an entry off the heap. */
-  private static final long MOST_BLOCK_ENTRIES = 1 << 26;
+  /** With more partitions than this for each task slot, a job would be mostly scheduling. */
+  private static final int MOST_WAVES = 4;
 
   private final int blocks;
   private final Tuning tuning;
@@ -42,7 +32,7 @@ public final class SparkLoader {
 
   /**
    * Sets the most blocks. By default each task slot gets one, or several if they would pass 2^26
-   * entries.
+   * entries. A tall matrix of whole rows keeps up to four of its partitions for each slot.
    */
   public SparkLoader blocks(int count) {
     if (count < 1) {
@@ -65,22 +55,24 @@ public final class SparkLoader {
    * position.
    */
   public SparkMatrix from(Dataset<Row> entries, long rows, long cols) {
-    return build(Sources.of(entries), rows, cols);
+    return from(MatrixFrame.byConvention(entries).shape(rows, cols));
   }
 
   /** As {@link #from(Dataset, long, long)}, for a matrix just large enough for its entries. */
   public SparkMatrix from(Dataset<Row> entries) {
-    long[] shape = unwrapping(() -> Sources.extent(Sources.of(entries)));
-    return from(entries, shape[0], shape[1]);
+    return from(MatrixFrame.byConvention(entries));
   }
 
-  public SparkMatrix from(CoordinateMatrix matrix) {
-    return build(Sources.of(matrix), matrix.numRows(), matrix.numCols());
+  public SparkMatrix from(MatrixFrame frame) {
+    return Rdds.unwrapping(() -> build(frame.entries()));
   }
 
-  /** The zeros of dense rows are not stored. */
-  public SparkMatrix from(IndexedRowMatrix matrix) {
-    return build(Sources.of(matrix), matrix.numRows(), matrix.numCols());
+  /**
+   * Takes MLlib's {@code CoordinateMatrix} or {@code IndexedRowMatrix}. The zeros of dense rows are
+   * not stored. The parameter's type lets a program compile without MLlib.
+   */
+  public SparkMatrix from(Serializable mllibMatrix) {
+    return build(MllibSources.entries(mllibMatrix));
   }
 
   /**
@@ -90,92 +82,57 @@ public final class SparkLoader {
    * @throws MatrixFormatException if the content is wrong
    */
   public SparkMatrix read(JavaSparkContext spark, String path) throws IOException {
-    SharedFile file = new SharedFile(spark, path);
-    Optional<MatrixMarketParts> parts = file.parts();
-    try {
-      if (parts.isEmpty()) {
-        return whole(spark, file::readWhole);
-      }
-      return build(
-          file.entries(spark),
-          parts.get().rows(),
-          parts.get().cols(),
-          lines -> {
-            try {
-              parts.get().checkCount(lines);
-            } catch (MatrixFormatException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    }
+    return Sources.read(spark, path, this::build);
   }
 
   /** Has one executor make a matrix of {@link Generators}. */
   public SparkMatrix generate(JavaSparkContext spark, String name) {
-    return whole(spark, () -> Generators.generate(name));
+    return Sources.whole(spark, () -> Generators.generate(name), this::build);
   }
 
-  private SparkMatrix whole(JavaSparkContext spark, Function0<CsrMatrix> maker) {
-    JavaRDD<Chunk> chunks = Sources.of(spark, maker).persist(StorageLevel.DISK_ONLY());
-    try {
-      long[] shape = unwrapping(() -> Sources.extent(chunks));
-      return build(chunks, shape[0], shape[1]);
-    } finally {
-      chunks.unpersist(false);
-    }
+  /** Loads a matrix whose rows may be too many for a vector on the driver. */
+  public TallMatrix tall(MatrixFrame frame) {
+    return Rdds.unwrapping(() -> buildTall(frame.tallRows(blocks)));
   }
 
-  private SparkMatrix build(JavaRDD<Chunk> chunks, long rows, long cols) {
-    return build(chunks, rows, cols, _ -> {});
+  /** Does the same for MLlib's {@code RowMatrix}, and for those of {@link #from(Serializable)}. */
+  public TallMatrix tall(Serializable mllibMatrix) {
+    return buildTall(
+        MllibSources.rows(mllibMatrix)
+            .orElseGet(() -> TallRows.of(MllibSources.entries(mllibMatrix), blocks)));
   }
 
-  /** The source is read twice: once to count, and once to shuffle. */
-  private SparkMatrix build(JavaRDD<Chunk> chunks, long rows, long cols, LongConsumer lineCheck) {
-    Limits.checkShape(chunks.context(), rows, cols);
-    Census census =
-        unwrapping(
-            () ->
-                chunks.treeAggregate(
-                    new Census((int) rows, (int) cols), Census::add, Census::merge));
-    lineCheck.accept(census.lines);
-    double taskCores = Tuning.taskCores(chunks.context().getConf());
-    int slots = Math.max(1, (int) (chunks.context().defaultParallelism() / taskCores));
-    int[] firstRows =
-        census.cut(
-            blocks > 0
-                ? blocks
-                : slots
-                    * (int)
-                        Math.max(1, Math.ceilDiv(census.entries(), slots * MOST_BLOCK_ENTRIES)));
-    JavaRDD<Chunk> byBlock =
-        chunks
-            .mapPartitionsToPair(part -> new Router(part, firstRows))
-            .partitionBy(new HashPartitioner(firstRows.length - 1))
-            .values();
-    return unwrapping(
-        () ->
-            new SparkMatrix(
-                (int) rows,
-                (int) cols,
-                new Blocks(new BlockRdd(byBlock, firstRows, (int) cols, tuning))));
+  /** Does the same for a file, which it reads as {@link #read} does. */
+  public TallMatrix readTall(JavaSparkContext spark, String path) throws IOException {
+    return Sources.read(spark, path, entries -> buildTall(TallRows.of(entries, blocks)));
   }
 
-  /**
-   * Throws a task's complaint about the input as itself, and not inside Spark's report of the
-   * failed job.
-   */
-  private static <T> T unwrapping(Supplier<T> job) {
-    try {
-      return job.get();
-    } catch (Exception e) {
-      switch (e.getCause()) {
-        case IllegalArgumentException cause -> throw cause;
-        case UnsupportedOperationException cause -> throw cause;
-        case MatrixFormatException cause -> throw new UncheckedIOException(cause);
-        case null, default -> throw e;
-      }
-    }
+  private SparkMatrix build(Entries entries) {
+    int rows = entries.rowIds().count();
+    int cols = entries.columnIds().count();
+    Limits.checkVectors(Math.max(rows, cols));
+    new Limits(entries.chunks().context()).checkResult("a multiply", (long) rows * Double.BYTES);
+    Entries.Shuffled shuffled = entries.shuffle(blocks);
+    int[] first = shuffled.firstRows();
+    Tuning sent = tuning;
+    return new Blocks<>(
+            shuffled.byBlock(),
+            (block, chunks) ->
+                new TunedBlock(
+                    chunks, first[block], first[block + 1] - first[block], cols, sent.onExecutor()))
+        .orClose(tuned -> new SparkMatrix(tuned, entries.rowIds(), entries.columnIds(), tuning));
+  }
+
+  private TallMatrix buildTall(TallRows source) {
+    JavaRDD<SparseRow> rows = source.rows();
+    int slots = Tuning.slots(rows.context());
+    // Spark groups partitions by where they lie, which would change the order of sums.
+    boolean merges = !tuning.reproducible() && rows.getNumPartitions() > MOST_WAVES * slots;
+    int most = blocks > 0 ? blocks : merges ? slots : Integer.MAX_VALUE;
+    Tuning sent = tuning;
+    return new Blocks<>(
+            most < rows.getNumPartitions() && source.mayMerge() ? rows.coalesce(most) : rows,
+            (_, part) -> new TallBlock(part, sent.onExecutor()))
+        .orClose(held -> new TallMatrix(held, source, tuning));
   }
 }

@@ -1,32 +1,28 @@
 package org.sparsetune.spark;
 
 import java.io.Serializable;
-import java.lang.ref.Cleaner;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.roaringbitmap.BatchIterator;
 import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.sparsetune.Backend;
-import org.sparsetune.Explanation;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
-import scala.Tuple2;
+import org.sparsetune.solver.Preconditioner;
 
 /**
  * A matrix in blocks of rows, each tuned once on the executor that keeps it. Vectors lie on the
- * driver, so any solver runs on it. A multiply is one Spark job: each block gets the entries of x
- * that it reads, and returns its part of y.
+ * driver, so any solver runs on it. A multiply is one Spark job, also for several vectors: each
+ * block gets the entries of x that it reads, and returns its part of y.
  */
 public final class SparkMatrix implements LinearOperator, AutoCloseable {
-  private static final Cleaner CLEANER = Cleaner.create();
-
   /**
    * One block, as it was first tuned.
    *
@@ -36,52 +32,46 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
       int firstRow, int rows, long nonzeros, int columnsRead, String recipe, Backend backend)
       implements Serializable {}
 
-  private final int rows;
-  private final int cols;
-  private final Blocks tuned;
-  private final List<Block> blocks;
-  private final List<RoaringBitmap> columns;
-  private final Cleaner.Cleanable cleanable;
-  private boolean closed;
+  final Blocks<TunedBlock> tuned;
+  final Limits limits;
+  final Tuning tuning;
+  private final Ids rowIds;
+  private final Ids columnIds;
+  private final List<Block> blocks = new ArrayList<>();
+  private final List<RoaringBitmap> columns = new ArrayList<>();
 
-  SparkMatrix(int rows, int cols, Blocks tuned) {
-    this.rows = rows;
-    this.cols = cols;
+  SparkMatrix(Blocks<TunedBlock> tuned, Ids rowIds, Ids columnIds, Tuning tuning) {
     this.tuned = tuned;
-    cleanable = CLEANER.register(this, tuned::release);
-    try {
-      List<Tuple2<Block, RoaringBitmap>> made =
-          tuned.ask((_, block) -> new Tuple2<>(describe(block), block.columns));
-      blocks = made.stream().map(Tuple2::_1).toList();
-      columns = made.stream().map(Tuple2::_2).toList();
-      if (blocks.stream()
-          .anyMatch(block -> Math.max(block.rows(), block.columnsRead()) > Limits.MOST_PER_BLOCK)) {
+    this.rowIds = rowIds;
+    this.columnIds = columnIds;
+    this.tuning = tuning;
+    limits = new Limits(tuned.spark());
+    for (Packet made : tuned.ask((block, _) -> block.describe())) {
+      long[] sizes = made.longs();
+      if (Math.max(sizes[1], sizes[3]) > Limits.MOST_PER_BLOCK) {
         throw new IllegalArgumentException(
             "a block has over " + Limits.MOST_PER_BLOCK + " rows or columns; ask for more blocks");
       }
-    } catch (Exception e) {
-      cleanable.clean();
-      throw e;
+      blocks.add(
+          new Block(
+              (int) sizes[0],
+              (int) sizes[1],
+              sizes[2],
+              (int) sizes[3],
+              made.text(),
+              Backend.valueOf(made.text())));
+      columns.add(made.bitmap());
     }
-  }
-
-  private static Block describe(TunedBlock block) {
-    Plan plan = block.plan;
-    Explanation explanation = plan.explanation();
-    return new Block(
-        block.firstRow,
-        plan.rows(),
-        block.nonzeros,
-        plan.cols(),
-        explanation.recipe(),
-        explanation.backend());
   }
 
   /**
    * Adds the settings that make multiplies quicker, where they are not yet set, and returns its
    * argument.
+   *
+   * @throws UnsupportedOperationException if Spark is older than 4.2
    */
   public static SparkConf suit(SparkConf settings) {
+    SparkVersion.check();
     // Vectors of doubles hardly shrink, and a larger result would take a detour through the block
     // store.
     return settings
@@ -89,19 +79,34 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
         .setIfMissing("spark.task.maxDirectResultSize", "100m");
   }
 
-  /** Returns the means of making one, with default settings. */
+  /**
+   * Returns the means of making one, with default settings.
+   *
+   * @throws UnsupportedOperationException if Spark is older than 4.2
+   */
   public static SparkLoader loader() {
+    SparkVersion.check();
     return new SparkLoader(0, Tuning.of(Options.defaults()));
   }
 
   @Override
   public int rows() {
-    return rows;
+    return rowIds.count();
   }
 
   @Override
   public int cols() {
-    return cols;
+    return columnIds.count();
+  }
+
+  /** Returns what turns a vector of the rows, such as b, into a DataFrame and back. */
+  public Ids rowIds() {
+    return rowIds;
+  }
+
+  /** Returns the same for a vector of the columns, such as x. */
+  public Ids columnIds() {
+    return columnIds;
   }
 
   @Override
@@ -114,12 +119,12 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
   }
 
   public List<Block> blocks() {
-    return blocks;
+    return Collections.unmodifiableList(blocks);
   }
 
   /** Returns the bytes of x and y that a multiply moves between the driver and the executors. */
   public long bytesPerMultiply() {
-    return (rows + columnsRead()) * Double.BYTES;
+    return (rows() + columnsRead()) * Double.BYTES;
   }
 
   private long columnsRead() {
@@ -127,57 +132,91 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
   }
 
   @Override
-  public synchronized void multiply(double[] x, double[] y) {
-    check(x, cols, y, rows);
-    concatenate(exchange(block -> gather(x, columns.get(block)), false), y);
+  public void multiply(double[] x, double[] y) {
+    multiply(new double[][] {x}, new double[][] {y});
+  }
+
+  /** Takes one job, unless the vectors would crowd the driver's heap or its limit on results. */
+  @Override
+  public void multiply(double[][] x, double[][] y) {
+    inBatches(
+        x,
+        cols(),
+        y,
+        rows(),
+        (in, out) ->
+            concatenate(
+                tuned.ask(
+                    block -> operand(in, vector -> gather(vector, columns.get(block))),
+                    (block, operand) -> Packet.ofVectors(block.multiply(operand.vectors()))),
+                out));
   }
 
   /** The first such call tunes each block's transpose. */
   @Override
-  public synchronized void multiplyTransposed(double[] x, double[] y) {
-    check(x, rows, y, cols);
-    Limits.checkResult(tuned.spark(), columnsRead());
-    List<double[]> parts =
-        exchange(
-            block ->
-                Arrays.copyOfRange(
-                    x,
-                    blocks.get(block).firstRow(),
-                    blocks.get(block).firstRow() + blocks.get(block).rows()),
-            true);
-    Arrays.fill(y, 0);
-    for (int block = 0; block < parts.size(); block++) {
-      IntIterator column = columns.get(block).getIntIterator();
-      for (double part : parts.get(block)) {
-        y[column.next()] += part;
-      }
-    }
+  public void multiplyTransposed(double[] x, double[] y) {
+    multiplyTransposed(new double[][] {x}, new double[][] {y});
   }
 
-  /** Returns the main diagonal, as {@code Preconditioner.jacobiOfDiagonal} takes it. */
-  public synchronized double[] diagonal() {
-    checkOpen();
-    double[] diagonal = new double[rows];
-    concatenate(tuned.ask((_, block) -> block.diagonal()), diagonal);
-    return Arrays.copyOf(diagonal, Math.min(rows, cols));
+  @Override
+  public void multiplyTransposed(double[][] x, double[][] y) {
+    limits.checkResult("a multiply", columnsRead() * Double.BYTES);
+    inBatches(
+        x,
+        rows(),
+        y,
+        cols(),
+        (in, out) ->
+            add(
+                tuned.ask(
+                    block -> operand(in, vector -> rowsOf(vector, blocks.get(block))),
+                    (block, operand) ->
+                        Packet.ofVectors(block.multiplyTransposed(operand.vectors()))),
+                out));
   }
 
-  /** Each operand is a broadcast of its own, which only the executor that reads it fetches. */
-  private List<double[]> exchange(IntFunction<double[]> operand, boolean transposed) {
-    JavaSparkContext spark = JavaSparkContext.fromSparkContext(tuned.spark());
-    List<Broadcast<double[]>> operands =
-        IntStream.range(0, blocks.size())
-            .parallel()
-            .mapToObj(block -> spark.broadcast(operand.apply(block)))
-            .toList();
-    try {
-      return tuned.ask((number, block) -> block.multiply(operands.get(number).value(), transposed));
-    } finally {
-      operands.forEach(sent -> sent.destroy(false));
+  /** Returns the main diagonal, as {@link Preconditioner#jacobiOfDiagonal} takes it. */
+  public double[] diagonal() {
+    double[] diagonal = new double[rows()];
+    concatenate(tuned.ask((block, _) -> Packet.of(block.diagonal())), diagonal);
+    return Arrays.copyOf(diagonal, Math.min(rows(), cols()));
+  }
+
+  /**
+   * Builds a preconditioner for a square matrix: multigrid on each executor, with a coarse
+   * correction on the driver. Where that does not suit, it is Jacobi's, and says why.
+   */
+  public SparkMultigrid multigrid() {
+    if (rows() != cols()) {
+      throw new IllegalArgumentException(
+          "a preconditioner needs a square matrix, but this is " + rows() + " x " + cols());
     }
+    return SparkMultigrid.of(this);
+  }
+
+  private void inBatches(
+      double[][] x,
+      int xLength,
+      double[][] y,
+      int yLength,
+      BiConsumer<double[][], double[][]> job) {
+    tuned.checkOpen();
+    Batches.check(x, xLength, y, yLength);
+    Batches.run(limits.perJob(Math.max(rows(), columnsRead()) * Double.BYTES), x, y, job);
+  }
+
+  private static byte[] operand(double[][] x, UnaryOperator<double[]> part) {
+    return Packet.ofVectors(Stream.of(x).map(part).toArray(double[][]::new));
+  }
+
+  private static double[] rowsOf(double[] x, Block block) {
+    return Arrays.copyOfRange(x, block.firstRow(), block.firstRow() + block.rows());
   }
 
   private static double[] gather(double[] x, RoaringBitmap wanted) {
+    if (wanted.getCardinality() == x.length) {
+      return x;
+    }
     if (!wanted.isEmpty() && wanted.last() - wanted.first() + 1 == wanted.getCardinality()) {
       return Arrays.copyOfRange(x, wanted.first(), wanted.last() + 1);
     }
@@ -193,40 +232,33 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     return gathered;
   }
 
-  private void concatenate(List<double[]> parts, double[] y) {
-    for (int block = 0; block < parts.size(); block++) {
-      System.arraycopy(
-          parts.get(block), 0, y, blocks.get(block).firstRow(), blocks.get(block).rows());
+  private void concatenate(List<Packet> parts, double[]... y) {
+    for (int number = 0; number < parts.size(); number++) {
+      Block block = blocks.get(number);
+      for (double[] vector : y) {
+        parts.get(number).next().asDoubleBuffer().get(vector, block.firstRow(), block.rows());
+      }
     }
   }
 
-  private void check(double[] x, int xLength, double[] y, int yLength) {
-    checkOpen();
-    if (x.length != xLength || y.length != yLength) {
-      throw new IllegalArgumentException(
-          "x has "
-              + x.length
-              + " entries and y has "
-              + y.length
-              + ", but they need "
-              + xLength
-              + " and "
-              + yLength);
-    }
-  }
-
-  private void checkOpen() {
-    if (closed) {
-      throw new IllegalStateException("the matrix is closed");
+  private void add(List<Packet> parts, double[][] y) {
+    for (double[] vector : y) {
+      Arrays.fill(vector, 0);
+      for (int block = 0; block < parts.size(); block++) {
+        IntIterator column = columns.get(block).getIntIterator();
+        for (double part : parts.get(block).doubles()) {
+          vector[column.next()] += part;
+        }
+      }
     }
   }
 
   /**
-   * Frees the plans on all executors. A matrix that is never closed does so once it is unreachable.
+   * Frees the plans on all executors, and any {@link #multigrid}. A matrix that is never closed
+   * does so once it is unreachable.
    */
   @Override
-  public synchronized void close() {
-    closed = true;
-    cleanable.clean();
+  public void close() {
+    tuned.close("the matrix is closed");
   }
 }

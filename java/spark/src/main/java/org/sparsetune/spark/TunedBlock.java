@@ -6,15 +6,18 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Explanation;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 
 /** Some rows of the matrix, tuned on an executor. Only the columns that they use are left. */
-final class TunedBlock implements AutoCloseable {
+final class TunedBlock implements BlockStore.Held {
   final int firstRow;
   final Plan plan;
-  final long nonzeros;
   final RoaringBitmap columns;
+
+  /** The plan's own arrays. */
+  final CsrMatrix matrix;
 
   /** The chunks' rows count from {@code firstRow}. */
   TunedBlock(Iterator<Chunk> chunks, int firstRow, int rows, int cols, Options options) {
@@ -31,8 +34,8 @@ final class TunedBlock implements AutoCloseable {
     try (CsrMatrix wide = builder.finish(options.threads());
         CsrMatrix narrow = narrowed(wide, used)) {
       plan = Plan.tune(narrow, options);
-      nonzeros = narrow.nonzeros();
     }
+    matrix = plan.matrix();
   }
 
   /** Columns keep their order, and so a reproducible plan its bits. */
@@ -46,42 +49,52 @@ final class TunedBlock implements AutoCloseable {
       usedBefore[word] = usedBefore[word - 1] + Long.bitCount(words[word - 1]);
     }
     CsrMatrix.RowBuilder narrow = CsrMatrix.rowBuilder(wide.rows(), used.cardinality());
-    int[] columns = new int[IntStream.range(0, wide.rows()).map(wide::rowLength).max().orElse(0)];
-    double[] values = new double[columns.length];
-    for (int row = 0; row < wide.rows(); row++) {
-      int length = wide.copyRow(row, columns, values, 0);
+    RowReader row = new RowReader(wide);
+    for (int i = 0; i < wide.rows(); i++) {
+      int length = row.read(i);
+      int[] columns = row.columns;
       for (int k = 0; k < length; k++) {
         int word = columns[k] / Long.SIZE;
         columns[k] = usedBefore[word] + Long.bitCount(words[word] & ((1L << columns[k]) - 1));
       }
-      narrow.addRow(columns, values, length);
+      narrow.addRow(columns, row.values, length);
     }
     return narrow.build();
   }
 
-  double[] multiply(double[] x, boolean transposed) {
-    double[] y = new double[transposed ? plan.cols() : plan.rows()];
-    if (transposed) {
-      plan.multiplyTransposed(x, y);
-    } else {
-      plan.multiply(x, y);
-    }
+  byte[] describe() {
+    Explanation explanation = plan.explanation();
+    return Packet.of(
+        new long[] {firstRow, plan.rows(), matrix.nonzeros(), plan.cols()},
+        explanation.recipe(),
+        explanation.backend().name(),
+        columns);
+  }
+
+  double[][] multiply(double[][] x) {
+    double[][] y = new double[x.length][plan.rows()];
+    plan.multiply(x, y);
+    return y;
+  }
+
+  double[][] multiplyTransposed(double[][] x) {
+    double[][] y = new double[x.length][plan.cols()];
+    plan.multiplyTransposed(x, y);
     return y;
   }
 
   double[] diagonal() {
-    try (CsrMatrix matrix = plan.matrix()) {
-      double[] diagonal = new double[matrix.rows()];
-      int column = firstRow == 0 ? 0 : columns.rank(firstRow - 1);
-      for (int row = 0; row < diagonal.length; row++) {
-        diagonal[row] = columns.contains(firstRow + row) ? matrix.get(row, column++) : 0;
-      }
-      return diagonal;
+    double[] diagonal = new double[matrix.rows()];
+    int column = firstRow == 0 ? 0 : columns.rank(firstRow - 1);
+    for (int row = 0; row < diagonal.length; row++) {
+      diagonal[row] = columns.contains(firstRow + row) ? matrix.get(row, column++) : 0;
     }
+    return diagonal;
   }
 
   @Override
   public void close() {
+    matrix.close();
     plan.close();
   }
 }

@@ -2,6 +2,8 @@ package org.sparsetune.spark;
 
 import java.io.Serializable;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
 import org.sparsetune.Backend;
 import org.sparsetune.Options;
 import org.sparsetune.Selector;
@@ -15,16 +17,24 @@ record Tuning(Backend backend, boolean reproducible, long expectedCalls, Selecto
   }
 
   /** Returns the cores that Spark gives a task, counting a part of one as one. */
-  static double taskCores(SparkConf settings) {
+  private static double taskCores(SparkConf settings) {
     return Math.max(1, settings.getDouble("spark.task.cpus", 1));
   }
 
-  Options with(SparkConf executor) {
+  /** Returns how many tasks can run at once. */
+  static int slots(SparkContext spark) {
+    return Math.max(1, (int) (spark.defaultParallelism() / taskCores(spark.getConf())));
+  }
+
+  Options onExecutor() {
+    return options().threads((int) Math.round(taskCores(SparkEnv.get().conf())));
+  }
+
+  Options options() {
     return Options.defaults()
         .backend(backend)
         .reproducible(reproducible)
         .expectedCalls(expectedCalls)
-        .selector(selector)
-        .threads((int) Math.round(taskCores(executor)));
+        .selector(selector);
   }
 }

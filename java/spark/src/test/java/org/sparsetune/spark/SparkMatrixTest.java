@@ -2,22 +2,21 @@ package org.sparsetune.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.mllib.linalg.distributed.CoordinateMatrix;
 import org.apache.spark.mllib.linalg.distributed.MatrixEntry;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,29 +28,14 @@ import org.sparsetune.Plan;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.io.MatrixFormatException;
+import org.sparsetune.solver.TruncatedSvd;
 
 @Timeout(180)
 class SparkMatrixTest {
   private static final Options EXACT = Options.defaults().reproducible(true);
-  private static JavaSparkContext spark;
+  private final JavaSparkContext spark = Sparks.context();
 
   @TempDir Path folder;
-
-  @BeforeAll
-  static void start() {
-    spark =
-        new JavaSparkContext(
-            new SparkConf()
-                .setMaster("local[2]")
-                .setAppName("test")
-                .set("spark.ui.enabled", "false")
-                .set("spark.driver.maxResultSize", "8m"));
-  }
-
-  @AfterAll
-  static void stop() {
-    spark.close();
-  }
 
   private static void assertSameProducts(SparkMatrix distributed, CsrMatrix matrix) {
     try (distributed;
@@ -118,8 +102,7 @@ class SparkMatrixTest {
                 .toIndexedRowMatrix()),
         matrix);
 
-    SparkSession session =
-        SparkSession.builder().config("spark.sql.warehouse.dir", folder.toString()).getOrCreate();
+    SparkSession session = Sparks.session();
     String parquet = folder.resolve("a.parquet").toString();
     session
         .sql("values (2.0, 0, 3), (1.5, 4, 0), (-1.0, 2, 2)")
@@ -155,6 +138,54 @@ class SparkMatrixTest {
       assertThat(BlockStore.size()).isEqualTo(8);
     }
     assertThat(BlockStore.size()).isZero();
+  }
+
+  @Test
+  void severalVectorsTakeOneJobUnlessTheyWouldPassTheDriversLimit() {
+    CsrMatrix matrix = Generators.generate("gen:random:20000");
+    try (SparkMatrix a = SparkMatrix.loader().blocks(3).generate(spark, "gen:random:20000")) {
+      double[][] x = new double[60][];
+      double[][] y = new double[x.length][a.rows()];
+      Arrays.setAll(x, v -> Matrices.random(a.cols(), v));
+      assertThat(Sparks.jobs(() -> a.multiply(Arrays.copyOf(x, 5), Arrays.copyOf(y, 5)))).isOne();
+      assertThat(y[4]).containsExactly(Matrices.times(matrix, x[4]), within(1e-12));
+      assertThat(Sparks.jobs(() -> a.multiplyTransposed(Arrays.copyOf(x, 5), Arrays.copyOf(y, 5))))
+          .isOne();
+      assertThat(y[4]).containsExactly(Matrices.times(matrix.transpose(), x[4]), within(1e-12));
+      assertThat(Sparks.jobs(() -> a.multiply(x, y))).isBetween(2, 6);
+      assertThat(y[59]).containsExactly(Matrices.times(matrix, x[59]), within(1e-12));
+      assertThatThrownBy(() -> a.multiply(x, new double[1][])).hasMessageContaining("y holds 1");
+    }
+  }
+
+  @Test
+  void aTruncatedSvdRunsOnIt() {
+    CsrMatrix matrix = CsrMatrix.builder(40, 30).add(3, 0, 2).add(20, 4, -7).add(39, 29, 5).build();
+    try (SparkMatrix a = SparkMatrix.loader().from(Matrices.distributed(spark, matrix))) {
+      assertThat(TruncatedSvd.of(a).largest(2).orThrow().values())
+          .containsExactly(new double[] {7, 5}, within(1e-9));
+    }
+  }
+
+  @Test
+  void blocksComeBackIfAProgramEmptiesSparksCache() {
+    try (SparkMatrix a = SparkMatrix.loader().generate(spark, "gen:poisson3d:3")) {
+      spark.getPersistentRDDs().values().forEach(cached -> cached.unpersist(true));
+      assertThat(BlockStore.size()).isZero();
+      assertThat(a.diagonal()).containsOnly(6);
+    }
+    assertThat(BlockStore.size()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3.5.6, false", "4.1.1, false", "4.2.0-preview1, true", "4.10.0, true", "5.0, true"})
+  void aSparkThatCannotRunOnThisJdkIsNamed(String version, boolean runs) {
+    Throwable thrown = catchThrowable(() -> SparkVersion.check(version));
+    if (runs) {
+      assertThat(thrown).isNull();
+    } else {
+      assertThat(thrown).hasMessageContainingAll("Spark 4.2 or later", version);
+    }
   }
 
   @Test

@@ -169,7 +169,7 @@ final class Mllib {
   /** Drops what the last way cached. */
   void tidy() {
     spark.getPersistentRDDs().values().stream()
-        .filter(rdd -> rdd.id() != blocks.id())
+        .filter(rdd -> rdd.id() > blocks.id())
         .toList()
         .forEach(rdd -> rdd.unpersist(true));
   }

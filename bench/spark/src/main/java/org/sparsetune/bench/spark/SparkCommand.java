@@ -9,12 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.spark.SparkMatrix;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,11 +26,16 @@ import picocli.CommandLine.Parameters;
 /** The {@code bench/run spark} command. */
 @Command(
     name = "bench/run spark",
-    description = "Times a multiply on Spark beside MLlib's, or counts its bytes.",
+    description =
+        "Times a multiply, a solve or an SVD on Spark beside a baseline, or counts bytes.",
     mixinStandardHelpOptions = true)
 public final class SparkCommand implements Callable<Integer> {
   private static final long SECONDS_EACH = 10;
   private static final int LEAST_CALLS = 3;
+
+  /** A heap that grows would charge the first contender for its fresh pages. */
+  private static final String EXECUTOR_OPTIONS =
+      "--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector -Xms3g -XX:+AlwaysPreTouch -XX:+UseTransparentHugePages";
 
   @Option(
       names = "--traffic",
@@ -36,13 +43,30 @@ public final class SparkCommand implements Callable<Integer> {
   private boolean traffic;
 
   @Option(
+      names = "--solve",
+      description = "Time CG with multigrid and with Jacobi, on two executor processes.")
+  private boolean solve;
+
+  @Option(
+      names = "--svd",
+      description = "Time ten singular triplets beside MLlib's, on two executor processes.")
+  private boolean svd;
+
+  @Option(names = "--no-baseline", description = "For --solve and --svd: leave the baseline out.")
+  private boolean skipsBaseline;
+
+  @Option(
       names = "--blocks",
       split = ",",
       paramLabel = "N",
-      description = "For --traffic (default: 2,10,100).")
-  private List<Integer> blockCounts = List.of(2, 10, 100);
+      description = "For --traffic (default: 2,10,100) and --solve (default: 2).")
+  private @Nullable List<Integer> blockCounts;
 
-  @Parameters(paramLabel = "GENERATOR", arity = "1..*")
+  @Parameters(
+      paramLabel = "MATRIX",
+      arity = "1..*",
+      description =
+          "A generator; for --solve also a file; for --svd, topics:ROWS:COLUMNS:PER_ROW or the same with uniform.")
   private List<String> generators = List.of();
 
   private SparkCommand() {}
@@ -58,19 +82,30 @@ public final class SparkCommand implements Callable<Integer> {
             .setAppName("bench")
             .setMaster("local[*]")
             .set("spark.ui.enabled", "false");
-    if (traffic) {
+    if (traffic || solve || svd) {
       // Spark's launcher starts executors only from something that looks like an installation.
       Path home = Path.of(System.getenv("SPARK_HOME"));
       Files.createDirectories(home.resolve("jars"));
       settings
           .setMaster("local-cluster[2,1,3072]")
           .set("spark.executor.memory", "3g")
+          .set("spark.cores.max", "2")
+          .set("spark.scheduler.minRegisteredResourcesRatio", "1")
+          .set(
+              "spark.executor.extraJavaOptions",
+              EXECUTOR_OPTIONS + " " + System.getProperty("xj", "").replace('|', ' '))
           .set("spark.executor.extraClassPath", System.getProperty("java.class.path"));
     }
     for (String generator : generators) {
       try (JavaSparkContext spark = new JavaSparkContext(settings)) {
         if (traffic) {
           countBytes(spark, generator);
+        } else if (svd) {
+          SvdRace.parse(generator).run(spark, !skipsBaseline);
+        } else if (solve) {
+          for (int blocks : Objects.requireNonNullElse(blockCounts, List.of(2))) {
+            new SolveRace(spark, generator, !skipsBaseline).run(blocks);
+          }
         } else {
           race(spark, generator);
         }
@@ -126,7 +161,7 @@ public final class SparkCommand implements Callable<Integer> {
   }
 
   private void countBytes(JavaSparkContext spark, String generator) throws IOException {
-    for (int blocks : blockCounts) {
+    for (int blocks : Objects.requireNonNullElse(blockCounts, List.of(2, 10, 100))) {
       try (SparkMatrix matrix = SparkMatrix.loader().blocks(blocks).generate(spark, generator)) {
         double[] x = new SplittableRandom(1).doubles(matrix.cols()).toArray();
         double[] y = new double[matrix.rows()];

@@ -59,7 +59,7 @@ public final class SparkSolveCommand implements Callable<Integer> {
 
   @Option(
       names = "--reproducible",
-      description = "Give the bits of a reproducible solve on one machine.")
+      description = "Give the same bits on any cluster, for the same --blocks.")
   private boolean reproducible;
 
   @CommandLine.Spec private CommandLine.Model.@Nullable CommandSpec command;
@@ -80,7 +80,8 @@ public final class SparkSolveCommand implements Callable<Integer> {
     try (JavaSparkContext spark = start()) {
       common.progress("loading " + source + " on " + spark.master());
       long start = System.nanoTime();
-      try (SparkMatrix matrix = load(spark, loader)) {
+      try (SparkMatrix matrix = load(spark, loader);
+          Distributed equations = new Distributed(matrix, common)) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("rows", matrix.rows());
         fields.put("cols", matrix.cols());
@@ -88,7 +89,7 @@ public final class SparkSolveCommand implements Callable<Integer> {
         fields.put("master", spark.master());
         fields.put("blocks", matrix.blocks());
         fields.put("bytesPerMultiply", matrix.bytesPerMultiply());
-        return solving.run(new Distributed(matrix), fields, start, common);
+        return solving.run(equations, fields, start, common);
       }
     }
   }

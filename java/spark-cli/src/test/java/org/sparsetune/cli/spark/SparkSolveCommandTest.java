@@ -48,6 +48,17 @@ class SparkSolveCommandTest {
     assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {1, 1}, within(1e-7));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "gen:poisson3d:16, auto, amg, CONVERGED",
+    "gen:poisson3d:6, jacobi, jacobi, CONVERGED",
+    "gen:stencil27:8, auto, jacobi, the diagonal outweighs"
+  })
+  void usesMultigridWhereItSuits(String matrix, String asked, String used, String message) {
+    assertThat(run(0, matrix, "--preconditioner", asked))
+        .contains("with " + used + ": CONVERGED", message);
+  }
+
   @Test
   void refusesWhatItCannotDo() {
     assertThat(run(2, folder.resolve("missing.mtx").toString())).contains("missing.mtx");

@@ -1,0 +1,227 @@
+package org.sparsetune.spark;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.QRDecomposition;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.SingularValueDecomposition;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.solver.Outcome;
+import org.sparsetune.solver.SolveResult;
+
+/** The references are Commons Math's dense factorisations. */
+@Timeout(180)
+class TallMatrixTest {
+  private static final int ROWS = 300;
+  private static final int COLS = 14;
+  private static final double[] LABELS = Matrices.random(ROWS, 2);
+  private static final RealMatrix DENSE = dense();
+
+  private static RealMatrix dense() {
+    SplittableRandom random = new SplittableRandom(1);
+    RealMatrix dense = MatrixUtils.createRealMatrix(ROWS, COLS);
+    for (int k = 0; k < 4 * ROWS; k++) {
+      dense.setEntry(k / 4, random.nextInt(COLS), random.nextDouble());
+    }
+    return dense;
+  }
+
+  /** Has sparse and dense vectors in turn. */
+  private static Dataset<Row> frame(RealMatrix matrix, double[] labels) {
+    List<Row> rows = new ArrayList<>();
+    for (int i = 0; i < labels.length; i++) {
+      Vector dense = Vectors.dense(matrix.getRow(i));
+      rows.add(RowFactory.create("r" + i, labels[i], i % 2 == 0 ? dense : dense.toSparse()));
+    }
+    return Sparks.session()
+        .createDataFrame(
+            rows,
+            new StructType()
+                .add("name", "string")
+                .add("label", "double")
+                .add("features", SQLDataTypes.VectorType()));
+  }
+
+  private static TallMatrix load(RealMatrix matrix, double[] labels) {
+    return SparkMatrix.loader()
+        .tall(MatrixFrame.features(frame(matrix, labels), "features").ids("name").labels("label"));
+  }
+
+  private static double[] fit(double damping) {
+    RealMatrix stacked = MatrixUtils.createRealMatrix(ROWS + COLS, COLS);
+    stacked.setSubMatrix(DENSE.getData(), 0, 0);
+    IntStream.range(0, COLS).forEach(j -> stacked.setEntry(ROWS + j, j, damping));
+    return new QRDecomposition(stacked)
+        .getSolver()
+        .solve(MatrixUtils.createRealVector(Arrays.copyOf(LABELS, ROWS + COLS)))
+        .toArray();
+  }
+
+  @Test
+  void severalProductsWithTheGramMatrixTakeOneJob() {
+    try (TallMatrix a = load(DENSE, LABELS)) {
+      for (int count : new int[] {1, 3, 8, 19}) {
+        double[][] x = new double[count][];
+        double[][] y = new double[count][COLS];
+        Arrays.setAll(x, v -> Matrices.random(COLS, v));
+        assertThat(Sparks.jobs(() -> a.gram().multiply(x, y))).isOne();
+        for (int v = 0; v < count; v++) {
+          assertThat(y[v]).containsExactly(DENSE.preMultiply(DENSE.operate(x[v])), within(1e-11));
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 3})
+  void leastSquaresAgreesWithQr(double damping) {
+    try (TallMatrix a = load(DENSE, LABELS)) {
+      double[] x = new double[COLS];
+      SolveResult result = a.leastSquares().damping(damping).solve(x).orThrow();
+      assertThat(x).containsExactly(fit(damping), within(1e-7));
+      var b = MatrixUtils.createRealVector(LABELS);
+      assertThat(result.residual())
+          .isCloseTo(
+              b.getDistance(MatrixUtils.createRealVector(DENSE.operate(x))) / b.getNorm(),
+              within(1e-12));
+      assertThat(Sparks.<Double>byId(a.times("fit", x)).get("r7"))
+          .isCloseTo(DENSE.operate(x)[7], within(1e-12));
+      assertThat(a.leastSquares().damping(damping).solve(x).orThrow().iterations()).isZero();
+      assertThat(a.leastSquares().maxIterations(2).solve(new double[COLS]).outcome())
+          .isEqualTo(Outcome.ITERATION_LIMIT);
+      assertThat(a.leastSquares().listener((i, _) -> i < 3).solve(new double[COLS]).outcome())
+          .isEqualTo(Outcome.CANCELLED);
+    }
+  }
+
+  @Test
+  void aFitCopesWithUnitsAndWithEmptyAndRepeatedColumns() {
+    RealMatrix times = MatrixUtils.createRealMatrix(100, 4);
+    double[] b = new double[100];
+    for (int day = 0; day < b.length; day++) {
+      times.setRow(day, new double[] {1, 1.7e9 + 86_400.0 * day, 0, 1});
+      b[day] = 5 + day;
+    }
+    try (TallMatrix a = load(times, b)) {
+      double[] x = new double[4];
+      a.leastSquares().solve(x).orThrow();
+      assertThat(times.operate(x)).containsExactly(b, within(1e-5));
+      assertThat(x[2]).isZero();
+    }
+    b[3] = Double.NaN;
+    try (TallMatrix a = load(times, b)) {
+      assertThat(a.leastSquares().solve(new double[4]).outcome()).isEqualTo(Outcome.NOT_FINITE);
+    }
+  }
+
+  @Test
+  void singularTripletsAgreeWithADenseSvd() {
+    double[] expected = Arrays.copyOf(new SingularValueDecomposition(DENSE).getSingularValues(), 3);
+    try (TallMatrix a = load(DENSE, LABELS)) {
+      TallSvd svd = a.svd(3).orThrow();
+      assertThat(svd.values()).containsExactly(expected, within(1e-9));
+      Map<Object, List<Double>> left = Sparks.byId(svd.left("u"));
+      for (int k : new int[] {0, 1, 2}) {
+        double[] u =
+            IntStream.range(0, ROWS)
+                .mapToDouble(i -> requireNonNull(left.get("r" + i)).get(k) / expected[k])
+                .toArray();
+        assertThat(DENSE.preMultiply(u)).containsExactly(svd.right()[k], within(1e-7));
+      }
+      assertThat(a.svd(1, search -> search.maxIterations(1)).converged()).isFalse();
+      assertThatThrownBy(() -> a.svd(15)).hasMessageContaining("a 300 x 14 matrix has 14");
+    }
+  }
+
+  @Test
+  void entriesFilesAndMllibMatricesGiveTheSame(@TempDir Path folder) throws IOException {
+    CsrMatrix.Builder builder = CsrMatrix.builder(ROWS, COLS);
+    List<Row> entries = new ArrayList<>();
+    for (int i = 0; i < ROWS; i++) {
+      for (int j = 0; j < COLS; j++) {
+        builder.add(i, j, DENSE.getEntry(i, j));
+        entries.add(RowFactory.create("r" + i, 100 + j, DENSE.getEntry(i, j)));
+      }
+    }
+    Path file = folder.resolve("a.mtx");
+    MatrixFiles.write(file, builder.build());
+    EntryFrame pairs =
+        MatrixFrame.pairs(
+                Sparks.session()
+                    .createDataFrame(
+                        entries, StructType.fromDDL("user string, item int, v double")),
+                "user",
+                "item")
+            .values("v");
+    SparkLoader loader = SparkMatrix.loader().blocks(3);
+    double[] x = new double[COLS];
+    try (TallMatrix a = loader.tall(pairs.labels(frame(DENSE, LABELS), "name", "label"))) {
+      a.leastSquares().solve(x).orThrow();
+      assertThat(x).containsExactly(fit(0), within(1e-7));
+      assertThat(Sparks.byId(a.columnIds().toFrame("x", x))).containsEntry(105, x[5]);
+      assertThat(Sparks.<Double>byId(a.times("fit", x)).get("r7"))
+          .isCloseTo(DENSE.operate(x)[7], within(1e-12));
+    }
+    var mllib = Matrices.distributed(Sparks.context(), builder.build());
+    for (TallMatrix a :
+        List.of(
+            loader.readTall(Sparks.context(), file.toString()),
+            loader.tall(mllib),
+            loader.blocks(1).tall(mllib.toRowMatrix()))) {
+      try (a) {
+        double[] y = new double[COLS];
+        a.gram().multiply(x, y);
+        assertThat(y).containsExactly(DENSE.preMultiply(DENSE.operate(x)), within(1e-11));
+        assertThat(a.times("fit", x).count()).isEqualTo(ROWS);
+        assertThatThrownBy(a::leastSquares).hasMessageContaining("needs labels");
+      }
+    }
+  }
+
+  @Test
+  void theRowsMayBeMoreThanTheDriverCouldTake() {
+    int rows = 1_100_000;
+    Dataset<Row> frame =
+        Sparks.session()
+            .range(0, rows, 1, 9)
+            .selectExpr("array(1, id % 7) as features", "3 + 2 * (id % 7) as label");
+    assertThatThrownBy(
+            () ->
+                SparkMatrix.loader()
+                    .from(MatrixFrame.indices(frame, "label", "label").shape(rows, 20)))
+        .hasMessageContaining("spark.driver.maxResultSize");
+    try (TallMatrix a =
+        SparkMatrix.loader().tall(MatrixFrame.features(frame, "features").labels("label"))) {
+      double[] x = new double[2];
+      a.leastSquares().solve(x).orThrow();
+      assertThat(x).containsExactly(new double[] {3, 2}, within(1e-7));
+      assertThat(a.rows()).isEqualTo(rows);
+      assertThat(BlockStore.size()).isEqualTo(2);
+    }
+  }
+}
