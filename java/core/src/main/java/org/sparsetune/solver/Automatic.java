@@ -3,6 +3,7 @@ package org.sparsetune.solver;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,10 @@ final class Automatic {
   /** The iterations that the preconditioner needed for each digit when it was new. */
   private double iterationsPerDigit;
 
+  /** A copy of the caller's x, unless that was zero. */
   private double[] guess = {};
+
+  private boolean guessIsZero;
 
   Automatic(Solver solver, Options options) {
     this.solver = solver;
@@ -83,8 +87,11 @@ final class Automatic {
   }
 
   SolveResult solve(double[] b, double bNorm, double[] x) {
-    guess = guess.length == x.length ? guess : new double[x.length];
-    solver.vectors.scale(1, x, guess);
+    guessIsZero = solver.vectors.norm(x) == 0;
+    if (!guessIsZero) {
+      guess = guess.length == x.length ? guess : new double[x.length];
+      solver.vectors.scale(1, x, guess);
+    }
     Search search = new Search(b, bNorm, x);
     Step known = hasConverged ? current : null;
     boolean isChanged = hasNewValues;
@@ -103,7 +110,7 @@ final class Automatic {
       return search.result();
     }
     if (steps == null || isChanged) {
-      steps = new Steps(plan(), options, modes);
+      steps = new Steps(plan(), solver.work, options, modes);
     }
     TreeMap<Double, List<Step>> slow = new TreeMap<>();
     for (Step step : steps.list) {
@@ -163,7 +170,11 @@ final class Automatic {
     boolean ends(Step step, int patience) {
       if (best != null) {
         bestX = bestX == null ? x.clone() : bestX;
-        solver.vectors.scale(1, guess, x);
+        if (guessIsZero) {
+          Arrays.fill(x, 0);
+        } else {
+          solver.vectors.scale(1, guess, x);
+        }
       }
       boolean isNew = step != current;
       if (isNew) {

@@ -57,8 +57,8 @@ final class Steps {
 
   private final Map<Integer, RowOrder> numberings = new HashMap<>();
 
-  /** Takes the modes that the caller gave, if any. */
-  Steps(Plan plan, Options options, @Nullable Modes given) {
+  /** Borrows the solver's work vectors, and takes the modes that the caller gave, if any. */
+  Steps(Plan plan, Workspace work, Options options, @Nullable Modes given) {
     this.options = options;
     try (CsrMatrix matrix = plan.matrix();
         Csr a = CsrHandles.borrow(matrix)) {
@@ -66,7 +66,8 @@ final class Steps {
       Modes modes = given == null ? Modes.translations(a.rows(), traits.side()) : given;
       double[] diagonal = RowValues.diagonal(a, options.threads());
       boolean hasOneSign = hasOneSign(a, diagonal);
-      boolean isSymmetric = traits.skew() <= Math.sqrt(ROUNDING) && isSymmetric(plan, diagonal);
+      boolean isSymmetric =
+          traits.skew() <= Math.sqrt(ROUNDING) && isSymmetric(plan, work, diagonal);
       findings = describe(isSymmetric, hasOneSign, traits, modes);
       if (hasOneSign) {
         addForDiffusion(isSymmetric, traits, modes);
@@ -190,9 +191,9 @@ final class Steps {
    * Compares (u, A v) with (v, A u) for two random vectors, scaled as if the diagonal were ones.
    * That takes two multiplies, where looking up each entry's mirror image takes about thirty.
    */
-  private static boolean isSymmetric(Plan plan, double[] diagonal) {
+  private static boolean isSymmetric(Plan plan, Workspace work, double[] diagonal) {
     Vectors vectors = new Vectors(plan.threads());
-    double[] scale = new double[diagonal.length];
+    double[] scale = work.residual();
     vectors.passes.run(
         scale.length,
         (from, to) -> {
@@ -201,12 +202,12 @@ final class Steps {
           }
           return 0;
         });
-    double[][] probes = new double[2][diagonal.length];
+    double[][] probes = {work.likeX(0), work.likeX(1)};
     for (int k = 0; k < 2; k++) {
       Probes.fill(vectors, k, probes[k]);
       vectors.scale(1, scale, probes[k], probes[k]);
     }
-    double[] product = new double[diagonal.length];
+    double[] product = work.likeB(0);
     plan.multiply(probes[0], product);
     double first = vectors.passes.dot(probes[1], product);
     plan.multiply(probes[1], product);

@@ -36,8 +36,9 @@ final class Aggregates {
       }
     }
     // A node whose only ties are to others that wait needs a second round.
+    int[] known = new int[of.length];
     for (int round = 0; round < 2; round++) {
-      int[] known = of.clone();
+      System.arraycopy(of, 0, known, 0, of.length);
       RowRanges.of(graph, threads).run((from, to, _) -> join(from, to, known));
     }
     for (int node = 0; node < of.length; node++) {

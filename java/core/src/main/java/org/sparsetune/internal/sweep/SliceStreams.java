@@ -2,6 +2,7 @@ package org.sparsetune.internal.sweep;
 
 import static org.sparsetune.internal.sweep.SweepOrder.HEIGHT;
 
+import java.util.Arrays;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -38,12 +39,6 @@ final class SliceStreams {
     shapeCount = 2 * slices;
     columnCount = 0;
     valueCount = 0;
-    int most = Math.toIntExact(3L * rows.entries() + (SPARE_WIDTH + 1L) * HEIGHT * slices);
-    if (values.length < most) {
-      shapes = new int[most];
-      columns = new int[most];
-      values = new double[most];
-    }
     for (int slice = 0; slice < slices; slice++) {
       int from = row - rows.first + slice * step;
       addSlice(
@@ -70,6 +65,7 @@ final class SliceStreams {
     }
     width = k == start[from + lanes] ? 0 : width;
     int padding = width == 0 ? 0 : rows.columns[k];
+    reserve(width * HEIGHT, start[from + lanes] - start[from]);
     int firstOfTail = shapeCount;
     int firstValue = valueCount;
     valueCount += width * HEIGHT;
@@ -85,6 +81,19 @@ final class SliceStreams {
     columnCount += width * HEIGHT;
     shapes[2 * slice] = width;
     shapes[2 * slice + 1] = (shapeCount - firstOfTail) / 2;
+  }
+
+  /** Makes room for a slice's lanes, and for all its entries to go to the tail. */
+  private void reserve(int inLanes, int entries) {
+    int most = Math.addExact(valueCount + inLanes, entries);
+    if (values.length < most) {
+      values = Arrays.copyOf(values, Math.max(most, 2 * values.length));
+      columns = Arrays.copyOf(columns, values.length);
+    }
+    most = Math.addExact(shapeCount, Math.multiplyExact(2, entries));
+    if (shapes.length < most) {
+      shapes = Arrays.copyOf(shapes, Math.max(most, 2 * shapes.length));
+    }
   }
 
   private static boolean isInside(int column, int firstRow) {
