@@ -1,120 +1,171 @@
 package org.sparsetune.solver;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.eigen.Block;
 import org.sparsetune.internal.eigen.Blocks;
 import org.sparsetune.internal.eigen.Davidson;
+import org.sparsetune.internal.eigen.Iteration;
+import org.sparsetune.internal.eigen.Lanczos;
 import org.sparsetune.internal.eigen.Pace;
 import org.sparsetune.internal.eigen.Pairs;
-import org.sparsetune.internal.eigen.ProbedMatrix;
 import org.sparsetune.internal.eigen.Problem;
-import org.sparsetune.internal.eigen.RandomVectors;
 import org.sparsetune.internal.eigen.Small;
 
-/** Runs one search for eigenpairs: it takes the steps, and decides when to check and to stop. */
+/**
+ * Runs one search for eigenpairs. It takes Lanczos where there is no mass, preconditioner or guess.
+ * Davidson takes all else, and takes over from a Lanczos that is slow or falls short.
+ */
 final class EigenSearch {
   /** After so many steps without progress, residuals near rounding are checked as they are. */
   private static final int SHORT_STALL = 5;
 
   private static final int LONG_STALL = 1000;
-  private static final int MOST_FAILED_CHECKS = 8;
+  private static final int MOST_CHECKS = 8;
 
-  private final Blocks blocks;
+  /** Lanczos speeds up as it goes, so it gets so many steps whatever its pace. */
+  private static final int LEAST_LANCZOS_STEPS = 100;
+
+  /** A preconditioned search costs about so many steps of Lanczos. */
+  private static final int MOST_LANCZOS_FORECAST = 300;
+
+  /** The noise on each entry of a guess, over the tolerance. */
+  private static final double NOISE = 100;
+
   private final Problem problem;
+  private final Blocks blocks;
   private final SearchSettings settings;
+  private final @Nullable ShiftedInverses inverses;
+  private final List<String> methods = new ArrayList<>();
+  private @Nullable Preconditioner preconditioner;
   private int iterations;
 
-  EigenSearch(
-      Blocks blocks,
-      ProbedMatrix matrix,
-      @Nullable ProbedMatrix mass,
-      int count,
-      boolean isNormwise,
-      SearchSettings settings) {
-    this.settings = settings;
-    this.blocks = blocks;
-    problem =
-        new Problem(
-            blocks,
-            matrix,
-            mass,
-            count,
-            settings.tolerance(),
-            isNormwise,
-            new RandomVectors(blocks, settings.seed()));
-  }
+  /** Why the search must end, once it must. */
+  private @Nullable Outcome stop;
 
   /** Takes the first preconditioner, and where better ones come from. */
-  Eigenpairs run(
-      double[][] guesses, @Nullable Preconditioner first, @Nullable ShiftedInverses inverses) {
+  EigenSearch(Problem problem, SearchSettings settings, @Nullable Preconditioner first, @Nullable ShiftedInverses inverses) {
+    this.problem = problem;
+    this.settings = settings;
+    this.inverses = inverses;
+    blocks = problem.blocks();
+    preconditioner = first;
+  }
+
+  Eigenpairs run(double[][] guesses) {
     if (problem.wanted() == 0) {
-      return new Eigenpairs(
-          Outcome.CONVERGED, 0, "none", new double[0], new double[0][], new double[0]);
+      return new Eigenpairs(Outcome.CONVERGED, 0, "none", new double[0], new double[0][], new double[0]);
     }
-    Block start = start(guesses, inverses == null ? null : inverses.startWeights());
+    int wide = Math.max(Lanczos.NARROW, problem.wanted());
+    // On a cluster, a wide block needs the fewest jobs.
+    int width = problem.matrix().isLocal() ? Lanczos.NARROW : wide;
+    boolean isPlain = preconditioner == null && problem.mass() == null && guesses.length == 0;
+    for (; isPlain && Lanczos.fits(problem, width); width = wide) {
+      try (Lanczos lanczos = new Lanczos(problem, width)) {
+        boolean isSlow = runLanczos(lanczos);
+        note(lanczos.name());
+        if (stop == null && !isSlow && lanczos.mayLackCopies()) {
+          continue;
+        }
+        Block x = lanczos.finish();
+        Pairs pairs = new Pairs(problem, x);
+        if ((pairs.converged && !lanczos.mayLackCopies()) || stop != null) {
+          return result(pairs, pairs.converged && !lanczos.mayLackCopies());
+        }
+        guesses = blocks.toArrays(x);
+        if (isSlow) {
+          // The narrow block may have missed copies altogether.
+          guesses = Arrays.copyOf(guesses, 0);
+        }
+        break;
+      }
+    }
+    return runDavidson(start(guesses));
+  }
+
+  /** Returns whether it was given up as too slow. */
+  private boolean runLanczos(Lanczos lanczos) {
+    Pace pace = new Pace();
+    for (int steps = 0; !isOver(lanczos, pace, SHORT_STALL); steps++) {
+      if (inverses != null && steps >= LEAST_LANCZOS_STEPS && pace.forecast() > MOST_LANCZOS_FORECAST && improves(lanczos, pace)) {
+        return true;
+      }
+      step(lanczos);
+    }
+    return lanczos.digitsLeft() > 0 && !lanczos.isNearRounding();
+  }
+
+  private Eigenpairs runDavidson(Block start) {
     try (Davidson davidson = new Davidson(problem, start)) {
       blocks.free(start);
-      davidson.precondition(first == null ? null : BlockProduct.inverse(blocks, first));
-      Pace pace = new Pace();
-      for (int failedChecks = 0; ; iterations++) {
-        double digits = davidson.digitsLeft();
-        pace.record(digits);
-        Outcome stop = stop(davidson.residual());
-        if (stop != null
-            || digits == 0
-            || davidson.isStuck()
-            || pace.idle()
-                >= (davidson.isNearRounding() ? SHORT_STALL << failedChecks : LONG_STALL)) {
-          Pairs pairs = davidson.check();
-          stop = stop == null && ++failedChecks == MOST_FAILED_CHECKS ? Outcome.STAGNATED : stop;
-          if (pairs.converged || stop != null) {
-            String with =
-                inverses != null
-                    ? String.join(", then ", inverses.history)
-                    : first != null ? "your preconditioner" : "";
-            return result(
-                pairs,
-                pairs.converged || stop == null ? Outcome.CONVERGED : stop,
-                with.isEmpty() ? "Davidson" : "Davidson with " + with);
+      precondition(davidson);
+      for (int checks = 0; ; davidson.restart()) {
+        for (Pace pace = new Pace(); !isOver(davidson, pace, SHORT_STALL << checks); step(davidson)) {
+          if (improves(davidson, pace)) {
+            precondition(davidson);
+            pace = new Pace();
           }
-          davidson.restart();
-          pace = new Pace();
         }
-        Preconditioner next =
-            inverses == null
-                ? null
-                : inverses.review(
-                    davidson.estimate(), iterations, pace.forecast(), problem.wanted());
-        if (next != null) {
-          davidson.precondition(BlockProduct.inverse(blocks, next));
-          pace = new Pace();
+        Pairs pairs = new Pairs(problem, davidson.finish());
+        if (pairs.converged || stop != null || ++checks == MOST_CHECKS) {
+          return result(pairs, pairs.converged);
         }
-        davidson.step();
       }
     }
   }
 
-  private @Nullable Outcome stop(double residual) {
+  private void precondition(Davidson davidson) {
+    if (preconditioner != null) {
+      davidson.precondition(BlockProduct.inverse(blocks, preconditioner));
+    }
+    note(preconditioner == null ? "Davidson" : "Davidson with " + preconditioner.name());
+  }
+
+  private void note(String method) {
+    if (methods.isEmpty() || !methods.getLast().equals(method)) {
+      methods.add(method);
+    }
+  }
+
+  /** Looks for a better preconditioner, and returns whether there is one. */
+  private boolean improves(Iteration iteration, Pace pace) {
+    Preconditioner next = inverses == null ? null : inverses.review(iteration.estimate(), iterations, pace.forecast(), problem.wanted());
+    preconditioner = next == null ? preconditioner : next;
+    return next != null;
+  }
+
+  private void step(Iteration iteration) {
+    iteration.step();
+    if (!settings.listener().proceed(++iterations, iteration.residual())) {
+      stop = Outcome.CANCELLED;
+    }
+  }
+
+  /** Returns whether it is time to recompute the residuals. */
+  private boolean isOver(Iteration iteration, Pace pace, int shortStall) {
     if (Thread.currentThread().isInterrupted()) {
-      return Outcome.INTERRUPTED;
+      stop = Outcome.INTERRUPTED;
+    } else if (stop == null && iterations >= settings.maxIterations()) {
+      stop = Outcome.ITERATION_LIMIT;
     }
-    if (iterations > 0 && !settings.listener().proceed(iterations, residual)) {
-      return Outcome.CANCELLED;
-    }
-    return iterations >= settings.maxIterations() ? Outcome.ITERATION_LIMIT : null;
+    double digits = iteration.digitsLeft();
+    pace.record(digits);
+    return stop != null || digits == 0 || iteration.isStuck() || pace.idle() >= (iteration.isNearRounding() && iteration instanceof Davidson ? shortStall : LONG_STALL);
   }
 
   /**
-   * Returns random vectors, with the guesses added to the first. Noise well above the tolerance
-   * cannot be removed without finding any lower eigenvector that it holds.
+   * Returns random vectors, with the guesses added to the first. Noise above the tolerance cannot be
+   * removed without finding the lower eigenvectors that it holds.
    */
-  private Block start(double[][] guesses, double @Nullable [] weights) {
+  private Block start(double[][] guesses) {
     Block start = blocks.allocate(problem.kept());
     problem.random().fill(start);
-    double noise = Math.sqrt(Math.max(settings.tolerance(), Math.ulp(1.0)) / blocks.rows());
-    Vectors vectors = new Vectors(1);
-    double[] norms = Arrays.stream(guesses).mapToDouble(vectors::norm).toArray();
+    double tolerance = Math.max(settings.tolerance(), Math.ulp(1.0));
+    double noise = Math.max(NOISE * tolerance, Math.sqrt(tolerance / blocks.rows()));
+    double[] norms = Arrays.stream(guesses).mapToDouble(new Vectors(1)::norm).toArray();
+    double[] weights = inverses == null ? null : inverses.startWeights();
     blocks.map(
         start,
         (j, first, entries, length) -> {
@@ -130,23 +181,22 @@ final class EigenSearch {
     return start;
   }
 
-  private Eigenpairs result(Pairs pairs, Outcome outcome, String method) {
-    double[] values = Arrays.stream(pairs.values).map(problem::unscaled).toArray();
-    int[] order = Small.ascending(values);
+  private Eigenpairs result(Pairs pairs, boolean converged) {
+    double[] values = Arrays.stream(pairs.values).map(value -> problem.unscaled(value) + 0.0).toArray();
+    double[] residuals = Arrays.stream(pairs.residuals).map(norm -> Math.abs(problem.unscaled(norm))).toArray();
     double[][] vectors = blocks.toArrays(pairs.vectors);
     for (double[] vector : vectors) {
       double factor = signOfLargest(vector) * Math.sqrt(problem.massFactor());
       Vectors.combine(0, vector, factor, vector, 0, factor == 1 ? 0 : vector.length);
     }
+    int[] order = Small.ascending(values);
     return new Eigenpairs(
-        outcome,
+        converged ? Outcome.CONVERGED : stop == null ? Outcome.STAGNATED : stop,
         iterations,
-        method,
-        Arrays.stream(order).mapToDouble(j -> values[j] + 0.0).toArray(),
+        String.join(", then ", methods),
+        Small.picked(values, order),
         Small.picked(vectors, order),
-        Arrays.stream(order)
-            .mapToDouble(j -> Math.abs(problem.unscaled(pairs.residuals[j])))
-            .toArray());
+        Small.picked(residuals, order));
   }
 
   private static double signOfLargest(double[] vector) {

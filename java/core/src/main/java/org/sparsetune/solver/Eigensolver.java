@@ -8,6 +8,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.internal.eigen.Blocks;
+import org.sparsetune.internal.eigen.Problem;
 import org.sparsetune.internal.eigen.Spectrum;
 import org.sparsetune.internal.multigrid.Modes;
 
@@ -181,19 +182,12 @@ public final class Eigensolver {
       if (m != null) {
         m.requirePositiveDefinite();
       }
-      EigenSearch search =
-          new EigenSearch(
-              blocks,
-              a.probed,
-              m == null ? null : m.probed,
-              count,
-              /* isNormwise= */ false,
-              settings);
+      Problem problem = settings.problem(blocks, a.probed, m == null ? null : m.probed, count, /* isNormwise= */ false);
       if (preconditioner != null || a.plan == null) {
-        return search.run(start, preconditioner, null);
+        return new EigenSearch(problem, settings, preconditioner, null).run(start);
       }
       try (ShiftedInverses inverses = new ShiftedInverses(a, m, modes, settings.options())) {
-        return search.run(start, inverses.first(), inverses);
+        return new EigenSearch(problem, settings, inverses.first(), inverses).run(start);
       }
     }
   }

@@ -27,6 +27,13 @@ record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, i
         : operator.asPlan().map(p -> all.threads(p.threads())).orElse(all);
   }
 
+  /** Returns the operator that blocks are multiplied by, for the caller to close. */
+  OrderedOperator ordered(boolean isSymmetric, Options options) {
+    try (CsrMatrix matrix = open()) {
+      return matrix == null ? new OrderedOperator(requireNonNull(operator)) : OrderedOperator.of(matrix, isSymmetric, options);
+    }
+  }
+
   /** Returns the entries for the caller to close, or null if the operator hides them. */
   @Nullable CsrMatrix open() {
     return entries != null

@@ -2,7 +2,13 @@ package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
+import org.sparsetune.internal.eigen.Blocks;
+import org.sparsetune.internal.eigen.ProbedMatrix;
+import org.sparsetune.internal.eigen.Problem;
+import org.sparsetune.internal.eigen.RandomVectors;
+
 
 /** The settings that eigenvalues and singular values share. */
 record SearchSettings(
@@ -39,6 +45,10 @@ record SearchSettings(
 
   SearchSettings withListener(SolveListener progress) {
     return new SearchSettings(options, tolerance, maxIterations, seed, progress);
+  }
+
+  Problem problem(Blocks blocks, ProbedMatrix matrix, @Nullable ProbedMatrix mass, int count, boolean isNormwise) {
+    return new Problem(blocks, matrix, mass, count, tolerance, isNormwise, new RandomVectors(blocks, seed));
   }
 
   static void checkCount(int count, int rows, int cols) {

@@ -38,9 +38,6 @@ final class ShiftedInverses implements AutoCloseable {
 
   private static final double PIVOT_THRESHOLD = 1e-6;
 
-  /** The names of the preconditioners so far. */
-  final List<String> history = new ArrayList<>();
-
   private final Plan plan;
   private final SymmetricOperand matrix;
   private final @Nullable SymmetricOperand mass;
@@ -110,7 +107,7 @@ final class ShiftedInverses implements AutoCloseable {
       return null;
     }
     try (CsrMatrix shifted = shifted(next);
-        Plan shiftedPlan = BlockProduct.plan(shifted, options)) {
+        Plan shiftedPlan = OrderedOperator.plan(shifted, options)) {
       if (triesFactors) {
         double work =
             (double) vectors * (shifted.nonzeros() + (long) WORK_PER_ROW * shifted.rows());
@@ -168,9 +165,6 @@ final class ShiftedInverses implements AutoCloseable {
     close();
     current = next;
     shift = sigma;
-    if (history.isEmpty() || !history.getLast().equals(next.name())) {
-      history.add(next.name());
-    }
     return true;
   }
 

@@ -2,7 +2,6 @@ package org.sparsetune.solver;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.sparsetune.LinearOperator;
 import org.sparsetune.internal.eigen.Block;
 import org.sparsetune.internal.eigen.BlockOperator;
 import org.sparsetune.internal.eigen.Blocks;
@@ -19,29 +18,27 @@ final class SingularSearch implements AutoCloseable {
   /** Aᵀ A underflows if it needs a larger factor than this. */
   private static final double MOST_FACTOR = 1e250;
 
-  private final LinearOperator given;
   private final boolean isWide;
-  private final LinearOperator tall;
-  private final LinearOperator wide;
+  private final OrderedOperator tall;
+  private final OrderedOperator wide;
   private final int count;
   private final SearchSettings settings;
   private final Blocks right;
   private final Blocks left;
   private int iterations;
 
-  SingularSearch(LinearOperator a, LinearOperator transpose, int count, SearchSettings settings) {
-    given = a;
-    isWide = a.rows() < a.cols();
+  SingularSearch(OrderedOperator a, OrderedOperator transpose, int count, SearchSettings settings) {
+    isWide = a.operator.rows() < a.operator.cols();
     tall = isWide ? transpose : a;
     wide = isWide ? a : transpose;
     this.count = count;
     this.settings = settings;
-    right = BlockProduct.blocks(tall.cols(), settings.options());
-    left = BlockProduct.blocks(tall.rows(), settings.options());
+    right = BlockProduct.blocks(tall.operator.cols(), settings.options());
+    left = BlockProduct.blocks(tall.operator.rows(), settings.options());
   }
 
   SingularTriplets run() {
-    ProbedMatrix normal = new ProbedMatrix(right, new BlockProduct(right, right, tall, wide), -1);
+    ProbedMatrix normal = new ProbedMatrix(right, BlockProduct.of(right, right, tall, wide), -1);
     double[][] guesses = {};
     double range = 0;
     if (normal.rowNotFinite() < 0 && -normal.factor() < MOST_FACTOR) {
@@ -54,7 +51,7 @@ final class SingularSearch implements AutoCloseable {
       guesses = joined(right.toArrays(triplets.right), left.toArrays(triplets.left));
     }
     try (Blocks both =
-        BlockProduct.blocks(Math.addExact(tall.rows(), tall.cols()), settings.options())) {
+        BlockProduct.blocks(Math.addExact(left.rows(), right.rows()), settings.options())) {
       int spent = iterations;
       // The error of the first triplet shows in the residual of the last, so it must be as small.
       SearchSettings rest =
@@ -79,16 +76,15 @@ final class SingularSearch implements AutoCloseable {
           "the operator's multiplyTransposed is not the transpose of its multiply");
     }
     Eigenpairs pairs =
-        new EigenSearch(blocks, matrix, null, count, /* isNormwise= */ true, limits)
-            .run(guesses, null, null);
+        new EigenSearch(limits.problem(blocks, matrix, null, count, /* isNormwise= */ true), limits, null, null).run(guesses);
     iterations += pairs.iterations();
     return pairs;
   }
 
   private String notFinite() {
-    double[] zeros = new double[given.cols()];
-    double[] product = new double[given.rows()];
-    given.multiply(zeros, product);
+    Blocks rows = isWide ? right : left;
+    Blocks columns = isWide ? left : right;
+    double[] product = times(BlockProduct.of(columns, rows, isWide ? wide : tall), columns, rows, new double[1][columns.rows()])[0];
     return IntStream.range(0, product.length)
         .filter(row -> product[row] != 0)
         .mapToObj("row %d of the matrix, counted from 0, holds a NaN or an infinity"::formatted)
@@ -98,17 +94,26 @@ final class SingularSearch implements AutoCloseable {
 
   /** Returns [0 Aᵀ; A 0]. */
   private BlockOperator augmented(Blocks both) {
+    BlockOperator forward = BlockProduct.of(right, left, tall);
+    BlockOperator backward = BlockProduct.of(left, right, wide);
     return (factor, x, y) -> {
-      double[][] vectors = both.toArrays(x);
-      double[][] v = new double[vectors.length][];
-      double[][] u = new double[vectors.length][];
-      Arrays.setAll(v, j -> Arrays.copyOf(vectors[j], tall.cols()));
-      Arrays.setAll(u, j -> Arrays.copyOfRange(vectors[j], tall.cols(), both.rows()));
-      double[][] top = new double[vectors.length][tall.cols()];
-      wide.multiply(u, top);
-      tall.multiply(v, u);
-      both.fromArrays(factor, joined(top, u), y);
+      double[][] v = both.toArrays(x);
+      double[][] u = new double[v.length][];
+      Arrays.setAll(u, j -> Arrays.copyOfRange(v[j], right.rows(), both.rows()));
+      both.fromArrays(factor, joined(times(backward, left, right, u), times(forward, right, left, v)), y);
     };
+  }
+
+  /** Multiplies the beginnings of some vectors. */
+  private static double[][] times(BlockOperator matrix, Blocks from, Blocks to, double[][] vectors) {
+    Block x = from.allocate(vectors.length);
+    Block y = to.allocate(vectors.length);
+    from.fromArrays(1, vectors, x);
+    matrix.multiply(1, x, y);
+    double[][] products = to.toArrays(y);
+    from.free(x);
+    to.free(y);
+    return products;
   }
 
   private static double[][] joined(double[][] tops, double[][] bottoms) {
@@ -125,8 +130,8 @@ final class SingularSearch implements AutoCloseable {
     Block v = right.allocate(count);
     right.fromArrays(1, Arrays.asList(ascending).reversed().toArray(double[][]::new), v);
     return new Triplets(
-        new Triplets.Side(right, new BlockProduct(right, left, tall)),
-        new Triplets.Side(left, new BlockProduct(left, right, wide)),
+        new Triplets.Side(right, BlockProduct.of(right, left, tall)),
+        new Triplets.Side(left, BlockProduct.of(left, right, wide)),
         v,
         settings.tolerance());
   }

@@ -28,18 +28,19 @@ final class SymmetricOperand implements AutoCloseable {
   final @Nullable Plan plan;
 
   private final String name;
+ private final OrderedOperator ordered;
 
   SymmetricOperand(String name, Operand given, int sign, Blocks blocks, Options options) {
     this.name = name;
+ ordered = given.ordered(/* isSymmetric= */ true, options);
     try (CsrMatrix matrix = given.open()) {
-      plan = matrix == null ? null : BlockProduct.plan(matrix, options);
+      plan = matrix == null ? null : OrderedOperator.plan(matrix, options);
     }
     try {
       probed =
           new ProbedMatrix(
               blocks,
-              new BlockProduct(
-                  blocks, blocks, plan != null ? plan : requireNonNull(given.operator())),
+              BlockProduct.of(blocks, blocks, ordered),
               sign);
       check();
     } catch (RuntimeException | Error e) {
@@ -111,6 +112,7 @@ final class SymmetricOperand implements AutoCloseable {
 
   @Override
   public void close() {
+ ordered.close();
     if (plan != null) {
       plan.close();
     }

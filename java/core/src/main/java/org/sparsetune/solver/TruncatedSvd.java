@@ -86,38 +86,10 @@ public final class TruncatedSvd {
       return new SingularTriplets(
           Outcome.CONVERGED, 0, new double[0], new double[0][], new double[0][], new double[0]);
     }
-    Options options = settings.options();
-    try (CsrMatrix entries = matrix.open();
-        CsrMatrix transpose = entries == null ? null : entries.transpose();
-        Plan forward = entries == null ? null : BlockProduct.plan(entries, options);
-        Plan backward = transpose == null ? null : BlockProduct.plan(transpose, options)) {
-      LinearOperator a = forward != null ? forward : requireNonNull(matrix.operator());
-      try (SingularSearch search =
-          new SingularSearch(a, backward != null ? backward : new Transposed(a), count, settings)) {
-        return search.run();
-      }
-    }
-  }
-
-  private record Transposed(LinearOperator of) implements LinearOperator {
-    @Override
-    public int rows() {
-      return of.cols();
-    }
-
-    @Override
-    public int cols() {
-      return of.rows();
-    }
-
-    @Override
-    public void multiply(double[] x, double[] y) {
-      of.multiplyTransposed(x, y);
-    }
-
-    @Override
-    public void multiply(double[][] x, double[][] y) {
-      of.multiplyTransposed(x, y);
+    try (OrderedOperator a = matrix.ordered(/* isSymmetric= */ false, settings.options());
+        OrderedOperator transpose = a.transposed(settings.options());
+        SingularSearch search = new SingularSearch(a, transpose, count, settings)) {
+      return search.run();
     }
   }
 }

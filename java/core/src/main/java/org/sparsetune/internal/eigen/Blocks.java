@@ -177,27 +177,25 @@ public final class Blocks implements AutoCloseable {
         });
   }
 
-  /** Copies entry i of column j to {@code interleaved[i * a.count() + j]}. */
-  public void toInterleaved(Block a, double[] interleaved) {
-    int count = a.count();
+  /** Copies entry i of column j to {@code interleaved[places[i] * lanes + j]}; null places are i. */
+  public void toInterleaved(Block a, int @Nullable [] places, int lanes, double[] interleaved) {
     read(
         a,
         (j, first, entries, length) -> {
-          for (int i = 0, at = first * count + j; i < length; i++, at += count) {
-            interleaved[at] = entries[i];
+          for (int i = 0; i < length; i++) {
+            interleaved[(places == null ? first + i : places[first + i]) * lanes + j] = entries[i];
           }
           return 0;
         });
   }
 
   /** Undoes {@link #toInterleaved}, and multiplies by a factor. */
-  public void fromInterleaved(double factor, double[] interleaved, Block y) {
-    int count = y.count();
+  public void fromInterleaved(double factor, double[] interleaved, int @Nullable [] places, int lanes, Block y) {
     write(
         y,
         (j, first, entries, length) -> {
-          for (int i = 0, at = first * count + j; i < length; i++, at += count) {
-            entries[i] = factor * interleaved[at];
+          for (int i = 0; i < length; i++) {
+            entries[i] = factor * interleaved[(places == null ? first + i : places[first + i]) * lanes + j];
           }
           return 0;
         });

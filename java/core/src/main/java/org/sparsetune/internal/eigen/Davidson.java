@@ -17,27 +17,18 @@ import org.jspecify.annotations.Nullable;
  * each step. Converged pairs stay in the basis. There is a random start for each wanted pair, so
  * all copies of a repeated eigenvalue are found.
  */
-public final class Davidson implements AutoCloseable {
+public final class Davidson extends Iteration {
   /** The basis has room for so many blocks beside the kept vectors. */
-  private static final int BLOCKS = 4;
+  private static final int BLOCKS = Integer.getInteger("dblocks", 4);
 
   private static final int LEAST_ROOM = 16;
 
-  private final Problem problem;
-  private final Blocks blocks;
   private final Basis basis;
   private final Block products;
   private final Block residuals;
   private final double[][] projected;
 
-  /** Each pair's residual norm when it was last computed. */
-  private final double[] norms;
-
-  @SuppressWarnings("NullAway.Init") // set by begin
-  private Spectrum ritz;
-
-  @SuppressWarnings("NullAway.Init")
-  private Targets targets;
+  private Spectrum ritz = Spectrum.of(new double[0][], 0);
 
   /** The pairs whose residuals lie in {@link #residuals}. */
   private int[] active = {};
@@ -45,22 +36,17 @@ public final class Davidson implements AutoCloseable {
   private double[][] previous = {};
   private boolean isStuck;
 
-  /** The size of the largest Ritz value since the products were fresh. */
-  private double largestValue;
-
   private @Nullable BlockOperator preconditioner;
 
   /** Starts from the span of up to {@link Problem#kept} vectors, and random ones. */
   public Davidson(Problem problem, Block start) {
-    this.problem = problem;
-    blocks = problem.blocks();
+    super(problem);
     int wanted = problem.wanted();
     int capacity = Math.min(blocks.rows(), problem.kept() + Math.max(LEAST_ROOM, BLOCKS * wanted));
     basis = new Basis(blocks, problem.mass(), capacity);
     products = blocks.allocate(capacity);
     residuals = blocks.allocate(wanted);
     projected = new double[capacity][capacity];
-    norms = new double[wanted];
     blocks.copy(start, basis.next(start.count()));
     begin(start.count());
   }
@@ -72,6 +58,7 @@ public final class Davidson implements AutoCloseable {
   private void begin(int offered) {
     basis.clear();
     largestValue = 0;
+ isStuck = false;
     basis.extend(offered);
     basis.fill(problem.kept(), problem.random());
     project(0);
@@ -93,6 +80,7 @@ public final class Davidson implements AutoCloseable {
       }
     }
     ritz = Spectrum.graded(projected, basis.size());
+    System.arraycopy(ritz.values, 0, values, 0, values.length);
     largestValue = Math.max(largestValue, Math.max(-ritz.values[0], ritz.values[basis.size() - 1]));
   }
 
@@ -133,46 +121,12 @@ public final class Davidson implements AutoCloseable {
     return Small.picked(ritz.vectors, pairs);
   }
 
-  private double excess(int pair) {
-    return targets.excess(pair, ritz.values[pair], norms[pair]);
-  }
-
-  /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
-  public double digitsLeft() {
-    return IntStream.range(0, norms.length)
-        .mapToDouble(pair -> Math.log10(Math.clamp(excess(pair), 1, 1e100)))
-        .sum();
-  }
-
-  /** Returns the largest residual of the wanted pairs, relative to the largest of their values. */
-  public double residual() {
-    double size = Math.max(Math.abs(ritz.values[0]), Math.abs(ritz.values[norms.length - 1]));
-    return IntStream.range(0, norms.length)
-        .mapToDouble(pair -> norms[pair] == 0 ? 0 : norms[pair] / targets.massNorms[pair] / size)
-        .max()
-        .orElse(0);
-  }
-
-  /** Returns whether rounding may keep the residuals from falling. */
-  public boolean isNearRounding() {
-    return IntStream.range(0, norms.length)
-        .allMatch(
-            pair -> targets.couldBeRounding(pair, ritz.values[pair], norms[pair], largestValue));
-  }
-
-  /** Returns whether the last step found no new direction. */
+  @Override
   public boolean isStuck() {
     return isStuck;
   }
 
-  public Estimate estimate() {
-    return new Estimate(
-        ritz.values[0],
-        ritz.values[problem.kept() - 1],
-        norms[0] / targets.massNorms[0],
-        targets.valueRounding(0));
-  }
-
+  @Override
   public void step() {
     int[] open = IntStream.range(0, active.length).filter(j -> excess(active[j]) > 1).toArray();
     if (basis.size() + open.length > basis.capacity()) {
@@ -198,18 +152,13 @@ public final class Davidson implements AutoCloseable {
     findResiduals(IntStream.range(0, norms.length).toArray());
   }
 
-  /** Returns the current pairs. Only {@link #restart} may follow. */
-  public Pairs check() {
+  @Override
+  public Block finish() {
     basis.rotate(Arrays.copyOf(ritz.vectors, problem.kept()));
-    Block x = basis.vectors().head(problem.wanted());
-    Block massProducts = problem.mass() == null ? x : products.head(x.count());
-    if (problem.mass() != null) {
-      problem.mass().multiply(x, massProducts);
-    }
-    return new Pairs(problem, x, massProducts, residuals);
+    return basis.vectors();
   }
 
-  /** Goes on from the checked vectors, with none of the rounding that the products had gathered. */
+  /** Goes on from the finished vectors, with none of the rounding that the products had gathered. */
   public void restart() {
     begin(problem.kept());
   }

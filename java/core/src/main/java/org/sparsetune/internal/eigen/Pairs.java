@@ -16,9 +16,16 @@ public final class Pairs {
 
   public final boolean converged;
 
-  /** Takes vectors of unit norm and their product with the mass, and overwrites the scratch. */
-  Pairs(Problem problem, Block x, Block massProducts, Block scratch) {
+  /** Takes orthonormal vectors, of which the first are the wanted ones. */
+  public Pairs(Problem problem, Block kept) {
     Blocks blocks = problem.blocks();
+    Block x = kept.head(problem.wanted());
+    Block work = blocks.allocate(problem.mass() == null ? x.count() : 2 * x.count());
+    Block scratch = work.head(x.count());
+    Block massProducts = problem.mass() == null ? x : work.slice(x.count(), x.count());
+    if (problem.mass() != null) {
+      problem.mass().multiply(x, massProducts);
+    }
     problem.matrix().multiply(x, scratch);
     double[][] projected = blocks.gram(x, scratch);
     vectors = x;
@@ -30,5 +37,6 @@ public final class Pairs {
         IntStream.range(0, x.count()).allMatch(j -> targets.accepts(j, values[j], norms[j]));
     Arrays.setAll(norms, j -> norms[j] / targets.massNorms[j]);
     residuals = norms;
+ blocks.free(work);
   }
 }

@@ -112,6 +112,20 @@ public final class ProbedMatrix {
     return smallNorm;
   }
 
+  /** Returns whether the matrix is in this machine's memory. */
+  public boolean isLocal() {
+    return operator instanceof PolynomialOperator;
+  }
+
+  /** Returns the degree of polynomial that would pay, or 1. */
+  int usefulDegree() {
+    return operator instanceof PolynomialOperator local ? local.usefulDegree() : 1;
+  }
+
+  void multiply(Chebyshev polynomial, Block x, Block y) {
+    ((PolynomialOperator) operator).multiply(polynomial, factor, x, y);
+  }
+
   void multiply(Block x, Block y) {
     operator.multiply(factor, x, y);
   }

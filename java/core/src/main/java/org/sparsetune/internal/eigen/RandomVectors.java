@@ -12,6 +12,10 @@ public final class RandomVectors {
     seeds = new SplittableRandom(seed);
   }
 
+  double[] coefficients(int count) {
+    return seeds.doubles(count, -1, 1).toArray();
+  }
+
   public void fill(Block y) {
     long[] columnSeeds = seeds.longs(y.count()).toArray();
     blocks.write(

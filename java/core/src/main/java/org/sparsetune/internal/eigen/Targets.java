@@ -18,6 +18,21 @@ final class Targets {
   private final double[] terms;
   private final double[] massTerms;
 
+  /** Takes the size of the matrix, for vectors that are not at hand and have no mass. */
+  Targets(Problem problem, double matrixNorm) {
+    tolerance = problem.tolerance();
+    terms = new double[problem.wanted()];
+    Arrays.fill(terms, matrixNorm);
+    massNorms = ones(terms.length);
+    massTerms = massNorms;
+  }
+
+  private static double[] ones(int count) {
+    double[] ones = new double[count];
+    Arrays.fill(ones, 1);
+    return ones;
+  }
+
   /** Takes the wanted vectors, their products with the mass, and the first one's value. */
   Targets(Problem problem, Block x, Block massProducts, double outermost) {
     tolerance = problem.tolerance();
@@ -26,8 +41,7 @@ final class Targets {
         Arrays.stream(problem.matrix().termSizes(x)).map(size -> Math.max(size, least)).toArray();
     ProbedMatrix mass = problem.mass();
     if (mass == null) {
-      massNorms = new double[x.count()];
-      Arrays.fill(massNorms, 1);
+      massNorms = ones(x.count());
       massTerms = massNorms;
     } else {
       massNorms = problem.blocks().norms(massProducts);
@@ -41,7 +55,11 @@ final class Targets {
   }
 
   boolean accepts(int pair, double value, double residual) {
-    return residual <= target(pair, value, CONTENT);
+    return residual <= target(pair, value);
+ }
+
+ /** Returns the largest residual that is accepted. */
+ double target(int pair, double value) { return target(pair, value, CONTENT);
   }
 
   /** Returns whether a residual could be the rounding that products of some size have left. */

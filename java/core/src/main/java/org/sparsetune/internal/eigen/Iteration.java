@@ -1,0 +1,72 @@
+package org.sparsetune.internal.eigen;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** A method that improves Ritz pairs step by step, and what it believes of them. */
+public abstract sealed class Iteration implements AutoCloseable permits Davidson, Lanczos {
+  final Problem problem;
+  final Blocks blocks;
+
+  /** The kept Ritz values, ascending. */
+  final double[] values;
+
+  /** The estimated residual norm of each wanted pair. */
+  final double[] norms;
+
+  Targets targets;
+
+  /** The size of the largest Ritz value since the products were fresh. */
+  double largestValue;
+
+  Iteration(Problem problem) {
+    this.problem = problem;
+    blocks = problem.blocks();
+    values = new double[problem.kept()];
+    norms = new double[problem.wanted()];
+    Arrays.fill(norms, Double.POSITIVE_INFINITY);
+    targets = new Targets(problem, 0);
+  }
+
+  /** Multiplies a block of vectors. */
+  public abstract void step();
+
+  /** Returns whether a further step could gain nothing, although the residuals are too large. */
+  public abstract boolean isStuck();
+
+  /** Ends the iteration, and returns the kept Ritz vectors, which last until it is closed. */
+  public abstract Block finish();
+
+  @Override
+  public abstract void close();
+
+  final double excess(int pair) {
+    return targets.excess(pair, values[pair], norms[pair]);
+  }
+
+  /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
+  public final double digitsLeft() {
+    return IntStream.range(0, norms.length)
+        .mapToDouble(pair -> Math.log10(Math.clamp(excess(pair), 1, 1e100)))
+        .sum();
+  }
+
+  /** Returns the largest residual, relative to the largest wanted value, or 1 if that is less. */
+  public final double residual() {
+    double size = Math.max(Math.abs(values[0]), Math.abs(values[norms.length - 1]));
+    return IntStream.range(0, norms.length)
+        .mapToDouble(pair -> norms[pair] == 0 ? 0 : Math.min(1, norms[pair] / targets.massNorms[pair] / size))
+        .max()
+        .orElse(0);
+  }
+
+  /** Returns whether rounding may keep the residuals from falling. */
+  public final boolean isNearRounding() {
+    return IntStream.range(0, norms.length)
+        .allMatch(pair -> targets.couldBeRounding(pair, values[pair], norms[pair], largestValue));
+  }
+
+  public final Estimate estimate() {
+    return new Estimate(values[0], values[values.length - 1], norms[0] / targets.massNorms[0], targets.valueRounding(0));
+  }
+}
