@@ -38,6 +38,7 @@
     <module>java/cli</module>
     <module>java/spark</module>
     <module>java/spark-cli</module>
+    <module>examples</module>
     <module>bench</module>
     <module>bench/spark</module>
   </modules>
@@ -469,7 +470,7 @@
             <version>0.12.0</version>
             <extensions>true</extensions>
             <configuration>
-              <excludeArtifacts>sparsetune-bench,sparsetune-cli,sparsetune-spark-bench,sparsetune-spark-cli</excludeArtifacts>
+              <excludeArtifacts>sparsetune-bench,sparsetune-cli,sparsetune-examples,sparsetune-spark-bench,sparsetune-spark-cli</excludeArtifacts>
             </configuration>
           </plugin>
         </plugins>

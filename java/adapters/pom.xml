@@ -48,12 +48,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>dev.ludovic.netlib</groupId>
-      <artifactId>arpack</artifactId>
-      <version>3.2.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-graph</artifactId>
       <optional>true</optional>

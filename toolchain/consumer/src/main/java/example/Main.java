@@ -9,6 +9,7 @@ import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.layout.Localisation;
 import org.sparsetune.layout.Program;
+import org.sparsetune.solver.Eigensolver;
 import org.sparsetune.solver.Solver;
 
 /** Writes, reads and solves a system, and fails unless the named back end gives the solution. */
@@ -29,6 +30,11 @@ public final class Main {
           || !Arrays.stream(x).allMatch(value -> Math.abs(value - 1) < 1e-6)) {
         throw new AssertionError("expected a solution of ones from " + args[0]);
       }
+    }
+    // A cube's lowest value is 3, and the dense module is found without being required.
+    double lowest = Eigensolver.of(Generators.generate("gen:poisson3d:2")).smallest(1).values()[0];
+    if (Math.abs(lowest - 3) > 1e-9) {
+      throw new AssertionError("the eigensolver gave " + lowest);
     }
     double[] cube = Betweenness.of(Generators.generate("gen:poisson3d:2")).compute().scores();
     Program loops = Program.parse("double A[9]; parallel for (i = 0; i < 9; i++) A[i] = i;");

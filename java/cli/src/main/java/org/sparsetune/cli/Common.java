@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -176,6 +177,12 @@ public final class Common {
       lastProgress = System.nanoTime();
       progress(message.get());
     }
+  }
+
+  /** Listens to a solver, and lets it go on. */
+  boolean showIteration(int iteration, double residual) {
+    progressNowAndThen(() -> String.format(Locale.ROOT, "iteration %d: residual %.3g", iteration, residual));
+    return true;
   }
 
   /** Prints the result as JSON, which has null for NaN and infinity, or as text. */

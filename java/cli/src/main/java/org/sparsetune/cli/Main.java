@@ -26,6 +26,7 @@ public final class Main {
           TuneCommand.class,
           MultiplyCommand.class,
           SolveCommand.class,
+ EigsCommand.class,
           NasCgCommand.class,
           GupsCommand.class,
           BetweennessCommand.class,

@@ -29,6 +29,7 @@ final class Rehearsal {
           "solve @a.mtx --out @x.mtx --json",
           "solve @a.mtx --rhs @x.mtx --method gmres",
           "solve @a.mtx --method bicgstab",
+          "eigs @a.mtx --smallest 2 --json",
           "multiply @a.mtx --x @x.mtx --out @y.mtx",
           "tune @a.mtx --json",
           "tune @graph.mtx.gz",

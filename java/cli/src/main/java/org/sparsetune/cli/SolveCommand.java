@@ -22,24 +22,16 @@ import picocli.CommandLine.Option;
     name = "solve",
     description = "Solves A x = b, or minimises the residual if A is not square.")
 final class SolveCommand implements Callable<Integer> {
-  private static final int MOST_DIMENSIONS = 3;
-
   @Mixin private Common common = new Common();
   @Mixin private PlanArguments arguments = new PlanArguments();
   @Mixin private Solving solving = new Solving();
+ @Mixin private Coordinates coordinates = new Coordinates();
 
   @Option(
       names = "--report",
       paramLabel = "FILE",
       description = "Write an HTML page, with the convergence curve and the multigrid's levels.")
   private @Nullable Path page;
-
-  @Option(
-      names = "--coordinates",
-      paramLabel = "FILE",
-      description =
-          "A solid's nodes, each a row of 2 or 3 numbers. Multigrid converges faster with them.")
-  private @Nullable Path coordinates;
 
   private record Local(Solver solver, Options options, @Nullable NearNullSpace space)
       implements Equations {
@@ -78,34 +70,13 @@ final class SolveCommand implements Callable<Integer> {
     }
   }
 
-  /** Takes a row for each node, or if there are more than three columns a column for each. */
-  private static NearNullSpace readCoordinates(Path file) throws IOException {
-    try (CsrMatrix table = MatrixFiles.readDense(file)) {
-      boolean byRows = table.cols() <= MOST_DIMENSIONS;
-      int dimensions = byRows ? table.cols() : table.rows();
-      if (dimensions < 1 || dimensions > MOST_DIMENSIONS) {
-        throw new IllegalArgumentException(
-            "%s has %d x %d numbers, but a node has 1 to 3 coordinates"
-                .formatted(file, table.rows(), table.cols()));
-      }
-      double[] flat = new double[Math.multiplyExact(table.rows(), table.cols())];
-      Arrays.setAll(
-          flat,
-          k ->
-              byRows
-                  ? table.get(k / dimensions, k % dimensions)
-                  : table.get(k % dimensions, k / dimensions));
-      return NearNullSpace.ofCoordinates(dimensions, flat);
-    }
-  }
-
   @Override
   public Integer call() throws IOException {
     Options options = arguments.options(common);
     arguments.checkOutput(page);
     arguments.checkOutput(solving.output());
-    solving.prepare(arguments.matrix, page, coordinates);
-    NearNullSpace space = coordinates == null ? null : readCoordinates(coordinates);
+    solving.prepare(arguments.matrix, page, coordinates.file);
+    NearNullSpace space = coordinates.read();
     MatrixFile file = arguments.load(common);
     long start = System.nanoTime();
     try (Solver solver = Solver.auto(file.matrix(), options)) {

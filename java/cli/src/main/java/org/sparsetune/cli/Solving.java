@@ -198,9 +198,7 @@ public final class Solving {
     solver.listener(
         (i, residual) -> {
           convergence.add(i, residual);
-          common.progressNowAndThen(
-              () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", i, residual));
-          return goesOn.proceed(i, residual);
+          return common.showIteration(i, residual) && goesOn.proceed(i, residual);
         });
     common.progress("solving");
     double[] x = new double[solver.operator().cols()];

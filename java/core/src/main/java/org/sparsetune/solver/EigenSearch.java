@@ -131,7 +131,7 @@ final class EigenSearch {
 
   /** Looks for a better preconditioner, and returns whether there is one. */
   private boolean improves(Iteration iteration, Pace pace) {
-    Preconditioner next = inverses == null ? null : inverses.review(iteration.estimate(), iterations, pace.forecast(), problem.wanted());
+    Preconditioner next = inverses == null ? null : inverses.review(iteration, iterations, pace.forecast(), problem.wanted());
     preconditioner = next == null ? preconditioner : next;
     return next != null;
   }

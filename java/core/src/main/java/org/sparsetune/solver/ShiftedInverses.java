@@ -12,6 +12,7 @@ import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.eigen.Estimate;
+import org.sparsetune.internal.eigen.Iteration;
 import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandles;
@@ -28,10 +29,8 @@ final class ShiftedInverses implements AutoCloseable {
   /** A search that will end within so many iterations is left alone. */
   private static final int SOON = 60;
 
-  private static final int LONGEST_FORECAST = 2000;
-
-  /** A new shift must be so many times closer to be worth new factors. */
-  private static final double CLOSER = 4;
+  /** Factors that were too costly are allowed so many times as much when they are next tried. */
+  private static final int GROWTH = 3;
 
   /** What a vector's iteration costs for each row, in multiplications of a factorisation. */
   private static final int WORK_PER_ROW = 40;
@@ -50,6 +49,9 @@ final class ShiftedInverses implements AutoCloseable {
 
   /** Factors that were too costly are not tried again before this iteration. */
   private long nextFactors;
+
+  /** The iterations that factors may cost. */
+  private long allowance = SOON;
 
   ShiftedInverses(
       SymmetricOperand matrix,
@@ -72,9 +74,7 @@ final class ShiftedInverses implements AutoCloseable {
 
   /** Returns the preconditioner to begin with, if any. */
   @Nullable Preconditioner first() {
-    if (seemsSemidefinite) {
-      adopt(multigrid(plan), 0);
-    }
+    seemsSemidefinite = seemsSemidefinite && adoptMultigrid(plan, 0);
     return current;
   }
 
@@ -91,49 +91,49 @@ final class ShiftedInverses implements AutoCloseable {
   }
 
   /** Returns a better preconditioner, or null to go on with the last. */
-  @Nullable Preconditioner review(Estimate estimate, int iteration, double forecast, int vectors) {
-    boolean isOvertaken = estimate.isBelow(shift);
-    if ((!isOvertaken && forecast <= SOON) || (mass != null && mass.plan == null)) {
-      return null;
-    }
-    seemsSemidefinite &= !estimate.isBelow(0);
-    double closest = estimate.lowest() - estimate.error();
-    double next = (seemsSemidefinite ? Math.max(0, closest) : closest) - estimate.margin();
-    boolean moves =
-        isOvertaken || estimate.highest() - shift > CLOSER * (estimate.highest() - next);
+  @Nullable Preconditioner review(Iteration search, int iteration, double forecast, int vectors) {
     boolean hasFactors = current instanceof PivotedFactors;
-    boolean triesFactors = hasFactors ? moves : forecast > SOON && iteration >= nextFactors;
-    if (!moves && !triesFactors) {
+    // Factors need no definite matrix, so their shift may pass the values that have converged.
+    Estimate open = search.openEstimate();
+    Estimate all = search.estimate();
+    if ((forecast <= SOON && !(hasFactors ? open : all).isBelow(shift)) || (mass != null && mass.plan == null)) {
       return null;
     }
-    try (CsrMatrix shifted = shifted(next);
-        Plan shiftedPlan = OrderedOperator.plan(shifted, options)) {
-      if (triesFactors) {
-        double work =
-            (double) vectors * (shifted.nonzeros() + (long) WORK_PER_ROW * shifted.rows());
-        double budget =
-            hasFactors ? Double.POSITIVE_INFINITY : Math.min(forecast, LONGEST_FORECAST) * work;
-        var effort = new ThresholdLu.Effort(0, PIVOT_THRESHOLD, budget);
-        if (adopt(
-            new PivotedFactors.Maker(Runtime.getRuntime().maxMemory()).make(shiftedPlan, effort),
-            next)) {
-          return current;
-        }
-        nextFactors = 4L * iteration;
+    seemsSemidefinite &= !all.isBelow(0);
+    double bound = seemsSemidefinite ? 0 : Double.NEGATIVE_INFINITY;
+    if (hasFactors) {
+      return open.prefers(open.shift(bound), shift) && adoptFactors(open.shift(bound), Double.POSITIVE_INFINITY) ? current : null;
+    }
+    if (forecast > SOON && iteration >= nextFactors) {
+      double work = (double) vectors * (matrix.nonzeros() + (long) WORK_PER_ROW * plan.rows());
+      if (adoptFactors(open.shift(bound), Math.min(forecast, allowance) * work)) {
+        return current;
       }
-      if (moves && !adopt(multigrid(shiftedPlan), next)) {
-        shift = next;
-      }
-      return moves ? current : null;
+      nextFactors = iteration + allowance;
+      allowance *= GROWTH;
+    }
+    if (!all.prefers(all.shift(bound), shift)) {
+      return null;
+    }
+    shift = all.shift(bound);
+    try (Plan shifted = shifted(shift)) {
+      return adoptMultigrid(shifted, shift) ? current : null;
+    }
+  }
+
+  private boolean adoptFactors(double sigma, double mostMultiplications) {
+    var effort = new ThresholdLu.Effort(0, PIVOT_THRESHOLD, mostMultiplications);
+    try (Plan shifted = shifted(sigma)) {
+      return adopt(new PivotedFactors.Maker(Runtime.getRuntime().maxMemory()).make(shifted, effort), sigma);
     }
   }
 
   /** Returns A - σ M in the units of the given A, for a shift of the scaled problem. */
-  private CsrMatrix shifted(double sigma) {
+  private Plan shifted(double sigma) {
     double factor = mass == null ? 1 : mass.probed.factor();
     try (CsrMatrix a = plan.matrix();
-        CsrMatrix m = mass == null ? identity(a.rows()) : requireNonNull(mass.plan).matrix()) {
-      return a.plus(-sigma * (factor / matrix.probed.factor()), m);
+        CsrMatrix m = mass == null ? identity(a.rows()) : requireNonNull(mass.plan).matrix();
+ CsrMatrix sum = a.plus(-sigma * (factor / matrix.probed.factor()), m)) { return OrderedOperator.plan(sum, options);
     }
   }
 
@@ -142,6 +142,28 @@ final class ShiftedInverses implements AutoCloseable {
     double[] ones = new double[rows];
     Arrays.fill(ones, 1);
     return CsrMatrix.of(rows, rows, indices, indices, ones);
+  }
+
+  /** Takes multigrid unless its cycle diverges, as it does if the matrix is far from definite. */
+  private boolean adoptMultigrid(Plan shifted, double sigma) {
+    Multigrid cycle = multigrid(shifted);
+    // A smoother alone gains less than Lanczos does, unless it evens out the rows.
+    boolean isUseless = cycle.levels().size() == 1 && !cycle.levels().getFirst().solvedDirectly() && sigma != 0 && current == null && mass == null && !matrix.isBadlyScaled();
+    if (cycle.failure().isEmpty() && !isUseless) {
+      Vectors vectors = new Vectors(options.threads());
+      double[] r = new double[shifted.rows()];
+      double[] z = new double[r.length];
+      Probes.fill(vectors, 0, r);
+      vectors.scale(1 / matrix.probed.factor(), r, r);
+      cycle.apply(r, z);
+      double gain = vectors.passes.dot(r, z) * matrix.probed.factor();
+      double energy = shifted.multiplyDot(z, r) * matrix.probed.factor();
+      if (gain > 0 && energy > -gain && energy < Double.POSITIVE_INFINITY) {
+        return adopt(cycle, sigma);
+      }
+    }
+    cycle.close();
+    return false;
   }
 
   private Multigrid multigrid(Plan shifted) {

@@ -49,6 +49,10 @@ final class SymmetricOperand implements AutoCloseable {
     }
   }
 
+  long nonzeros() {
+ return ordered.nonzeros;
+ }
+
   boolean isBadlyScaled() {
     return probed.spread() > HIDING;
   }

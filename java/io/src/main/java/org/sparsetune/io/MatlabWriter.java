@@ -26,13 +26,14 @@ final class MatlabWriter {
 
   private MatlabWriter() {}
 
-  static void write(OutputStream bytes, double[] vector) throws IOException {
-    NumberStream numbers = begin(bytes, elementBytes(vector.length, Double.BYTES), DOUBLE_CLASS, 0);
-    putShapeAndName(numbers, vector.length, 1, 'x')
-        .putInt(DOUBLE)
-        .putInt(vector.length * Double.BYTES);
-    for (double value : vector) {
-      numbers.putDouble(value);
+  static void write(OutputStream bytes, double[][] columns) throws IOException {
+    long count = (long) columns[0].length * columns.length;
+    NumberStream numbers = begin(bytes, elementBytes(count, Double.BYTES), DOUBLE_CLASS, 0);
+    putShapeAndName(numbers, columns[0].length, columns.length, 'x').putInt(DOUBLE).putInt((int) count * Double.BYTES);
+    for (double[] column : columns) {
+      for (double value : column) {
+        numbers.putDouble(value);
+      }
     }
     numbers.flush();
   }

@@ -3,6 +3,7 @@ package org.sparsetune.io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.DoubleConsumer;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
@@ -90,8 +91,20 @@ public final class MatrixFiles {
    * @throws IllegalArgumentException if the name is that of a format that is not written
    */
   public static void writeVector(Path file, double[] vector) throws IOException {
+    writeVectors(file, new double[][] {vector});
+  }
+
+  /**
+   * Writes vectors as the columns of a dense matrix, or a single one as {@link #writeVector} does.
+   *
+   * @throws IllegalArgumentException if there is none, their lengths differ, or the name is that of a format that is not written
+   */
+  public static void writeVectors(Path file, double[][] vectors) throws IOException {
+    if (Arrays.stream(vectors).mapToInt(vector -> vector.length).distinct().count() != 1) {
+      throw new IllegalArgumentException("one vector or more are needed, all of one length");
+    }
     OutputFormat format = OutputFormat.of(file, OutputFormat.MATRIX_MARKET);
-    Packing.write(file, bytes -> format.write(bytes, vector));
+    Packing.write(file, bytes -> format.write(bytes, vectors));
   }
 
   /** Throws what {@link #write} would for this name, so that it can be refused before long work. */

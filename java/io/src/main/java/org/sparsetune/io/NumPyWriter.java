@@ -16,17 +16,20 @@ final class NumPyWriter {
 
   private NumPyWriter() {}
 
-  static void writeNpy(OutputStream bytes, double[] vector) throws IOException {
-    NumberStream numbers = begin(bytes, "<f8", vector.length + ",");
-    for (double value : vector) {
-      numbers.putDouble(value);
+  static void writeNpy(OutputStream bytes, double[][] columns) throws IOException {
+    int rows = columns[0].length;
+    NumberStream numbers = begin(bytes, "<f8", rows + (columns.length == 1 ? "," : ", " + columns.length));
+    for (int row = 0; row < rows; row++) {
+      for (double[] column : columns) {
+        numbers.putDouble(column[row]);
+      }
     }
     numbers.flush();
   }
 
-  static void writeNpz(OutputStream bytes, double[] vector) throws IOException {
+  static void writeNpz(OutputStream bytes, double[][] columns) throws IOException {
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      writeNpy(member(zip, "arr_0"), vector);
+      writeNpy(member(zip, "arr_0"), columns);
     }
   }
 

@@ -57,14 +57,17 @@ enum OutputFormat {
     return format;
   }
 
-  void write(OutputStream bytes, double[] vector) throws IOException {
+  /** Takes one vector or more, of one length. */
+  void write(OutputStream bytes, double[][] columns) throws IOException {
     switch (this) {
-      case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, vector);
-      case CSV, TSV, TEXT -> new TextWriter(bytes, "").writeColumn(vector);
-      case NPY -> NumPyWriter.writeNpy(bytes, vector);
-      case NPZ -> NumPyWriter.writeNpz(bytes, vector);
-      case MATLAB -> MatlabWriter.write(bytes, vector);
-      case PETSC -> Petsc.write(bytes, vector);
+      case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, columns);
+      case CSV -> new TextWriter(bytes, "").writeRows(columns, ',');
+ case TSV -> new TextWriter(bytes, "").writeRows(columns, '\t');
+ case TEXT -> new TextWriter(bytes, "").writeRows(columns, ' ');
+      case NPY -> NumPyWriter.writeNpy(bytes, columns);
+      case NPZ -> NumPyWriter.writeNpz(bytes, columns);
+      case MATLAB -> MatlabWriter.write(bytes, columns);
+      case PETSC -> Petsc.write(bytes, columns);
     }
   }
 

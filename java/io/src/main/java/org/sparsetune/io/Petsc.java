@@ -135,11 +135,14 @@ final class Petsc {
     return value;
   }
 
-  static void write(OutputStream bytes, double[] vector) throws IOException {
-    NumberStream numbers =
-        new NumberStream(bytes, ByteOrder.BIG_ENDIAN).putInt(VECTOR).putInt(vector.length);
-    for (double value : vector) {
-      numbers.putDouble(value);
+  /** Writes one vector after the other, as successive calls of VecLoad read them. */
+  static void write(OutputStream bytes, double[][] vectors) throws IOException {
+    NumberStream numbers = new NumberStream(bytes, ByteOrder.BIG_ENDIAN);
+    for (double[] vector : vectors) {
+      numbers.putInt(VECTOR).putInt(vector.length);
+      for (double value : vector) {
+        numbers.putDouble(value);
+      }
     }
     numbers.flush();
   }

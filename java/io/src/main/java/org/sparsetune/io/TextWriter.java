@@ -19,9 +19,12 @@ final class TextWriter {
     lines = new StringBuilder(header);
   }
 
-  static void writeMatrixMarket(OutputStream bytes, double[] vector) throws IOException {
-    new TextWriter(bytes, "%%MatrixMarket matrix array real general\n" + vector.length + " 1\n")
-        .writeColumn(vector);
+  static void writeMatrixMarket(OutputStream bytes, double[][] columns) throws IOException {
+    String size = columns[0].length + " " + columns.length + "\n";
+    TextWriter writer = new TextWriter(bytes, "%%MatrixMarket matrix array real general\n" + size);
+    for (double[] column : columns) {
+      writer.writeRows(new double[][] {column}, ' ');
+    }
   }
 
   static void writeMatrixMarket(OutputStream bytes, CsrMatrix matrix) throws IOException {
@@ -30,9 +33,12 @@ final class TextWriter {
         .writeEntries(matrix, ' ');
   }
 
-  void writeColumn(double[] vector) throws IOException {
-    for (double value : vector) {
-      endLine(value);
+  void writeRows(double[][] columns, char separator) throws IOException {
+    for (int row = 0; row < columns[0].length; row++) {
+      for (int j = 0; j < columns.length - 1; j++) {
+        lines.append(columns[j][row]).append(separator);
+      }
+      endLine(columns[columns.length - 1][row]);
     }
     flush();
   }

@@ -23,6 +23,9 @@ public final class Davidson extends Iteration {
 
   private static final int LEAST_ROOM = 16;
 
+  /** A converged residual wavers, but stays within so many times its target. */
+  private static final double SETTLED = 10;
+
   private final Basis basis;
   private final Block products;
   private final Block residuals;
@@ -119,6 +122,11 @@ public final class Davidson extends Iteration {
 
   private double[][] coefficients(int[] pairs) {
     return Small.picked(ritz.vectors, pairs);
+  }
+
+  @Override
+  public Estimate openEstimate() {
+    return estimateFrom(IntStream.range(0, norms.length).filter(pair -> excess(pair) > SETTLED).findFirst().orElse(0));
   }
 
   @Override

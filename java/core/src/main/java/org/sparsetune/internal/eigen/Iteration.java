@@ -66,7 +66,17 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
         .allMatch(pair -> targets.couldBeRounding(pair, values[pair], norms[pair], largestValue));
   }
 
+  /** Returns where the wanted values lie. */
   public final Estimate estimate() {
-    return new Estimate(values[0], values[values.length - 1], norms[0] / targets.massNorms[0], targets.valueRounding(0));
+    return estimateFrom(0);
+  }
+
+  /** Returns where those lie that are still sought. */
+  public Estimate openEstimate() {
+    return estimate();
+  }
+
+  final Estimate estimateFrom(int pair) {
+    return new Estimate(values[pair], values[values.length - 1], norms[pair] / targets.massNorms[pair], targets.valueRounding(pair));
   }
 }
