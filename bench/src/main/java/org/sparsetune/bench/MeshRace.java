@@ -86,27 +86,7 @@ final class MeshRace {
       return List.of();
     }
     List<List<String>> commands = new ArrayList<>();
-    commands.add(
-        List.of(
-            "env",
-            "OMP_NUM_THREADS=1",
-            petsc + "/bin/mpiexec",
-            "--allow-run-as-root",
-            "--oversubscribe",
-            "-n",
-            String.valueOf(threads),
-            "--mca",
-            "btl",
-            "self,sm",
-            "--mca",
-            "pml",
-            "ob1",
-            "--mca",
-            "plm_ssh_agent",
-            "false",
-            petsc + "/bin/python",
-            "-c",
-            script()));
+    commands.add(Stream.concat(Processes.mpiPython(petsc, threads).stream(), Stream.of("-c", Processes.script("petsc.py"))).toList());
     if (peer != null) {
       commands.add(List.of("env", "OMP_NUM_THREADS=" + threads, peer));
     }
@@ -131,11 +111,5 @@ final class MeshRace {
           .forEach(rival -> best.merge(rival.name, rival, (a, b) -> a.total() < b.total() ? a : b));
     }
     return best.values();
-  }
-
-  private static String script() throws IOException {
-    try (InputStream text = requireNonNull(MeshRace.class.getResourceAsStream("petsc.py"))) {
-      return new String(text.readAllBytes(), UTF_8);
-    }
   }
 }

@@ -2,7 +2,9 @@ package org.sparsetune.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.util.Objects.requireNonNull;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +25,22 @@ public final class Processes {
     command.add(main.getName());
     command.addAll(List.of(args));
     return command;
+  }
+
+  /** Returns the command that starts a prefix's Python on some MPI processes of this machine. */
+  static List<String> mpiPython(Path prefix, int processes) {
+    List<String> command = new ArrayList<>(List.of("env", "OMP_NUM_THREADS=1", prefix + "/bin/mpiexec"));
+    String flags = "--allow-run-as-root --oversubscribe --mca btl self,sm --mca pml ob1 --mca plm_ssh_agent false -n ";
+    command.addAll(List.of((flags + processes).split(" ", -1)));
+    command.add(prefix + "/bin/python");
+    return command;
+  }
+
+  /** Returns the text of a script in this jar. */
+  static String script(String name) throws IOException {
+    try (InputStream text = requireNonNull(Processes.class.getResourceAsStream(name))) {
+      return new String(text.readAllBytes(), UTF_8);
+    }
   }
 
   /** Runs a command to its end and returns what it printed, or throws if it failed. */

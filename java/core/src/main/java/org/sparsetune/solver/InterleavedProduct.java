@@ -11,10 +11,10 @@ import org.sparsetune.internal.eigen.PolynomialOperator;
 /** Multiplies blocks by some plans in turn, a few interleaved vectors at a time. */
 final class InterleavedProduct implements PolynomialOperator {
   /** Fewer vectors cost nearly as much, and with more the vectors of a graph leave the cache. */
-  private static final int LANES = Integer.getInteger("lanes", 4);
+  private static final int LANES = 4;
 
   /** What orthogonalising a block costs for each row, in entries of a product. */
-  private static final double ORTHOGONALISATION = Integer.getInteger("orth", 130);
+  private static final double ORTHOGONALISATION = 130;
 
   /** What a product costs for each row beside its entries. */
   private static final double ROW_WORK = 4;

@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Davidson extends Iteration {
   /** The basis has room for so many blocks beside the kept vectors. */
-  private static final int BLOCKS = Integer.getInteger("dblocks", 4);
+  private static final int BLOCKS = 4;
 
   private static final int LEAST_ROOM = 16;
 
   /** A converged residual wavers, but stays within so many times its target. */
   private static final double SETTLED = 10;
+
+  /** The Ritz vectors that a restart keeps. Those beyond the wanted ones speed up the last. */
+  private final int retained;
 
   private final Basis basis;
   private final Block products;
@@ -45,7 +48,9 @@ public final class Davidson extends Iteration {
   public Davidson(Problem problem, Block start) {
     super(problem);
     int wanted = problem.wanted();
-    int capacity = Math.min(blocks.rows(), problem.kept() + Math.max(LEAST_ROOM, BLOCKS * wanted));
+    int spare = wanted / 2;
+ int capacity = (int) Math.min(blocks.rows(), problem.kept() + spare + Math.max(LEAST_ROOM, (long) BLOCKS * wanted));
+ retained = problem.kept() + (capacity < blocks.rows() ? spare : 0);
     basis = new Basis(blocks, problem.mass(), capacity);
     products = blocks.allocate(capacity);
     residuals = blocks.allocate(wanted);
@@ -67,7 +72,7 @@ public final class Davidson extends Iteration {
     project(0);
     previous = new double[0][];
     shrink();
-    findResiduals(IntStream.range(0, problem.wanted()).toArray());
+    findResiduals(all());
   }
 
   /** Adds the vectors from {@code first} on to H, and solves it. */
@@ -89,7 +94,7 @@ public final class Davidson extends Iteration {
 
   /** Keeps the lowest Ritz vectors, and what the last step's add to them. */
   private void shrink() {
-    double[][] q = Small.extended(Arrays.copyOf(ritz.vectors, problem.kept()), previous);
+    double[][] q = Small.extended(Arrays.copyOf(ritz.vectors, Math.min(basis.size(), retained)), previous);
     blocks.multiply(products.head(basis.size()), q, products.head(q.length));
     double[][] h = Small.gram(q, Small.gram(Arrays.copyOf(projected, basis.size()), q));
     basis.rotate(q);
@@ -137,14 +142,16 @@ public final class Davidson extends Iteration {
   @Override
   public void step() {
     int[] open = IntStream.range(0, active.length).filter(j -> excess(active[j]) > 1).toArray();
-    if (basis.size() + open.length > basis.capacity()) {
-      if (problem.kept() + previous.length + open.length > basis.capacity()) {
+    int[] sought = Arrays.stream(open).map(j -> active[j]).toArray();
+ boolean isRestarted = basis.size() + open.length > basis.capacity();
+ if (isRestarted) {
+      if (retained + previous.length + open.length > basis.capacity()) {
         previous = new double[0][];
       }
       shrink();
     }
     int count = Math.min(open.length, basis.capacity() - basis.size());
-    previous = coefficients(Arrays.stream(open).map(j -> active[j]).toArray());
+    previous = coefficients(sought);
     Block fresh = basis.next(count);
     for (int j = 0; j < count; j++) {
       blocks.copy(residuals.slice(open[j], 1), fresh.slice(j, 1));
@@ -157,7 +164,15 @@ public final class Davidson extends Iteration {
     if (!isStuck) {
       project(first);
     }
-    findResiduals(IntStream.range(0, norms.length).toArray());
+    // Pairs that had converged are looked at again only after a restart, and at the end.
+    findResiduals(isRestarted ? all() : sought);
+    if (digitsLeft() == 0 && active.length < norms.length) {
+      findResiduals(all());
+    }
+  }
+
+  private int[] all() {
+    return IntStream.range(0, norms.length).toArray();
   }
 
   @Override

@@ -40,8 +40,13 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
   @Override
   public abstract void close();
 
+  /** A pair's error shows in the residuals of later ones, so it gets the strictest of their aims. */
   final double excess(int pair) {
-    return targets.excess(pair, values[pair], norms[pair]);
+    double size = Math.abs(values[pair]);
+    for (int later = pair + 1; later < norms.length; later++) {
+      size = Math.min(size, Math.abs(values[later]));
+    }
+    return targets.excess(pair, size, norms[pair]);
   }
 
   /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
@@ -51,13 +56,10 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
         .sum();
   }
 
-  /** Returns the largest residual, relative to the largest wanted value, or 1 if that is less. */
+  /** Returns the largest relative residual, on the scale on which it must meet the tolerance. */
   public final double residual() {
-    double size = Math.max(Math.abs(values[0]), Math.abs(values[norms.length - 1]));
-    return IntStream.range(0, norms.length)
-        .mapToDouble(pair -> norms[pair] == 0 ? 0 : Math.min(1, norms[pair] / targets.massNorms[pair] / size))
-        .max()
-        .orElse(0);
+    double worst = IntStream.range(0, norms.length).mapToDouble(this::excess).max().orElse(0);
+    return Math.min(1, worst * Math.max(problem.tolerance(), Math.ulp(1.0)));
   }
 
   /** Returns whether rounding may keep the residuals from falling. */

@@ -19,16 +19,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lanczos extends Iteration {
   /** A narrow block needs the fewest products, and this many vectors cost little more than one. */
-  public static final int NARROW = Integer.getInteger("b", 4);
+  public static final int NARROW = 4;
 
   /** The basis has room for so many blocks beside twice the kept vectors. */
-  private static final int BLOCKS = Integer.getInteger("blocks", 8);
+  private static final int BLOCKS = 8;
+
+  /** The share of the other Ritz vectors that a restart keeps too. */
+  private static final double RETAINED = 0.375;
 
   /** Steps on the matrix itself, which show where the spectrum lies. */
-  private static final int SURVEY_STEPS = Integer.getInteger("survey", 12);
+  private static final int SURVEY_STEPS = 12;
 
   /** The polynomial's rounding stays so far below the tolerance. */
-  private static final double SAFETY = Double.parseDouble(System.getProperty("safety", "100"));
+  private static final double SAFETY = 10;
 
   /** Values that lie within so many residuals of each other may be copies. */
   private static final double INDISTINCT = 100;
@@ -145,7 +148,7 @@ public final class Lanczos extends Iteration {
   /** Keeps the lowest Ritz vectors and the last block. */
   private void shrink() {
     int size = basis.size();
-    int keep = (problem.kept() + size - width) / 2 - (size - width - problem.kept()) / Integer.getInteger("less", 8);
+    int keep = problem.kept() + (int) (RETAINED * (size - width - problem.kept()));
     double[][] q = new double[keep + width][size];
     for (int j = 0; j < q.length; j++) {
       if (j < keep) {
@@ -166,14 +169,13 @@ public final class Lanczos extends Iteration {
   /** Starts again on a polynomial, from mixtures of the Ritz vectors, unless that would not pay. */
   private boolean startFilter() {
     hasSurveyed = true;
-    if (mostDegree == 1 || residual() < Double.parseDouble(System.getProperty("near", "1e-4"))) {
+    if (mostDegree == 1 || residual() < Math.sqrt(problem.tolerance())) {
       return false;
     }
     filter = chooseFilter();
     if (filter == null) {
       return false;
     }
-    if (Boolean.getBoolean("v")) System.out.println(filter + " " + Arrays.toString(ritz.values));
     double[][] kept = Arrays.copyOf(ritz.vectors, problem.kept());
     double[][] mixtures = new double[width][];
     Arrays.setAll(mixtures, _ -> Small.combination(kept, problem.random().coefficients(kept.length)));
