@@ -27,7 +27,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "eigen", description = "Times Eigensolver or TruncatedSvd, with all set-up, beside SciPy and SLEPc.")
+@Command(
+    name = "eigen",
+    description = "Times Eigensolver or TruncatedSvd, with all set-up, beside SciPy and SLEPc.")
 final class EigenCommand implements Callable<Integer> {
   /** Values that differ by more than this share are not the same answer. */
   private static final double AGREEMENT = 1e-7;
@@ -38,10 +40,16 @@ final class EigenCommand implements Callable<Integer> {
     SVD
   }
 
-  @Parameters(index = "0", description = "MODES of a mesh, or a graph's LARGEST eigenvalues or SVD.")
+  @Parameters(
+      index = "0",
+      description = "MODES of a mesh, or a graph's LARGEST eigenvalues or SVD.")
   private Task task = Task.MODES;
 
-  @Parameters(index = "1", paramLabel = "INPUT", description = "FOLDER/NAME of a system, as for meshes; or a file or generator whose pattern is the graph.")
+  @Parameters(
+      index = "1",
+      paramLabel = "INPUT",
+      description =
+          "FOLDER/NAME of a system, as for meshes; or a file or generator whose pattern is the graph.")
   private String input = "";
 
   @Option(names = "--edges", description = "Keep about so many of the graph's edges, at random.")
@@ -50,10 +58,17 @@ final class EigenCommand implements Callable<Integer> {
   @Option(names = "--count", description = "The values to find (default: 10).")
   private int count = 10;
 
-  @Option(names = "--python", paramLabel = "DIR", description = "A prefix whose bin has mpiexec, and a Python with SciPy, scikit-sparse and slepc4py. Without it no rival runs.")
+  @Option(
+      names = "--python",
+      paramLabel = "DIR",
+      description =
+          "A prefix whose bin has mpiexec, and a Python with SciPy, scikit-sparse and slepc4py. Without it no rival runs.")
   private @Nullable Path python;
 
-  @Option(names = "--rivals", paramLabel = "PATTERN", description = "Run only those whose names match.")
+  @Option(
+      names = "--rivals",
+      paramLabel = "PATTERN",
+      description = "Run only those whose names match.")
   private String rivals = "";
 
   @Option(names = "--threads", paramLabel = "N", description = "Default: all.")
@@ -66,20 +81,28 @@ final class EigenCommand implements Callable<Integer> {
   private record Result(String name, double seconds, double residual, double[] values) {
     static Result parse(String line) {
       String[] cells = line.split(" ", -1);
-      double[] numbers = Arrays.stream(cells, 1, cells.length).mapToDouble(Double::parseDouble).toArray();
-      return new Result(cells[0], numbers[0], numbers[1], Arrays.copyOfRange(numbers, 2, numbers.length));
+      double[] numbers =
+          Arrays.stream(cells, 1, cells.length).mapToDouble(Double::parseDouble).toArray();
+      return new Result(
+          cells[0], numbers[0], numbers[1], Arrays.copyOfRange(numbers, 2, numbers.length));
     }
 
     static Result of(String name, long start, double[] values, double[] residuals) {
       return new Result(
           name,
           (System.nanoTime() - start) * 1e-9,
-          IntStream.range(0, values.length).mapToDouble(j -> Math.abs(residuals[j] / values[j])).max().orElse(0),
+          IntStream.range(0, values.length)
+              .mapToDouble(j -> Math.abs(residuals[j] / values[j]))
+              .max()
+              .orElse(0),
           Arrays.stream(values).sorted().toArray());
     }
 
     double differenceFrom(Result other) {
-      return IntStream.range(0, values.length).mapToDouble(j -> Math.abs(values[j] / other.values[j] - 1)).max().orElse(0);
+      return IntStream.range(0, values.length)
+          .mapToDouble(j -> Math.abs(values[j] / other.values[j] - 1))
+          .max()
+          .orElse(0);
     }
   }
 
@@ -100,20 +123,32 @@ final class EigenCommand implements Callable<Integer> {
       System.out.printf(
           Locale.ROOT,
           "  %-24s %6.2f s, ratio %5.2f; residual %.0e, values differ by %.0e%n",
-          result.name, result.seconds, result.seconds / own.seconds, result.residual, result.differenceFrom(own));
+          result.name,
+          result.seconds,
+          result.seconds / own.seconds,
+          result.residual,
+          result.differenceFrom(own));
     }
-    return best.values().stream().allMatch(result -> result.differenceFrom(own) < AGREEMENT) ? 0 : 1;
+    return best.values().stream().allMatch(result -> result.differenceFrom(own) < AGREEMENT)
+        ? 0
+        : 1;
   }
 
   private void raceOnMesh(RawFiles files) throws IOException, InterruptedException {
     Path named = Path.of(input).toAbsolutePath();
-    try (MeshSystem system = new MeshSystem(named.resolveSibling("."), String.valueOf(named.getFileName()))) {
+    try (MeshSystem system =
+        new MeshSystem(named.resolveSibling("."), String.valueOf(named.getFileName()))) {
       System.out.println(system.matrix);
       // The first search of a new JVM also compiles multigrid.
       solver(system.matrix).smallest(count);
       time(() -> pairs("sparsetune", () -> solver(system.matrix).smallest(count)));
       if (system.coordinates.length > 0) {
-        time(() -> pairs("sparsetune, coordinates", () -> solver(system.matrix).coordinates(3, system.coordinates).smallest(count)));
+        time(
+            () ->
+                pairs(
+                    "sparsetune, coordinates",
+                    () ->
+                        solver(system.matrix).coordinates(3, system.coordinates).smallest(count)));
       }
       if (python != null) {
         system.write(files, python + "/bin/python");
@@ -126,7 +161,11 @@ final class EigenCommand implements Callable<Integer> {
   private void raceOnGraph(RawFiles files) throws IOException, InterruptedException {
     try (CsrMatrix graph = graph()) {
       System.out.println(graph);
-      time(() -> task == Task.SVD ? triplets(graph) : pairs("sparsetune", () -> solver(graph).largest(count)));
+      time(
+          () ->
+              task == Task.SVD
+                  ? triplets(graph)
+                  : pairs("sparsetune", () -> solver(graph).largest(count)));
       if (python != null) {
         files.write("a", new Problem(graph));
         runRivals(files, onThreads(), "scipy");
@@ -136,7 +175,10 @@ final class EigenCommand implements Callable<Integer> {
 
   /** Returns the input's pattern as ones, and for eigenvalues with each edge in both directions. */
   private CsrMatrix graph() throws IOException {
-    try (CsrMatrix given = Generators.isGenerated(input) ? Generators.generate(input) : MatrixFiles.read(Path.of(input))) {
+    try (CsrMatrix given =
+        Generators.isGenerated(input)
+            ? Generators.generate(input)
+            : MatrixFiles.read(Path.of(input))) {
       Problem arrays = new Problem(given);
       SplittableRandom random = new SplittableRandom(1);
       CsrMatrix.Builder kept = CsrMatrix.builder(given.rows(), given.cols());
@@ -170,7 +212,8 @@ final class EigenCommand implements Callable<Integer> {
 
   private Result triplets(CsrMatrix a) {
     long start = System.nanoTime();
-    SingularTriplets found = TruncatedSvd.of(a, Options.defaults().threads(threads)).largest(count).orThrow();
+    SingularTriplets found =
+        TruncatedSvd.of(a, Options.defaults().threads(threads)).largest(count).orThrow();
     return Result.of("sparsetune", start, found.values(), found.residuals());
   }
 
@@ -187,9 +230,19 @@ final class EigenCommand implements Callable<Integer> {
     return List.of("env", "OMP_NUM_THREADS=" + threads, python + "/bin/python");
   }
 
-  private void runRivals(RawFiles files, List<String> interpreter, String library) throws IOException, InterruptedException {
+  private void runRivals(RawFiles files, List<String> interpreter, String library)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(interpreter);
-    command.addAll(List.of("-c", Processes.script("eigen.py"), files.folder.toString(), task.name().toLowerCase(Locale.ROOT), String.valueOf(count), String.valueOf(rounds), rivals, library));
+    command.addAll(
+        List.of(
+            "-c",
+            Processes.script("eigen.py"),
+            files.folder.toString(),
+            task.name().toLowerCase(Locale.ROOT),
+            String.valueOf(count),
+            String.valueOf(rounds),
+            rivals,
+            library));
     Processes.output(command).lines().map(Result::parse).forEach(this::keepBest);
   }
 }

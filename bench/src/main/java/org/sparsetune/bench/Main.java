@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
       MeshesCommand.class,
       FactorsCommand.class,
       DirectCommand.class,
- EigenCommand.class,
+      EigenCommand.class,
       AccuracyCommand.class,
       NasCommand.class,
       ReadCommand.class,

@@ -1,10 +1,6 @@
 package org.sparsetune.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -86,7 +82,11 @@ final class MeshRace {
       return List.of();
     }
     List<List<String>> commands = new ArrayList<>();
-    commands.add(Stream.concat(Processes.mpiPython(petsc, threads).stream(), Stream.of("-c", Processes.script("petsc.py"))).toList());
+    commands.add(
+        Stream.concat(
+                Processes.mpiPython(petsc, threads).stream(),
+                Stream.of("-c", Processes.script("petsc.py")))
+            .toList());
     if (peer != null) {
       commands.add(List.of("env", "OMP_NUM_THREADS=" + threads, peer));
     }

@@ -1,8 +1,8 @@
 package org.sparsetune.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,8 +29,10 @@ public final class Processes {
 
   /** Returns the command that starts a prefix's Python on some MPI processes of this machine. */
   static List<String> mpiPython(Path prefix, int processes) {
-    List<String> command = new ArrayList<>(List.of("env", "OMP_NUM_THREADS=1", prefix + "/bin/mpiexec"));
-    String flags = "--allow-run-as-root --oversubscribe --mca btl self,sm --mca pml ob1 --mca plm_ssh_agent false -n ";
+    List<String> command =
+        new ArrayList<>(List.of("env", "OMP_NUM_THREADS=1", prefix + "/bin/mpiexec"));
+    String flags =
+        "--allow-run-as-root --oversubscribe --mca btl self,sm --mca pml ob1 --mca plm_ssh_agent false -n ";
     command.addAll(List.of((flags + processes).split(" ", -1)));
     command.add(prefix + "/bin/python");
     return command;

@@ -8,8 +8,8 @@ import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
 
 /**
- * Steps the heat equation through time. A square copper plate starts at 100 °C, and its edge is held
- * at 0 °C. Each step of Crank and Nicolson's method solves (I + K dt/2) u' = (I - K dt/2) u.
+ * Steps the heat equation through time. A square copper plate starts at 100 °C, and its edge is
+ * held at 0 °C. Each step of Crank and Nicolson's method solves (I + K dt/2) u' = (I - K dt/2) u.
  */
 public final class CoolingPlate {
   static final double WIDTH_METRES = 0.2;
@@ -58,7 +58,9 @@ public final class CoolingPlate {
         // The solver sets up once, and the last temperatures are its starting guess.
         SolveResult result = implicit.solve(b, u).orThrow();
         if (step % (steps / 10) == 0) {
-          System.out.printf("%5.1f s: %6.2f °C at the centre, in %d iterations%n", step * dt, u[u.length / 2], result.iterations());
+          System.out.printf(
+              "%5.1f s: %6.2f °C at the centre, in %d iterations%n",
+              step * dt, u[u.length / 2], result.iterations());
         }
       }
     }

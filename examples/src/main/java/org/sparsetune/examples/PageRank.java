@@ -12,7 +12,8 @@ import org.sparsetune.io.MatrixFiles;
 
 /**
  * Ranks pages by power iteration, and lists the first ten. The argument is a file of the matrix
- * whose entry (i, j) is the weight of the link from page i to page j. Without one, it makes a graph.
+ * whose entry (i, j) is the weight of the link from page i to page j. Without one, it makes a
+ * graph.
  */
 public final class PageRank {
   private static final double DAMPING = 0.85;
@@ -31,7 +32,10 @@ public final class PageRank {
         plan.multiplyTransposed(DAMPING, rank, 0, received);
         // What no link carried is spread evenly.
         double jump = (1 - Arrays.stream(received).sum()) / pages;
-        change = IntStream.range(0, pages).mapToDouble(i -> Math.abs(received[i] + jump - rank[i])).sum();
+        change =
+            IntStream.range(0, pages)
+                .mapToDouble(i -> Math.abs(received[i] + jump - rank[i]))
+                .sum();
         Arrays.setAll(rank, i -> received[i] + jump);
       }
     }

@@ -28,7 +28,8 @@ public final class RidgeRegression {
   }
 
   private static double[] observe(Plan x, double[] weights, Random random) {
-    double[] y = IntStream.range(0, x.rows()).mapToDouble(_ -> NOISE * random.nextGaussian()).toArray();
+    double[] y =
+        IntStream.range(0, x.rows()).mapToDouble(_ -> NOISE * random.nextGaussian()).toArray();
     x.multiply(1, weights, 1, y);
     return y;
   }
@@ -55,7 +56,8 @@ public final class RidgeRegression {
       for (double lambda = 32; lambda >= 0.25; lambda /= 2) {
         int iterations = solver.damping(lambda).solve(y, weights).orThrow().iterations();
         double error = rootMeanSquareError(validation, weights, unseen);
-        System.out.printf("lambda %5.2f: error %.3f, in %d iterations%n", lambda, error, iterations);
+        System.out.printf(
+            "lambda %5.2f: error %.3f, in %d iterations%n", lambda, error, iterations);
         best = error < leastError ? lambda : best;
         leastError = Math.min(error, leastError);
       }

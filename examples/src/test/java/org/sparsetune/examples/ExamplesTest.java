@@ -14,7 +14,8 @@ import org.sparsetune.CsrMatrix;
 
 class ExamplesTest {
   @ParameterizedTest
-  @ValueSource(classes = {CoolingPlate.class, VibratingBeam.class, PageRank.class, RidgeRegression.class})
+  @ValueSource(
+      classes = {CoolingPlate.class, VibratingBeam.class, PageRank.class, RidgeRegression.class})
   void runsAndPrintsItsTable(Class<?> example) throws ReflectiveOperationException {
     PrintStream out = System.out;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -24,14 +25,17 @@ class ExamplesTest {
     } finally {
       System.setOut(out);
     }
-    assertThat(printed.toString(StandardCharsets.UTF_8).lines()).hasSizeGreaterThan(5).noneMatch(line -> line.contains("NaN"));
+    assertThat(printed.toString(StandardCharsets.UTF_8).lines())
+        .hasSizeGreaterThan(5)
+        .noneMatch(line -> line.contains("NaN"));
   }
 
   @Test
   void thePlateCoolsAsFouriersSeriesSays() {
     double decay = CoolingPlate.DIFFUSIVITY * Math.pow(Math.PI / CoolingPlate.WIDTH_METRES, 2) * 60;
     double share = 4 / Math.PI * (Math.exp(-decay) - Math.exp(-9 * decay) / 3);
-    assertThat(CoolingPlate.cool(39, 60, 200)).isCloseTo(CoolingPlate.START_CELSIUS * share * share, withinPercentage(0.2));
+    assertThat(CoolingPlate.cool(39, 60, 200))
+        .isCloseTo(CoolingPlate.START_CELSIUS * share * share, withinPercentage(0.2));
   }
 
   @Test

@@ -181,7 +181,8 @@ public final class Common {
 
   /** Listens to a solver, and lets it go on. */
   boolean showIteration(int iteration, double residual) {
-    progressNowAndThen(() -> String.format(Locale.ROOT, "iteration %d: residual %.3g", iteration, residual));
+    progressNowAndThen(
+        () -> String.format(Locale.ROOT, "iteration %d: residual %.3g", iteration, residual));
     return true;
   }
 

@@ -45,5 +45,4 @@ final class Coordinates {
       return NearNullSpace.ofCoordinates(dimensions, flat);
     }
   }
-
 }

@@ -25,7 +25,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "eigs", description = "Finds the smallest or largest eigenvalues of a symmetric matrix.")
+@Command(
+    name = "eigs",
+    description = "Finds the smallest or largest eigenvalues of a symmetric matrix.")
 final class EigsCommand implements Callable<Integer> {
   private static final class End {
     @Option(names = "--smallest", paramLabel = "K", description = "Find the K lowest values.")
@@ -47,7 +49,10 @@ final class EigsCommand implements Callable<Integer> {
   @Option(names = "--mass", paramLabel = "FILE", description = "The matrix M of A x = lambda M x.")
   private @Nullable String mass;
 
-  @Option(names = "--out", paramLabel = "FILE", description = "Where to write the vectors, each a column, " + Common.VECTOR_SUFFIXES)
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Where to write the vectors, each a column, " + Common.VECTOR_SUFFIXES)
   private @Nullable Path output;
 
   @Option(names = "--tol", description = "The relative residual to reach (default: 1e-8).")
@@ -71,7 +76,8 @@ final class EigsCommand implements Callable<Integer> {
     if (count < 1) {
       throw new IllegalArgumentException("K must be at least 1, but is " + count);
     }
-    Options options = Options.defaults().threads(common.threads).backend(backend).reproducible(reproducible);
+    Options options =
+        Options.defaults().threads(common.threads).backend(backend).reproducible(reproducible);
     Common.checkOutput(output, matrix, mass, coordinates.file);
     if (output != null) {
       MatrixFiles.checkVectorName(output);
@@ -79,7 +85,11 @@ final class EigsCommand implements Callable<Integer> {
     NearNullSpace space = coordinates.read();
     try (CsrMatrix m = mass == null ? null : common.load(mass).matrix();
         CsrMatrix a = common.load(matrix).matrix()) {
-      Eigensolver solver = Eigensolver.of(a, options).tolerance(tolerance).seed(seed).listener(common::showIteration);
+      Eigensolver solver =
+          Eigensolver.of(a, options)
+              .tolerance(tolerance)
+              .seed(seed)
+              .listener(common::showIteration);
       solver = m == null ? solver : solver.mass(m);
       solver = space == null ? solver : solver.nearNullSpace(space);
       solver = maxIterations == null ? solver : solver.maxIterations(maxIterations);
@@ -101,14 +111,19 @@ final class EigsCommand implements Callable<Integer> {
     fields.put("values", finite(pairs.values()));
     fields.put("residuals", finite(pairs.residuals()));
     fields.put("seconds", seconds);
-    StringBuilder text = new StringBuilder(String.format(Locale.ROOT, "%s, in %.3f s\n%22s  residual", pairs, seconds, "value"));
+    StringBuilder text =
+        new StringBuilder(
+            String.format(Locale.ROOT, "%s, in %.3f s\n%22s  residual", pairs, seconds, "value"));
     for (int j = 0; j < pairs.values().length; j++) {
-      text.append(String.format(Locale.ROOT, "\n%22.14g  %.1e", pairs.values()[j], pairs.residuals()[j]));
+      text.append(
+          String.format(Locale.ROOT, "\n%22.14g  %.1e", pairs.values()[j], pairs.residuals()[j]));
     }
     // A failed search must not replace good vectors.
     if (output != null && (pairs.converged() || !Files.exists(output))) {
       MatrixFiles.writeVectors(output, pairs.vectors());
-      text.append(pairs.converged() ? "\nwrote the vectors to " : "\nwrote the unfinished vectors to ").append(output);
+      text.append(
+              pairs.converged() ? "\nwrote the vectors to " : "\nwrote the unfinished vectors to ")
+          .append(output);
     } else if (output != null) {
       common.warn("left " + output + " as it was");
     }
@@ -117,6 +132,8 @@ final class EigsCommand implements Callable<Integer> {
 
   /** JSON has null for a value that has overflowed. */
   private static List<@Nullable Double> finite(double[] numbers) {
-    return Arrays.stream(numbers).<@Nullable Double>mapToObj(x -> Double.isFinite(x) ? x : null).toList();
+    return Arrays.stream(numbers)
+        .<@Nullable Double>mapToObj(x -> Double.isFinite(x) ? x : null)
+        .toList();
   }
 }

@@ -26,7 +26,7 @@ public final class Main {
           TuneCommand.class,
           MultiplyCommand.class,
           SolveCommand.class,
- EigsCommand.class,
+          EigsCommand.class,
           NasCgCommand.class,
           GupsCommand.class,
           BetweennessCommand.class,

@@ -2,7 +2,6 @@ package org.sparsetune.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,6 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.io.MatrixFile;
-import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.NearNullSpace;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
@@ -25,7 +23,7 @@ final class SolveCommand implements Callable<Integer> {
   @Mixin private Common common = new Common();
   @Mixin private PlanArguments arguments = new PlanArguments();
   @Mixin private Solving solving = new Solving();
- @Mixin private Coordinates coordinates = new Coordinates();
+  @Mixin private Coordinates coordinates = new Coordinates();
 
   @Option(
       names = "--report",

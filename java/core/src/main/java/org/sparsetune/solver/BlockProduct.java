@@ -25,16 +25,22 @@ final class BlockProduct implements BlockOperator {
 
   /** Returns the product with operators that are all plans, or none. */
   static BlockOperator of(Blocks from, Blocks to, OrderedOperator... operators) {
-    return operators[0].isPlan() ? new InterleavedProduct(from, to, operators) : new BlockProduct(from, to, operators);
+    return operators[0].isPlan()
+        ? new InterleavedProduct(from, to, operators)
+        : new BlockProduct(from, to, operators);
   }
 
   static Blocks blocks(int rows, Options options) {
-    return new Blocks(rows, options.threads(), options.reproducible() ? null : Sweeping.arithmetic(options, Precision.DOUBLE).isa());
+    return new Blocks(
+        rows,
+        options.threads(),
+        options.reproducible() ? null : Sweeping.arithmetic(options, Precision.DOUBLE).isa());
   }
 
   /** Applies a preconditioner to one vector after the other. */
   static BlockOperator inverse(Blocks blocks, Preconditioner preconditioner) {
-    BlockOperator single = of(blocks, blocks, new OrderedOperator(preconditioner.asOperator(blocks.rows())));
+    BlockOperator single =
+        of(blocks, blocks, new OrderedOperator(preconditioner.asOperator(blocks.rows())));
     return (factor, x, y) -> {
       for (int j = 0; j < x.count(); j++) {
         single.multiply(factor, x.slice(j, 1), y.slice(j, 1));
@@ -53,7 +59,8 @@ final class BlockProduct implements BlockOperator {
 
   private double[][] vectors(int stage, int count) {
     if (stages[stage].length < count) {
-      stages[stage] = new double[count][stage == 0 ? from.rows() : operators[stage - 1].operator.rows()];
+      stages[stage] =
+          new double[count][stage == 0 ? from.rows() : operators[stage - 1].operator.rows()];
     }
     return Arrays.copyOf(stages[stage], count);
   }

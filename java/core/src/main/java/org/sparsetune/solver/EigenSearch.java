@@ -46,7 +46,11 @@ final class EigenSearch {
   private @Nullable Outcome stop;
 
   /** Takes the first preconditioner, and where better ones come from. */
-  EigenSearch(Problem problem, SearchSettings settings, @Nullable Preconditioner first, @Nullable ShiftedInverses inverses) {
+  EigenSearch(
+      Problem problem,
+      SearchSettings settings,
+      @Nullable Preconditioner first,
+      @Nullable ShiftedInverses inverses) {
     this.problem = problem;
     this.settings = settings;
     this.inverses = inverses;
@@ -56,7 +60,8 @@ final class EigenSearch {
 
   Eigenpairs run(double[][] guesses) {
     if (problem.wanted() == 0) {
-      return new Eigenpairs(Outcome.CONVERGED, 0, "none", new double[0], new double[0][], new double[0]);
+      return new Eigenpairs(
+          Outcome.CONVERGED, 0, "none", new double[0], new double[0][], new double[0]);
     }
     int wide = Math.max(Lanczos.NARROW, problem.wanted());
     // On a cluster, a wide block needs the fewest jobs.
@@ -89,7 +94,10 @@ final class EigenSearch {
   private boolean runLanczos(Lanczos lanczos) {
     Pace pace = new Pace();
     for (int steps = 0; !isOver(lanczos, pace, SHORT_STALL); steps++) {
-      if (inverses != null && steps >= LEAST_LANCZOS_STEPS && pace.forecast() > MOST_LANCZOS_FORECAST && improves(lanczos, pace)) {
+      if (inverses != null
+          && steps >= LEAST_LANCZOS_STEPS
+          && pace.forecast() > MOST_LANCZOS_FORECAST
+          && improves(lanczos, pace)) {
         return true;
       }
       step(lanczos);
@@ -102,7 +110,9 @@ final class EigenSearch {
       blocks.free(start);
       precondition(davidson);
       for (int checks = 0; ; davidson.restart()) {
-        for (Pace pace = new Pace(); !isOver(davidson, pace, SHORT_STALL << checks); step(davidson)) {
+        for (Pace pace = new Pace();
+            !isOver(davidson, pace, SHORT_STALL << checks);
+            step(davidson)) {
           if (improves(davidson, pace)) {
             precondition(davidson);
             pace = new Pace();
@@ -131,7 +141,10 @@ final class EigenSearch {
 
   /** Looks for a better preconditioner, and returns whether there is one. */
   private boolean improves(Iteration iteration, Pace pace) {
-    Preconditioner next = inverses == null ? null : inverses.review(iteration, iterations, pace.forecast(), problem.wanted());
+    Preconditioner next =
+        inverses == null
+            ? null
+            : inverses.review(iteration, iterations, pace.forecast(), problem.wanted());
     preconditioner = next == null ? preconditioner : next;
     return next != null;
   }
@@ -152,12 +165,18 @@ final class EigenSearch {
     }
     double digits = iteration.digitsLeft();
     pace.record(digits);
-    return stop != null || digits == 0 || iteration.isStuck() || pace.idle() >= (iteration.isNearRounding() && iteration instanceof Davidson ? shortStall : LONG_STALL);
+    return stop != null
+        || digits == 0
+        || iteration.isStuck()
+        || pace.idle()
+            >= (iteration.isNearRounding() && iteration instanceof Davidson
+                ? shortStall
+                : LONG_STALL);
   }
 
   /**
-   * Returns random vectors, with the guesses added to the first. Noise above the tolerance cannot be
-   * removed without finding the lower eigenvectors that it holds.
+   * Returns random vectors, with the guesses added to the first. Noise above the tolerance cannot
+   * be removed without finding the lower eigenvectors that it holds.
    */
   private Block start(double[][] guesses) {
     Block start = blocks.allocate(problem.kept());
@@ -182,8 +201,10 @@ final class EigenSearch {
   }
 
   private Eigenpairs result(Pairs pairs, boolean converged) {
-    double[] values = Arrays.stream(pairs.values).map(value -> problem.unscaled(value) + 0.0).toArray();
-    double[] residuals = Arrays.stream(pairs.residuals).map(norm -> Math.abs(problem.unscaled(norm))).toArray();
+    double[] values =
+        Arrays.stream(pairs.values).map(value -> problem.unscaled(value) + 0.0).toArray();
+    double[] residuals =
+        Arrays.stream(pairs.residuals).map(norm -> Math.abs(problem.unscaled(norm))).toArray();
     double[][] vectors = blocks.toArrays(pairs.vectors);
     for (double[] vector : vectors) {
       double factor = signOfLargest(vector) * Math.sqrt(problem.massFactor());

@@ -182,7 +182,9 @@ public final class Eigensolver {
       if (m != null) {
         m.requirePositiveDefinite();
       }
-      Problem problem = settings.problem(blocks, a.probed, m == null ? null : m.probed, count, /* isNormwise= */ false);
+      Problem problem =
+          settings.problem(
+              blocks, a.probed, m == null ? null : m.probed, count, /* isNormwise= */ false);
       if (preconditioner != null || a.plan == null) {
         return new EigenSearch(problem, settings, preconditioner, null).run(start);
       }

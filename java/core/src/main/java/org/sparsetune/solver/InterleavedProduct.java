@@ -59,7 +59,8 @@ final class InterleavedProduct implements PolynomialOperator {
     for (int first = 0; first < x.count(); first += lanes) {
       int count = Math.min(lanes, x.count() - first);
       from.toInterleaved(x.slice(first, count), plans[0].columnPlaces, lanes, input);
-      to.fromInterleaved(factor, stage.ofInput(), plans[plans.length - 1].rowPlaces, lanes, y.slice(first, count));
+      to.fromInterleaved(
+          factor, stage.ofInput(), plans[plans.length - 1].rowPlaces, lanes, y.slice(first, count));
     }
   }
 
@@ -70,7 +71,8 @@ final class InterleavedProduct implements PolynomialOperator {
 
   @Override
   public int usefulDegree() {
-    double work = Arrays.stream(plans).mapToDouble(p -> p.nonzeros + ROW_WORK * p.operator.rows()).sum();
+    double work =
+        Arrays.stream(plans).mapToDouble(p -> p.nonzeros + ROW_WORK * p.operator.rows()).sum();
     return (int) (ORTHOGONALISATION * from.rows() / work) | 1;
   }
 

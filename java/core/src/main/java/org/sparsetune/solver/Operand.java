@@ -30,7 +30,9 @@ record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, i
   /** Returns the operator that blocks are multiplied by, for the caller to close. */
   OrderedOperator ordered(boolean isSymmetric, Options options) {
     try (CsrMatrix matrix = open()) {
-      return matrix == null ? new OrderedOperator(requireNonNull(operator)) : OrderedOperator.of(matrix, isSymmetric, options);
+      return matrix == null
+          ? new OrderedOperator(requireNonNull(operator))
+          : OrderedOperator.of(matrix, isSymmetric, options);
     }
   }
 

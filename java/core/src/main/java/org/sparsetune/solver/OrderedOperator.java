@@ -34,7 +34,11 @@ final class OrderedOperator implements AutoCloseable {
     nonzeros = -1;
   }
 
-  private OrderedOperator(CsrMatrix matrix, int @Nullable [] rowPlaces, int @Nullable [] columnPlaces, Options options) {
+  private OrderedOperator(
+      CsrMatrix matrix,
+      int @Nullable [] rowPlaces,
+      int @Nullable [] columnPlaces,
+      Options options) {
     operator = plan(matrix, options);
     this.rowPlaces = rowPlaces;
     this.columnPlaces = columnPlaces;
@@ -56,7 +60,10 @@ final class OrderedOperator implements AutoCloseable {
     try (Csr a = CsrHandles.borrow(matrix)) {
       rows = DegreeOrder.ofRows(a);
       columns = isSymmetric ? rows : DegreeOrder.ofColumns(a);
-      RowOrder mesh = rows == null && columns == null && a.rows() == a.cols() ? RowOrder.of(a, 1) : RowOrder.GIVEN;
+      RowOrder mesh =
+          rows == null && columns == null && a.rows() == a.cols()
+              ? RowOrder.of(a, 1)
+              : RowOrder.GIVEN;
       if (!mesh.equals(RowOrder.GIVEN)) {
         rows = IntStream.range(0, a.rows()).map(mesh::row).toArray();
         columns = rows;
@@ -67,8 +74,10 @@ final class OrderedOperator implements AutoCloseable {
     }
     rows = rows == null ? IntStream.range(0, matrix.rows()).toArray() : rows;
     columns = columns == null ? IntStream.range(0, matrix.cols()).toArray() : columns;
-    try (CsrMatrix ordered = Arrays.equals(rows, columns) ? matrix.permuted(rows) : matrix.submatrix(rows, columns)) {
-      return new OrderedOperator(ordered, BreadthFirst.inverse(rows), BreadthFirst.inverse(columns), options);
+    try (CsrMatrix ordered =
+        Arrays.equals(rows, columns) ? matrix.permuted(rows) : matrix.submatrix(rows, columns)) {
+      return new OrderedOperator(
+          ordered, BreadthFirst.inverse(rows), BreadthFirst.inverse(columns), options);
     }
   }
 
@@ -82,7 +91,8 @@ final class OrderedOperator implements AutoCloseable {
     }
     try (CsrMatrix matrix = ((Plan) operator).matrix();
         CsrMatrix transpose = matrix.transpose()) {
-      return new OrderedOperator(transpose, /* rowPlaces= */ columnPlaces, /* columnPlaces= */ rowPlaces, options);
+      return new OrderedOperator(
+          transpose, /* rowPlaces= */ columnPlaces, /* columnPlaces= */ rowPlaces, options);
     }
   }
 

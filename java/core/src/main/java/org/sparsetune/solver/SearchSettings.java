@@ -9,7 +9,6 @@ import org.sparsetune.internal.eigen.ProbedMatrix;
 import org.sparsetune.internal.eigen.Problem;
 import org.sparsetune.internal.eigen.RandomVectors;
 
-
 /** The settings that eigenvalues and singular values share. */
 record SearchSettings(
     Options options, double tolerance, int maxIterations, long seed, SolveListener listener) {
@@ -47,8 +46,14 @@ record SearchSettings(
     return new SearchSettings(options, tolerance, maxIterations, seed, progress);
   }
 
-  Problem problem(Blocks blocks, ProbedMatrix matrix, @Nullable ProbedMatrix mass, int count, boolean isNormwise) {
-    return new Problem(blocks, matrix, mass, count, tolerance, isNormwise, new RandomVectors(blocks, seed));
+  Problem problem(
+      Blocks blocks,
+      ProbedMatrix matrix,
+      @Nullable ProbedMatrix mass,
+      int count,
+      boolean isNormwise) {
+    return new Problem(
+        blocks, matrix, mass, count, tolerance, isNormwise, new RandomVectors(blocks, seed));
   }
 
   static void checkCount(int count, int rows, int cols) {

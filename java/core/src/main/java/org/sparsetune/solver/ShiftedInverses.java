@@ -2,9 +2,7 @@ package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
@@ -96,17 +94,21 @@ final class ShiftedInverses implements AutoCloseable {
     // Factors need no definite matrix, so their shift may pass the values that have converged.
     Estimate open = search.openEstimate();
     Estimate all = search.estimate();
-    if ((forecast <= SOON && !(hasFactors ? open : all).isBelow(shift)) || (mass != null && mass.plan == null)) {
+    if ((forecast <= SOON && !(hasFactors ? open : all).isBelow(shift))
+        || (mass != null && mass.plan == null)) {
       return null;
     }
     seemsSemidefinite &= !all.isBelow(0);
     double bound = seemsSemidefinite ? 0 : Double.NEGATIVE_INFINITY;
     if (hasFactors) {
-      return open.prefers(open.shift(bound), shift) && adoptFactors(open.shift(bound), Double.POSITIVE_INFINITY) ? current : null;
+      return open.prefers(open.shift(bound), shift)
+              && adoptFactors(open.shift(bound), Double.POSITIVE_INFINITY)
+          ? current
+          : null;
     }
     if (forecast > SOON && iteration >= nextFactors) {
       double work = (double) vectors * (matrix.nonzeros() + (long) WORK_PER_ROW * plan.rows());
-      if (adoptFactors(open.shift(bound), Math.min(forecast, allowance) * work)) {
+      if (adoptFactors(open.shift(bound), Math.min(forecast, (double) allowance) * work)) {
         return current;
       }
       nextFactors = iteration + allowance;
@@ -124,7 +126,8 @@ final class ShiftedInverses implements AutoCloseable {
   private boolean adoptFactors(double sigma, double mostMultiplications) {
     var effort = new ThresholdLu.Effort(0, PIVOT_THRESHOLD, mostMultiplications);
     try (Plan shifted = shifted(sigma)) {
-      return adopt(new PivotedFactors.Maker(Runtime.getRuntime().maxMemory()).make(shifted, effort), sigma);
+      return adopt(
+          new PivotedFactors.Maker(Runtime.getRuntime().maxMemory()).make(shifted, effort), sigma);
     }
   }
 
@@ -133,7 +136,8 @@ final class ShiftedInverses implements AutoCloseable {
     double factor = mass == null ? 1 : mass.probed.factor();
     try (CsrMatrix a = plan.matrix();
         CsrMatrix m = mass == null ? identity(a.rows()) : requireNonNull(mass.plan).matrix();
- CsrMatrix sum = a.plus(-sigma * (factor / matrix.probed.factor()), m)) { return OrderedOperator.plan(sum, options);
+        CsrMatrix sum = a.plus(-sigma * (factor / matrix.probed.factor()), m)) {
+      return OrderedOperator.plan(sum, options);
     }
   }
 
@@ -148,7 +152,13 @@ final class ShiftedInverses implements AutoCloseable {
   private boolean adoptMultigrid(Plan shifted, double sigma) {
     Multigrid cycle = multigrid(shifted);
     // A smoother alone gains less than Lanczos does, unless it evens out the rows.
-    boolean isUseless = cycle.levels().size() == 1 && !cycle.levels().getFirst().solvedDirectly() && sigma != 0 && current == null && mass == null && !matrix.isBadlyScaled();
+    boolean isUseless =
+        cycle.levels().size() == 1
+            && !cycle.levels().getFirst().solvedDirectly()
+            && sigma != 0
+            && current == null
+            && mass == null
+            && !matrix.isBadlyScaled();
     if (cycle.failure().isEmpty() && !isUseless) {
       Vectors vectors = new Vectors(options.threads());
       double[] r = new double[shifted.rows()];

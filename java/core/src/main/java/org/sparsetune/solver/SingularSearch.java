@@ -76,7 +76,12 @@ final class SingularSearch implements AutoCloseable {
           "the operator's multiplyTransposed is not the transpose of its multiply");
     }
     Eigenpairs pairs =
-        new EigenSearch(limits.problem(blocks, matrix, null, count, /* isNormwise= */ true), limits, null, null).run(guesses);
+        new EigenSearch(
+                limits.problem(blocks, matrix, null, count, /* isNormwise= */ true),
+                limits,
+                null,
+                null)
+            .run(guesses);
     iterations += pairs.iterations();
     return pairs;
   }
@@ -84,7 +89,12 @@ final class SingularSearch implements AutoCloseable {
   private String notFinite() {
     Blocks rows = isWide ? right : left;
     Blocks columns = isWide ? left : right;
-    double[] product = times(BlockProduct.of(columns, rows, isWide ? wide : tall), columns, rows, new double[1][columns.rows()])[0];
+    double[] product =
+        times(
+            BlockProduct.of(columns, rows, isWide ? wide : tall),
+            columns,
+            rows,
+            new double[1][columns.rows()])[0];
     return IntStream.range(0, product.length)
         .filter(row -> product[row] != 0)
         .mapToObj("row %d of the matrix, counted from 0, holds a NaN or an infinity"::formatted)
@@ -100,12 +110,14 @@ final class SingularSearch implements AutoCloseable {
       double[][] v = both.toArrays(x);
       double[][] u = new double[v.length][];
       Arrays.setAll(u, j -> Arrays.copyOfRange(v[j], right.rows(), both.rows()));
-      both.fromArrays(factor, joined(times(backward, left, right, u), times(forward, right, left, v)), y);
+      both.fromArrays(
+          factor, joined(times(backward, left, right, u), times(forward, right, left, v)), y);
     };
   }
 
   /** Multiplies the beginnings of some vectors. */
-  private static double[][] times(BlockOperator matrix, Blocks from, Blocks to, double[][] vectors) {
+  private static double[][] times(
+      BlockOperator matrix, Blocks from, Blocks to, double[][] vectors) {
     Block x = from.allocate(vectors.length);
     Block y = to.allocate(vectors.length);
     from.fromArrays(1, vectors, x);

@@ -1,7 +1,5 @@
 package org.sparsetune.solver;
 
-import static java.util.Objects.requireNonNull;
-
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
@@ -28,20 +26,16 @@ final class SymmetricOperand implements AutoCloseable {
   final @Nullable Plan plan;
 
   private final String name;
- private final OrderedOperator ordered;
+  private final OrderedOperator ordered;
 
   SymmetricOperand(String name, Operand given, int sign, Blocks blocks, Options options) {
     this.name = name;
- ordered = given.ordered(/* isSymmetric= */ true, options);
+    ordered = given.ordered(/* isSymmetric= */ true, options);
     try (CsrMatrix matrix = given.open()) {
       plan = matrix == null ? null : OrderedOperator.plan(matrix, options);
     }
     try {
-      probed =
-          new ProbedMatrix(
-              blocks,
-              BlockProduct.of(blocks, blocks, ordered),
-              sign);
+      probed = new ProbedMatrix(blocks, BlockProduct.of(blocks, blocks, ordered), sign);
       check();
     } catch (RuntimeException | Error e) {
       close();
@@ -50,8 +44,8 @@ final class SymmetricOperand implements AutoCloseable {
   }
 
   long nonzeros() {
- return ordered.nonzeros;
- }
+    return ordered.nonzeros;
+  }
 
   boolean isBadlyScaled() {
     return probed.spread() > HIDING;
@@ -116,7 +110,7 @@ final class SymmetricOperand implements AutoCloseable {
 
   @Override
   public void close() {
- ordered.close();
+    ordered.close();
     if (plan != null) {
       plan.close();
     }

@@ -1,11 +1,8 @@
 package org.sparsetune.solver;
 
-import static java.util.Objects.requireNonNull;
-
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
 import org.sparsetune.internal.eigen.Spectrum;
 
 /**

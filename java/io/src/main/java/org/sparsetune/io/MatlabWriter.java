@@ -29,7 +29,9 @@ final class MatlabWriter {
   static void write(OutputStream bytes, double[][] columns) throws IOException {
     long count = (long) columns[0].length * columns.length;
     NumberStream numbers = begin(bytes, elementBytes(count, Double.BYTES), DOUBLE_CLASS, 0);
-    putShapeAndName(numbers, columns[0].length, columns.length, 'x').putInt(DOUBLE).putInt((int) count * Double.BYTES);
+    putShapeAndName(numbers, columns[0].length, columns.length, 'x')
+        .putInt(DOUBLE)
+        .putInt((int) count * Double.BYTES);
     for (double[] column : columns) {
       for (double value : column) {
         numbers.putDouble(value);

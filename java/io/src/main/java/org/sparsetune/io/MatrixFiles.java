@@ -97,7 +97,8 @@ public final class MatrixFiles {
   /**
    * Writes vectors as the columns of a dense matrix, or a single one as {@link #writeVector} does.
    *
-   * @throws IllegalArgumentException if there is none, their lengths differ, or the name is that of a format that is not written
+   * @throws IllegalArgumentException if there is none, their lengths differ, or the name is that of
+   *     a format that is not written
    */
   public static void writeVectors(Path file, double[][] vectors) throws IOException {
     if (Arrays.stream(vectors).mapToInt(vector -> vector.length).distinct().count() != 1) {

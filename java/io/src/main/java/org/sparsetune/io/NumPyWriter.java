@@ -18,7 +18,8 @@ final class NumPyWriter {
 
   static void writeNpy(OutputStream bytes, double[][] columns) throws IOException {
     int rows = columns[0].length;
-    NumberStream numbers = begin(bytes, "<f8", rows + (columns.length == 1 ? "," : ", " + columns.length));
+    NumberStream numbers =
+        begin(bytes, "<f8", rows + (columns.length == 1 ? "," : ", " + columns.length));
     for (int row = 0; row < rows; row++) {
       for (double[] column : columns) {
         numbers.putDouble(column[row]);

@@ -62,8 +62,8 @@ enum OutputFormat {
     switch (this) {
       case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, columns);
       case CSV -> new TextWriter(bytes, "").writeRows(columns, ',');
- case TSV -> new TextWriter(bytes, "").writeRows(columns, '\t');
- case TEXT -> new TextWriter(bytes, "").writeRows(columns, ' ');
+      case TSV -> new TextWriter(bytes, "").writeRows(columns, '\t');
+      case TEXT -> new TextWriter(bytes, "").writeRows(columns, ' ');
       case NPY -> NumPyWriter.writeNpy(bytes, columns);
       case NPZ -> NumPyWriter.writeNpz(bytes, columns);
       case MATLAB -> MatlabWriter.write(bytes, columns);

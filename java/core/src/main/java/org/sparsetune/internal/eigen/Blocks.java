@@ -64,10 +64,9 @@ public final class Blocks implements AutoCloseable {
   }
 
   /** Frees the memory of a block, and so of all its slices. */
-  @SuppressWarnings("ReferenceEquality") // empty segments are all equal
   public void free(Block block) {
     for (int i = 0; i < owned.size(); i++) {
-      if (owned.get(i).segment() == block.memory()) {
+      if (owned.get(i).segment().equals(block.memory())) {
         owned.remove(i).close();
         return;
       }
@@ -177,7 +176,9 @@ public final class Blocks implements AutoCloseable {
         });
   }
 
-  /** Copies entry i of column j to {@code interleaved[places[i] * lanes + j]}; null places are i. */
+  /**
+   * Copies entry i of column j to {@code interleaved[places[i] * lanes + j]}; null places are i.
+   */
   public void toInterleaved(Block a, int @Nullable [] places, int lanes, double[] interleaved) {
     read(
         a,
@@ -190,12 +191,14 @@ public final class Blocks implements AutoCloseable {
   }
 
   /** Undoes {@link #toInterleaved}, and multiplies by a factor. */
-  public void fromInterleaved(double factor, double[] interleaved, int @Nullable [] places, int lanes, Block y) {
+  public void fromInterleaved(
+      double factor, double[] interleaved, int @Nullable [] places, int lanes, Block y) {
     write(
         y,
         (j, first, entries, length) -> {
           for (int i = 0; i < length; i++) {
-            entries[i] = factor * interleaved[(places == null ? first + i : places[first + i]) * lanes + j];
+            entries[i] =
+                factor * interleaved[(places == null ? first + i : places[first + i]) * lanes + j];
           }
           return 0;
         });

@@ -22,7 +22,9 @@ public record Chebyshev(int degree, double centre, double radius) {
 
   /** Returns by how much a residual with the matrix may exceed that with its polynomial. */
   double residualRatio(double image) {
-    return image < -1 ? (centre + radius - preimage(image)) / (-1 - image) : Double.POSITIVE_INFINITY;
+    return image < -1
+        ? (centre + radius - preimage(image)) / (-1 - image)
+        : Double.POSITIVE_INFINITY;
   }
 
   private static double acosh(double x) {

@@ -49,8 +49,12 @@ public final class Davidson extends Iteration {
     super(problem);
     int wanted = problem.wanted();
     int spare = wanted / 2;
- int capacity = (int) Math.min(blocks.rows(), problem.kept() + spare + Math.max(LEAST_ROOM, (long) BLOCKS * wanted));
- retained = problem.kept() + (capacity < blocks.rows() ? spare : 0);
+    int capacity =
+        (int)
+            Math.min(
+                blocks.rows(),
+                problem.kept() + spare + Math.max(LEAST_ROOM, (long) BLOCKS * wanted));
+    retained = problem.kept() + (capacity < blocks.rows() ? spare : 0);
     basis = new Basis(blocks, problem.mass(), capacity);
     products = blocks.allocate(capacity);
     residuals = blocks.allocate(wanted);
@@ -66,7 +70,7 @@ public final class Davidson extends Iteration {
   private void begin(int offered) {
     basis.clear();
     largestValue = 0;
- isStuck = false;
+    isStuck = false;
     basis.extend(offered);
     basis.fill(problem.kept(), problem.random());
     project(0);
@@ -94,7 +98,8 @@ public final class Davidson extends Iteration {
 
   /** Keeps the lowest Ritz vectors, and what the last step's add to them. */
   private void shrink() {
-    double[][] q = Small.extended(Arrays.copyOf(ritz.vectors, Math.min(basis.size(), retained)), previous);
+    double[][] q =
+        Small.extended(Arrays.copyOf(ritz.vectors, Math.min(basis.size(), retained)), previous);
     blocks.multiply(products.head(basis.size()), q, products.head(q.length));
     double[][] h = Small.gram(q, Small.gram(Arrays.copyOf(projected, basis.size()), q));
     basis.rotate(q);
@@ -131,7 +136,11 @@ public final class Davidson extends Iteration {
 
   @Override
   public Estimate openEstimate() {
-    return estimateFrom(IntStream.range(0, norms.length).filter(pair -> excess(pair) > SETTLED).findFirst().orElse(0));
+    return estimateFrom(
+        IntStream.range(0, norms.length)
+            .filter(pair -> excess(pair) > SETTLED)
+            .findFirst()
+            .orElse(0));
   }
 
   @Override
@@ -143,8 +152,8 @@ public final class Davidson extends Iteration {
   public void step() {
     int[] open = IntStream.range(0, active.length).filter(j -> excess(active[j]) > 1).toArray();
     int[] sought = Arrays.stream(open).map(j -> active[j]).toArray();
- boolean isRestarted = basis.size() + open.length > basis.capacity();
- if (isRestarted) {
+    boolean isRestarted = basis.size() + open.length > basis.capacity();
+    if (isRestarted) {
       if (retained + previous.length + open.length > basis.capacity()) {
         previous = new double[0][];
       }
@@ -181,7 +190,9 @@ public final class Davidson extends Iteration {
     return basis.vectors();
   }
 
-  /** Goes on from the finished vectors, with none of the rounding that the products had gathered. */
+  /**
+   * Goes on from the finished vectors, with none of the rounding that the products had gathered.
+   */
   public void restart() {
     begin(problem.kept());
   }

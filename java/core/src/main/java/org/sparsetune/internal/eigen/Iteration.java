@@ -40,7 +40,9 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
   @Override
   public abstract void close();
 
-  /** A pair's error shows in the residuals of later ones, so it gets the strictest of their aims. */
+  /**
+   * A pair's error shows in the residuals of later ones, so it gets the strictest of their aims.
+   */
   final double excess(int pair) {
     double size = Math.abs(values[pair]);
     for (int later = pair + 1; later < norms.length; later++) {
@@ -79,6 +81,10 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
   }
 
   final Estimate estimateFrom(int pair) {
-    return new Estimate(values[pair], values[values.length - 1], norms[pair] / targets.massNorms[pair], targets.valueRounding(pair));
+    return new Estimate(
+        values[pair],
+        values[values.length - 1],
+        norms[pair] / targets.massNorms[pair],
+        targets.valueRounding(pair));
   }
 }

@@ -89,7 +89,9 @@ public final class Lanczos extends Iteration {
   @Override
   public void step() {
     boolean isFull = basis.size() + width > basis.capacity();
-    if (!hasSurveyed && (isFull || basis.size() >= problem.kept() + SURVEY_STEPS * width) && startFilter()) {
+    if (!hasSurveyed
+        && (isFull || basis.size() >= problem.kept() + SURVEY_STEPS * width)
+        && startFilter()) {
       return;
     }
     if (isFull) {
@@ -119,7 +121,10 @@ public final class Lanczos extends Iteration {
     firstCoupled = size - width;
     work += (double) blocks.rows() * size * width;
     // A decomposition costs about as much as so many multiplications on blocks.
-    boolean isDue = work > 20 * Math.pow(size, 3) || size + 2 * width > basis.capacity() || size < problem.kept() + width;
+    boolean isDue =
+        work > 20 * Math.pow(size, 3)
+            || size + 2 * width > basis.capacity()
+            || size < problem.kept() + width;
     if (size >= problem.kept() && isDue) {
       solve(size, blocks.gram(w, w));
     }
@@ -137,8 +142,15 @@ public final class Lanczos extends Iteration {
       ritzNorms[j] = Math.sqrt(Math.abs(Small.dot(end, Small.combination(squares, end))));
     }
     Chebyshev polynomial = filter;
-    Arrays.setAll(values, j -> polynomial == null ? ritz.values[j] : polynomial.preimage(ritz.values[j]));
-    Arrays.setAll(norms, j -> polynomial == null ? ritzNorms[j] : Math.max(Double.MIN_VALUE, ritzNorms[j]) * polynomial.residualRatio(ritz.values[j]));
+    Arrays.setAll(
+        values, j -> polynomial == null ? ritz.values[j] : polynomial.preimage(ritz.values[j]));
+    Arrays.setAll(
+        norms,
+        j ->
+            polynomial == null
+                ? ritzNorms[j]
+                : Math.max(Double.MIN_VALUE, ritzNorms[j])
+                    * polynomial.residualRatio(ritz.values[j]));
     if (polynomial == null) {
       largestValue = Math.max(largestValue, Math.max(-ritz.values[0], ritz.values[size - 1]));
       targets = new Targets(problem, largestValue);
@@ -178,7 +190,8 @@ public final class Lanczos extends Iteration {
     }
     double[][] kept = Arrays.copyOf(ritz.vectors, problem.kept());
     double[][] mixtures = new double[width][];
-    Arrays.setAll(mixtures, _ -> Small.combination(kept, problem.random().coefficients(kept.length)));
+    Arrays.setAll(
+        mixtures, _ -> Small.combination(kept, problem.random().coefficients(kept.length)));
     blocks.multiply(basis.vectors().head(kept[0].length), mixtures, basis.vectors().head(width));
     begin(width);
     return true;
@@ -188,14 +201,18 @@ public final class Lanczos extends Iteration {
     double from = values[values.length - 1];
     // Lanczos soon deals with values that stand alone, so the interval need not hold them.
     int top = ritzNorms.length - 1;
-    while (top > values.length && ritzNorms[top] < 0.1 * (ritz.values[top] - ritz.values[top - 1])) {
+    while (top > values.length
+        && ritzNorms[top] < 0.1 * (ritz.values[top] - ritz.values[top - 1])) {
       top--;
     }
     double to = ritz.values[top] + ritzNorms[top] / 4;
     double mostGain = problem.tolerance() / Math.ulp(1.0) / SAFETY;
     for (int degree = mostDegree; degree > 1 && to > from; degree -= 2) {
       Chebyshev polynomial = Chebyshev.damping(degree, from, to);
-      if (Math.max(polynomial.gain(values[0] - norms[0]), polynomial.gain(ritz.values[ritzNorms.length - 1])) < mostGain) {
+      if (Math.max(
+              polynomial.gain(values[0] - norms[0]),
+              polynomial.gain(ritz.values[ritzNorms.length - 1]))
+          < mostGain) {
         return polynomial;
       }
     }
@@ -205,7 +222,10 @@ public final class Lanczos extends Iteration {
   /** A polynomial cannot tell apart the values from the start of its interval on. */
   @Override
   public boolean isStuck() {
-    return filter != null && norms[norms.length - 1] > targets.valueRounding(0) && ritzNorms[norms.length - 1] < problem.tolerance() && ritz.values[norms.length - 1] > -1 - problem.tolerance();
+    return filter != null
+        && norms[norms.length - 1] > targets.valueRounding(0)
+        && ritzNorms[norms.length - 1] < problem.tolerance()
+        && ritz.values[norms.length - 1] > -1 - problem.tolerance();
   }
 
   /**
@@ -218,7 +238,8 @@ public final class Lanczos extends Iteration {
         .anyMatch(
             first -> {
               double blur = targets.target(first, values[first]);
-              return values[first + width - 1] - values[first] <= INDISTINCT * blur && values[last] - values[first] > blur;
+              return values[first + width - 1] - values[first] <= INDISTINCT * blur
+                  && values[last] - values[first] > blur;
             });
   }
 

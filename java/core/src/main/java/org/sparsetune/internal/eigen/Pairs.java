@@ -37,6 +37,6 @@ public final class Pairs {
         IntStream.range(0, x.count()).allMatch(j -> targets.accepts(j, values[j], norms[j]));
     Arrays.setAll(norms, j -> norms[j] / targets.massNorms[j]);
     residuals = norms;
- blocks.free(work);
+    blocks.free(work);
   }
 }

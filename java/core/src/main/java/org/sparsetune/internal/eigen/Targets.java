@@ -56,10 +56,11 @@ final class Targets {
 
   boolean accepts(int pair, double value, double residual) {
     return residual <= target(pair, value);
- }
+  }
 
- /** Returns the largest residual that is accepted. */
- double target(int pair, double value) { return target(pair, value, CONTENT);
+  /** Returns the largest residual that is accepted. */
+  double target(int pair, double value) {
+    return target(pair, value, CONTENT);
   }
 
   /** Returns whether a residual could be the rounding that products of some size have left. */
