@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
 import org.sparsetune.Options;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Mixin;
         "Times IC(0) or ILU(0) beside Jacobi and PETSc's, and the triangular solver's threads.")
 final class FactorsCommand implements Callable<Integer> {
   private static final int SUBSTITUTIONS = 50;
+  private static final int WARM_ROUNDS = 2;
 
   @Mixin private MeshRace race = new MeshRace();
 
@@ -60,6 +62,9 @@ final class FactorsCommand implements Callable<Integer> {
   /** The set-up includes tuning the plan. */
   private MeshRace.Rival time(
       String name, MeshSystem system, boolean symmetric, Supplier<Preconditioner> maker) {
+    // Warms the set-up's code.
+    IntStream.range(0, WARM_ROUNDS)
+        .forEach(_ -> maker.get().apply(system.b, new double[system.b.length]));
     List<MeshRace.Rival> rounds = new ArrayList<>();
     for (int round = 0; round < race.rounds; round++) {
       double[] x = new double[system.b.length];

@@ -17,8 +17,8 @@ import picocli.CommandLine.Mixin;
     description =
         "Times Solver.auto, with its set-up, beside hypre and PETSc; and further solves and updates.")
 final class MeshesCommand implements Callable<Integer> {
-  /** A warm JVM has solved this often before. */
-  private static final int WARM_ROUNDS = 2;
+  /** A warm JVM has solved at least twice before, and for this many rows in all. */
+  private static final int WARM_ROWS = 1_000_000;
 
   /** How much new values enlarge the diagonal. All others grow by 30%. */
   private static final double NEW_DIAGONAL = 1.3000001;
@@ -77,8 +77,8 @@ final class MeshesCommand implements Callable<Integer> {
     print("# %s", Hardware.current());
     for (String name : race.names) {
       try (MeshSystem system = new MeshSystem(race.folder, name)) {
-        Times own =
-            time(system, race.rounds + (name.equals(race.names.getFirst()) ? WARM_ROUNDS : 0));
+        int warm = Math.clamp(WARM_ROWS / system.b.length, 2, 20);
+        Times own = time(system, race.rounds + (name.equals(race.names.getFirst()) ? warm : 0));
         double[] s = own.seconds;
         print(
             "%s%n  %-18s %3d iterations %5.2f s, error %.0e; again %.2f s",
