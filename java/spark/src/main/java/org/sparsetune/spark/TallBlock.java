@@ -22,11 +22,14 @@ final class TallBlock implements BlockStore.Held {
   private static final int MOST_PANEL_ENTRIES = 1 << 24;
 
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Panel(Plan plan, Plan transposed, double[] labels) {}
+  private record Panel(Plan plan, double[] labels) {}
 
   private final List<Panel> panels = new ArrayList<>();
   private long rows;
   private long nonzeros;
+
+  /** The work of forming a {@link DenseGram}. */
+  private long updates;
 
   /** Unknown until the first row. */
   private int cols = -1;
@@ -45,6 +48,7 @@ final class TallBlock implements BlockStore.Held {
         SparseRow.checkSizes(cols, row.size());
         buffer.addAll(row.columns(), row.values(), 0, row.values().length);
         buffer.endRow(row.label());
+        updates += DenseGram.triangle(row.values().length);
         if (isFull(buffer) || !source.hasNext()) {
           addPanel(buffer, untuned);
           buffer.clear();
@@ -63,20 +67,16 @@ final class TallBlock implements BlockStore.Held {
   }
 
   private void addPanel(CsrRows buffer, Options options) {
-    try (CsrMatrix matrix = buffer.toMatrix(cols);
-        CsrMatrix transposed = matrix.transpose()) {
-      panels.add(
-          new Panel(
-              Plan.tune(matrix, options),
-              Plan.tune(transposed, options),
-              Arrays.copyOf(buffer.tags, buffer.rows)));
+    try (CsrMatrix matrix = buffer.toMatrix(cols)) {
+      panels.add(new Panel(Plan.tune(matrix, options), Arrays.copyOf(buffer.tags, buffer.rows)));
+
       rows += matrix.rows();
       nonzeros += matrix.nonzeros();
     }
   }
 
   byte[] describe() {
-    return Packet.of(new long[] {rows, cols, nonzeros});
+    return Packet.of(new long[] {rows, cols, nonzeros, updates});
   }
 
   /** Returns Aᵀ A x for each x. */
@@ -112,11 +112,22 @@ final class TallBlock implements BlockStore.Held {
         between = new double[panel.plan.rows() * x.width];
       }
       panel.plan.multiplyInterleaved(x.width, x.entries, between);
-      panel.transposed.multiplyInterleaved(x.width, between, part);
+      panel.plan.transposed().multiplyInterleaved(x.width, between, part);
       for (int k = 0; k < part.length; k++) {
         sums.entries[k] += part[k];
       }
     }
+  }
+
+  /** Returns the lower triangle of AᵀA. */
+  double[] gramTriangle(int side) {
+    double[] triangle = new double[(int) DenseGram.triangle(side)];
+    for (Panel panel : panels) {
+      try (CsrMatrix matrix = panel.plan.matrix()) {
+        DenseGram.addRows(matrix, triangle);
+      }
+    }
+    return triangle;
   }
 
   /** Returns Aᵀ r and then ‖r‖ alone, for r = b - A x. */
@@ -126,7 +137,7 @@ final class TallBlock implements BlockStore.Held {
     for (Panel panel : panels) {
       double[] r = new double[panel.labels.length];
       panel.plan.residual(panel.labels, x, r);
-      panel.transposed.multiply(1, r, 1, gradient);
+      panel.plan.multiplyTransposed(1, r, 1, gradient);
       norm = Math.hypot(norm, Norms.of(r, r.length));
     }
     return new double[][] {gradient, {norm}};
@@ -135,7 +146,7 @@ final class TallBlock implements BlockStore.Held {
   double[] columnNorms(int length) {
     double[] norms = new double[length];
     for (Panel panel : panels) {
-      try (CsrMatrix columns = panel.transposed.matrix()) {
+      try (CsrMatrix columns = panel.plan.transposed().matrix()) {
         RowReader column = new RowReader(columns);
         for (int j = 0; j < length; j++) {
           int entries = column.read(j);
@@ -150,7 +161,6 @@ final class TallBlock implements BlockStore.Held {
   public void close() {
     for (Panel panel : panels) {
       panel.plan.close();
-      panel.transposed.close();
     }
   }
 }

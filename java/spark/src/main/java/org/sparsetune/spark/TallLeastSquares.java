@@ -11,8 +11,8 @@ import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
 
 /**
- * Minimises ‖b - A x‖² + λ² ‖x‖² for a {@link TallMatrix} and its labels b, with one job for each
- * iteration. The setters change it.
+ * Minimises ‖b - A x‖² + λ² ‖x‖² for a {@link TallMatrix} and its labels b, with at most one job
+ * for each iteration. The setters change it.
  *
  * <p>It runs conjugate gradients on the normal equations, with C dividing each column by its norm:
  *
@@ -97,7 +97,7 @@ public final class TallLeastSquares {
   }
 
   private LinearOperator normalEquations(double[] norms) {
-    LinearOperator gram = matrix.gram();
+    LinearOperator gram = matrix.quickestGram();
     return new SymmetricOperator(
         norms.length,
         (in, out) -> {

@@ -23,6 +23,8 @@ public final class TallMatrix implements AutoCloseable {
   private final Ids columnIds;
   private long rows;
   private long nonzeros;
+  private long updates;
+  private @Nullable DenseGram dense;
   private double @Nullable [] columnNorms;
 
   TallMatrix(Blocks<TallBlock> blocks, TallRows source, Tuning tuning) {
@@ -35,6 +37,7 @@ public final class TallMatrix implements AutoCloseable {
       long[] sizes = made.longs();
       rows += sizes[0];
       nonzeros += sizes[2];
+      updates += sizes[3];
       if (sizes[0] > 0) {
         SparseRow.checkSizes(cols < 0 ? sizes[1] : cols, sizes[1]);
         cols = sizes[1];
@@ -77,6 +80,16 @@ public final class TallMatrix implements AutoCloseable {
   /** Returns A<sup>T</sup>A as an operator. That matrix is never formed. */
   public LinearOperator gram() {
     return new SymmetricOperator(cols(), this::multiplyGram);
+  }
+
+  /** Returns AᵀA for a search of many products. It is formed, once, if that pays. */
+  synchronized LinearOperator quickestGram() {
+    blocks.checkOpen();
+    int cols = cols();
+    if (dense == null && DenseGram.pays(cols, blocks.count(), nonzeros, updates, limits)) {
+      dense = new DenseGram(cols, blocks.ask((block, _) -> Packet.of(block.gramTriangle(cols))));
+    }
+    return dense == null ? gram() : new SymmetricOperator(cols, dense::multiply);
   }
 
   private void multiplyGram(double[][] x, double[][] y) {
@@ -153,7 +166,7 @@ public final class TallMatrix implements AutoCloseable {
               .formatted(count, rows, cols(), Math.min(rows, cols())));
     }
     return new TallSvd(
-        this, settings.apply(Eigensolver.of(gram(), tuning.options())).largest(count));
+        this, settings.apply(Eigensolver.of(quickestGram(), tuning.options())).largest(count));
   }
 
   /**

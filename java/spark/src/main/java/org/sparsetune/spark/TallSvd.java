@@ -29,7 +29,7 @@ public final class TallSvd {
     return pairs.outcome();
   }
 
-  /** Returns the number of steps, each of which was one job. */
+  /** Returns the number of steps, each of which took at most one job. */
   public int iterations() {
     return pairs.iterations();
   }

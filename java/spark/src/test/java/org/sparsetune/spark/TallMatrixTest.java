@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.MatrixFiles;
@@ -155,6 +156,18 @@ class TallMatrixTest {
       }
       assertThat(a.svd(1, search -> search.maxIterations(1)).converged()).isFalse();
       assertThatThrownBy(() -> a.svd(15)).hasMessageContaining("a 300 x 14 matrix has 14");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true", "3, false"})
+  void theGramMatrixIsFormedOnlyWhereThatPays(int blocks, boolean isFormed) {
+    double[] expected = Arrays.copyOf(new SingularValueDecomposition(DENSE).getSingularValues(), 2);
+    MatrixFrame frame = MatrixFrame.features(frame(DENSE, LABELS).repartition(blocks), "features");
+    try (TallMatrix a = SparkMatrix.loader().tall(frame)) {
+      int jobs =
+          Sparks.jobs(() -> assertThat(a.svd(2).values()).containsExactly(expected, within(1e-9)));
+      assertThat(jobs == 1).isEqualTo(isFormed);
     }
   }
 

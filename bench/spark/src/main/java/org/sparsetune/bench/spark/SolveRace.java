@@ -16,7 +16,8 @@ import org.sparsetune.spark.SparkMatrix;
 import org.sparsetune.spark.SparkMultigrid;
 
 /**
- * Times a solve with multigrid, set-up included, and then the same with Jacobi's preconditioner.
+ * Times a solve with multigrid, set-up included, then with Jacobi's preconditioner, and then with
+ * multigrid from the start again. The first pays for compiling Spark's code and ours in each JVM.
  */
 record SolveRace(JavaSparkContext spark, String source, boolean hasBaseline) {
   /** Takes the blocks, or 0 for the default. */
@@ -36,13 +37,14 @@ record SolveRace(JavaSparkContext spark, String source, boolean hasBaseline) {
         watch.lap();
         SolveResult result = solve(matrix, Preconditioner.jacobiOfDiagonal(matrix.diagonal()), b);
         Stopwatch.Lap theirs = watch.lap();
+        System.out.printf("  jacobi: %s; %s%n", result, theirs);
+        Stopwatch.Lap again = withMultigrid(matrix, b);
         System.out.printf(
             Locale.ROOT,
-            "  jacobi: %s; %s, which is %.1fx the time and %.1fx the jobs%n",
-            result,
-            theirs,
+            "  jacobi takes %.1fx the jobs, %.1fx the first time and %.1fx the second%n",
+            (double) theirs.jobs() / ours.jobs(),
             theirs.seconds() / ours.seconds(),
-            (double) theirs.jobs() / ours.jobs());
+            theirs.seconds() / again.seconds());
       }
     }
   }

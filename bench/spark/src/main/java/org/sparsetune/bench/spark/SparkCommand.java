@@ -35,7 +35,7 @@ public final class SparkCommand implements Callable<Integer> {
 
   /** A heap that grows would charge the first contender for its fresh pages. */
   private static final String EXECUTOR_OPTIONS =
-      "--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector -Xms3g -XX:+AlwaysPreTouch -XX:+UseTransparentHugePages";
+      "--enable-native-access=ALL-UNNAMED -Xms3g -XX:+AlwaysPreTouch -XX:+UseTransparentHugePages";
 
   @Option(
       names = "--traffic",
@@ -91,9 +91,7 @@ public final class SparkCommand implements Callable<Integer> {
           .set("spark.executor.memory", "3g")
           .set("spark.cores.max", "2")
           .set("spark.scheduler.minRegisteredResourcesRatio", "1")
-          .set(
-              "spark.executor.extraJavaOptions",
-              EXECUTOR_OPTIONS + " " + System.getProperty("xj", "").replace('|', ' '))
+          .set("spark.executor.extraJavaOptions", EXECUTOR_OPTIONS)
           .set("spark.executor.extraClassPath", System.getProperty("java.class.path"));
     }
     for (String generator : generators) {
