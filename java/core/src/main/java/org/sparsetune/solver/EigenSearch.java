@@ -66,6 +66,8 @@ final class EigenSearch {
     int wide = Math.max(Lanczos.NARROW, problem.wanted());
     // On a cluster, a wide block needs the fewest jobs.
     int width = problem.matrix().isLocal() ? Lanczos.NARROW : wide;
+    width =
+        settings.blockSize() == 0 ? width : Math.clamp(settings.blockSize(), Lanczos.NARROW, wide);
     boolean isPlain = preconditioner == null && problem.mass() == null && guesses.length == 0;
     for (; isPlain && Lanczos.fits(problem, width); width = wide) {
       try (Lanczos lanczos = new Lanczos(problem, width)) {

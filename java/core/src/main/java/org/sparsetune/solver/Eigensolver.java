@@ -99,6 +99,15 @@ public final class Eigensolver {
     return this;
   }
 
+  /**
+   * Sets how many vectors a search without a mass or a preconditioner multiplies at once, within
+   * four and the number wanted. A narrower block takes fewer products, but more calls.
+   */
+  public synchronized Eigensolver blockSize(int vectors) {
+    settings = settings.withBlockSize(vectors);
+    return this;
+  }
+
   /** Sets the seed of the random starting vectors. The default is 0. */
   public synchronized Eigensolver seed(long seed) {
     settings = settings.withSeed(seed);

@@ -9,9 +9,18 @@ import org.sparsetune.internal.eigen.ProbedMatrix;
 import org.sparsetune.internal.eigen.Problem;
 import org.sparsetune.internal.eigen.RandomVectors;
 
-/** The settings that eigenvalues and singular values share. */
+/**
+ * The settings that eigenvalues and singular values share.
+ *
+ * @param blockSize 0 leaves it to the search
+ */
 record SearchSettings(
-    Options options, double tolerance, int maxIterations, long seed, SolveListener listener) {
+    Options options,
+    double tolerance,
+    int maxIterations,
+    long seed,
+    SolveListener listener,
+    int blockSize) {
 
   SearchSettings {
     requireNonNull(options, "options");
@@ -27,23 +36,30 @@ record SearchSettings(
   }
 
   SearchSettings(Options options) {
-    this(options, 1e-8, 10_000, 0, (_, _) -> true);
+    this(options, 1e-8, 10_000, 0, (_, _) -> true, 0);
   }
 
   SearchSettings withTolerance(double relative) {
-    return new SearchSettings(options, relative, maxIterations, seed, listener);
+    return new SearchSettings(options, relative, maxIterations, seed, listener, blockSize);
   }
 
   SearchSettings withLimit(int limit) {
-    return new SearchSettings(options, tolerance, limit, seed, listener);
+    return new SearchSettings(options, tolerance, limit, seed, listener, blockSize);
+  }
+
+  SearchSettings withBlockSize(int vectors) {
+    if (vectors < 1) {
+      throw new IllegalArgumentException("a block needs at least one vector, but has " + vectors);
+    }
+    return new SearchSettings(options, tolerance, maxIterations, seed, listener, vectors);
   }
 
   SearchSettings withSeed(long number) {
-    return new SearchSettings(options, tolerance, maxIterations, number, listener);
+    return new SearchSettings(options, tolerance, maxIterations, number, listener, blockSize);
   }
 
   SearchSettings withListener(SolveListener progress) {
-    return new SearchSettings(options, tolerance, maxIterations, seed, progress);
+    return new SearchSettings(options, tolerance, maxIterations, seed, progress, blockSize);
   }
 
   Problem problem(

@@ -16,6 +16,9 @@ import org.sparsetune.solver.Eigensolver;
  * vectors, and least squares and singular values are built on it.
  */
 public final class TallMatrix implements AutoCloseable {
+  /** Ten vectors at once save a sixth of the jobs, but each job then takes over twice as long. */
+  private static final int BLOCK_SIZE = 4;
+
   private final Blocks<TallBlock> blocks;
   private final TallRows source;
   private final Tuning tuning;
@@ -166,7 +169,10 @@ public final class TallMatrix implements AutoCloseable {
               .formatted(count, rows, cols(), Math.min(rows, cols())));
     }
     return new TallSvd(
-        this, settings.apply(Eigensolver.of(quickestGram(), tuning.options())).largest(count));
+        this,
+        settings
+            .apply(Eigensolver.of(quickestGram(), tuning.options()).blockSize(BLOCK_SIZE))
+            .largest(count));
   }
 
   /**

@@ -1,5 +1,7 @@
 package org.sparsetune.bench.spark;
 
+import org.sparsetune.spark.TallSvd;
+
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -15,7 +17,7 @@ import org.sparsetune.spark.TallMatrix;
 /**
  * Times ten singular triplets of a tall matrix beside MLlib's {@code computeSVD}. Both start from
  * the same cached {@link RowMatrix}, so our time includes loading it. Neither computes the left
- * vectors, which both leave to a later job.
+ * vectors, which both leave to a later job. Ours runs before MLlib and again after it.
  *
  * @param kind {@code uniform} has its entries anywhere. In {@code topics} each row draws on one of
  *     100 topics of falling weight, each with its own popular columns, as texts and ratings do.
@@ -47,33 +49,38 @@ record SvdRace(String kind, int rows, int cols, int perRow) implements Serializa
             .map(i -> row((Long) i))
             .cache();
     RowMatrix matrix = new RowMatrix(cached.rdd(), cached.count(), cols);
-    Stopwatch watch = new Stopwatch(spark);
-    double[] values;
-    Stopwatch.Lap loading;
-    Stopwatch.Lap search;
-    try (TallMatrix tall = SparkMatrix.loader().tall(matrix)) {
-      loading = watch.lap();
-      values = tall.svd(TRIPLETS, settings -> settings.tolerance(TOLERANCE)).orThrow().values();
-      search = watch.lap();
-      System.out.printf(
-          "%s: %d nonzeros%n  sparsetune: loading %s, the search %s%n",
-          this, tall.nonzeros(), loading, search);
-    }
+    System.out.println(this);
+    double[] values = new double[TRIPLETS];
+    double first = ours(spark, matrix, values);
     if (hasBaseline) {
-      watch.lap();
-      // The public method asks for 1e-10, and picks this mode for a few values of many columns.
+      Stopwatch watch = new Stopwatch(spark);
+      // The public method is this one with a tolerance of 1e-10.
       double[] theirs =
           matrix.computeSVD(TRIPLETS, false, 1e-9, 300, TOLERANCE, "auto").s().toArray();
       Stopwatch.Lap lap = watch.lap();
       if (!IntStream.range(0, TRIPLETS).allMatch(k -> Math.abs(theirs[k] / values[k] - 1) < 1e-7)) {
         throw new IllegalStateException("MLlib finds other values");
       }
+      System.out.printf("  MLlib: %s%n", lap);
+      double second = ours(spark, matrix, values);
       System.out.printf(
           Locale.ROOT,
-          "  MLlib: %s, which is %.1fx our time, and %.1fx that of our search%n",
-          lap,
-          lap.seconds() / loading.plus(search).seconds(),
-          lap.seconds() / search.seconds());
+          "  MLlib takes %.1fx the first time and %.1fx the second%n",
+          lap.seconds() / first,
+          lap.seconds() / second);
+    }
+  }
+
+  /** Sets the values, and returns the seconds. */
+  private static double ours(JavaSparkContext spark, RowMatrix matrix, double[] values) {
+    Stopwatch watch = new Stopwatch(spark);
+    try (TallMatrix tall = SparkMatrix.loader().tall(matrix)) {
+      Stopwatch.Lap loading = watch.lap();
+      TallSvd svd = tall.svd(TRIPLETS, settings -> settings.tolerance(TOLERANCE)).orThrow();
+      Stopwatch.Lap whole = loading.plus(watch.lap());
+      System.arraycopy(svd.values(), 0, values, 0, TRIPLETS);
+      System.out.printf("  sparsetune: %s, of which loading %s%n", whole, loading);
+      return whole.seconds();
     }
   }
 
