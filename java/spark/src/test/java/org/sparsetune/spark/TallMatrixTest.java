@@ -175,8 +175,10 @@ class TallMatrixTest {
   void aNarrowBlockFindsMoreValuesThanItHasVectors() {
     Dataset<Row> entries =
         Sparks.session().range(600).selectExpr("id", "id % 200 as j", "pow(0.8, id % 200) as v");
-    try (TallMatrix a = SparkMatrix.loader().tall(MatrixFrame.indices(entries, "id", "j").values("v"))) {
-      double[] expected = IntStream.range(0, 7).mapToDouble(j -> Math.sqrt(3) * Math.pow(0.8, j)).toArray();
+    try (TallMatrix a =
+        SparkMatrix.loader().tall(MatrixFrame.indices(entries, "id", "j").values("v"))) {
+      double[] expected =
+          IntStream.range(0, 7).mapToDouble(j -> Math.sqrt(3) * Math.pow(0.8, j)).toArray();
       TallSvd narrow = a.svd(7).orThrow();
       TallSvd wide = a.svd(7, search -> search.blockSize(7)).orThrow();
       assertThat(narrow.values()).containsExactly(expected, within(1e-9));

@@ -1,7 +1,5 @@
 package org.sparsetune.bench.spark;
 
-import org.sparsetune.spark.TallSvd;
-
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -13,6 +11,7 @@ import org.apache.spark.mllib.linalg.Vectors;
 import org.apache.spark.mllib.linalg.distributed.RowMatrix;
 import org.sparsetune.spark.SparkMatrix;
 import org.sparsetune.spark.TallMatrix;
+import org.sparsetune.spark.TallSvd;
 
 /**
  * Times ten singular triplets of a tall matrix beside MLlib's {@code computeSVD}. Both start from
