@@ -58,9 +58,11 @@ def slepc(options):
         matrix.setNearNullSpace(PETSc.NullSpace().createRigidBody(PETSc.Vec().createWithArray(positions[low:high], layout, side)))
 
     def solve():
-        PETSc.Options().clear()
-        PETSc.Options().insertString(f"-eps_hermitian -eps_nev {count} -eps_tol {TOLERANCE} {options}")
+        prefix = re.sub(r"\W", "", options)[:16] + "_"
+        flags = f" -eps_hermitian -eps_nev {count} -eps_tol {TOLERANCE} {options}"
+        PETSc.Options().insertString(flags.replace(" -", " -" + prefix))
         eps = SLEPc.EPS().create()
+        eps.setOptionsPrefix(prefix)
         eps.setOperators(matrix)
         eps.setFromOptions()
         eps.solve()
@@ -70,7 +72,7 @@ def slepc(options):
     return solve
 
 
-GAMG = "-eps_smallest_real -st_ksp_type preonly -st_pc_type gamg"
+GAMG = "-eps_smallest_real -st_type precond -st_ksp_type preonly -st_pc_type gamg"
 # Each entry prepares a contender, and returns the part that is timed.
 CONTENDERS = {
     ("modes", "scipy"): {f"eigsh-cholmod-{order}": lambda order=order: lambda: cholmod(order) for order in ("default", "metis")},

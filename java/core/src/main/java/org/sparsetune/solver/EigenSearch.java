@@ -81,11 +81,8 @@ final class EigenSearch {
         if ((pairs.converged && !lanczos.mayLackCopies()) || stop != null) {
           return result(pairs, pairs.converged && !lanczos.mayLackCopies());
         }
-        guesses = blocks.toArrays(x);
-        if (isSlow) {
-          // The narrow block may have missed copies altogether.
-          guesses = Arrays.copyOf(guesses, 0);
-        }
+        // Vectors that are far from converged may lack copies, so they are no guesses.
+        guesses = isSlow ? guesses : blocks.toArrays(x);
         break;
       }
     }
@@ -95,7 +92,7 @@ final class EigenSearch {
   /** Returns whether it was given up as too slow. */
   private boolean runLanczos(Lanczos lanczos) {
     Pace pace = new Pace();
-    for (int steps = 0; !isOver(lanczos, pace, SHORT_STALL); steps++) {
+    for (int steps = 0; !isOver(lanczos, pace, LONG_STALL); steps++) {
       if (inverses != null
           && steps >= LEAST_LANCZOS_STEPS
           && pace.forecast() > MOST_LANCZOS_FORECAST
@@ -159,7 +156,7 @@ final class EigenSearch {
   }
 
   /** Returns whether it is time to recompute the residuals. */
-  private boolean isOver(Iteration iteration, Pace pace, int shortStall) {
+  private boolean isOver(Iteration iteration, Pace pace, int stallNearRounding) {
     if (Thread.currentThread().isInterrupted()) {
       stop = Outcome.INTERRUPTED;
     } else if (stop == null && iterations >= settings.maxIterations()) {
@@ -171,8 +168,7 @@ final class EigenSearch {
         || digits == 0
         || iteration.isStuck()
         || pace.idle()
-            >= (iteration.isNearRounding() && iteration instanceof Davidson
-                ? shortStall
+            >= (iteration.isNearRounding() ? stallNearRounding
                 : LONG_STALL);
   }
 

@@ -181,13 +181,24 @@ public final class Eigensolver {
 
   private synchronized Eigenpairs search(int count, int sign) {
     SearchSettings.checkCount(count, matrix.rows(), matrix.cols());
-    try (Blocks blocks = BlockProduct.blocks(matrix.rows(), settings.options());
+    boolean isAlone = mass == null && preconditioner == null && modes == null && start.length == 0;
+    try (HubsFirst graph = isAlone ? HubsFirst.of(matrix, /* isSymmetric= */ true, count) : null) {
+      Eigenpairs pairs = search(graph == null ? matrix : graph.operand, count, sign);
+      if (graph != null) {
+        graph.restoreRows(pairs.vectors());
+      }
+      return pairs;
+    }
+  }
+
+  private Eigenpairs search(Operand operand, int count, int sign) {
+    try (Blocks blocks = BlockProduct.blocks(operand.rows(), settings.options());
         SymmetricOperand a =
-            new SymmetricOperand("the matrix", matrix, sign, blocks, settings.options());
+            new SymmetricOperand("the matrix", operand, matrix, sign, blocks, settings.options());
         SymmetricOperand m =
             mass == null
                 ? null
-                : new SymmetricOperand("the mass", mass, 1, blocks, settings.options())) {
+                : new SymmetricOperand("the mass", mass, mass, 1, blocks, settings.options())) {
       if (m != null) {
         m.requirePositiveDefinite();
       }

@@ -58,9 +58,9 @@ final class InterleavedProduct implements PolynomialOperator {
   private void inGroups(Block x, Stage stage, double factor, Block y) {
     for (int first = 0; first < x.count(); first += lanes) {
       int count = Math.min(lanes, x.count() - first);
-      from.toInterleaved(x.slice(first, count), plans[0].columnPlaces, lanes, input);
+      from.toInterleaved(x.slice(first, count), plans[0].places, lanes, input);
       to.fromInterleaved(
-          factor, stage.ofInput(), plans[plans.length - 1].rowPlaces, lanes, y.slice(first, count));
+          factor, stage.ofInput(), plans[0].places, lanes, y.slice(first, count));
     }
   }
 
@@ -73,7 +73,7 @@ final class InterleavedProduct implements PolynomialOperator {
   public int usefulDegree() {
     double work =
         Arrays.stream(plans).mapToDouble(p -> p.nonzeros + ROW_WORK * p.operator.rows()).sum();
-    return (int) (ORTHOGONALISATION * from.rows() / work) | 1;
+    return Math.max(0, (int) (ORTHOGONALISATION * from.rows() / work) - 1) | 1;
   }
 
   @Override

@@ -8,15 +8,19 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 
-/** A matrix as the caller gave it: either its entries or an operator. */
-record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, int rows, int cols) {
+/**
+ * A matrix, given either by its entries or as an operator.
+ *
+ * @param isOrdered whether its numbering is known to suit the cache
+ */
+record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, int rows, int cols, boolean isOrdered) {
   static Operand of(CsrMatrix matrix) {
-    return new Operand(requireNonNull(matrix, "matrix"), null, matrix.rows(), matrix.cols());
+    return new Operand(requireNonNull(matrix, "matrix"), null, matrix.rows(), matrix.cols(), false);
   }
 
   static Operand of(LinearOperator operator) {
     return new Operand(
-        null, requireNonNull(operator, "operator"), operator.rows(), operator.cols());
+        null, requireNonNull(operator, "operator"), operator.rows(), operator.cols(), false);
   }
 
   /** Returns the default options, with a plan's own threads. */
@@ -28,11 +32,11 @@ record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, i
   }
 
   /** Returns the operator that blocks are multiplied by, for the caller to close. */
-  OrderedOperator ordered(boolean isSymmetric, Options options) {
+  OrderedOperator ordered(Options options) {
     try (CsrMatrix matrix = open()) {
       return matrix == null
           ? new OrderedOperator(requireNonNull(operator))
-          : OrderedOperator.of(matrix, isSymmetric, options);
+          : OrderedOperator.of(matrix, isOrdered, options);
     }
   }
 

@@ -20,28 +20,24 @@ import org.sparsetune.internal.matrix.CsrHandles;
 final class OrderedOperator implements AutoCloseable {
   final LinearOperator operator;
 
-  // Where the operator has each of the caller's rows and columns, or null if they stay.
-  final int @Nullable [] rowPlaces;
-  final int @Nullable [] columnPlaces;
+  /** Where the operator has each of the caller's unknowns, or null if they stay. */
+  final int @Nullable [] places;
 
   /** The number of entries, or -1 if the operator is the caller's. */
   final long nonzeros;
 
   OrderedOperator(LinearOperator operator) {
     this.operator = operator;
-    rowPlaces = null;
-    columnPlaces = null;
+    places = null;
     nonzeros = -1;
   }
 
   private OrderedOperator(
       CsrMatrix matrix,
-      int @Nullable [] rowPlaces,
-      int @Nullable [] columnPlaces,
+      int @Nullable [] places,
       Options options) {
     operator = plan(matrix, options);
-    this.rowPlaces = rowPlaces;
-    this.columnPlaces = columnPlaces;
+    this.places = places;
     nonzeros = matrix.nonzeros();
   }
 
@@ -53,31 +49,18 @@ final class OrderedOperator implements AutoCloseable {
     return Plan.tune(matrix, options.reproducible(true).expectedCalls(1));
   }
 
-  /** Puts the hubs of a graph first, and orders a mesh breadth first. */
-  static OrderedOperator of(CsrMatrix matrix, boolean isSymmetric, Options options) {
-    int[] rows;
-    int[] columns;
+  /** Orders a square matrix breadth first if it is scattered, as a mesher leaves it. */
+  static OrderedOperator of(CsrMatrix matrix, boolean isOrdered, Options options) {
+    RowOrder order;
     try (Csr a = CsrHandles.borrow(matrix)) {
-      rows = DegreeOrder.ofRows(a);
-      columns = isSymmetric ? rows : DegreeOrder.ofColumns(a);
-      RowOrder mesh =
-          rows == null && columns == null && a.rows() == a.cols()
-              ? RowOrder.of(a, 1)
-              : RowOrder.GIVEN;
-      if (!mesh.equals(RowOrder.GIVEN)) {
-        rows = IntStream.range(0, a.rows()).map(mesh::row).toArray();
-        columns = rows;
-      }
+      order = isOrdered || a.rows() != a.cols() ? RowOrder.GIVEN : RowOrder.of(a, 1);
     }
-    if (rows == null && columns == null) {
-      return new OrderedOperator(matrix, null, null, options);
+    if (order.equals(RowOrder.GIVEN)) {
+      return new OrderedOperator(matrix, null, options);
     }
-    rows = rows == null ? IntStream.range(0, matrix.rows()).toArray() : rows;
-    columns = columns == null ? IntStream.range(0, matrix.cols()).toArray() : columns;
-    try (CsrMatrix ordered =
-        Arrays.equals(rows, columns) ? matrix.permuted(rows) : matrix.submatrix(rows, columns)) {
-      return new OrderedOperator(
-          ordered, BreadthFirst.inverse(rows), BreadthFirst.inverse(columns), options);
+    int[] rows = IntStream.range(0, matrix.rows()).map(order::row).toArray();
+    try (CsrMatrix ordered = matrix.permuted(rows)) {
+      return new OrderedOperator(ordered, BreadthFirst.inverse(rows), options);
     }
   }
 
@@ -92,7 +75,7 @@ final class OrderedOperator implements AutoCloseable {
     try (CsrMatrix matrix = ((Plan) operator).matrix();
         CsrMatrix transpose = matrix.transpose()) {
       return new OrderedOperator(
-          transpose, /* rowPlaces= */ columnPlaces, /* columnPlaces= */ rowPlaces, options);
+          transpose, places, options);
     }
   }
 

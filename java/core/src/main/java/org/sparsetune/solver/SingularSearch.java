@@ -1,6 +1,7 @@
 package org.sparsetune.solver;
 
 import java.util.Arrays;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.eigen.Block;
 import org.sparsetune.internal.eigen.BlockOperator;
@@ -23,11 +24,16 @@ final class SingularSearch implements AutoCloseable {
   private final OrderedOperator wide;
   private final int count;
   private final SearchSettings settings;
+
+  /** Says where the matrix is not finite. */
+  private final Supplier<String> notFinite;
+
   private final Blocks right;
   private final Blocks left;
   private int iterations;
 
-  SingularSearch(OrderedOperator a, OrderedOperator transpose, int count, SearchSettings settings) {
+  SingularSearch(OrderedOperator a, OrderedOperator transpose, int count, SearchSettings settings, Supplier<String> notFinite) {
+ this.notFinite = notFinite;
     isWide = a.operator.rows() < a.operator.cols();
     tall = isWide ? transpose : a;
     wide = isWide ? a : transpose;
@@ -69,7 +75,7 @@ final class SingularSearch implements AutoCloseable {
   private Eigenpairs search(
       Blocks blocks, ProbedMatrix matrix, SearchSettings limits, double[][] guesses) {
     if (matrix.rowNotFinite() >= 0) {
-      throw new IllegalArgumentException(notFinite());
+      throw new IllegalArgumentException(notFinite.get());
     }
     if (matrix.asymmetry() > SymmetricOperand.UNSYMMETRIC) {
       throw new IllegalArgumentException(
@@ -84,22 +90,6 @@ final class SingularSearch implements AutoCloseable {
             .run(guesses);
     iterations += pairs.iterations();
     return pairs;
-  }
-
-  private String notFinite() {
-    Blocks rows = isWide ? right : left;
-    Blocks columns = isWide ? left : right;
-    double[] product =
-        times(
-            BlockProduct.of(columns, rows, isWide ? wide : tall),
-            columns,
-            rows,
-            new double[1][columns.rows()])[0];
-    return IntStream.range(0, product.length)
-        .filter(row -> product[row] != 0)
-        .mapToObj("row %d of the matrix, counted from 0, holds a NaN or an infinity"::formatted)
-        .findFirst()
-        .orElse("a product with the matrix is not finite");
   }
 
   /** Returns [0 Aᵀ; A 0]. */

@@ -1,5 +1,6 @@
 package org.sparsetune.solver;
 
+import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
@@ -28,15 +29,16 @@ final class SymmetricOperand implements AutoCloseable {
   private final String name;
   private final OrderedOperator ordered;
 
-  SymmetricOperand(String name, Operand given, int sign, Blocks blocks, Options options) {
+  /** Takes the matrix to work on, and the caller's, whose rows an error names. */
+  SymmetricOperand(String name, Operand given, Operand original, int sign, Blocks blocks, Options options) {
     this.name = name;
-    ordered = given.ordered(/* isSymmetric= */ true, options);
+    ordered = given.ordered(options);
     try (CsrMatrix matrix = given.open()) {
       plan = matrix == null ? null : OrderedOperator.plan(matrix, options);
     }
     try {
       probed = new ProbedMatrix(blocks, BlockProduct.of(blocks, blocks, ordered), sign);
-      check();
+      check(original, options);
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -51,10 +53,13 @@ final class SymmetricOperand implements AutoCloseable {
     return probed.spread() > HIDING;
   }
 
-  private void check() {
+  private void check(Operand original, Options options) {
     int badRow = probed.rowNotFinite();
     if (plan != null && (badRow >= 0 || probed.asymmetry() > SUSPICIOUS || isBadlyScaled())) {
-      refuse(Diagnosis.explained(new SolveResult(Outcome.NOT_FINITE, 0, 0, ""), plan).note());
+      try (CsrMatrix entries = requireNonNull(original.open());
+ Plan callers = OrderedOperator.plan(entries, options)) {
+ refuse(Diagnosis.explained(new SolveResult(Outcome.NOT_FINITE, 0, 0, ""), callers).note());
+ }
     }
     if (badRow >= 0) {
       refuse("row %d of a product, counted from 0, is not finite".formatted(badRow));

@@ -2,7 +2,10 @@ package org.sparsetune.solver;
 
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
+import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
 import org.sparsetune.Options;
+import org.sparsetune.Plan;
 import org.sparsetune.internal.eigen.Spectrum;
 
 /**
@@ -83,10 +86,30 @@ public final class TruncatedSvd {
       return new SingularTriplets(
           Outcome.CONVERGED, 0, new double[0], new double[0][], new double[0][], new double[0]);
     }
-    try (OrderedOperator a = matrix.ordered(/* isSymmetric= */ false, settings.options());
+    try (HubsFirst graph = HubsFirst.of(matrix, /* isSymmetric= */ false, count);
+        OrderedOperator a = (graph == null ? matrix : graph.operand).ordered(settings.options());
         OrderedOperator transpose = a.transposed(settings.options());
-        SingularSearch search = new SingularSearch(a, transpose, count, settings)) {
-      return search.run();
+        SingularSearch search = new SingularSearch(a, transpose, count, settings, this::notFinite)) {
+      SingularTriplets triplets = search.run();
+      if (graph != null) {
+        graph.restoreRows(triplets.left());
+        graph.restoreColumns(triplets.right());
+      }
+      return triplets;
     }
+  }
+
+  /** Names the first row whose product with zeros is not zero. */
+  private String notFinite() {
+    double[] product = new double[matrix.rows()];
+    try (CsrMatrix entries = matrix.open();
+        Plan plan = entries == null ? null : OrderedOperator.plan(entries, settings.options())) {
+      (plan != null ? plan : requireNonNull(matrix.operator())).multiply(new double[matrix.cols()], product);
+    }
+    return IntStream.range(0, product.length)
+        .filter(row -> product[row] != 0)
+        .mapToObj("row %d of the matrix, counted from 0, holds a NaN or an infinity"::formatted)
+        .findFirst()
+        .orElse("a product with the matrix is not finite");
   }
 }

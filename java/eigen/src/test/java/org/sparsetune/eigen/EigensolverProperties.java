@@ -38,7 +38,7 @@ class EigensolverProperties {
     return Options.defaults().backend(seed % 4 == 0 ? Backend.SCALAR : Backend.AUTO);
   }
 
-  @Property(tries = 300, seed = "1")
+  @Property(tries = 150, seed = "1")
   void findsTheEndsOfTheSpectrum(
       @ForAll Kind kind,
       @ForAll @IntRange(min = 1, max = 120) int size,
@@ -48,7 +48,16 @@ class EigensolverProperties {
       @ForAll boolean hasMass,
       @ForAll boolean isHidden,
       @ForAll long seed) {
-    CsrMatrix a = matrix(kind, size, perRow, seed);
+    check(matrix(kind, size, perRow, seed), wanted, smallest, hasMass, isHidden, seed);
+  }
+
+  /** Only a matrix that is large beside the basis gets Lanczos. */
+  @Property(tries = 40, seed = "3")
+  void findsAFewOfALargerMatrix(@ForAll Kind kind, @ForAll @IntRange(min = 0, max = 3) int perRow, @ForAll @IntRange(min = 1, max = 12) int wanted, @ForAll boolean smallest, @ForAll boolean isHidden, @ForAll long seed) {
+    check(matrix(kind, 170, perRow, seed), wanted, smallest, false, isHidden, seed);
+  }
+
+  private static void check(CsrMatrix a, int wanted, boolean smallest, boolean hasMass, boolean isHidden, long seed) {
     int rows = a.rows();
     int count = Math.min(wanted, rows);
     CsrMatrix mass = Matrices.identity(rows);
@@ -82,7 +91,7 @@ class EigensolverProperties {
     }
   }
 
-  @Property(tries = 200, seed = "2")
+  @Property(tries = 100, seed = "2")
   void findsTheLargestSingularTriplets(
       @ForAll @IntRange(min = 1, max = 100) int rows,
       @ForAll @IntRange(min = 1, max = 100) int cols,

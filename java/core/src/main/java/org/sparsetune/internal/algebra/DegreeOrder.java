@@ -19,24 +19,24 @@ public final class DegreeOrder {
 
   private DegreeOrder() {}
 
-  /** Returns the row at each place, or null if the order would not pay. */
-  public static int @Nullable [] ofRows(Csr matrix) {
+  /** Returns the row at each place, with at most some empty ones; or null if that would not pay. */
+  public static int @Nullable [] ofRows(Csr matrix, int mostEmpty) {
     int[] degrees = new int[matrix.rows()];
     Arrays.setAll(degrees, new CsrCells(matrix)::rowLength);
-    return of(degrees, matrix.nonzeros());
+    return of(degrees, matrix.nonzeros(), mostEmpty);
   }
 
   /** Returns the same for the columns. */
-  public static int @Nullable [] ofColumns(Csr matrix) {
+  public static int @Nullable [] ofColumns(Csr matrix, int mostEmpty) {
     CsrCells a = new CsrCells(matrix);
     int[] degrees = new int[matrix.cols()];
     for (long k = 0, end = matrix.nonzeros(); k < end; k = Cells.next(k)) {
       degrees[a.column(k)]++;
     }
-    return of(degrees, matrix.nonzeros());
+    return of(degrees, matrix.nonzeros(), mostEmpty);
   }
 
-  private static int @Nullable [] of(int[] degrees, long entries) {
+  private static int @Nullable [] of(int[] degrees, long entries, int mostEmpty) {
     if (degrees.length < LEAST_VERTICES) {
       return null;
     }
@@ -44,7 +44,8 @@ public final class DegreeOrder {
     for (int degree : degrees) {
       next[rank(degree) + 1]++;
     }
-    Arrays.parallelPrefix(next, Integer::sum);
+    Arrays.setAll(next, rank -> rank == 0 ? 0 : next[rank - 1] + next[rank]);
+ int kept = (int) Math.min(degrees.length, (long) next[rank(0)] + mostEmpty);
     int[] order = new int[degrees.length];
     long hubEntries = 0;
     for (int vertex = 0; vertex < degrees.length; vertex++) {
@@ -52,7 +53,7 @@ public final class DegreeOrder {
       order[place] = vertex;
       hubEntries += place < degrees.length / 8 ? degrees[vertex] : 0;
     }
-    return hubEntries > SKEWED * entries ? order : null;
+    return hubEntries > SKEWED * entries ? Arrays.copyOf(order, kept) : null;
   }
 
   private static int rank(int degree) {

@@ -22,13 +22,10 @@ public final class Lanczos extends Iteration {
   public static final int NARROW = 4;
 
   /** The basis has room for so many blocks beside twice the kept vectors. */
-  private static final int BLOCKS = 8;
+  private static final int BLOCKS = 12;
 
   /** The share of the other Ritz vectors that a restart keeps too. */
-  private static final double RETAINED = 0.375;
-
-  /** Steps on the matrix itself, which show where the spectrum lies. */
-  private static final int SURVEY_STEPS = 12;
+  private static final double RETAINED = 0.4;
 
   /** The polynomial's rounding stays so far below the tolerance. */
   private static final double SAFETY = 10;
@@ -41,6 +38,8 @@ public final class Lanczos extends Iteration {
   private final double[][] projected;
   private final int mostDegree;
   private @Nullable Chebyshev filter;
+
+  /** Whether the basis has been full, which shows where the spectrum lies. */
   private boolean hasSurveyed;
 
   /** The pairs of the basis without its last block. */
@@ -67,7 +66,7 @@ public final class Lanczos extends Iteration {
   }
 
   private static long capacity(Problem problem, int width) {
-    return 2L * problem.kept() + (long) (width <= NARROW ? BLOCKS : BLOCKS / 2) * width;
+    return 2L * problem.kept() + (long) (width <= NARROW ? BLOCKS : BLOCKS / 3) * width;
   }
 
   /** Returns whether the basis is well smaller than the whole space. */
@@ -88,13 +87,10 @@ public final class Lanczos extends Iteration {
 
   @Override
   public void step() {
-    boolean isFull = basis.size() + width > basis.capacity();
-    if (!hasSurveyed
-        && (isFull || basis.size() >= problem.kept() + SURVEY_STEPS * width)
-        && startFilter()) {
-      return;
-    }
-    if (isFull) {
+    if (basis.size() + width > basis.capacity()) {
+      if (!hasSurveyed && startFilter()) {
+        return;
+      }
       shrink();
     }
     expand();
