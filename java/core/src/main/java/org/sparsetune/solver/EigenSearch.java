@@ -167,9 +167,7 @@ final class EigenSearch {
     return stop != null
         || digits == 0
         || iteration.isStuck()
-        || pace.idle()
-            >= (iteration.isNearRounding() ? stallNearRounding
-                : LONG_STALL);
+        || pace.idle() >= (iteration.isNearRounding() ? stallNearRounding : LONG_STALL);
   }
 
   /**

@@ -122,7 +122,7 @@ public final class Eigensolver {
 
   /**
    * Copies guesses at the eigenvectors, such as those of a similar matrix. A little noise is added
-   * to them, so that they cannot hide an eigenvalue.
+   * to them, so that exact vectors of other values do not end the search.
    */
   public synchronized Eigensolver start(double[]... vectors) {
     double[][] copies = Arrays.stream(vectors).map(double[]::clone).toArray(double[][]::new);

@@ -1,12 +1,10 @@
 package org.sparsetune.solver;
 
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.internal.algebra.DegreeOrder;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandles;
 

@@ -59,8 +59,7 @@ final class InterleavedProduct implements PolynomialOperator {
     for (int first = 0; first < x.count(); first += lanes) {
       int count = Math.min(lanes, x.count() - first);
       from.toInterleaved(x.slice(first, count), plans[0].places, lanes, input);
-      to.fromInterleaved(
-          factor, stage.ofInput(), plans[0].places, lanes, y.slice(first, count));
+      to.fromInterleaved(factor, stage.ofInput(), plans[0].places, lanes, y.slice(first, count));
     }
   }
 

@@ -13,7 +13,12 @@ import org.sparsetune.Plan;
  *
  * @param isOrdered whether its numbering is known to suit the cache
  */
-record Operand(@Nullable CsrMatrix entries, @Nullable LinearOperator operator, int rows, int cols, boolean isOrdered) {
+record Operand(
+    @Nullable CsrMatrix entries,
+    @Nullable LinearOperator operator,
+    int rows,
+    int cols,
+    boolean isOrdered) {
   static Operand of(CsrMatrix matrix) {
     return new Operand(requireNonNull(matrix, "matrix"), null, matrix.rows(), matrix.cols(), false);
   }

@@ -1,6 +1,5 @@
 package org.sparsetune.solver;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
@@ -8,7 +7,6 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.algebra.BreadthFirst;
-import org.sparsetune.internal.algebra.DegreeOrder;
 import org.sparsetune.internal.algebra.RowOrder;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandles;
@@ -32,10 +30,7 @@ final class OrderedOperator implements AutoCloseable {
     nonzeros = -1;
   }
 
-  private OrderedOperator(
-      CsrMatrix matrix,
-      int @Nullable [] places,
-      Options options) {
+  private OrderedOperator(CsrMatrix matrix, int @Nullable [] places, Options options) {
     operator = plan(matrix, options);
     this.places = places;
     nonzeros = matrix.nonzeros();
@@ -74,8 +69,7 @@ final class OrderedOperator implements AutoCloseable {
     }
     try (CsrMatrix matrix = ((Plan) operator).matrix();
         CsrMatrix transpose = matrix.transpose()) {
-      return new OrderedOperator(
-          transpose, places, options);
+      return new OrderedOperator(transpose, places, options);
     }
   }
 

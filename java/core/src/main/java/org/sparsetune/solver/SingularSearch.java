@@ -2,7 +2,6 @@ package org.sparsetune.solver;
 
 import java.util.Arrays;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.eigen.Block;
 import org.sparsetune.internal.eigen.BlockOperator;
 import org.sparsetune.internal.eigen.Blocks;
@@ -32,8 +31,13 @@ final class SingularSearch implements AutoCloseable {
   private final Blocks left;
   private int iterations;
 
-  SingularSearch(OrderedOperator a, OrderedOperator transpose, int count, SearchSettings settings, Supplier<String> notFinite) {
- this.notFinite = notFinite;
+  SingularSearch(
+      OrderedOperator a,
+      OrderedOperator transpose,
+      int count,
+      SearchSettings settings,
+      Supplier<String> notFinite) {
+    this.notFinite = notFinite;
     isWide = a.operator.rows() < a.operator.cols();
     tall = isWide ? transpose : a;
     wide = isWide ? a : transpose;

@@ -1,6 +1,7 @@
 package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
@@ -30,7 +31,8 @@ final class SymmetricOperand implements AutoCloseable {
   private final OrderedOperator ordered;
 
   /** Takes the matrix to work on, and the caller's, whose rows an error names. */
-  SymmetricOperand(String name, Operand given, Operand original, int sign, Blocks blocks, Options options) {
+  SymmetricOperand(
+      String name, Operand given, Operand original, int sign, Blocks blocks, Options options) {
     this.name = name;
     ordered = given.ordered(options);
     try (CsrMatrix matrix = given.open()) {
@@ -57,9 +59,9 @@ final class SymmetricOperand implements AutoCloseable {
     int badRow = probed.rowNotFinite();
     if (plan != null && (badRow >= 0 || probed.asymmetry() > SUSPICIOUS || isBadlyScaled())) {
       try (CsrMatrix entries = requireNonNull(original.open());
- Plan callers = OrderedOperator.plan(entries, options)) {
- refuse(Diagnosis.explained(new SolveResult(Outcome.NOT_FINITE, 0, 0, ""), callers).note());
- }
+          Plan callers = OrderedOperator.plan(entries, options)) {
+        refuse(Diagnosis.explained(new SolveResult(Outcome.NOT_FINITE, 0, 0, ""), callers).note());
+      }
     }
     if (badRow >= 0) {
       refuse("row %d of a product, counted from 0, is not finite".formatted(badRow));

@@ -1,9 +1,10 @@
 package org.sparsetune.solver;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
-import static java.util.Objects.requireNonNull;
-import java.util.stream.IntStream;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.eigen.Spectrum;
@@ -89,7 +90,8 @@ public final class TruncatedSvd {
     try (HubsFirst graph = HubsFirst.of(matrix, /* isSymmetric= */ false, count);
         OrderedOperator a = (graph == null ? matrix : graph.operand).ordered(settings.options());
         OrderedOperator transpose = a.transposed(settings.options());
-        SingularSearch search = new SingularSearch(a, transpose, count, settings, this::notFinite)) {
+        SingularSearch search =
+            new SingularSearch(a, transpose, count, settings, this::notFinite)) {
       SingularTriplets triplets = search.run();
       if (graph != null) {
         graph.restoreRows(triplets.left());
@@ -104,7 +106,8 @@ public final class TruncatedSvd {
     double[] product = new double[matrix.rows()];
     try (CsrMatrix entries = matrix.open();
         Plan plan = entries == null ? null : OrderedOperator.plan(entries, settings.options())) {
-      (plan != null ? plan : requireNonNull(matrix.operator())).multiply(new double[matrix.cols()], product);
+      (plan != null ? plan : requireNonNull(matrix.operator()))
+          .multiply(new double[matrix.cols()], product);
     }
     return IntStream.range(0, product.length)
         .filter(row -> product[row] != 0)

@@ -53,11 +53,18 @@ class EigensolverProperties {
 
   /** Only a matrix that is large beside the basis gets Lanczos. */
   @Property(tries = 40, seed = "3")
-  void findsAFewOfALargerMatrix(@ForAll Kind kind, @ForAll @IntRange(min = 0, max = 3) int perRow, @ForAll @IntRange(min = 1, max = 12) int wanted, @ForAll boolean smallest, @ForAll boolean isHidden, @ForAll long seed) {
+  void findsAFewOfALargerMatrix(
+      @ForAll Kind kind,
+      @ForAll @IntRange(min = 0, max = 3) int perRow,
+      @ForAll @IntRange(min = 1, max = 12) int wanted,
+      @ForAll boolean smallest,
+      @ForAll boolean isHidden,
+      @ForAll long seed) {
     check(matrix(kind, 170, perRow, seed), wanted, smallest, false, isHidden, seed);
   }
 
-  private static void check(CsrMatrix a, int wanted, boolean smallest, boolean hasMass, boolean isHidden, long seed) {
+  private static void check(
+      CsrMatrix a, int wanted, boolean smallest, boolean hasMass, boolean isHidden, long seed) {
     int rows = a.rows();
     int count = Math.min(wanted, rows);
     CsrMatrix mass = Matrices.identity(rows);

@@ -1,6 +1,7 @@
 package org.sparsetune.eigen;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -12,7 +13,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.solver.Eigenpairs;
 import org.sparsetune.solver.Eigensolver;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.sparsetune.solver.SingularTriplets;
 import org.sparsetune.solver.TruncatedSvd;
 
@@ -160,14 +160,17 @@ class HardSpectraTest {
     CsrMatrix a = stars(900, 2500, 900, 900, 900, 900, 100).build();
     Eigenpairs pairs = Eigensolver.of(a).largest(9);
     assertValues(pairs, 1e-9, 0, 0, 10, 30, 30, 30, 30, 30, 50);
-    assertThat(Matrices.distance(Matrices.times(a, pairs.vectors()[8]), 50, pairs.vectors()[8])).isLessThan(1e-6);
-    assertThat(Matrices.orthonormalityError(pairs.vectors(), Matrices.identity(a.rows()))).isLessThan(1e-12);
+    assertThat(Matrices.distance(Matrices.times(a, pairs.vectors()[8]), 50, pairs.vectors()[8]))
+        .isLessThan(1e-6);
+    assertThat(Matrices.orthonormalityError(pairs.vectors(), Matrices.identity(a.rows())))
+        .isLessThan(1e-12);
 
     CsrMatrix directed = stars(900, 400).add(7, 11, 40).build();
     SingularTriplets first = TruncatedSvd.of(directed).largest(3).orThrow();
     assertThat(first.values()).containsExactly(new double[] {40, 30, 30}, within(1e-9));
     assertThat(first.left()[0][7] * first.right()[0][11]).isCloseTo(1, within(1e-9));
-    assertThatThrownBy(() -> Eigensolver.of(directed).largest(1)).hasMessageContaining("row 7 and column 11");
+    assertThatThrownBy(() -> Eigensolver.of(directed).largest(1))
+        .hasMessageContaining("row 7 and column 11");
     CsrMatrix broken = stars(900, 400).add(7, 7, Double.NaN).build();
     assertThatThrownBy(() -> Eigensolver.of(broken).largest(1)).hasMessageContaining("row 7 ");
     assertThatThrownBy(() -> TruncatedSvd.of(broken).largest(1)).hasMessageContaining("row 7 ");
@@ -175,7 +178,9 @@ class HardSpectraTest {
 
   @Test
   void aScatteredMeshKeepsTheCallersNumbering() {
-    CsrMatrix a = Matrices.grids(1, 101, 0).permuted(IntStream.range(0, 10201).map(i -> i * 7919 % 10201).toArray());
+    CsrMatrix a =
+        Matrices.grids(1, 101, 0)
+            .permuted(IntStream.range(0, 10201).map(i -> i * 7919 % 10201).toArray());
     Eigenpairs pairs = Eigensolver.of(a).largest(3);
     assertValues(pairs, 1e-9, Arrays.copyOfRange(Matrices.gridValues(101), 10198, 10201));
     assertThat(pairs.method()).contains("polynomial");

@@ -45,7 +45,7 @@ public final class DegreeOrder {
       next[rank(degree) + 1]++;
     }
     Arrays.setAll(next, rank -> rank == 0 ? 0 : next[rank - 1] + next[rank]);
- int kept = (int) Math.min(degrees.length, (long) next[rank(0)] + mostEmpty);
+    int kept = (int) Math.min(degrees.length, (long) next[rank(0)] + mostEmpty);
     int[] order = new int[degrees.length];
     long hubEntries = 0;
     for (int vertex = 0; vertex < degrees.length; vertex++) {

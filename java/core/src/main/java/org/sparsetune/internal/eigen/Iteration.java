@@ -54,7 +54,7 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
   /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
   public final double digitsLeft() {
     return IntStream.range(0, norms.length)
-        .mapToDouble(pair -> Math.log10(Math.clamp(excess(pair), 1, 1e100)))
+        .mapToDouble(pair -> StrictMath.log10(Math.clamp(excess(pair), 1, 1e100)))
         .sum();
   }
 

@@ -118,7 +118,7 @@ public final class Lanczos extends Iteration {
     work += (double) blocks.rows() * size * width;
     // A decomposition costs about as much as so many multiplications on blocks.
     boolean isDue =
-        work > 20 * Math.pow(size, 3)
+        work > 20.0 * size * size * size
             || size + 2 * width > basis.capacity()
             || size < problem.kept() + width;
     if (size >= problem.kept() && isDue) {
