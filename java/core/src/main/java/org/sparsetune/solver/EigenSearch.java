@@ -24,6 +24,7 @@ final class EigenSearch {
 
   private static final int LONG_STALL = 1000;
   private static final int MOST_CHECKS = 8;
+  private static final int MOST_EXHAUSTED_ROWS = 1000;
 
   /** Lanczos speeds up as it goes, so it gets so many steps whatever its pace. */
   private static final int LEAST_LANCZOS_STEPS = 100;
@@ -41,6 +42,7 @@ final class EigenSearch {
   private final List<String> methods = new ArrayList<>();
   private @Nullable Preconditioner preconditioner;
   private int iterations;
+  private boolean isExhaustive;
 
   /** Why the search must end, once it must. */
   private @Nullable Outcome stop;
@@ -104,8 +106,16 @@ final class EigenSearch {
     return lanczos.digitsLeft() > 0 && !lanczos.isNearRounding();
   }
 
+  /** Returns whether a small problem has cost more than the whole space would. */
+  private boolean shouldExhaust() {
+    return !isExhaustive
+        && blocks.rows() <= MOST_EXHAUSTED_ROWS
+        && iterations > LEAST_LANCZOS_STEPS + blocks.rows();
+  }
+
   private Eigenpairs runDavidson(Block start) {
-    try (Davidson davidson = new Davidson(problem, start)) {
+    isExhaustive = shouldExhaust();
+    try (Davidson davidson = new Davidson(problem, start, isExhaustive)) {
       blocks.free(start);
       precondition(davidson);
       for (int checks = 0; ; davidson.restart()) {
@@ -120,6 +130,9 @@ final class EigenSearch {
         Pairs pairs = new Pairs(problem, davidson.finish());
         if (pairs.converged || stop != null || ++checks == MOST_CHECKS) {
           return result(pairs, pairs.converged);
+        }
+        if (shouldExhaust()) {
+          return runDavidson(start(new double[0][]));
         }
       }
     }
@@ -167,6 +180,7 @@ final class EigenSearch {
     return stop != null
         || digits == 0
         || iteration.isStuck()
+        || shouldExhaust()
         || pace.idle() >= (iteration.isNearRounding() ? stallNearRounding : LONG_STALL);
   }
 

@@ -44,35 +44,40 @@ public final class Davidson extends Iteration {
 
   private @Nullable BlockOperator preconditioner;
 
-  /** Starts from the span of up to {@link Problem#kept} vectors, and random ones. */
-  public Davidson(Problem problem, Block start) {
+  /**
+   * Starts from the span of up to {@link Problem#kept} vectors, and random ones, with which an
+   * exhaustive search fills the whole space.
+   */
+  public Davidson(Problem problem, Block start, boolean isExhaustive) {
     super(problem);
     int wanted = problem.wanted();
     int spare = wanted / 2;
     int capacity =
-        (int)
-            Math.min(
-                blocks.rows(),
-                problem.kept() + spare + Math.max(LEAST_ROOM, (long) BLOCKS * wanted));
+        isExhaustive
+            ? blocks.rows()
+            : (int)
+                Math.min(
+                    blocks.rows(),
+                    problem.kept() + spare + Math.max(LEAST_ROOM, (long) BLOCKS * wanted));
     retained = problem.kept() + (capacity < blocks.rows() ? spare : 0);
     basis = new Basis(blocks, problem.mass(), capacity);
     products = blocks.allocate(capacity);
     residuals = blocks.allocate(wanted);
     projected = new double[capacity][capacity];
     blocks.copy(start, basis.next(start.count()));
-    begin(start.count());
+    begin(start.count(), isExhaustive ? capacity : problem.kept());
   }
 
   public void precondition(@Nullable BlockOperator approximateInverse) {
     preconditioner = approximateInverse;
   }
 
-  private void begin(int offered) {
+  private void begin(int offered, int size) {
     basis.clear();
     largestValue = 0;
     isStuck = false;
     basis.extend(offered);
-    basis.fill(problem.kept(), problem.random());
+    basis.fill(size, problem.random());
     project(0);
     previous = new double[0][];
     shrink();
@@ -194,7 +199,7 @@ public final class Davidson extends Iteration {
    * Goes on from the finished vectors, with none of the rounding that the products had gathered.
    */
   public void restart() {
-    begin(problem.kept());
+    begin(problem.kept(), problem.kept());
   }
 
   @Override
