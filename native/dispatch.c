@@ -56,6 +56,11 @@ void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk, 
   TABLES[isa][precision]->run_chunk(chunk, plus, minus, x, y);
 }
 
+void st_run_chunk_wide(int32_t isa, int32_t precision, const struct st_chunk *chunk,
+                       const void *plus, const void *minus, const void *x, void *y) {
+  TABLES[isa][precision]->run_chunk_wide(chunk, plus, minus, x, y);
+}
+
 void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                              void *x) {
   TABLES[isa][precision]->run_chunk_transposed(chunk, x);

@@ -34,6 +34,7 @@ struct st_kernel_table {
                      const struct st_operands *operands);
   st_many_kernel *run_many;
   st_chunk_kernel *run_chunk;
+  st_chunk_kernel *run_chunk_wide;
   st_transposed_chunk_kernel *run_chunk_transposed;
   st_gram_kernel *gram;
   st_combine_kernel *combine;

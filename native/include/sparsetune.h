@@ -14,7 +14,7 @@
 
 /* ---- libsparsetune: kernels, memory and probes ---- */
 
-enum { ST_ABI_VERSION = 6, ST_KERNEL_NAMES_BYTES = 512 };
+enum { ST_ABI_VERSION = 7, ST_KERNEL_NAMES_BYTES = 512 };
 
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
 
@@ -113,6 +113,10 @@ struct st_chunk {
  * of the vectors may be y. */
 ST_API void st_run_chunk(int32_t isa, int32_t precision, const struct st_chunk *chunk,
                          const void *plus, const void *minus, const void *x, void *y);
+
+/* The same for eight interleaved vectors. */
+ST_API void st_run_chunk_wide(int32_t isa, int32_t precision, const struct st_chunk *chunk,
+                              const void *plus, const void *minus, const void *x, void *y);
 
 /* The transpose of st_run_chunk with x for `plus` and y: it adds to x at the chunk's columns. */
 ST_API void st_run_chunk_transposed(int32_t isa, int32_t precision, const struct st_chunk *chunk,

@@ -22,6 +22,7 @@ typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
 st_many_kernel PER_BUILD(many);
 st_chunk_kernel PER_BUILD(substitution);
+st_chunk_kernel PER_BUILD(wide_substitution);
 st_transposed_chunk_kernel PER_BUILD(transposed_substitution);
 st_gram_kernel PER_BUILD(gram);
 st_combine_kernel PER_BUILD(combine);

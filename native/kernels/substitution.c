@@ -87,3 +87,52 @@ void PER_BUILD(transposed_substitution)(const struct st_chunk *chunk, void *x) {
     run_transposed(chunk, false, x);
   }
 }
+
+/* The same as run_chunk for eight interleaved vectors, each of which gets the same bits. */
+INLINE void run_wide(const struct st_chunk *chunk, bool narrow, const real *plus, const real *minus,
+                     const real *x, real *y) {
+  const int32_t *shapes = chunk->shapes;
+  const int32_t *pair = shapes + 2 * (ptrdiff_t)chunk->slices;
+  const void *columns = chunk->columns;
+  const real *values = chunk->values;
+  const real *near = x + (ptrdiff_t)chunk->column * HEIGHT;
+  ptrdiff_t row = chunk->row;
+  for (int32_t slice = chunk->slices; slice > 0; slice--, row += chunk->step) {
+    vec8 sums[HEIGHT];
+    EACH_LANE (lane) {
+      sums[lane] = plus ? vec8_load(plus + (row + lane) * HEIGHT) : vec8_splat(0);
+      if (minus) {
+        sums[lane] =
+            vec8_mul_add(vec8_splat(-1), vec8_load(minus + (row + lane) * HEIGHT), sums[lane]);
+      }
+    }
+    for (int32_t step = *shapes++; step > 0; step--) {
+      prefetch_at(values, STREAM_AHEAD_BYTES / 4);
+      prefetch_at(columns, STREAM_AHEAD_BYTES / 8);
+      EACH_LANE (lane) {
+        vec8 entries = vec8_load(near + index_at(columns, narrow, lane) * HEIGHT);
+        sums[lane] = vec8_mul_add(vec8_splat(values[lane]), entries, sums[lane]);
+      }
+      values += HEIGHT;
+      columns = index_skip(columns, narrow, HEIGHT);
+    }
+    EACH_LANE (lane) {
+      vec8_store(y + (row + lane) * HEIGHT, sums[lane]);
+    }
+    for (int32_t tail = *shapes++; tail > 0; tail--, pair += 2) {
+      real *sum = y + (ptrdiff_t)pair[0] * HEIGHT;
+      vec8 entries = vec8_load(x + (ptrdiff_t)pair[1] * HEIGHT);
+      vec8_store(sum, vec8_mul_add(vec8_splat(*values), entries, vec8_load(sum)));
+      values++;
+    }
+  }
+}
+
+void PER_BUILD(wide_substitution)(const struct st_chunk *chunk, const void *plus, const void *minus,
+                                  const void *x, void *y) {
+  if (chunk->narrow) {
+    run_wide(chunk, true, plus, minus, x, y);
+  } else {
+    run_wide(chunk, false, plus, minus, x, y);
+  }
+}

@@ -43,6 +43,7 @@ static double run_task(const struct st_task *task, const struct st_worker *worke
 const struct st_kernel_table PER_BUILD(table) = {run_task,
                                                  PER_BUILD(many),
                                                  PER_BUILD(substitution),
+                                                 PER_BUILD(wide_substitution),
                                                  PER_BUILD(transposed_substitution),
                                                  PER_BUILD(gram),
                                                  PER_BUILD(combine),

@@ -37,15 +37,8 @@ final class BlockProduct implements BlockOperator {
         options.reproducible() ? null : Sweeping.arithmetic(options, Precision.DOUBLE).isa());
   }
 
-  /** Applies a preconditioner to one vector after the other. */
   static BlockOperator inverse(Blocks blocks, Preconditioner preconditioner) {
-    BlockOperator single =
-        of(blocks, blocks, new OrderedOperator(preconditioner.asOperator(blocks.rows())));
-    return (factor, x, y) -> {
-      for (int j = 0; j < x.count(); j++) {
-        single.multiply(factor, x.slice(j, 1), y.slice(j, 1));
-      }
-    };
+    return of(blocks, blocks, new OrderedOperator(preconditioner.asOperator(blocks.rows())));
   }
 
   @Override

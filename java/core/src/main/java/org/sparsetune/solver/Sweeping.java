@@ -31,10 +31,20 @@ final class Sweeping implements AutoCloseable {
     }
 
     void solve(double[] b, double[] x) {
-      if (b.length != rows || x.length != rows) {
+      solve(new double[][] {b}, new double[][] {x});
+    }
+
+    void solve(double[][] b, double[][] x) {
+      if (b.length != x.length) {
         throw new IllegalArgumentException(
-            "%s has %d rows, but the vectors have %d and %d entries"
-                .formatted(name, rows, b.length, x.length));
+            "x holds %d vectors, but y holds %d".formatted(b.length, x.length));
+      }
+      for (int v = 0; v < b.length; v++) {
+        if (b[v].length != rows || x[v].length != rows) {
+          throw new IllegalArgumentException(
+              "%s has %d rows, but the vectors have %d and %d entries"
+                  .formatted(name, rows, b[v].length, x[v].length));
+        }
       }
       synchronized (Sweeping.this) {
         if (inverse == null) {

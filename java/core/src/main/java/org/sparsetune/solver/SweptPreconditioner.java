@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.LinearOperator;
 import org.sparsetune.internal.sweep.SweptInverse;
 
 /** Multigrid or incomplete factors, or else the reason that they could not be built. */
@@ -29,6 +30,33 @@ abstract class SweptPreconditioner implements Preconditioner, AutoCloseable {
   public void apply(double[] r, double[] z) {
     BadPivot.checkAbsent(badPivot);
     requireNonNull(view).solve(r, z);
+  }
+
+  /** The operator takes several vectors through one pass where it can. */
+  @Override
+  public LinearOperator asOperator(int rows) {
+    return new LinearOperator() {
+      @Override
+      public int rows() {
+        return rows;
+      }
+
+      @Override
+      public int cols() {
+        return rows;
+      }
+
+      @Override
+      public void multiply(double[] r, double[] z) {
+        apply(r, z);
+      }
+
+      @Override
+      public void multiply(double[][] r, double[][] z) {
+        BadPivot.checkAbsent(badPivot);
+        requireNonNull(view).solve(r, z);
+      }
+    };
   }
 
   @Override

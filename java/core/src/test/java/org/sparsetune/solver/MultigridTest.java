@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.within;
 import static org.sparsetune.solver.Meshes.assertSolves;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -175,5 +176,24 @@ class MultigridTest {
     Multigrid cycle = Preconditioner.amg(a);
     assertThat(cycle.failure()).contains(outcome);
     assertThat(cycle.note()).contains("row " + row + ",");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"AUTO, false, 11", "AUTO, true, 9", "SCALAR, false, 3"})
+  void severalVectorsGetTheBitsThatEachWouldAlone(
+      Backend backend, boolean reproducible, int count) {
+    CsrMatrix a = Meshes.shuffled(Meshes.poisson(131), 1);
+    Multigrid cycle =
+        Preconditioner.amg(a, Options.defaults().backend(backend).reproducible(reproducible));
+    double[][] r = new double[count][];
+    Arrays.setAll(
+        r, v -> Systems.map(Systems.random(a.rows(), v), entry -> entry * Math.pow(1e20, v - 4)));
+    double[][] together = new double[count][a.rows()];
+    cycle.asOperator(a.rows()).multiply(r, together);
+    double[] alone = new double[a.rows()];
+    for (int v = 0; v < count; v++) {
+      cycle.apply(r[v], alone);
+      assertThat(together[v]).isEqualTo(alone);
+    }
   }
 }

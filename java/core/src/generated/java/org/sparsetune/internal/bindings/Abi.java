@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)6L;
+    private static final int ST_ABI_VERSION = (int)7L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 6
+     * enum <anonymous>.ST_ABI_VERSION = 7
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -635,6 +635,71 @@ public class Abi extends Abi$shared {
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_chunk", isa, precision, chunk, plus, minus, x, y);
+            }
+            mh$.invokeExact(isa, precision, chunk, plus, minus, x, y);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_run_chunk_wide {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk_wide");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_run_chunk_wide(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static FunctionDescriptor st_run_chunk_wide$descriptor() {
+        return st_run_chunk_wide.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_run_chunk_wide(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static MethodHandle st_run_chunk_wide$handle() {
+        return st_run_chunk_wide.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_run_chunk_wide(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static MemorySegment st_run_chunk_wide$address() {
+        return st_run_chunk_wide.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_run_chunk_wide(int32_t isa, int32_t precision, const struct st_chunk *chunk, const void *plus, const void *minus, const void *x, void *y)
+     * }
+     */
+    public static void st_run_chunk_wide(int isa, int precision, MemorySegment chunk, MemorySegment plus, MemorySegment minus, MemorySegment x, MemorySegment y) {
+        var mh$ = st_run_chunk_wide.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_run_chunk_wide", isa, precision, chunk, plus, minus, x, y);
             }
             mh$.invokeExact(isa, precision, chunk, plus, minus, x, y);
         } catch (Error | RuntimeException ex) {

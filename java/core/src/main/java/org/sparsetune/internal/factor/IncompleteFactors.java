@@ -100,12 +100,12 @@ public final class IncompleteFactors implements SweptInverse {
   }
 
   @Override
-  public SweepVector input() {
+  public SweepVector input(int width) {
     return vector;
   }
 
   @Override
-  public SweepVector solve() {
+  public SweepVector solve(int width) {
     factors.lower().solve(vector, vector);
     if (cholesky) {
       factors.lower().solveTransposed(vector);

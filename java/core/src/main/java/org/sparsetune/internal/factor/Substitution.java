@@ -46,12 +46,12 @@ public final class Substitution implements SweptInverse {
   }
 
   @Override
-  public SweepVector input() {
+  public SweepVector input(int width) {
     return vector;
   }
 
   @Override
-  public SweepVector solve() {
+  public SweepVector solve(int width) {
     triangles.lower().solve(vector, vector);
     return vector;
   }

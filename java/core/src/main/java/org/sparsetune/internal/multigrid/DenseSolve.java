@@ -80,12 +80,18 @@ final class DenseSolve {
   }
 
   void solve(SweepVector b, SweepVector x) {
+    for (int lane = 0; lane < b.width; lane++) {
+      solve(b, x, lane);
+    }
+  }
+
+  private void solve(SweepVector b, SweepVector x, int lane) {
     for (int i = 0; i < rows.length; i++) {
-      work[i] = b.get(source[i]) - Passes.dot(rows[i], work, 0, i);
+      work[i] = b.get(source[i] * b.width + lane) - Passes.dot(rows[i], work, 0, i);
     }
     for (int i = rows.length - 1; i >= 0; i--) {
       work[i] = (work[i] - Passes.dot(rows[i], work, i + 1, rows.length)) / rows[i][i];
-      x.set(i, work[i]);
+      x.set(i * x.width + lane, work[i]);
     }
   }
 }

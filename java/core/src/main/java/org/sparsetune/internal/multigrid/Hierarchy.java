@@ -145,14 +145,21 @@ public final class Hierarchy implements SweptInverse {
   }
 
   @Override
-  public SweepVector input() {
-    return levels.getFirst().b;
+  public SweepVector input(int width) {
+    return levels.getFirst().work(width).b();
   }
 
   @Override
-  public SweepVector solve() {
-    levels.getFirst().solve(1);
-    return levels.getFirst().x;
+  public SweepVector solve(int width) {
+    levels.getFirst().solve(1, width);
+    return levels.getFirst().work(width).x();
+  }
+
+  @Override
+  public int mostWidth() {
+    boolean fits =
+        scales().order().rows() < Integer.MAX_VALUE / SweepVector.WIDE - SweepOrder.HEIGHT;
+    return arithmetic.isa() != null && fits ? SweepVector.WIDE : 1;
   }
 
   @Override

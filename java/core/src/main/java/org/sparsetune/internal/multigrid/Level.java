@@ -5,6 +5,7 @@ import static org.sparsetune.internal.sweep.SweepVector.NONE;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
@@ -30,19 +31,21 @@ final class Level implements AutoCloseable {
   /** The way to the next level, which is visited once or twice. */
   record Descent(SlicedMatrix restriction, SlicedMatrix prolongation, Level next, int visits) {}
 
+  record Work(SweepVector b, SweepVector x, SweepVector r) {}
+
   /** Coarse levels still serve a diagonal whose entries have changed by factors this far apart. */
   private static final double MOST_SPREAD = 4;
 
   final long nonzeros;
-  final SweepVector b;
-  final SweepVector x;
+
   Scales scales;
   @Nullable Descent descent;
   @Nullable DenseSolve direct;
 
   private final Arithmetic arithmetic;
   private final Passes passes;
-  private final SweepVector r;
+  private final Work single;
+  private @Nullable Work wide;
   private Triangles triangles;
 
   /** The row scale for which the restriction was encoded. */
@@ -57,10 +60,22 @@ final class Level implements AutoCloseable {
     firstRowScale = scales.rows();
     nonzeros = matrix.nonzeros();
     passes = new Passes(arithmetic.threads());
-    b = new SweepVector(matrix.rows(), arithmetic.precision());
-    x = new SweepVector(matrix.rows(), arithmetic.precision());
-    r = new SweepVector(matrix.rows(), arithmetic.precision());
+    single = newWork(1);
     triangles = Triangles.of(matrix, scales, arithmetic);
+  }
+
+  private Work newWork(int width) {
+    Supplier<SweepVector> vector =
+        () -> new SweepVector(firstRowScale.length, width, arithmetic.precision());
+    return new Work(vector.get(), vector.get(), vector.get());
+  }
+
+  Work work(int width) {
+    if (width == 1) {
+      return single;
+    }
+    wide = wide == null ? newWork(width) : wide;
+    return wide;
   }
 
   /**
@@ -92,7 +107,10 @@ final class Level implements AutoCloseable {
   }
 
   /** Sets x from b, in some visits. */
-  void solve(int visits) {
+  void solve(int visits, int width) {
+    SweepVector b = work(width).b;
+    SweepVector x = work(width).x;
+    SweepVector r = work(width).r;
     if (direct != null) {
       direct.solve(b, x);
       return;
@@ -106,17 +124,17 @@ final class Level implements AutoCloseable {
       if (descent != null) {
         triangles.upper().multiply(visit == 0 ? NONE : b, visit == 0 ? NONE : r, x, r);
         if (residualScale != null) {
-          rescaleResidual(residualScale);
+          rescale(r, residualScale);
         }
-        descent.restriction.multiply(NONE, NONE, r, descent.next.b);
-        descent.next.solve(descent.visits);
-        descent.prolongation.multiply(x, NONE, descent.next.x, x);
+        descent.restriction.multiply(NONE, NONE, r, descent.next.work(width).b);
+        descent.next.solve(descent.visits, width);
+        descent.prolongation.multiply(x, NONE, descent.next.work(width).x, x);
       }
       triangles.upper().sweep(triangles.lower(), b, r, x);
     }
   }
 
-  private void rescaleResidual(SweepVector factors) {
+  private void rescale(SweepVector r, SweepVector factors) {
     passes.run(
         firstRowScale.length,
         (from, to) -> {

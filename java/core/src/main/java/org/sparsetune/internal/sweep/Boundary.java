@@ -9,6 +9,9 @@ public final class Boundary {
   /** A vector whose entries add up to within this factor of 1 is safe in floats. */
   private static final double SAFE = 0x1p30;
 
+  /** A wide cycle costs about two single ones. */
+  private static final int LEAST_TOGETHER = 2;
+
   private final SweptInverse inverse;
 
   /** The caller's index at each place. */
@@ -31,31 +34,50 @@ public final class Boundary {
         });
   }
 
-  public void solve(double[] b, double[] x) {
-    double size = gather(1, b);
-    boolean isSafe = size == 0 || (size < SAFE && size > 1 / SAFE) || !Double.isFinite(size);
-    double factor = isSafe ? 1 : Math.scalb(1.0, -Math.getExponent(size));
-    if (!isSafe) {
-      gather(factor, b);
+  /** Each vector gets the same bits as it would alone. */
+  public void solve(double[][] b, double[][] x) {
+    for (int first = 0, width; first < b.length; first += width) {
+      width = b.length - first >= LEAST_TOGETHER ? inverse.mostWidth() : 1;
+      double[] factors = new double[Math.min(width, b.length - first)];
+      for (int lane = 0; lane < factors.length; lane++) {
+        factors[lane] = gatherSafely(b[first + lane], inverse.input(width), lane);
+      }
+      SweepVector solution;
+      try {
+        solution = inverse.solve(width);
+      } finally {
+        Reference.reachabilityFence(inverse);
+      }
+      for (int lane = 0; lane < factors.length; lane++) {
+        scatter(1 / factors[lane], solution, lane, x[first + lane]);
+      }
     }
-    SweepVector solution;
-    try {
-      solution = inverse.solve();
-    } finally {
-      Reference.reachabilityFence(inverse);
+  }
+
+  /** Returns the factor by which it has scaled b. */
+  private double gatherSafely(double[] b, SweepVector input, int lane) {
+    double size = gather(1, b, input, lane);
+    if (size == 0 || (size < SAFE && size > 1 / SAFE) || !Double.isFinite(size)) {
+      return 1;
     }
+    double factor = Math.scalb(1.0, -Math.getExponent(size));
+    gather(factor, b, input, lane);
+    return factor;
+  }
+
+  private double gather(double factor, double[] b, SweepVector input, int lane) {
+    double[] scale = inverse.scales().rows();
+    return passes.run(
+        index.length, (from, to) -> input.gather(lane, factor, scale, b, index, from, to));
+  }
+
+  private void scatter(double factor, SweepVector solution, int lane, double[] x) {
     double[] scale = inverse.scales().columns();
     passes.run(
         index.length,
         (from, to) -> {
-          solution.scatter(1 / factor, scale, x, index, from, to);
+          solution.scatter(lane, factor, scale, x, index, from, to);
           return 0;
         });
-  }
-
-  private double gather(double factor, double[] b) {
-    double[] scale = inverse.scales().rows();
-    return passes.run(
-        index.length, (from, to) -> inverse.input().gather(factor, scale, b, index, from, to));
   }
 }

@@ -20,6 +20,8 @@ import org.sparsetune.internal.runtime.StreamPool;
 record NativeChunk(int isa, int precision, MemorySegment struct) implements StoredChunk {
   private static final MethodHandle RUN =
       Downcalls.critical(Abi.st_run_chunk$address(), Abi.st_run_chunk$descriptor());
+  private static final MethodHandle RUN_WIDE =
+      Downcalls.critical(Abi.st_run_chunk_wide$address(), Abi.st_run_chunk_wide$descriptor());
   private static final MethodHandle RUN_TRANSPOSED =
       Downcalls.critical(
           Abi.st_run_chunk_transposed$address(), Abi.st_run_chunk_transposed$descriptor());
@@ -27,7 +29,12 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
   @Override
   public void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
     try {
-      RUN.invokeExact(isa, precision, struct, plus.segment, minus.segment, x.segment, y.segment);
+      if (y.width == 1) {
+        RUN.invokeExact(isa, precision, struct, plus.segment, minus.segment, x.segment, y.segment);
+      } else {
+        RUN_WIDE.invokeExact(
+            isa, precision, struct, plus.segment, minus.segment, x.segment, y.segment);
+      }
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);
     }

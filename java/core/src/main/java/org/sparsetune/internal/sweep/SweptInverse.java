@@ -10,11 +10,16 @@ public interface SweptInverse extends AutoCloseable {
   /** Returns the row of the given matrix that is at a place. */
   int rowAt(int place);
 
-  /** Returns where the right-hand side goes. */
-  SweepVector input();
+  /** Returns the most right-hand sides that it takes at once: 1 or {@link SweepVector#WIDE}. */
+  default int mostWidth() {
+    return 1;
+  }
 
-  /** Solves for the input, and returns where the solution is. */
-  SweepVector solve();
+  /** Returns where the right-hand sides go. */
+  SweepVector input(int width);
+
+  /** Solves for the input of that width, and returns where the solution is. */
+  SweepVector solve(int width);
 
   @Override
   void close();
