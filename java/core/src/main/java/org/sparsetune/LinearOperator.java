@@ -26,7 +26,7 @@ public interface LinearOperator {
    * do on a cluster.
    */
   default void multiply(double[][] x, double[][] y) {
-    checkCounts(x, y);
+    Passes.checkCounts(x, y);
     for (int v = 0; v < x.length; v++) {
       multiply(x[v], y[v]);
     }
@@ -34,16 +34,9 @@ public interface LinearOperator {
 
   /** Sets y[v] = A<sup>T</sup> x[v] for each vector. */
   default void multiplyTransposed(double[][] x, double[][] y) {
-    checkCounts(x, y);
+    Passes.checkCounts(x, y);
     for (int v = 0; v < x.length; v++) {
       multiplyTransposed(x[v], y[v]);
-    }
-  }
-
-  private static void checkCounts(double[][] x, double[][] y) {
-    if (x.length != y.length) {
-      throw new IllegalArgumentException(
-          "x holds %d vectors, but y holds %d".formatted(x.length, y.length));
     }
   }
 

@@ -76,9 +76,8 @@ final class SchurInverse implements AutoCloseable {
 
   private static Multigrid multigrid(
       CsrMatrix g, CsrMatrix b, CsrMatrix c, double[] inverseOfA, Options options) {
-    double[] ones = new double[g.cols()];
-    Arrays.fill(ones, 1);
-    try (CsrMatrix scaled = g.scaled(inverseOfA, ones);
+
+    try (CsrMatrix scaled = g.scaled(inverseOfA, null);
         CsrMatrix product = b.times(scaled);
         CsrMatrix t = c.plus(-1, product)) {
       return Preconditioner.amg(t, options);

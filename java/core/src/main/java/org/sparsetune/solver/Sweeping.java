@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
 import org.sparsetune.Options;
 import org.sparsetune.internal.algebra.BreadthFirst;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.NativeLibrary;
@@ -35,10 +36,7 @@ final class Sweeping implements AutoCloseable {
     }
 
     void solve(double[][] b, double[][] x) {
-      if (b.length != x.length) {
-        throw new IllegalArgumentException(
-            "x holds %d vectors, but y holds %d".formatted(b.length, x.length));
-      }
+      Passes.checkCounts(b, x);
       for (int v = 0; v < b.length; v++) {
         if (b[v].length != rows || x[v].length != rows) {
           throw new IllegalArgumentException(

@@ -71,6 +71,14 @@ public final class Passes implements Job {
     }
   }
 
+  /** Throws unless there is a y for each x. */
+  public static void checkCounts(double[][] x, double[][] y) {
+    if (x.length != y.length) {
+      throw new IllegalArgumentException(
+          "x holds %d vectors, but y holds %d".formatted(x.length, y.length));
+    }
+  }
+
   public double dot(double[] a, double[] b) {
     return run(a.length, (from, to) -> dot(a, b, from, to));
   }

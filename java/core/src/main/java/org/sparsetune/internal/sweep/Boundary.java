@@ -9,7 +9,7 @@ public final class Boundary {
   /** A vector whose entries add up to within this factor of 1 is safe in floats. */
   private static final double SAFE = 0x1p30;
 
-  /** A wide cycle costs about two single ones. */
+  /** A lone vector is not worth a wide cycle. */
   private static final int LEAST_TOGETHER = 2;
 
   private final SweptInverse inverse;
