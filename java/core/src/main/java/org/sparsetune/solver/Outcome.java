@@ -23,5 +23,12 @@ public enum Outcome {
   /** The listener returned false. */
   CANCELLED,
   /** The thread was interrupted, and still is. */
-  INTERRUPTED
+  INTERRUPTED,
+  /**
+   * The matrix is singular within rounding, and b lies outside its range by more than the
+   * tolerance. The note names the unknowns that are most free to move.
+   */
+  SINGULAR,
+  /** The residual is small, but the error cannot be brought under its bound. */
+  ILL_CONDITIONED
 }

@@ -7,8 +7,17 @@ import java.util.Locale;
  *
  * @param residual the 2-norm of b - A x over that of b, computed afresh from x
  * @param note what else there is to say, such as a shift of the preconditioner; or empty
+ * @param errorEstimate about how far x is from the nearest solution, relative to x and in the
+ *     maximum norm. It is the larger of that distance in your own units and with the columns scaled
+ *     alike. It is NaN if it is unknown.
  */
-public record SolveResult(Outcome outcome, int iterations, double residual, String note) {
+public record SolveResult(
+    Outcome outcome, int iterations, double residual, String note, double errorEstimate) {
+  /** Makes a result whose error is unknown. */
+  public SolveResult(Outcome outcome, int iterations, double residual, String note) {
+    this(outcome, iterations, residual, note, Double.NaN);
+  }
+
   public boolean converged() {
     return outcome == Outcome.CONVERGED || outcome == Outcome.ZERO_RIGHT_HAND_SIDE;
   }
