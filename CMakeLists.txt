@@ -3,7 +3,6 @@ project(sparsetune C)
 
 option(ST_REPLAY "Build the test drivers in place of the libraries" OFF)
 
-
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -35,27 +34,33 @@ set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno
 # Lets a loop that chooses between two results run in SIMD.
 set_source_files_properties(native/graph/search.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
+include(native/entry_points.cmake)
+
+# Each group of sources is compiled for every instruction set, and the first in both precisions.
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
+file(GLOB DENSE_SOURCES CONFIGURE_DEPENDS native/dense/*.c native/probes/read.c)
+set(GRAPH_SOURCES native/graph/sweep.c native/graph/search.c)
+
 add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c native/probes/updates.c)
 add_library(graph OBJECT native/graph/dispatch.c)
 set(KERNEL_OBJECTS $<TARGET_OBJECTS:common>)
 set(GRAPH_OBJECTS $<TARGET_OBJECTS:graph>)
 
-# Compiles the sources of a group, KERNEL or GRAPH, for one instruction set and precision.
-set(GRAPH_SOURCES native/graph/sweep.c native/graph/search.c)
-macro(add_build group isa real header)
+# Compiles a group of sources for one instruction set and precision, and adds it to a library's objects.
+macro(add_build library group isa real header)
   set(target ${group}_${isa}_${real})
   add_library(${target} OBJECT ${${group}_SOURCES})
   target_compile_definitions(${target} PRIVATE ST_BUILD=${isa}_${real} ST_REAL=${real} ST_ISA_HEADER="${header}.h")
   target_compile_options(${target} PRIVATE ${ARGN})
-  list(APPEND ${group}_OBJECTS $<TARGET_OBJECTS:${target}>)
+  list(APPEND ${library}_OBJECTS $<TARGET_OBJECTS:${target}>)
 endmacro()
 
 # Takes the set's name, the header of its primitives for floats, and its compiler flags.
 macro(add_instruction_set isa float_header)
-  add_build(KERNEL ${isa} double ${isa} ${ARGN})
-  add_build(KERNEL ${isa} float ${float_header} ${ARGN})
-  add_build(GRAPH ${isa} double ${isa} ${ARGN})
+  add_build(KERNEL KERNEL ${isa} double ${isa} ${ARGN})
+  add_build(KERNEL KERNEL ${isa} float ${float_header} ${ARGN})
+  add_build(KERNEL DENSE ${isa} double ${isa} ${ARGN})
+  add_build(GRAPH GRAPH ${isa} double ${isa} ${ARGN})
 endmacro()
 
 add_instruction_set(portable portable)

@@ -229,8 +229,8 @@ INLINE bool finish(const struct st_graph *graph, const struct st_search *search,
   return counted;
 }
 
-int32_t PER_BUILD(search)(const struct st_graph *graph, const struct st_search *search,
-                          const struct st_tally *tallies, int32_t source, double weight) {
+int32_t PER_BUILD(search_from)(const struct st_graph *graph, const struct st_search *search,
+                               const struct st_tally *tallies, int32_t source, double weight) {
   search->paths[source] = 1;
   search->distances[source] = 0;
   struct extent found = graph->lengths ? search_by_lengths(graph, search, source)

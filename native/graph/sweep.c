@@ -167,9 +167,9 @@ static void walk_back(struct pipeline *line, const struct visit *sources_end) {
   }
 }
 
-double PER_BUILD(sweep)(const struct st_graph *graph, const struct st_sweep *sweep,
-                        const struct st_tally *tallies, const int32_t *sources,
-                        const double *weights, int32_t count) {
+double PER_BUILD(sweep_from)(const struct st_graph *graph, const struct st_sweep *sweep,
+                             const struct st_tally *tallies, const int32_t *sources,
+                             const double *weights, int32_t count) {
   real lane_weights[HEIGHT] = {0};
   memcpy(lane_weights, weights, count * sizeof(real));
   struct visit *visits = sweep->visits;

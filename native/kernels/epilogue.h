@@ -1,6 +1,7 @@
 /* What is done with a task's sums while they are in the cache. sparsetune.h lists the forms.
  * `wide` says that the vectors are doubles, whatever the precision of the sums. */
 #include "kernels.h"
+#include "operands.h"
 
 INLINE double entry(bool wide, const void *vector, ptrdiff_t i) {
   return wide ? ((const double *)vector)[i] : ((const real *)vector)[i];

@@ -4,9 +4,10 @@
 #ifndef ST_KERNELS_H
 #define ST_KERNELS_H
 
+#include <entry_points.h>
 #include <string.h>
 
-#include "../kernel_table.h"
+#include "../include/sparsetune.h"
 #include "../simd/simd.h"
 
 /* Gives names such as st_csr_avx2_double. */
@@ -20,12 +21,11 @@ typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 #include "list.h"
 #undef KERNEL
 
-st_many_kernel PER_BUILD(many);
-st_chunk_kernel PER_BUILD(substitution);
-st_chunk_kernel PER_BUILD(wide_substitution);
-st_transposed_chunk_kernel PER_BUILD(transposed_substitution);
-st_gram_kernel PER_BUILD(gram);
-st_combine_kernel PER_BUILD(combine);
+/* Lets the compiler check each build of an entry point against sparsetune.h. */
+#define NO_BUILDS(name)
+#define DECLARE_BUILD(name, result, parameters, arguments) result PER_BUILD(name) parameters;
+KERNEL_ENTRY_POINTS(NO_BUILDS, DECLARE_BUILD, DECLARE_BUILD)
+GRAPH_ENTRY_POINTS(NO_BUILDS, DECLARE_BUILD, DECLARE_BUILD)
 
 /* The matrix's own arrays. `row_ptr` may point at any row. */
 struct matrix_view {

@@ -59,8 +59,8 @@ INLINE void run_widths(bool ones, bool far, struct product p) {
   }
 }
 
-void PER_BUILD(many)(const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead,
-                     int32_t streamed, const void *x, void *y) {
+void PER_BUILD(run_many)(const int64_t *matrix, int32_t from, int32_t to, int32_t count,
+                         int32_t ahead, int32_t streamed, const void *x, void *y) {
   struct product p = {.rows = to - from, .count = count, .ahead = ahead, .x = x};
   memcpy(&p.matrix, matrix, sizeof p.matrix);
   p.matrix.row_ptr += from;

@@ -35,8 +35,8 @@ INLINE void run_chunk(const struct st_chunk *chunk, bool narrow, const real *plu
   }
 }
 
-void PER_BUILD(substitution)(const struct st_chunk *chunk, const void *plus, const void *minus,
-                             const void *x, void *y) {
+void PER_BUILD(run_chunk)(const struct st_chunk *chunk, const void *plus, const void *minus,
+                          const void *x, void *y) {
   if (chunk->narrow) {
     run_chunk(chunk, true, plus, minus, x, y);
   } else {
@@ -80,7 +80,7 @@ INLINE void run_transposed(const struct st_chunk *chunk, bool narrow, real *x) {
   }
 }
 
-void PER_BUILD(transposed_substitution)(const struct st_chunk *chunk, void *x) {
+void PER_BUILD(run_chunk_transposed)(const struct st_chunk *chunk, void *x) {
   if (chunk->narrow) {
     run_transposed(chunk, true, x);
   } else {
@@ -128,8 +128,8 @@ INLINE void run_wide(const struct st_chunk *chunk, bool narrow, const real *plus
   }
 }
 
-void PER_BUILD(wide_substitution)(const struct st_chunk *chunk, const void *plus, const void *minus,
-                                  const void *x, void *y) {
+void PER_BUILD(run_chunk_wide)(const struct st_chunk *chunk, const void *plus, const void *minus,
+                               const void *x, void *y) {
   if (chunk->narrow) {
     run_wide(chunk, true, plus, minus, x, y);
   } else {

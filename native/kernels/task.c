@@ -1,5 +1,4 @@
 /* Runs a task's tiles, and then its epilogue. */
-#include "../probes/read.h"
 #include "epilogue.h"
 
 static st_kernel *const KERNELS[] = {
@@ -25,8 +24,7 @@ static void run_tiles(const struct st_task *task, const real *x, const real *wor
   }
 }
 
-static double run_task(const struct st_task *task, const struct st_worker *worker,
-                       const struct st_operands *o) {
+double PER_BUILD(run_task) RUN_TASK_PARAMETERS {
   bool wide = sizeof(real) < sizeof(double) && (o->epilogue & ST_EPILOGUE_DOUBLES);
   const real *x = wide ? worker->rounded_x : o->x;
   if (task->to_work) {
@@ -39,12 +37,3 @@ static double run_task(const struct st_task *task, const struct st_worker *worke
   return wide ? run_epilogue(true, o, sums, task->row, task->rows)
               : run_epilogue(false, o, sums, task->row, task->rows);
 }
-
-const struct st_kernel_table PER_BUILD(table) = {run_task,
-                                                 PER_BUILD(many),
-                                                 PER_BUILD(substitution),
-                                                 PER_BUILD(wide_substitution),
-                                                 PER_BUILD(transposed_substitution),
-                                                 PER_BUILD(gram),
-                                                 PER_BUILD(combine),
-                                                 probe_read};

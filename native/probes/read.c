@@ -2,13 +2,13 @@
 #include "../kernels/kernels.h"
 
 /* Four streams at once: one alone leaves some CPUs' prefetchers short of work. */
-static double probe_read(const void *memory, int64_t count) {
+double PER_BUILD(probe_read)(const double *memory, int64_t count) {
   enum { STREAMS = 4 };
   ptrdiff_t length = count / STREAMS;
   vec8 sum[2] = {vec8_splat(0), vec8_splat(0)};
   for (ptrdiff_t i = 0; i < length; i += HEIGHT) {
     UNROLLED for (ptrdiff_t stream = 0; stream < STREAMS; stream++) {
-      const real *from = (const real *)memory + stream * length + i;
+      const real *from = memory + stream * length + i;
       prefetch_values(from);
       sum[stream % 2] = vec8_add(sum[stream % 2], vec8_load(from));
     }

@@ -1,14 +1,13 @@
 /* Dense products on one tile of tall matrices. A tile holds ST_TILE_ROWS entries of each column in
  * turn. Both kernels keep a 3 x 4 patch of sums in registers, and prefetch the next tile, which
- * lies `ahead` bytes further on. They are used only in double precision. */
-#include "kernels.h"
+ * lies `ahead` bytes further on. */
+#include "../kernels/kernels.h"
 
 enum { DEPTH = 3, WIDTH = 4, STRIP = DEPTH * LANES, LINE = LINE_BYTES / sizeof(real) };
 
-#define IS_USED (sizeof(real) == sizeof(double))
 #define EACH(i, count) UNROLLED for (ptrdiff_t i = 0; (i) < (count); (i)++)
 
-_Static_assert(!IS_USED || (ST_TILE_ROWS % STRIP == 0 && ST_TILE_ROWS % LINE == 0),
+_Static_assert(ST_TILE_ROWS % STRIP == 0 && ST_TILE_ROWS % LINE == 0,
                "a tile has whole strips and whole cache lines");
 
 /* Adds the dot products of `depth` columns of a and `width` columns of b to their sums. */
@@ -47,13 +46,13 @@ INLINE void dot_columns(ptrdiff_t width, const real *a, ptrdiff_t count, const r
   }
 }
 
-void PER_BUILD(gram)(const void *a, int32_t a_count, const void *b, int32_t b_count, int64_t ahead,
-                     void *sums) {
-  for (ptrdiff_t j = 0; IS_USED && j < b_count; j += WIDTH) {
+void PER_BUILD(tile_gram)(const double *a, int32_t a_count, const double *b, int32_t b_count,
+                          int64_t ahead, double *sums) {
+  for (ptrdiff_t j = 0; j < b_count; j += WIDTH) {
     EACH(less, WIDTH) {
       if (less == 0 ? b_count - j >= WIDTH : b_count - j == WIDTH - less) {
-        dot_columns(WIDTH - less, a, a_count, (const real *)b + j * ST_TILE_ROWS,
-                    j == 0 ? ahead : 0, (real *)sums + j * a_count);
+        dot_columns(WIDTH - less, a, a_count, b + j * ST_TILE_ROWS, j == 0 ? ahead : 0,
+                    sums + j * a_count);
       }
     }
   }
@@ -85,13 +84,13 @@ INLINE void combine_columns(ptrdiff_t width, const real *a, ptrdiff_t count, con
   }
 }
 
-void PER_BUILD(combine)(const void *a, int32_t a_count, const void *weights, int32_t adds,
-                        int64_t ahead, void *y, int32_t y_count) {
-  for (ptrdiff_t j = 0; IS_USED && j < y_count; j += WIDTH) {
+void PER_BUILD(tile_combine)(const double *a, int32_t a_count, const double *weights, int32_t adds,
+                             int64_t ahead, double *y, int32_t y_count) {
+  for (ptrdiff_t j = 0; j < y_count; j += WIDTH) {
     EACH(less, WIDTH) {
       if (less == 0 ? y_count - j >= WIDTH : y_count - j == WIDTH - less) {
-        combine_columns(WIDTH - less, a, a_count, (const real *)weights + j * a_count, adds,
-                        j == 0 ? ahead : 0, (real *)y + j * ST_TILE_ROWS);
+        combine_columns(WIDTH - less, a, a_count, weights + j * a_count, adds, j == 0 ? ahead : 0,
+                        y + j * ST_TILE_ROWS);
       }
     }
   }
