@@ -25,6 +25,10 @@ endif()
 
 # Multiply-adds are fused only where the source says so, which the reproducible mode relies on.
 add_compile_options(-Wall -Wextra -Werror -ffp-contract=off -falign-loops=32 -fopenmp-simd)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+  # `omp simd` only permits SIMD. Clang warns of each loop that it leaves scalar.
+  add_compile_options(-Wno-pass-failed)
+endif()
 set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 set_source_files_properties(native/kernels/mirrored_rows.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize")
 
