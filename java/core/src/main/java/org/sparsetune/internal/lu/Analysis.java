@@ -1,7 +1,11 @@
 package org.sparsetune.internal.lu;
 
-import java.util.Arrays;
+import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.EliminationTree;
+import org.sparsetune.internal.order.FillOrder;
+import org.sparsetune.internal.order.Graph;
 
 /** A square matrix with finite entries, matched, scaled and ordered for {@link ThresholdLu}. */
 public final class Analysis {
@@ -18,11 +22,12 @@ public final class Analysis {
 
   public Analysis(Csr matrix) {
     a = GrowingRows.of(matrix);
-    matching = new Matching(a);
-    MinimumDegree ordering = new MinimumDegree(neighbours());
-    rowOrder = ordering.order;
-    entries = 2 * ordering.fill;
-    multiplications = ordering.multiplications;
+    matching = Matching.of(new SparseRows(a.start, a.column, a.value));
+    EliminationTree tree =
+        FillOrder.minimumDegree(Graph.ofSum(a.start, a.column, matching.rowOf()));
+    rowOrder = tree.permutation().oldIndices();
+    entries = 2.0 * (tree.entries() - a.rows);
+    multiplications = tree.flops() - 2.0 * tree.entries() + a.rows;
   }
 
   /** Returns about how much of the heap an analysis takes. */
@@ -37,38 +42,5 @@ public final class Analysis {
 
   public double multiplications() {
     return multiplications;
-  }
-
-  /** Two rows are neighbours if one has an entry in the other's matched column. */
-  private int[][] neighbours() {
-    int[] count = new int[a.rows];
-    for (int row = 0; row < a.rows; row++) {
-      for (int k = a.start[row]; k < a.start[row + 1]; k++) {
-        count[row]++;
-        count[matching.rowOf[a.column[k]]]++;
-      }
-    }
-    int[][] lists = new int[a.rows][];
-    Arrays.setAll(lists, row -> new int[count[row]]);
-    for (int row = 0; row < a.rows; row++) {
-      for (int k = a.start[row]; k < a.start[row + 1]; k++) {
-        int other = matching.rowOf[a.column[k]];
-        lists[row][--count[row]] = other;
-        lists[other][--count[other]] = row;
-      }
-    }
-    int[] listedBy = new int[a.rows];
-    for (int row = 0; row < a.rows; row++) {
-      listedBy[row] = row + 1;
-      int kept = 0;
-      for (int other : lists[row]) {
-        if (listedBy[other] != row + 1) {
-          listedBy[other] = row + 1;
-          lists[row][kept++] = other;
-        }
-      }
-      lists[row] = Arrays.copyOf(lists[row], kept);
-    }
-    return lists;
   }
 }

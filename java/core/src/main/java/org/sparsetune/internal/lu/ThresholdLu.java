@@ -41,8 +41,8 @@ public final class ThresholdLu {
 
   private ThresholdLu(Analysis analysis, int expectedEntries) {
     rowOrder = analysis.rowOrder;
-    rowScale = analysis.matching.rowScale;
-    columnScale = analysis.matching.columnScale;
+    rowScale = analysis.matching.rowScale();
+    columnScale = analysis.matching.columnScale();
     lower = new GrowingRows(rowOrder.length, expectedEntries / 2);
     upper = new GrowingRows(rowOrder.length, expectedEntries / 2);
     pivotColumn = new int[rowOrder.length];
@@ -123,8 +123,8 @@ public final class ThresholdLu {
       heldAt = new int[a.rows];
       stepOf = new int[a.rows];
       Arrays.fill(stepOf, NONE);
-      wanted = analysis.matching.columnOf.clone();
-      wantedBy = analysis.matching.rowOf.clone();
+      wanted = analysis.matching.columnOf().clone();
+      wantedBy = analysis.matching.rowOf().clone();
       open = new int[a.rows];
     }
 

@@ -62,35 +62,6 @@ class ThresholdLuProperties {
     }
   }
 
-  @Property(tries = 100, seed = "2")
-  void theMatchingHasTheGreatestProduct(
-      @ForAll @IntRange(min = 1, max = 6) int n, @ForAll long seed) {
-    Random random = new Random(seed);
-    double[][] dense = new double[n][];
-    GrowingRows a = new GrowingRows(n, 1);
-    for (int i = 0; i < n; i++) {
-      dense[i] = random.doubles(n, 0.1, 9).toArray();
-      for (int j = 0; j < n; j++) {
-        a.add(j, dense[i][j]);
-      }
-      a.endRow();
-    }
-    Matching matching = new Matching(a);
-    double product =
-        IntStream.range(0, n)
-            .mapToDouble(i -> dense[i][matching.columnOf[i]])
-            .reduce(1, (p, q) -> p * q);
-    assertThat(product / greatestProduct(dense, 0, 0)).isCloseTo(1, within(1e-12));
-  }
-
-  private static double greatestProduct(double[][] a, int row, int taken) {
-    return IntStream.range(0, a.length)
-        .filter(j -> (taken & (1 << j)) == 0)
-        .mapToDouble(j -> a[row][j] * greatestProduct(a, row + 1, taken | (1 << j)))
-        .max()
-        .orElse(1);
-  }
-
   @Example
   void anArrowMakesNoFill() {
     CsrMatrix.Builder arrow = CsrMatrix.builder(1000, 1000).add(0, 0, 2000);

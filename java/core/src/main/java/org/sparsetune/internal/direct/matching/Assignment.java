@@ -1,0 +1,155 @@
+package org.sparsetune.internal.direct.matching;
+
+import java.util.Arrays;
+import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.runtime.Interruption;
+
+/**
+ * The assignment problem on the logarithms of a matrix's magnitudes, solved by the primal-dual
+ * method. An entry's slack, {@code rowDual + columnDual - level}, is never negative, and is 0 where
+ * it is matched.
+ *
+ * <p>The logarithms are rounded to whole levels, so that many entries tie. One search from all free
+ * rows then moves the duals, and many rows find a path without slack. A few such phases do what
+ * would otherwise take one search through the matrix for each row.
+ */
+final class Assignment {
+  static final int NONE = -1;
+
+  /** An octave has 2 to this power levels. */
+  private static final int LEVEL_BITS = 2;
+
+  private static final int LEVELS_PER_OCTAVE = 1 << LEVEL_BITS;
+
+  /** The diagonal counts as so many levels larger, since leaving it spoils a symmetric pattern. */
+  private static final int DIAGONAL_BONUS = 2;
+
+  /** Duals that move further could leave the doubles when their scales are multiplied. */
+  private static final int MAX_SHIFT = 400 * LEVELS_PER_OCTAVE;
+
+  /** The level of a stored zero, which gets no slack of 0. */
+  static final short ABSENT = Short.MIN_VALUE;
+
+  private static final long UNSET = Long.MIN_VALUE / 2;
+
+  final int[] start;
+  final int[] column;
+  final short[] level;
+  final int[] columnOf;
+  final int[] rowOf;
+  final long[] rowDual;
+  final long[] columnDual;
+
+  private Assignment(SparseRows a) {
+    int n = a.rows();
+    start = a.start();
+    column = a.column();
+    level = new short[start[n]];
+    columnOf = new int[n];
+    rowOf = new int[n];
+    rowDual = new long[n];
+    columnDual = new long[n];
+    Arrays.fill(columnOf, NONE);
+    Arrays.fill(rowOf, NONE);
+  }
+
+  static Assignment solve(SparseRows a) {
+    Assignment assignment = new Assignment(a);
+    int[] free = assignment.matchDiagonal(a.value());
+    if (free.length > 0) {
+      assignment.matchTheRest(free);
+    }
+    return assignment;
+  }
+
+  /** Returns the largest power of two that takes a dual's level to 1 or less. */
+  static double scale(long dual) {
+    long octaves = Math.ceilDiv(dual, LEVELS_PER_OCTAVE);
+    return Math.scalb(1.0, Math.clamp(-octaves, Double.MIN_EXPONENT, Double.MAX_EXPONENT));
+  }
+
+  /** A double's leading bits are a logarithm, to within a level. It is rounded up. */
+  private static short level(double value) {
+    long leading = Double.doubleToRawLongBits(Math.abs(value)) >> (52 - LEVEL_BITS);
+    return value == 0 ? ABSENT : (short) (leading - (Double.MAX_EXPONENT << LEVEL_BITS) + 2);
+  }
+
+  /**
+   * Starts from the scaling to a unit diagonal, which is already the answer for a definite matrix.
+   * Returns the rows whose diagonal has slack.
+   */
+  private int[] matchDiagonal(double[] value) {
+    int n = columnOf.length;
+    for (int k = 0; k < level.length; k++) {
+      level[k] = level(value[k]);
+    }
+    int[] diagonal = new int[n];
+    long[] guess = new long[n];
+    for (int row = 0; row < n; row++) {
+      int k = Arrays.binarySearch(column, start[row], start[row + 1], row);
+      diagonal[row] = k < 0 || level[k] == ABSENT ? NONE : k;
+      if (diagonal[row] != NONE) {
+        level[k] += DIAGONAL_BONUS;
+      }
+      guess[row] = diagonal[row] == NONE ? -UNSET : level[k] >> 1;
+    }
+    Arrays.fill(columnDual, UNSET);
+    for (int row = 0; row < n; row++) {
+      Interruption.check(Thread.currentThread());
+      startDuals(row, guess);
+    }
+    int[] free = new int[n];
+    int count = 0;
+    for (int row = 0; row < n; row++) {
+      columnDual[row] = columnDual[row] == UNSET ? 0 : columnDual[row];
+      if (diagonal[row] != NONE && rowDual[row] + columnDual[row] == level[diagonal[row]]) {
+        match(row, row);
+      } else {
+        free[count++] = row;
+      }
+    }
+    return Arrays.copyOf(free, count);
+  }
+
+  private void startDuals(int row, long[] guess) {
+    long dual = UNSET;
+    int largest = ABSENT;
+    for (int k = start[row]; k < start[row + 1]; k++) {
+      if (level[k] != ABSENT) {
+        dual = Math.max(dual, level[k] - guess[column[k]]);
+        largest = Math.max(largest, level[k]);
+      }
+    }
+    if (dual < UNSET / 2) {
+      dual = largest == ABSENT ? 0 : largest >> 1;
+    }
+    rowDual[row] = dual;
+    for (int k = start[row]; k < start[row + 1]; k++) {
+      if (level[k] != ABSENT) {
+        columnDual[column[k]] = Math.max(columnDual[column[k]], level[k] - dual);
+      }
+    }
+  }
+
+  private void matchTheRest(int[] freeRows) {
+    long[] firstRowDual = rowDual.clone();
+    long[] firstColumnDual = columnDual.clone();
+    TightPaths paths = new TightPaths(this);
+    DualSearch search = new DualSearch(this);
+    int[] free = paths.augment(freeRows);
+    while (free.length > 0 && search.tighten(free)) {
+      free = paths.augment(free);
+    }
+    for (int row = 0; row < rowDual.length; row++) {
+      if (firstRowDual[row] - rowDual[row] > MAX_SHIFT) {
+        System.arraycopy(firstRowDual, 0, rowDual, 0, rowDual.length);
+        System.arraycopy(firstColumnDual, 0, columnDual, 0, rowDual.length);
+      }
+    }
+  }
+
+  void match(int row, int toColumn) {
+    columnOf[row] = toColumn;
+    rowOf[toColumn] = row;
+  }
+}

@@ -1,0 +1,42 @@
+package org.sparsetune.internal.direct.matching;
+
+import org.sparsetune.internal.matrix.SparseRows;
+
+/**
+ * Gives each row a column of its own, so that the product of the matched entries is nearly the
+ * greatest, after Duff and Koster (2001). Stored zeros count as absent. The scales are powers of
+ * two, so they round nothing. They bring all entries to at most 1 and the matched ones to at least
+ * 1/8, unless that would take scales near the limits of a double.
+ *
+ * @param structuralRank how many rows have an entry in their column; the others are given one of
+ *     the columns that are left
+ */
+@SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
+public record Matching(
+    int[] columnOf, int[] rowOf, double[] rowScale, double[] columnScale, int structuralRank) {
+
+  public static Matching of(SparseRows a) {
+    Assignment assignment = Assignment.solve(a);
+    int n = a.rows();
+    double[] rowScale = new double[n];
+    double[] columnScale = new double[n];
+    for (int i = 0; i < n; i++) {
+      rowScale[i] = Assignment.scale(assignment.rowDual[i]);
+      columnScale[i] = Assignment.scale(assignment.columnDual[i]);
+    }
+    int[] columnOf = assignment.columnOf;
+    int[] rowOf = assignment.rowOf;
+    int rank = n;
+    for (int row = 0, column = 0; row < n; row++) {
+      if (columnOf[row] == Assignment.NONE) {
+        while (rowOf[column] != Assignment.NONE) {
+          column++;
+        }
+        columnOf[row] = column;
+        rowOf[column] = row;
+        rank--;
+      }
+    }
+    return new Matching(columnOf, rowOf, rowScale, columnScale, rank);
+  }
+}

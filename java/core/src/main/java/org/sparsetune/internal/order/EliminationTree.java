@@ -1,0 +1,20 @@
+package org.sparsetune.internal.order;
+
+/**
+ * An order of elimination, and the shape of the Cholesky factor that follows from it. The columns
+ * are in postorder, and the child with the most rows stands right before its parent.
+ *
+ * @param parent each column's parent in the new numbering, or -1 for a root
+ * @param columnCounts each column's entries, with the diagonal
+ * @param entries the sum of the counts
+ * @param flops the sum of their squares, which is a Cholesky factorisation's arithmetic
+ * @param method how the order was found, in words for the user
+ */
+@SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
+public record EliminationTree(
+    Permutation permutation,
+    int[] parent,
+    int[] columnCounts,
+    long entries,
+    double flops,
+    String method) {}

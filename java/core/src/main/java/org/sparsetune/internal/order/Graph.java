@@ -1,0 +1,120 @@
+package org.sparsetune.internal.order;
+
+import java.util.Arrays;
+
+/**
+ * An undirected graph in plain arrays, which must not be changed. Node i has the neighbours from
+ * {@code start[i]} up to {@code start[i + 1]}. They are distinct, and may include i itself, so that
+ * a symmetric matrix's pattern serves without a copy.
+ */
+public final class Graph {
+  public final int[] start;
+  public final int[] neighbours;
+
+  /** How many unknowns each node stands for. */
+  final int[] weights;
+
+  Graph(int[] start, int[] neighbours, int[] weights) {
+    this.start = start;
+    this.neighbours = neighbours;
+    this.weights = weights;
+  }
+
+  /** Wraps a symmetric pattern that has both triangles. */
+  public static Graph ofSymmetric(int[] start, int[] column) {
+    return new Graph(start, column, Ints.filled(start.length - 1, 1));
+  }
+
+  /** Returns the graph of A + Aᵀ, for a pattern whose columns ascend in each row. */
+  public static Graph ofSum(int[] start, int[] column) {
+    return isSymmetric(start, column) ? ofSymmetric(start, column) : symmetrised(start, column);
+  }
+
+  /** Returns the graph of A + Aᵀ after column j of A has moved to {@code nodeOfColumn[j]}. */
+  public static Graph ofSum(int[] start, int[] column, int[] nodeOfColumn) {
+    if (Arrays.equals(nodeOfColumn, Ints.ascending(nodeOfColumn.length))) {
+      return ofSum(start, column);
+    }
+    int[] moved = new int[start[start.length - 1]];
+    for (int k = 0; k < moved.length; k++) {
+      moved[k] = nodeOfColumn[column[k]];
+    }
+    return symmetrised(start, moved);
+  }
+
+  public int size() {
+    return start.length - 1;
+  }
+
+  int degree(int node) {
+    return start[node + 1] - start[node];
+  }
+
+  /** Returns the length of all lists of neighbours together. */
+  int entries() {
+    return start[size()];
+  }
+
+  /** Going down the rows meets each column's entries in the order in which its row lists them. */
+  private static boolean isSymmetric(int[] start, int[] column) {
+    int[] mirror = start.clone();
+    for (int row = 0; row < start.length - 1; row++) {
+      if (!advanceMirrors(row, start, column, mirror)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean advanceMirrors(int row, int[] start, int[] column, int[] mirror) {
+    for (int k = mirror[row], end = start[row + 1]; k < end; k++) {
+      int other = column[k];
+      int position = mirror[other]++;
+      if (other < row || position == start[other + 1] || column[position] != row) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Adds the mirror image of each entry. The columns may be in any order, and may repeat. */
+  static Graph symmetrised(int[] start, int[] column) {
+    int n = start.length - 1;
+    if (2L * start[n] > Integer.MAX_VALUE - 8) {
+      throw new IllegalArgumentException(
+          "a pattern that is not symmetric can be ordered up to 2^30 entries, but this one has "
+              + start[n]);
+    }
+    int[] bothStart = new int[n + 1];
+    for (int k = 0; k < start[n]; k++) {
+      bothStart[column[k] + 1]++;
+    }
+    for (int row = 0; row < n; row++) {
+      bothStart[row + 1] += bothStart[row] + start[row + 1] - start[row];
+    }
+    int[] both = new int[2 * start[n]];
+    int[] next = bothStart.clone();
+    for (int row = 0; row < n; row++) {
+      for (int k = start[row]; k < start[row + 1]; k++) {
+        both[next[row]++] = column[k];
+        both[next[column[k]]++] = row;
+      }
+    }
+    dropRepeats(bothStart, both);
+    return ofSymmetric(bothStart, both);
+  }
+
+  private static void dropRepeats(int[] start, int[] lists) {
+    int[] listedBy = Ints.filled(start.length - 1, Ints.NONE);
+    int kept = 0;
+    for (int node = 0, k = 0; node < listedBy.length; node++) {
+      for (int end = start[node + 1]; k < end; k++) {
+        int other = lists[k];
+        lists[kept] = other;
+        kept += listedBy[other] == node ? 0 : 1;
+        listedBy[other] = node;
+      }
+      start[node + 1] = kept;
+    }
+  }
+}

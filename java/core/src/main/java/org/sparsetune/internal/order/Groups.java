@@ -1,0 +1,39 @@
+package org.sparsetune.internal.order;
+
+/**
+ * Items sorted by group. Group g has the {@link #members} from {@code start[g]} up to {@code
+ * start[g + 1]}, in ascending order.
+ */
+final class Groups {
+  /** Each item's group, or {@link Ints#NONE} if it is in none. */
+  final int[] groupOf;
+
+  final int[] start;
+  final int[] members;
+
+  Groups(int[] groupOf, int count) {
+    this.groupOf = groupOf;
+    start = new int[count + 1];
+    for (int group : groupOf) {
+      if (group >= 0) {
+        start[group + 1]++;
+      }
+    }
+    Ints.accumulate(start);
+    members = new int[start[count]];
+    int[] next = start.clone();
+    for (int item = 0; item < groupOf.length; item++) {
+      if (groupOf[item] >= 0) {
+        members[next[groupOf[item]]++] = item;
+      }
+    }
+  }
+
+  int count() {
+    return start.length - 1;
+  }
+
+  int size(int group) {
+    return start[group + 1] - start[group];
+  }
+}

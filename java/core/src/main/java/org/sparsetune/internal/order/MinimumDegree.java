@@ -1,0 +1,422 @@
+package org.sparsetune.internal.order;
+
+import static org.sparsetune.internal.order.Ints.NONE;
+
+import java.util.Arrays;
+import org.sparsetune.internal.runtime.Interruption;
+
+/**
+ * Orders one domain by approximate minimum degree, after Amestoy, Davis and Duff (1996). An
+ * eliminated node becomes an element, which stands for the clique of its neighbours. Nodes with the
+ * same neighbours merge, and are eliminated together. The halo counts in the degrees, but is never
+ * eliminated.
+ *
+ * <p>An element is absorbed only when one of its members is eliminated. That member is its parent
+ * in the elimination tree, so the tree and the column counts come at no cost.
+ */
+final class MinimumDegree {
+  private final HaloGraph domain;
+  private final int interior;
+  private final Elimination steps;
+  private int nextStep;
+
+  /** A node lists its elements and then its neighbouring nodes. An element lists its members. */
+  private int[] pool;
+
+  private int poolEnd;
+  private final int[] listStart;
+  private final int[] listLength;
+  private final int[] elementCount;
+
+  /** A node's unknowns: negated while it is in the newest element, and 0 once it is gone. */
+  private final int[] weight;
+
+  /** For a node, a bound on its neighbours' weight. For an element, its members' weight. */
+  private final int[] degree;
+
+  /**
+   * For an element that meets the newest one, {@link #epoch} plus the weight of its members outside
+   * that. It is 0 once the element is absorbed, and otherwise below the epoch.
+   */
+  private final int[] outside;
+
+  private int epoch = 2;
+  private final int totalWeight;
+  private int remainingWeight;
+  private int largestElement;
+
+  private final int[] firstOfScore;
+  private final int[] score;
+  private final int[] next;
+  private final int[] previous;
+  private int leastScore;
+
+  /** Merged nodes form a ring. */
+  private final int[] nextMerged;
+
+  /** For an element, its last step. */
+  private final int[] lastStep;
+
+  /** The newest element's members by the hash of their lists. Both are indexed as those are. */
+  private int[] firstOfHash = {};
+
+  private int[] nextOfHash = {};
+  private final int[] marks;
+  private int mark;
+
+  /** Takes over the domain's arrays, and will write its steps from {@code firstStep} on. */
+  MinimumDegree(HaloGraph domain, Elimination steps, int firstStep) {
+    this.domain = domain;
+    this.steps = steps;
+    int n = domain.size;
+    interior = domain.interior;
+    nextStep = firstStep;
+    pool = domain.lists;
+    poolEnd = domain.start[n];
+    listStart = domain.start;
+    weight = domain.weights;
+    listLength = new int[n];
+    elementCount = new int[n];
+    degree = new int[n];
+    outside = Ints.filled(n, 1);
+    score = new int[n];
+    next = new int[n];
+    previous = new int[n];
+    nextMerged = Ints.ascending(n);
+    lastStep = Ints.filled(n, NONE);
+    marks = new int[n];
+    for (int node = 0; node < n; node++) {
+      listLength[node] = listStart[node + 1] - listStart[node];
+      remainingWeight += weight[node];
+    }
+    totalWeight = remainingWeight;
+    firstOfScore = Ints.filled(totalWeight + 1, NONE);
+    for (int node = 0; node < interior; node++) {
+      degree[node] = totalWeight == n ? listLength[node] : weightOfList(node);
+      enqueue(node, score(degree[node], 0, weight[node]));
+    }
+  }
+
+  private int weightOfList(int node) {
+    int sum = 0;
+    for (int k = listStart[node]; k < listStart[node + 1]; k++) {
+      sum += weight[pool[k]];
+    }
+    return sum;
+  }
+
+  /**
+   * Returns the cliques that are left in the border: for each its last step, its size, and its
+   * members' indices in the border.
+   */
+  Ints eliminateAll(Thread caller) {
+    for (int end = nextStep + interior; nextStep < end; ) {
+      Interruption.check(caller);
+      while (firstOfScore[leastScore] == NONE) {
+        leastScore++;
+      }
+      eliminate(firstOfScore[leastScore]);
+    }
+    Ints cliques = new Ints(0);
+    for (int element = 0; element < interior; element++) {
+      if (lastStep[element] != NONE && listLength[element] > 0) {
+        addClique(element, cliques);
+      }
+    }
+    return cliques;
+  }
+
+  private void addClique(int element, Ints cliques) {
+    cliques.add(lastStep[element]);
+    cliques.add(0);
+    int first = cliques.size;
+    for (int k = listStart[element]; k < listStart[element] + listLength[element]; k++) {
+      int node = pool[k];
+      if (weight[node] > 0) {
+        do {
+          cliques.add(domain.names[node]);
+          node = nextMerged[node];
+        } while (node != pool[k]);
+      }
+    }
+    cliques.items[first - 1] = cliques.size - first;
+  }
+
+  private void eliminate(int pivot) {
+    dequeue(pivot);
+    weight[pivot] = -weight[pivot];
+    formElement(pivot);
+    int from = listStart[pivot];
+    int to = from + listLength[pivot];
+    for (int k = from; k < to; k++) {
+      countOutside(pool[k]);
+    }
+    int mask = clearHashes(to - from);
+    for (int k = from; k < to; k++) {
+      int node = pool[k];
+      int hash = prune(node, pivot);
+      if (weight[node] != 0) {
+        mergeOrEnter(k - from, from, (hash * 0x9E3779B9 >>> 8) & mask);
+      }
+    }
+    finishElement(pivot);
+    record(pivot);
+    advanceEpoch();
+  }
+
+  /** Replaces the pivot's list by its neighbours, and absorbs its elements. */
+  private void formElement(int pivot) {
+    int elements = elementCount[pivot];
+    if (elements > 0) {
+      reserve(Math.min(degree[pivot], domain.size));
+    }
+    int list = listStart[pivot];
+    int start = elements == 0 ? list : poolEnd;
+    int end = start;
+    for (int k = list; k < list + elements; k++) {
+      int element = pool[k];
+      end = gather(listStart[element], listLength[element], end);
+      steps.parent[lastStep[element]] = nextStep;
+      outside[element] = 0;
+      listLength[element] = 0;
+    }
+    end = gather(list + elements, listLength[pivot] - elements, end);
+    listStart[pivot] = start;
+    listLength[pivot] = end - start;
+    poolEnd = Math.max(poolEnd, end);
+  }
+
+  private int gather(int from, int count, int to) {
+    int[] lists = pool;
+    int end = to;
+    for (int k = from; k < from + count; k++) {
+      int node = lists[k];
+      int unknowns = weight[node];
+      if (unknowns > 0) {
+        weight[node] = -unknowns;
+        lists[end++] = node;
+      }
+    }
+    return end;
+  }
+
+  /** Moves the live lists to a new pool if this one has too little room. */
+  private void reserve(int room) {
+    if (pool.length - poolEnd >= room) {
+      return;
+    }
+    long live = 0;
+    for (int length : listLength) {
+      live += length;
+    }
+    int[] fresh = new int[(int) Math.min(2 * live + room + domain.size, Integer.MAX_VALUE - 8)];
+    poolEnd = 0;
+    for (int node = 0; node < listLength.length; node++) {
+      System.arraycopy(pool, listStart[node], fresh, poolEnd, listLength[node]);
+      listStart[node] = poolEnd;
+      poolEnd += listLength[node];
+    }
+    pool = fresh;
+  }
+
+  private void countOutside(int node) {
+    int[] lists = pool;
+    int negated = weight[node];
+    for (int k = listStart[node], end = k + elementCount[node]; k < end; k++) {
+      int element = lists[k];
+      int known = outside[element];
+      if (known != 0) {
+        outside[element] = (known >= epoch ? known : degree[element] + epoch) + negated;
+      }
+    }
+  }
+
+  /** Drops what the new element covers, bounds the degree outside it, and returns a hash. */
+  private int prune(int node, int pivot) {
+    int[] lists = pool;
+    int start = listStart[node];
+    int k = start;
+    int kept = start;
+    long bound = 0;
+    int hash = 0;
+    for (int end = start + elementCount[node]; k < end; k++) {
+      int element = lists[k];
+      int known = outside[element];
+      int isLive = -known >> 31;
+      lists[kept] = element;
+      kept -= isLive;
+      bound += (known - epoch) & isLive;
+      hash += element & isLive;
+    }
+    int firstNode = kept;
+    for (int end = start + listLength[node]; k < end; k++) {
+      int other = lists[k];
+      int unknowns = weight[other];
+      int isOutside = -unknowns >> 31;
+      lists[kept] = other;
+      kept -= isOutside;
+      bound += unknowns & isOutside;
+      hash += other & isOutside;
+    }
+    if (node < interior) {
+      dequeue(node);
+      if (kept == start) {
+        merge(node, pivot);
+        return 0;
+      }
+    }
+    // The pivot, or one of its elements, has left the list, so there is room.
+    lists[kept] = lists[firstNode];
+    lists[firstNode] = pivot;
+    elementCount[node] = firstNode - start + 1;
+    listLength[node] = kept - start + 1;
+    degree[node] = (int) Math.min(degree[node], bound);
+    next[node] = hash;
+    return hash;
+  }
+
+  private int clearHashes(int members) {
+    int slots = Integer.highestOneBit(members | 1) << 1;
+    if (firstOfHash.length < slots) {
+      firstOfHash = new int[slots];
+      nextOfHash = new int[slots];
+    }
+    Arrays.fill(firstOfHash, 0, slots, NONE);
+    return slots - 1;
+  }
+
+  /** While a node is out of the queue, {@link #next} holds the hash of its list. */
+  private void mergeOrEnter(int member, int from, int slot) {
+    int node = pool[from + member];
+    for (int m = firstOfHash[slot]; m != NONE; m = nextOfHash[m]) {
+      int other = pool[from + m];
+      if (next[other] == next[node] && areTwins(node, other)) {
+        merge(node, other);
+        return;
+      }
+    }
+    nextOfHash[member] = firstOfHash[slot];
+    firstOfHash[slot] = member;
+  }
+
+  private boolean areTwins(int a, int b) {
+    int length = listLength[a];
+    if (length != listLength[b] || (a < interior) != (b < interior)) {
+      return false;
+    }
+    if (++mark == Integer.MAX_VALUE) {
+      Arrays.fill(marks, 0);
+      mark = 1;
+    }
+    for (int k = listStart[a], end = k + length; k < end; k++) {
+      marks[pool[k]] = mark;
+    }
+    for (int k = listStart[b], end = k + length; k < end; k++) {
+      if (marks[pool[k]] != mark) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Joins the rings so that going on from {@code into} meets the new nodes first. */
+  private void merge(int node, int into) {
+    weight[into] += weight[node];
+    weight[node] = 0;
+    listLength[node] = 0;
+    int after = nextMerged[into];
+    nextMerged[into] = nextMerged[node];
+    nextMerged[node] = after;
+  }
+
+  /** Drops the merged members, and queues the others with their new degrees. */
+  private void finishElement(int pivot) {
+    int[] lists = pool;
+    int from = listStart[pivot];
+    int to = from;
+    int size = 0;
+    for (int k = from, end = from + listLength[pivot]; k < end; k++) {
+      int node = lists[k];
+      int negated = weight[node];
+      lists[to] = node;
+      to -= negated >> 31;
+      size -= negated;
+    }
+    remainingWeight += weight[pivot];
+    for (int k = from; k < to; k++) {
+      int node = lists[k];
+      int unknowns = -weight[node];
+      weight[node] = unknowns;
+      if (node < interior) {
+        degree[node] = (int) Math.min((long) degree[node] + size, remainingWeight) - unknowns;
+        enqueue(node, score(degree[node], size - unknowns, unknowns));
+      }
+    }
+    listLength[pivot] = to - from;
+    degree[pivot] = size;
+    largestElement = Math.max(largestElement, size);
+  }
+
+  static final int MODE = Integer.getInteger("score", 0);
+
+  private static int score(int degree, int clique, int unknowns) {
+    if (MODE == 0) {
+      return degree;
+    }
+    double fill = (double) (degree - clique) * (degree + clique);
+    if (MODE == 1) return (int) Math.sqrt(fill);
+    if (MODE == 2) return (int) Math.sqrt(fill / unknowns);
+    return (int) Math.sqrt(fill / Math.sqrt(unknowns));
+  }
+
+  /** Writes the steps of the pivot and of all that was merged into it. */
+  private void record(int pivot) {
+    int left = degree[pivot] - weight[pivot];
+    int node = pivot;
+    do {
+      int name = domain.names[node];
+      left -= steps.weights[name];
+      steps.nodes[nextStep] = name;
+      steps.below[nextStep] = left;
+      steps.parent[nextStep] = ++nextStep;
+      node = nextMerged[node];
+    } while (node != pivot);
+    steps.parent[nextStep - 1] = NONE;
+    lastStep[pivot] = nextStep - 1;
+    weight[pivot] = 0;
+  }
+
+  private void advanceEpoch() {
+    if (epoch > Integer.MAX_VALUE - 2L * totalWeight - 2) {
+      Arrays.setAll(outside, element -> Math.min(outside[element], 1));
+      epoch = 2;
+    } else {
+      epoch += largestElement + 1;
+    }
+  }
+
+  private void enqueue(int node, int newScore) {
+    int first = firstOfScore[newScore];
+    score[node] = newScore;
+    previous[node] = NONE;
+    next[node] = first;
+    if (first != NONE) {
+      previous[first] = node;
+    }
+    firstOfScore[newScore] = node;
+    leastScore = Math.min(leastScore, newScore);
+  }
+
+  private void dequeue(int node) {
+    int before = previous[node];
+    int after = next[node];
+    if (after != NONE) {
+      previous[after] = before;
+    }
+    if (before != NONE) {
+      next[before] = after;
+    } else {
+      firstOfScore[score[node]] = after;
+    }
+  }
+}

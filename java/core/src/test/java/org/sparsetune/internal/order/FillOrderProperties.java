@@ -1,0 +1,192 @@
+package org.sparsetune.internal.order;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class FillOrderProperties {
+  private static int[] shuffled(int n, Random random) {
+    List<Integer> list = IntStream.range(0, n).boxed().collect(Collectors.toList());
+    Collections.shuffle(list, random);
+    return list.stream().mapToInt(i -> i).toArray();
+  }
+
+  private static BitSet[] empty(int n) {
+    return IntStream.range(0, n).mapToObj(_ -> new BitSet()).toArray(BitSet[]::new);
+  }
+
+  private static Graph graph(BitSet[] rows) {
+    int[] start = new int[rows.length + 1];
+    for (int i = 0; i < rows.length; i++) {
+      start[i + 1] = start[i] + rows[i].cardinality();
+    }
+    return Graph.ofSum(start, Arrays.stream(rows).flatMapToInt(BitSet::stream).toArray());
+  }
+
+  /** Random edges between nodes of up to three unknowns, sometimes with a dense row. */
+  private static BitSet[] randomPattern(int n, Random random) {
+    BitSet[] rows = empty(n);
+    int[] name = shuffled(n, random);
+    int block = random.nextInt(1, 4);
+    int nodes = Math.ceilDiv(n, block);
+    boolean mirrored = random.nextBoolean();
+    for (int edge = mirrored ? -nodes : 0, end = random.nextInt(3 * nodes + 1);
+        edge < end;
+        edge++) {
+      int a = edge < 0 ? -1 - edge : random.nextInt(nodes);
+      int b = edge < 0 ? a : random.nextInt(nodes);
+      for (int i = a * block; i < Math.min(n, (a + 1) * block); i++) {
+        for (int j = b * block; j < Math.min(n, (b + 1) * block); j++) {
+          rows[name[i]].set(name[j]);
+          if (mirrored) {
+            rows[name[j]].set(name[i]);
+          }
+        }
+      }
+    }
+    if (n > 0 && random.nextInt(4) == 0) {
+      rows[name[0]].set(0, n);
+    }
+    return rows;
+  }
+
+  /** A grid with all diagonals of its cells, in a random numbering. */
+  private static BitSet[] grid(int nx, int ny, int nz, Random random) {
+    int[] name = shuffled(nx * ny * nz, random);
+    BitSet[] rows = empty(name.length);
+    for (int i = 0; i < name.length; i++) {
+      for (int step = 0; step < 27; step++) {
+        int x = i % nx + step % 3 - 1;
+        int y = i / nx % ny + step / 3 % 3 - 1;
+        int z = i / nx / ny + step / 9 - 1;
+        if (x >= 0 && x < nx && y >= 0 && y < ny && z >= 0 && z < nz) {
+          rows[name[i]].set(name[x + nx * (y + ny * z)]);
+        }
+      }
+    }
+    return rows;
+  }
+
+  /** Eliminates on sets of bits, and compares each column's count and parent. */
+  private static void check(BitSet[] rows, EliminationTree tree, int[] partner, int lastCount) {
+    int n = rows.length;
+    Permutation order = tree.permutation();
+    assertThat(IntStream.of(order.oldIndices()).sorted().toArray()).isEqualTo(Ints.ascending(n));
+    BitSet[] below = empty(n);
+    for (int i = 0; i < n; i++) {
+      for (int j : rows[i].stream().toArray()) {
+        for (int a : new int[] {i, partner[i] < 0 ? i : partner[i]}) {
+          for (int b : new int[] {j, partner[j] < 0 ? j : partner[j]}) {
+            below[order.newOf(a)].set(order.newOf(b));
+            below[order.newOf(b)].set(order.newOf(a));
+          }
+        }
+      }
+      if (partner[i] >= 0) {
+        assertThat(Math.abs(order.newOf(i) - order.newOf(partner[i]))).isOne();
+        below[order.newOf(i)].set(order.newOf(partner[i]));
+      }
+    }
+    int[] counts = new int[n];
+    int[] parents = new int[n];
+    for (int j = 0; j < n; j++) {
+      below[j].set(j, j >= n - lastCount ? n : j);
+      below[j].clear(0, j + 1);
+      counts[j] = below[j].cardinality() + 1;
+      parents[j] = Math.min(below[j].nextSetBit(0), Math.max(j + 1, n - lastCount));
+      if (parents[j] >= 0) {
+        below[parents[j]].or(below[j]);
+      }
+    }
+    assertThat(tree.columnCounts()).isEqualTo(counts);
+    assertThat(tree.parent()).isEqualTo(parents);
+    assertThat(tree.entries()).isEqualTo(IntStream.of(counts).asLongStream().sum());
+    assertThat(tree.flops()).isEqualTo(IntStream.of(counts).mapToDouble(c -> 1.0 * c * c).sum());
+    assertThat(isPostorder(parents)).isTrue();
+  }
+
+  private static boolean isPostorder(int[] parent) {
+    int[] size = new int[parent.length];
+    int[] first = Ints.ascending(parent.length);
+    for (int j = 0; j < parent.length; j++) {
+      if (size[j] != j - first[j]) {
+        return false;
+      }
+      if (parent[j] >= 0) {
+        size[parent[j]] += size[j] + 1;
+        first[parent[j]] = Math.min(first[parent[j]], first[j]);
+      }
+    }
+    return true;
+  }
+
+  private static void checkWithConstraints(BitSet[] rows, Random random) {
+    int n = rows.length;
+    int[] picks = shuffled(n, random);
+    int[] last = Arrays.copyOf(picks, random.nextBoolean() ? 0 : Math.min(n, random.nextInt(30)));
+    int[] partner = Ints.filled(n, -1);
+    int paired = random.nextBoolean() ? 0 : random.nextInt(Math.min(n, 60) + 1);
+    for (int k = last.length; k + 1 < paired; k += 2) {
+      partner[picks[k]] = picks[k + 1];
+      partner[picks[k + 1]] = picks[k];
+    }
+    EliminationTree tree = FillOrder.choose(graph(rows), partner, last, 2);
+    check(rows, tree, partner, last.length);
+    assertThat(Arrays.copyOfRange(tree.permutation().oldIndices(), n - last.length, n))
+        .isEqualTo(last);
+  }
+
+  @Property(tries = 300, seed = "1")
+  void aChosenOrderHasTheCountsOfElimination(
+      @ForAll @IntRange(max = 300) int n, @ForAll long seed) {
+    Random random = new Random(seed);
+    checkWithConstraints(randomPattern(n, random), random);
+  }
+
+  @Property(tries = 200, seed = "2")
+  void aGivenOrderHasTheCountsOfElimination(@ForAll @IntRange(max = 100) int n, @ForAll long seed) {
+    Random random = new Random(seed);
+    BitSet[] rows = randomPattern(n, random);
+    Permutation order = Permutation.ofOldIndices(shuffled(n, random));
+    int lastCount = random.nextInt(n / 4 + 1);
+    EliminationTree tree = FillOrder.given(graph(rows), order, lastCount);
+    check(rows, tree, Ints.filled(n, -1), lastCount);
+    Permutation reordering = order.inverse().then(tree.permutation());
+    for (int j = 0; j < n; j++) {
+      // Only a column and its ancestors change the fill if they swap.
+      int parent = tree.parent()[j];
+      assertThat(parent < 0 || reordering.oldOf(j) < reordering.oldOf(parent)).isTrue();
+    }
+  }
+
+  /** In its own order, a grid of this side fills a band of a million entries. */
+  @Example
+  void aGridFillsFarLessThanItsBand() {
+    assertThat(FillOrder.minimumDegree(graph(grid(100, 100, 1, new Random(1)))).entries())
+        .isLessThan(400_000);
+  }
+
+  @Example
+  void anInterruptEndsTheOrdering() {
+    Graph graph = graph(grid(10, 10, 10, new Random(1)));
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> FillOrder.choose(graph, 2))
+          .isInstanceOf(CancellationException.class);
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
+}
