@@ -42,6 +42,7 @@
       <groupId>us.hebi.matlab.mat</groupId>
       <artifactId>mfl-core</artifactId>
       <version>0.5.15</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>

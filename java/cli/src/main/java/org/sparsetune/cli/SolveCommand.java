@@ -76,6 +76,7 @@ final class SolveCommand implements Callable<Integer> {
     solving.prepare(arguments.matrix, page, coordinates.file);
     NearNullSpace space = coordinates.read();
     MatrixFile file = arguments.load(common);
+    solving.takeRightHandSide(file, common);
     long start = System.nanoTime();
     try (Solver solver = Solver.auto(file.matrix(), options)) {
       Local equations =

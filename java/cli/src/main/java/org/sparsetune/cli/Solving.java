@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
+import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.Multigrid;
 import org.sparsetune.solver.Outcome;
@@ -42,7 +43,7 @@ public final class Solving {
   @Option(
       names = "--rhs",
       paramLabel = "FILE",
-      description = "The vector b (default: A times ones).")
+      description = "The vector b (default: the matrix file's own, or else A times ones).")
   private @Nullable Path rhs;
 
   @Option(
@@ -101,6 +102,18 @@ public final class Solving {
       MatrixFiles.checkVectorName(output);
     }
     given = rhs == null ? null : MatrixFiles.readVector(rhs);
+  }
+
+  /** Takes b from the matrix's file, if that holds one and no other was given. */
+  public void takeRightHandSide(MatrixFile file, Common common) {
+    List<double[]> held = file.rightHandSides();
+    if (rhs == null && !held.isEmpty()) {
+      given = held.getFirst();
+      common.warn(
+          held.size() == 1
+              ? "b is the right-hand side in the matrix's file"
+              : "b is the first of the " + held.size() + " right-hand sides in the matrix's file");
+    }
   }
 
   @Nullable Path output() {

@@ -39,7 +39,7 @@ class SolveCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "x,y\r\n", "\uFEFF,x,y\n"})
+  @ValueSource(strings = {"", "x,y\r\n", "id,x,y\n", "\uFEFF,x,y\n"})
   void coordinatesGiveEachCoarseNodeThreeModes(String header) throws IOException {
     StringBuilder points = new StringBuilder(header);
     for (int node = 0; node < 500; node++) {
@@ -59,6 +59,19 @@ class SolveCommandTest {
     Outcome wrong = Outcome.inProcess("solve", "gen:poisson3d:9", "--coordinates", file);
     assertThat(wrong.status()).isEqualTo(2);
     assertThat(wrong.err()).contains("500 nodes", "729 rows");
+  }
+
+  @Test
+  void theFilesOwnRightHandSideIsUsedUnlessAnotherIsGiven() throws IOException {
+    String lines =
+        "t/4 1 1 1 1/RUA 2 2 2 0/(3I2) (2I2) (2F4.1) (2F4.1)/F 1 0/ 1 2 3/ 1 2/ 2.0 4.0/ 6.0 8.0/";
+    Path a = Files.writeString(folder.resolve("a.rua"), lines.replace('/', '\n'));
+    Path x = folder.resolve("x.mtx");
+    assertThat(Outcome.inProcess("solve", a, "--out", x).err()).contains("in the matrix's file");
+    assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {3, 2}, within(1e-7));
+    Path b = Files.writeString(folder.resolve("b.txt"), "2\n20\n");
+    Outcome.inProcess("solve", a, "--rhs", b, "--out", x);
+    assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {1, 5}, within(1e-7));
   }
 
   @Test

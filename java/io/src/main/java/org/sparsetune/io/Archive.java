@@ -39,7 +39,6 @@ final class Archive {
 
   private static final int LONGEST_NAME = 1024;
   private static final int MOST_NAMES = 10_000;
-  private static final int MOST_LISTED = 8;
 
   private Archive() {}
 
@@ -157,19 +156,11 @@ final class Archive {
   private static String choose(Source archive, List<String> names) throws MatrixFormatException {
     List<String> shown = names.stream().filter(name -> !matches(name, HIDDEN)).toList();
     String picked = "(.*/)?" + Pattern.quote(archive.part());
-    List<String> found = List.of();
-    for (String wanted : archive.part().isEmpty() ? WANTED : List.of(picked, picked + "\\.[^/]*")) {
-      found =
-          found.isEmpty() ? shown.stream().filter(name -> matches(name, wanted)).toList() : found;
-    }
-    if (found.size() == 1) {
-      return found.getFirst();
-    }
-    throw archive.error(
-        "the archive holds %s; pick one by adding #NAME to the archive's name"
-            .formatted(
-                (found.isEmpty() ? shown : found)
-                    .stream().limit(MOST_LISTED).map(Fields::printable).toList()));
+    List<String> wanted = archive.part().isEmpty() ? WANTED : List.of(picked, picked + "\\.[^/]*");
+    return archive.choose(
+        "archive",
+        shown,
+        wanted.stream().<Predicate<String>>map(each -> name -> matches(name, each)).toList());
   }
 
   private static boolean matches(String name, String pattern) {

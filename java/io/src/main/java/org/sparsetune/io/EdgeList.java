@@ -36,9 +36,10 @@ final class EdgeList {
     if (!options.namesColumns()) {
       OtherFormats.refuseTable(preview, rows.atEnd());
     }
+    OtherFormats.refuseNodesAndFreedoms(source, preview.first());
     first = new FirstRow(preview, options);
     Preview body = new Preview(preview.rows().stream().filter(row -> !isLikeHeader(row)).toList());
-    columns = new EndColumns(first.row, labels(), body, options);
+    columns = new EndColumns(first.row, labels(), body, options, use);
     direction = new Direction(rows.preamble, columns.labels);
     hashRows = new HashRows(first.row, body, columns, rows.separator);
     values = new EdgeValues(use, columns, options, direction, rows.separator);
@@ -52,11 +53,14 @@ final class EdgeList {
 
   /** SNAP, STRING and NumPy put the header in the last comment. */
   private List<String> labels() {
-    if (first.isHeader || rows.preamble.isEmpty()) {
-      return first.isHeader ? first.row.cells() : List.of();
+    if (first.isHeader) {
+      return first.row.cells();
     }
-    List<String> cells = rows.separator.splitIgnoringQuotes(rows.preamble.getLast().substring(1));
-    boolean fits = cells.size() == first.row.width() && new Labels(cells).isSurelyHeader();
+    List<String> cells = rows.lastComment();
+    // People also label a column of row numbers "#".
+    boolean fits =
+        cells.size() == first.row.width()
+            && (cells.getFirst().isEmpty() || new Labels(cells).isSurelyHeader());
     return fits ? cells : List.of();
   }
 
@@ -106,7 +110,9 @@ final class EdgeList {
       throw rows.empty();
     }
     first.confirm(columns, namesRecur);
-    if (options.header() == HeaderRow.DETECT && !direction.isDeclaredInComment()) {
+    if (options.header() == HeaderRow.DETECT
+        && !direction.isDeclaredInComment()
+        && columns.labels.texts.isEmpty()) {
       OtherFormats.refuseCounts(first.row, edges.size - 1, () -> laterEnds(1).mapToObj(vertices));
     }
   }
@@ -121,6 +127,9 @@ final class EdgeList {
   private Indices indices() {
     if (!columns.holdNumbers || direction.bipartite) {
       return Indices.AS_NUMBERED;
+    }
+    if (OtherFormats.isFiniteElementMatrix(edges.source)) {
+      return Indices.SYMMETRIC;
     }
     List<Labels.Pair> pairs = columns.labels.pairs();
     boolean entries =
@@ -145,6 +154,9 @@ final class EdgeList {
   private void addEdge(Row row) throws MatrixFormatException {
     String from = row.cell(columns.source);
     String to = row.cell(columns.target);
+    if (edges.size > 0 && Preview.isNumber(columns.body.first().cell(columns.source))) {
+      row.refuseTotal(columns.source);
+    }
     if (isAbsent(from) || isAbsent(to)) {
       throw shapeError(row, "expected the two ends of an edge, but found " + row.quoted());
     }

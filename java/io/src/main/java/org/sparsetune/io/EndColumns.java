@@ -32,7 +32,8 @@ final class EndColumns {
    * @param header is empty if the file has none
    * @param body the rows below the header
    */
-  EndColumns(Row first, List<String> header, Preview body, EdgeListOptions options)
+  EndColumns(
+      Row first, List<String> header, Preview body, EdgeListOptions options, EdgeValues.Use use)
       throws MatrixFormatException {
     this.first = first;
     this.body = body;
@@ -48,7 +49,7 @@ final class EndColumns {
               named(requireNonNull(options.source()), byLabel),
               named(requireNonNull(options.target()), byLabel));
     } else {
-      ends = labels.pairs().isEmpty() ? firstTwo() : labelled(labels.pairs());
+      ends = labels.pairs().isEmpty() ? firstTwo(use) : labelled(labels.pairs());
     }
     source = ends.source();
     target = ends.target();
@@ -78,7 +79,7 @@ final class EndColumns {
     boolean fits =
         body.shareNames(0, 1)
             && body.rows().stream().noneMatch(row -> row.cell(0).equals(row.cell(1)));
-    if (words ? fits : !body.mayNumberRows() || body.hasFractions(target + 1)) {
+    if (words ? fits : !body.mayNumberRows(0) || body.hasFractions(target + 1)) {
       return false;
     }
     if (!fits && body.shareNames(1, 2)) {
@@ -91,20 +92,7 @@ final class EndColumns {
   }
 
   int named(String name, boolean byLabel) throws MatrixFormatException {
-    int[] found = byLabel ? labels.find(name) : new int[0];
-    if (found.length == 1) {
-      return found[0];
-    }
-    if (found.length == 0 && name.matches("[1-9]\\d{0,8}") && Integer.parseInt(name) <= width) {
-      return Integer.parseInt(name) - 1;
-    }
-    throw first.error(
-        "%s '%s' in %s; give a label from the header, or a number from 1 to %d"
-            .formatted(
-                found.length == 0 ? "there is no column" : "several columns are labelled",
-                Fields.printable(name),
-                first.quoted(),
-                width));
+    return labels.named(name, byLabel, width, first);
   }
 
   private Ends labelled(List<Pair> pairs) throws MatrixFormatException {
@@ -144,7 +132,7 @@ final class EndColumns {
   }
 
   /** Takes the first two columns after any index, unless others would fit better. */
-  private Ends firstTwo() throws MatrixFormatException {
+  private Ends firstTwo(EdgeValues.Use use) throws MatrixFormatException {
     int left = width > 2 && labels.isIndex(0) ? 1 : 0;
     int right = left + 1;
     int third = left + 2;
@@ -160,7 +148,9 @@ final class EndColumns {
     if (!linked && isTriple(left, right, third)) {
       throw doubt(column(right) + " may hold relations, as in a Cytoscape .sif file");
     }
-    if (!linked && isPrefix(left, right, third)) {
+    // Bare columns of a matrix are its triplets, though each row may have just one entry.
+    boolean triplets = use == EdgeValues.Use.ENTRIES && labels.texts.isEmpty();
+    if ((!linked && isPrefix(left, right, third)) || (!triplets && mayNumberEdges(left))) {
       throw doubt(column(left) + " may number or tag the rows");
     }
     if (body.hasWords(third)
@@ -183,10 +173,37 @@ final class EndColumns {
   }
 
   private boolean isPrefix(int column, int next, int afterNext) {
-    boolean index = body.mayNumberRows() && body.first().cell(column).matches("[01]");
+    boolean index = body.mayNumberRows(0) && body.first().cell(column).matches("[01]");
     boolean tag = body.holdsTimes(column) || (body.distinct(column) == 1 && body.hasWords(column));
     return (index && body.hasWords(next) && body.hasWords(afterNext))
         || ((index || tag) && !labels.isAttribute(afterNext) && body.shareNames(next, afterNext));
+  }
+
+  /**
+   * Whether a column has another name in each row, and the next two could be the ends. That it
+   * shares names with them says nothing, since edges and vertices are numbered alike.
+   */
+  private boolean mayNumberEdges(int column) {
+    int next = column + 1;
+    int afterNext = column + 2;
+    int height = body.rows().size();
+    if (height < 2
+        || body.distinct(column) < height
+        || labels.isAttribute(afterNext)
+        || isMeasure(afterNext)) {
+      return false;
+    }
+    boolean shared = body.shareNames(next, afterNext);
+    if (labels.texts.stream().anyMatch(Preview::isWord)) {
+      return shared || body.mayNumberRows(column);
+    }
+    // Without labels, it may as well be a weighted path, or a tree whose weights are all alike.
+    return shared
+        && (body.hasWords(column)
+            ? body.holdsNumbers(next)
+            : body.mayNumberRows(column)
+                && body.distinct(next) < height
+                && body.distinct(afterNext) > 1);
   }
 
   private boolean isMeasure(int column) {

@@ -56,7 +56,7 @@ final class EntryLines implements Chunks.Parser {
     batch.clear();
     count = 0;
     while (true) {
-      int plain = header.coordinate() ? parsePlainLines() : 0;
+      int plain = header.indices() == 2 ? parsePlainLines() : 0;
       fields.line += plain;
       count += plain;
       if (plain < RUN) {
@@ -72,17 +72,18 @@ final class EntryLines implements Chunks.Parser {
     if (fields.isComment()) {
       return;
     }
-    int expected = !header.coordinate() ? 1 : header.pattern() ? 2 : 3;
+    int expected = header.indices() + (header.pattern() ? 0 : 1);
     if (fields.count() != expected) {
       String wanted =
-          List.of("one value", "row and column", "row, column and value").get(expected - 1);
-
+          header.indices() == 1
+              ? header.pattern() ? "an index" : "index and value"
+              : List.of("one value", "row and column", "row, column and value").get(expected - 1);
       throw fields.error(
           "expected " + wanted + ", but found " + fields.count() + " fields" + hint(expected));
     }
     int row = header.coordinate() ? (int) fields.whole(0, "row", 1, header.shape().rows()) - 1 : 0;
     int column =
-        header.coordinate() ? (int) fields.whole(1, "column", 1, header.shape().cols()) - 1 : 0;
+        header.indices() == 2 ? (int) fields.whole(1, "column", 1, header.shape().cols()) - 1 : 0;
     batch.add(row, column, header.pattern() ? 1 : fields.number(expected - 1, "value"));
     count++;
   }

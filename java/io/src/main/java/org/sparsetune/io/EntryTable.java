@@ -2,6 +2,7 @@ package org.sparsetune.io;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.sparsetune.io.ListedEdges.Description;
 import org.sparsetune.io.ListedEdges.Indices;
 
@@ -17,12 +18,14 @@ final class EntryTable {
   private int rows;
   private int cols;
   private String reading = "";
+  private boolean mirrored;
 
   private EntryTable(ListedEdges edges) {
     this.edges = edges;
     graph = edges.description();
     rows = graph.vertices();
     cols = rows;
+    mirrored = graph.undirected();
   }
 
   static MatrixFile toMatrix(ListedEdges edges, int threads) throws MatrixFormatException {
@@ -41,7 +44,16 @@ final class EntryTable {
     if (table.graph.indices() != Indices.AS_NUMBERED) {
       table.takeNamesAsIndices();
     }
+    if (table.graph.indices() == Indices.SYMMETRIC && table.isTriangle()) {
+      table.mirrored = true;
+      table.reading = "one triangle of a symmetric matrix, as a finite element program writes it";
+    }
     return table.build(threads);
+  }
+
+  private boolean isTriangle() {
+    return IntStream.range(0, edges.size).allMatch(k -> edges.from[k] >= edges.to[k])
+        || IntStream.range(0, edges.size).allMatch(k -> edges.from[k] <= edges.to[k]);
   }
 
   private void takeNamesAsIndices() throws MatrixFormatException {
@@ -50,8 +62,8 @@ final class EntryTable {
       numbers[vertex] = wholeNumber(graph.names().apply(vertex));
     }
     double largest = Arrays.stream(numbers).max().orElse(0);
-    boolean square = graph.indices() == Indices.SQUARE;
-    if (square
+    boolean square = graph.indices() != Indices.RECTANGULAR;
+    if (graph.indices() == Indices.SQUARE
         && largest
             > Math.min(
                 Shape.MOST_ROWS - 1, SMALL_NUMBER + (double) SPARSEST_NUMBERING * edges.size)) {
@@ -64,7 +76,9 @@ final class EntryTable {
               + " is outside 0.."
               + (Shape.MOST_ROWS - 1));
     }
-    int first = Arrays.stream(numbers).anyMatch(number -> number == 0) ? 0 : 1;
+    // The shape of a matrix without rows or columns has a 0, which is no index.
+    boolean onlyShape = !square && edges.size == 1 && edges.value(0) == 0;
+    int first = !onlyShape && Arrays.stream(numbers).anyMatch(number -> number == 0) ? 0 : 1;
     edges.renumber(
         vertex -> (int) numbers[vertex] - first, vertex -> (int) numbers[vertex] - first);
     rows =
@@ -73,7 +87,9 @@ final class EntryTable {
             : Arrays.stream(edges.from, 0, edges.size).max().orElse(0) + 1;
     cols = square ? rows : Arrays.stream(edges.to, 0, edges.size).max().orElse(0) + 1;
     reading =
-        (square ? "an edge list" : "a table of row, column and value") + ", counted from " + first;
+        (graph.indices() == Indices.SQUARE ? "an edge list" : "a table of row, column and value")
+            + ", counted from "
+            + first;
 
     int last = edges.size - 1;
     if (!square
@@ -99,8 +115,7 @@ final class EntryTable {
 
   private MatrixFile build(int threads) throws MatrixFormatException {
     Shape shape =
-        new Shape(
-            rows, cols, edges.size, graph.undirected() ? Shape.Mirror.SAME : Shape.Mirror.NONE);
+        new Shape(rows, cols, edges.size, mirrored ? Shape.Mirror.SAME : Shape.Mirror.NONE);
     MatrixSink sink = new MatrixSink();
     sink.begin(edges.source, shape, Source.UNKNOWN, 16);
     Batch batch = new Batch(shape.mirror());
@@ -108,6 +123,6 @@ final class EntryTable {
       batch.add(edges.from[k], edges.to[k], edges.value(k), sink);
     }
     sink.drain(batch);
-    return sink.finish(edges.source, threads).readAs(reading);
+    return sink.finish(edges.source, reading, threads);
   }
 }

@@ -82,7 +82,7 @@ final class FirstRow {
   }
 
   /** pandas labels columns that have no names 0, 1, 2 and so on. */
-  private static boolean isPandasHeader(List<String> cells) {
+  static boolean isPandasHeader(List<String> cells) {
     return IntStream.range(0, cells.size()).allMatch(i -> cells.get(i).equals(String.valueOf(i)));
   }
 

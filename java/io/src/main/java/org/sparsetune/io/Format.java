@@ -51,11 +51,21 @@ enum Format {
     if (isDimacs(text, start.length() == Source.START_BYTES)) {
       return DIMACS;
     }
+    // Under such a name, only bare numbers are a table. Anything else is a header with a fault.
+    if (source.hasSuffix("mtx|mm")
+        ? !withoutMark(text).strip().matches("(?s)[-\\d].*")
+        : source.hasSuffix("rb|hb|[ricp][usrhz]a")) {
+      return MATRIX_TEXT;
+    }
     return source.hasSuffix("graph|metis|chaco") ? METIS : TABLE;
   }
 
+  private static String withoutMark(String text) {
+    return text.replaceFirst("^(ï»¿|ÿþ|þÿ)", "");
+  }
+
   private static boolean isDimacs(String text, boolean goesOn) {
-    for (String line : text.replaceFirst("^(ï»¿|ÿþ|þÿ)", "").lines().map(String::strip).toList()) {
+    for (String line : withoutMark(text).lines().map(String::strip).toList()) {
       if (!line.isEmpty() && !line.matches("(?is)c(\\s.*)?")) {
         return line.matches("(?is)p\\s++[a-z]++\\s++\\d++\\s++\\d++(\\s.*)?");
       }

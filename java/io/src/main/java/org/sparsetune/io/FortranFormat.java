@@ -37,7 +37,7 @@ record FortranFormat(List<Field> fields) {
     String text = line.replaceAll("\\s", "").toUpperCase(Locale.ROOT);
     List<FortranFormat> formats = new ArrayList<>();
     for (Matcher format = FORMAT.matcher(text);
-        formats.size() < 3 && format.lookingAt();
+        formats.size() < 4 && format.lookingAt();
         format.region(format.end(), text.length())) {
       List<Field> fields = parse(GROUP.matcher(format.group(1)).replaceAll(FortranFormat::expand));
       if (fields.isEmpty()) {

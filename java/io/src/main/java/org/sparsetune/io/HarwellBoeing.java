@@ -8,14 +8,27 @@ import java.util.PrimitiveIterator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads Harwell-Boeing and Rutherford-Boeing files, which hold compressed columns. */
+/**
+ * Reads Harwell-Boeing and Rutherford-Boeing files, which hold compressed columns. If the former
+ * has right-hand sides, they are the vector that it holds.
+ */
 final class HarwellBoeing {
   private static final Pattern LINE_COUNTS =
       Pattern.compile("\\s*+\\d++(?:\\s++\\d++){3}(?:\\s++(\\d++))?\\s*+");
   private static final Pattern TYPE = Pattern.compile("(?i)[RCIPQ][URSHZ][AE]");
 
-  private HarwellBoeing() {}
+  private final Text text;
+  private final Fields fields;
+
+  /** Of pointers, indices, values unless the matrix is a pattern, and any right-hand sides. */
+  private List<FortranFormat> formats = List.of();
+
+  private HarwellBoeing(Text text, Fields fields) {
+    this.text = text;
+    this.fields = fields;
+  }
 
   /** Reads on from the first line that is not blank. */
   static void read(Text text, Fields fields, Sink sink) throws IOException {
@@ -30,7 +43,7 @@ final class HarwellBoeing {
       Matcher matcher = LINE_COUNTS.matcher(counts);
       if (matcher.matches() && TYPE.matcher(fields.text(0)).matches()) {
         boolean rightHandSides = matcher.group(1) != null && !matcher.group(1).matches("0+");
-        readFromType(text, fields, title.strip(), rightHandSides, sink);
+        new HarwellBoeing(text, fields).readFromType(title.strip(), rightHandSides, sink);
         return;
       }
       title = counts;
@@ -39,12 +52,11 @@ final class HarwellBoeing {
     throw unknown;
   }
 
-  private static void readFromType(
-      Text text, Fields fields, String title, boolean rightHandSides, Sink sink)
-      throws IOException {
+  private void readFromType(String title, boolean rightHandSides, Sink wanted) throws IOException {
     String type = fields.text(0).toUpperCase(Locale.ROOT);
     boolean pattern = type.charAt(0) == 'P' || type.charAt(0) == 'Q';
     Shape shape = readShape(fields, type);
+    Sink sink = rightHandSides && wanted.wantsVector() ? new MatrixSink() : wanted;
     Optional<String> objection =
         shape
             .objection(text.source.size(), pattern ? 12 : 20)
@@ -52,39 +64,63 @@ final class HarwellBoeing {
     if (objection.isPresent()) {
       throw fields.error(objection.get());
     }
-    List<FortranFormat> formats =
-        text.nextLine(fields) ? FortranFormat.parseAll(fields.wholeLine()) : List.of();
+    formats = text.nextLine(fields) ? FortranFormat.parseAll(fields.wholeLine()) : List.of();
     if (formats.size() < (pattern || shape.entries() == 0 ? 2 : 3)) {
       throw fields.error(
           "expected the Fortran formats of pointers, indices and values, like (16I5) (16I5) (4E20.12)");
     }
-    if (rightHandSides) {
-      text.nextLine(fields); // describes them
+    Shape sides = rightHandSides ? describeRightHandSides(shape.rows()) : null;
+    boolean compressed = sides != null && Character.toUpperCase(fields.firstCharacter()) == 'M';
+    readColumns(shape, pattern ? null : formats.get(Math.min(2, formats.size() - 1)), sink);
+    if (sides != null) {
+      readRightHandSides(sides, compressed, wanted.rightHandSides());
     }
+    // Guesses and solutions may follow, and then the checksum of a packed file.
+    text.source.verify();
+  }
+
+  private Shape describeRightHandSides(int rows) throws IOException {
+    if (!text.nextLine(fields) || fields.count() < 2) {
+      throw fields.error("expected the type and the count of the right-hand sides, like 'F 1 0'");
+    }
+    int last = fields.count() - 1;
+    int first = fields.text(1).matches("\\d++") ? 1 : 2; // the type may be "F X"
+    return new Shape(
+        rows,
+        (int) fields.whole(Math.min(first, last), "count of right-hand sides", 0, Shape.MOST_ROWS),
+        last > first ? fields.whole(last, "entry count", 0, Shape.MOST_ENTRIES) : 0,
+        Shape.Mirror.NONE);
+  }
+
+  private void readRightHandSides(Shape sides, boolean compressed, Sink sink) throws IOException {
+    if (compressed) {
+      sink.begin(text.source, sides, text.source.size(), 20);
+      readColumns(sides, formats.getLast(), sink);
+    } else {
+      long count = (long) sides.rows() * sides.cols();
+      FortranSection values = section(formats.getLast(), "right-hand side", count);
+      sink.takeDense(text.source, sides.rows(), sides.cols(), true, values::nextReal);
+    }
+  }
+
+  /** A pattern has no format for its values. */
+  private void readColumns(Shape shape, @Nullable FortranFormat valueFormat, Sink sink)
+      throws IOException {
     // Both lists grow as they are read, so a header that claims too much costs no memory.
     IntStream.Builder rows = IntStream.builder();
     PrimitiveIterator.OfInt lengths =
-        readLengths(
-            new FortranSection(text, fields, formats.get(0), "pointer", shape.cols() + 1L), shape);
-    FortranSection indices =
-        new FortranSection(text, fields, formats.get(1), "row", shape.entries());
+        readLengths(section(formats.get(0), "pointer", shape.cols() + 1L), shape);
+    FortranSection indices = section(formats.get(1), "row", shape.entries());
     for (long k = 0; k < shape.entries(); k++) {
       rows.add((int) indices.nextWhole(1, shape.rows()) - 1);
     }
-    FortranSection values =
-        new FortranSection(
-            text, fields, formats.get(Math.min(2, formats.size() - 1)), "value", shape.entries());
-    Batch batch = new Batch(shape.mirror());
-    PrimitiveIterator.OfInt rowOf = rows.build().iterator();
-    for (int column = 0; column < shape.cols(); column++) {
-      for (int left = lengths.nextInt(); left > 0; left--) {
-        batch.add(rowOf.nextInt(), column, pattern ? 1 : values.nextReal(), sink);
-      }
-    }
-    sink.drain(batch);
-    while (text.fill(fields)) {
-      // Right-hand sides are not wanted, but the checksum of a packed file comes after them.
-    }
+    Sink.Values values =
+        valueFormat == null ? () -> 1 : section(valueFormat, "value", shape.entries())::nextReal;
+    sink.takeCompressed(shape, true, lengths::nextInt, rows.build().iterator()::nextInt, values);
+  }
+
+  private FortranSection section(FortranFormat format, String what, long count) {
+    return new FortranSection(text, fields, format, what, count);
   }
 
   private static Shape readShape(Fields fields, String type) throws MatrixFormatException {

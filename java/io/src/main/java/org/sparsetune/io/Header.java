@@ -5,8 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The banner, the comments and the size line of a Matrix Market file. */
-record Header(boolean coordinate, boolean pattern, Shape shape, List<String> comments) {
+/**
+ * The banner, the comments and the size line of a Matrix Market file.
+ *
+ * @param indices how many an entry has: 0 in an array, 1 in a sparse vector, and else 2
+ */
+record Header(int indices, boolean pattern, Shape shape, List<String> comments) {
   private static final int MOST_COMMENTS = 200;
   private static final int LONGEST_COMMENT = 1024;
 
@@ -19,7 +23,7 @@ record Header(boolean coordinate, boolean pattern, Shape shape, List<String> com
     if (fields.count() != 5 || !isBanner(fields)) {
       throw fields.error("expected a banner like '%%MatrixMarket matrix coordinate real general'");
     }
-    word(fields, 1, "object", "matrix");
+    boolean vector = word(fields, 1, "object", "matrix", "vector").equals("vector");
     boolean coordinate = word(fields, 2, "format", "coordinate", "array").equals("coordinate");
     if (fields.text(3).equalsIgnoreCase("complex")) {
       throw fields.error(Shape.COMPLEX);
@@ -49,7 +53,10 @@ record Header(boolean coordinate, boolean pattern, Shape shape, List<String> com
     List<String> comments = new ArrayList<>();
     while (text.nextLine(fields)) {
       if (!fields.isComment()) {
-        return new Header(coordinate, pattern, readSize(fields, coordinate, mirror), comments);
+        // Some programs give a vector both sizes of a matrix.
+        int sizes = vector && fields.count() == (coordinate ? 2 : 1) ? 1 : 2;
+        Shape shape = readSize(fields, sizes, coordinate, mirror);
+        return new Header(coordinate ? sizes : 0, pattern, shape, comments);
       }
       if (comments.size() < MOST_COMMENTS) {
         String line = fields.wholeLine().strip();
@@ -70,25 +77,29 @@ record Header(boolean coordinate, boolean pattern, Shape shape, List<String> com
     return word;
   }
 
-  private static Shape readSize(Fields fields, boolean coordinate, Shape.Mirror mirror)
+  private static Shape readSize(Fields fields, int sizes, boolean coordinate, Shape.Mirror mirror)
       throws IOException {
-    if (fields.count() != (coordinate ? 3 : 2)) {
+    if (fields.count() != sizes + (coordinate ? 1 : 0)) {
       throw fields.error(
           "expected the size line to give %s, but found %d fields"
               .formatted(
                   coordinate ? "rows, columns and entries" : "rows and columns", fields.count()));
     }
     int rows = (int) fields.whole(0, "row count", 0, Shape.MOST_ROWS);
-    int cols = (int) fields.whole(1, "column count", 0, Shape.MOST_ROWS);
+    int cols = sizes == 1 ? 1 : (int) fields.whole(1, "column count", 0, Shape.MOST_ROWS);
     long entries =
         coordinate
-            ? fields.whole(2, "entry count", 0, Shape.MOST_ENTRIES)
+            ? fields.whole(sizes, "entry count", 0, Shape.MOST_ENTRIES)
             : switch (mirror) {
               case NONE -> (long) rows * cols;
               case SAME -> rows * (rows + 1L) / 2;
               case NEGATED -> rows * (rows - 1L) / 2;
             };
     return new Shape(rows, cols, entries, mirror);
+  }
+
+  boolean coordinate() {
+    return indices > 0;
   }
 
   /** Returns the first row that an array lists of a column. */

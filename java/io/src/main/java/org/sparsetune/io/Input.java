@@ -33,9 +33,9 @@ final class Input {
         source -> {
           Format format = Format.of(source);
           if (format == Format.TABLE) {
-            return NumberTable.readVector(source);
+            return VectorTable.read(source);
           }
-          VectorSink sink = new VectorSink();
+          VectorSink sink = new VectorSink(true);
           readEntries(source, format, sink);
           return sink.finish();
         });
@@ -45,13 +45,25 @@ final class Input {
     return open(
         source -> {
           Format format = Format.of(source);
+          if (format != Format.TABLE) {
+            return readMatrix(source, format).matrix();
+          }
+          refusePart(source);
+          return DenseTable.read(NumberTable.open(source), threads).matrix();
+        });
+  }
+
+  NodePositions readPositions() throws IOException {
+    return open(
+        source -> {
+          Format format = Format.of(source);
           if (format == Format.TABLE) {
             refusePart(source);
-            return NumberTable.readDense(source, threads).matrix();
+            return NodeTable.read(source);
           }
-          MatrixSink sink = new MatrixSink();
-          readEntries(source, format, sink);
-          return sink.finish(source, threads).matrix();
+          try (CsrMatrix matrix = readMatrix(source, format).matrix()) {
+            return NodeTable.of(matrix, source);
+          }
         });
   }
 
@@ -60,8 +72,9 @@ final class Input {
         options,
         source -> {
           Rows rows = new Rows(source, options.hashLines(), "entries");
-          return !options.namesColumns() && NumberTable.isDenseMatrix(rows)
-              ? NumberTable.readMatrix(source, rows, threads)
+          NumberTable table = new NumberTable(source, rows, options.header());
+          return !options.namesColumns() && options.weight() == null && DenseTable.isDense(table)
+              ? DenseTable.read(table, threads)
               : new EdgeList(source, rows, options, EdgeValues.Use.ENTRIES)
                   .read(threads)
                   .toMatrix(threads);
@@ -93,9 +106,6 @@ final class Input {
     return open(
         source -> {
           Format format = Format.of(source);
-          if (format == Format.TABLE && source.hasSuffix("mtx|mm|rb|hb|[ricp][usrhz]a")) {
-            format = Format.MATRIX_TEXT;
-          }
           if (format == Format.TABLE || (format == Format.METIS && options.describesTable())) {
             return readTable(source, options, fromTable, fromEdges);
           }
@@ -108,10 +118,14 @@ final class Input {
             return fromEdges.apply(
                 format == Format.METIS ? Metis.read(source) : Dimacs.read(source));
           }
-          MatrixSink sink = new MatrixSink();
-          readEntries(source, format, sink);
-          return fromMatrix.apply(sink.finish(source, threads), format);
+          return fromMatrix.apply(readMatrix(source, format), format);
         });
+  }
+
+  private MatrixFile readMatrix(Source source, Format format) throws IOException {
+    MatrixSink sink = new MatrixSink();
+    readEntries(source, format, sink);
+    return sink.finish(source, "", threads);
   }
 
   /** METIS has no signature, so under another name it shows only by being no edge list. */

@@ -55,6 +55,10 @@ final class Labels {
           "id|key|no|valid|(.* )?(label|type|rel|relation|relationship|predicate|interaction|port"
               + "|time|timestamp|date|datetime|year|month|day)");
 
+  private static final Pattern NODE_NUMBER =
+      Pattern.compile("(node|point|vertex|grid) ?(id|number|no|label)?|n?id|no|number|label|tag");
+  private static final String POSITION = "(coord(inate)?s?|pos(ition)?|loc(ation)?)";
+
   final List<String> texts;
 
   /** Each label as lower-case words: "FromNodeId" is "from node id". */
@@ -91,17 +95,70 @@ final class Labels {
     return isWeight(column) || isIndex(column) || is(ATTRIBUTE, column);
   }
 
+  /** Whether the labels only count the columns, as those of pandas, R and MATLAB do by default. */
+  boolean areSerial() {
+    return words.stream().allMatch(label -> label.matches("((v|var|x|col|column) )?\\d++"));
+  }
+
+  /** Whether the labels call some columns ends, weights or the like, which no dense matrix has. */
+  boolean describeEdges() {
+    return !areSerial()
+        && (!pairs().isEmpty() || IntStream.range(0, words.size()).anyMatch(this::isAttribute));
+  }
+
+  /** Whether the label names the column that numbers a mesh's nodes. */
+  boolean isNodeNumber(int column) {
+    return isIndex(column) || is(NODE_NUMBER, column);
+  }
+
+  /**
+   * Returns the columns of an axis, counted from 0: one labelled "x", "X (mm)" or "Points:0", or
+   * else any with such a word, as in "initial x".
+   */
+  int[] ofAxis(int axis) {
+    String letter = "xyz".substring(axis, axis + 1);
+    int[] plain =
+        where(
+            "(%2$s )?%1$s( %2$s)?( [cmuµn]?m| in| ft)?|%1$scoord|points %3$d|coord? %4$d"
+                .formatted(letter, POSITION, axis, axis + 1));
+    return plain.length > 0 ? plain : where("(.* )?" + letter + "( .*)?");
+  }
+
+  private int[] where(String label) {
+    Pattern kind = Pattern.compile(label);
+    return IntStream.range(0, words.size()).filter(column -> is(kind, column)).toArray();
+  }
+
   /** Returns the first column that is labelled with this lower-case word, or -1. */
   int columnOf(String word) {
     return words.indexOf(word);
   }
 
-  /** Returns the columns with this label. Letter case counts only where it tells them apart. */
-  int[] find(String label) {
-    boolean exact = texts.contains(label);
-    return IntStream.range(0, texts.size())
-        .filter(i -> exact ? texts.get(i).equals(label) : texts.get(i).equalsIgnoreCase(label))
-        .toArray();
+  /**
+   * Returns the column that the user names, by its label or by its number from 1. Letter case
+   * counts only where it tells labels apart.
+   *
+   * @param first the row to show if there is none
+   */
+  int named(String name, boolean byLabel, int width, Row first) throws MatrixFormatException {
+    boolean exact = texts.contains(name);
+    int[] found =
+        IntStream.range(0, byLabel ? texts.size() : 0)
+            .filter(i -> exact ? texts.get(i).equals(name) : texts.get(i).equalsIgnoreCase(name))
+            .toArray();
+    if (found.length == 1) {
+      return found[0];
+    }
+    if (found.length == 0 && name.matches("[1-9]\\d{0,8}") && Integer.parseInt(name) <= width) {
+      return Integer.parseInt(name) - 1;
+    }
+    throw first.error(
+        "%s '%s' in %s; give a label from the header, or a number from 1 to %d"
+            .formatted(
+                found.length == 0 ? "there is no column" : "several columns are labelled",
+                Fields.printable(name),
+                first.quoted(),
+                width));
   }
 
   /** Whether these words of a comment are labels, unlike "edges from to". */

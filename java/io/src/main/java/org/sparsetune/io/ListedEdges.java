@@ -26,6 +26,8 @@ final class ListedEdges {
     AS_NUMBERED,
     /** Their names are indices into a square matrix. */
     SQUARE,
+    /** Likewise, and if the entries lie in one triangle, they are mirrored. */
+    SYMMETRIC,
     /** Their names are indices, and rows and columns are counted apart. */
     RECTANGULAR
   }

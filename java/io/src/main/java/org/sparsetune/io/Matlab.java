@@ -1,155 +1,190 @@
 package org.sparsetune.io;
 
+import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.PrimitiveIterator;
-import java.util.function.BiPredicate;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import us.hebi.matlab.mat.format.BufferAllocator;
-import us.hebi.matlab.mat.format.Mat5;
-import us.hebi.matlab.mat.types.Array;
-import us.hebi.matlab.mat.types.MatFile;
-import us.hebi.matlab.mat.types.Matrix;
-import us.hebi.matlab.mat.types.Sources;
-import us.hebi.matlab.mat.types.Sparse;
-import us.hebi.matlab.mat.types.Struct;
+import java.util.zip.InflaterInputStream;
+import java.util.zip.ZipException;
 
 /** Reads one variable of a MAT-file of level 5, which MATLAB saves with -v6 or -v7. */
 final class Matlab {
-  private static final int MOST_LISTED = 8;
+  private static final int HEADER_BYTES = 128;
+  private static final int LOGICAL = 0x200;
+  private static final int COMPLEX = 0x800;
 
-  private Matlab() {}
+  /** Structures within structures are searched to this length of a field's whole name. */
+  private static final int LONGEST_NAME = 512;
+
+  /** An array of two dimensions, and the elements that follow its name. */
+  private record Variable(int flags, int rows, int cols, ByteBuffer content) {
+    boolean isSparse() {
+      return (flags & 0xFF) == MatElement.SPARSE_CLASS;
+    }
+
+    boolean isMatrix() {
+      return rows > 1 && cols > 1;
+    }
+  }
+
+  private final Source source;
+  private final Map<String, Variable> variables = new LinkedHashMap<>();
+
+  private Matlab(Source source) {
+    this.source = source;
+  }
 
   static void read(Source source, Sink sink) throws IOException {
-    Map<String, Matrix> arrays = new LinkedHashMap<>();
     try {
-      MatFile file =
-          Mat5.newReader(Sources.wrapInputStream(new BufferedInputStream(source.bytes(), 1 << 16)))
-              .setBufferAllocator(new HeapBuffers(source.size()))
-              .disableSubsystemProcessing()
-              .readMat();
-      file.getEntries().forEach(entry -> collect(entry.getName(), entry.getValue(), arrays));
-    } catch (IOException | RuntimeException | StackOverflowError e) {
-      throw damaged(source, e);
+      new Matlab(source).readInto(sink);
+    } catch (EOFException
+        | ZipException
+        | BufferUnderflowException
+        | IndexOutOfBoundsException
+        | IllegalArgumentException e) {
+      throw source.error("the MAT-file is damaged or cut short: " + e);
     } catch (OutOfMemoryError _) {
-      throw source.error(
-          "the MAT-file announces more than the heap holds; if it is whole, raise -Xmx");
-    }
-    Matrix chosen = requireNonNull(arrays.get(choose(source, arrays, sink.wantsVector())));
-    if (chosen.isComplex()) {
-      throw source.error(Shape.COMPLEX);
-    }
-    try {
-      copy(source, chosen, sink);
-    } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-      throw damaged(source, e);
+      throw source.error("the MAT-file needs more memory than the heap has; raise -Xmx");
     }
   }
 
-  private static MatrixFormatException damaged(Source source, Throwable cause) {
-    Throwable first = cause.getCause() == null ? cause : cause.getCause();
-    return source.error(
-        "the MAT-file is damaged, or holds a logical sparse matrix, which must be saved as double(A): "
-            + String.valueOf(first.getMessage()).replaceAll("\\p{C}", "?"));
-  }
-
-  /** The SuiteSparse collection has its matrix in the structure Problem, as Problem.A. */
-  private static void collect(String name, Array value, Map<String, Matrix> arrays) {
-    if (value instanceof Matrix matrix && matrix.getNumDimensions() == 2) {
-      arrays.put(name, matrix);
-    } else if (value instanceof Struct struct && struct.getNumElements() == 1) {
-      struct
-          .getFieldNames()
-          .forEach(field -> collect(name + "." + field, struct.get(field), arrays));
+  private void readInto(Sink sink) throws IOException {
+    boolean little = source.start().startsWith("IM", HEADER_BYTES - 2);
+    ByteOrder order = little ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+    source.bytes().readNBytes(HEADER_BYTES);
+    while (!source.start().isEmpty()) {
+      MatElement element = readElement(source.bytes(), order);
+      if (element.type() == MatElement.COMPRESSED) {
+        try (InputStream inflated =
+            new InflaterInputStream(new ByteArrayInputStream(element.data().array()))) {
+          element = readElement(inflated, order);
+          inflated.transferTo(OutputStream.nullOutputStream()); // to the checksum
+        }
+      }
+      collect("", element);
+    }
+    String name = choose(sink.wantsVector());
+    Variable chosen = variable(name);
+    copy(chosen, sink);
+    Variable b = name.matches("(.*\\.)?A") ? variables.get(name.replaceFirst("A$", "b")) : null;
+    if (b != null && b.rows == chosen.rows && (b.flags & COMPLEX) == 0 && !sink.wantsVector()) {
+      copy(b, sink.rightHandSides());
     }
   }
 
-  private static String choose(Source source, Map<String, Matrix> arrays, boolean vector)
-      throws MatrixFormatException {
-    Predicate<Matrix> isMatrix = array -> array.getNumRows() > 1 && array.getNumCols() > 1;
-    Predicate<Matrix> isVector = array -> !isMatrix.test(array) && array.getNumElements() > 1;
-    List<BiPredicate<String, Matrix>> preferences;
+  /** The data grows as it is read, so a tag that claims too much costs no memory. */
+  private static MatElement readElement(InputStream bytes, ByteOrder order) throws IOException {
+    ByteBuffer tag = ByteBuffer.wrap(bytes.readNBytes(Long.BYTES)).order(order);
+    int type = tag.getInt();
+    int size = tag.getInt();
+    byte[] data = bytes.readNBytes(size);
+    if (data.length < size) {
+      throw new EOFException("a variable has " + data.length + " of its " + size + " bytes");
+    }
+    return new MatElement(type, ByteBuffer.wrap(data).order(order));
+  }
+
+  /**
+   * Takes note of the numeric arrays in a variable, or in a field, which has no name of its own.
+   * The SuiteSparse collection has its matrix in a structure, as Problem.A.
+   */
+  private void collect(String field, MatElement array) {
+    ByteBuffer content = array.data();
+    if (array.type() != MatElement.ARRAY || !content.hasRemaining()) {
+      return;
+    }
+    int flags = MatElement.next(content).data().getInt();
+    int kind = flags & 0xFF;
+    ByteBuffer sizes = MatElement.next(content).data();
+    if (kind > MatElement.LAST_NUMERIC_CLASS || sizes.remaining() != 2 * Integer.BYTES) {
+      return;
+    }
+    int rows = checkIndex(sizes.getInt(), Shape.MOST_ROWS + 1);
+    int cols = checkIndex(sizes.getInt(), Shape.MOST_ROWS + 1);
+    String name = field + MatElement.next(content).nextName(LONGEST_NAME);
+    // MATLAB keeps the data of its objects in an array without a name.
+    if (kind >= MatElement.SPARSE_CLASS && !name.isEmpty()) {
+      variables.put(name, new Variable(flags, rows, cols, content));
+    } else if (kind == MatElement.STRUCT_CLASS && rows == 1 && cols == 1) {
+      int length = MatElement.next(content).data().getInt();
+      MatElement names = MatElement.next(content);
+      while (length > 0 && names.data().hasRemaining() && name.length() < LONGEST_NAME) {
+        collect(name + "." + names.nextName(length), MatElement.next(content));
+      }
+    }
+  }
+
+  private Variable variable(String name) {
+    return requireNonNull(variables.get(name));
+  }
+
+  private String choose(boolean vector) throws MatrixFormatException {
+    if (variables.isEmpty()) {
+      throw source.error("the MAT-file holds no numeric matrix or vector");
+    }
+    Predicate<String> isMatrix = name -> variable(name).isMatrix();
+    List<Predicate<String>> preferences;
     if (!source.part().isEmpty()) {
-      preferences =
-          List.of(
-              (name, _) -> name.equals(source.part()),
-              (name, _) -> name.endsWith("." + source.part()));
+      preferences = List.of(source.part()::equals, name -> name.endsWith("." + source.part()));
     } else if (vector) {
-      preferences = List.of((_, array) -> isVector.test(array), (_, _) -> true);
+      Predicate<String> isLong = name -> Math.max(variable(name).rows, variable(name).cols) > 1;
+      Predicate<String> isThin = name -> Math.min(variable(name).rows, variable(name).cols) == 1;
+      preferences = List.of(isLong.and(isThin), _ -> true);
     } else {
       preferences =
           List.of(
-              (name, _) -> name.equals("A") || name.equals("Problem.A"),
-              (_, array) -> array instanceof Sparse && isMatrix.test(array),
-              (_, array) -> isMatrix.test(array),
-              (_, _) -> true);
+              List.of("A", "Problem.A")::contains,
+              isMatrix.and(name -> variable(name).isSparse()),
+              isMatrix,
+              _ -> true);
     }
-    List<String> found = List.of();
-    for (int i = 0; i < preferences.size() && found.isEmpty(); i++) {
-      BiPredicate<String, Matrix> fits = preferences.get(i);
-      found =
-          arrays.keySet().stream()
-              .filter(name -> fits.test(name, requireNonNull(arrays.get(name))))
-              .toList();
-    }
-    if (found.size() == 1) {
-      return found.getFirst();
-    }
-    throw source.error(
-        arrays.isEmpty()
-            ? "the MAT-file holds no numeric matrix or vector"
-            : "the MAT-file holds %s; pick one by adding #NAME to the file's name"
-                .formatted(
-                    (found.isEmpty() ? arrays.keySet() : found)
-                        .stream().limit(MOST_LISTED).map(Fields::printable).toList()));
+    return source.choose("MAT-file", List.copyOf(variables.keySet()), preferences);
   }
 
-  private static void copy(Source source, Matrix array, Sink sink) throws IOException {
-    int rows = Objects.checkIndex(array.getNumRows(), Shape.MOST_ROWS + 1);
-    int cols = Objects.checkIndex(array.getNumCols(), Shape.MOST_ROWS + 1);
-    if (!(array instanceof Sparse sparse)) {
-      PrimitiveIterator.OfInt index = IntStream.iterate(0, k -> k + 1).iterator();
-      sink.takeDense(source, rows, cols, true, () -> array.getDouble(index.nextInt()));
+  private void copy(Variable array, Sink sink) throws IOException {
+    if ((array.flags & COMPLEX) != 0) {
+      throw source.error(Shape.COMPLEX);
+    }
+    if (!array.isSparse()) {
+      sink.takeDense(source, array.rows, array.cols, true, values(MatElement.next(array.content)));
       return;
     }
-    sink.begin(
-        source,
-        new Shape(rows, cols, sparse.getNumNonZero(), Shape.Mirror.NONE),
-        Source.UNKNOWN,
-        16);
-    Batch batch = new Batch(Shape.Mirror.NONE);
-    int[] count = {0};
-    sparse.forEach(
-        (row, column, value, _) -> {
-          // Pointers that fall would give entries again.
-          Objects.checkIndex(count[0]++, sparse.getNumNonZero());
-          batch.add(Objects.checkIndex(row, rows), column, value, sink);
-        });
-    sink.drain(batch);
+    ByteBuffer rows = MatElement.next(array.content).data();
+    ByteBuffer pointers = MatElement.next(array.content).data();
+    MatElement data = MatElement.next(array.content);
+    Shape shape =
+        new Shape(array.rows, array.cols, rows.remaining() / Integer.BYTES, Shape.Mirror.NONE);
+    sink.begin(source, shape, Source.UNKNOWN, 16);
+    checkIndex(pointers.getInt(), 1);
+    IntSupplier lengths =
+        () -> {
+          int start = pointers.getInt(pointers.position() - Integer.BYTES);
+          return checkIndex(pointers.getInt() - start, Integer.MAX_VALUE);
+        };
+    // MATLAB stores only the true entries of a logical matrix, as bytes that it calls doubles.
+    boolean allTrue = (array.flags & LOGICAL) != 0 && data.type() == MatElement.DOUBLE;
+    sink.takeCompressed(
+        shape,
+        true,
+        lengths,
+        () -> checkIndex(rows.getInt(), array.rows),
+        allTrue ? () -> 1 : values(data));
   }
 
-  /** Refuses an array that the file is too small to hold. */
-  private record HeapBuffers(long fileBytes) implements BufferAllocator {
-    @Override
-    public ByteBuffer allocate(int bytes) {
-      if (fileBytes != Source.UNKNOWN && bytes > Packing.BEST_DEFLATE_RATIO * fileBytes) {
-        throw new IllegalArgumentException(
-            "it announces " + bytes + " bytes, but has only " + fileBytes);
-      }
-      return ByteBuffer.allocate(bytes).order(Mat5.DEFAULT_ORDER);
-    }
-
-    @Override
-    public void release(ByteBuffer buffer) {
-      // The collector frees it.
-    }
+  private static Sink.Values values(MatElement element) {
+    NumberType type = element.numbers();
+    return () -> type.next(element.data());
   }
 }

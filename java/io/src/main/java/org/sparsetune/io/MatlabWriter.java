@@ -1,29 +1,21 @@
 package org.sparsetune.io;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.sparsetune.io.MatElement.ARRAY;
+import static org.sparsetune.io.MatElement.DOUBLE;
+import static org.sparsetune.io.MatElement.DOUBLE_CLASS;
+import static org.sparsetune.io.MatElement.INT32;
+import static org.sparsetune.io.MatElement.INT8;
+import static org.sparsetune.io.MatElement.SPARSE_CLASS;
+import static org.sparsetune.io.MatElement.UINT32;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
 import org.sparsetune.CsrMatrix;
 
-/**
- * Writes one variable as a MAT-file of level 5. The library that reads such files cannot write a
- * sparse array. After a header of 128 bytes, each element is its type, its size and its data,
- * padded to 8 bytes.
- */
+/** Writes one variable as a MAT-file of level 5: a header, and one {@link MatElement}. */
 final class MatlabWriter {
-  // The types of elements.
-  private static final int INT8 = 1;
-  private static final int INT32 = 5;
-  private static final int UINT32 = 6;
-  private static final int DOUBLE = 9;
-  private static final int ARRAY = 14;
-
-  // The classes of arrays.
-  private static final int SPARSE_CLASS = 5;
-  private static final int DOUBLE_CLASS = 6;
-
   private MatlabWriter() {}
 
   static void write(OutputStream bytes, double[][] columns) throws IOException {

@@ -9,14 +9,15 @@ import org.sparsetune.CsrMatrix;
  * @param symmetric whether the file declares the matrix symmetric
  * @param comments the first 200 lines of comment above the data, or a Harwell-Boeing file's title
  * @param readAs says how a table was understood, and is empty for formats that leave no doubt
+ * @param rightHandSides those that a Harwell-Boeing, PETSc or MATLAB file holds beside the matrix
  */
 public record MatrixFile(
-    CsrMatrix matrix, boolean symmetric, List<String> comments, String readAs) {
+    CsrMatrix matrix,
+    boolean symmetric,
+    List<String> comments,
+    String readAs,
+    List<double[]> rightHandSides) {
   public MatrixFile(CsrMatrix matrix, boolean symmetric, List<String> comments) {
-    this(matrix, symmetric, comments, "");
-  }
-
-  MatrixFile readAs(String reading) {
-    return new MatrixFile(matrix, symmetric, comments, reading);
+    this(matrix, symmetric, comments, "", List.of());
   }
 }

@@ -52,7 +52,8 @@ public final class MatrixFiles {
   }
 
   /**
-   * Reads a column or a row of numbers, or a matrix of one column or one row, as a vector.
+   * Reads a column or a row of numbers, or a matrix of one column or one row, as a vector. Of a
+   * Harwell-Boeing file that has a right-hand side, it reads that.
    *
    * @throws MatrixFormatException if the content is wrong
    */
@@ -62,10 +63,18 @@ public final class MatrixFiles {
 
   /**
    * Reads a matrix as {@link #read} does, but takes a table of text for its rows of numbers however
-   * narrow it is, as a list of points is. A header is skipped, and so is a column without a label.
+   * narrow it is. A header is skipped, and so is a column without a label.
    */
   public static CsrMatrix readDense(Path file) throws IOException {
     return new Input(file, Options.defaults().threads(), _ -> {}).readDense();
+  }
+
+  /**
+   * Reads a row of up to three coordinates for each node. In a table, labels such as {@code x},
+   * {@code y} and {@code z} pick the columns, and a column of node numbers is passed over.
+   */
+  public static NodePositions readCoordinates(Path file) throws IOException {
+    return new Input(file, Options.defaults().threads(), _ -> {}).readPositions();
   }
 
   /** Returns the file that a name such as {@code system.mat#K} reads from. */

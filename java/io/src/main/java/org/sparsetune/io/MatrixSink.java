@@ -12,6 +12,7 @@ import org.sparsetune.CsrMatrix;
  * the triangle that comes second are kept apart, and count only where the first has none.
  */
 final class MatrixSink implements Sink {
+  private final VectorSink rightHandSides = new VectorSink(false);
   private CsrMatrix.@Nullable Builder builder;
   private CsrMatrix.@Nullable Builder secondTriangle;
   private Shape shape = new Shape(0, 0, 0, Shape.Mirror.NONE);
@@ -60,7 +61,13 @@ final class MatrixSink implements Sink {
     return false;
   }
 
-  MatrixFile finish(Source source, int threads) throws MatrixFormatException {
+  @Override
+  public Sink rightHandSides() {
+    return rightHandSides;
+  }
+
+  /** Takes the words on how a table was understood, or none for other formats. */
+  MatrixFile finish(Source source, String readAs, int threads) throws MatrixFormatException {
     CsrMatrix matrix = requireNonNull(builder).finish(threads);
     if (secondTriangle != null) {
       try (CsrMatrix first = matrix;
@@ -68,7 +75,8 @@ final class MatrixSink implements Sink {
         matrix = union(first, second, source, threads);
       }
     }
-    return new MatrixFile(matrix, shape.mirror() == Shape.Mirror.SAME, comments);
+    return new MatrixFile(
+        matrix, shape.mirror() == Shape.Mirror.SAME, comments, readAs, rightHandSides.columns());
   }
 
   private static CsrMatrix union(CsrMatrix first, CsrMatrix second, Source source, int threads)

@@ -33,8 +33,7 @@ final class Npy {
 
   private final InputStream bytes;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 15).limit(0);
-  private final char kind;
-  private final int itemBytes;
+  private final NumberType element;
 
   Npy(Source source) throws IOException {
     this.source = source;
@@ -46,8 +45,8 @@ final class Npy {
       throw error("the header gives no plain type and shape");
     }
     buffer.order(type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
-    kind = type.group(2).charAt(0);
-    itemBytes = Integer.parseInt("0" + type.group(3));
+    char kind = type.group(2).charAt(0);
+    element = new NumberType(kind, Integer.parseInt("0" + type.group(3)));
     if (kind == 'c') {
       throw error(Shape.COMPLEX);
     }
@@ -72,7 +71,7 @@ final class Npy {
     long held =
         source.size() == Source.UNKNOWN
             ? Shape.MOST_ENTRIES
-            : source.size() / Math.max(1, itemBytes);
+            : source.size() / Math.max(1, element.bytes());
     if (count.compareTo(BigInteger.valueOf(held)) > 0
         || claimed.stream().anyMatch(size -> size.bitLength() > 53)) {
       throw error(
@@ -105,35 +104,18 @@ final class Npy {
   }
 
   double nextValue() throws IOException {
-    if (buffer.remaining() < itemBytes) {
+    if (element.kind() == 'S' || element.kind() == 'U') {
+      throw error("expected numbers, but found text");
+    }
+    if (buffer.remaining() < element.bytes()) {
       buffer.compact();
       int read = bytes.readNBytes(buffer.array(), buffer.position(), buffer.remaining());
       buffer.position(buffer.position() + read).flip();
-      if (buffer.remaining() < itemBytes) {
+      if (buffer.remaining() < element.bytes()) {
         throw error("the array ends before its " + length + " elements");
       }
     }
-    return switch (kind) {
-      case 'f' ->
-          itemBytes == 8
-              ? buffer.getDouble()
-              : itemBytes == 4 ? buffer.getFloat() : Float.float16ToFloat(buffer.getShort());
-      case 'i' -> (double) nextBits();
-      case 'u', 'b' -> {
-        long bits = nextBits() & (-1L >>> (Long.SIZE - Byte.SIZE * itemBytes));
-        yield bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
-      }
-      default -> throw error("expected numbers, but found text");
-    };
-  }
-
-  private long nextBits() {
-    return switch (itemBytes) {
-      case 1 -> buffer.get();
-      case 2 -> buffer.getShort();
-      case 4 -> buffer.getInt();
-      default -> buffer.getLong();
-    };
+    return element.next(buffer);
   }
 
   long nextWhole(String what, long least, long most) throws IOException {

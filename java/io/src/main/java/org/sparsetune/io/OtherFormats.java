@@ -121,6 +121,21 @@ final class OtherFormats {
     }
   }
 
+  /** Whether the file is named as Abaqus and CalculiX name a stiffness, mass or damping matrix. */
+  static boolean isFiniteElementMatrix(Source source) {
+    return source.hasSuffix("sti|mas")
+        || (source.hasSuffix("mtx")
+            && source.name().matches("(?is).*_(STIF|MASS|DMP[VS])\\d++\\.[^/]*"));
+  }
+
+  /** Abaqus by default gives a node and a degree of freedom in place of each index. */
+  static void refuseNodesAndFreedoms(Source source, Row first) throws MatrixFormatException {
+    if (source.hasSuffix("mtx") && first.width() == 5) {
+      throw refusal(
+          source, "Abaqus's MATRIX INPUT", "write it with *MATRIX OUTPUT, FORMAT=COORDINATE");
+    }
+  }
+
   /**
    * An adjacency table may have labels above it, beside it, or both.
    *
@@ -187,24 +202,29 @@ final class OtherFormats {
    */
   static void refuseCounts(Row first, long rowsBelow, Supplier<Stream<String>> names)
       throws MatrixFormatException {
-    if (!isCounts(first) || rowsBelow < 2) {
+    if (!isCounts(first) || rowsBelow < (first.width() == 3 ? 1 : 2)) {
       return;
     }
     long vertices = Long.parseLong(first.cell(0));
     long second = Long.parseLong(first.cell(1));
+    boolean sizeLine = first.cell(2).equals(String.valueOf(rowsBelow));
     boolean counts =
-        second == rowsBelow
-            || (vertices == rowsBelow && 2 * second == rowsBelow * first.width())
-            || (vertices == second && first.cell(2).equals(String.valueOf(rowsBelow)));
-    boolean cycles = vertices == second && second == rowsBelow; // vertices may have weights
+        sizeLine
+            || (rowsBelow > 1 && second == rowsBelow)
+            || (vertices == rowsBelow && 2 * second == rowsBelow * first.width());
+    long largest = sizeLine ? Math.max(vertices, second) : vertices;
+    boolean cycles =
+        rowsBelow > 1 && vertices == second && second == rowsBelow; // vertices may have weights
     if (cycles
         || (counts
             && names
                 .get()
-                .allMatch(name -> name.matches("\\d{1,18}") && Long.parseLong(name) <= vertices))) {
+                .allMatch(name -> name.matches("\\d{1,18}") && Long.parseLong(name) <= largest))) {
       throw first.error(
           first.quoted()
-              + " seems to count the vertices and edges, but this is no valid METIS file"
+              + (sizeLine
+                  ? " seems to be the size line of a Matrix Market file that has lost its banner"
+                  : " seems to count the vertices and edges, but this is no valid METIS file")
               + ". If each later row is an edge, give --header present, or absent if this one is too");
     }
   }

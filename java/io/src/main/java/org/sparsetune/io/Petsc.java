@@ -6,7 +6,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
-import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 
@@ -63,12 +62,12 @@ final class Petsc {
     }
     if (kind == VECTOR) {
       sink.takeDense(source, (int) whole("length", 0, Shape.MOST_ROWS), 1, true, data::readDouble);
+      nextClass();
     } else if (kind == MATRIX) {
-      readMatrix(sink);
+      readMatrixAndRightHandSide(sink);
     } else {
       throw source.error("the PETSc file holds no " + (sink.wantsVector() ? "vector" : "matrix"));
     }
-    nextClass();
   }
 
   /** Returns 0 at the end of the file. Nothing else shows what type the values have. */
@@ -86,15 +85,22 @@ final class Petsc {
     return kind;
   }
 
-  private void readMatrix(Sink sink) throws IOException {
+  private void readMatrixAndRightHandSide(Sink sink) throws IOException {
     int rows = (int) whole("row count", 0, Shape.MOST_ROWS);
-    int cols = (int) whole("column count", 0, Shape.MOST_ROWS);
+    readMatrix(rows, (int) whole("column count", 0, Shape.MOST_ROWS), sink);
+    if (nextClass() == VECTOR && nextIndex() == rows) {
+      sink.rightHandSides().takeDense(source, rows, 1, true, data::readDouble);
+    }
+  }
+
+  private void readMatrix(int rows, int cols, Sink sink) throws IOException {
     long entries = whole("entry count", DENSE, Shape.MOST_ENTRIES);
     if (entries == DENSE) {
       sink.takeDense(source, rows, cols, false, data::readDouble);
       return;
     }
-    sink.begin(source, new Shape(rows, cols, entries, Shape.Mirror.NONE), source.size(), 20);
+    Shape shape = new Shape(rows, cols, entries, Shape.Mirror.NONE);
+    sink.begin(source, shape, source.size(), 20);
 
     // Both lists grow as they are read, so a header that claims too much costs no memory.
     IntStream.Builder lengths = IntStream.builder();
@@ -112,15 +118,12 @@ final class Petsc {
     for (long k = 0; k < entries; k++) {
       columns.add((int) whole("column", 0, cols - 1L));
     }
-    PrimitiveIterator.OfInt lengthOf = lengths.build().iterator();
-    PrimitiveIterator.OfInt columnOf = columns.build().iterator();
-    Batch batch = new Batch(Shape.Mirror.NONE);
-    for (int row = 0; row < rows; row++) {
-      for (int k = lengthOf.nextInt(); k > 0; k--) {
-        batch.add(row, columnOf.nextInt(), data.readDouble(), sink);
-      }
-    }
-    sink.drain(batch);
+    sink.takeCompressed(
+        shape,
+        false,
+        lengths.build().iterator()::nextInt,
+        columns.build().iterator()::nextInt,
+        data::readDouble);
   }
 
   private long nextIndex() throws IOException {

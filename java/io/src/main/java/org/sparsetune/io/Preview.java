@@ -89,9 +89,9 @@ record Preview(List<Row> rows) {
         .anyMatch(cell -> cell.replaceAll("\\d++", "0").equals(shape));
   }
 
-  /** Whether the first column could number the rows, some of which may have been filtered out. */
-  boolean mayNumberRows() {
-    List<String> cells = column(0);
+  /** Whether the column could number the rows, some of which may have been filtered out. */
+  boolean mayNumberRows(int column) {
+    List<String> cells = column(column);
     return !cells.isEmpty()
         && cells.stream().allMatch(cell -> cell.matches("\\d{1,9}"))
         && IntStream.range(1, cells.size())

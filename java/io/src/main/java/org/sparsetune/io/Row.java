@@ -1,6 +1,7 @@
 package org.sparsetune.io;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A row of an edge list.
@@ -11,6 +12,11 @@ import java.util.List;
  * @param mayBeComment whether it starts with # or %, yet has the shape of an edge
  */
 record Row(String file, long line, String text, List<String> cells, boolean mayBeComment) {
+  /** As spreadsheets label them, and pandas its margins. */
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "All|(?iu:(.* )?(sub-?)?total[se]?(\\W.*)?|(sum|summe|somme|suma|gesamt\\w*|mean|average):?)");
+
   /** Returns an empty cell for a column past the last. */
   String cell(int column) {
     return column < cells.size() ? cells.get(column) : "";
@@ -18,6 +24,16 @@ record Row(String file, long line, String text, List<String> cells, boolean mayB
 
   int width() {
     return cells.size();
+  }
+
+  /** Refuses a row or a column that, by this cell, sums up the others. */
+  void refuseTotal(int column) throws MatrixFormatException {
+    String label = cell(column);
+    if (!label.isEmpty() && label.charAt(0) >= 'A' && TOTAL.matcher(label).matches()) {
+      throw error(
+          "'%s' seems to label a total of the others, and no data; remove it, or else rename it"
+              .formatted(Fields.printable(label)));
+    }
   }
 
   String quoted() {

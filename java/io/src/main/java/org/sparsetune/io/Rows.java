@@ -111,6 +111,13 @@ final class Rows implements AutoCloseable {
     return preview;
   }
 
+  /** Returns the cells of the last comment above the rows, where some programs put the header. */
+  List<String> lastComment() {
+    return preamble.isEmpty()
+        ? List.of()
+        : separator.splitIgnoringQuotes(preamble.getLast().substring(1));
+  }
+
   /** Has threads split the rest of the file, for {@link #takePlainRows}. */
   void splitAhead(PlainRows.Layout layout, int threads) {
     chunks = new Chunks<>(text, threads, more -> new PlainRows(more, layout));

@@ -3,6 +3,7 @@ package org.sparsetune.io;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 
 /** Where a reader puts a file's content. */
 interface Sink {
@@ -20,6 +21,9 @@ interface Sink {
   /** Returns whether a vector is wanted. It keeps the zeros of a dense array. */
   boolean wantsVector();
 
+  /** Returns where the right-hand sides go that the file holds beside its matrix. */
+  Sink rightHandSides();
+
   /**
    * Begins a matrix that has no comments, or refuses it.
    *
@@ -33,6 +37,20 @@ interface Sink {
     if (objection.isPresent()) {
       throw source.error(objection.get());
     }
+  }
+
+  /** Takes all the compressed rows or columns of a matrix that has begun. */
+  default void takeCompressed(
+      Shape shape, boolean byColumns, IntSupplier lengths, IntSupplier indices, Values values)
+      throws IOException {
+    Batch batch = new Batch(shape.mirror());
+    for (int line = 0; line < (byColumns ? shape.cols() : shape.rows()); line++) {
+      for (int left = lengths.getAsInt(); left > 0; left--) {
+        int index = indices.getAsInt();
+        batch.add(byColumns ? index : line, byColumns ? line : index, values.next(), this);
+      }
+    }
+    drain(batch);
   }
 
   /** Takes a whole dense array. */

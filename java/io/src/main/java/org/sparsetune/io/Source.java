@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PushbackInputStream;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The bytes of a file, or of a member of an archive.
@@ -20,6 +22,8 @@ record Source(String name, PushbackInputStream bytes, long size, String part) im
 
   /** How much of the content may be looked at to tell its format. */
   static final int START_BYTES = 8192;
+
+  private static final int MOST_LISTED = 8;
 
   Source(String name, InputStream bytes, long size) {
     this(name, new PushbackInputStream(bytes, START_BYTES), size, "");
@@ -39,6 +43,24 @@ record Source(String name, PushbackInputStream bytes, long size, String part) im
   /** Whether the name ends in one of these suffixes, before that of any packing. */
   boolean hasSuffix(String pattern) {
     return Packing.suffix(name).matches(pattern);
+  }
+
+  /** Returns the only name that fits the first preference which any name fits. */
+  String choose(String holder, List<String> names, List<Predicate<String>> preferences)
+      throws MatrixFormatException {
+    List<String> found = List.of();
+    for (Predicate<String> fits : preferences) {
+      found = found.isEmpty() ? names.stream().filter(fits).toList() : found;
+    }
+    if (found.size() == 1) {
+      return found.getFirst();
+    }
+    throw error(
+        "the %s holds %s; pick one by adding #NAME to the file's name"
+            .formatted(
+                holder,
+                (found.isEmpty() ? names : found)
+                    .stream().limit(MOST_LISTED).map(Fields::printable).toList()));
   }
 
   /** Reads to the end, where packed data has its checksum. */

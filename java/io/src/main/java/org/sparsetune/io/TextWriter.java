@@ -43,25 +43,29 @@ final class TextWriter {
     flush();
   }
 
-  /** A last zero gives the shape where the entries do not, as MATLAB's spconvert expects. */
+  /**
+   * A last zero in the corner gives only the shape, as MATLAB's spconvert expects. It is added
+   * where the entries do not give the shape, and where the last of them could be taken for it.
+   */
   void writeTable(CsrMatrix matrix, char separator) throws IOException {
-    int lastColumn = writeEntries(matrix, separator);
-    if (matrix.rows() > 0
-        && (lastColumn < matrix.cols() - 1 || matrix.rowLength(matrix.rows() - 1) == 0)) {
+    if (!writeEntries(matrix, separator)) {
       writeEntry(matrix.rows() - 1, matrix.cols() - 1, 0, separator);
       flush();
     }
   }
 
-  /** Returns the last column that has an entry. */
-  private int writeEntries(CsrMatrix matrix, char separator) throws IOException {
-    int lastColumn = -1;
+  /** Returns whether the entries give the shape, and do not end with a zero in the corner. */
+  private boolean writeEntries(CsrMatrix matrix, char separator) throws IOException {
+    boolean reachesRight = false;
+    boolean endsWell = false;
     for (StoredEntries entry = new StoredEntries(matrix); entry.next(); ) {
       writeEntry(entry.row, entry.column(), entry.value(), separator);
-      lastColumn = Math.max(lastColumn, entry.column());
+      boolean right = entry.column() == matrix.cols() - 1;
+      reachesRight |= right;
+      endsWell = entry.row == matrix.rows() - 1 && !(right && entry.value() == 0);
     }
     flush();
-    return lastColumn;
+    return reachesRight && endsWell;
   }
 
   private void writeEntry(int row, int column, double value, char separator) throws IOException {

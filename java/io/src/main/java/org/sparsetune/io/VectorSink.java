@@ -4,23 +4,32 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** Collects a matrix of one row or one column. */
+/** Collects a matrix of one row or one column, or the columns of any matrix. */
 final class VectorSink implements Sink {
   private final BitSet given = new BitSet();
-  private int length;
+  private final boolean single;
+  private int rows;
+  private int cols;
 
   /** Grows with what the file really holds, whatever its header claims. */
   private double[] vector = {};
 
+  VectorSink(boolean single) {
+    this.single = single;
+  }
+
   @Override
   public Optional<String> begin(Shape shape, List<String> comments) {
-    if (shape.rows() != 1 && shape.cols() != 1) {
+    if (single && shape.rows() != 1 && shape.cols() != 1) {
       return Optional.of(
           "a vector has one column or one row, but this is " + shape.rows() + " x " + shape.cols());
     }
-    length = shape.rows() * shape.cols();
-    return (long) length * Double.BYTES > Runtime.getRuntime().maxMemory()
+    rows = shape.rows();
+    cols = shape.cols();
+    long length = (long) rows * cols;
+    return length > Math.min(Shape.MOST_ROWS, Runtime.getRuntime().maxMemory() / Double.BYTES)
         ? Optional.of("a vector of " + length + " entries needs more memory than the heap has")
         : Optional.empty();
   }
@@ -28,9 +37,9 @@ final class VectorSink implements Sink {
   @Override
   public void drain(Batch batch) {
     for (int k = 0; k < batch.size; k++) {
-      int i = batch.rows[k] + batch.columns[k];
+      int i = batch.rows[k] + batch.columns[k] * rows;
       if (i >= vector.length) {
-        vector = Arrays.copyOf(vector, (int) Math.min(length, 2L * i + 1));
+        vector = Arrays.copyOf(vector, (int) Math.min(rows * cols, 2L * i + 1));
       }
       // Adding to the initial 0.0 would lose the sign of -0.0.
       vector[i] = given.get(i) ? vector[i] + batch.values[k] : batch.values[k];
@@ -44,7 +53,19 @@ final class VectorSink implements Sink {
     return true;
   }
 
+  @Override
+  public Sink rightHandSides() {
+    return this;
+  }
+
   double[] finish() {
-    return vector.length == length ? vector : Arrays.copyOf(vector, length);
+    return vector.length == rows * cols ? vector : Arrays.copyOf(vector, rows * cols);
+  }
+
+  List<double[]> columns() {
+    double[] all = finish();
+    return IntStream.range(0, rows == 0 ? 0 : cols)
+        .mapToObj(j -> Arrays.copyOfRange(all, j * rows, (j + 1) * rows))
+        .toList();
   }
 }

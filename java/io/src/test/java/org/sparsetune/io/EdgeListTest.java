@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.EdgeListOptions.HashLines;
 import org.sparsetune.io.EdgeListSummary.Column;
@@ -105,6 +106,7 @@ class EdgeListTest {
         ",source,target/0,1,2/1,2,3! 1>2; 2>3",
         ",who,friend/0,a,b/1,b,c! a>b; b>c",
         ",0,1/0,5,6/1,6,7/2,7,8! 5>6; 6>7; 7>8",
+        "#,u,v/1,1,2/2,2,3! 1>2; 2>3",
         "Unnamed: 0,x,y/0,1,2/1,2,3! 1>2; 2>3",
         // Further columns are ignored.
         "source,target/a,b,5/b,c,7! a>b; b>c",
@@ -157,6 +159,19 @@ class EdgeListTest {
       throws IOException {
     assertRefused(lines, doubt, "--source and --target");
     assertEdges(lines, DEFAULTS.columns(source, target), "a>b; b>c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "LINK,A,B,a0/1,1,2,0.5/2,1,3,0.7/3,2,3,0.1",
+        "pipe,up,down/3,1,2/1,1,3/2,2,3",
+        "1 1 2/2 1 3/3 2 3",
+        "L1,1,2/L2,1,3/L3,2,3"
+      })
+  void aColumnThatNumbersTheRowsIsNotSilentlyAnEnd(String lines) throws IOException {
+    assertRefused(lines, "may number", "--source and --target");
+    assertEdges(lines, DEFAULTS.columns("2", "3"), "1>2; 1>3; 2>3");
   }
 
   @ParameterizedTest
@@ -232,6 +247,7 @@ class EdgeListTest {
         "from,to/-,-/1,2! line 2: expected the two ends",
         "a 1 2 5/a 2 3 5! tag the rows",
         ",b,c! no edges",
+        "from,to/1,2/2,3/Total,2! line 4: 'Total'",
         "1,2/#2,9/2,3! --hash-lines"
       })
   void refusesByName(String lines, String cause) {

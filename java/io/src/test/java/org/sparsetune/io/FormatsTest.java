@@ -24,13 +24,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sparsetune.CsrMatrix;
 import us.hebi.matlab.mat.format.Mat5;
+import us.hebi.matlab.mat.types.Array;
+import us.hebi.matlab.mat.types.MatlabType;
+import us.hebi.matlab.mat.types.Matrix;
 
 @Timeout(60)
 class FormatsTest {
   @TempDir Path folder;
 
   private CsrMatrix read(byte[] content) throws IOException {
-    return MatrixFiles.read(Files.write(folder.resolve("a.file"), content));
+    return load(content).matrix();
+  }
+
+  private MatrixFile load(byte[] content) throws IOException {
+    return MatrixFiles.load(Files.write(folder.resolve("a.file"), content), 1, _ -> {});
   }
 
   private void assertRefused(byte[] content, String message) {
@@ -97,6 +104,77 @@ class FormatsTest {
     String file = "t\n3 1 1 1\n" + type + " 2 2 1 0\n(3I2) (1I2) (1F4.1)\n 1 2 2\n 2\n 3.0\n";
     assertThat(MatrixFilesTest.dense(read(file.getBytes(UTF_8))))
         .isDeepEqualTo(new double[][] {{0, upper}, {Math.abs(upper), 0}});
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "FGX 1 0/ 7.0 0.0/ 5.0 5.0/ 6.0 6.0 | [[7.0, 0.0]]",
+        "F X 2/ 7.0 0.0 8.0/ 9.0 | [[7.0, 0.0], [8.0, 9.0]]",
+        "M 2 2/ 1 2 3/ 2 1/ 7.0 8.0 | [[0.0, 7.0], [8.0, 0.0]]"
+      })
+  void boeingKeepsItsRightHandSides(String sides, String expected) throws IOException {
+    String text =
+        "t/9 1 1 1 2/RUA 2 2 2 0/(3I2) (2I2) (2F4.1) (3F4.1)/"
+            + sides.replaceFirst("/", "/ 1 2 3/ 1 2/ 3.0 4.0/");
+    MatrixFile file = load(text.replace('/', '\n').getBytes(UTF_8));
+    assertThat(file.matrix().diagonal()).containsExactly(3, 4);
+    assertThat(Arrays.deepToString(file.rightHandSides().toArray())).isEqualTo(expected);
+  }
+
+  @Test
+  void otherFilesKeepTheRightHandSideThatFits() throws IOException {
+    Array a = Samples.matlabArray(Samples.DENSE);
+    Array b = Samples.matlabArray(new double[] {9}, new double[] {9});
+    for (byte[] content :
+        List.of(
+            Samples.HARWELL_BOEING.getBytes(UTF_8),
+            Samples.matlab(Map.of("A", a, "b", b)),
+            Samples.matlab(Map.of("Problem", Mat5.newStruct().set("A", a).set("b", b))),
+            Samples.petsc(false, 1211216, 2, 1, 1, 1, 0, 0, 1.0, 1211214, 2, 9.0, 9.0))) {
+      assertThat(load(content).rightHandSides()).containsExactly(new double[] {9, 9});
+      assertThat(MatrixFiles.readVector(folder.resolve("a.file"))).containsExactly(9, 9);
+    }
+    assertThat(load(Samples.inEachFormat().get("petsc")).rightHandSides()).isEmpty();
+    assertThat(load(Samples.matlab(Map.of("A", a, "b", Mat5.newScalar(1)))).rightHandSides())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Int8, -1",
+    "UInt8, 255",
+    "Int16, -1",
+    "UInt16, 65535",
+    "Int32, -1",
+    "UInt32, 4294967295",
+    "Int64, -1",
+    "UInt64, 18446744073709551615",
+    "Single, -1"
+  })
+  void matlabsTypesAreWidened(MatlabType type, double expected) throws IOException {
+    Matrix allBitsSet = Mat5.newMatrix(1, 1, type);
+    allBitsSet.setLong(0, -1);
+    byte[] file =
+        Samples.matlab(
+            Map.of("x", allBitsSet, "note", Mat5.newString("text"), "cell", Mat5.newCell(1, 2)));
+    assertThat(read(file).get(0, 0)).isEqualTo(expected);
+  }
+
+  /** MATLAB marks the bytes of a logical matrix as doubles, and SciPy as bytes. */
+  @ParameterizedTest
+  @CsvSource({"09", "02"})
+  void aLogicalSparseMatrixLoads(String valueType) throws IOException {
+    String variable =
+        "0e000000 58000000 06000000 08000000 05020000 09000000" // with room for nine entries
+            + "05000000 08000000 02000000 02000000 01000100 41000000"
+            + "05000000 08000000 01000000 00000000"
+            + "05000000 0c000000 00000000 01000000 02000000 00000000"
+            + (valueType + "000200 01010000");
+    byte[] file =
+        HexFormat.of().parseHex("20".repeat(124) + "0001494d" + variable.replace(" ", ""));
+    assertThat(MatrixFilesTest.dense(read(file))).isDeepEqualTo(new double[][] {{0, 1}, {1, 0}});
   }
 
   @ParameterizedTest

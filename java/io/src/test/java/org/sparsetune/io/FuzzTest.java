@@ -36,6 +36,7 @@ class FuzzTest {
                 .matrix()
                 .close();
         case 2 -> MatrixFiles.readVector(INPUT);
+        case 3 -> MatrixFiles.readCoordinates(INPUT);
         default -> MatrixFiles.read(INPUT).close();
       }
     } catch (MatrixFormatException e) {

@@ -119,7 +119,7 @@ class LargeFilesProperties {
     fields.hold(0, line.length, false);
     EntryLines lines =
         new EntryLines(
-            new Header(true, true, new Shape(1, 2_000_000_000, 1, Shape.Mirror.NONE), List.of()),
+            new Header(2, true, new Shape(1, 2_000_000_000, 1, Shape.Mirror.NONE), List.of()),
             fields);
     lines.parse();
     assertThat(lines.batch.columns[0]).isEqualTo(column - 1);

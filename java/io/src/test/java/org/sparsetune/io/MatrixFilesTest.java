@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +105,32 @@ class MatrixFilesTest {
     try {
       MatrixFiles.writeVector(file, vector);
       assertThat(MatrixFiles.readVector(file)).isEqualTo(vector);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  @Property(tries = 400, seed = "1")
+  void matricesReadBackWithTheirShapeAndStoredZeros(
+      @ForAll @IntRange(max = 4) int rows, @ForAll @IntRange(max = 4) int cols, @ForAll long seed)
+      throws IOException {
+    SplittableRandom random = new SplittableRandom(seed);
+    double[] values = {0, -0.0, 1, 2, 0.5, Double.NaN, 1e300};
+    CsrMatrix.Builder builder = CsrMatrix.builder(rows, cols);
+    for (int left = rows * cols == 0 ? 0 : random.nextInt(6); left > 0; left--) {
+      builder.add(
+          random.nextInt(rows), random.nextInt(cols), values[random.nextInt(values.length)]);
+    }
+    Path file =
+        Files.createTempFile(
+            "matrix", List.of(".csv", ".tsv", ".txt", ".mat").get(random.nextInt(4)));
+    try (CsrMatrix written = builder.finish(1)) {
+      MatrixFiles.write(file, written);
+      try (CsrMatrix read = MatrixFiles.read(file)) {
+        assertThat(read.cols()).isEqualTo(cols);
+        assertThat(read.nonzeros()).isEqualTo(written.nonzeros());
+        assertThat(Arrays.deepToString(dense(read))).isEqualTo(Arrays.deepToString(dense(written)));
+      }
     } finally {
       Files.delete(file);
     }

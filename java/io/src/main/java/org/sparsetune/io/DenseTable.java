@@ -1,0 +1,105 @@
+package org.sparsetune.io;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Tells a dense matrix from a list of entries or edges, and reads it. */
+final class DenseTable {
+  private DenseTable() {}
+
+  /** Stops if the table is square, and could be read either way. */
+  static boolean isDense(NumberTable table) throws MatrixFormatException {
+    List<Row> body = table.body.rows();
+    if (body.isEmpty() || !mayBeDense(table)) {
+      return false;
+    }
+    int width = table.columns().length;
+    boolean square = table.rows.atEnd() ? body.size() == width : body.size() <= width;
+    boolean indices =
+        width > 1
+            && IntStream.of(table.left, table.left + 1)
+                .mapToObj(table.body::column)
+                .flatMap(List::stream)
+                .allMatch(cell -> Vertices.plain(cell).matches("\\d++"));
+    if (!table.headed
+        && body.size() == width + 1
+        && table.mayBePandasHeader(table.top)
+        && (width > 3 || !indices)) {
+      throw table.top.error(
+          table.top.quoted()
+              + " may be pandas' header or a row of the matrix; say which with --header present or absent");
+    }
+    boolean bare = !table.headed || labelsOf(table).areSerial();
+    if (!indices) {
+      return square || (width > 3 && bare);
+    }
+    if (!square || isSpeltAsEntries(table)) {
+      return false;
+    }
+    if (width > 3 && (bare || table.left == 1)) {
+      return true;
+    }
+    throw table
+        .body
+        .first()
+        .error(
+            ("this may be a dense matrix, or %s; for the latter, give it the header %s, and for the former, write it as Matrix Market")
+                .formatted(
+                    width == 2 ? "two edges" : width == 3 ? "three entries" : "a list of edges",
+                    width == 2 ? "source,target" : "row,col,value"));
+  }
+
+  private static boolean mayBeDense(NumberTable table) {
+    int width = table.body.first().width();
+    return !table.source.hasSuffix("mtx|mm")
+        && !OtherFormats.isFiniteElementMatrix(table.source)
+        && !labelsOf(table).describeEdges()
+        && !new Direction(table.rows.preamble, table.labels).isDeclaredInComment()
+        && table.body.rows().stream()
+            .allMatch(
+                row ->
+                    row.width() == width
+                        && row.cells().stream().skip(table.left).allMatch(Preview::isNumber));
+  }
+
+  /** The words of a comment count only if they surely label the ends. */
+  private static Labels labelsOf(NumberTable table) {
+    boolean labelled = table.headed || table.labels.isSurelyHeader();
+    return new Labels(labelled ? table.labels.texts.stream().skip(table.left).toList() : List.of());
+  }
+
+  /** Whether the rows are as {@link TextWriter} spells entries: in order, and with typed values. */
+  private static boolean isSpeltAsEntries(NumberTable table) {
+    List<Row> body = table.body.rows();
+    Comparator<Row> order =
+        Comparator.<Row>comparingInt(row -> Integer.parseInt(row.cell(0)))
+            .thenComparingInt(row -> Integer.parseInt(row.cell(1)));
+    return body.stream()
+            .allMatch(
+                row ->
+                    row.width() == 3
+                        && (row.cell(0) + " " + row.cell(1)).matches("[1-9]\\d{0,8} [1-9]\\d{0,8}")
+                        && NumberTable.isFloat(row.cell(2)))
+        && body.equals(body.stream().sorted(order).toList());
+  }
+
+  /** Takes all columns but the index. */
+  static MatrixFile read(NumberTable table, int threads) throws IOException {
+    int[] columns = table.columns();
+    for (int column = 0; table.headed && column < table.top.width(); column++) {
+      table.top.refuseTotal(column);
+    }
+    double[] values = table.read(columns, table::checkWidth);
+    MatrixSink sink = new MatrixSink();
+    sink.takeDense(
+        table.source,
+        values.length / columns.length,
+        columns.length,
+        false,
+        Arrays.stream(values).iterator()::nextDouble);
+    return sink.finish(table.source, "a dense table", threads);
+  }
+}
