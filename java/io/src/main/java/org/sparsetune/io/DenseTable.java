@@ -1,5 +1,6 @@
 package org.sparsetune.io;
 
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,13 +17,14 @@ final class DenseTable {
     if (body.isEmpty() || !mayBeDense(table)) {
       return false;
     }
-    int width = table.columns().length;
+    int width = body.stream().mapToInt(Row::width).max().orElseThrow() - table.left;
     boolean square = table.rows.atEnd() ? body.size() == width : body.size() <= width;
     boolean indices =
         width > 1
             && IntStream.of(table.left, table.left + 1)
                 .mapToObj(table.body::column)
                 .flatMap(List::stream)
+                .filter(Preview::isNumber)
                 .allMatch(cell -> Vertices.plain(cell).matches("\\d++"));
     if (!table.headed
         && body.size() == width + 1
@@ -36,7 +38,7 @@ final class DenseTable {
     if (!indices) {
       return square || (width > 3 && bare);
     }
-    if (!square || isSpeltAsEntries(table)) {
+    if (!square || table.body.leastWidth() - table.left < width || isSpeltAsEntries(table)) {
       return false;
     }
     if (width > 3 && (bare || table.left == 1)) {
@@ -52,17 +54,13 @@ final class DenseTable {
                     width == 2 ? "source,target" : "row,col,value"));
   }
 
+  /** A few cells that are no numbers do not make it a list. Reading it then names them. */
   private static boolean mayBeDense(NumberTable table) {
-    int width = table.body.first().width();
     return !table.source.hasSuffix("mtx|mm")
         && !OtherFormats.isFiniteElementMatrix(table.source)
         && !labelsOf(table).describeEdges()
         && !new Direction(table.rows.preamble, table.labels).isDeclaredInComment()
-        && table.body.rows().stream()
-            .allMatch(
-                row ->
-                    row.width() == width
-                        && row.cells().stream().skip(table.left).allMatch(Preview::isNumber));
+        && IntStream.of(table.columns()).allMatch(table.body::holdsMostlyNumbers);
   }
 
   /** The words of a comment count only if they surely label the ends. */

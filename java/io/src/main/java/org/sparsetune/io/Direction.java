@@ -3,6 +3,7 @@ package org.sparsetune.io;
 import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What an edge list says about the direction of its edges. */
 final class Direction {
@@ -23,6 +24,8 @@ final class Direction {
   private final int typeColumn;
   private int edges;
   private boolean typedDirected;
+  private boolean typedUndirected;
+  private @Nullable Row otherType;
 
   Direction(List<String> comments, Labels labels) {
     String twoSided = find(BIPARTITE, comments);
@@ -37,10 +40,20 @@ final class Direction {
   }
 
   /** Takes note of the next edge. */
-  void add(Row row) {
+  void add(Row row) throws MatrixFormatException {
     String type = typeColumn < 0 ? "" : row.cell(typeColumn);
-    bothWays.set(edges++, type.equalsIgnoreCase("undirected") || type.equalsIgnoreCase("mutual"));
+    boolean undirected = type.equalsIgnoreCase("undirected") || type.equalsIgnoreCase("mutual");
+    bothWays.set(edges++, undirected);
     typedDirected |= type.equalsIgnoreCase("directed");
+    if (!undirected && !type.isEmpty() && !type.equalsIgnoreCase("directed")) {
+      otherType = row;
+    }
+    typedUndirected |= type.equalsIgnoreCase("undirected");
+    if (typedUndirected && otherType != null) {
+      throw otherType.error(
+          "the column Type gives directions, but '%s' is neither Directed nor Undirected"
+              .formatted(Fields.printable(otherType.cell(typeColumn))));
+    }
   }
 
   boolean isGivenByRow() {

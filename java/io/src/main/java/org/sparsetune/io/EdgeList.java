@@ -125,17 +125,23 @@ final class EdgeList {
 
   /** Three bare columns of numbers are MATLAB's triplets. */
   private Indices indices() {
-    if (!columns.holdNumbers || direction.bipartite) {
-      return Indices.AS_NUMBERED;
-    }
-    if (OtherFormats.isFiniteElementMatrix(edges.source)) {
-      return Indices.SYMMETRIC;
-    }
     List<Labels.Pair> pairs = columns.labels.pairs();
     boolean entries =
         pairs.isEmpty()
             ? values.column >= 0
             : pairs.getFirst().naming() == Labels.Naming.ROW_COLUMN;
+    // A stray word among the indices of entries is a fault, and does not make them all names.
+    boolean indices =
+        entries
+            ? columns.body.holdsMostlyNumbers(columns.source)
+                && columns.body.holdsMostlyNumbers(columns.target)
+            : columns.holdNumbers;
+    if (!indices || direction.bipartite) {
+      return Indices.AS_NUMBERED;
+    }
+    if (OtherFormats.isFiniteElementMatrix(edges.source)) {
+      return Indices.SYMMETRIC;
+    }
     return entries && !direction.isDeclaredInComment() && !direction.isUndirected()
         ? Indices.RECTANGULAR
         : Indices.SQUARE;

@@ -24,15 +24,14 @@ final class EdgeValues {
 
   private final Use use;
   private final EndColumns ends;
-  private final Separator separator;
-  private final Numbers numbers = new Numbers();
+  private final CellNumbers numbers;
 
   EdgeValues(
       Use use, EndColumns ends, EdgeListOptions options, Direction direction, Separator separator)
       throws MatrixFormatException {
     this.use = use;
     this.ends = ends;
-    this.separator = separator;
+    numbers = new CellNumbers(separator);
     String named = options.weight();
     column =
         use == Use.IGNORED
@@ -93,7 +92,7 @@ final class EdgeValues {
       Matcher attribute = ATTRIBUTE.matcher(row.text());
       cell = attribute.find() ? attribute.group(1) : "1";
     }
-    double value = numbers.parse(row, cell, separator);
+    double value = numbers.parse(row, cell);
     if (!allows(value) && !row.cell(ends.source).equals(row.cell(ends.target))) {
       throw row.error(
           "the weight '" + Fields.printable(cell) + "' is no length, which is finite and above 0");

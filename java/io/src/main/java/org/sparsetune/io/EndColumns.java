@@ -190,6 +190,7 @@ final class EndColumns {
     if (height < 2
         || body.distinct(column) < height
         || labels.isAttribute(afterNext)
+        || isMeasure(column)
         || isMeasure(afterNext)) {
       return false;
     }

@@ -28,13 +28,14 @@ final class NumberTable {
   /** The first column of numbers. It is 1 if pandas or R has written its index without a label. */
   final int left;
 
-  private final Numbers numbers = new Numbers();
+  private final CellNumbers numbers;
   private final DoubleStream.Builder values = DoubleStream.builder();
   private int count;
 
   NumberTable(Source source, Rows rows, HeaderRow header) throws IOException {
     this.source = source;
     this.rows = rows;
+    numbers = new CellNumbers(rows.separator);
     Preview preview = rows.preview();
     top = preview.first();
     headed = header == HeaderRow.DETECT ? isHeader(preview) : header == HeaderRow.PRESENT;
@@ -64,7 +65,8 @@ final class NumberTable {
   private boolean isHeader(Preview preview) {
     Row first = preview.first();
     List<Row> below = preview.withoutFirst().rows();
-    return first.cell(0).isEmpty()
+    return (first.cell(0).isEmpty()
+            && first.cells().stream().noneMatch(cell -> Preview.isNumber(cell) && isFloat(cell)))
         || first.cells().stream().allMatch(NumberTable::isLabel)
         || (mayBePandasHeader(first)
             && !below.isEmpty()
@@ -136,7 +138,7 @@ final class NumberTable {
     if (count++ == Shape.MOST_ROWS) {
       throw row.error("a table may have up to " + Shape.MOST_ROWS + " numbers");
     }
-    values.add(numbers.parse(row, row.cell(column), rows.separator));
+    values.add(numbers.parse(row, row.cell(column)));
   }
 
   /** How many numbers have been read. */

@@ -14,26 +14,6 @@ final class Numbers {
   /** Set by the first Fortran exponent, since failing on each number would be slow. */
   private boolean fortran;
 
-  /**
-   * Returns the number in a cell of a table. Where semicolons separate the cells, as spreadsheets
-   * write them in much of Europe, it may have a decimal comma.
-   */
-  double parse(Row row, String cell, Separator separator) throws MatrixFormatException {
-    String spelt = cell.replace('\u2212', '-'); // a typeset minus
-    byte[] text = (separator.symbol == ';' ? spelt.replace(',', '.') : spelt).getBytes(UTF_8);
-    try {
-      return parse(text, 0, text.length);
-    } catch (NumberFormatException _) {
-      throw row.error(
-          cell.isEmpty()
-              ? "a number is missing in " + row.quoted()
-              : "'"
-                  + Fields.printable(cell)
-                  + "' is not a number"
-                  + (cell.contains(",") ? COMMA_HINT : ""));
-    }
-  }
-
   /** Parses bytes [from, to), or throws {@link NumberFormatException}. */
   double parse(byte[] text, int from, int to) {
     // Java's grammar also takes a closing f or d, which no file means as a type.

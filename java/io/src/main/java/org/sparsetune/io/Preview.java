@@ -55,6 +55,11 @@ record Preview(List<Row> rows) {
     return holdsOnly(column, Preview::isNumber);
   }
 
+  /** Whether the column is meant to hold numbers, though some cells may have a fault. */
+  boolean holdsMostlyNumbers(int column) {
+    return 2 * column(column).stream().filter(Preview::isNumber).count() > rows.size();
+  }
+
   boolean holdsTimes(int column) {
     return holdsOnly(column, TIME.asMatchPredicate());
   }

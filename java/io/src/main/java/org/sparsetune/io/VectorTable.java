@@ -36,22 +36,24 @@ final class VectorTable {
     int width = Math.max(first.width(), separator.isBlank() ? 0 : table.top.width());
     boolean indexed = width == 2 && picked.isEmpty();
     // pandas and R leave the index without a label, and it may then hold anything.
-    boolean counts = indexed && !Preview.isWord(first.cell(0)) && !table.top.cell(0).isEmpty();
+    boolean counts = indexed && !body.hasWords(0) && !table.top.cell(0).isEmpty();
     boolean decimalCommas =
         !table.headed
             && separator.symbol == ','
             && body.column(1).stream().allMatch(cell -> cell.matches("\\d*+([eE].*)?"));
     if (picked.isEmpty()
-        && (width > 2 || (counts && (decimalCommas || !first.cell(0).matches("[01]"))))) {
+        && (width > 2
+            || (counts && (decimalCommas || !Vertices.plain(first.cell(0)).matches("[01]"))))) {
       throw severalColumns(first, width, separator);
     }
     int column = picked.isEmpty() ? width - 1 : table.labels.named(picked, true, width, table.top);
-    int start = counts ? Integer.parseInt(first.cell(0)) : 0;
+    int start = counts ? Integer.parseInt(Vertices.plain(first.cell(0))) : 0;
     return table.read(
         new int[] {column},
         row -> {
           if (row.width() > width
-              || (counts && !row.cell(0).equals(String.valueOf(start + table.count())))) {
+              || (counts
+                  && !Vertices.plain(row.cell(0)).equals(String.valueOf(start + table.count())))) {
             throw severalColumns(row, row.width(), separator);
           }
         });

@@ -247,6 +247,7 @@ class EdgeListTest {
         "from,to/-,-/1,2! line 2: expected the two ends",
         "a 1 2 5/a 2 3 5! tag the rows",
         ",b,c! no edges",
+        "Source,Target,Type/a,b,Undirect/b,c,Undirected! line 2: the column Type",
         "from,to/1,2/2,3/Total,2! line 4: 'Total'",
         "1,2/#2,9/2,3! --hash-lines"
       })

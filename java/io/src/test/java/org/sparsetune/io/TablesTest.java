@@ -64,6 +64,7 @@ class TablesTest {
         "old x,old y,new x,new y/0,0,1,1! several columns could hold the nodes' x",
         "a,b,c,d/0.5,0,1,1/1.5,0,1,1! label them x, y and z",
         "name,x,y/a,0,0/Mean,0,0! 'Mean'",
+        ",0.5,0/1,0,2! line 1: a number is missing",
         "0 0/1 0 2! line 2: this row has 3 numbers"
       })
   void doubtfulCoordinatesAreRefused(String lines, String cause) {
@@ -132,6 +133,8 @@ class TablesTest {
         "x,y/0.5,1/0.7,2! pick one",
         "i,x/0,1.5/2,2.5! line 3",
         "1/2 3! line 2: expected one number a line",
+        "b;/2.500;/4,5;! the point in '2.500' may mark thousands",
+        "b;/1.200,5;! without a mark between the thousands",
         "force! found only 'force'",
         "# none! no numbers",
         "[1, 2]! JSON",
@@ -169,6 +172,7 @@ class TablesTest {
         "0,1,2,3/0.5,1.0,2.0,4.0! [[0.5, 1, 2, 4]]! dense",
         "source,target,weight/1,3,5.5/2,1,7! [[0, 0, 5.5], [7, 0, 0], [0, 0, 0]]! edge list",
         "# Undirected/0 1/1 0/2 1! [[0, 1, 0], [1, 0, 1], [0, 1, 0]]! edge list",
+        "1 2 {'weight': 2}/2 3 {'weight': 3}/3 1 {}! [[0, 2, 0], [0, 0, 3], [1, 0, 0]]! row, column",
         "from,to/b,a/b,a! [[0, 2], [0, 0]]! names first come",
         "90000000001 7! [[0, 1], [0, 0]]! names first come",
         "4 -1 0/-1 4 -1/0 -1 4! [[4, -1, 0], [-1, 4, -1], [0, -1, 4]]! dense",
@@ -201,6 +205,9 @@ class TablesTest {
         "0,1,2/4,-1,0/-1,4,-1/0,-1,4! may be pandas' header",
         ",a,b,Total/a,4,-1,3/b,-1,3,2/Total,3,2,5! 'Total' seems to label a total",
         "2 4 3/1 1 4/2 4 3/1 2 1! lost its banner",
+        "4,5;-1 200,5;0/1;3;2/0,5;0;2! line 1: '-1 200,5' is not a number",
+        "0.5,1,0,1/1,n:a,0,2/0,0,2,1/1,0,0,7! line 2: 'n:a' is not a number",
+        "1 1 4/2 2 3/x 2 5/3 3 1! 'x' is no index",
         "row,col,value/3000000000,1,4! 3000000000 is outside",
         "row,col,value/2000000000,2000000000,4! memory"
       })
