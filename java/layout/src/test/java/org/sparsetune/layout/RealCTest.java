@@ -34,6 +34,13 @@ class RealCTest {
   }
 
   @Test
+  void enumsAndTheHeadersConstantsHaveTheCompilersValues() throws Exception {
+    Path file = Kernels.FOLDER.resolve("constants.c");
+    Compiled.assertComputesAsOriginal(
+        Files.readString(file), Program.read(file, Map.of()), new Banks(2, 64));
+  }
+
+  @Test
   void definitionsReachMacrosSizesAndHeaders() throws IOException {
     Files.writeString(
         Files.createDirectory(folder.resolve("include")).resolve("types.h"),
@@ -80,6 +87,9 @@ class RealCTest {
         "A[0] = *(B + 1); | pointer arithmetic is not supported",
         "A[0] = B[0]++; | an assignment within an expression",
         "A[0] = 1.0L; | this number is not supported",
+        "{ enum { X } __attribute__((packed)) e = X; A[0] = e; } | changes a type's size",
+        "{ enum unseen e = 0; A[0] = e; } | an enum that the file does not define",
+        "{ enum { X = X + 1 }; A[0] = X; } | this value of an enum",
         "A[0] = 1 / (n - 9); | divides a whole number by zero",
         "A[0] = missing; | missing is not declared",
         "for (i = 1; i < n; i *= 2) A[i] = 0; | steps i by a constant",

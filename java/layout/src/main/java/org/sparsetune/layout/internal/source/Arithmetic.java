@@ -72,6 +72,21 @@ final class Arithmetic {
                     : new Expr.Literal(token, type));
   }
 
+  /** Returns a long double constant that is at once cast to a real type, as float.h writes some. */
+  static Optional<Expr> narrowed(String token, CType type) {
+    String digits = token.replaceFirst("[lL]$", "");
+    return number(digits)
+        .filter(value -> value.type() == CType.DOUBLE && !digits.equals(token) && !type.isInteger())
+        .map(_ -> new Expr.Literal("((" + type + ")" + token + ")", type));
+  }
+
+  /** Only the compiler knows the value of an escape, or of several characters. */
+  static Expr character(String token) {
+    return token.matches("'[ -~]'")
+        ? constant(token.charAt(1), CType.INT)
+        : new Expr.Literal(token, CType.INT);
+  }
+
   static boolean takes(String operator, Expr... operands) {
     return !INTEGER_ONLY.contains(operator)
         || Stream.of(operands).allMatch(each -> each.type().isInteger());
@@ -112,6 +127,9 @@ final class Arithmetic {
     if (operator.equals("-") && value instanceof Expr.Index) {
       return binary("-", constant(0, CType.INT), value);
     }
+    if (operator.equals("~") && valueOf(value).isPresent() && type.bytes() == Integer.BYTES) {
+      return constant(~valueOf(value).getAsLong() & (type.isSigned() ? -1 : type.greatest()), type);
+    }
     if (operator.equals("!") && valueOf(value).isPresent()) {
       return constant(valueOf(value).getAsLong() == 0 ? 1 : 0, type);
     }
@@ -133,7 +151,8 @@ final class Arithmetic {
       if (folded.isEmpty() && exact && a.get().isConstant() && b.get().isConstant()) {
         folded = evaluate(operator, a.get().constant(), b.get().constant());
       }
-      if (folded.isPresent()) {
+      // C has no token for the least long.
+      if (folded.isPresent() && folded.get().constant() != Long.MIN_VALUE) {
         return new Expr.Index(folded.get(), result);
       }
     } catch (ArithmeticException e) {

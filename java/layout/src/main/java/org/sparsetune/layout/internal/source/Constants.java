@@ -9,7 +9,6 @@ import java.util.OptionalLong;
 import org.sparsetune.layout.LoopException;
 import org.sparsetune.layout.internal.grammar.CParser.AssignmentContext;
 import org.sparsetune.layout.internal.grammar.CParser.EnumeratorContext;
-import org.sparsetune.layout.internal.grammar.CParser.EnumeratorsContext;
 import org.sparsetune.layout.internal.grammar.CParser.ExpressionContext;
 import org.sparsetune.layout.internal.grammar.CParser.InitializerContext;
 import org.sparsetune.layout.internal.grammar.CParser.ParameterContext;
@@ -111,7 +110,7 @@ final class Constants {
 
   private Optional<Expr> source(Symbol symbol, CType type) {
     if (symbol.declaration instanceof EnumeratorContext constant) {
-      return enumerator(constant);
+      return Optional.of(translation.enumerations.valueOf(constant));
     }
     if (symbol.declaration instanceof ParameterContext parameter) {
       // Only sizes are taken from the caller. The other arguments stay arguments.
@@ -140,19 +139,6 @@ final class Constants {
         : onlyAssignment(symbol).flatMap(this::evaluate);
   }
 
-  private Optional<Expr> enumerator(EnumeratorContext constant) {
-    List<EnumeratorContext> all = ((EnumeratorsContext) constant.getParent()).enumerator();
-    int steps = 0;
-    for (int k = all.indexOf(constant); k >= 0; k--, steps++) {
-      if (all.get(k).expression() != null) {
-        Expr more = Arithmetic.constant(steps, CType.INT);
-        return evaluate(all.get(k).expression())
-            .map(base -> translation.arithmetic.binary("+", base, more));
-      }
-    }
-    return Optional.of(Arithmetic.constant(steps - 1, CType.INT));
-  }
-
   /** Returns the n of {@code int n; n = 100;}. Without that assignment it would have no value. */
   private static Optional<ExpressionContext> onlyAssignment(Symbol symbol) {
     return symbol.writes.size() == 1
@@ -169,7 +155,7 @@ final class Constants {
   }
 
   /** Returns an expression's value, if it reads nothing that could change. */
-  private Optional<Expr> evaluate(ExpressionContext expression) {
+  Optional<Expr> evaluate(ExpressionContext expression) {
     try {
       return Optional.of(new Expressions(translation, Map.of()).of(expression))
           .filter(value -> value.reads().isEmpty());

@@ -15,6 +15,7 @@ import org.sparsetune.layout.internal.grammar.CParser.CharacterContext;
 import org.sparsetune.layout.internal.grammar.CParser.ChoiceContext;
 import org.sparsetune.layout.internal.grammar.CParser.CompoundContext;
 import org.sparsetune.layout.internal.grammar.CParser.DeclarationContext;
+import org.sparsetune.layout.internal.grammar.CParser.EnumeratorContext;
 import org.sparsetune.layout.internal.grammar.CParser.ExpressionContext;
 import org.sparsetune.layout.internal.grammar.CParser.GroupContext;
 import org.sparsetune.layout.internal.grammar.CParser.ItemContext;
@@ -77,12 +78,11 @@ final class Expressions {
       case NumberContext _ ->
           Arithmetic.number(expression.getText())
               .orElseThrow(() -> SyntaxTree.unsupported(expression, "this number"));
-      case CharacterContext _ -> new Expr.Literal(expression.getText(), CType.INT);
+      case CharacterContext _ -> Arithmetic.character(expression.getText());
       case NameContext name -> known(name).orElseGet(() -> element(name));
       case SubscriptContext _ -> element(expression);
       case PrefixContext prefix -> prefix(prefix);
-      case CastContext cast ->
-          arithmetic.cast(of(cast.expression()), translation.types.ofCast(cast.typeName()));
+      case CastContext cast -> cast(cast);
       case BinaryContext binary ->
           binary(binary, binary.op.getText(), of(binary.expression(0)), of(binary.expression(1)));
       case ChoiceContext choice ->
@@ -110,8 +110,30 @@ final class Expressions {
         });
   }
 
+  private Expr cast(CastContext cast) {
+    CType type = translation.types.ofCast(cast.typeName());
+    return (cast.expression() instanceof NumberContext number
+            ? Arithmetic.narrowed(number.getText(), type)
+            : Optional.<Expr>empty())
+        .orElseGet(() -> arithmetic.cast(of(cast.expression()), type));
+  }
+
   private Optional<Expr> known(NameContext name) {
     Object meaning = translation.meaning(name);
+    if (meaning instanceof Symbol symbol
+        && symbol.declaration instanceof EnumeratorContext constant
+        && Enumerations.listOf(constant)
+            .getSourceInterval()
+            .properlyContains(name.getSourceInterval())) {
+      if (constant.getSourceInterval().properlyContains(name.getSourceInterval())) {
+        throw SyntaxTree.unsupported(name, "an enum's constant within its own value");
+      }
+      // Within the list, the enum's type is not yet known.
+      Expr value = translation.enumerations.valueOf(constant);
+      if (value.type() != CType.INT) {
+        return Optional.of(value);
+      }
+    }
     Optional<Expr> value =
         Optional.ofNullable(values.get(meaning))
             .or(
@@ -206,9 +228,10 @@ final class Expressions {
       return inline(call, definition.get());
     }
     if (result.isEmpty()) {
-      throw SyntaxTree.unsupported(call, "calling " + name);
+      return MathLibrary.constant(call.getText())
+          .orElseThrow(() -> SyntaxTree.unsupported(call, "calling " + name));
     }
-    return new Expr.Apply(name, arguments(call), result.get());
+    return new Expr.Apply(MathLibrary.spelling(name), arguments(call), result.get());
   }
 
   private List<Expr> arguments(CallContext call) {

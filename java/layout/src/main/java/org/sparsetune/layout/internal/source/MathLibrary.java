@@ -6,8 +6,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.sparsetune.layout.internal.nest.CType;
+import org.sparsetune.layout.internal.nest.Expr;
 
-/** The functions of C's library that a statement may call. */
+/** The functions and constants of C's library that a statement may use. */
 final class MathLibrary {
   private static final List<Set<String>> BY_ARGUMENTS =
       Stream.of(
@@ -20,9 +21,38 @@ final class MathLibrary {
           .toList();
 
   private static final Map<String, CType> INTEGER =
-      Map.of("abs", CType.INT, "labs", CType.LONG, "llabs", CType.LONG);
+      Map.of(
+          "abs",
+          CType.INT,
+          "labs",
+          CType.LONG,
+          "llabs",
+          CType.LONG,
+          "isnan",
+          CType.INT,
+          "isinf",
+          CType.INT,
+          "isfinite",
+          CType.INT);
+
+  /** What the macros of math.h become. */
+  private static final Map<String, Expr> CONSTANTS =
+      Map.of(
+          "__builtin_inff()", new Expr.Literal("INFINITY", CType.FLOAT),
+          "__builtin_huge_valf()", new Expr.Literal("HUGE_VALF", CType.FLOAT),
+          "__builtin_huge_val()", new Expr.Literal("HUGE_VAL", CType.DOUBLE),
+          "__builtin_nanf(\"\")", new Expr.Literal("NAN", CType.FLOAT));
 
   private MathLibrary() {}
+
+  static Optional<Expr> constant(String call) {
+    return Optional.ofNullable(CONSTANTS.get(call));
+  }
+
+  /** Returns the name that a function had before the preprocessor ran. */
+  static String spelling(String name) {
+    return name.replaceFirst("^__builtin_(is[a-z]+)(_sign)?$", "$1");
+  }
 
   /** Returns the type of a function's result, if it is one of these and takes so many arguments. */
   static Optional<CType> result(String name, int arguments) {
@@ -35,6 +65,6 @@ final class MathLibrary {
     }
     return names.contains(name.replaceFirst("f$", ""))
         ? Optional.of(CType.FLOAT)
-        : Optional.ofNullable(INTEGER.get(name)).filter(_ -> arguments == 1);
+        : Optional.ofNullable(INTEGER.get(spelling(name))).filter(_ -> arguments == 1);
   }
 }

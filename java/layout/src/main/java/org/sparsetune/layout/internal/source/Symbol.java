@@ -16,7 +16,7 @@ import org.sparsetune.layout.internal.grammar.CParser.SpecifiersContext;
 final class Symbol {
   final String name;
 
-  /** An init-declarator, a function's parameter or definition, or an enumerator. */
+  /** An init-declarator, a function's parameter or definition, an enum or an enumerator. */
   final ParserRuleContext declaration;
 
   /** The tokens within which the name means this. */

@@ -13,6 +13,7 @@ import org.sparsetune.layout.internal.grammar.CParser.BlockContext;
 import org.sparsetune.layout.internal.grammar.CParser.CallContext;
 import org.sparsetune.layout.internal.grammar.CParser.DeclarationContext;
 import org.sparsetune.layout.internal.grammar.CParser.DeclaratorContext;
+import org.sparsetune.layout.internal.grammar.CParser.EnumerationContext;
 import org.sparsetune.layout.internal.grammar.CParser.EnumeratorContext;
 import org.sparsetune.layout.internal.grammar.CParser.ExpressionContext;
 import org.sparsetune.layout.internal.grammar.CParser.ExpressionsContext;
@@ -42,6 +43,8 @@ final class Symbols {
   private void declare(ParserRuleContext part) {
     if (part instanceof EnumeratorContext constant) {
       add(constant.ID(), part, scopeOf(part));
+    } else if (part instanceof EnumerationContext type && type.enumerators() != null) {
+      add(tagOf(type), part, Interval.of(part.start.getTokenIndex(), scopeOf(part)));
     } else if (part instanceof DeclaratorContext declarator
         && part.getParent() instanceof ParameterContext parameter) {
       // Only the parameters of a definition outlast their list.
@@ -66,10 +69,21 @@ final class Symbols {
   }
 
   private void add(TerminalNode name, ParserRuleContext declaration, int lastToken) {
-    Symbol symbol =
-        new Symbol(
-            name.getText(), declaration, Interval.of(name.getSymbol().getTokenIndex(), lastToken));
-    byName.computeIfAbsent(symbol.name, _ -> new ArrayList<>()).add(symbol);
+    add(name.getText(), declaration, Interval.of(name.getSymbol().getTokenIndex(), lastToken));
+  }
+
+  private void add(String name, ParserRuleContext declaration, Interval scope) {
+    byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(new Symbol(name, declaration, scope));
+  }
+
+  /** Tags have their own names, which no variable's can equal. */
+  private static String tagOf(EnumerationContext type) {
+    return "enum " + type.getChild(1).getText();
+  }
+
+  /** Returns the enum that a mere tag means. */
+  Optional<EnumerationContext> definitionOf(EnumerationContext mention) {
+    return find(tagOf(mention), mention).map(tag -> (EnumerationContext) tag.declaration);
   }
 
   private void use(NameContext name) {

@@ -39,6 +39,7 @@ import org.sparsetune.layout.internal.nest.Variable;
 final class Translation {
   final SyntaxTree tree;
   final Symbols symbols;
+  final Enumerations enumerations;
   final Types types;
   final Arithmetic arithmetic = new Arithmetic();
   final Constants constants;
@@ -66,7 +67,8 @@ final class Translation {
                 .anyMatch(kind -> SyntaxTree.around(items.getFirst(), kind).isPresent())
             || function().stream()
                 .anyMatch(each -> !SyntaxTree.within(each, LabelStatementContext.class).isEmpty());
-    types = new Types(symbols);
+    enumerations = new Enumerations(this);
+    types = new Types(symbols, enumerations);
     constants = new Constants(this, settings);
     variables = new Variables(this);
   }

@@ -8,7 +8,9 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.tree.ParseTree;
+import org.sparsetune.layout.internal.grammar.CParser.AttributeContext;
 import org.sparsetune.layout.internal.grammar.CParser.DeclaratorContext;
+import org.sparsetune.layout.internal.grammar.CParser.EnumerationContext;
 import org.sparsetune.layout.internal.grammar.CParser.EnumeratorContext;
 import org.sparsetune.layout.internal.grammar.CParser.ExpressionContext;
 import org.sparsetune.layout.internal.grammar.CParser.SpecifiersContext;
@@ -28,9 +30,11 @@ final class Types {
   record Declared(CType type, List<Optional<ExpressionContext>> extents) {}
 
   private final Symbols symbols;
+  private final Enumerations enumerations;
 
-  Types(Symbols symbols) {
+  Types(Symbols symbols, Enumerations enumerations) {
     this.symbols = symbols;
+    this.enumerations = enumerations;
   }
 
   private static Map<String, CType> standard() {
@@ -51,13 +55,14 @@ final class Types {
   }
 
   Declared of(Symbol symbol) {
-    if (symbol.declaration instanceof EnumeratorContext) {
-      return new Declared(CType.INT, List.of());
+    if (symbol.declaration instanceof EnumeratorContext constant) {
+      return new Declared(enumerations.typeOf(constant), List.of());
     }
     DeclaratorContext declarator = symbol.declarator().orElseThrow();
     if (declarator.parameters() != null) {
       throw SyntaxTree.unsupported(declarator, "a function used as a value");
     }
+    refuseResizing(declarator.attribute());
     Declared base = of(symbol.specifiers().orElseThrow());
     // In *a[3] the bracket comes first, and in (*a)[3] the pointer.
     int open = declarator.children.stream().map(ParseTree::getText).toList().indexOf("(");
@@ -83,6 +88,7 @@ final class Types {
     if (!specifiers.aggregate().isEmpty()) {
       throw SyntaxTree.unsupported(specifiers, "a struct or a union");
     }
+    refuseResizing(specifiers.attribute());
     List<String> words = specifiers.children.stream().map(ParseTree::getText).toList();
     if (words.contains("volatile")) {
       throw SyntaxTree.unsupported(specifiers, "a volatile variable");
@@ -95,7 +101,29 @@ final class Types {
         || words.containsAll(List.of("long", "double"))) {
       throw SyntaxTree.unsupported(specifiers, "this type");
     }
-    return new Declared(specifiers.enumeration().isEmpty() ? builtIn(words) : CType.INT, List.of());
+    return new Declared(
+        specifiers.enumeration().isEmpty() ? builtIn(words) : of(specifiers.enumeration(0)),
+        List.of());
+  }
+
+  private CType of(EnumerationContext mention) {
+    EnumerationContext definition =
+        mention.enumerators() != null
+            ? mention
+            : symbols
+                .definitionOf(mention)
+                .orElseThrow(
+                    () -> SyntaxTree.unsupported(mention, "an enum that the file does not define"));
+    refuseResizing(((SpecifiersContext) definition.getParent()).attribute());
+    return enumerations.typeOf(definition.enumerators());
+  }
+
+  private static void refuseResizing(List<AttributeContext> attributes) {
+    for (AttributeContext attribute : attributes) {
+      if (attribute.getText().matches(".*[(,]_*(packed|mode|vector_size)_*[(,)].*")) {
+        throw SyntaxTree.unsupported(attribute, "an attribute that changes a type's size");
+      }
+    }
   }
 
   private Declared named(String name, SpecifiersContext place) {
