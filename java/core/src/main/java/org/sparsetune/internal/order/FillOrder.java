@@ -1,12 +1,61 @@
 package org.sparsetune.internal.order;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds an order in which a factorisation fills little. It is the same on any number of threads.
+ *
+ * <p>A small graph is first ordered by minimum degree, and a large one by nested dissection. The
+ * other method is tried as well if the predicted arithmetic is large beside its cost, and the order
+ * with less arithmetic wins.
  */
 public final class FillOrder {
-  private FillOrder() {}
+  private static final String MINIMUM_DEGREE = "minimum degree";
+  private static final String DISSECTION = "nested dissection";
+
+  /** From this much work, dissection on two threads is as quick as minimum degree on one. */
+  private static final double MIN_WORK_TO_DISSECT = 600_000;
+
+  /** A node costs an ordering as much as so many entries. */
+  private static final int NODE_WORK = 8;
+
+  /** An ordering spends on each unit of work the time of about so many flops, on an AMD Zen 5. */
+  private static final double FLOPS_PER_WORK = 1000;
+
+  /**
+   * Minimum degree seldom beats dissection on a mesh, so there it must cost far less to be tried.
+   */
+  private static final double MESH_HANDICAP = 10;
+
+  private final Supervariables merged;
+  private final Graph graph;
+
+  /**
+   * The nodes to order, and those that follow them: the dense ones, and those that must be last.
+   */
+  private final int[] inner;
+
+  private final int[] outer;
+
+  private FillOrder(Graph unknowns, int @Nullable [] partner, int[] last) {
+    merged = new Supervariables(unknowns, partner, last);
+    graph = merged.graph;
+    int[] kind = new int[graph.size()];
+    int maxDegree = Domains.maxDegree(graph);
+    for (int node = 0; node < kind.length; node++) {
+      kind[node] = graph.degree(node) > maxDegree ? 1 : 0;
+    }
+    for (int unknown : last) {
+      kind[merged.nodeOf(unknown)] = 2;
+    }
+    Groups kinds = new Groups(kind, 3);
+    for (int i = 0; i < last.length; i++) {
+      kinds.members[kinds.start[2] + i] = merged.nodeOf(last[i]);
+    }
+    inner = Arrays.copyOf(kinds.members, kinds.start[1]);
+    outer = Arrays.copyOfRange(kinds.members, kinds.start[1], kind.length);
+  }
 
   public static EliminationTree choose(Graph graph, int threads) {
     return choose(graph, null, new int[0], threads);
@@ -21,17 +70,26 @@ public final class FillOrder {
    */
   public static EliminationTree choose(
       Graph graph, int @Nullable [] partner, int[] last, int threads) {
-    Supervariables merged = new Supervariables(graph, partner, last);
-    Elimination steps = oneDomain(merged, last).eliminate(threads);
-    steps.joinLast(last.length);
-    return steps.tree(merged.groups, "minimum degree");
+    FillOrder order = new FillOrder(graph, partner, last);
+    double work = order.graph.entries() + (double) NODE_WORK * order.graph.size();
+    boolean dissects = work > MIN_WORK_TO_DISSECT;
+    Elimination best = order.eliminate(dissects, threads);
+    double handicap = dissects && order.isLikeAMesh() ? MESH_HANDICAP : 1;
+    if (best.flops() > handicap * FLOPS_PER_WORK * work) {
+      Elimination other = order.eliminate(!dissects, threads);
+      if (other.flops() < best.flops()) {
+        best = other;
+        dissects = !dissects;
+      }
+    }
+    best.joinLast(last.length);
+    return best.tree(order.merged.groups, dissects ? DISSECTION : MINIMUM_DEGREE);
   }
 
   /** Orders by minimum degree alone, which suits factors that hardly fill. */
   public static EliminationTree minimumDegree(Graph graph) {
-    int[] none = {};
-    Supervariables merged = new Supervariables(graph, null, none);
-    return oneDomain(merged, none).eliminate(1).tree(merged.groups, "minimum degree");
+    FillOrder order = new FillOrder(graph, null, new int[0]);
+    return order.eliminate(false, 1).tree(order.merged.groups, MINIMUM_DEGREE);
   }
 
   /** Returns the tree of a caller's order, whose last unknowns are counted as a dense block. */
@@ -41,21 +99,23 @@ public final class FillOrder {
     return steps.tree(null, "the given order");
   }
 
-  /** The border holds the dense nodes, and then those that must come last. */
-  private static Domains oneDomain(Supervariables merged, int[] last) {
-    Graph graph = merged.graph;
-    int[] kind = new int[graph.size()];
-    int maxDegree = Domains.maxDegree(graph);
-    for (int node = 0; node < kind.length; node++) {
-      kind[node] = graph.degree(node) > maxDegree ? 1 : 0;
+  private Elimination eliminate(boolean dissects, int threads) {
+    if (dissects) {
+      return Dissection.of(graph, inner, outer, threads).eliminate(threads);
     }
-    for (int unknown : last) {
-      kind[merged.nodeOf(unknown)] = 2;
+    int[] nodes = Arrays.copyOf(inner, graph.size());
+    System.arraycopy(outer, 0, nodes, inner.length, outer.length);
+    return new Domains(graph, nodes, new int[] {0, inner.length}).eliminate(1);
+  }
+
+  /** A mesh has neither hubs nor many nodes that only lie along a chain. */
+  private boolean isLikeAMesh() {
+    int highest = 0;
+    int thin = 0;
+    for (int node : inner) {
+      highest = Math.max(highest, graph.degree(node));
+      thin += graph.degree(node) <= 3 ? 1 : 0;
     }
-    Groups kinds = new Groups(kind, 3);
-    for (int i = 0; i < last.length; i++) {
-      kinds.members[kinds.start[2] + i] = merged.nodeOf(last[i]);
-    }
-    return new Domains(graph, kinds.members, new int[] {0, kinds.start[1]});
+    return highest < 8 * graph.meanDegree() && thin < inner.length / 8;
   }
 }

@@ -50,6 +50,10 @@ public final class Graph {
     return start[node + 1] - start[node];
   }
 
+  double meanDegree() {
+    return (double) entries() / size();
+  }
+
   /** Returns the length of all lists of neighbours together. */
   int entries() {
     return start[size()];

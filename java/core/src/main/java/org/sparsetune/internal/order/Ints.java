@@ -39,6 +39,11 @@ final class Ints {
     reserve(1)[size++] = item;
   }
 
+  void addAll(int[] more) {
+    System.arraycopy(more, 0, reserve(more.length), size, more.length);
+    size += more.length;
+  }
+
   /** Returns {@link #items}, with room for so many more. */
   int[] reserve(int more) {
     if (more > items.length - size) {

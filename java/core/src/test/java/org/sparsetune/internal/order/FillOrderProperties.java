@@ -171,6 +171,32 @@ class FillOrderProperties {
     }
   }
 
+  @Property(tries = 25, seed = "3")
+  void aDissectionHasTheCountsOfElimination(@ForAll long seed) {
+    Random random = new Random(seed);
+    BitSet[] rows =
+        random.nextBoolean()
+            ? grid(random.nextInt(8, 14), random.nextInt(8, 14), random.nextInt(3, 9), random)
+            : randomPattern(random.nextInt(200, 900), random);
+    Supervariables merged = new Supervariables(graph(rows), null, new int[0]);
+    int[] nodes = shuffled(merged.graph.size(), random);
+    int maxDegree = Domains.maxDegree(merged.graph);
+    int[] inner = IntStream.of(nodes).filter(i -> merged.graph.degree(i) <= maxDegree).toArray();
+    int[] outer = IntStream.of(nodes).filter(i -> merged.graph.degree(i) > maxDegree).toArray();
+    Elimination steps = Dissection.of(merged.graph, inner, outer, 2).eliminate(2);
+    check(rows, steps.tree(merged.groups, ""), Ints.filled(rows.length, -1), 0);
+  }
+
+  @Example
+  void aCubeIsDissectedAlikeOnAnyThreads() {
+    Graph cube = graph(grid(20, 20, 20, new Random(1)));
+    EliminationTree tree = FillOrder.choose(cube, 1);
+    assertThat(tree.method()).isEqualTo("nested dissection");
+    assertThat(tree.flops()).isLessThan(0.8 * FillOrder.minimumDegree(cube).flops());
+    assertThat(FillOrder.choose(cube, 3).permutation().oldIndices())
+        .isEqualTo(tree.permutation().oldIndices());
+  }
+
   /** In its own order, a grid of this side fills a band of a million entries. */
   @Example
   void aGridFillsFarLessThanItsBand() {

@@ -1,0 +1,208 @@
+package org.sparsetune.internal.order;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * Cuts a graph of patches in two across light edges, by the multilevel method: patches are paired
+ * until few are left, a side is grown there, and the cut is improved on each finer level by moving
+ * patches across it, after Fiduccia and Mattheyses (1982).
+ */
+final class Bisection {
+  private static final int COARSEST_SIZE = 48;
+  private static final int SEEDS = 4;
+  private static final int MAX_PASSES = 4;
+
+  /** A pass ends after so many moves that found no better cut. */
+  private static final int PATIENCE = 60;
+
+  /** No move leaves a side with less than this share of the weight. */
+  private static final double MIN_SHARE = 0.38;
+
+  /** Each patch's side, 0 or 1. */
+  final byte[] side;
+
+  private final PatchGraph graph;
+
+  /** For each patch, the weight of its edges across the cut, and of all its edges. */
+  private final int[] across;
+
+  private final int[] total;
+  private final long[] sideWeight = new long[2];
+  private long cut;
+
+  private final GainQueue[] queues;
+  private final boolean[] hasMoved;
+  private final int[] moves;
+
+  private Bisection(PatchGraph graph, byte[] side, GainQueue[] queues) {
+    this.graph = graph;
+    this.side = side;
+    this.queues = queues;
+    across = new int[side.length];
+    total = new int[side.length];
+    hasMoved = new boolean[side.length];
+    moves = new int[side.length];
+    for (int patch = 0; patch < side.length; patch++) {
+      countEdges(patch);
+    }
+  }
+
+  static Bisection of(PatchGraph graph, SplittableRandom random) {
+    GainQueue[] queues = {new GainQueue(graph.size()), new GainQueue(graph.size())};
+    int weight = Arrays.stream(graph.weights).sum();
+    return of(graph, (int) (2.0 * weight / COARSEST_SIZE), queues, random);
+  }
+
+  private static Bisection of(
+      PatchGraph graph, int maxPatchWeight, GainQueue[] queues, SplittableRandom random) {
+    if (graph.size() > COARSEST_SIZE) {
+      Groups pairs = graph.pairs(maxPatchWeight, random);
+      if (pairs.count() < 0.9 * graph.size()) {
+        byte[] coarse = of(graph.contract(pairs), maxPatchWeight, queues, random).side;
+        byte[] side = new byte[graph.size()];
+        for (int patch = 0; patch < side.length; patch++) {
+          side[patch] = coarse[pairs.groupOf[patch]];
+        }
+        return new Bisection(graph, side, queues).improve();
+      }
+    }
+    Bisection best = grown(graph, queues, random);
+    for (int seed = 1; seed < SEEDS; seed++) {
+      Bisection other = grown(graph, queues, random);
+      best = other.cost() < best.cost() ? other : best;
+    }
+    return best;
+  }
+
+  /** The sparsity of a cut: a smaller one may make up for less balance. */
+  static double cost(long cut, long oneSide, long otherSide) {
+    double both = oneSide + otherSide;
+    return (cut + 1) * both * both / ((double) oneSide * otherSide);
+  }
+
+  double cost() {
+    return cost(cut, sideWeight[0], sideWeight[1]);
+  }
+
+  boolean touchesCut(int patch) {
+    return across[patch] > 0;
+  }
+
+  private void countEdges(int patch) {
+    int own = side[patch];
+    int all = 0;
+    int crossing = 0;
+    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
+      all += graph.edgeWeights[k];
+      crossing += graph.edgeWeights[k] * (own ^ side[graph.neighbours[k]]);
+    }
+    total[patch] = all;
+    across[patch] = crossing;
+    sideWeight[own] += graph.weights[patch];
+    cut += own * crossing;
+  }
+
+  /** Grows side 1 from a random patch, and from another whenever it runs out of neighbours. */
+  private static Bisection grown(PatchGraph graph, GainQueue[] queues, SplittableRandom random) {
+    Bisection grown = new Bisection(graph, new byte[graph.size()], queues);
+    int seed = random.nextInt(graph.size());
+    while (grown.sideWeight[1] < grown.sideWeight[0]) {
+      while (grown.side[seed] == 1) {
+        seed = (seed + 1) % graph.size();
+      }
+      grown.moveAndQueue(queues[0].isEmpty() ? seed : queues[0].pop());
+    }
+    Arrays.fill(grown.hasMoved, false);
+    queues[0].clear();
+    return grown.improve();
+  }
+
+  private Bisection improve() {
+    int passes = 1;
+    while (pass() && passes < MAX_PASSES) {
+      passes++;
+    }
+    return this;
+  }
+
+  /** Moves each patch at most once, uphill too, and then goes back to the best cut that it saw. */
+  private boolean pass() {
+    int candidates = 0;
+    for (int patch = 0; patch < side.length; patch++) {
+      if (across[patch] > 0) {
+        queues[side[patch]].put(patch, gain(patch));
+        candidates++;
+      }
+    }
+    int patience = Math.min(PATIENCE, candidates / 2 + 3);
+    double first = cost();
+    double best = first;
+    int kept = 0;
+    int count = 0;
+    for (int from; count - kept < patience && (from = sideToLeave()) >= 0; ) {
+      moves[count] = queues[from].pop();
+      moveAndQueue(moves[count++]);
+      if (cost() < best) {
+        best = cost();
+        kept = count;
+      }
+    }
+    while (count-- > 0) {
+      hasMoved[moves[count]] = false;
+      if (count >= kept) {
+        move(moves[count]);
+      }
+    }
+    queues[0].clear();
+    queues[1].clear();
+    return best < 0.995 * first;
+  }
+
+  /** Returns the side whose best patch leaves the cheaper cut, or -1 if neither may move. */
+  private int sideToLeave() {
+    double first = costOfLeaving(0);
+    double second = costOfLeaving(1);
+    return second < first ? 1 : first < Double.POSITIVE_INFINITY ? 0 : -1;
+  }
+
+  private double costOfLeaving(int from) {
+    if (queues[from].isEmpty()) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int patch = queues[from].top();
+    long left = sideWeight[from] - graph.weights[patch];
+    long joined = sideWeight[1 - from] + graph.weights[patch];
+    return left < MIN_SHARE * (left + joined)
+        ? Double.POSITIVE_INFINITY
+        : cost(cut - gain(patch), left, joined);
+  }
+
+  private int gain(int patch) {
+    return across[patch] - (total[patch] - across[patch]);
+  }
+
+  private void moveAndQueue(int patch) {
+    hasMoved[patch] = true;
+    move(patch);
+    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
+      int other = graph.neighbours[k];
+      if (!hasMoved[other]) {
+        queues[side[other]].put(other, gain(other));
+      }
+    }
+  }
+
+  private void move(int patch) {
+    int from = side[patch];
+    cut -= gain(patch);
+    across[patch] = total[patch] - across[patch];
+    side[patch] = (byte) (1 - from);
+    sideWeight[from] -= graph.weights[patch];
+    sideWeight[1 - from] += graph.weights[patch];
+    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
+      int other = graph.neighbours[k];
+      across[other] += graph.edgeWeights[k] * (1 - 2 * (side[other] ^ from));
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package org.sparsetune.internal.order;
+
+import static org.sparsetune.internal.order.Ints.NONE;
+
+import java.util.Arrays;
+
+/**
+ * Some nodes of a graph that separators have cut off from all others, and their patches. The parts
+ * of a dissection share one array for their nodes' indices, of which each writes only its own.
+ */
+final class Part {
+  /** Patches are kept so small that there are about this many, for the cuts far down. */
+  private static final int MIN_PATCHES = 2000;
+
+  private static final int MIN_PATCH_SIZE = 12;
+
+  final Graph graph;
+  final Thread caller;
+  final int[] nodes;
+
+  /** The patch of each of {@link #nodes}. */
+  final int[] patchOf;
+
+  final PatchGraph patches;
+
+  /** For each node of the graph its index in its part, or NONE if it lies in the border. */
+  private final int[] indices;
+
+  private Part(
+      Graph graph, Thread caller, int[] nodes, int[] patchOf, PatchGraph patches, int[] indices) {
+    this.graph = graph;
+    this.caller = caller;
+    this.nodes = nodes;
+    this.patchOf = patchOf;
+    this.patches = patches;
+    this.indices = indices;
+  }
+
+  /** Returns the part that a dissection starts with. */
+  static Part of(Graph graph, int[] nodes, int threads) {
+    int[] indices = Ints.filled(graph.size(), NONE);
+    for (int i = 0; i < nodes.length; i++) {
+      indices[nodes[i]] = i;
+    }
+    Groups groups = Patches.of(graph, nodes, Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES));
+    int[] patchOf = new int[nodes.length];
+    for (int i = 0; i < nodes.length; i++) {
+      patchOf[i] = groups.groupOf[nodes[i]];
+    }
+    PatchGraph patches = PatchGraph.of(graph, groups, threads);
+    return new Part(graph, Thread.currentThread(), nodes, patchOf, patches, indices);
+  }
+
+  int size() {
+    return nodes.length;
+  }
+
+  int node(int index) {
+    return nodes[index];
+  }
+
+  int weight(int index) {
+    return graph.weights[nodes[index]];
+  }
+
+  /** Returns the index of a neighbour of one of the nodes, or NONE if it lies in the border. */
+  int indexOf(int node) {
+    return indices[node];
+  }
+
+  /**
+   * Finds each node's distance from one of them, or NONE where no path leads, and returns a node
+   * that is farthest.
+   */
+  int searchLevels(int root, int[] level) {
+    Arrays.fill(level, NONE);
+    int[] queue = new int[nodes.length];
+    queue[0] = root;
+    level[root] = 0;
+    int end = 1;
+    for (int next = 0; next < end; next++) {
+      end = enqueueNeighbours(queue[next], level, queue, end);
+    }
+    return queue[end - 1];
+  }
+
+  private int enqueueNeighbours(int index, int[] level, int[] queue, int queueEnd) {
+    int end = queueEnd;
+    for (int k = graph.start[nodes[index]]; k < graph.start[nodes[index] + 1]; k++) {
+      int other = indices[graph.neighbours[k]];
+      if (other != NONE && level[other] == NONE) {
+        level[other] = level[index] + 1;
+        queue[end++] = other;
+      }
+    }
+    return end;
+  }
+
+  /** Returns the nodes on one side. This part must not be searched afterwards. */
+  Part side(byte[] sides, int side) {
+    int[] own = new int[nodes.length];
+    int[] ownPatches = new int[nodes.length];
+    int count = 0;
+    for (int i = 0; i < nodes.length; i++) {
+      own[count] = nodes[i];
+      ownPatches[count] = patchOf[i];
+      count += ((sides[i] ^ side) - 1) >>> 31;
+    }
+    int[] kept = new int[patches.size()];
+    for (int i = 0; i < count; i++) {
+      indices[own[i]] = i;
+      kept[ownPatches[i]] += graph.weights[own[i]];
+    }
+    int[] newPatch = new int[patches.size()];
+    PatchGraph restricted = patches.restrict(kept, newPatch);
+    for (int i = 0; i < count; i++) {
+      ownPatches[i] = newPatch[ownPatches[i]];
+    }
+    return new Part(graph, caller, Arrays.copyOf(own, count), ownPatches, restricted, indices);
+  }
+
+  /** Moves the nodes between the sides to the border, and returns them. */
+  int[] removeSeparator(byte[] sides) {
+    Ints separator = new Ints(0);
+    for (int i = 0; i < nodes.length; i++) {
+      if (sides[i] == Separator.BETWEEN) {
+        separator.add(nodes[i]);
+        indices[nodes[i]] = NONE;
+      }
+    }
+    return separator.toArray();
+  }
+}

@@ -1,0 +1,195 @@
+package org.sparsetune.internal.order;
+
+import static org.sparsetune.internal.order.Ints.NONE;
+
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.runtime.Scratch;
+import org.sparsetune.internal.runtime.Workers;
+
+/**
+ * A graph whose nodes are patches of a finer one. A patch weighs as much as its members, and an
+ * edge counts the edges that it stands for. No patch lists itself.
+ */
+final class PatchGraph {
+  /** The patches that one task of a contraction lists. */
+  private static final int PATCHES_PER_TASK = 512;
+
+  final int[] start;
+  final int[] neighbours;
+  final int[] edgeWeights;
+  final int[] weights;
+
+  private PatchGraph(int[] start, int[] neighbours, int[] edgeWeights, int[] weights) {
+    this.start = start;
+    this.neighbours = neighbours;
+    this.edgeWeights = edgeWeights;
+    this.weights = weights;
+  }
+
+  int size() {
+    return weights.length;
+  }
+
+  /** Contracts a graph, without the nodes that are in no patch. */
+  static PatchGraph of(Graph graph, Groups patches, int threads) {
+    return new Contraction(graph.start, graph.neighbours, null, graph.weights, patches)
+        .run(threads);
+  }
+
+  PatchGraph contract(Groups groups) {
+    return new Contraction(start, neighbours, edgeWeights, weights, groups).run(1);
+  }
+
+  /** Pairs patches along heavy edges, light ones by preference, up to a weight. */
+  Groups pairs(int maxWeight, SplittableRandom random) {
+    int n = size();
+    int[] pairOf = Ints.filled(n, NONE);
+    int count = 0;
+    for (int i = 0, patch = random.nextInt(n); i < n; i++, patch = patch + 1 == n ? 0 : patch + 1) {
+      if (pairOf[patch] == NONE) {
+        pairOf[mate(patch, maxWeight - weights[patch], pairOf)] = count;
+        pairOf[patch] = count++;
+      }
+    }
+    return new Groups(pairOf, count);
+  }
+
+  private int mate(int patch, int maxWeight, int[] pairOf) {
+    int mate = patch;
+    float best = 0;
+    for (int k = start[patch]; k < start[patch + 1]; k++) {
+      int other = neighbours[k];
+      if (pairOf[other] == NONE && weights[other] <= maxWeight) {
+        float rating = (float) edgeWeights[k] * edgeWeights[k] / weights[other];
+        if (rating > best) {
+          best = rating;
+          mate = other;
+        }
+      }
+    }
+    return mate;
+  }
+
+  /**
+   * Returns what is left on one side of a separator. The edges of a patch that was cut shrink with
+   * its weight, which spares a pass over the fine graph.
+   *
+   * @param kept the weight that each patch has on that side
+   * @param newIndex is given each patch's number in the result
+   */
+  PatchGraph restrict(int[] kept, int[] newIndex) {
+    int count = 0;
+    int entries = 0;
+    for (int patch = 0; patch < size(); patch++) {
+      newIndex[patch] = kept[patch] == 0 ? NONE : count++;
+      entries += kept[patch] == 0 ? 0 : start[patch + 1] - start[patch];
+    }
+    PatchGraph part =
+        new PatchGraph(new int[count + 1], new int[entries], new int[entries], new int[count]);
+    for (int patch = 0; patch < size(); patch++) {
+      if (kept[patch] > 0) {
+        copyRestricted(patch, kept, newIndex, part);
+      }
+    }
+    return part;
+  }
+
+  private void copyRestricted(int patch, int[] kept, int[] newIndex, PatchGraph part) {
+    int index = newIndex[patch];
+    int next = part.start[index];
+    float share = (float) kept[patch] / weights[patch];
+    for (int k = start[patch]; k < start[patch + 1]; k++) {
+      int other = neighbours[k];
+      if (kept[other] > 0) {
+        float least = Math.min(share, (float) kept[other] / weights[other]);
+        part.neighbours[next] = newIndex[other];
+        part.edgeWeights[next++] = Math.max(1, (int) (edgeWeights[k] * least));
+      }
+    }
+    part.start[index + 1] = next;
+    part.weights[index] = kept[patch];
+  }
+
+  /** Lists each group's neighbours, a range of groups to a task. */
+  private static final class Contraction {
+    private final int[] start;
+    private final int[] neighbours;
+    private final int @Nullable [] edgeWeights;
+    private final int[] weights;
+    private final Groups groups;
+
+    Contraction(
+        int[] start, int[] neighbours, int @Nullable [] edgeWeights, int[] weights, Groups groups) {
+      this.start = start;
+      this.neighbours = neighbours;
+      this.edgeWeights = edgeWeights;
+      this.weights = weights;
+      this.groups = groups;
+    }
+
+    PatchGraph run(int threads) {
+      int count = groups.count();
+      int[] ends = new int[count + 1];
+      int[] sums = new int[count];
+      Ints[] lists = new Ints[Math.ceilDiv(count, PATCHES_PER_TASK)];
+      Scratch<int[]> tallies = new Scratch<>(threads, () -> new int[count + 1]);
+      Workers.run(
+          (task, member) -> lists[task] = listRange(task, tallies.of(member), ends, sums),
+          0,
+          lists.length,
+          threads);
+      Ints.accumulate(ends);
+      PatchGraph coarse = new PatchGraph(ends, new int[ends[count]], new int[ends[count]], sums);
+      int next = 0;
+      for (Ints list : lists) {
+        for (int k = 0; k < list.size; k += 2, next++) {
+          coarse.neighbours[next] = list.items[k];
+          coarse.edgeWeights[next] = list.items[k + 1];
+        }
+      }
+      return coarse;
+    }
+
+    /**
+     * Returns each edge's end and weight. A group is tallied one place on, so that NONE has one.
+     */
+    private Ints listRange(int task, int[] tally, int[] lengths, int[] sums) {
+      int from = task * PATCHES_PER_TASK;
+      int to = Math.min(from + PATCHES_PER_TASK, groups.count());
+      Ints edges = new Ints(16 * (to - from));
+      Ints met = new Ints(0);
+      for (int group = from; group < to; group++) {
+        met.size = 0;
+        for (int m = groups.start[group]; m < groups.start[group + 1]; m++) {
+          sums[group] += weights[groups.members[m]];
+          tallyEdges(groups.members[m], tally, met);
+        }
+        for (int i = 0; i < met.size; i++) {
+          int other = met.items[i] - 1;
+          if (other != NONE && other != group) {
+            edges.add(other);
+            edges.add(tally[other + 1]);
+            lengths[group + 1]++;
+          }
+          tally[other + 1] = 0;
+        }
+      }
+      return edges;
+    }
+
+    private void tallyEdges(int node, int[] tally, Ints met) {
+      int[] groupOf = groups.groupOf;
+      int[] items = met.reserve(start[node + 1] - start[node]);
+      int size = met.size;
+      for (int k = start[node], end = start[node + 1]; k < end; k++) {
+        int place = groupOf[neighbours[k]] + 1;
+        int before = tally[place];
+        items[size] = place;
+        size += (before - 1) >>> 31;
+        tally[place] = before + (edgeWeights == null ? 1 : edgeWeights[k]);
+      }
+      met.size = size;
+    }
+  }
+}

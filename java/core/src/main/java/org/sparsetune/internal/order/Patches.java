@@ -1,0 +1,60 @@
+package org.sparsetune.internal.order;
+
+import static org.sparsetune.internal.order.Ints.NONE;
+
+/** Covers a graph with small, compact patches: a node, its neighbours, and a few beyond them. */
+final class Patches {
+  private static final int FREE = -2;
+
+  private Patches() {}
+
+  /** Only the given nodes get a patch. A seed takes up to {@code maxSize} of its neighbours. */
+  static Groups of(Graph graph, int[] nodes, int maxSize) {
+    int[] patchOf = Ints.filled(graph.size(), NONE);
+    for (int node : nodes) {
+      patchOf[node] = FREE;
+    }
+    int count = 0;
+    for (int node : nodes) {
+      if (patchOf[node] == FREE && isSeed(graph, node, patchOf, maxSize)) {
+        claim(graph, node, count++, patchOf, maxSize);
+      }
+    }
+    int[] seeded = patchOf.clone();
+    for (int node : nodes) {
+      if (patchOf[node] == FREE) {
+        patchOf[node] = neighbouringPatch(graph, node, seeded);
+      }
+    }
+    return new Groups(patchOf, count);
+  }
+
+  private static boolean isSeed(Graph graph, int node, int[] patchOf, int maxSize) {
+    int mayBeTaken = Math.max(0, graph.degree(node) - maxSize);
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
+      if (patchOf[graph.neighbours[k]] >= 0 && mayBeTaken-- == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static void claim(Graph graph, int seed, int patch, int[] patchOf, int maxSize) {
+    patchOf[seed] = patch;
+    for (int k = graph.start[seed], size = 1; k < graph.start[seed + 1] && size < maxSize; k++) {
+      if (patchOf[graph.neighbours[k]] == FREE) {
+        patchOf[graph.neighbours[k]] = patch;
+        size++;
+      }
+    }
+  }
+
+  /** A node that is no seed has a neighbour in a patch. */
+  private static int neighbouringPatch(Graph graph, int node, int[] patchOf) {
+    int k = graph.start[node];
+    while (patchOf[graph.neighbours[k]] < 0) {
+      k++;
+    }
+    return patchOf[graph.neighbours[k]];
+  }
+}
