@@ -79,6 +79,12 @@
       <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-layout</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -4,6 +4,7 @@ import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.RealLinearOperator;
 import org.apache.commons.math3.linear.RealVector;
 import org.sparsetune.Plan;
+import org.sparsetune.adapters.internal.Products;
 
 /** A plan for Commons Math's iterative solvers. The plan stays the caller's to close. */
 public final class CommonsMathOperator extends RealLinearOperator {

@@ -2,6 +2,7 @@ package org.sparsetune.adapters;
 
 import org.ejml.data.DMatrixSparseCSC;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.adapters.internal.RowArrays;
 
 /** Copies matrices from and to EJML. */
 public final class EjmlMatrices {

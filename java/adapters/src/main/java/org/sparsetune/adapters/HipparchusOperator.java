@@ -4,6 +4,7 @@ import org.hipparchus.linear.ArrayRealVector;
 import org.hipparchus.linear.RealLinearOperator;
 import org.hipparchus.linear.RealVector;
 import org.sparsetune.Plan;
+import org.sparsetune.adapters.internal.Products;
 
 /** A plan for Hipparchus's iterative solvers. The plan stays the caller's to close. */
 public final class HipparchusOperator implements RealLinearOperator {

@@ -13,6 +13,8 @@ import no.uib.cipr.matrix.sparse.CompRowMatrix;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
+import org.sparsetune.adapters.internal.MtjProduct;
+import org.sparsetune.adapters.internal.RowArrays;
 
 /**
  * A plan as a read-only MTJ matrix, whose products and norms visit only the stored entries. The

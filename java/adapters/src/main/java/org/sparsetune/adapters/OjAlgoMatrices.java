@@ -12,6 +12,8 @@ import org.ojalgo.structure.Access2D;
 import org.ojalgo.type.NumberDefinition;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.adapters.internal.OjAlgoEntries;
+import org.sparsetune.adapters.internal.RowArrays;
 
 /** Copies matrices from and to ojAlgo, which does not store zeros. */
 public final class OjAlgoMatrices {

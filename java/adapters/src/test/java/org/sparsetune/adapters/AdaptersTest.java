@@ -23,6 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.ojalgo.matrix.store.SparseStore;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
+import org.sparsetune.adapters.internal.Products;
+import org.sparsetune.adapters.internal.RowArrays;
 import org.sparsetune.io.Generators;
 
 class AdaptersTest {

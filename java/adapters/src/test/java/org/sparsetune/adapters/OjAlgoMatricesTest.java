@@ -19,6 +19,7 @@ import org.ojalgo.scalar.ComplexNumber;
 import org.ojalgo.scalar.Quaternion;
 import org.ojalgo.structure.Access2D;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.adapters.internal.RowArrays;
 
 class OjAlgoMatricesTest {
   static List<String> entries(CsrMatrix matrix) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.io.Generators;
-import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.io.internal.bytes.WholeFile;
 import org.sparsetune.layout.ArrayLayout;
 import org.sparsetune.layout.Banks;
 import org.sparsetune.layout.DataLayout;

@@ -29,7 +29,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.io.internal.bytes.WholeFile;
 
 /** One self-contained HTML page. All text and attributes are escaped as they are rendered. */
 final class Page {

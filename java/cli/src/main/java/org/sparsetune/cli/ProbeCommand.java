@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.Hardware;
 import org.sparsetune.MachineProfile;
 import org.sparsetune.Options;
-import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.io.internal.bytes.WholeFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -12,7 +12,7 @@ import org.sparsetune.Features;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.io.MatrixFile;
-import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.io.internal.bytes.WholeFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,6 +1,7 @@
 package org.sparsetune.graph;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.graph.internal.Estimates;
 
 /** The result of {@link Betweenness}. Its arrays and matrices are the caller's. */
 public final class Centrality {

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.graph.internal.Shuffle;
 import org.sparsetune.internal.runtime.Workers;
 
 /** The graph of the SSCA#2 benchmark, version 2.2, and its kernel 4. */

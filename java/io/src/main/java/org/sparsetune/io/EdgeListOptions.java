@@ -65,12 +65,8 @@ public record EdgeListOptions(
     return new EdgeListOptions(header, source, target, hashLines, true, column);
   }
 
-  /** Whether some option makes sense only for a table. */
-  boolean describesTable() {
-    return namesColumns() || weight != null || header != HeaderRow.DETECT;
-  }
-
-  boolean namesColumns() {
+  /** Returns whether the columns of the ends are named. */
+  public boolean namesColumns() {
     return source != null;
   }
 }

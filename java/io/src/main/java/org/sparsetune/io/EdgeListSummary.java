@@ -2,6 +2,7 @@ package org.sparsetune.io;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.io.internal.bytes.Messages;
 
 /**
  * How an edge list was read.
@@ -32,7 +33,7 @@ public record EdgeListSummary(
   public record Column(int number, @Nullable String label) {
     @Override
     public String toString() {
-      return "column " + number + (label == null ? "" : " (" + Fields.printable(label) + ")");
+      return "column " + number + (label == null ? "" : " (" + Messages.printable(label) + ")");
     }
   }
 }

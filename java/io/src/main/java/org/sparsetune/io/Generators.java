@@ -3,6 +3,9 @@ package org.sparsetune.io;
 import java.util.List;
 import java.util.Locale;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.internal.generate.Grids;
+import org.sparsetune.io.internal.generate.NasCgMatrix;
+import org.sparsetune.io.internal.generate.RandomMatrices;
 
 /**
  * Test matrices of eight families, named {@code gen:FAMILY:SIZE} or {@code gen:FAMILY:SIZE:SEED}.

@@ -8,6 +8,10 @@ import java.util.function.DoubleConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.internal.bytes.Messages;
+import org.sparsetune.io.internal.entries.StoredEntries;
+import org.sparsetune.io.internal.format.Input;
+import org.sparsetune.io.internal.graph.Graph;
 
 /** A graph from a matrix file or a list of edges, and the names of its vertices. */
 public final class GraphFile {
@@ -22,20 +26,10 @@ public final class GraphFile {
     ABSENT
   }
 
-  private final CsrMatrix matrix;
-  private final @Nullable CsrMatrix weights;
-  private final ListedEdges.Description description;
-  private final boolean dropsWeights;
+  private final Graph graph;
 
-  GraphFile(
-      CsrMatrix matrix,
-      @Nullable CsrMatrix weights,
-      ListedEdges.Description description,
-      boolean dropsWeights) {
-    this.matrix = matrix;
-    this.weights = weights;
-    this.description = description;
-    this.dropsWeights = dropsWeights;
+  private GraphFile(Graph graph) {
+    this.graph = graph;
   }
 
   /** Reads a graph with the default options, except for the header. */
@@ -53,24 +47,12 @@ public final class GraphFile {
    */
   public static GraphFile read(
       Path file, EdgeListOptions options, int threads, DoubleConsumer progress) throws IOException {
-    return new Input(file, threads, progress).readGraph(options);
+    return new GraphFile(new Input(file, threads, progress).readGraph(options));
   }
 
   /** Names a matrix's rows by their numbers, from {@code first}. Its values are the weights. */
   public static GraphFile of(MatrixFile file, int first) {
-    int vertices = file.matrix().rows();
-    String reason = "the matrix is " + (file.symmetric() ? "" : "not ") + "declared symmetric";
-    return new GraphFile(
-        file.matrix(),
-        file.matrix(),
-        new ListedEdges.Description(
-            vertices,
-            new VertexNames.Numbered(first, vertices),
-            file.symmetric(),
-            reason,
-            null,
-            ListedEdges.Indices.AS_NUMBERED),
-        false);
+    return new GraphFile(Graph.of(file, first));
   }
 
   /**
@@ -78,7 +60,7 @@ public final class GraphFile {
    * edge is listed; if weights are kept, how often with its least weight.
    */
   public CsrMatrix matrix() {
-    return matrix;
+    return graph.matrix();
   }
 
   /**
@@ -87,14 +69,15 @@ public final class GraphFile {
    * EdgeListOptions#weighted(boolean)}.
    */
   public Optional<CsrMatrix> weights() {
-    return Optional.ofNullable(weights);
+    return Optional.ofNullable(graph.weights());
   }
 
   /** Returns whether the file has weights other than 1, kept or not. */
   public boolean hasWeights() {
-    EdgeListSummary list = description.summary();
+    EdgeListSummary list = graph.description().summary();
+    CsrMatrix weights = graph.weights();
     if (weights == null) {
-      return dropsWeights || (list != null && !list.ignoredWeights().isEmpty());
+      return graph.dropsWeights() || (list != null && !list.ignoredWeights().isEmpty());
     }
     for (StoredEntries entry = new StoredEntries(weights); entry.next(); ) {
       if (entry.value() != 1) {
@@ -106,17 +89,17 @@ public final class GraphFile {
 
   /** Returns whether the file declares the graph undirected. It may list each edge one way only. */
   public boolean undirected() {
-    return description.undirected();
+    return graph.description().undirected();
   }
 
   /** Returns why the graph is directed or undirected. */
   public String directionReason() {
-    return description.directionReason();
+    return graph.description().directionReason();
   }
 
   /** Gives each index its name: an edge list's own, or a number as the file's format counts. */
   public IntFunction<String> names() {
-    return description.names();
+    return graph.description().names();
   }
 
   /**
@@ -125,17 +108,17 @@ public final class GraphFile {
    * @throws IllegalArgumentException if there is none
    */
   public int indexOf(String name) {
-    int index = description.names().indexOf(name);
+    int index = graph.description().names().indexOf(name);
     if (index < 0) {
       throw new IllegalArgumentException(
-          "the graph has no vertex '" + Fields.printable(name) + "'");
+          "the graph has no vertex '" + Messages.printable(name) + "'");
     }
     return index;
   }
 
   /** Says how an edge list was read, and is null for other formats. */
   public @Nullable EdgeListSummary edgeList() {
-    return description.summary();
+    return graph.description().summary();
   }
 
   /** Writes the columns vertex and score, as {@link ScoreFiles#writeVertices} does. */

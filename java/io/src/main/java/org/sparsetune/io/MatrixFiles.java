@@ -1,12 +1,14 @@
 package org.sparsetune.io;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.DoubleConsumer;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.io.internal.bytes.Packing;
+import org.sparsetune.io.internal.format.Input;
+import org.sparsetune.io.internal.format.OutputFormat;
 
 /**
  * Reads and writes matrices and vectors.
@@ -66,7 +68,7 @@ public final class MatrixFiles {
    * narrow it is. A header is skipped, and so is a column without a label.
    */
   public static CsrMatrix readDense(Path file) throws IOException {
-    return new Input(file, Options.defaults().threads(), _ -> {}).readDense();
+    return new Input(file, Options.defaults().threads(), _ -> {}).readDense().matrix();
   }
 
   /**
@@ -79,9 +81,7 @@ public final class MatrixFiles {
 
   /** Returns the file that a name such as {@code system.mat#K} reads from. */
   public static Path fileOf(Path named) {
-    String name = String.valueOf(named.getFileName());
-    int mark = name.lastIndexOf('#');
-    return mark <= 0 || Files.exists(named) ? named : named.resolveSibling(name.substring(0, mark));
+    return Input.fileOf(named);
   }
 
   /**

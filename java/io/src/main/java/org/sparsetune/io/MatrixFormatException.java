@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class MatrixFormatException extends IOException {
   private static final long serialVersionUID = 1;
 
-  MatrixFormatException(String message) {
+  public MatrixFormatException(String message) {
     super(message);
   }
 }

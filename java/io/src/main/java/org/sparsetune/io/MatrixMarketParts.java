@@ -12,6 +12,12 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.sparsetune.io.internal.bytes.Source;
+import org.sparsetune.io.internal.entries.Shape;
+import org.sparsetune.io.internal.market.EntryLines;
+import org.sparsetune.io.internal.market.Header;
+import org.sparsetune.io.internal.text.Fields;
+import org.sparsetune.io.internal.text.Text;
 
 /**
  * An uncompressed Matrix Market file in coordinate form, of which several machines can each read a

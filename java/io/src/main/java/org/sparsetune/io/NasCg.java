@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
+import org.sparsetune.io.internal.generate.NasCgMatrix;
 
 /**
  * The CG benchmark of the NAS Parallel Benchmarks: an inverse power iteration whose solves are 25

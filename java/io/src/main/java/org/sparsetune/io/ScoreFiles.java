@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.internal.bytes.Packing;
+import org.sparsetune.io.internal.entries.StoredEntries;
+import org.sparsetune.io.internal.format.OutputFormat;
 
 /**
  * Writes scores under the names of their vertices: as CSV, or with tabs if the file's name ends in

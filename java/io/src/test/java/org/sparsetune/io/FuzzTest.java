@@ -75,6 +75,6 @@ class FuzzTest {
             .start();
     String log = new String(jazzer.getInputStream().readAllBytes(), UTF_8);
     assertThat(jazzer.waitFor()).as(log.substring(Math.max(0, log.length() - 6000))).isZero();
-    assertThat(log).contains("Instrumented org.sparsetune.io.Npz", "DONE");
+    assertThat(log).contains("Instrumented org.sparsetune.io.internal.binary.Npz", "DONE");
   }
 }

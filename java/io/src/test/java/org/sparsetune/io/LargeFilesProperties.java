@@ -22,6 +22,10 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.apache.commons.io.function.IOFunction;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.internal.entries.Shape;
+import org.sparsetune.io.internal.market.EntryLines;
+import org.sparsetune.io.internal.market.Header;
+import org.sparsetune.io.internal.text.Fields;
 
 /** Files of many chunks, which several threads read. */
 class LargeFilesProperties {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.io.internal.WholeFile;
+import org.sparsetune.io.internal.bytes.WholeFile;
 
 class MatrixFilesTest {
   private static final String S =

@@ -49,6 +49,14 @@ class TablesTest {
     assertThat(nodes.values()).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
   }
 
+  @ParameterizedTest
+  @CsvSource({"PRESENT, 4", "ABSENT, 5"})
+  void theOptionSettlesADenseTablesHeader(GraphFile.HeaderRow header, int rows) throws IOException {
+    Path file = file("0,1,2,3/4,-1,0,0/-1,4,-1,0/0,-1,4,-1/0,0,-1,4");
+    EdgeListOptions options = EdgeListOptions.defaults().header(header);
+    assertThat(MatrixFiles.load(file, options, 1, _ -> {}).matrix().rows()).isEqualTo(rows);
+  }
+
   @Test
   void aNumberedPlaneIsNoSolid() throws IOException {
     NodePositions nodes = MatrixFiles.readCoordinates(file("id,y,x/1,1,0/2,3,2"));
@@ -112,6 +120,7 @@ class TablesTest {
         "0,1.0/1,-2.5/2,3.0",
         "node,load/1,1/2,-2.5/3,3",
         "name,load/a,1/b,-2.5/c,3",
+        "group,load/a,1/b,-2.5/,3",
         "node,Total/1,1/2,-2.5/3,3",
         "%%MatrixMarket vector coordinate real general/3 3/3 3/1 1/2 -2.5",
         "%%MatrixMarket vector array real general/3/1/-2.5/3",
@@ -202,6 +211,7 @@ class TablesTest {
         "V1,V2,V3/4,1,0/2,5,2/0,1,3! line 2: this may be a dense matrix",
         "4,1/1,3! dense matrix, or two edges",
         "LINK,A,B,a0/1,1,2,5/2,2,3,5/3,3,1,5/4,1,3,5! or a list of edges",
+        "0,1,2/4,1,0/1,4,1/0,1,4! may be pandas' header",
         "0,1,2/4,-1,0/-1,4,-1/0,-1,4! may be pandas' header",
         ",a,b,Total/a,4,-1,3/b,-1,3,2/Total,3,2,5! 'Total' seems to label a total",
         "2 4 3/1 1 4/2 4 3/1 2 1! lost its banner",

@@ -8,6 +8,7 @@ import java.util.stream.LongStream;
 import org.sparsetune.layout.internal.nest.Variable;
 import org.sparsetune.layout.internal.place.ArrayPlace;
 import org.sparsetune.layout.internal.place.Copy;
+import org.sparsetune.layout.internal.place.Elements;
 import org.sparsetune.layout.internal.place.Placement;
 
 /**

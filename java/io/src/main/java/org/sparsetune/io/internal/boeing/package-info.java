@@ -1,0 +1,2 @@
+/** Reads Harwell-Boeing and Rutherford-Boeing files, by Fortran's rules for fields. */
+package org.sparsetune.io.internal.boeing;

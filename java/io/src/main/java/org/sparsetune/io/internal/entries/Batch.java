@@ -1,0 +1,60 @@
+package org.sparsetune.io.internal.entries;
+
+import java.util.Arrays;
+
+/** Some entries on their way to a {@link Sink}. Indices start at 0. */
+public final class Batch {
+  public static final int FULL = 1 << 14;
+  static final int LOWER = 1;
+  static final int UPPER = 2;
+
+  public int[] rows = new int[64];
+  public int[] columns = new int[64];
+  public double[] values = new double[64];
+  public int size;
+
+  /** Where the file listed the entries that have twins: {@link #LOWER}, {@link #UPPER} or both. */
+  public int triangles;
+
+  private final Shape.Mirror mirror;
+
+  public Batch(Shape.Mirror mirror) {
+    this.mirror = mirror;
+  }
+
+  /** Adds an entry, and its twin if it has one. */
+  public void add(int row, int column, double value) {
+    if (size + 2 > rows.length) {
+      rows = Arrays.copyOf(rows, 2 * rows.length);
+      columns = Arrays.copyOf(columns, rows.length);
+      values = Arrays.copyOf(values, rows.length);
+    }
+    rows[size] = row;
+    columns[size] = column;
+    values[size++] = value;
+    if (mirror != Shape.Mirror.NONE && row != column) {
+      triangles |= triangleOf(row, column);
+      rows[size] = column;
+      columns[size] = row;
+      values[size++] = mirror == Shape.Mirror.SAME ? value : -value;
+    }
+  }
+
+  /** Adds an entry, and passes the batch on once it is full. */
+  public void add(int row, int column, double value, Sink sink) {
+    add(row, column, value);
+    if (size >= FULL) {
+      sink.drain(this);
+    }
+  }
+
+  /** Returns 0 on the diagonal. */
+  static int triangleOf(int row, int column) {
+    return row > column ? LOWER : row < column ? UPPER : 0;
+  }
+
+  public void clear() {
+    size = 0;
+    triangles = 0;
+  }
+}

@@ -1,0 +1,237 @@
+package org.sparsetune.io.internal.format;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
+import org.apache.commons.io.function.IOBiFunction;
+import org.apache.commons.io.function.IOFunction;
+import org.sparsetune.Options;
+import org.sparsetune.io.EdgeListOptions;
+import org.sparsetune.io.GraphFile.HeaderRow;
+import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.MatrixFormatException;
+import org.sparsetune.io.NodePositions;
+import org.sparsetune.io.internal.binary.Matlab;
+import org.sparsetune.io.internal.binary.Npy;
+import org.sparsetune.io.internal.binary.Npz;
+import org.sparsetune.io.internal.binary.Petsc;
+import org.sparsetune.io.internal.boeing.HarwellBoeing;
+import org.sparsetune.io.internal.bytes.Archive;
+import org.sparsetune.io.internal.bytes.Packing;
+import org.sparsetune.io.internal.bytes.Source;
+import org.sparsetune.io.internal.dense.DenseTable;
+import org.sparsetune.io.internal.dense.NodeTable;
+import org.sparsetune.io.internal.dense.NumberTable;
+import org.sparsetune.io.internal.dense.VectorTable;
+import org.sparsetune.io.internal.edgelist.EdgeList;
+import org.sparsetune.io.internal.edgelist.EdgeValues;
+import org.sparsetune.io.internal.entries.MatrixSink;
+import org.sparsetune.io.internal.entries.Sink;
+import org.sparsetune.io.internal.entries.VectorSink;
+import org.sparsetune.io.internal.graph.Dimacs;
+import org.sparsetune.io.internal.graph.Graph;
+import org.sparsetune.io.internal.graph.ListedEdges;
+import org.sparsetune.io.internal.graph.Metis;
+import org.sparsetune.io.internal.market.Header;
+import org.sparsetune.io.internal.market.MatrixMarket;
+import org.sparsetune.io.internal.table.Rows;
+import org.sparsetune.io.internal.text.Fields;
+import org.sparsetune.io.internal.text.Text;
+
+/** A file to be read. It is unpacked, and handed to the reader of its format. */
+public final class Input {
+  private final Path file;
+  private final String part;
+  private final int threads;
+  private final DoubleConsumer progress;
+
+  public Input(Path named, int threads, DoubleConsumer progress) {
+    file = fileOf(named);
+    part =
+        named
+            .toString()
+            .substring(Math.min(named.toString().length(), file.toString().length() + 1));
+    this.threads = Options.defaults().threads(threads).threads();
+    this.progress = requireNonNull(progress, "progress");
+  }
+
+  /** Returns the file that a name such as {@code system.mat#K} reads from. */
+  public static Path fileOf(Path named) {
+    String name = String.valueOf(named.getFileName());
+    int mark = name.lastIndexOf('#');
+    return mark <= 0 || Files.exists(named) ? named : named.resolveSibling(name.substring(0, mark));
+  }
+
+  public double[] readVector() throws IOException {
+    return readNumbers(
+        VectorTable::read,
+        (source, format) -> {
+          VectorSink sink = new VectorSink(true);
+          readEntries(source, format, sink);
+          return sink.finish();
+        });
+  }
+
+  public MatrixFile readDense() throws IOException {
+    return readNumbers(
+        source -> DenseTable.read(NumberTable.open(whole(source)), threads), this::readMatrix);
+  }
+
+  public NodePositions readPositions() throws IOException {
+    return readNumbers(
+        source -> NodeTable.read(whole(source)),
+        (source, format) -> NodeTable.of(readMatrix(source, format), source));
+  }
+
+  private <T> T readNumbers(
+      IOFunction<Source, T> fromTable, IOBiFunction<Source, Format, T> fromOther)
+      throws IOException {
+    return open(
+        source -> {
+          Format format = Format.of(source);
+          return format == Format.TABLE ? fromTable.apply(source) : fromOther.apply(source, format);
+        });
+  }
+
+  public MatrixFile readMatrix(EdgeListOptions options) throws IOException {
+    return read(
+        options,
+        source -> {
+          Rows rows = new Rows(source, options.hashLines(), "entries");
+          NumberTable table = new NumberTable(source, rows, options.header());
+          return !options.namesColumns() && options.weight() == null && DenseTable.isDense(table)
+              ? DenseTable.read(table, threads)
+              : new EdgeList(source, rows, options, EdgeValues.Use.ENTRIES)
+                  .read(threads)
+                  .toMatrix(threads);
+        },
+        edges -> edges.toMatrix(threads),
+        (matrix, _) -> matrix);
+  }
+
+  public Graph readGraph(EdgeListOptions options) throws IOException {
+    EdgeValues.Use use = options.weighted() ? EdgeValues.Use.LENGTHS : EdgeValues.Use.IGNORED;
+    return read(
+        options,
+        source ->
+            new EdgeList(source, new Rows(source, options.hashLines(), "edges"), options, use)
+                .read(threads)
+                .toGraph(options.weighted(), threads),
+        edges -> edges.toGraph(options.weighted(), threads),
+        (matrix, format) ->
+            Graph.of(matrix, format == Format.MATRIX_TEXT || format == Format.MATLAB ? 1 : 0));
+  }
+
+  /** Takes what makes the result from a table, from another list of edges, and from a matrix. */
+  private <T> T read(
+      EdgeListOptions options,
+      IOFunction<Source, T> fromTable,
+      IOFunction<ListedEdges, T> fromEdges,
+      BiFunction<MatrixFile, Format, T> fromMatrix)
+      throws IOException {
+    return open(
+        source -> {
+          Format format = Format.of(source);
+          if (format == Format.TABLE || (format == Format.METIS && describesTable(options))) {
+            return readTable(source, options, fromTable, fromEdges);
+          }
+          if (options.namesColumns() || options.weight() != null) {
+            throw source.error(
+                "this is no table, but --source, --target and --weight name a table's columns");
+          }
+          if (format == Format.METIS || format == Format.DIMACS) {
+            return fromEdges.apply(
+                format == Format.METIS ? Metis.read(whole(source)) : Dimacs.read(whole(source)));
+          }
+          return fromMatrix.apply(readMatrix(source, format), format);
+        });
+  }
+
+  private MatrixFile readMatrix(Source source, Format format) throws IOException {
+    MatrixSink sink = new MatrixSink();
+    readEntries(source, format, sink);
+    return sink.finish(source, "", threads);
+  }
+
+  /** METIS has no signature, so under another name it shows only by being no edge list. */
+  private <T> T readTable(
+      Source source,
+      EdgeListOptions options,
+      IOFunction<Source, T> fromTable,
+      IOFunction<ListedEdges, T> fromEdges)
+      throws IOException {
+    Source table = whole(source);
+    try {
+      return fromTable.apply(table);
+    } catch (MatrixFormatException noEdgeList) {
+      if (describesTable(options) || !Files.isRegularFile(file)) {
+        throw noEdgeList;
+      }
+      ListedEdges edges;
+      try {
+        edges = open(Metis::read);
+      } catch (MatrixFormatException _) {
+        throw noEdgeList;
+      }
+      return fromEdges.apply(edges);
+    }
+  }
+
+  private void readEntries(Source source, Format format, Sink sink) throws IOException {
+    switch (format) {
+      case SPARSE_NPZ -> Npz.read(whole(source), file, progress, sink);
+      case NPY -> new Npy(whole(source)).readDense(sink);
+      case MATLAB -> Matlab.read(source, sink);
+      case PETSC -> Petsc.read(whole(source), sink);
+      case MATRIX_TEXT -> readText(whole(source), sink);
+      case DIMACS, METIS, TABLE ->
+          throw source.error("expected a vector, but this is a " + format + " graph");
+    }
+  }
+
+  private void readText(Source source, Sink sink) throws IOException {
+    Text text = new Text(source);
+    Fields fields = text.newFields();
+    if (!text.nextLine(fields)) {
+      throw source.error("the file is empty");
+    }
+    if (Header.isBanner(fields)) {
+      MatrixMarket.read(text, fields, threads, sink);
+    } else {
+      HarwellBoeing.read(text, fields, sink);
+    }
+  }
+
+  private static boolean describesTable(EdgeListOptions options) {
+    return options.namesColumns()
+        || options.weight() != null
+        || options.header() != HeaderRow.DETECT;
+  }
+
+  /** Returns a source of which the user has picked no part. */
+  private static Source whole(Source source) throws MatrixFormatException {
+    if (!source.part().isEmpty()) {
+      throw source.error(
+          "#"
+              + source.part()
+              + " can pick only a member of an archive, a variable of a MAT-file or a vector's column");
+    }
+    return source;
+  }
+
+  private <T> T open(IOFunction<Source, T> reader) throws IOException {
+    try (Source source = Packing.open(file, progress).withPart(part)) {
+      String start = source.start();
+      if (Archive.isZip(start)) {
+        return Archive.readZip(source, file, progress, reader);
+      }
+      return Archive.isTar(start)
+          ? Archive.readTar(source, () -> Packing.open(file, progress), reader)
+          : reader.apply(source);
+    }
+  }
+}
