@@ -4,14 +4,14 @@ package org.sparsetune.internal.order;
  * Items sorted by group. Group g has the {@link #members} from {@code start[g]} up to {@code
  * start[g + 1]}, in ascending order.
  */
-final class Groups {
+public final class Groups {
   /** Each item's group, or {@link Ints#NONE} if it is in none. */
   final int[] groupOf;
 
-  final int[] start;
-  final int[] members;
+  public final int[] start;
+  public final int[] members;
 
-  Groups(int[] groupOf, int count) {
+  public Groups(int[] groupOf, int count) {
     this.groupOf = groupOf;
     start = new int[count + 1];
     for (int group : groupOf) {

@@ -89,7 +89,7 @@ final class Assignment {
       int k = Arrays.binarySearch(column, start[row], start[row + 1], row);
       diagonal[row] = k < 0 || level[k] == ABSENT ? NONE : k;
       if (diagonal[row] != NONE) {
-        level[k] += DIAGONAL_BONUS;
+        level[k] = (short) (level[k] + DIAGONAL_BONUS);
       }
       guess[row] = diagonal[row] == NONE ? -UNSET : level[k] >> 1;
     }

@@ -1,0 +1,205 @@
+package org.sparsetune.internal.direct.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.Determinant;
+import org.sparsetune.internal.direct.factors.FactorSummary;
+import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.matching.Matching;
+import org.sparsetune.internal.matrix.SparseRows;
+
+/**
+ * LU factors on the heap and on one thread, which replay their steps for new values. They pivot
+ * afresh if the old pivots have become poor, and refuse a matrix that is singular or nearly so.
+ */
+public final class ReplayLu implements Factorisation {
+  /** Fronts are quicker from about so many multiplications for each row, on an AMD Zen 5. */
+  private static final double MAX_MULTIPLICATIONS_PER_ROW = 250;
+
+  /** A circuit has many rows with at most so many entries, and a mesh has few. */
+  private static final int SHORT_ROW = 4;
+
+  private static final double MIN_SHORT_SHARE = 0.25;
+
+  /** The heap holds about this much for each entry of the factors while they are made. */
+  private static final int BYTES_PER_ENTRY = 64;
+
+  /** With more growth, refinement could not repair the solution. */
+  private static final double MAX_GROWTH = 1e8;
+
+  private final SparseRows a;
+  private final BlockForm form;
+
+  /** Made for the values that were analysed, and dropped once it has served them. */
+  private @Nullable Matching firstMatching;
+
+  private double[] rowScales;
+  private double[] columnScales;
+
+  /** The product of each entry's two scales. */
+  private final double[] entryScales;
+
+  private @Nullable Tape tape;
+
+  /** The step of each of the matrix's rows. */
+  private final int[] stepOfRow;
+
+  private final double[] work;
+
+  ReplayLu(SparseRows a, Matching matching, BlockForm form) {
+    this.a = a;
+    this.form = form;
+    firstMatching = matching;
+    rowScales = matching.rowScale();
+    columnScales = matching.columnScale();
+    entryScales = new double[form.source.length];
+    stepOfRow = new int[a.rows()];
+    work = new double[2 * a.rows()];
+  }
+
+  /**
+   * Analyses a matrix with finite values, or returns null if fronts would be quicker or the pattern
+   * is singular. {@link #factorise} must follow, with the same values.
+   */
+  public static @Nullable ReplayLu ifCheaper(SparseRows a) {
+    if (!hasManyShortRows(a) || a.start()[a.rows()] > maxEntries()) {
+      return null;
+    }
+    Matching matching = Matching.of(a);
+    if (matching.structuralRank() < a.rows()) {
+      return null;
+    }
+    BlockForm form = new BlockForm(a, matching);
+    boolean isCheap = form.multiplications <= MAX_MULTIPLICATIONS_PER_ROW * a.rows();
+    return isCheap && form.entries <= maxEntries() ? new ReplayLu(a, matching, form) : null;
+  }
+
+  /** Spares a mesh an analysis that would only be thrown away. */
+  private static boolean hasManyShortRows(SparseRows a) {
+    int count = 0;
+    for (int row = 0; row < a.rows(); row++) {
+      count += a.start()[row + 1] - a.start()[row] <= SHORT_ROW ? 1 : 0;
+    }
+    return count > MIN_SHORT_SHARE * a.rows();
+  }
+
+  /** Larger factors are left to the fronts, which keep theirs off the heap. */
+  private static long maxEntries() {
+    return Math.min(Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_ENTRY, 1 << 28);
+  }
+
+  @Override
+  public boolean factorise(double[] values) {
+    Tape old = tape;
+    tape = null;
+    tape = old != null && old.replay(values, entryScales) ? old : pivotAfresh(values);
+    return tape != null;
+  }
+
+  private @Nullable Tape pivotAfresh(double[] values) {
+    Matching matching =
+        firstMatching != null
+            ? firstMatching
+            : Matching.of(new SparseRows(a.start(), a.column(), values));
+    firstMatching = null;
+    rowScales = matching.rowScale();
+    columnScales = matching.columnScale();
+    double[] scaled = scale(values);
+    LeftLookingLu lu = new LeftLookingLu(form, scaled);
+    if (!lu.factorise(4 * MAX_MULTIPLICATIONS_PER_ROW * a.rows(), maxEntries())) {
+      return null;
+    }
+    Tape fresh = new Tape(form, scaled, lu);
+    for (int row = 0; row < stepOfRow.length; row++) {
+      stepOfRow[row] = lu.stepOf[form.rows.newOf(row)];
+    }
+    return fresh.growth() <= MAX_GROWTH ? fresh : null;
+  }
+
+  private double[] scale(double[] values) {
+    int[] start = a.start();
+    int[] column = a.column();
+    double[] scaled = new double[entryScales.length];
+    for (int row = 0; row < a.rows(); row++) {
+      for (int k = start[row]; k < start[row + 1]; k++) {
+        entryScales[k] = rowScales[row] * columnScales[column[k]];
+        scaled[k] = values[k] * entryScales[k];
+      }
+    }
+    return scaled;
+  }
+
+  @Override
+  public void solve(double[][] b, double[][] x, boolean transposed) {
+    Tape factors = requireNonNull(tape);
+    int n = a.rows();
+    int[] stepOfColumn = form.columns.newIndices();
+    for (int i = 0; i < b.length; i++) {
+      if (transposed) {
+        load(b[i], columnScales, stepOfColumn, n);
+        factors.solveTransposed(work);
+        store(x[i], rowScales, stepOfRow, 0);
+      } else {
+        load(b[i], rowScales, stepOfRow, 0);
+        factors.solve(work);
+        store(x[i], columnScales, stepOfColumn, n);
+      }
+    }
+  }
+
+  private void load(double[] b, double[] scales, int[] stepOf, int half) {
+    int n = stepOf.length;
+    Arrays.fill(work, n - half, 2 * n - half, 0);
+    for (int i = 0; i < n; i++) {
+      work[half + stepOf[i]] = scales[i] * b[i];
+    }
+  }
+
+  private void store(double[] x, double[] scales, int[] stepOf, int half) {
+    for (int i = 0; i < stepOf.length; i++) {
+      x[i] = scales[i] * work[half + stepOf[i]];
+    }
+  }
+
+  @Override
+  public double[] rowScales() {
+    return rowScales;
+  }
+
+  @Override
+  public double[] columnScales() {
+    return columnScales;
+  }
+
+  @Override
+  public Determinant determinant() {
+    Tape factors = requireNonNull(tape);
+    int sign = Determinant.signOf(stepOfRow) * Determinant.signOf(form.columns.newIndices());
+    double log = 0;
+    for (int i = 0; i < a.rows(); i++) {
+      sign = factors.pivot(i) < 0 ? -sign : sign;
+      log += StrictMath.log(Math.abs(factors.pivot(i)));
+      log -= StrictMath.log(rowScales[i]) + StrictMath.log(columnScales[i]);
+    }
+    return new Determinant(sign, log);
+  }
+
+  @Override
+  public FactorSummary summary() {
+    Tape factors = requireNonNull(tape);
+    return new FactorSummary(
+        FactorSummary.Kind.REPLAYED_LU,
+        "minimum degree",
+        factors.length(),
+        2.0 * factors.multiplications,
+        factors.bytes(),
+        0);
+  }
+
+  @Override
+  public void close() {
+    tape = null;
+  }
+}
