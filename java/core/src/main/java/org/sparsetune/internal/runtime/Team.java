@@ -69,12 +69,15 @@ final class Team {
     } finally {
       job = null;
     }
-    if (thrown instanceof Error error) {
-      throw error;
+    if (thrown != null) {
+      Team.<RuntimeException>rethrow(thrown);
     }
-    if (thrown instanceof RuntimeException exception) {
-      throw exception;
-    }
+  }
+
+  /** Kotlin and Scala throw checked exceptions undeclared. They pass as they do on one thread. */
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void rethrow(Throwable thrown) throws T {
+    throw (T) thrown;
   }
 
   private void forkAndJoin(int first, int count, int members) {
@@ -108,7 +111,7 @@ final class Team {
   private void attempt(int task, int member) {
     try {
       requireNonNull(job).run(task, member);
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       failure = e;
     }
   }

@@ -1,17 +1,24 @@
 package org.sparsetune.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(60)
 class TeamTest {
@@ -60,18 +67,35 @@ class TeamTest {
     assertThat(threads).hasSize(2);
   }
 
-  @Test
-  void aFailureReachesTheCallerAndTheTeamGoesOn() {
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void throwUndeclared(Throwable thrown) throws T {
+    throw (T) thrown;
+  }
+
+  static Stream<Arguments> failures() {
+    return Stream.of(
+            new IllegalStateException(),
+            new StackOverflowError(),
+            new IOException(),
+            new Throwable())
+        .flatMap(thrown -> Stream.of(arguments(thrown, 0), arguments(thrown, 1)));
+  }
+
+  /** Member 0 is the caller. Neither member ends a task until both have one. */
+  @ParameterizedTest
+  @MethodSource("failures")
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void anyFailureReachesTheCallerAndTheTeamGoesOn(Throwable thrown, int failingMember) {
     Team team = new Team(3);
+    Phaser both = new Phaser(2);
     Job failing =
-        (task, _) -> {
-          if (task == 5) {
-            throw new IllegalStateException("five");
+        (_, member) -> {
+          both.arriveAndAwaitAdvance();
+          if (member == failingMember) {
+            TeamTest.<RuntimeException>throwUndeclared(thrown);
           }
         };
-    assertThatIllegalStateException()
-        .isThrownBy(() -> run(team, failing, 0, 9, 3))
-        .withMessage("five");
+    assertThatThrownBy(() -> run(team, failing, 0, 2, 2)).isSameAs(thrown);
     AtomicInteger runs = new AtomicInteger();
     run(team, (_, _) -> runs.incrementAndGet(), 0, 9, 3);
     assertThat(runs).hasValue(9);
