@@ -2,6 +2,7 @@ package org.sparsetune.internal.runtime;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -31,7 +32,9 @@ public final class MemoryBudget {
 
   private static final class Machine {
     static final long BYTES =
-        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        Math.min(
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize(),
+            ControlGroups.memoryLimit(Path.of("/")));
   }
 
   private MemoryBudget() {}
@@ -41,7 +44,7 @@ public final class MemoryBudget {
     return HELD.get();
   }
 
-  /** Returns the memory of the machine, or of the container. */
+  /** Returns the memory of the machine, or the limit of a container or control group. */
   public static long machineBytes() {
     return Machine.BYTES;
   }
