@@ -1,6 +1,7 @@
 package org.sparsetune;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.sun.management.ThreadMXBean;
 import java.io.IOException;
@@ -55,7 +56,7 @@ class HostProgramTest {
   }
 
   @Test
-  void tuningForManyThreadsFitsASmallHeap() throws Exception {
+  void tuningAndMultiplyingOnManyThreadsFitASmallHeap() throws Exception {
     assertThat(run("threads", "-Xmx64m", "-XX:ActiveProcessorCount=64")).isEqualTo("64");
   }
 
@@ -136,7 +137,21 @@ class HostProgramTest {
     }
 
     private static int threadsOfALargePlan() {
-      try (Plan plan = Plan.tune(Examples.band(400_000, 27))) {
+      int rows = 400_000;
+      int[] columns = new int[27];
+      double[] values = new double[columns.length];
+      try (CsrMatrix matrix = Examples.band(rows, columns.length);
+          Plan plan = Plan.tune(matrix)) {
+        double[] x = Examples.realVector(rows, 1);
+        double[] y = x.clone();
+        plan.multiply(2, x, -1, y); // scaling needs scratch memory on each thread
+        for (int row = 0; row < rows; row++) {
+          double expected = -x[row];
+          for (int k = matrix.copyRow(row, columns, values, 0) - 1; k >= 0; k--) {
+            expected += 2 * values[k] * x[columns[k]];
+          }
+          assertThat(y[row]).isCloseTo(expected, within(1e-12));
+        }
         return plan.explanation().threads();
       }
     }
