@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(sparsetune C)
 
-option(ST_REPLAY "Build the test drivers in place of the libraries" OFF)
+option(ST_EMULATE_AVX512 "For the tests: build the AVX-512 kernels from AVX2, with SIMDe" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -70,17 +70,23 @@ endmacro()
 add_instruction_set(portable portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_instruction_set(avx2 floats -mavx2 -mfma)
-  add_instruction_set(avx512 floats -mavx512f -mavx512vl -mfma)
+  if(ST_EMULATE_AVX512)
+    target_compile_definitions(common PRIVATE ST_EMULATE_AVX512)
+    add_instruction_set(avx512 floats -mavx2 -mfma -Wno-psabi -DST_EMULATE_AVX512
+      -include ${PROJECT_SOURCE_DIR}/native/tests/emulated_avx512.h)
+  else()
+    add_instruction_set(avx512 floats -mavx512f -mavx512vl -mfma)
+  endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   add_instruction_set(neon floats)
 endif()
 
-if(ST_REPLAY)
-  add_executable(replay native/tests/replay.c ${KERNEL_OBJECTS})
-  add_executable(torus native/tests/torus.c ${KERNEL_OBJECTS} ${GRAPH_OBJECTS})
-  target_link_libraries(torus PRIVATE m)
-  return()
-endif()
+# toolchain/check-kernels builds the test programs.
+file(GLOB TEST_SOURCES CONFIGURE_DEPENDS native/tests/entry_points/*.c)
+add_executable(entry-points EXCLUDE_FROM_ALL ${TEST_SOURCES} native/openmp/team.c ${KERNEL_OBJECTS} ${GRAPH_OBJECTS})
+target_link_libraries(entry-points PRIVATE OpenMP::OpenMP_C m)
+add_executable(replay EXCLUDE_FROM_ALL native/tests/replay.c ${KERNEL_OBJECTS})
+target_link_libraries(replay PRIVATE m)
 
 # The last two are loaded only by programs that use them.
 add_library(sparsetune SHARED ${KERNEL_OBJECTS})

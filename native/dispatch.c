@@ -24,7 +24,11 @@ int32_t st_supports(int32_t isa) {
     return avx2;
   }
   if (isa == ST_ISA_AVX512) {
+#ifdef ST_EMULATE_AVX512
+    return avx2;
+#else
     return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
+#endif
   }
 #endif
   return isa >= 0 && isa < ST_ISA_COUNT && run_task_double[isa] != 0;

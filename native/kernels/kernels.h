@@ -23,6 +23,7 @@ typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
 
 /* Lets the compiler check each build of an entry point against sparsetune.h. */
 #define NO_BUILDS(name)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are a type and a list */
 #define DECLARE_BUILD(name, result, parameters, arguments) result PER_BUILD(name) parameters;
 KERNEL_ENTRY_POINTS(NO_BUILDS, DECLARE_BUILD, DECLARE_BUILD)
 GRAPH_ENTRY_POINTS(NO_BUILDS, DECLARE_BUILD, DECLARE_BUILD)

@@ -1,5 +1,5 @@
 /* SIMD primitives for AVX-512F. simd.h states what each one does. */
-#ifndef __AVX512F__
+#if !defined(__AVX512F__) && !defined(ST_EMULATE_AVX512)
 #error "compile with -mavx512f"
 #endif
 #include "x86.h"
@@ -16,7 +16,11 @@ INLINE vec vec_load_f32(const float *p) { return _mm512_cvtps_pd(_mm256_loadu_ps
 INLINE vec vec_gather(const real *const *p) {
   vec v = _mm512_set1_pd(*p[0]);
   UNROLLED for (int lane = 1; lane < LANES; lane++) {
+#ifdef ST_EMULATE_AVX512
+    v = _mm512_mask_mov_pd(v, 1 << lane, vec_splat(*p[lane]));
+#else
     __asm__("vbroadcastsd %1, %0%{%2%}" : "+v"(v) : "m"(*p[lane]), "Yk"((__mmask8)(1 << lane)));
+#endif
   }
   return v;
 }

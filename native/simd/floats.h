@@ -17,12 +17,16 @@ INLINE vec vec_load(const real *p) {
   return v;
 }
 INLINE vec vec_load_f32(const float *p) { return vec_load(p); }
-#ifdef __AVX512VL__
+#if defined(__AVX512VL__) || defined(ST_EMULATE_AVX512)
 /* Masked broadcasts, as avx512.h has them for doubles. */
 INLINE vec vec_gather(const real *const *p) {
   vec v = vec_splat(*p[0]);
   UNROLLED for (int lane = 1; lane < LANES; lane++) {
+#ifdef ST_EMULATE_AVX512
+    v = _mm256_mask_mov_ps(v, 1 << lane, vec_splat(*p[lane]));
+#else
     __asm__("vbroadcastss %1, %0%{%2%}" : "+v"(v) : "m"(*p[lane]), "Yk"((__mmask8)(1 << lane)));
+#endif
   }
   return v;
 }

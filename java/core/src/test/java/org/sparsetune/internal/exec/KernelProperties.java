@@ -2,6 +2,7 @@ package org.sparsetune.internal.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +20,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.Example;
 import org.sparsetune.Examples;
 import org.sparsetune.internal.dense.Precision;
@@ -61,22 +64,17 @@ class KernelProperties {
         .forEach(kind -> backEnds.add(KernelChoice.of(kind).kernels()));
     NativeLibrary.ISA.orThrow("NATIVE");
     Isa.supported().forEach(isa -> backEnds.add(new NativeKernels(isa, Precision.DOUBLE)));
-    String sanitized = System.getProperty("replay.sanitized");
-    if (sanitized != null) {
-      Process process = ReplayKernels.start(sanitized);
-      Isa.supported()
-          .forEach(
-              isa ->
-                  backEnds.add(
-                      new ReplayKernels("sanitized " + isa, isa, Precision.DOUBLE, process)));
-    }
-    String neon = System.getProperty("replay.neon");
-    if (neon != null) {
-      Process process = ReplayKernels.start("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", neon);
-      backEnds.add(new ReplayKernels("emulated NEON", Isa.NEON, Precision.DOUBLE, process));
-    }
+    ReplayKernels.Route.built().forEach(route -> backEnds.addAll(route.start()));
     System.out.println("kernels under test: " + backEnds.stream().map(Kernels::isa).toList());
     return backEnds;
+  }
+
+  /** The properties pass without a route, so this shows each missing one as skipped. */
+  @ParameterizedTest
+  @EnumSource
+  void eachRouteTakesPart(ReplayKernels.Route route) {
+    assumeTrue(ReplayKernels.Route.built().contains(route), "KERNEL_ROUTES does not name it");
+    assertThat(BACK_ENDS).anyMatch(kernels -> kernels.isa().endsWith(route.name()));
   }
 
   @Provide

@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,11 +33,47 @@ import org.sparsetune.internal.runtime.Isa;
 /** The C kernels in another process, {@code native/tests/replay.c}: sanitized, or emulated. */
 record ReplayKernels(String isa, Isa instructionSet, Precision precision, Process process)
     implements Kernels {
-  static Process start(String... command) {
-    try {
-      return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** A build by {@code toolchain/check-kernels}. {@code ./test} lists those that it has made. */
+  enum Route {
+    SANITIZED,
+    CLANG,
+    NEON,
+    AVX512;
+
+    static List<Route> built() {
+      return Stream.of(System.getProperty("kernel.routes", "").split(" ", -1))
+          .filter(name -> !name.isEmpty())
+          .map(name -> valueOf(name.toUpperCase(Locale.ROOT)))
+          .toList();
+    }
+
+    /** Starts its process, and returns a back end for each instruction set that it is to test. */
+    List<ReplayKernels> start() {
+      String program = "../../build/" + name().toLowerCase(Locale.ROOT) + "/replay";
+      Process process =
+          this == NEON
+              ? launch("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program)
+              : launch(program);
+      List<Isa> sets =
+          switch (this) {
+            case SANITIZED, CLANG -> Isa.supported();
+            case NEON -> List.of(Isa.NEON);
+            case AVX512 -> List.of(Isa.AVX512);
+          };
+      return sets.stream()
+          .map(
+              isa ->
+                  new ReplayKernels(
+                      isa.label() + " by route " + this, isa, Precision.DOUBLE, process))
+          .toList();
+    }
+
+    private static Process launch(String... command) {
+      try {
+        return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
