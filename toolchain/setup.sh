@@ -64,10 +64,11 @@ use_release_compiler() {
   sed -i 's/%{!static:-rpath [^}]*}//' "$("$RELEASE_CC" -print-file-name=specs)"
 }
 
+# A build is too short to repay the optimising JIT compiler, which doubles its processor time.
 maven() {
   need mvn=maven cmake=cmake make=make "${CC:-cc}=build-essential"
-  (cd "$ROOT" && MAVEN_OPTS="${MAVEN_OPTS:-} --enable-native-access=ALL-UNNAMED \
-    --sun-misc-unsafe-memory-access=allow" mvn -B -ntp "$@")
+  (cd "$ROOT" && MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m \
+    --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
 }
 
 # Builds a module's jar if any source has changed since the last time.
