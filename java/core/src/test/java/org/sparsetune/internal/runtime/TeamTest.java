@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.sparsetune.Undeclared;
 
 @Timeout(60)
 class TeamTest {
@@ -67,11 +68,6 @@ class TeamTest {
     assertThat(threads).hasSize(2);
   }
 
-  @SuppressWarnings("unchecked")
-  private static <T extends Throwable> void throwUndeclared(Throwable thrown) throws T {
-    throw (T) thrown;
-  }
-
   static Stream<Arguments> failures() {
     return Stream.of(
             new IllegalStateException(),
@@ -92,7 +88,7 @@ class TeamTest {
         (_, member) -> {
           both.arriveAndAwaitAdvance();
           if (member == failingMember) {
-            TeamTest.<RuntimeException>throwUndeclared(thrown);
+            Undeclared.raise(thrown);
           }
         };
     assertThatThrownBy(() -> run(team, failing, 0, 2, 2)).isSameAs(thrown);
