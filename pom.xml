@@ -50,6 +50,7 @@
     <native.build>host</native.build>
     <!-- The public repository. Whoever publishes gives it, as -Dsparsetune.url=https://... -->
     <sparsetune.url />
+    <test.jvm.options />
     <jmh.version>1.37</jmh.version>
     <!-- Objects here own their arenas. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:MustBeClosedChecker:OFF -XepExcludedPaths:.*/generated.*</errorprone.options>
@@ -223,7 +224,7 @@
               <include>**/*Test.java</include>
               <include>**/*Properties.java</include>
             </includes>
-            <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${test.jvm.options}</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database=target/jqwik-database
