@@ -12,6 +12,12 @@ enum { ALIGNMENT = 64, MOST_BLOCKS = 1 << 20 };
 static void *blocks[MOST_BLOCKS];
 static int block_count;
 
+/* The kernels free nothing. Holding freed blocks back, and noting who made each, only costs time.
+ */
+ST_API const char *__asan_default_options(void) { /* NOLINT: the sanitizer looks for this name */
+  return "quarantine_size_mb=0:malloc_context_size=0";
+}
+
 static void *allocate(size_t bytes) {
   if (block_count == MOST_BLOCKS || posix_memalign(&blocks[block_count], ALIGNMENT, bytes) != 0) {
     abort();
