@@ -4,16 +4,24 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules for the libraries beside the core. Only the benchmarks depend on all of them. */
 class PackagesTest {
   private static final String PACKAGE_INFO = "package-info";
+
+  /** The rules need none of the peers' classes, which take seconds to read. */
+  @BeforeAll
+  static void readOnlyOurOwnClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {"io", "layout", "graph", "adapters"})

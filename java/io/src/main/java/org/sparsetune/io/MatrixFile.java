@@ -9,7 +9,8 @@ import org.sparsetune.CsrMatrix;
  * @param symmetric whether the file declares the matrix symmetric
  * @param comments the first 200 lines of comment above the data, or a Harwell-Boeing file's title
  * @param readAs says how a table was understood, and is empty for formats that leave no doubt
- * @param rightHandSides those that a Harwell-Boeing, PETSc or MATLAB file holds beside the matrix
+ * @param rightHandSides those that a Harwell-Boeing, PETSc or MATLAB file, or an archive of the
+ *     SuiteSparse collection, holds beside the matrix
  */
 public record MatrixFile(
     CsrMatrix matrix,

@@ -136,6 +136,13 @@ class FormatsTest {
       assertThat(load(content).rightHandSides()).containsExactly(new double[] {9, 9});
       assertThat(MatrixFiles.readVector(folder.resolve("a.file"))).containsExactly(9, 9);
     }
+    String side = "%%MatrixMarket matrix array real general\n2 1\n9\n9\n";
+    for (byte[] archive :
+        List.of(
+            Samples.tar("A/A.mtx", Samples.MATRIX_MARKET, "A/A_b.mtx", side),
+            Samples.tar("A/A_b.mtx", side, "A/A.mtx", Samples.MATRIX_MARKET))) {
+      assertThat(load(archive).rightHandSides()).containsExactly(new double[] {9, 9});
+    }
     assertThat(load(Samples.inEachFormat().get("petsc")).rightHandSides()).isEmpty();
     assertThat(load(Samples.matlab(Map.of("A", a, "b", Mat5.newScalar(1)))).rightHandSides())
         .isEmpty();

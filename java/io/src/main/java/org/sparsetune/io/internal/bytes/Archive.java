@@ -20,6 +20,7 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public final class Archive {
           ".*\\.(mtx|rb|hb|[rip][usrz]a)(\\.(gz|bz2|xz))?",
           "(.*/)?out\\.[^/]*|.*\\.edges", // KONECT and the Network Repository
           "(?!(.*/)?(readme|licen[cs]e)[^/]*$).*");
+
+  /** The collection's right-hand sides. */
+  private static final String SIDES = "(.*/)?([^/]+)/\\2_b\\.mtx";
 
   /** macOS adds such files. */
   private static final String HIDDEN = "(.*/)?\\.[^/]*";
@@ -92,47 +96,61 @@ public final class Archive {
         name, checked, Math.clamp(entry.getSize(), 0, Packing.BEST_DEFLATE_RATIO * archiveBytes));
   }
 
-  /** The collection's archives are read in one pass, and others in two. */
+  /**
+   * The collection's archives are read in one pass, and others in two.
+   *
+   * @param sides reads the collection's member of right-hand sides, if there is one
+   */
   public static <T> T readTar(
-      Source archive, IOSupplier<Source> again, IOFunction<Source, T> reader) throws IOException {
+      Source archive,
+      IOSupplier<Source> again,
+      IOFunction<Source, T> reader,
+      IOConsumer<Source> sides)
+      throws IOException {
     List<String> names = new ArrayList<>();
     Predicate<String> isMain = name -> archive.part().isEmpty() && matches(name, WANTED.getFirst());
-    Optional<T> result = readTarMember(archive, isMain, names, reader);
+    Optional<T> result = readTarMember(archive, isMain, names, reader, sides);
     if (result.isPresent()) {
       return result.get();
     }
     String chosen = choose(archive, names);
     try (Source reopened = again.get()) {
-      return readTarMember(reopened, chosen::equals, names, reader)
+      return readTarMember(reopened, chosen::equals, names, reader, _ -> {})
           .orElseThrow(
               () -> archive.error("the archive could not be read a second time; unpack it first"));
     }
   }
 
   private static <T> Optional<T> readTarMember(
-      Source archive, Predicate<String> wanted, List<String> passed, IOFunction<Source, T> reader)
+      Source archive,
+      Predicate<String> wanted,
+      List<String> passed,
+      IOFunction<Source, T> reader,
+      IOConsumer<Source> sides)
       throws IOException {
     TarArchiveInputStream tar = new TarArchiveInputStream(archive.bytes(), UTF_8.name());
+    Optional<T> result = Optional.empty();
     for (TarArchiveEntry entry; (entry = next(tar, archive)) != null; ) {
       String name = entry.getName();
       if (!entry.isFile() || entry.isSparse() || name.length() > LONGEST_NAME) {
         continue;
       }
-      if (wanted.test(name)) {
-        String label = label(archive.name(), name);
-        T result =
-            readMember(
-                new Source(label, new Packing.Unpacked(tar, label), entry.getSize()), reader);
-        archive.verify();
-        return Optional.of(result);
+      String label = label(archive.name(), name);
+      Source member = new Source(label, new Packing.Unpacked(tar, label), entry.getSize());
+      if (result.isEmpty() && wanted.test(name)) {
+        result = Optional.of(readMember(member, reader));
+        continue;
       }
-      if (passed.size() == MOST_NAMES) {
+      if (archive.part().isEmpty() && matches(name, SIDES)) {
+        sides.accept(member);
+      }
+      if (result.isEmpty() && passed.add(name) && passed.size() > MOST_NAMES) {
         throw archive.error(
             "the archive has over " + MOST_NAMES + " files; unpack the one that you want");
       }
-      passed.add(name);
     }
-    return Optional.empty();
+    archive.verify();
+    return result;
   }
 
   private static @Nullable TarArchiveEntry next(TarArchiveInputStream tar, Source archive)

@@ -15,9 +15,9 @@ import org.sparsetune.io.internal.bytes.Source;
  * the triangle that comes second are kept apart, and count only where the first has none.
  */
 public final class MatrixSink implements Sink {
-  private final VectorSink rightHandSides = new VectorSink(false);
   private CsrMatrix.@Nullable Builder builder;
   private CsrMatrix.@Nullable Builder secondTriangle;
+  private @Nullable MatrixSink rightHandSides;
   private Shape shape = new Shape(0, 0, 0, Shape.Mirror.NONE);
   private List<String> comments = List.of();
 
@@ -66,6 +66,7 @@ public final class MatrixSink implements Sink {
 
   @Override
   public Sink rightHandSides() {
+    rightHandSides = new MatrixSink();
     return rightHandSides;
   }
 
@@ -78,8 +79,11 @@ public final class MatrixSink implements Sink {
         matrix = union(first, second, source, threads);
       }
     }
-    return new MatrixFile(
-        matrix, shape.mirror() == Shape.Mirror.SAME, comments, readAs, rightHandSides.columns());
+    List<double[]> sides =
+        rightHandSides == null
+            ? List.of()
+            : new Columns(rightHandSides.finish(source, "", threads).matrix());
+    return new MatrixFile(matrix, shape.mirror() == Shape.Mirror.SAME, comments, readAs, sides);
   }
 
   private static CsrMatrix union(CsrMatrix first, CsrMatrix second, Source source, int threads)

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.io.function.IOBiFunction;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.GraphFile.HeaderRow;
@@ -29,6 +33,7 @@ import org.sparsetune.io.internal.dense.NumberTable;
 import org.sparsetune.io.internal.dense.VectorTable;
 import org.sparsetune.io.internal.edgelist.EdgeList;
 import org.sparsetune.io.internal.edgelist.EdgeValues;
+import org.sparsetune.io.internal.entries.Columns;
 import org.sparsetune.io.internal.entries.MatrixSink;
 import org.sparsetune.io.internal.entries.Sink;
 import org.sparsetune.io.internal.entries.VectorSink;
@@ -70,7 +75,7 @@ public final class Input {
     return readNumbers(
         VectorTable::read,
         (source, format) -> {
-          VectorSink sink = new VectorSink(true);
+          VectorSink sink = new VectorSink();
           readEntries(source, format, sink);
           return sink.finish();
         });
@@ -94,10 +99,33 @@ public final class Input {
         source -> {
           Format format = Format.of(source);
           return format == Format.TABLE ? fromTable.apply(source) : fromOther.apply(source, format);
-        });
+        },
+        _ -> {});
   }
 
   public MatrixFile readMatrix(EdgeListOptions options) throws IOException {
+    List<CsrMatrix> beside = new ArrayList<>();
+    MatrixFile read =
+        readMatrix(
+            options,
+            member -> {
+              // The matrix must load even if that member is complex, or something else.
+              if (member.start().matches("(?s)%%MatrixMarket matrix \\w++ (real|integer) .*")) {
+                beside.add(readMatrix(member, Format.MATRIX_TEXT).matrix());
+              }
+            });
+    return beside.size() == 1 && beside.getFirst().rows() == read.matrix().rows()
+        ? new MatrixFile(
+            read.matrix(),
+            read.symmetric(),
+            read.comments(),
+            read.readAs(),
+            new Columns(beside.getFirst()))
+        : read;
+  }
+
+  private MatrixFile readMatrix(EdgeListOptions options, IOConsumer<Source> sides)
+      throws IOException {
     return read(
         options,
         source -> {
@@ -110,7 +138,8 @@ public final class Input {
                   .toMatrix(threads);
         },
         edges -> edges.toMatrix(threads),
-        (matrix, _) -> matrix);
+        (matrix, _) -> matrix,
+        sides);
   }
 
   public Graph readGraph(EdgeListOptions options) throws IOException {
@@ -123,7 +152,8 @@ public final class Input {
                 .toGraph(options.weighted(), threads),
         edges -> edges.toGraph(options.weighted(), threads),
         (matrix, format) ->
-            Graph.of(matrix, format == Format.MATRIX_TEXT || format == Format.MATLAB ? 1 : 0));
+            Graph.of(matrix, format == Format.MATRIX_TEXT || format == Format.MATLAB ? 1 : 0),
+        _ -> {});
   }
 
   /** Takes what makes the result from a table, from another list of edges, and from a matrix. */
@@ -131,7 +161,8 @@ public final class Input {
       EdgeListOptions options,
       IOFunction<Source, T> fromTable,
       IOFunction<ListedEdges, T> fromEdges,
-      BiFunction<MatrixFile, Format, T> fromMatrix)
+      BiFunction<MatrixFile, Format, T> fromMatrix,
+      IOConsumer<Source> sides)
       throws IOException {
     return open(
         source -> {
@@ -148,7 +179,8 @@ public final class Input {
                 format == Format.METIS ? Metis.read(whole(source)) : Dimacs.read(whole(source)));
           }
           return fromMatrix.apply(readMatrix(source, format), format);
-        });
+        },
+        sides);
   }
 
   private MatrixFile readMatrix(Source source, Format format) throws IOException {
@@ -173,7 +205,7 @@ public final class Input {
       }
       ListedEdges edges;
       try {
-        edges = open(Metis::read);
+        edges = open(Metis::read, _ -> {});
       } catch (MatrixFormatException _) {
         throw noEdgeList;
       }
@@ -223,14 +255,14 @@ public final class Input {
     return source;
   }
 
-  private <T> T open(IOFunction<Source, T> reader) throws IOException {
+  private <T> T open(IOFunction<Source, T> reader, IOConsumer<Source> sides) throws IOException {
     try (Source source = Packing.open(file, progress).withPart(part)) {
       String start = source.start();
       if (Archive.isZip(start)) {
         return Archive.readZip(source, file, progress, reader);
       }
       return Archive.isTar(start)
-          ? Archive.readTar(source, () -> Packing.open(file, progress), reader)
+          ? Archive.readTar(source, () -> Packing.open(file, progress), reader, sides)
           : reader.apply(source);
     }
   }
