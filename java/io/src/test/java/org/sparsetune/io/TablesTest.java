@@ -152,6 +152,7 @@ class TablesTest {
         ",b/0,1/1,2/All,3! 'All'",
         "a 1/b 2/Sum 3! 'Sum'",
         "name,load/a,1/East Total,1/b,2! line 3",
+        "load,name/1,a/2,b/3,Total! line 4: 'Total'",
         "1/2/Total/3! 'Total'",
         "name,load/a,1/b,2/,3! line 4: ',3' has no label"
       })

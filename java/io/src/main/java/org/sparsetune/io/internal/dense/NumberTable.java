@@ -121,9 +121,9 @@ public final class NumberTable {
     return values.build().toArray();
   }
 
-  /** A total has its label before the numbers, or it is the first row that has no label. */
+  /** A total has its label beside the numbers, or it is the first row that has no label. */
   private void refuseTotal(Row row, int firstColumn) throws MatrixFormatException {
-    for (int column = 0; column <= firstColumn; column++) {
+    for (int column = 0; column <= Math.max(1, firstColumn); column++) {
       row.refuseTotal(column);
     }
     if (firstColumn == 0 || Double.isNaN(labelledSum)) {
