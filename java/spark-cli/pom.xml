@@ -50,8 +50,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Spark's short tests would spend most of their time in the optimising compiler. -->
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Spark's short tests would spend most of their time compiling and verifying its classes. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+            -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
         </configuration>
       </plugin>
     </plugins>

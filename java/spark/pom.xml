@@ -31,10 +31,25 @@
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-library</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- In a package named internal, javac warns of each lambda that Spark sends to an executor. -->
+            <arg>-Xlint:-serial</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- An automatic module, since Spark is no module that it could require. -->
         <artifactId>maven-jar-plugin</artifactId>
@@ -56,8 +71,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Spark's short tests would spend most of their time in the optimising compiler. -->
+          <!-- Spark's short tests would spend most of their time compiling and verifying its classes. -->
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+            -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
             --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
           <environmentVariables>

@@ -5,9 +5,14 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.spark.internal.cluster.Limits;
+import org.sparsetune.spark.internal.load.Columns;
+import org.sparsetune.spark.internal.load.Entries;
+import org.sparsetune.spark.internal.load.IdTable;
+import org.sparsetune.spark.internal.load.TallRows;
+import org.sparsetune.spark.internal.local.Chunk;
 
 /** A DataFrame with an entry in each of its rows. Each setter returns a changed copy. */
 public final class EntryFrame extends MatrixFrame {
@@ -71,8 +76,8 @@ public final class EntryFrame extends MatrixFrame {
   }
 
   /**
-   * Gives a tall matrix the b of least squares, from a frame of row ids and numbers. A row that is
-   * not in that frame gets 0.
+   * Gives a tall matrix the b of least squares, from a frame of row ids and numbers. The fit leaves
+   * out a row that is not in that frame. An id that is in it twice is refused.
    */
   public EntryFrame labels(Dataset<Row> byRow, String idColumn, String labelColumn) {
     return with(copy -> copy.labels = new Labels(byRow, idColumn, labelColumn));
@@ -97,16 +102,16 @@ public final class EntryFrame extends MatrixFrame {
   private Entries byIds(Column value) {
     Column row = Columns.ids(frame, rowColumn);
     Column column = Columns.ids(frame, columnColumn);
-    Ids rowIds;
-    Ids columnIds;
+    IdTable rowIds;
+    IdTable columnIds;
     if (kind == Kind.EDGES) {
       Columns.checkAlike(
           Columns.type(frame, rowColumn), Columns.type(frame, columnColumn), columnColumn);
-      rowIds = Ids.distinct("id", frame.select(row).union(frame.select(column)));
+      rowIds = IdTable.distinct("id", frame, rowColumn, columnColumn);
       columnIds = rowIds;
     } else {
-      rowIds = Ids.distinct(rowColumn, frame.select(row));
-      columnIds = Ids.distinct(columnColumn, frame.select(column));
+      rowIds = IdTable.distinct(rowColumn, frame, rowColumn);
+      columnIds = IdTable.distinct(columnColumn, frame, columnColumn);
     }
     Dataset<Row> given =
         frame
@@ -119,22 +124,26 @@ public final class EntryFrame extends MatrixFrame {
             .select("row", "column", "value", "position")
             .repartition(functions.col("row").plus(functions.col("column")))
             .sortWithinPartitions("position")
-            .selectExpr("double(`row`)", "double(`column`)", "value");
+            .drop("position");
     return new Entries(chunks(found), rowIds, columnIds);
   }
 
-  /** Takes a frame of rows, columns and values, all as doubles. */
+  /** Takes a frame of rows, columns and values. */
   private JavaRDD<Chunk> chunks(Dataset<Row> triples) {
     String[] names = {rowColumn, columnColumn, String.valueOf(valueColumn)};
     boolean mirrors = isSymmetric;
-    return Columns.read(triples)
+    boolean isRanked = kind != Kind.INDICES;
+    return triples
+        .javaRDD()
         .mapPartitions(
             rows ->
                 Chunk.gather(
                     rows,
                     (entry, chunk) -> {
-                      long i = index(entry, 0, names[0]);
-                      long j = index(entry, 1, names[1]);
+                      long i =
+                          isRanked ? IdTable.rankOfKnown(entry.get(0)) : index(entry, 0, names[0]);
+                      long j =
+                          isRanked ? IdTable.rankOfKnown(entry.get(1)) : index(entry, 1, names[1]);
                       double value = Columns.number(entry, 2, names[2]);
                       chunk.add(i, j, value);
                       if (mirrors && i != j) {
@@ -143,7 +152,7 @@ public final class EntryFrame extends MatrixFrame {
                     }));
   }
 
-  private static long index(InternalRow entry, int field, String name) {
+  private static long index(Row entry, int field, String name) {
     double index = Columns.number(entry, field, name);
     if (index != Math.rint(index)) {
       throw new IllegalArgumentException(
@@ -162,7 +171,11 @@ public final class EntryFrame extends MatrixFrame {
             entries
                 .rowIds()
                 .entries(
-                    labels.frame, labels.idColumn, labels.valueColumn, entries.columnIds().count()),
+                    labels.frame,
+                    labels.idColumn,
+                    labels.valueColumn,
+                    entries.columnIds().count(),
+                    /* mayRepeat= */ false),
             blocks);
   }
 }

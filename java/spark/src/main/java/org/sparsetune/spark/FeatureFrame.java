@@ -2,19 +2,24 @@ package org.sparsetune.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Set;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.spark.internal.load.Columns;
+import org.sparsetune.spark.internal.load.Entries;
+import org.sparsetune.spark.internal.load.IdTable;
+import org.sparsetune.spark.internal.load.MllibSources;
+import org.sparsetune.spark.internal.load.TallRows;
+import org.sparsetune.spark.internal.local.Chunk;
+import org.sparsetune.spark.internal.local.SparseRow;
 
 /**
  * A DataFrame with a whole row of the matrix in each of its rows. The zeros of dense vectors are
@@ -23,14 +28,6 @@ import org.jspecify.annotations.Nullable;
 public final class FeatureFrame extends MatrixFrame {
   private static final Set<String> VECTOR_TYPES =
       Set.of("org.apache.spark.ml.linalg.VectorUDT", "org.apache.spark.mllib.linalg.VectorUDT");
-
-  // The fields in which Spark stores an ML vector.
-  private static final int KIND = 0;
-  private static final int SIZE = 1;
-  private static final int INDICES = 2;
-  private static final int VALUES = 3;
-  private static final int FIELDS = 4;
-  private static final byte SPARSE = 0;
 
   private final Dataset<Row> frame;
   private final String featureColumn;
@@ -60,39 +57,41 @@ public final class FeatureFrame extends MatrixFrame {
 
   @Override
   TallRows tallRows(int blocks) {
-    Column label = labelColumn == null ? functions.lit(0.0) : Columns.numbers(frame, labelColumn);
-    if (idColumn == null) {
-      return TallRows.numbered(read(frame.select(features(), label), null), labelColumn != null);
-    }
-    Dataset<Row> selected = frame.select(features(), label, Columns.ids(frame, idColumn));
-    StructField id = selected.schema().fields()[2];
-    return TallRows.keyed(read(selected, id), id, labelColumn != null);
+    Column id = idColumn == null ? functions.lit(0) : Columns.ids(frame, idColumn);
+    Dataset<Row> selected =
+        labelColumn == null
+            ? frame.select(features(), id)
+            : frame.select(features(), id, Columns.numbers(frame, labelColumn));
+    String idName = String.valueOf(idColumn);
+    JavaRDD<SparseRow> rows = read(selected, cell -> Columns.present(cell, idName));
+    return new TallRows(
+        rows, idColumn == null ? null : selected.schema().apply(1), null, labelColumn != null);
   }
 
   @Override
   Entries entries() {
-    Dataset<Row> given = frame.select(features().as("features"), functions.lit(0.0).as("label"));
     if (idColumn == null) {
-      JavaRDD<SparseRow> rows = TallRows.withPositions(read(given, null));
-      return entries(rows, Ids.indices("row", Math.toIntExact(rows.count())));
+      JavaRDD<SparseRow> rows =
+          TallRows.withPositions(read(frame.select(features(), functions.lit(0)), cell -> cell));
+      return entries(rows, IdTable.indices("row", Math.toIntExact(rows.count()))).measured();
     }
-    Ids ids = Ids.distinct(idColumn, frame.select(Columns.ids(frame, idColumn)));
+    IdTable ids = IdTable.distinct(idColumn, frame, idColumn);
+    Dataset<Row> given = frame.select(features(), Columns.named(idColumn)).toDF("features", "id");
     if (ids.count() != frame.count()) {
-      throw new IllegalArgumentException("the column " + idColumn + " has an id more than once");
+      List<Row> repeated = given.groupBy("id").count().where("count > 1").takeAsList(1);
+      throw repeated.isEmpty()
+          ? Columns.unstableSource()
+          : new IllegalArgumentException(
+              "the column %s has the id %s more than once"
+                  .formatted(idColumn, repeated.getFirst().get(0)));
     }
-    Dataset<Row> found =
-        ids.withIndex(
-                frame
-                    .select(features(), functions.lit(0.0), Columns.named(idColumn))
-                    .toDF("features", "label", "id"),
-                "id",
-                "row")
-            .select("features", "label", "row");
-    return entries(read(found, found.schema().fields()[2]), ids);
+    return entries(
+        read(ids.withIndex(given, "id", "row").select("features", "row"), IdTable::rankOfKnown),
+        ids);
   }
 
   /** Takes rows whose ids are their indices. */
-  private static Entries entries(JavaRDD<SparseRow> rows, Ids rowIds) {
+  private static Entries entries(JavaRDD<SparseRow> rows, IdTable rowIds) {
     int cols = rows.map(SparseRow::size).take(1).stream().findFirst().orElse(0);
     return new Entries(
         rows.mapPartitions(
@@ -104,7 +103,7 @@ public final class FeatureFrame extends MatrixFrame {
                       row.addTo(chunk, (Long) requireNonNull(row.id()));
                     })),
         rowIds,
-        Ids.indices("column", cols));
+        IdTable.indices("column", cols));
   }
 
   private Column features() {
@@ -124,35 +123,34 @@ public final class FeatureFrame extends MatrixFrame {
     return Columns.type(frame, featureColumn) instanceof ArrayType;
   }
 
-  /** Takes a frame of features, labels and perhaps ids. */
-  private JavaRDD<SparseRow> read(Dataset<Row> selected, @Nullable StructField idField) {
+  /** Takes a frame of features, ids and perhaps labels, and what checks each id. */
+  private JavaRDD<SparseRow> read(
+      Dataset<Row> selected,
+      org.apache.spark.api.java.function.Function<Object, Object> checkedId) {
     boolean isArray = isArray();
     String name = featureColumn;
     String labelName = String.valueOf(labelColumn);
-    return Columns.read(selected)
+    return selected
+        .javaRDD()
         .map(
             row -> {
-              Columns.checkPresent(row, 0, name);
-              double label = Columns.number(row, 1, labelName);
-              Object id = idField == null ? null : Columns.id(row, 2, idField);
-              return isArray
-                  ? SparseRow.ofDense(id, label, numbers(row.getArray(0), name))
-                  : ofVector(id, label, row.getStruct(0, FIELDS));
+              Object cell = Columns.cell(row, 0, name);
+              SparseRow features =
+                  isArray
+                      ? SparseRow.ofDense(numbers(row.getList(0), name))
+                      : MllibSources.row(cell);
+              return features.named(
+                  checkedId.call(row.get(1)),
+                  row.size() > 2 ? Columns.number(row, 2, labelName) : null);
             });
   }
 
-  private static double[] numbers(ArrayData array, String name) {
-    for (int k = 0; k < array.numElements(); k++) {
-      Columns.checkPresent(array, k, name);
+  private static double[] numbers(List<Object> array, String name) {
+    double[] numbers = new double[array.size()];
+    int k = 0;
+    for (Object number : array) {
+      numbers[k++] = (Double) Columns.present(number, name);
     }
-    return array.toDoubleArray();
-  }
-
-  private static SparseRow ofVector(@Nullable Object id, double label, InternalRow vector) {
-    double[] values = vector.getArray(VALUES).toDoubleArray();
-    return vector.getByte(KIND) == SPARSE
-        ? new SparseRow(
-            id, label, vector.getInt(SIZE), vector.getArray(INDICES).toIntArray(), values)
-        : SparseRow.ofDense(id, label, values);
+    return numbers;
   }
 }

@@ -2,11 +2,14 @@ package org.sparsetune.spark;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.NumericType;
+import org.sparsetune.spark.internal.load.Entries;
+import org.sparsetune.spark.internal.load.TallRows;
 
 /**
  * Says how a DataFrame holds a matrix, for a {@link SparkLoader}. Ids are strings or whole numbers
@@ -58,10 +61,11 @@ public abstract sealed class MatrixFrame permits EntryFrame, FeatureFrame {
               + frame.schema().simpleString()
               + "; MatrixFrame takes other names, ids, and edges without values");
     }
-    return positional
-        ? indices(frame.toDF("row", "column", "value"), "row", "column").values("value")
-        : indices(frame, frame.columns()[at[0]], frame.columns()[at[1]])
-            .values(frame.columns()[at[2]]);
+    // Errors should give the user's own names, wherever those tell the columns apart.
+    Dataset<Row> distinct =
+        positional && Set.copyOf(names).size() < 3 ? frame.toDF("row", "column", "value") : frame;
+    String[] columns = distinct.columns();
+    return indices(distinct, columns[at[0]], columns[at[1]]).values(columns[at[2]]);
   }
 
   abstract Entries entries();

@@ -2,13 +2,26 @@ package org.sparsetune.spark;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.sparsetune.Options;
 import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFormatException;
+import org.sparsetune.spark.internal.cluster.HeldBlocks;
+import org.sparsetune.spark.internal.cluster.Limits;
+import org.sparsetune.spark.internal.cluster.Rdds;
+import org.sparsetune.spark.internal.cluster.Tuning;
+import org.sparsetune.spark.internal.load.Entries;
+import org.sparsetune.spark.internal.load.MllibSources;
+import org.sparsetune.spark.internal.load.Sources;
+import org.sparsetune.spark.internal.load.TallRows;
+import org.sparsetune.spark.internal.local.SparseRow;
+import org.sparsetune.spark.internal.tall.TallBlock;
+import org.sparsetune.spark.internal.tuned.TunedBlock;
 
 /**
  * Makes a {@link SparkMatrix} or a {@link TallMatrix}. Entries may come in any order, and
@@ -20,7 +33,7 @@ import org.sparsetune.io.MatrixFormatException;
  */
 public final class SparkLoader {
   /** With more partitions than this for each task slot, a job would be mostly scheduling. */
-  private static final int MOST_WAVES = 4;
+  private static final int MAX_WAVES = 4;
 
   private final int blocks;
   private final Tuning tuning;
@@ -64,7 +77,7 @@ public final class SparkLoader {
   }
 
   public SparkMatrix from(MatrixFrame frame) {
-    return Rdds.unwrapping(() -> build(frame.entries()));
+    return Rdds.unwrapping(() -> build(frame.entries(), List.of()));
   }
 
   /**
@@ -72,7 +85,7 @@ public final class SparkLoader {
    * not stored. The parameter's type lets a program compile without MLlib.
    */
   public SparkMatrix from(Serializable mllibMatrix) {
-    return build(MllibSources.entries(mllibMatrix));
+    return build(MllibSources.entries(mllibMatrix), List.of());
   }
 
   /**
@@ -87,7 +100,8 @@ public final class SparkLoader {
 
   /** Has one executor make a matrix of {@link Generators}. */
   public SparkMatrix generate(JavaSparkContext spark, String name) {
-    return Sources.whole(spark, () -> Generators.generate(name), this::build);
+    return Sources.whole(
+        spark, () -> new MatrixFile(Generators.generate(name), false, List.of()), this::build);
   }
 
   /** Loads a matrix whose rows may be too many for a vector on the driver. */
@@ -104,33 +118,37 @@ public final class SparkLoader {
 
   /** Does the same for a file, which it reads as {@link #read} does. */
   public TallMatrix readTall(JavaSparkContext spark, String path) throws IOException {
-    return Sources.read(spark, path, entries -> buildTall(TallRows.of(entries, blocks)));
+    return Sources.read(spark, path, (entries, _) -> buildTall(TallRows.of(entries, blocks)));
   }
 
-  private SparkMatrix build(Entries entries) {
+  private SparkMatrix build(Entries entries, List<double[]> rightHandSides) {
     int rows = entries.rowIds().count();
     int cols = entries.columnIds().count();
     Limits.checkVectors(Math.max(rows, cols));
-    new Limits(entries.chunks().context()).checkResult("a multiply", (long) rows * Double.BYTES);
+    new Limits(entries.chunks().context().getConf())
+        .checkResult("a multiply", (long) rows * Double.BYTES);
     Entries.Shuffled shuffled = entries.shuffle(blocks);
     int[] first = shuffled.firstRows();
     Tuning sent = tuning;
-    return new Blocks<>(
+    return new HeldBlocks<>(
             shuffled.byBlock(),
             (block, chunks) ->
                 new TunedBlock(
                     chunks, first[block], first[block + 1] - first[block], cols, sent.onExecutor()))
-        .orClose(tuned -> new SparkMatrix(tuned, entries.rowIds(), entries.columnIds(), tuning));
+        .orClose(
+            tuned ->
+                new SparkMatrix(
+                    tuned, entries.rowIds(), entries.columnIds(), tuning, rightHandSides));
   }
 
   private TallMatrix buildTall(TallRows source) {
     JavaRDD<SparseRow> rows = source.rows();
     int slots = Tuning.slots(rows.context());
     // Spark groups partitions by where they lie, which would change the order of sums.
-    boolean merges = !tuning.reproducible() && rows.getNumPartitions() > MOST_WAVES * slots;
+    boolean merges = !tuning.reproducible() && rows.getNumPartitions() > MAX_WAVES * slots;
     int most = blocks > 0 ? blocks : merges ? slots : Integer.MAX_VALUE;
     Tuning sent = tuning;
-    return new Blocks<>(
+    return new HeldBlocks<>(
             most < rows.getNumPartitions() && source.mayMerge() ? rows.coalesce(most) : rows,
             (_, part) -> new TallBlock(part, sent.onExecutor()))
         .orClose(held -> new TallMatrix(held, source, tuning));

@@ -16,6 +16,15 @@ import org.sparsetune.Backend;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.solver.Preconditioner;
+import org.sparsetune.spark.internal.cluster.Batches;
+import org.sparsetune.spark.internal.cluster.HeldBlocks;
+import org.sparsetune.spark.internal.cluster.Limits;
+import org.sparsetune.spark.internal.cluster.Packet;
+import org.sparsetune.spark.internal.cluster.SparkVersion;
+import org.sparsetune.spark.internal.cluster.Tuning;
+import org.sparsetune.spark.internal.load.IdTable;
+import org.sparsetune.spark.internal.tuned.TunedBlock;
+import org.sparsetune.spark.internal.tuned.TunedMatrix;
 
 /**
  * A matrix in blocks of rows, each tuned once on the executor that keeps it. Vectors lie on the
@@ -32,25 +41,31 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
       int firstRow, int rows, long nonzeros, int columnsRead, String recipe, Backend backend)
       implements Serializable {}
 
-  final Blocks<TunedBlock> tuned;
-  final Limits limits;
-  final Tuning tuning;
+  private final HeldBlocks<TunedBlock> tuned;
+  private final Tuning tuning;
   private final Ids rowIds;
   private final Ids columnIds;
+  private final List<double[]> rightHandSides;
   private final List<Block> blocks = new ArrayList<>();
   private final List<RoaringBitmap> columns = new ArrayList<>();
 
-  SparkMatrix(Blocks<TunedBlock> tuned, Ids rowIds, Ids columnIds, Tuning tuning) {
+  SparkMatrix(
+      HeldBlocks<TunedBlock> tuned,
+      IdTable rowIds,
+      IdTable columnIds,
+      Tuning tuning,
+      List<double[]> rightHandSides) {
+    this.rightHandSides = rightHandSides;
     this.tuned = tuned;
-    this.rowIds = rowIds;
-    this.columnIds = columnIds;
+    this.rowIds = new Ids(rowIds);
+    this.columnIds = new Ids(columnIds);
     this.tuning = tuning;
-    limits = new Limits(tuned.spark());
+
     for (Packet made : tuned.ask((block, _) -> block.describe())) {
       long[] sizes = made.longs();
-      if (Math.max(sizes[1], sizes[3]) > Limits.MOST_PER_BLOCK) {
+      if (Math.max(sizes[1], sizes[3]) > Limits.MAX_PER_BLOCK) {
         throw new IllegalArgumentException(
-            "a block has over " + Limits.MOST_PER_BLOCK + " rows or columns; ask for more blocks");
+            "a block has over " + Limits.MAX_PER_BLOCK + " rows or columns; ask for more blocks");
       }
       blocks.add(
           new Block(
@@ -109,6 +124,11 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     return columnIds;
   }
 
+  /** Returns the vectors b that the matrix's file holds, as a Harwell-Boeing file may. */
+  public List<double[]> rightHandSides() {
+    return rightHandSides;
+  }
+
   @Override
   public boolean isImmutable() {
     return true;
@@ -160,7 +180,7 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
 
   @Override
   public void multiplyTransposed(double[][] x, double[][] y) {
-    limits.checkResult("a multiply", columnsRead() * Double.BYTES);
+    tuned.limits().checkResult("a multiply", columnsRead() * Double.BYTES);
     inBatches(
         x,
         rows(),
@@ -194,6 +214,10 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     return SparkMultigrid.of(this);
   }
 
+  TunedMatrix handle() {
+    return new TunedMatrix(tuned, rows(), tuning);
+  }
+
   private void inBatches(
       double[][] x,
       int xLength,
@@ -202,7 +226,7 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
       BiConsumer<double[][], double[][]> job) {
     tuned.checkOpen();
     Batches.check(x, xLength, y, yLength);
-    Batches.run(limits.perJob(Math.max(rows(), columnsRead()) * Double.BYTES), x, y, job);
+    Batches.run(tuned.limits().perJob(Math.max(rows(), columnsRead()) * Double.BYTES), x, y, job);
   }
 
   private static byte[] operand(double[][] x, UnaryOperator<double[]> part) {

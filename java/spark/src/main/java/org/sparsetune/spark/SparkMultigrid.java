@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.Preconditioner;
+import org.sparsetune.spark.internal.multigrid.TwoLevels;
+import org.sparsetune.spark.internal.multigrid.Unsuited;
 
 /**
  * A preconditioner for a {@link SparkMatrix}, as {@link SparkMatrix#multigrid} returns it. Each
@@ -38,7 +40,7 @@ public final class SparkMultigrid implements Preconditioner, AutoCloseable {
   static SparkMultigrid of(SparkMatrix matrix) {
     double[] diagonal = matrix.diagonal();
     try {
-      return new SparkMultigrid(matrix, TwoLevels.of(matrix, diagonal), null, "");
+      return new SparkMultigrid(matrix, TwoLevels.of(matrix.handle(), diagonal), null, "");
     } catch (Unsuited e) {
       return new SparkMultigrid(
           matrix,

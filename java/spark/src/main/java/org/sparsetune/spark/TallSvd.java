@@ -1,11 +1,11 @@
 package org.sparsetune.spark;
 
 import java.util.Arrays;
-import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.sparsetune.solver.Eigenpairs;
 import org.sparsetune.solver.Outcome;
+import org.sparsetune.spark.internal.local.Vectors;
+import org.sparsetune.spark.internal.tall.DeflatedSvd;
 
 /**
  * The largest singular values σ of a {@link TallMatrix} and their vectors, from the eigenpairs of
@@ -13,43 +13,35 @@ import org.sparsetune.solver.Outcome;
  */
 public final class TallSvd {
   private final TallMatrix matrix;
-  private final Eigenpairs pairs;
+  private final DeflatedSvd found;
 
-  TallSvd(TallMatrix matrix, Eigenpairs pairs) {
+  TallSvd(TallMatrix matrix, DeflatedSvd found) {
     this.matrix = matrix;
-    this.pairs = pairs;
+    this.found = found;
   }
 
   public boolean converged() {
-    return pairs.converged();
+    return outcome() == Outcome.CONVERGED;
   }
 
-  /** Returns why the search stopped. */
+  /** Returns why the search stopped. It is {@code ILL_CONDITIONED} if rounding hides a value. */
   public Outcome outcome() {
-    return pairs.outcome();
+    return found.outcome;
   }
 
   /** Returns the number of steps, each of which took at most one job. */
   public int iterations() {
-    return pairs.iterations();
+    return found.iterations;
   }
 
-  /**
-   * Returns the singular values, the largest first. Those under 1e-7 of the largest are lost in
-   * rounding.
-   */
+  /** Returns the singular values, the largest first. */
   public double[] values() {
-    double[] squares = pairs.values();
-    double[] values = new double[squares.length];
-    Arrays.setAll(values, k -> Math.sqrt(Math.max(0, squares[squares.length - 1 - k])));
-    return values;
+    return found.values.stream().mapToDouble(Double::doubleValue).toArray();
   }
 
   /** Returns the orthonormal vectors v, as {@code [triplet][column]}. */
   public double[][] right() {
-    return List.of(pairs.vectors()).reversed().stream()
-        .map(double[]::clone)
-        .toArray(double[][]::new);
+    return found.vectors.stream().map(double[]::clone).toArray(double[][]::new);
   }
 
   /**
@@ -59,10 +51,7 @@ public final class TallSvd {
   public Dataset<Row> left(String column) {
     double[] values = values();
     double[][] scaled = right();
-    for (int k = 0; k < values.length; k++) {
-      double value = values[k];
-      scaled[k] = Arrays.stream(scaled[k]).map(entry -> value == 0 ? 0 : entry / value).toArray();
-    }
+    Arrays.setAll(scaled, k -> Vectors.times(values[k] == 0 ? 0 : 1 / values[k], scaled[k]));
     return matrix.times(column, scaled);
   }
 
@@ -72,12 +61,18 @@ public final class TallSvd {
    * @throws ArithmeticException if they did not
    */
   public TallSvd orThrow() {
-    pairs.orThrow();
+    if (!converged()) {
+      throw new ArithmeticException(toString());
+    }
     return this;
   }
 
   @Override
   public String toString() {
-    return "the singular values of " + pairs;
+    return "%d singular values, %s after %d iterations"
+        .formatted(
+            found.values.size(),
+            converged() ? outcome() : "not converged: " + outcome(),
+            iterations());
   }
 }

@@ -14,6 +14,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.deploy.master.Master;
 import org.apache.spark.deploy.worker.Worker;
 import org.apache.spark.rpc.RpcEnv;
+import org.sparsetune.spark.internal.cluster.BlockStore;
+import org.sparsetune.spark.internal.cluster.Packet;
 import scala.Option;
 
 /**
@@ -56,7 +58,8 @@ final class Cluster implements AutoCloseable {
                 .set("spark.shuffle.io.maxRetries", "0")
                 .set(
                     "spark.executor.extraJavaOptions",
-                    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED")
+                    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions"
+                        + " -XX:-BytecodeVerificationRemote --enable-native-access=ALL-UNNAMED")
                 .set("spark.executor.extraClassPath", System.getProperty("java.class.path")));
   }
 
@@ -74,10 +77,15 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** Waits until both executors answer, and hold so many blocks between them. */
   void awaitCopies(int expected) throws InterruptedException {
+    awaitCopies(expected, () -> {});
+  }
+
+  /** Repeats some work until both executors answer, and hold so many blocks between them. */
+  void awaitCopies(int expected, Runnable work) throws InterruptedException {
     await(
         () -> {
+          work.run();
           Map<String, Integer> held = new HashMap<>();
           for (byte[] answer :
               spark

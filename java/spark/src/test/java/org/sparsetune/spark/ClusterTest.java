@@ -29,6 +29,7 @@ import org.sparsetune.Options;
 import org.sparsetune.io.Generators;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
+import org.sparsetune.spark.internal.cluster.Packet;
 
 /** Executor processes with speculation on, and with a Kryo buffer of 1 MB in place of 64. */
 @Timeout(240)
@@ -143,8 +144,8 @@ class ClusterTest {
       assertMultiplies(a);
       Files.delete(flag);
       other.get();
-      cluster.awaitCopies(4);
       assertMultiplies(a);
+      cluster.awaitCopies(4, () -> assertMultiplies(a));
     }
   }
 
@@ -164,17 +165,18 @@ class ClusterTest {
   void aSpeculativeTaskTakesItsBlockOver() throws InterruptedException {
     try (SparkMatrix a = mesh()) {
       List<Packet> attempts =
-          a.tuned.ask(
-              (block, _) -> {
-                int attempt = TaskContext.get().attemptNumber();
-                while (block.firstRow == 0 && attempt == 0 && !Thread.interrupted()) {
-                  LockSupport.park();
-                }
-                return Packet.of(new int[] {attempt});
-              });
+          a.handle()
+              .blocks()
+              .ask(
+                  (block, _) -> {
+                    int attempt = TaskContext.get().attemptNumber();
+                    while (block.firstRow == 0 && attempt == 0 && !Thread.interrupted()) {
+                      LockSupport.park();
+                    }
+                    return Packet.of(new int[] {attempt});
+                  });
       assertThat(attempts.getFirst().ints()).containsExactly(1);
-      assertMultiplies(a);
-      cluster.awaitCopies(4);
+      cluster.awaitCopies(4, () -> assertMultiplies(a));
     }
   }
 
@@ -204,7 +206,13 @@ class ClusterTest {
       assertThat(disturbed).isEqualTo(undisturbed);
       assertThat(x[1]).isEqualTo(x[0]);
       assertThat(x[3]).isEqualTo(x[2]);
-      cluster.awaitCopies(12);
+      cluster.awaitCopies(
+          12,
+          () -> {
+            a.diagonal();
+            multigrid.apply(b, x[1]);
+            tall.gram().multiply(b, x[3]);
+          });
     }
   }
 }

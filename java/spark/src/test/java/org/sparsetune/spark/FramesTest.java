@@ -7,14 +7,21 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF0;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.sparsetune.spark.internal.cluster.BlockStore;
 
 @Timeout(180)
 class FramesTest {
   private static final SparkLoader LOADER = SparkMatrix.loader();
+  private static final AtomicLong READS = new AtomicLong();
 
   private static Dataset<Row> frame(String values, String... names) {
     return Sparks.session().sql("values " + values).toDF(names);
@@ -130,6 +137,11 @@ class FramesTest {
     cases.put("the column n holds int", MatrixFrame.edges(bad, "s", "n"));
     cases.put("strings or whole numbers in the column d", MatrixFrame.pairs(bad, "n", "d"));
     cases.put("the column s has a null", MatrixFrame.pairs(bad, "s", "n"));
+    cases.put(
+        "column s has a null",
+        MatrixFrame.edges(bad.withColumn("t", functions.lit("a")), "t", "s"));
+    cases.put(
+        "s has a null", MatrixFrame.features(bad.selectExpr("s", "array(n) as v"), "v").ids("s"));
     cases.put("the column gap has a null", MatrixFrame.indices(bad, "n", "n").values("gap"));
     cases.put("numbers in the column s", MatrixFrame.indices(bad, "n", "n").values("s"));
     cases.put("the index 0.5", MatrixFrame.indices(bad, "n", "d"));
@@ -144,6 +156,36 @@ class FramesTest {
               .isInstanceOf(IllegalArgumentException.class)
               .hasMessageContaining(message);
         });
+    assertThatThrownBy(() -> LOADER.from(frame("(0, 0, 1), (null, 1, 1)", "i", "j", "v")))
+        .hasMessage("the column i has a null");
+    assertThatThrownBy(
+            () ->
+                LOADER.from(
+                    MatrixFrame.features(frame("(7, array(1)), (7, array(2))", "n", "v"), "v")
+                        .ids("n")))
+        .hasMessage("the column n has the id 7 more than once");
     assertThat(BlockStore.size()).isZero();
+  }
+
+  /** A limit after a shuffle may do the same, but need not. */
+  @Test
+  void aSourceThatChangesBetweenReadingsIsNamed() {
+    Column counter =
+        functions
+            .udf((UDF0<Long>) () -> READS.incrementAndGet(), DataTypes.LongType)
+            .asNondeterministic()
+            .apply();
+    Dataset<Row> changing =
+        Sparks.session().range(3).withColumn("i", counter).withColumn("v", functions.array("id"));
+    for (MatrixFrame frame :
+        List.of(
+            MatrixFrame.edges(changing, "i", "id"),
+            MatrixFrame.pairs(changing, "id", "i"),
+            MatrixFrame.indices(changing, "i", "id"),
+            MatrixFrame.features(changing, "v").ids("i"))) {
+      assertThatThrownBy(() -> LOADER.from(frame))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageStartingWith("the source is not deterministic");
+    }
   }
 }

@@ -11,6 +11,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.mllib.linalg.distributed.CoordinateMatrix;
 import org.apache.spark.mllib.linalg.distributed.MatrixEntry;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.spark.internal.local.Chunk;
+import org.sparsetune.spark.internal.local.RowReader;
 
 /** Inputs for the tests, and their products by a plain loop. */
 final class Matrices {

@@ -16,6 +16,10 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.Generators;
 import org.sparsetune.solver.Eigensolver;
 import org.sparsetune.solver.Solver;
+import org.sparsetune.spark.internal.cluster.BlockStore;
+import org.sparsetune.spark.internal.local.RowReader;
+import org.sparsetune.spark.internal.multigrid.Sample;
+import org.sparsetune.spark.internal.multigrid.Unsuited;
 
 @Timeout(180)
 class MultigridTest {
@@ -106,7 +110,7 @@ class MultigridTest {
     CsrMatrix matrix = coupled.build();
     try (SparkMatrix a = load(matrix, 4);
         SparkMultigrid multigrid = a.multigrid()) {
-      assertThat(Sample.of(a, a.diagonal()).side()).isEqualTo(3);
+      assertThat(Sample.of(a.handle(), a.diagonal()).nodeSize()).isEqualTo(3);
       assertThat(iterations(matrix, Solver.cg(a).preconditioner(multigrid))).isLessThan(50);
     }
   }

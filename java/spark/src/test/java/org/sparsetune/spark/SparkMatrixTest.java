@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.apache.spark.api.java.JavaFutureAction;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.mllib.linalg.distributed.CoordinateMatrix;
 import org.apache.spark.mllib.linalg.distributed.MatrixEntry;
@@ -29,6 +31,8 @@ import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.io.MatrixFormatException;
 import org.sparsetune.solver.TruncatedSvd;
+import org.sparsetune.spark.internal.cluster.BlockStore;
+import org.sparsetune.spark.internal.cluster.SparkVersion;
 
 @Timeout(180)
 class SparkMatrixTest {
@@ -165,6 +169,19 @@ class SparkMatrixTest {
       assertThat(TruncatedSvd.of(a).largest(2).orThrow().values())
           .containsExactly(new double[] {7, 5}, within(1e-9));
     }
+  }
+
+  @Test
+  void loadsGoOnBesideAJobThatCachesThousandsOfPartitions() throws Exception {
+    JavaRDD<Integer> cached = spark.parallelize(List.of(0), 3000).cache();
+    JavaFutureAction<Long> other = cached.coalesce(1).countAsync();
+    do {
+      try (SparkMatrix a = SparkMatrix.loader().generate(spark, "gen:poisson3d:2")) {
+        assertThat(a.diagonal()).containsOnly(6);
+      }
+    } while (!other.isDone());
+    assertThat(other.get()).isOne();
+    cached.unpersist(true);
   }
 
   @Test

@@ -1,7 +1,15 @@
 package org.sparsetune.spark;
 
+import java.io.Writer;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.Logger;
+import org.apache.logging.log4j.core.appender.WriterAppender;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.layout.PatternLayout;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -50,6 +58,26 @@ final class Sparks {
     int before = context().sc().dagScheduler().numTotalJobs();
     work.run();
     return context().sc().dagScheduler().numTotalJobs() - before;
+  }
+
+  /** Has Spark write its log, as it does by default, while some work runs. */
+  static void logging(Writer log, Runnable work) {
+    var root = (Logger) LogManager.getRootLogger();
+    Appender appender =
+        WriterAppender.newBuilder()
+            .setName("test")
+            .setTarget(log)
+            .setLayout(PatternLayout.newBuilder().withPattern("%p %m%n").build())
+            .build();
+    appender.start();
+    root.addAppender(appender);
+    Configurator.setRootLevel(Level.INFO);
+    try {
+      work.run();
+    } finally {
+      Configurator.setRootLevel(Level.OFF);
+      root.removeAppender(appender);
+    }
   }
 
   /** Returns a frame of two columns as a map. */

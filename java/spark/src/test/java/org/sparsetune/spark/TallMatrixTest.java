@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.QRDecomposition;
@@ -34,6 +37,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.SolveResult;
+import org.sparsetune.spark.internal.cluster.BlockStore;
 
 /** The references are Commons Math's dense factorisations. */
 @Timeout(180)
@@ -112,7 +116,9 @@ class TallMatrixTest {
               within(1e-12));
       assertThat(Sparks.<Double>byId(a.times("fit", x)).get("r7"))
           .isCloseTo(DENSE.operate(x)[7], within(1e-12));
-      assertThat(a.leastSquares().damping(damping).solve(x).orThrow().iterations()).isZero();
+      double[] again = x.clone();
+      a.leastSquares().damping(damping).solve(again).orThrow();
+      assertThat(again).isEqualTo(x);
       assertThat(a.leastSquares().maxIterations(2).solve(new double[COLS]).outcome())
           .isEqualTo(Outcome.ITERATION_LIMIT);
       assertThat(a.leastSquares().listener((i, _) -> i < 3).solve(new double[COLS]).outcome())
@@ -137,6 +143,52 @@ class TallMatrixTest {
     b[3] = Double.NaN;
     try (TallMatrix a = load(times, b)) {
       assertThat(a.leastSquares().solve(new double[4]).outcome()).isEqualTo(Outcome.NOT_FINITE);
+    }
+  }
+
+  @Test
+  void aFitLeavesOutRowsWithoutALabelAndRefusesTwoLabels() {
+    EntryFrame ones =
+        MatrixFrame.pairs(
+            Sparks.session().sql("values ('a', 0), ('b', 0), ('c', 0), ('d', 0)"), "col1", "col2");
+    Function<String, TallMatrix> labelled =
+        labels ->
+            SparkMatrix.loader()
+                .tall(ones.labels(Sparks.session().sql("values " + labels), "col1", "col2"));
+    try (TallMatrix a = labelled.apply("('a', 3), ('b', 0), ('d', 3)")) {
+      double[] x = new double[1];
+      a.leastSquares().solve(x).orThrow();
+      assertThat(x).containsExactly(new double[] {2}, within(1e-12));
+      assertThat(Sparks.byId(a.times("fit", x))).containsEntry("c", x[0]);
+      assertThat(a.columnNorms()).containsExactly(2);
+    }
+    assertThatThrownBy(() -> labelled.apply("('a', 2), ('b', 2), ('a', 2)"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessage("the id a has more than one label");
+  }
+
+  @Test
+  void aFitLogsNoWarningAndNothingAboutLocks() {
+    StringWriter log = new StringWriter();
+    try (TallMatrix a = load(DENSE, LABELS)) {
+      Sparks.logging(log, () -> a.leastSquares().solve(new double[COLS]).orThrow());
+    }
+    assertThat(log.toString()).contains("INFO").doesNotContain("WARN", "ERROR", " lock");
+  }
+
+  @Test
+  void aHugeColumnHidesNoSingularValue() {
+    Dataset<Row> entries =
+        Sparks.session()
+            .range(1400)
+            .selectExpr(
+                "id", "greatest(id - 999, 0) as j", "if(id < 1000, 1.7e12, (id - 899) / 100) as v");
+    try (TallMatrix a =
+        SparkMatrix.loader().tall(MatrixFrame.indices(entries, "id", "j").values("v"))) {
+      double[] values = a.svd(4).orThrow().values();
+      assertThat(values[0]).isCloseTo(1.7e12 * Math.sqrt(1000), withinPercentage(1e-6));
+      assertThat(Arrays.copyOfRange(values, 1, 4))
+          .containsExactly(new double[] {5, 4.99, 4.98}, within(1e-7));
     }
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
@@ -15,11 +16,13 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.cli.Common;
 import org.sparsetune.cli.Main;
 import org.sparsetune.cli.Solving;
 import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFile;
 import org.sparsetune.spark.SparkLoader;
 import org.sparsetune.spark.SparkMatrix;
 import picocli.CommandLine;
@@ -82,6 +85,11 @@ public final class SparkSolveCommand implements Callable<Integer> {
       long start = System.nanoTime();
       try (SparkMatrix matrix = load(spark, loader);
           Distributed equations = new Distributed(matrix, common)) {
+        // Only the right-hand sides of the file are on the driver.
+        solving.takeRightHandSide(
+            new MatrixFile(
+                CsrMatrix.builder(0, 0).build(), false, List.of(), "", matrix.rightHandSides()),
+            common);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("rows", matrix.rows());
         fields.put("cols", matrix.cols());

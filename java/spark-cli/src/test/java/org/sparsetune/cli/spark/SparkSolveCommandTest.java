@@ -60,6 +60,20 @@ class SparkSolveCommandTest {
   }
 
   @Test
+  void takesBFromAHarwellBoeingFile() throws IOException {
+    String text =
+        "%-72s%-8s\n".formatted("diag(2, 4)", "KEY")
+            + "%14d%14d%14d%14d%14d\n".formatted(4, 1, 1, 1, 1)
+            + "%-14s%14d%14d%14d%14d\n".formatted("RUA", 2, 2, 2, 0)
+            + "%-16s%-16s%-20s%-20s\n".formatted("(3I2)", "(2I2)", "(2F5.1)", "(2F5.1)")
+            + "%-14s%14d%14d\n".formatted("F", 1, 0)
+            + " 1 2 3\n 1 2\n  2.0  4.0\n  6.0 20.0\n";
+    Path x = folder.resolve("x.mtx");
+    run(0, Files.writeString(folder.resolve("a.rua"), text).toString(), "--out", x.toString());
+    assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {3, 5}, within(1e-7));
+  }
+
+  @Test
   void refusesWhatItCannotDo() {
     assertThat(run(2, folder.resolve("missing.mtx").toString())).contains("missing.mtx");
     assertThat(run(2, "gen:poisson3d:3", "--preconditioner", "ilu0"))
