@@ -100,7 +100,7 @@ final class Bisection {
     total[patch] = all;
     across[patch] = crossing;
     sideWeight[own] += graph.weights[patch];
-    cut += own * crossing;
+    cut += (long) own * crossing;
   }
 
   /** Grows side 1 from a random patch, and from another whenever it runs out of neighbours. */

@@ -29,6 +29,11 @@ final class Dissection {
   /** The same, for each further bisection of the patches. */
   private static final double WORTH_A_TRIAL = 20_000;
 
+  /** Patches hide the best cuts of a graph with hubs, so its large parts are tried without them. */
+  private static final double WORTH_A_TRIAL_ON_NODES = 2000;
+
+  private static final double MIN_SHARE_FOR_NODES = 1 / 32.0;
+
   private static final int MAX_TRIALS = 4;
 
   /** A level that is so much worse than a refined cut shows that the graph is no regular grid. */
@@ -41,6 +46,7 @@ final class Dissection {
 
   private final SplittableRandom random;
   private final double parentArithmetic;
+  private final boolean isMesh;
   private boolean triesLevels;
 
   /** Dropped once it is cut, so that only one level's patches take memory. */
@@ -52,18 +58,24 @@ final class Dissection {
   private List<Dissection> sides = List.of();
 
   private Dissection(
-      Part part, double parentArithmetic, boolean triesLevels, SplittableRandom random) {
+      Part part,
+      double parentArithmetic,
+      boolean isMesh,
+      boolean triesLevels,
+      SplittableRandom random) {
     this.part = part;
     this.parentArithmetic = parentArithmetic;
+    this.isMesh = isMesh;
     this.triesLevels = triesLevels;
     this.random = random;
     nodes = part.nodes;
   }
 
   /** Cuts the inner nodes. The outer ones, in their order, follow the separators in the border. */
-  static Domains of(Graph graph, int[] inner, int[] outer, int threads) {
+  static Domains of(Graph graph, int[] inner, int[] outer, boolean isMesh, int threads) {
     Part whole = Part.of(graph, inner, threads);
-    Dissection root = new Dissection(whole, Double.MAX_VALUE, true, new SplittableRandom(1));
+    Dissection root =
+        new Dissection(whole, Double.MAX_VALUE, isMesh, isMesh, new SplittableRandom(1));
     for (List<Dissection> level = List.of(root); !level.isEmpty(); ) {
       List<Dissection> current = level;
       Workers.run((task, _) -> current.get(task).split(), 0, level.size(), threads);
@@ -110,8 +122,11 @@ final class Dissection {
       triesLevels = level.cost() < HOPELESS_LEVEL * best.cost();
       best = triesLevels && level.refine().cost() < best.cost() ? level : best;
     }
-    for (int n = 1; n < MAX_TRIALS && best.arithmetic() > WORTH_A_TRIAL * n * edges; n++) {
-      Separator other = Separator.betweenPatches(whole, random).refine();
+    boolean usesNodes = !isMesh && whole.size() > MIN_SHARE_FOR_NODES * whole.graph.size();
+    double price = (usesNodes ? WORTH_A_TRIAL_ON_NODES : WORTH_A_TRIAL) * edges;
+    for (int n = 1; n < MAX_TRIALS && best.arithmetic() > n * price; n++) {
+      Part tried = usesNodes ? whole.withoutPatches() : whole;
+      Separator other = Separator.betweenPatches(tried, random).refine();
       best = other.cost() < best.cost() ? other : best;
     }
     return best;
@@ -119,7 +134,7 @@ final class Dissection {
 
   private Dissection side(Part whole, Separator separator, int side) {
     Part half = whole.side(separator.side, side);
-    return new Dissection(half, separator.arithmetic(), triesLevels, random.split());
+    return new Dissection(half, separator.arithmetic(), isMesh, triesLevels, random.split());
   }
 
   private void collect(Ints layout, Ints start, Ints border) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds an order in which a factorisation fills little. It is the same on any number of threads.
  *
- * <p>A small graph is first ordered by minimum degree, and a large one by nested dissection. The
+ * <p>A large mesh is first ordered by nested dissection, and any other graph by minimum degree. The
  * other method is tried as well if the predicted arithmetic is large beside its cost, and the order
  * with less arithmetic wins.
  */
@@ -28,6 +28,9 @@ public final class FillOrder {
    */
   private static final double MESH_HANDICAP = 10;
 
+  /** On other graphs, dissection takes longer and seldom wins. */
+  private static final double IRREGULAR_HANDICAP = 5;
+
   private final Supervariables merged;
   private final Graph graph;
 
@@ -37,6 +40,7 @@ public final class FillOrder {
   private final int[] inner;
 
   private final int[] outer;
+  private final boolean isMesh;
 
   private FillOrder(Graph unknowns, int @Nullable [] partner, int[] last) {
     merged = new Supervariables(unknowns, partner, last);
@@ -55,6 +59,7 @@ public final class FillOrder {
     }
     inner = Arrays.copyOf(kinds.members, kinds.start[1]);
     outer = Arrays.copyOfRange(kinds.members, kinds.start[1], kind.length);
+    isMesh = isLikeAMesh();
   }
 
   public static EliminationTree choose(Graph graph, int threads) {
@@ -72,9 +77,9 @@ public final class FillOrder {
       Graph graph, int @Nullable [] partner, int[] last, int threads) {
     FillOrder order = new FillOrder(graph, partner, last);
     double work = order.graph.entries() + (double) NODE_WORK * order.graph.size();
-    boolean dissects = work > MIN_WORK_TO_DISSECT;
+    boolean dissects = order.isMesh && work > MIN_WORK_TO_DISSECT;
     Elimination best = order.eliminate(dissects, threads);
-    double handicap = dissects && order.isLikeAMesh() ? MESH_HANDICAP : 1;
+    double handicap = dissects ? MESH_HANDICAP : order.isMesh ? 1 : IRREGULAR_HANDICAP;
     if (best.flops() > handicap * FLOPS_PER_WORK * work) {
       Elimination other = order.eliminate(!dissects, threads);
       if (other.flops() < best.flops()) {
@@ -101,7 +106,7 @@ public final class FillOrder {
 
   private Elimination eliminate(boolean dissects, int threads) {
     if (dissects) {
-      return Dissection.of(graph, inner, outer, threads).eliminate(threads);
+      return Dissection.of(graph, inner, outer, isMesh, threads).eliminate(threads);
     }
     int[] nodes = Arrays.copyOf(inner, graph.size());
     System.arraycopy(outer, 0, nodes, inner.length, outer.length);

@@ -31,8 +31,8 @@ final class GainQueue {
       return;
     }
     at = at == NONE ? size++ : at;
-    for (int above; at > 0 && gains[above = (at - 1) / 2] <= gain; at = above) {
-      set(at, patches[above], gains[above]);
+    for (; at > 0 && gains[(at - 1) / 2] <= gain; at = (at - 1) / 2) {
+      set(at, patches[(at - 1) / 2], gains[(at - 1) / 2]);
     }
     set(at, patch, gain);
   }

@@ -37,9 +37,18 @@ final class HaloGraph {
     Ints crossings = new Ints(0);
     int[] ends = new int[interior + 1];
     for (int i = 0; i < interior; i++) {
-      copyList(domains, from, i, all, crossings);
-      ends[i + 1] = all.size;
+      int node = nodes[from + i];
+      System.arraycopy(graph.neighbours, graph.start[node], all.items, ends[i], graph.degree(node));
+      ends[i + 1] = ends[i] + graph.degree(node);
     }
+    all.size = ends[interior];
+    translate(all, domains.layout.newIndices(), from);
+    for (int i = 0, k = 0; i < interior; i++) {
+      int end = ends[i + 1];
+      ends[i + 1] = tidyList(domains, from, i, all.items, k, end, ends[i], crossings);
+      k = end;
+    }
+    all.size = ends[interior];
     int[] haloOfCrossing = numberHalo(crossings, all.items, haloIndex, halo);
     size = interior + halo.size;
     names = new int[size];
@@ -62,26 +71,37 @@ final class HaloGraph {
     }
   }
 
-  /** An edge into the border is noted as its node and its position, and gets the border's index. */
-  private void copyList(Domains domains, int from, int node, Ints all, Ints crossings) {
-    Graph graph = domains.graph;
-    int[] neighbours = graph.neighbours;
-    int[] placeOf = domains.layout.newIndices();
+  /** One loop over all lists lets many of its cache misses overlap. */
+  private static void translate(Ints all, int[] placeOf, int from) {
     int[] items = all.items;
-    int next = all.size;
-    int name = domains.layout.oldOf(from + node);
-    for (int k = graph.start[name], end = graph.start[name + 1]; k < end; k++) {
-      int other = placeOf[neighbours[k]] - from;
+    for (int k = 0; k < all.size; k++) {
+      items[k] = placeOf[items[k]] - from;
+    }
+  }
+
+  /** An edge into the border is noted as its node and its position, and gets the border's index. */
+  private int tidyList(
+      Domains domains,
+      int from,
+      int node,
+      int[] items,
+      int first,
+      int end,
+      int to,
+      Ints crossings) {
+    int next = to;
+    for (int k = first; k < end; k++) {
+      int other = items[k];
       if (other < interior) {
         items[next] = other;
         next += Math.min(1, other ^ node);
-      } else if (graph.degree(neighbours[k]) <= domains.maxDegree) {
+      } else if (domains.graph.degree(domains.layout.oldOf(from + other)) <= domains.maxDegree) {
         crossings.add(node);
         crossings.add(next);
         items[next++] = other + from - domains.borderStart();
       }
     }
-    all.size = next;
+    return next;
   }
 
   private int[] numberHalo(Ints crossings, int[] items, int[] haloIndex, Ints halo) {

@@ -45,11 +45,11 @@ final class MinimumDegree {
   private int remainingWeight;
   private int largestElement;
 
-  private final int[] firstOfScore;
-  private final int[] score;
+  /** The nodes of one score form a ring with a head, whose number is the score plus the size. */
   private final int[] next;
+
   private final int[] previous;
-  private int leastScore;
+  private int leastHead;
 
   /** Merged nodes form a ring. */
   private final int[] nextMerged;
@@ -57,10 +57,12 @@ final class MinimumDegree {
   /** For an element, its last step. */
   private final int[] lastStep;
 
-  /** The newest element's members by the hash of their lists. Both are indexed as those are. */
-  private int[] firstOfHash = {};
+  /**
+   * The hash of each node's list, and the latest node for each hash. A clash only delays a merge.
+   */
+  private final int[] hashes;
 
-  private int[] nextOfHash = {};
+  private final int[] latestOfHash;
   private final int[] marks;
   private int mark;
 
@@ -79,9 +81,8 @@ final class MinimumDegree {
     elementCount = new int[n];
     degree = new int[n];
     outside = Ints.filled(n, 1);
-    score = new int[n];
-    next = new int[n];
-    previous = new int[n];
+    hashes = new int[n];
+    latestOfHash = new int[Integer.highestOneBit(Math.clamp(2L * n, 1, 1 << 13))];
     nextMerged = Ints.ascending(n);
     lastStep = Ints.filled(n, NONE);
     marks = new int[n];
@@ -90,7 +91,9 @@ final class MinimumDegree {
       remainingWeight += weight[node];
     }
     totalWeight = remainingWeight;
-    firstOfScore = Ints.filled(totalWeight + 1, NONE);
+    next = Ints.ascending(n + totalWeight + 1);
+    previous = next.clone();
+    leastHead = n;
     for (int node = 0; node < interior; node++) {
       degree[node] = totalWeight == n ? listLength[node] : weightOfList(node);
       enqueue(node, score(degree[node], 0, weight[node]));
@@ -112,10 +115,10 @@ final class MinimumDegree {
   Ints eliminateAll(Thread caller) {
     for (int end = nextStep + interior; nextStep < end; ) {
       Interruption.check(caller);
-      while (firstOfScore[leastScore] == NONE) {
-        leastScore++;
+      while (next[leastHead] == leastHead) {
+        leastHead++;
       }
-      eliminate(firstOfScore[leastScore]);
+      eliminate(next[leastHead]);
     }
     Ints cliques = new Ints(0);
     for (int element = 0; element < interior; element++) {
@@ -151,13 +154,8 @@ final class MinimumDegree {
     for (int k = from; k < to; k++) {
       countOutside(pool[k]);
     }
-    int mask = clearHashes(to - from);
     for (int k = from; k < to; k++) {
-      int node = pool[k];
-      int hash = prune(node, pivot);
-      if (weight[node] != 0) {
-        mergeOrEnter(k - from, from, (hash * 0x9E3779B9 >>> 8) & mask);
-      }
+      prune(pool[k], pivot);
     }
     finishElement(pivot);
     record(pivot);
@@ -231,8 +229,8 @@ final class MinimumDegree {
     }
   }
 
-  /** Drops what the new element covers, bounds the degree outside it, and returns a hash. */
-  private int prune(int node, int pivot) {
+  /** Drops what the new element covers, and bounds the degree outside it. */
+  private void prune(int node, int pivot) {
     int[] lists = pool;
     int start = listStart[node];
     int k = start;
@@ -262,7 +260,7 @@ final class MinimumDegree {
       dequeue(node);
       if (kept == start) {
         merge(node, pivot);
-        return 0;
+        return;
       }
     }
     // The pivot, or one of its elements, has left the list, so there is room.
@@ -271,32 +269,18 @@ final class MinimumDegree {
     elementCount[node] = firstNode - start + 1;
     listLength[node] = kept - start + 1;
     degree[node] = (int) Math.min(degree[node], bound);
-    next[node] = hash;
-    return hash;
+    mergeWithTwin(node, (hash + pivot) * 0x9E3779B9);
   }
 
-  private int clearHashes(int members) {
-    int slots = Integer.highestOneBit(members | 1) << 1;
-    if (firstOfHash.length < slots) {
-      firstOfHash = new int[slots];
-      nextOfHash = new int[slots];
+  private void mergeWithTwin(int node, int hash) {
+    int slot = (hash >>> 16) & (latestOfHash.length - 1);
+    int other = latestOfHash[slot];
+    if (hashes[other] == hash && weight[other] < 0 && other != node && areTwins(node, other)) {
+      merge(node, other);
+    } else {
+      hashes[node] = hash;
+      latestOfHash[slot] = node;
     }
-    Arrays.fill(firstOfHash, 0, slots, NONE);
-    return slots - 1;
-  }
-
-  /** While a node is out of the queue, {@link #next} holds the hash of its list. */
-  private void mergeOrEnter(int member, int from, int slot) {
-    int node = pool[from + member];
-    for (int m = firstOfHash[slot]; m != NONE; m = nextOfHash[m]) {
-      int other = pool[from + m];
-      if (next[other] == next[node] && areTwins(node, other)) {
-        merge(node, other);
-        return;
-      }
-    }
-    nextOfHash[member] = firstOfHash[slot];
-    firstOfHash[slot] = member;
   }
 
   private boolean areTwins(int a, int b) {
@@ -362,7 +346,8 @@ final class MinimumDegree {
    * the newest element already form a clique. It takes a third less arithmetic than the degree.
    */
   private static int score(int degree, int clique, int unknowns) {
-    return (int) Math.sqrt((double) (degree - clique) * (degree + clique) / unknowns);
+    float fill = (degree - clique) * ((float) degree + clique) / unknowns;
+    return Math.min(degree, (int) (float) Math.sqrt(fill));
   }
 
   /** Writes the steps of the pivot and of all that was merged into it. */
@@ -391,28 +376,20 @@ final class MinimumDegree {
     }
   }
 
-  private void enqueue(int node, int newScore) {
-    int first = firstOfScore[newScore];
-    score[node] = newScore;
-    previous[node] = NONE;
+  private void enqueue(int node, int score) {
+    int head = domain.size + score;
+    int first = next[head];
+    previous[node] = head;
     next[node] = first;
-    if (first != NONE) {
-      previous[first] = node;
-    }
-    firstOfScore[newScore] = node;
-    leastScore = Math.min(leastScore, newScore);
+    previous[first] = node;
+    next[head] = node;
+    leastHead = Math.min(leastHead, head);
   }
 
   private void dequeue(int node) {
     int before = previous[node];
     int after = next[node];
-    if (after != NONE) {
-      previous[after] = before;
-    }
-    if (before != NONE) {
-      next[before] = after;
-    } else {
-      firstOfScore[score[node]] = after;
-    }
+    previous[after] = before;
+    next[before] = after;
   }
 }

@@ -42,13 +42,24 @@ final class Part {
     for (int i = 0; i < nodes.length; i++) {
       indices[nodes[i]] = i;
     }
-    Groups groups = Patches.of(graph, nodes, Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES));
+    int patchSize = Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES);
+    return of(graph, Thread.currentThread(), nodes, indices, patchSize, threads);
+  }
+
+  private static Part of(
+      Graph graph, Thread caller, int[] nodes, int[] indices, int patchSize, int threads) {
+    Groups groups = Patches.of(graph, nodes, patchSize);
     int[] patchOf = new int[nodes.length];
     for (int i = 0; i < nodes.length; i++) {
       patchOf[i] = groups.groupOf[nodes[i]];
     }
     PatchGraph patches = PatchGraph.of(graph, groups, threads);
-    return new Part(graph, Thread.currentThread(), nodes, patchOf, patches, indices);
+    return new Part(graph, caller, nodes, patchOf, patches, indices);
+  }
+
+  /** Returns the same part with each node as its own patch. */
+  Part withoutPatches() {
+    return of(graph, caller, nodes, indices, 1, 1);
   }
 
   int size() {

@@ -183,7 +183,8 @@ class FillOrderProperties {
     int maxDegree = Domains.maxDegree(merged.graph);
     int[] inner = IntStream.of(nodes).filter(i -> merged.graph.degree(i) <= maxDegree).toArray();
     int[] outer = IntStream.of(nodes).filter(i -> merged.graph.degree(i) > maxDegree).toArray();
-    Elimination steps = Dissection.of(merged.graph, inner, outer, 2).eliminate(2);
+    Elimination steps =
+        Dissection.of(merged.graph, inner, outer, random.nextBoolean(), 2).eliminate(2);
     check(rows, steps.tree(merged.groups, ""), Ints.filled(rows.length, -1), 0);
   }
 

@@ -6,12 +6,13 @@ import org.sparsetune.internal.runtime.Interruption;
 
 /**
  * The assignment problem on the logarithms of a matrix's magnitudes, solved by the primal-dual
- * method. An entry's slack, {@code rowDual + columnDual - level}, is never negative, and is 0 where
- * it is matched.
+ * method. An entry's slack, {@code rowDual + columnDual - level}, is never negative, and is at most
+ * an octave where it is matched.
  *
  * <p>The logarithms are rounded to whole levels, so that many entries tie. One search from all free
  * rows then moves the duals, and many rows find a path without slack. A few such phases do what
- * would otherwise take one search through the matrix for each row.
+ * would otherwise take one search through the matrix for each row. Each phase allows a little more
+ * slack, since the last few rows would take most of the phases.
  */
 final class Assignment {
   static final int NONE = -1;
@@ -136,9 +137,9 @@ final class Assignment {
     long[] firstColumnDual = columnDual.clone();
     TightPaths paths = new TightPaths(this);
     DualSearch search = new DualSearch(this);
-    int[] free = paths.augment(freeRows);
-    while (free.length > 0 && search.tighten(free)) {
-      free = paths.augment(free);
+    int[] free = paths.augment(freeRows, 0);
+    for (int phase = 0; free.length > 0 && search.tighten(free); phase++) {
+      free = paths.augment(free, Math.min(phase, LEVELS_PER_OCTAVE));
     }
     for (int row = 0; row < rowDual.length; row++) {
       if (firstRowDual[row] - rowDual[row] > MAX_SHIFT) {

@@ -16,6 +16,9 @@ final class DualSearch {
   private final Assignment a;
   private final long[] distance;
 
+  /** Which of the free rows is nearest to each column. */
+  private final int[] rootOf;
+
   /** The columns that have a distance. */
   private final int[] reached;
 
@@ -30,6 +33,7 @@ final class DualSearch {
   /** Columns at the present distance, which need no heap. */
   private final int[] ready;
 
+  private int nextReady;
   private int readyCount;
   private long present;
 
@@ -37,6 +41,7 @@ final class DualSearch {
     this.a = a;
     distance = new long[a.rowOf.length];
     reached = new int[a.rowOf.length];
+    rootOf = new int[a.rowOf.length];
     ready = new int[a.rowOf.length];
     Arrays.fill(distance, UNREACHED);
   }
@@ -44,25 +49,30 @@ final class DualSearch {
   /** Returns false, and changes no dual, if no path leads to a free column. */
   boolean tighten(int[] freeRows) {
     present = 0;
-    for (int row : freeRows) {
-      relax(row);
+    for (int i = 0; i < freeRows.length; i++) {
+      relax(freeRows[i], i);
     }
+    boolean[] isServed = new boolean[freeRows.length];
     int found = 0;
+    int spare = 0;
     long limit = 0;
-    for (int column; found < freeRows.length && (column = nearest()) != NONE; ) {
+    for (int column; spare <= found && found < freeRows.length && (column = nearest()) != NONE; ) {
       Interruption.check(Thread.currentThread());
-      if (a.rowOf[column] == NONE) {
+      if (a.rowOf[column] != NONE) {
+        relax(a.rowOf[column], rootOf[column]);
+      } else if (isServed[rootOf[column]]) {
+        spare++;
+      } else {
+        isServed[rootOf[column]] = true;
         found++;
         limit = present;
-      } else {
-        relax(a.rowOf[column]);
       }
     }
     moveDuals(freeRows, limit);
     return found > 0;
   }
 
-  private void relax(int row) {
+  private void relax(int row, int root) {
     long base = present + a.rowDual[row];
     for (int k = a.start[row]; k < a.start[row + 1]; k++) {
       int column = a.column[k];
@@ -72,6 +82,7 @@ final class DualSearch {
           reached[reachedCount++] = column;
         }
         distance[column] = length;
+        rootOf[column] = root;
         if (length == present) {
           ready[readyCount++] = column;
         } else {
@@ -82,8 +93,8 @@ final class DualSearch {
   }
 
   private int nearest() {
-    if (readyCount > 0) {
-      return ready[--readyCount];
+    if (nextReady < readyCount) {
+      return ready[nextReady++];
     }
     while (heapSize > 0) {
       int column = heapColumn[0];
@@ -111,6 +122,7 @@ final class DualSearch {
       distance[column] = UNREACHED;
     }
     reachedCount = 0;
+    nextReady = 0;
     readyCount = 0;
     heapSize = 0;
   }
@@ -121,8 +133,8 @@ final class DualSearch {
       heapDistance = Arrays.copyOf(heapDistance, 2 * heapSize);
     }
     int at = heapSize++;
-    for (int above; at > 0 && heapDistance[above = (at - 1) / 2] > length; at = above) {
-      put(at, heapColumn[above], heapDistance[above]);
+    for (; at > 0 && heapDistance[(at - 1) / 2] > length; at = (at - 1) / 2) {
+      put(at, heapColumn[(at - 1) / 2], heapDistance[(at - 1) / 2]);
     }
     put(at, column, length);
   }

@@ -6,7 +6,7 @@ import org.sparsetune.internal.matrix.SparseRows;
  * Gives each row a column of its own, so that the product of the matched entries is nearly the
  * greatest, after Duff and Koster (2001). Stored zeros count as absent. The scales are powers of
  * two, so they round nothing. They bring all entries to at most 1 and the matched ones to at least
- * 1/8, unless that would take scales near the limits of a double.
+ * 1/16, unless that would take scales near the limits of a double.
  *
  * @param structuralRank how many rows have an entry in their column; the others are given one of
  *     the columns that are left

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
 
 /**
- * Matches free rows along disjoint paths of entries without slack, which it finds depth first,
- * after Pothen and Fan (1990).
+ * Matches free rows along disjoint paths of entries with little slack. It searches breadth first
+ * from all of them at once, so that no search takes the columns that the others need.
  */
 final class TightPaths {
   /** Another pass follows while each matches more than one in so many of the free rows. */
@@ -18,82 +18,76 @@ final class TightPaths {
   private final int[] visitedIn;
   private int pass;
 
-  /** The rows of the path so far, and the entry of each that is tried next. */
-  private final int[] path;
+  /** The row from which each column was visited. */
+  private final int[] cameFrom;
 
-  private final int[] nextEntry;
+  /** The rows to go on from, and the free row whose search reached each. */
+  private final int[] queue;
+
+  private final int[] roots;
+  private int queueEnd;
+  private int tolerance;
 
   TightPaths(Assignment a) {
     this.a = a;
     visitedIn = new int[a.rowOf.length];
-    path = new int[a.rowOf.length];
-    nextEntry = new int[a.rowOf.length];
+    cameFrom = new int[a.rowOf.length];
+    queue = new int[a.rowOf.length];
+    roots = new int[a.rowOf.length];
   }
 
-  /**
-   * Returns the rows that stay free, in place of those given. If any has a path, one is matched.
-   */
-  int[] augment(int[] free) {
+  /** Returns the rows that stay free. If any of those given has a path, one is matched. */
+  int[] augment(int[] free, int maxSlack) {
+    tolerance = maxSlack;
     int count = free.length;
     for (int before = Integer.MAX_VALUE; count > 0 && before - count > before / MIN_YIELD; ) {
       before = count;
+      search(free, count);
       count = 0;
-      pass++;
       for (int i = 0; i < before; i++) {
-        Interruption.check(Thread.currentThread());
-        if (!augmentFrom(free[i])) {
-          free[count++] = free[i];
-        }
+        free[count] = free[i];
+        count += a.columnOf[free[i]] == NONE ? 1 : 0;
       }
     }
     return Arrays.copyOf(free, count);
   }
 
-  private boolean augmentFrom(int root) {
-    int depth = -1;
-    for (int row = root; row != NONE; ) {
-      path[++depth] = row;
-      nextEntry[depth] = a.start[row];
-      int column = freeColumn(row);
-      if (column != NONE) {
-        for (; depth >= 0; depth--) {
-          int released = a.columnOf[path[depth]];
-          a.match(path[depth], column);
-          column = released;
-        }
-        return true;
-      }
-      while ((row = nextRow(depth)) == NONE && depth > 0) {
-        depth--;
+  private void search(int[] free, int count) {
+    pass++;
+    System.arraycopy(free, 0, queue, 0, count);
+    System.arraycopy(free, 0, roots, 0, count);
+    queueEnd = count;
+    for (int next = 0; next < queueEnd; next++) {
+      Interruption.check(Thread.currentThread());
+      if (a.columnOf[roots[next]] == NONE) {
+        visitColumns(queue[next], roots[next]);
       }
     }
-    return false;
   }
 
-  private int freeColumn(int row) {
+  private void visitColumns(int row, int root) {
+    long dual = a.rowDual[row] - tolerance;
     for (int k = a.start[row]; k < a.start[row + 1]; k++) {
-      if (a.rowOf[a.column[k]] == NONE && isTight(row, k)) {
-        visitedIn[a.column[k]] = pass;
-        return a.column[k];
-      }
-    }
-    return NONE;
-  }
-
-  private int nextRow(int depth) {
-    int row = path[depth];
-    for (int k = nextEntry[depth]; k < a.start[row + 1]; k++) {
       int column = a.column[k];
-      if (isTight(row, k) && visitedIn[column] != pass) {
+      boolean isTight = dual + a.columnDual[column] <= a.level[k] && a.level[k] != ABSENT;
+      if (isTight && visitedIn[column] != pass) {
         visitedIn[column] = pass;
-        nextEntry[depth] = k + 1;
-        return a.rowOf[column];
+        cameFrom[column] = row;
+        if (a.rowOf[column] == NONE) {
+          rematch(column);
+          return;
+        }
+        roots[queueEnd] = root;
+        queue[queueEnd++] = a.rowOf[column];
       }
     }
-    return NONE;
   }
 
-  private boolean isTight(int row, int k) {
-    return a.rowDual[row] + a.columnDual[a.column[k]] == a.level[k] && a.level[k] != ABSENT;
+  private void rematch(int freeColumn) {
+    for (int column = freeColumn; column != NONE; ) {
+      int released = a.columnOf[cameFrom[column]];
+      a.match(cameFrom[column], column);
+      column = released;
+    }
   }
 }

@@ -11,7 +11,7 @@ import org.sparsetune.internal.runtime.Interruption;
  */
 final class LeftLookingLu {
   /** In the scaled matrix, a smaller pivot may be rounding, which only the fronts can judge. */
-  static final double MIN_PIVOT = 1e-10;
+  static final double MIN_PIVOT = 1e-14;
 
   /** The diagonal stays the pivot if it has this share of the largest candidate. */
   private static final double PIVOT_THRESHOLD = 0.01;

@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct.replay;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Determinant;
 import org.sparsetune.internal.direct.factors.FactorSummary;
@@ -29,6 +30,9 @@ public final class ReplayLu implements Factorisation {
   /** With more growth, refinement could not repair the solution. */
   private static final double MAX_GROWTH = 1e8;
 
+  /** Leaves a wide margin for growth, since the fronts then decide. */
+  private static final double MAX_NOISE = 1000 * Math.ulp(1.0);
+
   private final SparseRows a;
   private final BlockForm form;
 
@@ -47,6 +51,7 @@ public final class ReplayLu implements Factorisation {
   private final int[] stepOfRow;
 
   private final double[] work;
+  private double[] probe = {};
 
   ReplayLu(SparseRows a, Matching matching, BlockForm form) {
     this.a = a;
@@ -95,7 +100,39 @@ public final class ReplayLu implements Factorisation {
     Tape old = tape;
     tape = null;
     tape = old != null && old.replay(values, entryScales) ? old : pivotAfresh(values);
+    if (tape != null && tape.hasSmallPivot() && isNearlySingular(values)) {
+      tape = null;
+    }
     return tape != null;
+  }
+
+  /**
+   * Solves with random vectors give x and y along the weakest direction from both sides. Rounding
+   * the entries changes yᵀ A x by about ε times the norm of its terms, in any units.
+   */
+  private boolean isNearlySingular(double[] values) {
+    int n = a.rows();
+    if (probe.length < n) {
+      probe = new SplittableRandom(1).doubles(n, -1, 1).toArray();
+    }
+    double[][] x = {new double[n]};
+    double[][] y = {new double[n]};
+    for (int i = 0; i < n; i++) {
+      x[0][i] = probe[i] / rowScales[i];
+      y[0][i] = probe[i] / columnScales[i];
+    }
+    solve(x, x, false);
+    solve(y, y, true);
+    double sum = 0;
+    double squares = 0;
+    for (int row = 0; row < n; row++) {
+      sum += y[0][row] * probe[row] / rowScales[row];
+      for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
+        double term = y[0][row] * values[k] * x[0][a.column()[k]];
+        squares += term * term;
+      }
+    }
+    return !(Math.abs(sum) > MAX_NOISE * Math.sqrt(squares));
   }
 
   private @Nullable Tape pivotAfresh(double[] values) {

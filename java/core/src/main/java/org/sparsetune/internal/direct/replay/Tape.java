@@ -16,6 +16,9 @@ final class Tape {
   /** Replayed factors may always grow to this size, and to ten times the first ones. */
   private static final double HARMLESS_SIZE = 1e3;
 
+  /** A larger pivot of the scaled matrix cannot be mere rounding. */
+  private static final double SMALL_PIVOT = 0x1p-22;
+
   /** The step at which each row of the block form is the pivot's. */
   final int[] stepOf;
 
@@ -41,6 +44,7 @@ final class Tape {
 
   private double[] work = {};
   private double largest;
+  private boolean hasSmallPivot;
 
   Tape(BlockForm form, double[] values, LeftLookingLu lu) {
     this.form = form;
@@ -81,6 +85,10 @@ final class Tape {
     return largest;
   }
 
+  boolean hasSmallPivot() {
+    return hasSmallPivot;
+  }
+
   double pivot(int step) {
     return -1 / value[pivotAt[step]];
   }
@@ -100,6 +108,7 @@ final class Tape {
     pivotAt[j] = next;
     put(next++, size + j, j, -1 / lu.pivots[j]);
     noteSize(lu.pivots[j]);
+    hasSmallPivot |= Math.abs(lu.pivots[j]) < SMALL_PIVOT;
     for (int k = lu.upper.start[j]; k < lu.upper.start[j + 1]; k++) {
       put(next++, lu.upper.row[k], size + j, lu.upper.value[k]);
       noteSize(lu.upper.value[k]);
@@ -153,6 +162,7 @@ final class Tape {
       findPlaces();
     }
     Arrays.fill(value, 0);
+    hasSmallPivot = false;
     double limit = Math.max(HARMLESS_SIZE, 10 * largest);
     for (int k = 0; k < placeOf.length; k++) {
       value[placeOf[k]] = values[k] * scales[k];
@@ -161,7 +171,7 @@ final class Tape {
     boolean isGood = true;
     for (int j = 0; j < size && isGood; j++) {
       Interruption.check(caller);
-      isGood = subtractEarlierColumns(j, limit) & divide(j, limit);
+      isGood = subtractEarlierColumns(j, limit) && divide(j, limit);
     }
     return isGood;
   }
@@ -205,6 +215,9 @@ final class Tape {
     double inverse = 1 / pivot;
     value[pivotAt[j]] = -inverse;
     work[j] = 0;
+    if (Math.abs(pivot) < SMALL_PIVOT) {
+      hasSmallPivot = true;
+    }
     boolean isSmall = Math.abs(pivot) <= limit;
     for (int k = lowerStart[j], end = lowerEnd[j]; k < end; k++) {
       value[k] = (value[k] + work[target[k]]) * inverse;

@@ -55,7 +55,7 @@ class MatchingProperties {
       int column = matching.columnOf()[i];
       assertThat(matching.rowOf()[column]).isEqualTo(i);
       assertThat(Arrays.stream(scaled).max().orElseThrow()).isLessThanOrEqualTo(1);
-      matched += scaled[column] >= 0.125 ? 1 : 0;
+      matched += scaled[column] >= 0.0625 ? 1 : 0;
     }
     assertThat(matched).isEqualTo(matching.structuralRank());
   }

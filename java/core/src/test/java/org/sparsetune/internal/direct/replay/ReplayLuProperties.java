@@ -132,6 +132,27 @@ class ReplayLuProperties {
     }
   }
 
+  /** The conductances span eight orders, so the last pivot's noise can be far above ε. */
+  @Property(tries = 100, seed = "2")
+  void aCircuitIsRefusedExactlyIfItFloats(@ForAll long seed) {
+    Random random = new Random(seed);
+    int n = 60;
+    double[][] a = new double[n][n];
+    for (int k = 0; k < n + 10; k++) {
+      int i = 1 + k % (n - 1);
+      int j = random.nextInt(i);
+      double conductance = Math.pow(10, random.nextDouble(-8, 0));
+      a[i][i] += conductance;
+      a[j][j] += conductance;
+      a[i][j] -= conductance;
+      a[j][i] -= conductance;
+    }
+    ReplayLu lu = analysed(a);
+    assertThat(lu.factorise(sparse(a).value())).isFalse();
+    a[0][0] += 1e-9;
+    assertThat(lu.factorise(sparse(a).value())).isTrue();
+  }
+
   @Example
   void aTriangleIsReplayedWithoutFillButADenseMatrixGoesToTheFronts() {
     double[][] a = new double[100][100];
