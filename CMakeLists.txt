@@ -38,6 +38,9 @@ set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno
 # Lets a loop that chooses between two results run in SIMD.
 set_source_files_properties(native/graph/search.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
+# Square roots are one instruction, and need no maths library.
+set_source_files_properties(native/dense/front_factor.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+
 include(native/entry_points.cmake)
 
 # Each group of sources is compiled for every instruction set, and the first in both precisions.

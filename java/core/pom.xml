@@ -32,6 +32,11 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-ddense</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

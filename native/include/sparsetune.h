@@ -135,6 +135,34 @@ ST_API void st_tile_gram(int32_t isa, const double *a, int32_t a_count, const do
 ST_API void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const double *weights,
                             int32_t adds, int64_t ahead, double *y, int32_t y_count);
 
+/* The direct solver's fronts are trapezoids: the first `width` columns of a lower triangle, in
+ * strips of eight rows. A strip holds eight entries of each column in turn, up to the end of its
+ * diagonal tile. What lies above the diagonal means nothing, the rows that fill the last strip are
+ * zero, and 64 more entries must be readable. A factor holds the reciprocals of its diagonal.
+ * FrontKernels.java states what each function computes. */
+ST_API void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin,
+                            const double *a, const double *b, int32_t width, const double *signs,
+                            int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to,
+                            int32_t column_from, int32_t column_to, int32_t overwrites);
+
+ST_API int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width,
+                                  double *pivots, int32_t pending, int32_t row_from, int32_t row_to,
+                                  int32_t column_from, int32_t column_to, double *backup,
+                                  int32_t span, double min_pivot, double threshold, double growth);
+
+ST_API void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin,
+                                const double *from, int32_t from_width, int32_t from_origin,
+                                const int32_t *map, int32_t map_origin, int32_t row_from,
+                                int32_t row_to, int32_t column_from, int32_t column_to);
+
+ST_API void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w,
+                             int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from,
+                             int32_t column_to);
+
+ST_API void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w,
+                              int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from,
+                              int32_t column_to);
+
 /* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It
  * returns null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2
  * MiB it is untouched, and lies on huge pages only with `huge`. */

@@ -44,3 +44,7 @@ INLINE real vec_sum(vec v) {
 }
 INLINE vec vec_div(vec a, vec b) { return _mm512_div_pd(a, b); }
 INLINE vec vec_keep(vec v, unsigned lanes) { return _mm512_maskz_mov_pd((__mmask8)lanes, v); }
+#define HAS_VEC_PICK
+INLINE vec vec_pick(vec v, const int64_t *sources, unsigned lanes) {
+  return _mm512_maskz_permutexvar_pd((__mmask8)lanes, _mm512_loadu_si512(sources), v);
+}

@@ -8,6 +8,8 @@
  *   vec_any_nan              whether either argument has a NaN lane
  * and, in double precision, for the graph kernel:
  *   vec_div, vec_keep        the latter gives 0 in each lane whose bit is clear
+ * and, where one instruction does it for eight lanes, with HAS_VEC_PICK:
+ *   vec_pick                 v[sources[lane]] in each lane whose bit is set, and 0 in the others
  */
 #ifndef ST_SIMD_H
 #define ST_SIMD_H

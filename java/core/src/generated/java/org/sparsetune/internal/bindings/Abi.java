@@ -911,6 +911,358 @@ public class Abi extends Abi$shared {
         }
     }
 
+    private static class st_front_update {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_update");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * }
+     */
+    public static FunctionDescriptor st_front_update$descriptor() {
+        return st_front_update.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * }
+     */
+    public static MethodHandle st_front_update$handle() {
+        return st_front_update.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * }
+     */
+    public static MemorySegment st_front_update$address() {
+        return st_front_update.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * }
+     */
+    public static void st_front_update(int isa, MemorySegment c, int c_width, int c_origin, MemorySegment a, MemorySegment b, int width, MemorySegment signs, int depth_from, int depth_to, int row_from, int row_to, int column_from, int column_to, int overwrites) {
+        var mh$ = st_front_update.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_front_update", isa, c, c_width, c_origin, a, b, width, signs, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
+            }
+            mh$.invokeExact(isa, c, c_width, c_origin, a, b, width, signs, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_front_eliminate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_DOUBLE,
+            Abi.C_DOUBLE,
+            Abi.C_DOUBLE
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_eliminate");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * }
+     */
+    public static FunctionDescriptor st_front_eliminate$descriptor() {
+        return st_front_eliminate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * }
+     */
+    public static MethodHandle st_front_eliminate$handle() {
+        return st_front_eliminate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * }
+     */
+    public static MemorySegment st_front_eliminate$address() {
+        return st_front_eliminate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * }
+     */
+    public static int st_front_eliminate(int isa, MemorySegment lower, MemorySegment upper, int width, MemorySegment pivots, int pending, int row_from, int row_to, int column_from, int column_to, MemorySegment backup, int span, double min_pivot, double threshold, double growth) {
+        var mh$ = st_front_eliminate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_front_eliminate", isa, lower, upper, width, pivots, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
+            }
+            return (int)mh$.invokeExact(isa, lower, upper, width, pivots, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_front_extend_add {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_extend_add");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static FunctionDescriptor st_front_extend_add$descriptor() {
+        return st_front_extend_add.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static MethodHandle st_front_extend_add$handle() {
+        return st_front_extend_add.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static MemorySegment st_front_extend_add$address() {
+        return st_front_extend_add.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static void st_front_extend_add(int isa, MemorySegment to, int to_width, int to_origin, MemorySegment from, int from_width, int from_origin, MemorySegment map, int map_origin, int row_from, int row_to, int column_from, int column_to) {
+        var mh$ = st_front_extend_add.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_front_extend_add", isa, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
+            }
+            mh$.invokeExact(isa, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_front_forward {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_forward");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static FunctionDescriptor st_front_forward$descriptor() {
+        return st_front_forward.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static MethodHandle st_front_forward$handle() {
+        return st_front_forward.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static MemorySegment st_front_forward$address() {
+        return st_front_forward.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static void st_front_forward(int isa, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
+        var mh$ = st_front_forward.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_front_forward", isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+            }
+            mh$.invokeExact(isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_front_backward {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_backward");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static FunctionDescriptor st_front_backward$descriptor() {
+        return st_front_backward.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static MethodHandle st_front_backward$handle() {
+        return st_front_backward.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static MemorySegment st_front_backward$address() {
+        return st_front_backward.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * }
+     */
+    public static void st_front_backward(int isa, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
+        var mh$ = st_front_backward.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_front_backward", isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+            }
+            mh$.invokeExact(isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class st_resize {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Abi.C_POINTER,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.OffHeap;
@@ -68,6 +69,15 @@ public final class Csr extends Shared {
     order.check(requireNonNull(given, "values"));
     OffHeap arranged = filled(pattern, to -> order.arrange(given, to, threads));
     return new Csr(pattern.share(), arranged, order.share());
+  }
+
+  /** Writes values that are given as for {@link #withValues} into an array, row by row. */
+  public void arrange(double[] given, double[] rowByRow, int threads) {
+    order.check(requireNonNull(given, "values"));
+    if (order.sources() != null || order.positions() != null) {
+      Arrays.fill(rowByRow, 0);
+    }
+    order.arrange(given, MemorySegment.ofArray(rowByRow), threads);
   }
 
   /** Returns the same matrix, which takes new values row by row. */

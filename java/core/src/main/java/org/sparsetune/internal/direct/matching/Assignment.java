@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct.matching;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.runtime.Interruption;
 
@@ -55,8 +56,13 @@ final class Assignment {
   }
 
   static Assignment solve(SparseRows a) {
+    return solve(a, null);
+  }
+
+  /** Starts from some powers of two for the columns, or without them from the diagonal. */
+  static Assignment solve(SparseRows a, double @Nullable [] columnUnits) {
     Assignment assignment = new Assignment(a);
-    int[] free = assignment.matchDiagonal(a.value());
+    int[] free = assignment.matchDiagonal(a.value(), columnUnits);
     if (free.length > 0) {
       assignment.matchTheRest(free);
     }
@@ -79,7 +85,7 @@ final class Assignment {
    * Starts from the scaling to a unit diagonal, which is already the answer for a definite matrix.
    * Returns the rows whose diagonal has slack.
    */
-  private int[] matchDiagonal(double[] value) {
+  private int[] matchDiagonal(double[] value, double @Nullable [] columnUnits) {
     int n = columnOf.length;
     for (int k = 0; k < level.length; k++) {
       level[k] = level(value[k]);
@@ -93,6 +99,9 @@ final class Assignment {
         level[k] = (short) (level[k] + DIAGONAL_BONUS);
       }
       guess[row] = diagonal[row] == NONE ? -UNSET : level[k] >> 1;
+      if (columnUnits != null) {
+        guess[row] = (long) -Math.getExponent(columnUnits[row]) * LEVELS_PER_OCTAVE;
+      }
     }
     Arrays.fill(columnDual, UNSET);
     for (int row = 0; row < n; row++) {

@@ -1,5 +1,6 @@
 package org.sparsetune.internal.direct.matching;
 
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -16,7 +17,12 @@ public record Matching(
     int[] columnOf, int[] rowOf, double[] rowScale, double[] columnScale, int structuralRank) {
 
   public static Matching of(SparseRows a) {
-    Assignment assignment = Assignment.solve(a);
+    return of(a, null);
+  }
+
+  /** Keeps the columns' scales near some powers of two, if those are given. */
+  public static Matching of(SparseRows a, double @Nullable [] columnUnits) {
+    Assignment assignment = Assignment.solve(a, columnUnits);
     int n = a.rows();
     double[] rowScale = new double[n];
     double[] columnScale = new double[n];

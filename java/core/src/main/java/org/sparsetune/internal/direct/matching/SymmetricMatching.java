@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct.matching;
 import static org.sparsetune.internal.direct.matching.Assignment.NONE;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -18,7 +19,12 @@ public record SymmetricMatching(double[] scale, int[] partner) {
 
   /** Takes a matrix with both triangles. */
   public static SymmetricMatching of(SparseRows a) {
-    Assignment assignment = Assignment.solve(a);
+    return of(a, null);
+  }
+
+  /** Keeps the scales near some powers of two, if those are given. */
+  public static SymmetricMatching of(SparseRows a, double @Nullable [] units) {
+    Assignment assignment = Assignment.solve(a, units);
     int n = a.rows();
     double[] scale = new double[n];
     boolean[] isWeak = new boolean[n];

@@ -1,0 +1,51 @@
+package org.sparsetune.internal.direct;
+
+import java.util.Arrays;
+import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.matrix.SparseRows;
+
+/** The condition number in the 1-norm, by the method of Hager (1984) and Higham (1988). */
+final class ConditionEstimate {
+  private static final int MAX_STEPS = 5;
+
+  private ConditionEstimate() {}
+
+  /** Returns a lower bound, for a matrix that is not singular. */
+  static double of(SparseRows a, Factorisation factors) {
+    double[] sums = new double[a.rows()];
+    for (int k = 0; k < a.value().length; k++) {
+      sums[a.column()[k]] += Math.abs(a.value()[k]);
+    }
+    return a.rows() == 0 ? 1 : sums[Norms.largestAt(sums)] * inverseNorm(factors, a.rows());
+  }
+
+  /** Climbs to the inverse's longest column, and also tries a vector that such a climb can miss. */
+  private static double inverseNorm(Factorisation factors, int n) {
+    double[] x = new double[n];
+    Arrays.setAll(x, i -> (i % 2 == 0 ? 1 : -1) * (1 + i / Math.max(1.0, n - 1)));
+    double alternating = 1 / sumOfSizes(x) * sumOfSizes(solved(factors, x, false));
+    Arrays.fill(x, 1.0 / n);
+    double best = 0;
+    for (int step = 0; step < MAX_STEPS; step++) {
+      double length = sumOfSizes(solved(factors, x, false));
+      if (!(length > best)) {
+        break;
+      }
+      best = length;
+      Arrays.setAll(x, i -> Math.copySign(1, x[i]));
+      int steepest = Norms.largestAt(solved(factors, x, true));
+      Arrays.fill(x, 0);
+      x[steepest] = 1;
+    }
+    return Math.max(best, alternating);
+  }
+
+  private static double[] solved(Factorisation factors, double[] x, boolean transposed) {
+    factors.solve(new double[][] {x}, new double[][] {x}, transposed);
+    return x;
+  }
+
+  private static double sumOfSizes(double[] x) {
+    return Arrays.stream(x).map(Math::abs).sum();
+  }
+}

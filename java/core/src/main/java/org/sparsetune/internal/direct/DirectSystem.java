@@ -1,0 +1,270 @@
+package org.sparsetune.internal.direct;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.front.FrontPlan;
+import org.sparsetune.internal.direct.front.FrontalFactors;
+import org.sparsetune.internal.direct.replay.ReplayLu;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Pattern;
+import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.runtime.Interruption;
+
+/**
+ * A square matrix and its complete factors. Making one orders the matrix, which tells what the
+ * factors will cost, and {@link #factorise} then makes them. One thread uses it at a time.
+ *
+ * <p>Whatever orders or factorises throws {@link CancellationException} if the thread is
+ * interrupted, {@link OutOfMemoryError} with the factors' size if they do not fit, and {@link
+ * IllegalArgumentException} for a value that is not finite. There are then no factors until an
+ * update succeeds.
+ */
+public final class DirectSystem implements AutoCloseable {
+  /** A matrix whose inverse amplifies a random vector more may be singular within rounding. */
+  private static final double MAX_GAIN_WITHOUT_FRONTS = 1e11;
+
+  private final DirectSettings settings;
+
+  /** Gives the pattern, and the order in which new values come. */
+  private final Csr source;
+
+  private final SparseRows a;
+  private final ValueCheck check;
+  private boolean isSymmetric;
+
+  /** The fronts for the present values, until factors are made from them. */
+  private @Nullable FrontPlan plan;
+
+  private @Nullable Factorisation factors;
+  private boolean isFactorised;
+  private Sizes roughGain = new Sizes(0, 0);
+
+  /** For A and for its transpose. */
+  private final @Nullable Refinement[] refinements = new Refinement[2];
+
+  /** Copies and orders a square matrix. */
+  public DirectSystem(Csr matrix, DirectSettings settings) {
+    this.settings = settings;
+    a = copyOf(matrix);
+    check = new ValueCheck(a, settings.threads());
+    isSymmetric = check.isSymmetric();
+    chooseFactors();
+    source = matrix.share();
+  }
+
+  /** Makes factors without fronts at once if they are cheap, and else only plans the fronts. */
+  private void chooseFactors() {
+    dropFactors();
+    ReplayLu replay = isSymmetric || settings.order() != null ? null : ReplayLu.ifCheaper(a);
+    isFactorised = replay != null && tryFactorise(replay);
+    factors = isFactorised ? replay : null;
+    plan = isFactorised ? null : plan(false);
+  }
+
+  private FrontPlan plan(boolean keepsDiagonal) {
+    FrontPlan.Terms terms = new FrontPlan.Terms(settings.order(), keepsDiagonal);
+    return new FrontPlan(a, isSymmetric, terms, settings.threads());
+  }
+
+  /**
+   * Returns A₂₂ - A₂₁ A₁₁⁻¹ A₁₂, where block 2 holds some distinct unknowns. It chooses the order.
+   *
+   * @throws ArithmeticException if A₁₁ is singular
+   */
+  public static double[][] schurComplement(Csr matrix, int[] kept, DirectSettings settings) {
+    SparseRows a = copyOf(matrix);
+    boolean isSymmetric = new ValueCheck(a, settings.threads()).isSymmetric();
+    FrontPlan.Terms terms = new FrontPlan.Terms(null, true, kept);
+    FrontPlan plan = new FrontPlan(a, isSymmetric, terms, settings.threads());
+    try (FrontalFactors fronts =
+        new FrontalFactors(plan, settings.backend(), settings.progress())) {
+      fronts.factorise(a.value());
+      requireRegular(fronts, "the block of the other unknowns");
+      settings.progress().accept(1);
+      return fronts.schurComplement();
+    }
+  }
+
+  private static SparseRows copyOf(Csr matrix) {
+    if (matrix.nonzeros() > Pattern.MAX_DIMENSION) {
+      throw new IllegalArgumentException(
+          "the matrix has %d entries, but at most %d can be factorised"
+              .formatted(matrix.nonzeros(), Pattern.MAX_DIMENSION));
+    }
+    return SparseRows.of(matrix);
+  }
+
+  /** Returns the arithmetic of a factorisation, which is a prediction until there has been one. */
+  public double flops() {
+    return plan != null ? plan.flops() : factors().summary().flops();
+  }
+
+  /** Returns the memory that making the factors takes, or that they hold once they are made. */
+  public long bytes() {
+    return plan != null ? plan.peakBytes() : factors().summary().bytes();
+  }
+
+  /** Makes the first factors, and returns this system. It closes the system if that fails. */
+  public DirectSystem factorise() {
+    try {
+      factoriseValues();
+      return this;
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  private void factoriseValues() {
+    Interruption.check(Thread.currentThread());
+    if (!isFactorised && (factors == null || !tryFactorise(factors))) {
+      dropFactors();
+      FrontPlan fronts = plan != null ? plan : plan(false);
+      plan = null;
+      factors = new FrontalFactors(fronts, settings.backend(), settings.progress());
+      tryFactorise(factors);
+    }
+    isFactorised = true;
+    settings.progress().accept(1);
+  }
+
+  /** Returns false if the values need fronts, which alone can find a null space. */
+  private boolean tryFactorise(Factorisation candidate) {
+    if (!candidate.factorise(a.value())) {
+      return false;
+    }
+    roughGain = candidate.roughGain();
+    return candidate instanceof FrontalFactors || roughGain.scaled() < MAX_GAIN_WITHOUT_FRONTS;
+  }
+
+  /** Factorises new values, which come in the order that the first matrix takes them in. */
+  public void update(double[] given) {
+    source.arrange(given, a.value(), settings.threads());
+    refactorise();
+  }
+
+  /** Factorises another matrix on the same pattern. */
+  public void update(Csr next) {
+    requireSamePattern(next.pattern(), source.pattern());
+    next.view().readValues(0, a.value(), 0, a.value().length);
+    refactorise();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // a shared pattern needs no look
+  private static void requireSamePattern(Pattern next, Pattern own) {
+    if (next.rows() != own.rows() || next.cols() != own.cols()) {
+      throw new IllegalArgumentException(
+          "the new matrix is %d x %d, but the first was %d x %d"
+              .formatted(next.rows(), next.cols(), own.rows(), own.cols()));
+    }
+    if (next != own
+        && (next.rowPtr().mismatch(own.rowPtr()) >= 0
+            || next.colIdx().mismatch(own.colIdx()) >= 0)) {
+      throw new IllegalArgumentException(
+          ("the new matrix stores its %d entries in other places than the first stored its %d;"
+                  + " store an explicit zero wherever an entry may appear")
+              .formatted(next.nonzeros(), own.nonzeros()));
+    }
+  }
+
+  private void refactorise() {
+    isFactorised = false;
+    plan = null;
+    refinements[0] = null;
+    refinements[1] = null;
+    isSymmetric = check.isSymmetric();
+    boolean wasSymmetric = factors instanceof FrontalFactors fronts && fronts.isSymmetric();
+    if (factors == null || isSymmetric != wasSymmetric) {
+      chooseFactors();
+    }
+    factoriseValues();
+  }
+
+  /** Returns the present factors, which stay this system's. They solve without refinement. */
+  public Factorisation factors() {
+    if (factors == null || !isFactorised) {
+      throw new IllegalStateException("there are no factors, since the last update failed");
+    }
+    return factors;
+  }
+
+  /** Returns the factors of a symmetric matrix, or null if it is not symmetric. */
+  public @Nullable FrontalFactors symmetricFactors() {
+    return factors() instanceof FrontalFactors fronts && isSymmetric ? fronts : null;
+  }
+
+  /** Solves, refines where that is needed, and judges each x. No b may be an x. */
+  public List<DirectVerdict> solve(double[][] b, double[][] x, boolean transposed) {
+    Refinement refinement = refinement(transposed);
+    try {
+      Interruption.check(Thread.currentThread());
+      return refinement.solve(b, x);
+    } catch (CancellationException e) {
+      return Collections.nCopies(
+          b.length, DirectVerdict.failed(DirectVerdict.Kind.INTERRUPTED, ""));
+    }
+  }
+
+  private Refinement refinement(boolean transposed) {
+    int side = transposed && !isSymmetric ? 1 : 0;
+    Refinement refinement = refinements[side];
+    if (refinement == null) {
+      refinement =
+          new Refinement(
+              a, check.largestEntry(), factors(), roughGain, side == 1, settings.threads());
+      refinements[side] = refinement;
+    }
+    return refinement;
+  }
+
+  /** Returns the unknowns that are most free to move, one for each dimension of the null space. */
+  public int[] freeUnknowns() {
+    return refinement(false).nullBasis(false).mostFree();
+  }
+
+  public double conditionEstimate() {
+    boolean isSingular = factors().freeUnknowns().length > 0;
+    return isSingular ? Double.POSITIVE_INFINITY : ConditionEstimate.of(a, factors());
+  }
+
+  /**
+   * Returns the inverse's diagonal.
+   *
+   * @throws ArithmeticException if the matrix is singular
+   */
+  public double[] inverseDiagonal() {
+    requireRegular(factors(), "the matrix");
+    if (factors() instanceof FrontalFactors fronts && fronts.keepsDiagonal()) {
+      return fronts.inverseDiagonal();
+    }
+    // The diagonal of the inverse is at hand only in fronts that hold the matrix's own diagonal.
+    try (FrontalFactors fronts = new FrontalFactors(plan(true), settings.backend(), _ -> {})) {
+      fronts.factorise(a.value());
+      return fronts.inverseDiagonal();
+    }
+  }
+
+  private static void requireRegular(Factorisation factors, String name) {
+    if (factors.freeUnknowns().length > 0) {
+      throw new ArithmeticException(
+          name + " is singular: " + new NullBasis(factors, false).describe());
+    }
+  }
+
+  private void dropFactors() {
+    if (factors != null) {
+      factors.close();
+      factors = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    dropFactors();
+    source.close();
+  }
+}

@@ -1,0 +1,124 @@
+package org.sparsetune.internal.direct;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.matrix.SparseRows;
+
+/**
+ * Checks each set of a matrix's values: that they are finite, and whether they are symmetric. It
+ * reads them once and in order, since a look at each mirror image can take as long as the factors.
+ */
+final class ValueCheck {
+  /** Assembly in another order leaves this much between an entry and its mirror image. */
+  private static final double ASSEMBLY_ROUNDING = 8 * Math.ulp(1.0);
+
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
+
+  private final SparseRows a;
+  private final RowRanges ranges;
+  private final AtomicLong largestBits = new AtomicLong();
+
+  /** A row in which the last values were not symmetric, or -1. */
+  private volatile int unsymmetricRow = -1;
+
+  ValueCheck(SparseRows a, int threads) {
+    this.a = a;
+    ranges = new RowRanges(a.rows(), row -> a.start()[row], threads);
+  }
+
+  /**
+   * Returns whether the present values are symmetric within rounding.
+   *
+   * @throws IllegalArgumentException if one is not finite
+   */
+  boolean isSymmetric() {
+    boolean isRefuted = unsymmetricRow >= 0 && !isRowSymmetric(unsymmetricRow);
+    AtomicLong imbalance = new AtomicLong();
+    largestBits.set(0);
+    ranges.run(
+        (from, to, _) -> {
+          largestBits.accumulateAndGet(largestBits(from, to), Math::max);
+          long sum = 0;
+          for (int row = from; row < to && !isRefuted; row++) {
+            sum += signedHash(row);
+          }
+          imbalance.addAndGet(sum);
+        });
+    if (!Double.isFinite(largestEntry())) {
+      throw firstNotFinite();
+    }
+    if (!isRefuted) {
+      unsymmetricRow = -1;
+      if (imbalance.get() != 0) {
+        ranges.run((from, to, _) -> compare(from, to));
+      }
+    }
+    return unsymmetricRow < 0;
+  }
+
+  /** Returns the size of the largest entry in the last check. */
+  double largestEntry() {
+    return Double.longBitsToDouble(largestBits.get());
+  }
+
+  private long largestBits(int from, int to) {
+    double[] value = a.value();
+    long largest = 0;
+    for (int k = a.start()[from], end = a.start()[to]; k < end; k++) {
+      largest = Math.max(largest, Sizes.bits(value[k]));
+    }
+    return largest;
+  }
+
+  private IllegalArgumentException firstNotFinite() {
+    int k = 0;
+    while (Double.isFinite(a.value()[k])) {
+      k++;
+    }
+    int row = 0;
+    while (a.start()[row + 1] <= k) {
+      row++;
+    }
+    return new IllegalArgumentException(
+        "the matrix has %s in row %d, column %d".formatted(a.value()[k], row, a.column()[k]));
+  }
+
+  /** An entry's hash and that of an equal mirror image cancel, and a zero has none. */
+  private long signedHash(int row) {
+    int[] column = a.column();
+    double[] value = a.value();
+    long sum = 0;
+    for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
+      long bits = Double.doubleToRawLongBits(value[k] + 0.0);
+      long place = (row + MIXER) * (column[k] + MIXER) | 1;
+      long hash = (bits ^ bits >>> 32) * place;
+      sum += (hash ^ hash >>> 29) * (row - column[k]);
+    }
+    return sum;
+  }
+
+  private void compare(int from, int to) {
+    for (int row = from; row < to && unsymmetricRow < 0; row++) {
+      if (!isRowSymmetric(row)) {
+        unsymmetricRow = row;
+      }
+    }
+  }
+
+  private boolean isRowSymmetric(int row) {
+    for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
+      int other = a.column()[k];
+      double gap = Math.abs(a.value()[k] - a.entry(other, row));
+      if (gap > ASSEMBLY_ROUNDING * Math.abs(a.value()[k])
+          && gap > ASSEMBLY_ROUNDING * root(row) * root(other)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private double root(int i) {
+    return Math.sqrt(Math.abs(a.entry(i, i)));
+  }
+}

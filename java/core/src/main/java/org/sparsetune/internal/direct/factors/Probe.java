@@ -1,0 +1,46 @@
+package org.sparsetune.internal.direct.factors;
+
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+
+/**
+ * Solves with random right-hand sides, which stand in for rounding errors. The solutions' size
+ * tells how much the inverse amplifies those.
+ */
+public final class Probe {
+  private Probe() {}
+
+  /**
+   * Returns the solutions' mean size for some vectors whose entries are uniform within bounds.
+   *
+   * @param solver replaces vectors by their solutions
+   */
+  public static Sizes solve(
+      Consumer<double[][]> solver, double[] bounds, int count, double[] columnScales) {
+    SplittableRandom random = new SplittableRandom(count);
+    double[][] vectors = new double[count][bounds.length];
+    for (double[] vector : vectors) {
+      for (int i = 0; i < vector.length; i++) {
+        vector[i] = (2 * random.nextDouble() - 1) * bounds[i];
+      }
+    }
+    solver.accept(vectors);
+    double plain = 0;
+    double scaled = 0;
+    for (double[] vector : vectors) {
+      Sizes sizes = Sizes.of(vector, columnScales);
+      plain += sizes.plain() / count;
+      scaled += sizes.scaled() / count;
+    }
+    return new Sizes(plain, scaled);
+  }
+
+  /** Does the same for entries within ±1 once the rows are scaled. */
+  public static Sizes solveScaled(Factorisation factors, int count) {
+    double[] bounds = factors.rowScales().clone();
+    for (int i = 0; i < bounds.length; i++) {
+      bounds[i] = 1 / bounds[i];
+    }
+    return solve(x -> factors.solve(x, x, false), bounds, count, factors.columnScales());
+  }
+}

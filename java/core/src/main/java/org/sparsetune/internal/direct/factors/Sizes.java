@@ -1,0 +1,35 @@
+package org.sparsetune.internal.direct.factors;
+
+/**
+ * The largest entry of a vector of unknowns, in the caller's units and with the columns scaled
+ * alike. Either is NaN if an entry is.
+ */
+public record Sizes(double plain, double scaled) {
+  public static Sizes of(double[] x, double[] scales) {
+    return of(x, scales, 0, x.length);
+  }
+
+  public static Sizes of(double[] x, double[] scales, int from, int to) {
+    long plain = 0;
+    long scaled = 0;
+    for (int i = from; i < to; i++) {
+      plain = Math.max(plain, bits(x[i]));
+      scaled = Math.max(scaled, bits(x[i] / scales[i]));
+    }
+    return new Sizes(Double.longBitsToDouble(plain), Double.longBitsToDouble(scaled));
+  }
+
+  /** Returns bits that are ordered as sizes are, with NaN last, and compare without a branch. */
+  public static long bits(double value) {
+    return Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
+  }
+
+  public Sizes max(Sizes other) {
+    return new Sizes(Math.max(plain, other.plain), Math.max(scaled, other.scaled));
+  }
+
+  /** Returns the larger of the two ratios to a solution's sizes. */
+  public double relativeTo(Sizes x) {
+    return plain == 0 ? 0 : Math.max(plain / x.plain, scaled / x.scaled);
+  }
+}

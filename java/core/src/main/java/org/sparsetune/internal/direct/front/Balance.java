@@ -1,0 +1,143 @@
+package org.sparsetune.internal.direct.front;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.direct.matching.Matching;
+import org.sparsetune.internal.direct.matching.SymmetricMatching;
+import org.sparsetune.internal.matrix.SparseRows;
+
+/**
+ * Powers of two for the rows and columns that bring a matrix's entries to a peak of about 1. They
+ * come from the diagonal where that will do, and else from a weighted matching, which takes longer.
+ *
+ * @param matching the matching of an unsymmetric matrix, if one was needed
+ */
+@SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
+record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Matching matching) {
+  /** The diagonal will not do if it leaves an entry larger than this. */
+  private static final double MAX_ENTRY = 16;
+
+  /**
+   * Scales from the diagonal give a saddle point the condition of its Schur complement, which grows
+   * with the ratio of the largest diagonal entry to the smallest.
+   */
+  private static final double MAX_SADDLE_SPREAD = 0x1p24;
+
+  static Balance of(SparseRows a, boolean isSymmetric, int threads) {
+    return of(a, a, isSymmetric, threads);
+  }
+
+  /** Scales a block of a whole matrix, which tells more about its units than it does alone. */
+  static Balance of(SparseRows a, SparseRows whole, boolean isSymmetric, int threads) {
+    double[] diagonal = new double[a.rows()];
+    double[] scales = new double[a.rows()];
+    RowRanges ranges = new RowRanges(a.rows(), row -> a.start()[row], threads);
+    ranges.run(
+        (from, to, _) -> {
+          for (int i = from; i < to; i++) {
+            diagonal[i] = a.entry(i, i);
+            scales[i] = diagonal[i] == 0 ? 0 : inverseRoot(diagonal[i]);
+          }
+        });
+    Balance plain = fromDiagonal(a, isSymmetric, diagonal, scales);
+    if (plain != null && plain.boundsEntries(a, ranges)) {
+      return plain;
+    }
+    double[] units = new NaturalUnits(whole).columnScales(isSymmetric);
+    if (isSymmetric) {
+      double[] matched = SymmetricMatching.of(a, units).scale();
+      return new Balance(diagonal, matched, matched, null);
+    }
+    Matching matching = Matching.of(a, units);
+    return new Balance(diagonal, matching.rowScale(), matching.columnScale(), matching);
+  }
+
+  private static double inverseRoot(double value) {
+    return Math.scalb(1.0, -((Math.getExponent(value) + 1) >> 1));
+  }
+
+  private static double inverse(double largest) {
+    return largest == 0 ? 1 : Math.scalb(1.0, -Math.getExponent(largest) - 1);
+  }
+
+  /** Scales the rows and columns with no diagonal entry by their entries in the others. */
+  private static @Nullable Balance fromDiagonal(
+      SparseRows a, boolean isSymmetric, double[] diagonal, double[] scales) {
+    double lowest = Double.POSITIVE_INFINITY;
+    double highest = Double.NEGATIVE_INFINITY;
+    double smallest = Double.POSITIVE_INFINITY;
+    boolean hasZeros = false;
+    for (double entry : diagonal) {
+      hasZeros |= entry == 0;
+      lowest = entry < lowest ? entry : lowest;
+      highest = entry > highest ? entry : highest;
+      smallest = entry != 0 && Math.abs(entry) < smallest ? Math.abs(entry) : smallest;
+    }
+    if (!hasZeros) {
+      return new Balance(diagonal, scales, scales, null);
+    }
+    if (Math.max(highest, -lowest) > MAX_SADDLE_SPREAD * smallest) {
+      return null;
+    }
+    double[] rows = scales.clone();
+    double[] columns = isSymmetric ? rows : largestInColumns(a, scales);
+    for (int i = 0; i < rows.length; i++) {
+      if (scales[i] == 0) {
+        double largest = largestInRow(a, i, scales);
+        if (largest == 0 || (!isSymmetric && columns[i] == 0)) {
+          return null;
+        }
+        columns[i] = inverse(columns[i]);
+        rows[i] = inverse(largest);
+      } else {
+        columns[i] = scales[i];
+      }
+    }
+    return new Balance(diagonal, rows, columns, null);
+  }
+
+  private static double[] largestInColumns(SparseRows a, double[] rowScales) {
+    double[] largest = new double[a.rows()];
+    for (int i = 0; i < largest.length; i++) {
+      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k++) {
+        double size = Math.abs(a.value()[k]) * rowScales[i];
+        if (size > largest[a.column()[k]]) {
+          largest[a.column()[k]] = size;
+        }
+      }
+    }
+    return largest;
+  }
+
+  static double largestInRow(SparseRows a, int row, double[] columnScales) {
+    int[] column = a.column();
+    double[] value = a.value();
+    long largest = 0;
+    // The bits of sizes are ordered as the sizes are, and are compared without a branch.
+    for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
+      double size = Math.abs(value[k]) * columnScales[column[k]];
+      largest = Math.max(largest, Double.doubleToRawLongBits(size));
+    }
+    return Double.longBitsToDouble(largest);
+  }
+
+  private boolean boundsEntries(SparseRows a, RowRanges ranges) {
+    AtomicBoolean isExceeded = new AtomicBoolean();
+    ranges.run(
+        (from, to, _) -> {
+          for (int i = from; i < to; i++) {
+            if (!(largestInRow(a, i, columns) * rows[i] <= MAX_ENTRY)) {
+              isExceeded.set(true);
+              return;
+            }
+          }
+        });
+    return !isExceeded.get();
+  }
+
+  /** Returns whether a diagonal entry is too small to be a pivot as it stands. */
+  boolean isWeak(int i) {
+    return Math.abs(diagonal[i]) * rows[i] * columns[i] < 0.01;
+  }
+}

@@ -1,0 +1,93 @@
+package org.sparsetune.internal.direct.front;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.direct.symbolic.AssemblyTree;
+import org.sparsetune.internal.runtime.OffHeap;
+
+/** The memory of the factors, and the scratch memory in which they are made. */
+final class FrontMemory implements AutoCloseable {
+  /** Scratch of up to so many entries comes from a thread's own pool, which stays in its cache. */
+  private static final long MAX_OWN_LENGTH = OffHeap.HUGE_PAGE_BYTES / Double.BYTES / 2;
+
+  /** For contributions that are large, or that another thread may take. */
+  final FrontPool shared;
+
+  private final AssemblyTree tree;
+  private final FrontPool[] factors;
+  private final FrontPool[] own;
+
+  /** The entries of one side in all fronts before each, if no pivot is delayed. */
+  private final long[] plannedBefore;
+
+  FrontMemory(AssemblyTree tree) {
+    this.tree = tree;
+    plannedBefore = new long[tree.rows.length + 1];
+    for (int front = 0; front < tree.rows.length; front++) {
+      long length = Trapezoid.length(tree.rows[front].length, tree.fronts.pivots(front));
+      plannedBefore[front + 1] = plannedBefore[front] + length;
+    }
+    long scratch = 2L * tree.sides * tree.fronts.contributionPeak();
+    factors = new FrontPool[tree.sides];
+    Arrays.setAll(factors, _ -> new FrontPool(plannedBefore[tree.rows.length]));
+    shared = new FrontPool(tree.tasks.count() == 1 ? 0 : scratch);
+    own = new FrontPool[tree.tasks.threads];
+    Arrays.setAll(own, _ -> new FrontPool(Math.min(scratch, 4 * MAX_OWN_LENGTH)));
+  }
+
+  FrontPool scratch(int member, long entries) {
+    return entries <= MAX_OWN_LENGTH ? own[member] : shared;
+  }
+
+  Stretch stretch(int task) {
+    return new Stretch(tree.tasks.first[task + 1]);
+  }
+
+  /** Gives a task's fronts memory in a row, so that a substitution reads one stream. */
+  final class Stretch {
+    private final int endFront;
+    private final long[] next = new long[tree.sides];
+    private final long[] left = new long[tree.sides];
+
+    private Stretch(int endFront) {
+      this.endFront = endFront;
+    }
+
+    MemorySegment take(int side, int front, long entries) {
+      FrontPool pool = factors[side];
+      if (left[side] < entries) {
+        pool.give(next[side], left[side]);
+        left[side] = entries + plannedBefore[endFront] - plannedBefore[front + 1];
+        next[side] = pool.take(left[side]);
+      }
+      left[side] -= entries;
+      next[side] += entries;
+      return pool.memory(next[side] - entries, entries);
+    }
+
+    void finish() {
+      for (int side = 0; side < tree.sides; side++) {
+        factors[side].give(next[side], left[side]);
+      }
+    }
+  }
+
+  /** Makes all memory available to the next factorisation. */
+  void reset() {
+    Arrays.stream(factors).forEach(FrontPool::reset);
+    Arrays.stream(own).forEach(FrontPool::reset);
+    shared.reset();
+  }
+
+  void freeScratch() {
+    Arrays.stream(own).forEach(FrontPool::close);
+    shared.close();
+  }
+
+  @Override
+  public void close() {
+    freeScratch();
+    Arrays.stream(factors).forEach(FrontPool::close);
+  }
+}

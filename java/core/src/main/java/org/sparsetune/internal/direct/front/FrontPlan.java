@@ -1,0 +1,165 @@
+package org.sparsetune.internal.direct.front;
+
+import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.matching.Matching;
+import org.sparsetune.internal.direct.symbolic.AssemblyTree;
+import org.sparsetune.internal.direct.symbolic.Supernodes;
+import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.EliminationTree;
+import org.sparsetune.internal.order.FillOrder;
+import org.sparsetune.internal.order.Graph;
+import org.sparsetune.internal.order.Permutation;
+
+/** The order and the fronts for a matrix. It tells what its factors will cost, and holds none. */
+public final class FrontPlan {
+  /** A pattern is nearly symmetric if mirroring it adds no more than a quarter. */
+  private static final double MAX_MIRRORED_RATIO = 1.25;
+
+  /** A weak diagonal entry is anchored by an entry of at least this share of its row's largest. */
+  private static final double MIN_ANCHOR = 0.1;
+
+  final SparseRows matrix;
+  final Balance balance;
+  final String ordering;
+  final int[] kept;
+  private final int @Nullable [] matchedColumn;
+  private final Supernodes supernodes;
+  private final int threads;
+  private final double flops;
+  private final long bytes;
+  private final long scratchBytes;
+
+  /**
+   * What restricts a plan. With either an order or kept unknowns, the diagonal stays too.
+   *
+   * @param order the order of the unknowns, or null to choose one
+   * @param keepsDiagonal forbids moving larger entries to the diagonal beforehand
+   * @param kept distinct unknowns that are not eliminated, for their Schur complement; there must
+   *     then be no order
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  public record Terms(@Nullable Permutation order, boolean keepsDiagonal, int... kept) {
+    boolean allowsMatching() {
+      return order == null && !keepsDiagonal && kept.length == 0;
+    }
+  }
+
+  /** Orders a matrix with finite values. */
+  public FrontPlan(SparseRows a, boolean isSymmetric, Terms terms, int threads) {
+    kept = terms.kept;
+    matrix = a;
+    this.threads = threads;
+    balance = Balance.of(kept.length == 0 ? a : withIdentityIn(a, kept), a, isSymmetric, threads);
+    Graph graph = Graph.ofSum(a.start(), a.column());
+    int[] weak = IntStream.range(0, a.rows()).filter(balance::isWeak).toArray();
+    int[] columns = isSymmetric ? null : Permutation.identity(a.rows()).oldIndices();
+    if (!isSymmetric && terms.allowsMatching() && needsMatching(graph, weak.length)) {
+      Matching matching = balance.matching() != null ? balance.matching() : Matching.of(a);
+      graph = Graph.ofSum(a.start(), a.column(), matching.rowOf());
+      columns = matching.columnOf();
+      weak = new int[0];
+    }
+    matchedColumn = columns;
+    EliminationTree tree =
+        terms.order == null
+            ? FillOrder.choose(graph, null, kept, threads)
+            : FillOrder.given(graph, terms.order, 0);
+    supernodes = Supernodes.of(tree, anchors(weak, tree.permutation()), kept.length);
+    int sides = isSymmetric ? 1 : 2;
+    ordering = tree.method();
+    flops = sides * tree.flops();
+    bytes = sides * supernodes.storedEntries() * Double.BYTES;
+    scratchBytes = sides * supernodes.contributionPeak() * Double.BYTES;
+  }
+
+  /** Leaves the block that is eliminated, which alone decides the scales. */
+  private static SparseRows withIdentityIn(SparseRows a, int[] unknowns) {
+    boolean[] isListed = new boolean[a.rows()];
+    Arrays.stream(unknowns).forEach(unknown -> isListed[unknown] = true);
+    int[] start = new int[a.rows() + 1];
+    int[] column = new int[a.column().length + unknowns.length];
+    double[] value = new double[column.length];
+    for (int row = 0, next = 0; row < a.rows(); start[++row] = next) {
+      if (isListed[row]) {
+        column[next] = row;
+        value[next++] = 1;
+      }
+      for (int k = a.start()[row]; k < a.start()[row + 1] && !isListed[row]; k++) {
+        column[next] = a.column()[k];
+        value[next] = a.value()[k];
+        next += isListed[a.column()[k]] ? 0 : 1;
+      }
+    }
+    return new SparseRows(start, column, value);
+  }
+
+  /** A matching would spoil a symmetric pattern, such as a flow's, in which anchors serve. */
+  private boolean needsMatching(Graph mirrored, int weak) {
+    int n = matrix.rows();
+    boolean isNearlySymmetric = mirrored.start[n] <= MAX_MIRRORED_RATIO * matrix.start()[n];
+    return weak > (isNearlySymmetric ? n / 2 : 0);
+  }
+
+  /**
+   * Gives each unknown with a weak diagonal a neighbour of its own, as early a one as will serve.
+   * Without it, the unknown would be delayed through each front up to that neighbour's.
+   */
+  private int[] anchors(int[] weak, Permutation order) {
+    int[] anchor = new int[matrix.rows()];
+    Arrays.fill(anchor, NONE);
+    boolean[] isTaken = new boolean[anchor.length];
+    for (int unknown : kept) {
+      isTaken[unknown] = true;
+    }
+    int[] places = Arrays.stream(weak).map(order::newOf).toArray();
+    Arrays.sort(places);
+    for (int place : places) {
+      int i = order.oldOf(place);
+      int neighbour = isTaken[i] ? NONE : earliestFreeNeighbour(i, order, isTaken);
+      if (neighbour != NONE) {
+        anchor[i] = neighbour;
+        anchor[neighbour] = balance.isWeak(neighbour) ? i : NONE;
+        isTaken[i] = true;
+        isTaken[neighbour] = true;
+      }
+    }
+    return anchor;
+  }
+
+  private int earliestFreeNeighbour(int row, Permutation order, boolean[] isTaken) {
+    double least = MIN_ANCHOR * Balance.largestInRow(matrix, row, balance.columns());
+    int earliest = NONE;
+    for (int k = matrix.start()[row]; k < matrix.start()[row + 1]; k++) {
+      int j = matrix.column()[k];
+      boolean serves =
+          j != row && !isTaken[j] && Math.abs(matrix.value()[k]) * balance.columns()[j] > least;
+      if (serves && (earliest == NONE || order.newOf(j) < order.newOf(earliest))) {
+        earliest = j;
+      }
+    }
+    return earliest;
+  }
+
+  AssemblyTree assemblyTree() {
+    return new AssemblyTree(matrix, matchedColumn, supernodes, threads);
+  }
+
+  /** Returns the arithmetic of a factorisation in which no pivot is delayed. */
+  public double flops() {
+    return flops;
+  }
+
+  /** Returns about the memory of such factors. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** Returns about the memory that is needed while they are made. */
+  public long peakBytes() {
+    return bytes + scratchBytes;
+  }
+}

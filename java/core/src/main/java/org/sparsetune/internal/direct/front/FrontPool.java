@@ -1,0 +1,110 @@
+package org.sparsetune.internal.direct.front;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.runtime.OffHeap;
+
+/**
+ * Memory off the heap for fronts, counted in entries. It hands out the lowest free addresses, so
+ * that pages which the system has had to zero once are used again, and others are never touched.
+ */
+final class FrontPool implements AutoCloseable {
+  /** An address has its block's number above so many bits. */
+  private static final int OFFSET_BITS = 44;
+
+  private final long firstLength;
+  private final List<OffHeap> blocks = new ArrayList<>();
+
+  /** Where each free range starts and ends, ascending. */
+  private long[] bounds = new long[16];
+
+  private int boundCount;
+  private long length;
+
+  /** Takes the size of the first block, which is allocated when it is first needed. */
+  FrontPool(long firstLength) {
+    this.firstLength = firstLength;
+  }
+
+  synchronized long take(long entries) {
+    for (int k = 0; ; k += 2) {
+      if (k == boundCount) {
+        grow(Math.max(entries, blocks.isEmpty() ? firstLength : length / 4));
+      }
+      long start = bounds[k];
+      if (bounds[k + 1] - start >= entries) {
+        bounds[k] += entries;
+        dropIfEqual(k);
+        return start;
+      }
+    }
+  }
+
+  synchronized void give(long address, long entries) {
+    if (entries == 0) {
+      return;
+    }
+    int k = 0;
+    while (k < boundCount && bounds[k] < address) {
+      k += 2;
+    }
+    if (boundCount == bounds.length) {
+      bounds = Arrays.copyOf(bounds, 2 * boundCount);
+    }
+    System.arraycopy(bounds, k, bounds, k + 2, boundCount - k);
+    boundCount += 2;
+    bounds[k] = address;
+    bounds[k + 1] = address + entries;
+    dropIfEqual(k + 1);
+    dropIfEqual(k - 1);
+  }
+
+  /** Removes a free range that is empty, or a gap between two that is. */
+  private void dropIfEqual(int k) {
+    if (k >= 0 && k + 1 < boundCount && bounds[k] == bounds[k + 1]) {
+      boundCount -= 2;
+      System.arraycopy(bounds, k + 2, bounds, k, boundCount - k);
+    }
+  }
+
+  private void grow(long entries) {
+    long whole = Math.ceilDiv(entries, Trapezoid.STRIP) * Trapezoid.STRIP;
+    blocks.add(OffHeap.allocate((whole + Trapezoid.SLACK) * Double.BYTES));
+    length += whole;
+    giveBlock(blocks.size() - 1);
+  }
+
+  private void giveBlock(int block) {
+    give((long) block << OFFSET_BITS, blocks.get(block).bytes() / Double.BYTES - Trapezoid.SLACK);
+  }
+
+  synchronized MemorySegment memory(long address, long entries) {
+    long offset = address & (1L << OFFSET_BITS) - 1;
+    MemorySegment block = blocks.get((int) (address >>> OFFSET_BITS)).segment();
+    return block.asSlice(offset * Double.BYTES, entries * Double.BYTES);
+  }
+
+  /** Takes back all that was handed out. */
+  synchronized void reset() {
+    boundCount = 0;
+    for (int block = 0; block < blocks.size(); block++) {
+      giveBlock(block);
+    }
+  }
+
+  synchronized long bytes() {
+    return length * Double.BYTES;
+  }
+
+  /** Frees the memory. The pool may be used again. */
+  @Override
+  public synchronized void close() {
+    blocks.forEach(OffHeap::close);
+    blocks.clear();
+    boundCount = 0;
+    length = 0;
+  }
+}

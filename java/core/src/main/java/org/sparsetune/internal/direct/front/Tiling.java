@@ -1,0 +1,41 @@
+package org.sparsetune.internal.direct.front;
+
+import org.sparsetune.internal.direct.kernel.Region;
+import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.runtime.TaskTree.Member;
+
+/** Cuts a region of a front into tiles of a fixed size, which threads share. */
+final class Tiling {
+  static final int ROWS = 192;
+  private static final int COLUMNS = 384;
+
+  /** Works on one tile. */
+  @FunctionalInterface
+  interface TileJob {
+    void run(Region tile, int member);
+  }
+
+  private Tiling() {}
+
+  static void forEach(Member member, Region region, TileJob job) {
+    int left = Trapezoid.stripStart(region.columnFrom());
+    int down = Math.ceilDiv(region.rowTo() - region.rowFrom(), ROWS);
+    int across = Math.ceilDiv(region.columnTo() - left, COLUMNS);
+    if (down == 1 && across == 1) {
+      job.run(region, member.number());
+      return;
+    }
+    member.forEach(
+        down * across,
+        (tile, number) -> {
+          // The tiles at the top are the smallest, and so come last.
+          int top = region.rowFrom() + (down - 1 - tile / across) * ROWS;
+          int bottom = Math.min(top + ROWS, region.rowTo());
+          int first = left + tile % across * COLUMNS;
+          int end = Math.min(Math.min(first + COLUMNS, region.columnTo()), bottom);
+          if (first < end) {
+            job.run(new Region(top, bottom, Math.max(first, region.columnFrom()), end), number);
+          }
+        });
+  }
+}

@@ -1,0 +1,38 @@
+package org.sparsetune.internal.direct.symbolic;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.matrix.SparseRows;
+
+/**
+ * A matrix's entries by rows or by columns.
+ *
+ * @param crossing for each entry, the column that crosses its row, or the reverse
+ * @param source where each entry's value is, or null if they are in order
+ */
+@SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
+record EntryLines(int[] start, int[] crossing, int @Nullable [] source) {
+  static EntryLines rowsOf(SparseRows a) {
+    return new EntryLines(a.start(), a.column(), null);
+  }
+
+  static EntryLines columnsOf(SparseRows a) {
+    int[] column = a.column();
+    int[] start = new int[a.rows() + 1];
+    for (int j : column) {
+      start[j]++;
+    }
+    for (int j = 0; j < a.rows(); j++) {
+      start[j + 1] += start[j];
+    }
+    int[] row = new int[column.length];
+    int[] source = new int[column.length];
+    for (int i = a.rows() - 1; i >= 0; i--) {
+      for (int k = a.start()[i]; k < a.start()[i + 1]; k++) {
+        int place = --start[column[k]];
+        row[place] = i;
+        source[place] = k;
+      }
+    }
+    return new EntryLines(start, row, source);
+  }
+}

@@ -1,0 +1,258 @@
+package org.sparsetune.internal.direct.symbolic;
+
+import java.util.Arrays;
+import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.order.EliminationTree;
+import org.sparsetune.internal.order.Permutation;
+
+/**
+ * The columns of an elimination tree, grouped into fronts. A child joins its parent where the zeros
+ * that this adds cost less than a front of its own. The fronts are in postorder, and the child with
+ * the most work comes first, so that few contributions wait at a time.
+ */
+public final class Supernodes {
+  public static final int NONE = -1;
+
+  // Nanoseconds for a factorisation and a solve together, fitted on a Zen 5 core.
+  private static final double PER_FRONT = 900;
+  private static final double PER_STORED_ENTRY = 2;
+  private static final double PER_CONTRIBUTED_ENTRY = 0.4;
+  private static final double PER_FLOP = 0.012;
+
+  public final Permutation order;
+
+  /** Each front's first column, and then the number of columns. */
+  public final int[] first;
+
+  public final int[] parent;
+
+  /** About how many rows each front has under its pivots. */
+  private final int[] below;
+
+  private Supernodes(Permutation order, int[] first, int[] parent, int[] below) {
+    this.order = order;
+    this.first = first;
+    this.parent = parent;
+    this.below = below;
+  }
+
+  /**
+   * Groups the columns.
+   *
+   * @param anchor for each unknown, a neighbour without which it has no pivot, or -1; it is
+   *     eliminated last in its front, and in no earlier front than that neighbour
+   * @param apart so many columns at the end, which are a dense block, get a front to themselves
+   */
+  public static Supernodes of(EliminationTree tree, int[] anchor, int apart) {
+    Grouping groups = new Grouping(tree, apart);
+    groups.amalgamate();
+    groups.followAnchors(anchor);
+    return groups.inPostorder(anchor);
+  }
+
+  public int count() {
+    return parent.length;
+  }
+
+  public int pivots(int front) {
+    return first[front + 1] - first[front];
+  }
+
+  /** Returns the predicted nanoseconds of one front. */
+  double cost(int front) {
+    return cost(pivots(front), below[front]);
+  }
+
+  /** Returns about how many entries one triangular factor stores. */
+  public long storedEntries() {
+    long sum = 0;
+    for (int front = 0; front < count(); front++) {
+      sum += Trapezoid.length(pivots(front) + below[front], pivots(front));
+    }
+    return sum;
+  }
+
+  /** Returns about how many entries of contributions one thread holds at a time, for one factor. */
+  public long contributionPeak() {
+    long[] ofChildren = new long[count()];
+    long held = 0;
+    long peak = 0;
+    for (int front = 0; front < count(); front++) {
+      int rows = below[front] + pivots(front) % Trapezoid.STRIP;
+      long own = parent[front] == NONE ? 0 : Trapezoid.length(rows, rows);
+      peak = Math.max(peak, held + own);
+      held += own - ofChildren[front];
+      if (parent[front] != NONE) {
+        ofChildren[parent[front]] += own;
+      }
+    }
+    return peak;
+  }
+
+  private static double cost(int pivots, int below) {
+    double k = pivots;
+    double r = below;
+    return PER_FRONT
+        + PER_STORED_ENTRY * k * (r + k / 2 + Trapezoid.STRIP)
+        + PER_CONTRIBUTED_ENTRY * r * (r / 2 + Trapezoid.STRIP)
+        + PER_FLOP * k * (r * r + r * k + k * k / 3);
+  }
+
+  /** Groups of columns, numbered so that each comes before its parent. */
+  private static final class Grouping {
+    private final Permutation treeOrder;
+    private final boolean isLastApart;
+    private final int[] groupOf;
+    private final int[] parent;
+    private final int[] pivots;
+    private final int[] below;
+
+    /** Starts from the chains of columns that share their rows. */
+    Grouping(EliminationTree tree, int apart) {
+      isLastApart = apart > 0;
+      treeOrder = tree.permutation();
+      int[] up = tree.parent();
+      int[] counts = tree.columnCounts();
+      groupOf = new int[up.length];
+      int count = 0;
+      for (int j = 0; j < up.length; j++) {
+        groupOf[j] = count;
+        boolean continues = up[j] == j + 1 && counts[j] == counts[j + 1] + 1;
+        count += continues && j + 1 != up.length - apart ? 0 : 1;
+      }
+      parent = new int[count];
+      pivots = new int[count];
+      below = new int[count];
+      for (int j = 0; j < up.length; j++) {
+        int group = groupOf[j];
+        pivots[group]++;
+        below[group] = counts[j] - 1;
+        parent[group] = up[j] == NONE ? NONE : groupOf[up[j]];
+      }
+    }
+
+    void amalgamate() {
+      Children children = Children.of(parent);
+      int[] merged = new int[parent.length];
+      for (int group = 0; group < parent.length; group++) {
+        merged[group] = group;
+        // The child with the most rows is the last, and adds the fewest zeros.
+        for (int k = children.start()[group + 1] - 1; k >= children.start()[group]; k--) {
+          int child = children.list()[k];
+          if (joins(child, group)) {
+            pivots[group] += pivots[child];
+            pivots[child] = 0;
+            merged[child] = group;
+          }
+        }
+      }
+      for (int group = parent.length - 1; group >= 0; group--) {
+        merged[group] = merged[merged[group]];
+      }
+      for (int j = 0; j < groupOf.length; j++) {
+        groupOf[j] = merged[groupOf[j]];
+      }
+    }
+
+    private boolean joins(int child, int group) {
+      if (isLastApart && group == parent.length - 1) {
+        return false;
+      }
+
+      double apart = cost(pivots[child], below[child]) + cost(pivots[group], below[group]);
+      return cost(pivots[child] + pivots[group], below[group]) < apart;
+    }
+
+    void followAnchors(int[] anchor) {
+      for (int unknown = 0; unknown < anchor.length; unknown++) {
+        if (anchor[unknown] != NONE) {
+          int column = treeOrder.newOf(unknown);
+          int later = Math.max(groupOf[column], groupOf[treeOrder.newOf(anchor[unknown])]);
+          pivots[groupOf[column]]--;
+          pivots[later]++;
+          groupOf[column] = later;
+        }
+      }
+    }
+
+    /** Drops the groups that have no columns left, and numbers the others. */
+    Supernodes inPostorder(int[] anchor) {
+      for (int group = parent.length - 1; group >= 0; group--) {
+        int up = parent[group];
+        parent[group] = up != NONE && pivots[up] == 0 ? parent[up] : up;
+      }
+      int[] number = postorder();
+      int count = (int) Arrays.stream(pivots).filter(k -> k > 0).count();
+      int[] first = new int[count + 1];
+      int[] frontParent = new int[count];
+      int[] frontBelow = new int[count];
+      for (int group = 0; group < parent.length; group++) {
+        if (pivots[group] > 0) {
+          first[number[group] + 1] = pivots[group];
+          frontParent[number[group]] = parent[group] == NONE ? NONE : number[parent[group]];
+          frontBelow[number[group]] = below[group];
+        }
+      }
+      for (int front = 0; front < count; front++) {
+        first[front + 1] += first[front];
+      }
+      return new Supernodes(columnOrder(number, first, anchor), first, frontParent, frontBelow);
+    }
+
+    private int[] postorder() {
+      int groups = parent.length;
+      double[] work = new double[groups];
+      int[] size = new int[groups];
+      int[] heaviest = new int[groups];
+      Arrays.fill(heaviest, NONE);
+      for (int group = 0; group < groups; group++) {
+        int up = parent[group];
+        if (pivots[group] > 0) {
+          work[group] += cost(pivots[group], below[group]);
+          size[group]++;
+          if (up != NONE) {
+            work[up] += work[group];
+            size[up] += size[group];
+            heaviest[up] =
+                heaviest[up] == NONE || work[group] > work[heaviest[up]] ? group : heaviest[up];
+          }
+        }
+      }
+      // Each subtree gets a range of numbers, which its root ends and its heaviest child starts.
+      int[] number = new int[groups];
+      int[] unused = new int[groups];
+      int unusedByRoots = (int) Arrays.stream(pivots).filter(k -> k > 0).count();
+      for (int group = groups - 1; group >= 0; group--) {
+        int up = parent[group];
+        if (pivots[group] == 0) {
+          continue;
+        }
+        if (up == NONE) {
+          number[group] = unusedByRoots - 1;
+          unusedByRoots -= size[group];
+        } else if (group == heaviest[up]) {
+          number[group] = number[up] - size[up] + size[group];
+        } else {
+          number[group] = unused[up] - 1;
+          unused[up] -= size[group];
+        }
+        unused[group] = number[group];
+      }
+      return number;
+    }
+
+    private Permutation columnOrder(int[] number, int[] first, int[] anchor) {
+      int[] next = first.clone();
+      int[] oldOfNew = new int[groupOf.length];
+      for (boolean anchored : new boolean[] {false, true}) {
+        for (int j = 0; j < groupOf.length; j++) {
+          int unknown = treeOrder.oldOf(j);
+          if ((anchor[unknown] != NONE) == anchored) {
+            oldOfNew[next[number[groupOf[j]]]++] = unknown;
+          }
+        }
+      }
+      return Permutation.ofOldIndices(oldOfNew);
+    }
+  }
+}

@@ -1,0 +1,380 @@
+package org.sparsetune.solver;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.Reference;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.Options;
+import org.sparsetune.internal.direct.DirectSettings;
+import org.sparsetune.internal.direct.DirectSystem;
+import org.sparsetune.internal.direct.DirectVerdict;
+import org.sparsetune.internal.direct.factors.FactorSummary;
+import org.sparsetune.internal.direct.front.FrontalFactors;
+import org.sparsetune.internal.exec.KernelChoice;
+import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.order.Permutation;
+
+/**
+ * Solves A x = b by factorising A: with Cholesky if it is symmetric positive definite, with LDLᵀ if
+ * it is otherwise symmetric, and else with LU. Each further b then costs little.
+ *
+ * <pre>{@code
+ * try (DirectSolver factors = DirectSolver.of(a)) {
+ *   factors.solve(b, x).orThrow();
+ * }
+ * }</pre>
+ *
+ * <p>The matrix must store both triangles, and may be closed once the solver is made. A singular
+ * matrix is factorised too; a solve then tells whether there is a solution. Results have the same
+ * bits on any number of threads. Threads may share a solver, and take turns.
+ *
+ * <p>Making or updating a solver throws {@link IllegalArgumentException} if an entry is not finite,
+ * {@link OutOfMemoryError} with the factors' size if they would not fit, and {@link
+ * java.util.concurrent.CancellationException} if the thread is interrupted, which it then still is.
+ * After such an update, the solver has no factors until another succeeds.
+ */
+public final class DirectSolver implements AutoCloseable {
+  private final int size;
+  private @Nullable DirectSystem system;
+  private boolean isBusy;
+
+  private DirectSolver(int size, DirectSystem system) {
+    this.size = size;
+    this.system = system;
+  }
+
+  /** Factorises a square matrix on all processors. */
+  public static DirectSolver of(CsrMatrix matrix) {
+    return builder(matrix).factorise();
+  }
+
+  /** Factorises a square matrix, with the options' threads, back end and reproducibility. */
+  public static DirectSolver of(CsrMatrix matrix, Options options) {
+    return builder(matrix).options(options).factorise();
+  }
+
+  /**
+   * Starts a factorisation that needs more than options: an ordering, a listener, or a Schur
+   * complement.
+   */
+  public static Builder builder(CsrMatrix matrix) {
+    if (requireNonNull(matrix, "matrix").rows() != matrix.cols()) {
+      throw new IllegalArgumentException(
+          "the matrix is %d x %d, but only a square one can be factorised; Solver.lsqr fits the others"
+              .formatted(matrix.rows(), matrix.cols()));
+    }
+    return new Builder(matrix);
+  }
+
+  /** The settings for one factorisation. */
+  public static final class Builder {
+    private final CsrMatrix matrix;
+    private Options options = Options.defaults();
+    private @Nullable Permutation order;
+    private DoubleConsumer progress = _ -> {};
+
+    private Builder(CsrMatrix matrix) {
+      this.matrix = matrix;
+    }
+
+    /** Sets the threads, the back end, and whether the bits must be the same on every machine. */
+    public Builder options(Options wanted) {
+      options = requireNonNull(wanted, "options");
+      return this;
+    }
+
+    /**
+     * Sets the order of elimination: {@code unknowns[0]} comes first. The solver departs from it
+     * where that adds no fill, or where a pivot would be too small.
+     */
+    public Builder ordering(int[] unknowns) {
+      if (requireNonNull(unknowns, "unknowns").length != matrix.rows()) {
+        throw new IllegalArgumentException(
+            "the ordering lists %d unknowns, but the matrix has %d"
+                .formatted(unknowns.length, matrix.rows()));
+      }
+      order = Permutation.ofOldIndices(distinctUnknowns(unknowns));
+      return this;
+    }
+
+    /**
+     * Sets a listener for this factorisation and each update. It hears which share of the
+     * arithmetic is done, on the calling thread, in rising steps that end with 1. If it throws, the
+     * factorisation stops.
+     */
+    public Builder progress(DoubleConsumer listener) {
+      progress = requireNonNull(listener, "listener");
+      return this;
+    }
+
+    public DirectSolver factorise() {
+      try (Csr open = CsrHandles.borrow(matrix)) {
+        return new DirectSolver(open.rows(), new DirectSystem(open, settings()).factorise());
+      }
+    }
+
+    /**
+     * Eliminates all unknowns but some, and returns the dense matrix that is left of these, in
+     * their given order: A₂₂ - A₂₁ A₁₁⁻¹ A₁₂. It keeps no factors.
+     *
+     * @throws ArithmeticException if A₁₁ is singular; A itself may be
+     * @throws IllegalStateException if an ordering was set
+     */
+    public double[][] schurComplement(int... unknowns) {
+      if (order != null) {
+        throw new IllegalStateException("a Schur complement chooses its own ordering");
+      }
+      int[] kept = distinctUnknowns(requireNonNull(unknowns, "unknowns"));
+      try (Csr open = CsrHandles.borrow(matrix)) {
+        return DirectSystem.schurComplement(open, kept, settings());
+      }
+    }
+
+    private int[] distinctUnknowns(int[] given) {
+      int[] unknowns = given.clone();
+      boolean[] isListed = new boolean[matrix.rows()];
+      for (int unknown : unknowns) {
+        if (unknown < 0 || unknown >= isListed.length) {
+          throw new IllegalArgumentException(
+              "unknown %d is outside 0..%d".formatted(unknown, isListed.length - 1));
+        }
+        if (isListed[unknown]) {
+          throw new IllegalArgumentException("unknown " + unknown + " is listed twice");
+        }
+        isListed[unknown] = true;
+      }
+      return unknowns;
+    }
+
+    private DirectSettings settings() {
+      // The Java kernels fuse no multiply and add, and sum in one order on every machine.
+      Backend backend = options.backend().resolve();
+      backend = options.reproducible() && backend == Backend.NATIVE ? Backend.SCALAR : backend;
+      Kernels kernels = KernelChoice.of(Kernels.Kind.valueOf(backend.name())).kernels();
+      return new DirectSettings(kernels, options.threads(), order, progress);
+    }
+  }
+
+  /**
+   * Solves A x = b, and refines x where that is needed. What x held is ignored, and it may be b.
+   * The result counts refinements as iterations. It is {@link Outcome#CONVERGED} only if the error
+   * is estimated at under 1e-3. If A is singular, x is one of the solutions, or the outcome is
+   * {@link Outcome#SINGULAR} if there are none.
+   */
+  public SolveResult solve(double[] b, double[] x) {
+    return solve(new double[][] {b}, new double[][] {x}, false).getFirst();
+  }
+
+  /** Solves for each b, which is faster than one by one. */
+  public List<SolveResult> solve(double[][] b, double[][] x) {
+    return solve(b, x, false);
+  }
+
+  /** Solves Aᵀ x = b, as {@link #solve(double[], double[])} does A x = b. */
+  public SolveResult solveTransposed(double[] b, double[] x) {
+    return solve(new double[][] {b}, new double[][] {x}, true).getFirst();
+  }
+
+  /** Solves Aᵀ x = b for each b. */
+  public List<SolveResult> solveTransposed(double[][] b, double[][] x) {
+    return solve(b, x, true);
+  }
+
+  private List<SolveResult> solve(double[][] b, double[][] x, boolean transposed) {
+    double[][] given = requireNonNull(b, "b").clone();
+    double[][] solutions = requireNonNull(x, "x").clone();
+    if (given.length != solutions.length) {
+      throw new IllegalArgumentException(
+          "b has %d vectors, but x has %d".formatted(given.length, solutions.length));
+    }
+    Set<double[]> written = Collections.newSetFromMap(new IdentityHashMap<>(solutions.length));
+    for (double[] vector : solutions) {
+      if (!written.add(checked(vector, "x"))) {
+        throw new IllegalArgumentException("x holds the same array twice");
+      }
+    }
+    for (int k = 0; k < given.length; k++) {
+      given[k] = written.contains(checked(given[k], "b")) ? given[k].clone() : given[k];
+    }
+    List<DirectVerdict> verdicts = with(open -> open.solve(given, solutions, transposed));
+    return verdicts.stream().map(DirectSolver::result).toList();
+  }
+
+  private static SolveResult result(DirectVerdict verdict) {
+    return new SolveResult(
+        Outcome.valueOf(verdict.kind().name()),
+        verdict.refinements(),
+        verdict.residual(),
+        verdict.note(),
+        verdict.errorEstimate());
+  }
+
+  private double[] checked(double[] vector, String name) {
+    if (requireNonNull(vector, name).length != size) {
+      throw new IllegalArgumentException(
+          "%s has %d entries, but the matrix has %d rows".formatted(name, vector.length, size));
+    }
+    return vector;
+  }
+
+  /**
+   * Factorises a matrix that stores the same entries as the first, with other values. Only the
+   * numeric work is repeated, unless one of the two is symmetric and the other is not.
+   */
+  public DirectSolver update(CsrMatrix next) {
+    try (Csr matrix = CsrHandles.borrow(requireNonNull(next, "next"))) {
+      return with(
+          open -> {
+            open.update(matrix);
+            return this;
+          });
+    }
+  }
+
+  /**
+   * Factorises new values, which are given as to the first matrix's {@link CsrMatrix#withValues}.
+   */
+  public DirectSolver update(double[] values) {
+    return with(
+        open -> {
+          open.update(values);
+          return this;
+        });
+  }
+
+  /** Returns the natural logarithm of |det A|, which is minus infinity if A is singular. */
+  public double logDeterminant() {
+    return with(open -> open.factors().determinant().log());
+  }
+
+  /** Returns the sign of det A: -1 or 1, or 0 if A is singular within rounding. */
+  public int determinantSign() {
+    return with(open -> open.factors().determinant().sign());
+  }
+
+  /**
+   * Returns the signs of the eigenvalues.
+   *
+   * @throws IllegalStateException if A is not symmetric
+   */
+  public Inertia inertia() {
+    return with(
+        open -> {
+          FrontalFactors factors = symmetric(open, "an inertia");
+          int negative = factors.negativePivots();
+          return new Inertia(
+              size - negative - factors.zeroPivots(), negative, factors.zeroPivots());
+        });
+  }
+
+  /**
+   * Returns one unknown for each dimension of A's null space, ascending; so none if A is regular.
+   * Fixing them all would make the solution unique.
+   */
+  public int[] freeUnknowns() {
+    return with(DirectSystem::freeUnknowns);
+  }
+
+  /**
+   * Estimates the condition number in the 1-norm, from below, with a few solves. It is infinite if
+   * A is singular.
+   */
+  public double conditionEstimate() {
+    return with(DirectSystem::conditionEstimate);
+  }
+
+  /**
+   * Returns the diagonal of A⁻¹, without forming the rest.
+   *
+   * @throws ArithmeticException if A is singular
+   */
+  public double[] inverseDiagonal() {
+    return with(DirectSystem::inverseDiagonal);
+  }
+
+  /**
+   * Sets x to a sample with covariance A⁻¹, if z is white noise with variance 1. It may be z.
+   *
+   * @throws IllegalStateException if A is not symmetric positive definite
+   */
+  public void sample(double[] z, double[] x) {
+    checked(z, "z");
+    checked(x, "x");
+    with(
+        open -> {
+          FrontalFactors factors = symmetric(open, "a sample");
+          if (factors.negativePivots() + factors.zeroPivots() > 0) {
+            throw new IllegalStateException(
+                "a sample needs a positive definite matrix, but this has %d negative and %d zero eigenvalues"
+                    .formatted(factors.negativePivots(), factors.zeroPivots()));
+          }
+          factors.sample(z, x);
+          return this;
+        });
+  }
+
+  private static FrontalFactors symmetric(DirectSystem open, String wanted) {
+    FrontalFactors factors = open.symmetricFactors();
+    if (factors == null) {
+      throw new IllegalStateException(wanted + " needs a symmetric matrix, and this one is not");
+    }
+    return factors;
+  }
+
+  /** Describes the factors' kind, size and arithmetic in one line. */
+  public String explain() {
+    return explanation().toString();
+  }
+
+  /** Returns what {@link #explain} describes. */
+  public DirectExplanation explanation() {
+    FactorSummary summary = with(open -> open.factors().summary());
+    return new DirectExplanation(
+        DirectExplanation.Kind.valueOf(summary.kind().name()),
+        summary.ordering(),
+        summary.entries(),
+        summary.flops(),
+        summary.bytes(),
+        summary.delayedPivots());
+  }
+
+  private synchronized <T> T with(Function<DirectSystem, T> action) {
+    requireIdle();
+    if (system == null) {
+      throw new IllegalStateException("the solver is closed");
+    }
+    isBusy = true;
+    try {
+      return action.apply(system);
+    } finally {
+      isBusy = false;
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private void requireIdle() {
+    if (isBusy) {
+      throw new IllegalStateException("a progress listener may not use or close its own solver");
+    }
+  }
+
+  /** Frees the factors, once any call that is under way has ended. */
+  @Override
+  public synchronized void close() {
+    requireIdle();
+    if (system != null) {
+      system.close();
+      system = null;
+    }
+  }
+}
