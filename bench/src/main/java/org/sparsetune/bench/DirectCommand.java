@@ -10,21 +10,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.util.MathArrays;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.data.DMatrixSparseCSC;
-import org.ejml.interfaces.linsol.LinearSolverSparse;
-import org.ejml.sparse.FillReducing;
-import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
 import org.sparsetune.Plan;
-import org.sparsetune.adapters.EjmlMatrices;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.Solver;
 import picocli.CommandLine.Command;
@@ -38,7 +30,6 @@ import picocli.CommandLine.Parameters;
 final class DirectCommand implements Callable<Integer> {
   private static final double LARGEST_ERROR = 1e-3;
   private static final int ROUNDS = 3;
-  private static final int PATIENCE_SECONDS = 5;
 
   /** Prints the least seconds to factorise and solve, and the largest error. */
   private static final String SPLU =
@@ -68,11 +59,6 @@ final class DirectCommand implements Callable<Integer> {
       paramLabel = "PROGRAM",
       description = "A Python with SciPy. Without it splu does not run.")
   private @Nullable String python;
-
-  @Option(
-      names = "--ejml",
-      description = "Also time EJML's sparse LU, for up to 5 seconds on each matrix.")
-  private boolean ejml;
 
   @Option(names = "--seed", description = "Of the solutions (default: 1).")
   private long seed = 1;
@@ -109,31 +95,6 @@ final class DirectCommand implements Callable<Integer> {
     }
   }
 
-  /** Runs EJML in a JVM of its own, since it cannot be interrupted. */
-  static final class Ejml {
-    private Ejml() {}
-
-    static void main(String[] args) throws IOException {
-      Posed posed = new Posed(Path.of(args[0]), Long.parseLong(args[1]));
-      DMatrixSparseCSC a = EjmlMatrices.toEjml(posed.matrix);
-      CompletableFuture<Solved> solved =
-          CompletableFuture.supplyAsync(
-              () -> {
-                DMatrixRMaj x = new DMatrixRMaj(a.numCols, 1);
-                long start = System.nanoTime();
-                LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> lu =
-                    LinearSolverFactory_DSCC.lu(FillReducing.NONE);
-                if (lu.setA(a)) {
-                  lu.solve(DMatrixRMaj.wrap(a.numRows, 1, posed.b), x);
-                }
-                return posed.since(start, x.data);
-              });
-      Solved late = new Solved(PATIENCE_SECONDS, Double.NaN);
-      Solved result = solved.completeOnTimeout(late, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
-      System.out.println(result.seconds + " " + result.error);
-    }
-  }
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     System.out.println("# " + Hardware.current());
@@ -144,7 +105,6 @@ final class DirectCommand implements Callable<Integer> {
     }
     List<Solved> own = new ArrayList<>();
     List<Solved> splu = new ArrayList<>();
-    List<Solved> library = new ArrayList<>();
     for (Map<String, String> row : rows) {
       Path file = Manifest.file(folder, row);
       Posed posed = new Posed(file, seed);
@@ -159,18 +119,10 @@ final class DirectCommand implements Callable<Integer> {
         splu.add(splu(python, posed));
         line += "  splu " + splu.getLast();
       }
-      if (ejml) {
-        library.add(
-            Solved.parse(
-                Processes.output(
-                    Processes.java(List.of(), Ejml.class, file.toString(), String.valueOf(seed)))));
-        line += "  EJML " + library.getLast();
-      }
       System.out.println(line + "  " + steps);
     }
     summarise("sparsetune", own);
     summarise("splu", splu);
-    summarise("EJML", library);
     return own.stream().allMatch(each -> each.error < LARGEST_ERROR) ? 0 : 1;
   }
 

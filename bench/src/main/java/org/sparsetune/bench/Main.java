@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       MeshesCommand.class,
       FactorsCommand.class,
       DirectCommand.class,
+      FactorisationCommand.class,
       EigenCommand.class,
       AccuracyCommand.class,
       NasCommand.class,

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 
@@ -26,10 +27,12 @@ final class PeerPrograms implements AutoCloseable {
   }
 
   /** Compiles NAME.c for this machine, and returns the program's path. */
-  String compile(String name) throws IOException, InterruptedException {
+  String compile(String name, String... moreFlags) throws IOException, InterruptedException {
     String program = folder.resolve(name).toString();
-    Processes.output(
-        List.of("cc", "-O3", "-march=native", "-fopenmp", extract(name + ".c"), "-o", program));
+    List<String> command = new ArrayList<>(List.of("cc", "-O3", "-march=native", "-fopenmp"));
+    command.addAll(List.of(extract(name + ".c"), "-o", program));
+    command.addAll(List.of(moreFlags));
+    Processes.output(command);
     return program;
   }
 
