@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.util.MathArrays;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
-import org.sparsetune.internal.algebra.RowOrder;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.Solver;
 
@@ -88,8 +88,8 @@ final class MeshSystem implements AutoCloseable {
   }
 
   private boolean isScattered() {
-    try (Csr stored = CsrHandles.borrow(matrix)) {
-      return !RowOrder.of(stored, 1).equals(RowOrder.GIVEN);
+    try (Csr stored = Insides.borrow(matrix)) {
+      return !BreadthFirst.ifWorthwhile(stored, 1).isIdentity();
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.internal.algebra.BreadthFirst;
+import org.sparsetune.internal.order.Permutation;
 
 /**
  * Families for training that are like assembled meshes: a grid with some of its diagonal edges. The
@@ -39,7 +39,7 @@ enum SyntheticMesh {
     int nodes = (int) Math.max(64, nonzeros / degree / unknowns / unknowns);
     int side = (int) Math.pow(nodes, 1.0 / dimensions);
     int[] order = numbering(nodes, this == CELLS || seed % 3 == 0 ? 1 : ROUNDS, seed);
-    int[] place = BreadthFirst.inverse(order);
+    int[] place = Permutation.ofOldIndices(order).newIndices();
     CsrMatrix.RowBuilder builder = CsrMatrix.rowBuilder(nodes * unknowns, nodes * unknowns);
     int[] columns = new int[27 * unknowns];
     double[] values = new double[columns.length];

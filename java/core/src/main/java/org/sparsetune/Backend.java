@@ -1,7 +1,7 @@
 package org.sparsetune;
 
 import org.sparsetune.internal.exec.KernelChoice;
-import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.face.Insides;
 
 /** The kernels that run a plan. Naming one that cannot run here is an error. */
 public enum Backend {
@@ -24,6 +24,6 @@ public enum Backend {
   }
 
   KernelChoice choose() {
-    return this == AUTO ? KernelChoice.best() : KernelChoice.of(Kernels.Kind.valueOf(name()));
+    return Insides.kernels(this);
   }
 }

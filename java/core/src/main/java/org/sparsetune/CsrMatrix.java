@@ -19,7 +19,6 @@ import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.matrix.ArrayInput;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandle;
-import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowAppender;
@@ -36,7 +35,8 @@ import org.sparsetune.internal.tune.TunedMatrix;
  * <p>{@link #close} frees its memory at once. A matrix that is never closed is freed once it is
  * unreachable.
  */
-public final class CsrMatrix extends CsrHandle implements AutoCloseable {
+public final class CsrMatrix implements AutoCloseable {
+  private final CsrHandle handle;
   private final int rows;
   private final int cols;
   private final long nonzeros;
@@ -51,14 +51,14 @@ public final class CsrMatrix extends CsrHandle implements AutoCloseable {
 
   /** Takes over one share of the storage. */
   CsrMatrix(Csr storage) {
-    super(storage);
+    handle = new CsrHandle(storage);
     rows = storage.rows();
     cols = storage.cols();
     nonzeros = storage.nonzeros();
   }
 
   CsrMatrix(SmallCsr small) {
-    super(small);
+    handle = new CsrHandle(small);
     rows = small.rows;
     cols = small.cols;
     nonzeros = small.nonzeros();
@@ -66,7 +66,12 @@ public final class CsrMatrix extends CsrHandle implements AutoCloseable {
 
   /** Returns a share of the storage, which outlasts {@link #close} until the caller closes it. */
   Csr borrow() {
-    return CsrHandles.borrow(this);
+    return handle.borrow();
+  }
+
+  /** Returns the matrix if it is open and still on the heap. */
+  @Nullable SmallCsr small() {
+    return handle.small();
   }
 
   /** The caller must keep this matrix reachable while it reads. */
@@ -176,7 +181,7 @@ public final class CsrMatrix extends CsrHandle implements AutoCloseable {
 
   /** Returns the main diagonal, with 0 where it is not stored. */
   public double[] diagonal() {
-    SmallCsr small = CsrHandles.small(this);
+    SmallCsr small = small();
     return small != null ? small.diagonal() : read(RowValues::diagonal);
   }
 
@@ -293,7 +298,7 @@ public final class CsrMatrix extends CsrHandle implements AutoCloseable {
         readers.close();
         readers = null;
       }
-      CsrHandles.release(this);
+      handle.close();
     }
   }
 

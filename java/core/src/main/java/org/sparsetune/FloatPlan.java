@@ -8,6 +8,7 @@ import java.util.List;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Multiplication;
+import org.sparsetune.internal.face.Explainer;
 import org.sparsetune.internal.tune.TunedMatrix;
 
 /**

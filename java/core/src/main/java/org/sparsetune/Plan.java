@@ -5,16 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Multiplication;
-import org.sparsetune.internal.format.TaskList;
-import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.face.Explainer;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.SmallCsr;
 import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.tune.TunedMatrix;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /**
  * A matrix, encoded for fast multiplication on this machine.
@@ -28,26 +26,14 @@ import org.sparsetune.internal.tune.TunedMatrix;
  * before y is touched.
  */
 public final class Plan implements LinearOperator, AutoCloseable {
-  // Exactly one of these two is set.
-  private final @Nullable TunedMatrix tuned;
-  private final @Nullable DeferredTuning deferred;
+  private final TunedOperator operator;
 
-  private Plan(TunedMatrix tuned) {
-    this.tuned = tuned;
-    deferred = null;
-  }
-
-  private Plan(DeferredTuning deferred) {
-    tuned = null;
-    this.deferred = deferred;
+  private Plan(TunedOperator operator) {
+    this.operator = operator;
   }
 
   private TunedMatrix tuned() {
-    return tuned != null ? tuned : requireNonNull(deferred).tuned();
-  }
-
-  EncodedMatrix encoded() {
-    return tuned().encoded();
+    return operator.tuned();
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -62,29 +48,30 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    SmallCsr small = CsrHandles.small(requireNonNull(matrix, "matrix"));
+    SmallCsr small = requireNonNull(matrix, "matrix").small();
     boolean automatic =
         requireNonNull(options, "options").backend() == Backend.AUTO
             && options.selector() == Selector.FEATURES
             && !options.pinsRecipe();
-    return small != null && automatic && ColdStart.isOn()
-        ? new Plan(new DeferredTuning(small, options))
-        : new Plan(matrix.tune(options, Precision.DOUBLE));
+    return new Plan(
+        small != null && automatic && ColdStart.isOn()
+            ? new TunedOperator(small, options.threads(), () -> options.settings(Precision.DOUBLE))
+            : new TunedOperator(matrix.tune(options, Precision.DOUBLE)));
   }
 
   @Override
   public int rows() {
-    return deferred != null ? deferred.matrix.rows : encoded().tasks().rows();
+    return operator.rows();
   }
 
   @Override
   public int cols() {
-    return deferred != null ? deferred.matrix.cols : encoded().tasks().cols();
+    return operator.cols();
   }
 
   /** Returns the most threads that this plan may use. */
   public int threads() {
-    return deferred != null ? deferred.options.threads() : tuned().settings().threads();
+    return operator.threads();
   }
 
   @Override
@@ -97,17 +84,14 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * to close, and stays valid when the plan is closed.
    */
   public CsrMatrix matrix() {
-    return deferred != null && deferred.waits()
-        ? new CsrMatrix(deferred.matrix)
-        : new CsrMatrix(encoded().shareMatrix());
+    SmallCsr small = operator.untuned();
+    return small != null ? new CsrMatrix(small) : new CsrMatrix(operator.shareMatrix());
   }
 
   /** Sets y = A x. */
   @Override
   public void multiply(double[] x, double[] y) {
-    if (deferred == null || !deferred.tryMultiply(x, y)) {
-      multiply(1, x, 0, y);
-    }
+    operator.apply(x, y);
   }
 
   /** Sets y = A x, for vectors that start at offsets. They may be parts of one array. */
@@ -117,7 +101,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Sets y = alpha A x + beta y. If beta is 0, y is not read; if alpha is 0, x is not. */
   public void multiply(double alpha, double[] x, double beta, double[] y) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y).scaleAndAdd(alpha, beta);
     }
   }
@@ -125,7 +109,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
   /** Sets y = alpha A x + beta y, for vectors that start at offsets. */
   public void multiply(
       double alpha, double[] x, int xOffset, double beta, double[] y, int yOffset) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y).from(xOffset, yOffset).scaleAndAdd(alpha, beta);
     }
   }
@@ -137,7 +121,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
 
   /** Sets y = alpha A x + beta y, for segments of doubles in the machine's byte order. */
   public void multiply(double alpha, MemorySegment x, double beta, MemorySegment y) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y, Precision.DOUBLE).scaleAndAdd(alpha, beta);
     }
   }
@@ -145,7 +129,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
   /** Sets y[v] = A x[v] for each vector, one after the other. */
   @Override
   public void multiply(double[][] x, double[][] y) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.each(x, y, product::of);
     }
   }
@@ -155,7 +139,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * v]}, and likewise in y.
    */
   public void multiplyInterleaved(int count, double[] x, double[] y) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y).interleaved(count);
     }
   }
@@ -163,17 +147,12 @@ public final class Plan implements LinearOperator, AutoCloseable {
   /** Sets y = A x for a square A, and returns the dot product of x and y from the same pass. */
   @Override
   public double multiplyDot(double[] x, double[] y) {
-    if (deferred != null && rows() == cols() && deferred.tryMultiply(x, y)) {
-      return new Passes(1).dot(x, y);
-    }
-    try (Multiplication product = encoded().begin()) {
-      return product.of(x, y).dot();
-    }
+    return operator.applyDot(x, y);
   }
 
   /** Sets y = b - A x in one pass. The result may replace b. */
   public void residual(double[] b, double[] x, double[] y) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.b().wrap(b);
       product.of(x, y).residual();
     }
@@ -184,7 +163,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * is a step of weighted Jacobi.
    */
   public void relax(double[] d, double[] b, double[] x, double[] y) {
-    try (Multiplication product = encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.d().wrap(d);
       product.b().wrap(b);
       product.of(x, y).relax();
@@ -212,14 +191,12 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * it with itself. Closing it sooner frees its memory, and the next call tunes it again.
    */
   public Plan transposed() {
-    return new Plan(tuned().transposed());
+    return new Plan(operator.transposed());
   }
 
   /** Returns this plan for vectors that stay in its own numbering, which saves moving them. */
   public RenumberedPlan renumbered() {
-    // A plan that sums in order keeps the caller's numbering.
-    TaskList.Renumbered own = deferred != null ? null : encoded().tasks().renumbered();
-    return new RenumberedPlan(this, own == null ? null : own.order());
+    return new RenumberedPlan(operator);
   }
 
   /**
@@ -230,7 +207,19 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
    */
   public Plan withValues(double[] values) {
-    return new Plan(tuned().withValues(values));
+    return new Plan(new TunedOperator(tuned().withValues(values)));
+  }
+
+  /**
+   * Returns a plan for a matrix with the same pattern, in whatever order that was assembled. In all
+   * else it is like {@link #withValues(double[])}.
+   *
+   * @throws IllegalArgumentException if the matrix stores other entries
+   */
+  public Plan withValues(CsrMatrix next) {
+    try (Csr values = requireNonNull(next, "next").borrow()) {
+      return new Plan(new TunedOperator(tuned().withValuesOf(values)));
+    }
   }
 
   /** Returns the bottleneck, the recipe and the back end, each with its reason, as text. */
@@ -261,10 +250,6 @@ public final class Plan implements LinearOperator, AutoCloseable {
    */
   @Override
   public void close() {
-    if (deferred != null) {
-      deferred.close();
-    } else {
-      tuned().close();
-    }
+    operator.close();
   }
 }

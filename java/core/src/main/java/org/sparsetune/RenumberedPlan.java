@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.exec.Multiplication;
+import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /**
  * A {@link Plan} for vectors that stay in its own numbering. A plan that has renumbered its matrix
@@ -15,14 +17,14 @@ import org.sparsetune.internal.exec.Multiplication;
  * often as it likes, and move the result back. This is a view, which ends when its plan is closed.
  */
 public final class RenumberedPlan implements LinearOperator {
-  private final Plan plan;
+  private final TunedOperator plan;
 
   /** Null if the plan keeps the caller's numbering. */
-  private final int @Nullable [] order;
+  private final @Nullable Permutation order;
 
-  RenumberedPlan(Plan plan, int @Nullable [] order) {
+  RenumberedPlan(TunedOperator plan) {
     this.plan = plan;
-    this.order = order;
+    order = plan.ownNumbering();
   }
 
   /** Returns whether the plan's numbering is the caller's, so that nothing needs to be moved. */
@@ -35,7 +37,7 @@ public final class RenumberedPlan implements LinearOperator {
    * it.
    */
   public int[] order() {
-    return order == null ? IntStream.range(0, rows()).toArray() : order.clone();
+    return order == null ? IntStream.range(0, rows()).toArray() : order.oldIndices().clone();
   }
 
   /** Copies a vector from the caller's numbering to the plan's. */
@@ -60,20 +62,13 @@ public final class RenumberedPlan implements LinearOperator {
     if (source == target && length > 0) {
       throw new IllegalArgumentException("a vector cannot be moved within one array");
     }
-    int[] places = order;
-    if (places == null) {
+    if (order == null) {
       System.arraycopy(source, 0, target, 0, length);
-      return;
+    } else if (gathers) {
+      order.toNew(source, target, new Vectors(plan.threads()));
+    } else {
+      order.toOld(source, target, new Vectors(plan.threads()));
     }
-    new Passes(plan.encoded().tasks().threads())
-        .run(
-            length,
-            (from, to) -> {
-              for (int i = from; i < to; i++) {
-                target[gathers ? i : places[i]] = source[gathers ? places[i] : i];
-              }
-              return 0;
-            });
   }
 
   @Override
@@ -99,21 +94,21 @@ public final class RenumberedPlan implements LinearOperator {
 
   /** Sets y = alpha A x + beta y. */
   public void multiply(double alpha, double[] x, double beta, double[] y) {
-    try (Multiplication product = plan.encoded().begin()) {
+    try (Multiplication product = plan.begin()) {
       product.of(x, y).inPlanNumbering().scaleAndAdd(alpha, beta);
     }
   }
 
   /** Sets y = alpha A x + beta y, for segments of doubles. */
   public void multiply(double alpha, MemorySegment x, double beta, MemorySegment y) {
-    try (Multiplication product = plan.encoded().begin()) {
+    try (Multiplication product = plan.begin()) {
       product.of(x, y, Precision.DOUBLE).inPlanNumbering().scaleAndAdd(alpha, beta);
     }
   }
 
   @Override
   public double multiplyDot(double[] x, double[] y) {
-    try (Multiplication product = plan.encoded().begin()) {
+    try (Multiplication product = plan.begin()) {
       return product.of(x, y).inPlanNumbering().dot();
     }
   }

@@ -1,11 +1,8 @@
 package org.sparsetune;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.sparsetune.internal.tune.Model;
@@ -15,7 +12,7 @@ import org.sparsetune.internal.tune.Model;
  * bottleneck. {@code bench/run train} writes one for your own machine.
  */
 public final class SelectorModel {
-  private static final SelectorModel SHIPPED = loadShipped();
+  private static final SelectorModel SHIPPED = new SelectorModel(Model.shipped());
 
   final Model model;
 
@@ -40,15 +37,6 @@ public final class SelectorModel {
   /** Reads a model from a UTF-8 file, as {@link #parse} does. */
   public static SelectorModel read(Path file) throws IOException {
     return parse(new String(Files.readAllBytes(file), UTF_8));
-  }
-
-  private static SelectorModel loadShipped() {
-    try (InputStream text =
-        requireNonNull(SelectorModel.class.getResourceAsStream("selector.model"))) {
-      return parse(new String(text.readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** Returns text that {@link #parse} reads back. */

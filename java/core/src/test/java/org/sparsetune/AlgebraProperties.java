@@ -15,12 +15,12 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import org.sparsetune.internal.algebra.BreadthFirst;
 import org.sparsetune.internal.algebra.Product;
 import org.sparsetune.internal.algebra.Submatrix;
 import org.sparsetune.internal.algebra.Sum;
 import org.sparsetune.internal.algebra.Transpose;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.order.BreadthFirst;
 
 /** Each operation against textbook loops over sorted maps, which sum in the same order. */
 class AlgebraProperties {
@@ -168,7 +168,7 @@ class AlgebraProperties {
   void aBreadthFirstOrderPermutes(@ForAll @IntRange(max = 200) int nodes, @ForAll long seed) {
     int side = 1 + (int) (seed & 3);
     Example a = scattered(nodes * side, nodes * side, seed);
-    int[] order = BreadthFirst.order(a.storage(), side);
+    int[] order = BreadthFirst.order(a.storage(), side).oldIndices();
     assertSame(a.matrix().permuted(order), picked(a, order, order));
     assertThat(IntStream.range(0, order.length)).allMatch(i -> order[i] % side == i % side);
   }

@@ -21,26 +21,33 @@ class ArchitectureTest {
 
   private static final String INTERNAL = "org.sparsetune.internal.";
 
+  /** The public packages and their adapters, which use each other and nothing else uses. */
+  private static final String[] FACES = {
+    "org.sparsetune", "org.sparsetune.solver", INTERNAL + "face"
+  };
+
   /** From the bottom up. The packages of one layer do not use each other. */
   private static final List<List<String>> LAYERS =
       List.of(
           List.of(INTERNAL + "bindings", INTERNAL + "spi"),
           List.of(INTERNAL + "runtime"),
           List.of(INTERNAL + "matrix"),
-          List.of(INTERNAL + "algebra..", INTERNAL + "dense"),
+          List.of(INTERNAL + "dense"),
+          List.of(INTERNAL + "algebra"),
           List.of(INTERNAL + "order"),
           List.of(INTERNAL + "format.."),
           List.of(INTERNAL + "exec"),
-          List.of(INTERNAL + "direct.."),
-          List.of(INTERNAL + "tune", INTERNAL + "sweep"),
-          List.of(INTERNAL + "factor", INTERNAL + "lu"),
-          List.of(INTERNAL + "multigrid", INTERNAL + "eigen"),
-          List.of("org.sparsetune"),
-          List.of("org.sparsetune.solver.."));
+          List.of(INTERNAL + "tune", INTERNAL + "direct.."),
+          List.of(INTERNAL + "lu"),
+          List.of(INTERNAL + "precond.."),
+          List.of(INTERNAL + "krylov"),
+          List.of(INTERNAL + "eigen"),
+          List.of(INTERNAL + "auto"),
+          List.of(FACES));
 
   @Test
   void importsRunDownwardOnly() {
-    for (int layer = 0; layer < LAYERS.size(); layer++) {
+    for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
       for (String own : LAYERS.get(layer)) {
         String[] forbidden =
             LAYERS.stream()
@@ -67,7 +74,14 @@ class ArchitectureTest {
 
   @Test
   void packagesFormNoCycle() {
-    slices().matching("org.(**)").should().beFreeOfCycles().check(CORE);
+    slices().matching(INTERNAL + "(**)").should().beFreeOfCycles().check(CORE);
+    noClasses()
+        .that()
+        .resideInAPackage("org.sparsetune")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.sparsetune.solver")
+        .check(CORE);
   }
 
   @Test

@@ -2,10 +2,10 @@ package org.sparsetune.solver;
 
 import java.util.Arrays;
 import org.sparsetune.Options;
-import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.eigen.Block;
 import org.sparsetune.internal.eigen.BlockOperator;
 import org.sparsetune.internal.eigen.Blocks;
+import org.sparsetune.internal.face.Insides;
 
 /** Multiplies blocks by some operators in turn, with one call of each for the whole block. */
 final class BlockProduct implements BlockOperator {
@@ -32,9 +32,7 @@ final class BlockProduct implements BlockOperator {
 
   static Blocks blocks(int rows, Options options) {
     return new Blocks(
-        rows,
-        options.threads(),
-        options.reproducible() ? null : Sweeping.arithmetic(options, Precision.DOUBLE).isa());
+        rows, options.threads(), options.reproducible() ? null : Insides.of(options).isa());
   }
 
   static BlockOperator inverse(Blocks blocks, Preconditioner preconditioner) {

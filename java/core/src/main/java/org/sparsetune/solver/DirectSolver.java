@@ -20,8 +20,8 @@ import org.sparsetune.internal.direct.factors.FactorSummary;
 import org.sparsetune.internal.direct.front.FrontalFactors;
 import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -118,7 +118,7 @@ public final class DirectSolver implements AutoCloseable {
     }
 
     public DirectSolver factorise() {
-      try (Csr open = CsrHandles.borrow(matrix)) {
+      try (Csr open = Insides.borrow(matrix)) {
         return new DirectSolver(open.rows(), new DirectSystem(open, settings()).factorise());
       }
     }
@@ -135,7 +135,7 @@ public final class DirectSolver implements AutoCloseable {
         throw new IllegalStateException("a Schur complement chooses its own ordering");
       }
       int[] kept = distinctUnknowns(requireNonNull(unknowns, "unknowns"));
-      try (Csr open = CsrHandles.borrow(matrix)) {
+      try (Csr open = Insides.borrow(matrix)) {
         return DirectSystem.schurComplement(open, kept, settings());
       }
     }
@@ -232,7 +232,7 @@ public final class DirectSolver implements AutoCloseable {
    * numeric work is repeated, unless one of the two is symmetric and the other is not.
    */
   public DirectSolver update(CsrMatrix next) {
-    try (Csr matrix = CsrHandles.borrow(requireNonNull(next, "next"))) {
+    try (Csr matrix = Insides.borrow(requireNonNull(next, "next"))) {
       return with(
           open -> {
             open.update(matrix);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.Block;
 import org.sparsetune.internal.eigen.Blocks;
 import org.sparsetune.internal.eigen.Davidson;

@@ -10,7 +10,7 @@ import org.sparsetune.Options;
 import org.sparsetune.internal.eigen.Blocks;
 import org.sparsetune.internal.eigen.Problem;
 import org.sparsetune.internal.eigen.Spectrum;
-import org.sparsetune.internal.multigrid.Modes;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
 /**
  * Finds the smallest or largest eigenvalues of A x = λ M x, for a symmetric A and an optional
@@ -28,7 +28,7 @@ public final class Eigensolver {
   private SearchSettings settings;
   private @Nullable Operand mass;
   private @Nullable Preconditioner preconditioner;
-  private @Nullable Modes modes;
+  private @Nullable NearNullVectors modes;
   private double[][] start = {};
 
   private Eigensolver(Operand matrix, Options options) {

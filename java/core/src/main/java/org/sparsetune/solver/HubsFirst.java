@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
-import org.sparsetune.internal.algebra.DegreeOrder;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.order.DegreeOrder;
 
 /**
  * A graph's matrix with its hubs first, where they share the cache. Of its empty rows and columns
@@ -30,7 +30,7 @@ final class HubsFirst implements AutoCloseable {
   /** Returns null unless the entries are at hand and the degrees are skewed. */
   static @Nullable HubsFirst of(Operand given, boolean isSymmetric, int wanted) {
     try (CsrMatrix whole = given.open();
-        Csr a = whole == null ? null : CsrHandles.borrow(whole)) {
+        Csr a = whole == null ? null : Insides.borrow(whole)) {
       if (whole == null || a == null) {
         return null;
       }

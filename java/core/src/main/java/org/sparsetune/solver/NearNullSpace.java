@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.function.IntFunction;
-import org.sparsetune.internal.multigrid.Modes;
-import org.sparsetune.internal.multigrid.RigidMotions;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.precond.multigrid.RigidMotions;
 
 /**
  * Vectors that a matrix takes to almost zero away from its boundary, such as the rigid motions of a
@@ -16,9 +16,9 @@ public final class NearNullSpace {
   private static final int MOST_VECTORS = 32;
 
   /** Makes the modes for a matrix of so many rows. */
-  private final IntFunction<Modes> modes;
+  private final IntFunction<NearNullVectors> modes;
 
-  private NearNullSpace(IntFunction<Modes> modes) {
+  private NearNullSpace(IntFunction<NearNullVectors> modes) {
     this.modes = modes;
   }
 
@@ -48,7 +48,9 @@ public final class NearNullSpace {
                 "the coordinates are those of %d nodes, but the matrix's %d rows are not 1 to %d for each"
                     .formatted(nodes, rows, MOST_VECTORS));
           }
-          return rows == 0 ? Modes.CONSTANT : RigidMotions.of(dimensions, positions, rows / nodes);
+          return rows == 0
+              ? NearNullVectors.CONSTANT
+              : RigidMotions.of(dimensions, positions, rows / nodes);
         });
   }
 
@@ -72,7 +74,7 @@ public final class NearNullSpace {
         entries[row * vectors.length + v] = vector[row] / largest;
       }
     }
-    Modes given = new Modes(unknownsPerNode, vectors.length, entries);
+    NearNullVectors given = new NearNullVectors(unknownsPerNode, vectors.length, entries);
     return new NearNullSpace(
         rows -> {
           if (rows != length || rows % unknownsPerNode != 0) {
@@ -94,7 +96,7 @@ public final class NearNullSpace {
     return copy;
   }
 
-  Modes modesFor(int rows) {
+  NearNullVectors modesFor(int rows) {
     return modes.apply(rows);
   }
 }

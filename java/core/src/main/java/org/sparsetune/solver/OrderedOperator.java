@@ -1,15 +1,14 @@
 package org.sparsetune.solver;
 
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.internal.algebra.BreadthFirst;
-import org.sparsetune.internal.algebra.RowOrder;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
+import org.sparsetune.internal.order.BreadthFirst;
+import org.sparsetune.internal.order.Permutation;
 
 /**
  * An operator, which for a matrix is a plan of its own in a numbering that suits the cache. A few
@@ -46,16 +45,18 @@ final class OrderedOperator implements AutoCloseable {
 
   /** Orders a square matrix breadth first if it is scattered, as a mesher leaves it. */
   static OrderedOperator of(CsrMatrix matrix, boolean isOrdered, Options options) {
-    RowOrder order;
-    try (Csr a = CsrHandles.borrow(matrix)) {
-      order = isOrdered || a.rows() != a.cols() ? RowOrder.GIVEN : RowOrder.of(a, 1);
+    Permutation order;
+    try (Csr a = Insides.borrow(matrix)) {
+      order =
+          isOrdered || a.rows() != a.cols()
+              ? Permutation.identity(0)
+              : BreadthFirst.ifWorthwhile(a, 1);
     }
-    if (order.equals(RowOrder.GIVEN)) {
+    if (order.isIdentity()) {
       return new OrderedOperator(matrix, null, options);
     }
-    int[] rows = IntStream.range(0, matrix.rows()).map(order::row).toArray();
-    try (CsrMatrix ordered = matrix.permuted(rows)) {
-      return new OrderedOperator(ordered, BreadthFirst.inverse(rows), options);
+    try (CsrMatrix ordered = matrix.permuted(order.oldIndices())) {
+      return new OrderedOperator(ordered, order.newIndices(), options);
     }
   }
 

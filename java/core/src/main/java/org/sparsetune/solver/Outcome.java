@@ -2,17 +2,14 @@ package org.sparsetune.solver;
 
 /** Why a solve stopped. */
 public enum Outcome {
-  /** The recomputed residual meets the tolerance, or is down to rounding. */
+  /** The residual meets the tolerance or is down to rounding, and the estimated error is small. */
   CONVERGED,
   /** b is zero, and x has been set to zero. It counts as converged. */
   ZERO_RIGHT_HAND_SIDE,
   ITERATION_LIMIT,
   /** Starting again no longer lowers the true residual. */
   STAGNATED,
-  /**
-   * The method would divide by zero, as for a singular matrix, or its residual has grown past all
-   * use.
-   */
+  /** The method would divide by zero, or its residual has grown past all use. */
   BREAKDOWN,
   /** A NaN or an infinity is in the matrix, in b or in the starting guess, or has arisen. */
   NOT_FINITE,

@@ -7,6 +7,14 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.face.BuiltIn;
+import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.face.InverseOperator;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.Jacobi;
+import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
+import org.sparsetune.internal.precond.saddle.SaddleBlocks;
 
 /**
  * An approximate inverse. Those made here never change, may be shared between threads, and keep
@@ -72,7 +80,7 @@ public interface Preconditioner {
 
   /** Returns this preconditioner as a square operator with this many rows. */
   default LinearOperator asOperator(int rows) {
-    return new InverseOperator(rows, rows, this::apply);
+    return InverseOperator.inTurn(rows, rows, this::apply);
   }
 
   /** A preconditioner and the multiply that follows it. */
@@ -91,18 +99,18 @@ public interface Preconditioner {
 
   /** Multiplies by an approximate inverse that you have, such as a plan. */
   static Preconditioner of(LinearOperator approximateInverse) {
-    Preconditioning.checkSquare(approximateInverse.rows(), approximateInverse.cols());
+    ApproximateInverse.checkSquare(approximateInverse.rows(), approximateInverse.cols());
     return approximateInverse::multiply;
   }
 
   /** Divides by the diagonal. */
   static Preconditioner jacobi(CsrMatrix matrix) {
-    return new Jacobi(square(matrix).diagonal(), /* followsMatrix= */ true);
+    return new BuiltIn(Jacobi.of(square(matrix).diagonal(), /* followsMatrix= */ true));
   }
 
   /** Divides by these entries, which it copies: for an operator that is no {@link CsrMatrix}. */
   static Preconditioner jacobiOfDiagonal(double[] diagonal) {
-    return new Jacobi(diagonal.clone(), /* followsMatrix= */ false);
+    return new BuiltIn(Jacobi.of(diagonal.clone(), /* followsMatrix= */ false));
   }
 
   /**
@@ -115,7 +123,7 @@ public interface Preconditioner {
 
   /** Returns the same with the threads and the back end of some options. */
   static Preconditioner ic0(CsrMatrix matrix, Options options) {
-    return Factors.of(square(matrix), /* cholesky= */ true, options);
+    return incomplete(matrix, /* cholesky= */ true, options);
   }
 
   /**
@@ -128,7 +136,7 @@ public interface Preconditioner {
 
   /** Returns the same with the threads and the back end of some options. */
   static Preconditioner ilu0(CsrMatrix matrix, Options options) {
-    return Factors.of(square(matrix), /* cholesky= */ false, options);
+    return incomplete(matrix, /* cholesky= */ false, options);
   }
 
   /**
@@ -160,11 +168,19 @@ public interface Preconditioner {
 
   /** Returns the same with the threads, the back end and the reproducibility of some options. */
   static Preconditioner saddlePoint(CsrMatrix matrix, Options options) {
-    return new SaddleBlocks(square(matrix), SaddleBlocks.Form.DIAGONAL, options);
+    try (Csr a = Insides.borrow(square(matrix))) {
+      return new BuiltIn(new SaddleBlocks(a, SaddleBlocks.Form.DIAGONAL, Insides.of(options)));
+    }
+  }
+
+  private static Preconditioner incomplete(CsrMatrix matrix, boolean cholesky, Options options) {
+    try (Csr a = Insides.borrow(square(matrix))) {
+      return new BuiltIn(IncompleteFactors.of(a, cholesky, Insides.of(options)));
+    }
   }
 
   private static CsrMatrix square(CsrMatrix matrix) {
-    Preconditioning.checkSquare(matrix.rows(), matrix.cols());
+    ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
     return matrix;
   }
 }

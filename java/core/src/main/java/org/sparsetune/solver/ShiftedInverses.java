@@ -9,13 +9,20 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.dense.Probes;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.Estimate;
 import org.sparsetune.internal.eigen.Iteration;
+import org.sparsetune.internal.face.BuiltIn;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
-import org.sparsetune.internal.multigrid.Modes;
-import org.sparsetune.internal.multigrid.Transfer;
+import org.sparsetune.internal.precond.PivotedFactors;
+import org.sparsetune.internal.precond.multigrid.Hierarchy;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.precond.multigrid.RowSample;
+import org.sparsetune.internal.precond.multigrid.Smoothing;
+import org.sparsetune.internal.precond.sweep.Arithmetic;
 
 /**
  * Chooses an eigensolver's preconditioners, which approximate the inverse of A - σ M for a shift σ
@@ -38,7 +45,7 @@ final class ShiftedInverses implements AutoCloseable {
   private final Plan plan;
   private final SymmetricOperand matrix;
   private final @Nullable SymmetricOperand mass;
-  private final @Nullable Modes modes;
+  private final @Nullable NearNullVectors modes;
   private final Options options;
   private final double[] diagonal;
   private boolean seemsSemidefinite;
@@ -54,7 +61,7 @@ final class ShiftedInverses implements AutoCloseable {
   ShiftedInverses(
       SymmetricOperand matrix,
       @Nullable SymmetricOperand mass,
-      @Nullable Modes modes,
+      @Nullable NearNullVectors modes,
       Options options) {
     plan = requireNonNull(matrix.plan);
     this.matrix = matrix;
@@ -90,7 +97,7 @@ final class ShiftedInverses implements AutoCloseable {
 
   /** Returns a better preconditioner, or null to go on with the last. */
   @Nullable Preconditioner review(Iteration search, int iteration, double forecast, int vectors) {
-    boolean hasFactors = current instanceof PivotedFactors;
+    boolean hasFactors = current instanceof BuiltIn own && own.inverse() instanceof PivotedFactors;
     // Factors need no definite matrix, so their shift may pass the values that have converged.
     Estimate open = search.openEstimate();
     Estimate all = search.estimate();
@@ -127,7 +134,10 @@ final class ShiftedInverses implements AutoCloseable {
     var effort = new ThresholdLu.Effort(0, PIVOT_THRESHOLD, mostMultiplications);
     try (Plan shifted = shifted(sigma)) {
       return adopt(
-          new PivotedFactors.Maker(Runtime.getRuntime().maxMemory()).make(shifted, effort), sigma);
+          new BuiltIn(
+              new PivotedFactors.Maker(Runtime.getRuntime().maxMemory())
+                  .make(Insides.of(shifted), effort)),
+          sigma);
     }
   }
 
@@ -178,15 +188,18 @@ final class ShiftedInverses implements AutoCloseable {
 
   private Multigrid multigrid(Plan shifted) {
     try (CsrMatrix a = shifted.matrix();
-        Csr entries = CsrHandles.borrow(a)) {
-      Modes known = modes != null ? modes : Modes.translations(a.rows(), Traits.of(entries).side());
-      return Multigrid.of(
-          a,
-          new Multigrid.Recipe(
-              known,
-              Transfer.SMOOTHED,
-              Numberings.of(shifted, known.side()),
-              Sweeping.arithmetic(options, Precision.FLOAT)));
+        Csr entries = Insides.borrow(a)) {
+      NearNullVectors known =
+          modes != null
+              ? modes
+              : NearNullVectors.translations(a.rows(), RowSample.of(entries).side());
+      return new Multigrid(
+          new Hierarchy.Blueprint(
+                  known,
+                  Smoothing.SMOOTHED,
+                  Insides.of(shifted).localOrder(known.side()),
+                  Arithmetic.of(Insides.of(options), Precision.FLOAT))
+              .build(entries));
     }
   }
 

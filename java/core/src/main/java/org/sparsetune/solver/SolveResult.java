@@ -38,10 +38,13 @@ public record SolveResult(
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "%s after %d iterations, residual %.3g%s",
+        "%s after %d iterations, residual %.3g%s%s",
         converged() ? outcome : "not converged: " + outcome,
         iterations,
         residual,
+        Double.isFinite(errorEstimate)
+            ? String.format(Locale.ROOT, ", estimated error %.1e", errorEstimate)
+            : "",
         note.isEmpty() ? "" : "; " + note);
   }
 }

@@ -1,8 +1,11 @@
 package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.face.SolveArguments.atLeast;
+import static org.sparsetune.internal.face.SolveArguments.notNegative;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,64 +13,72 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.auto.AutomaticSolver;
+import org.sparsetune.internal.face.BuiltIn;
+import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.face.InverseOperator;
+import org.sparsetune.internal.face.Results;
+import org.sparsetune.internal.face.SolveArguments;
+import org.sparsetune.internal.face.UserPreconditioner;
+import org.sparsetune.internal.krylov.Controls;
+import org.sparsetune.internal.krylov.KrylovSolver;
+import org.sparsetune.internal.krylov.LeastSquares;
+import org.sparsetune.internal.krylov.Method;
+import org.sparsetune.internal.krylov.SystemSolver;
+import org.sparsetune.internal.krylov.Verdict;
+import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
 /**
  * Solves A x = b by iteration. A solver keeps its work vectors, so that solving again allocates
  * none. Its setters change it, and it runs one solve at a time.
  *
  * <p>A solve converges when ‖b - A x‖ / ‖b‖ meets the tolerance both as it is and with each row
- * divided by its norm, leaving out the rows whose residual is down to rounding. Where the rows'
- * norms are far apart, x must also have stopped changing.
+ * divided by its norm, and the {@linkplain SolveResult#errorEstimate estimated error} is under
+ * 1e-3. A tolerance looser than the default loosens that bound in proportion.
  *
  * <p>A solve gives the same bits on every run, if its operator and preconditioner do.
  */
 public final class Solver implements AutoCloseable {
-  private static final double DEFAULT_TOLERANCE = 1e-8;
-  static final int DEFAULT_RESTART = 30;
+  private final SystemSolver engine;
+  private final List<SystemSolver.Trial> trials = new ArrayList<>();
+  private LinearOperator operator;
+  private double tolerance = Controls.DEFAULT_TOLERANCE;
+  private double absoluteTolerance;
+  private int maxIterations;
+  private Controls.Listener listener = Controls.Listener.NONE;
+  private @Nullable Preconditioner preconditioner;
 
-  final Workspace work;
-  final Scaling rows = new Scaling();
-  private final List<SolverExplanation.Attempt> attempts = new ArrayList<>();
-  private final PlanNumbering numbering = new PlanNumbering();
-  Method method;
-  LinearOperator operator;
-  Vectors vectors;
-  double tolerance = DEFAULT_TOLERANCE;
-  double absoluteTolerance;
-  int maxIterations;
-  boolean limitGiven;
-  @Nullable Preconditioner preconditioner;
-  SolveListener listener = (_, _) -> true;
+  /** The most threads for passes over vectors, or 0 to follow the operator. */
+  private int threads;
 
-  /** The operator, if this solver made it. */
+  // What this solver made, and so closes.
   private @Nullable Plan ownPlan;
+  private @Nullable ApproximateInverse ownPreconditioner;
 
-  /** Null unless this solver chooses its own method. */
-  private @Nullable Automatic automatic;
-
-  /** Null unless it minimises the residual. */
-  private @Nullable LeastSquares fit;
-
-  private boolean threadsGiven;
+  private boolean isAutomatic;
   private boolean solving;
   private boolean closed;
 
-  private Solver(LinearOperator operator, Method method) {
-    if (requireNonNull(operator, "operator").rows() != operator.cols()
-        && !method.isLeastSquares()) {
+  private Solver(LinearOperator operator, SystemSolver engine) {
+    this.operator = operator;
+    this.engine = engine;
+    maxIterations = Controls.defaultLimit(operator.cols());
+  }
+
+  private static Solver krylov(LinearOperator operator, Method method) {
+    if (requireNonNull(operator, "operator").rows() != operator.cols()) {
       throw new IllegalArgumentException(
           "the matrix is %d x %d, and only LSQR takes one that is not square"
               .formatted(operator.rows(), operator.cols()));
     }
-    this.operator = operator;
-    this.method = method;
-    work = new Workspace(operator.rows(), operator.cols());
-    maxIterations = Math.clamp(10L * operator.cols(), 1000, 100_000);
-    vectors = vectorsFor(operator);
+    return new Solver(
+        operator, new KrylovSolver(Insides.of(operator), threadsOf(operator), method));
   }
 
-  private static Vectors vectorsFor(LinearOperator operator) {
-    return new Vectors(operator.asPlan().map(Plan::threads).orElse(Options.defaults().threads()));
+  private static int threadsOf(LinearOperator operator) {
+    Optional<Plan> plan = operator.asPlan();
+    return plan.isPresent() ? plan.get().threads() : Options.defaults().threads();
   }
 
   /** Returns {@link #auto(CsrMatrix, Options)} with the default options. */
@@ -82,35 +93,38 @@ public final class Solver implements AutoCloseable {
    */
   public static Solver auto(CsrMatrix matrix, Options options) {
     Plan plan = Plan.tune(matrix, options);
-    Solver solver = plan.rows() == plan.cols() ? gmres(plan) : lsqr(plan);
+    Solver solver =
+        plan.rows() == plan.cols()
+            ? new Solver(plan, new AutomaticSolver(Insides.of(plan), Insides.of(options)))
+            : lsqr(plan);
     solver.ownPlan = plan;
-    solver.automatic = new Automatic(solver, options);
+    solver.isAutomatic = true;
     return solver;
   }
 
   /** Conjugate gradients, for a symmetric positive definite matrix and preconditioner. */
   public static Solver cg(LinearOperator operator) {
-    return new Solver(operator, new ConjugateGradient());
+    return krylov(operator, Method.conjugateGradient());
   }
 
   /** MINRES, for a symmetric matrix. A preconditioner must be symmetric positive definite. */
   public static Solver minres(LinearOperator operator) {
-    return new Solver(operator, new Minres());
+    return krylov(operator, Method.minres());
   }
 
   /** BiCGSTAB, for any square matrix. */
   public static Solver bicgstab(LinearOperator operator) {
-    return new Solver(operator, new BiCgStab());
+    return krylov(operator, Method.biCgStab());
   }
 
   /** GMRES that restarts every 30 iterations, for any square matrix. */
   public static Solver gmres(LinearOperator operator) {
-    return gmres(operator, DEFAULT_RESTART);
+    return gmres(operator, Method.DEFAULT_RESTART);
   }
 
   /** GMRES, which keeps up to {@code restart} vectors. */
   public static Solver gmres(LinearOperator operator, int restart) {
-    return new Solver(operator, new Gmres(atLeast(1, restart, "restart")));
+    return krylov(operator, Method.gmres(atLeast(1, restart, "restart")));
   }
 
   /**
@@ -118,31 +132,14 @@ public final class Solver implements AutoCloseable {
    * residual is orthogonal to the columns, to within the tolerance and whatever their units.
    */
   public static Solver lsqr(LinearOperator operator) {
-    LeastSquares fit = new LeastSquares();
-    Solver solver = new Solver(operator, new Lsqr(fit));
-    solver.fit = fit;
-    return solver;
-  }
-
-  private static int atLeast(int least, int value, String name) {
-    if (value < least) {
-      throw new IllegalArgumentException(
-          "%s must be at least %d, but is %d".formatted(name, least, value));
-    }
-    return value;
-  }
-
-  private static double checkTolerance(double value, String name) {
-    if (!(value >= 0 && Double.isFinite(value))) {
-      throw new IllegalArgumentException(name + " must be finite and at least 0, but is " + value);
-    }
-    return value;
+    requireNonNull(operator, "operator");
+    return new Solver(operator, new LeastSquares(Insides.of(operator), threadsOf(operator)));
   }
 
   /** Sets the relative residual to reach. The default is 1e-8. */
   public synchronized Solver tolerance(double relative) {
     checkOpen();
-    tolerance = checkTolerance(relative, "the tolerance");
+    tolerance = notNegative(relative, "the tolerance");
     return this;
   }
 
@@ -152,7 +149,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver absoluteTolerance(double norm) {
     checkOpen();
-    absoluteTolerance = checkTolerance(norm, "the absolute tolerance");
+    absoluteTolerance = notNegative(norm, "the absolute tolerance");
     return this;
   }
 
@@ -163,7 +160,9 @@ public final class Solver implements AutoCloseable {
   public synchronized Solver maxIterations(int limit) {
     checkOpen();
     maxIterations = atLeast(0, limit, "the iteration limit");
-    limitGiven = true;
+    if (engine instanceof AutomaticSolver automatic) {
+      automatic.shareLimit();
+    }
     return this;
   }
 
@@ -172,14 +171,15 @@ public final class Solver implements AutoCloseable {
    * default is 0.
    */
   public synchronized Solver damping(double lambda) {
-    fit("damping").setDamping(checkTolerance(lambda, "the damping"));
+    fit("damping").setDamping(notNegative(lambda, "the damping"));
     return this;
   }
 
   /**
    * Sets whether a least-squares solver divides the columns by their norms, which often saves
    * iterations. If several x fit equally well, it then no longer finds the shortest. By default it
-   * does so only if the norms differ by more than 1,000 times and the matrix is not wide.
+   * does so only if the norms differ by more than 1,000 times, and only as far as that keeps x the
+   * shortest.
    */
   public synchronized Solver columnScaling(boolean isOn) {
     fit("column scaling").setColumnScaling(isOn);
@@ -188,7 +188,7 @@ public final class Solver implements AutoCloseable {
 
   private LeastSquares fit(String setting) {
     checkIdle();
-    if (fit == null) {
+    if (!(engine instanceof LeastSquares fit)) {
       throw new IllegalArgumentException(
           "only least squares takes " + setting + "; use Solver.lsqr");
     }
@@ -197,14 +197,29 @@ public final class Solver implements AutoCloseable {
 
   public synchronized Solver preconditioner(Preconditioner approximateInverse) {
     checkOpen();
-    if (automatic != null) {
+    if (isAutomatic) {
       throw new IllegalArgumentException("an automatic solver chooses its own preconditioner");
     }
-    if (method.isLeastSquares()) {
+    if (engine instanceof LeastSquares) {
       throw new IllegalArgumentException("LSQR takes no preconditioner");
     }
-    preconditioner = requireNonNull(approximateInverse, "preconditioner");
+    usePreconditioner(requireNonNull(approximateInverse, "preconditioner"), false);
     return this;
+  }
+
+  private void usePreconditioner(Preconditioner next, boolean isOwn) {
+    ApproximateInverse inverse = inverseOf(next);
+    if (ownPreconditioner != null && !ownPreconditioner.equals(inverse)) {
+      ownPreconditioner.close();
+      ownPreconditioner = null;
+    }
+    ownPreconditioner = isOwn ? inverse : ownPreconditioner;
+    preconditioner = next;
+    ((KrylovSolver) engine).setPreconditioner(inverse);
+  }
+
+  private ApproximateInverse inverseOf(Preconditioner given) {
+    return UserPreconditioner.adapt(given instanceof Multigrid amg ? amg.cycle : given, operator);
   }
 
   /**
@@ -224,17 +239,20 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver nearNullSpace(NearNullSpace space) {
     checkIdle();
-    if (automatic == null) {
+    if (!isAutomatic) {
       throw new UnsupportedOperationException(
           "only an automatic solver builds multigrid; give the vectors to Preconditioner.amg instead");
     }
-    automatic.setModes(requireNonNull(space, "space"));
+    NearNullVectors modes = requireNonNull(space, "space").modesFor(operator.rows());
+    if (engine instanceof AutomaticSolver automatic) {
+      automatic.setNearNullVectors(modes);
+    }
     return this;
   }
 
   public synchronized Solver listener(SolveListener progress) {
     checkOpen();
-    listener = requireNonNull(progress, "listener");
+    listener = requireNonNull(progress, "listener")::proceed;
     return this;
   }
 
@@ -243,9 +261,8 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver threads(int count) {
     checkOpen();
-    vectors = new Vectors(atLeast(1, count, "threads"));
-    threadsGiven = true;
-    method.forget();
+    threads = atLeast(1, count, "threads");
+    replaceOperator(operator, ownPlan);
     return this;
   }
 
@@ -267,14 +284,13 @@ public final class Solver implements AutoCloseable {
           "the new operator is %d x %d, but this solver is for %d x %d"
               .formatted(next.rows(), next.cols(), operator.rows(), operator.cols()));
     }
-    if (automatic != null) {
-      if (next.asPlan().isEmpty()) {
-        throw new IllegalArgumentException(
-            "an automatic solver reads its matrix, and so needs a plan");
-      }
-      automatic.reset();
+    if (isAutomatic && next.asPlan().isEmpty()) {
+      throw new IllegalArgumentException(
+          "an automatic solver reads its matrix, and so needs a plan");
     }
-    vectors = threadsGiven ? vectors : vectorsFor(next);
+    if (engine instanceof AutomaticSolver automatic) {
+      automatic.forget();
+    }
     replaceOperator(next, next.equals(ownPlan) ? ownPlan : null);
     return this;
   }
@@ -288,19 +304,39 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver update(double[] values) {
     checkIdle();
+    return update(plan().withValues(requireNonNull(values, "values")));
+  }
+
+  /**
+   * Takes the values of a matrix with the same pattern as its plan's, in whatever order that was
+   * assembled. In all else it is like {@link #update(double[])}.
+   *
+   * @throws IllegalArgumentException if the matrix stores other entries
+   */
+  public synchronized Solver update(CsrMatrix next) {
+    checkIdle();
+    return update(plan().withValues(next));
+  }
+
+  private Plan plan() {
     Optional<Plan> plan = operator.asPlan();
     if (plan.isEmpty()) {
       throw new UnsupportedOperationException(
           "only a plan can take new values; give the solver a new operator instead");
     }
-    Plan next = plan.get().withValues(requireNonNull(values, "values"));
+    return plan.get();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // one that ignores new values is returned as it is
+  private Solver update(Plan next) {
+    Preconditioner old = preconditioner;
     try {
-      if (automatic != null) {
-        automatic.update();
-      } else if (preconditioner != null) {
-        preconditioner = preconditioner.refreshed(next);
+      if (old != null) {
+        Preconditioner refreshed = old.refreshed(next);
+        boolean isBuiltIn = old instanceof BuiltIn || old instanceof Multigrid;
+        usePreconditioner(refreshed, isBuiltIn && refreshed != old);
       }
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       next.close();
       throw e;
     }
@@ -314,8 +350,10 @@ public final class Solver implements AutoCloseable {
     }
     operator = next;
     ownPlan = owned;
-    rows.forget();
-    method.forget();
+    engine.setOperator(Insides.of(next), threads > 0 ? threads : threadsOf(next));
+    if (preconditioner != null) {
+      usePreconditioner(preconditioner, false);
+    }
   }
 
   /**
@@ -333,7 +371,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized LinearOperator asOperator() {
     checkOpen();
-    return new InverseOperator(
+    return InverseOperator.inTurn(
         /* rows= */ operator.cols(),
         /* cols= */ operator.rows(),
         (b, x) -> solveFromZero(b, x).orThrow());
@@ -356,44 +394,30 @@ public final class Solver implements AutoCloseable {
     return solve(b, x, /* fromZero= */ false);
   }
 
-  SolveResult solveFromZero(double[] b, double[] x) {
+  private SolveResult solveFromZero(double[] b, double[] x) {
     return solve(new double[][] {b}, new double[][] {x}, /* fromZero= */ true).getFirst();
   }
 
   private synchronized List<SolveResult> solve(double[][] b, double[][] x, boolean fromZero) {
     checkIdle();
-    RightHandSides sides = new RightHandSides(operator, vectors, b, x, fromZero);
-    attempts.clear();
+    double[][] loads = requireNonNull(b, "b").clone();
+    double[][] unknowns = requireNonNull(x, "x").clone();
+    SolveArguments.checkVectors(operator.rows(), operator.cols(), loads, unknowns);
+    for (int k = 0; k < unknowns.length && fromZero; k++) {
+      Arrays.fill(unknowns[k], 0);
+    }
+    trials.clear();
     solving = true;
     try {
-      if (fit == null) {
-        return sides.solveEach(this::solveSquare, this::noted);
+      Controls controls = new Controls(tolerance, absoluteTolerance, maxIterations, listener);
+      List<SolveResult> results = new ArrayList<>();
+      for (Verdict verdict : engine.solve(loads, unknowns, controls, trials)) {
+        results.add(Results.of(verdict));
       }
-      List<SolveResult> results = sides.solveTogether(fit, this);
-      results.forEach(this::noted);
-      return results;
+      return List.copyOf(results);
     } finally {
       solving = false;
     }
-  }
-
-  private SolveResult solveSquare(double[] b, double bNorm, double[] x) {
-    return automatic != null
-        ? automatic.solve(b, bNorm, x)
-        : noted(run(b, bNorm, x, new Run.Limits(maxIterations, listener)));
-  }
-
-  SolveResult run(double[] b, double bNorm, double[] x, Run.Limits limits) {
-    SolveResult result = numbering.solve(this, b, bNorm, x, limits);
-    return method.needsSymmetry() && Diagnosis.isWorthwhile(result)
-        ? operator.asPlan().map(plan -> Diagnosis.explained(result, plan)).orElse(result)
-        : result;
-  }
-
-  /** Adds a result to the explanation, as one of the present method and preconditioner. */
-  SolveResult noted(SolveResult result) {
-    attempts.add(SolverExplanation.Attempt.of(method, preconditioner, result));
-    return result;
   }
 
   /** Returns what the last solve tried and why, and the levels of any multigrid, as text. */
@@ -404,21 +428,38 @@ public final class Solver implements AutoCloseable {
   /** Returns what {@link #explain} says, as a record. */
   public synchronized SolverExplanation explanation() {
     checkOpen();
+    List<SolverExplanation.Attempt> attempts = trials.stream().map(Results::of).toList();
+    if (engine instanceof AutomaticSolver automatic) {
+      return new SolverExplanation(
+          automatic.findings(), attempts, Results.levels(automatic.preconditioner()));
+    }
     return new SolverExplanation(
-        automatic == null
-            ? ""
-            : fit != null ? "not square, so the residual is minimised" : automatic.findings(),
+        isAutomatic ? "not square, so the residual is minimised" : "",
         attempts,
-        switch (preconditioner) {
-          case Multigrid cycle -> cycle.levels();
-          case SaddleBlocks blocks -> blocks.levels();
-          case null, default -> List.of();
-        });
+        Results.levels(preconditioner == null ? null : inverseOf(preconditioner)));
   }
 
-  synchronized Optional<Preconditioner> currentPreconditioner() {
+  /** A solver that serves as another's preconditioner. */
+  private record InnerSolve(Solver solver) implements Preconditioner {
+    @Override
+    public void apply(double[] r, double[] z) {
+      solver.solveFromZero(r, z);
+    }
+
+    @Override
+    public Optional<Outcome> failure() {
+      return solver.currentPreconditioner().flatMap(Preconditioner::failure);
+    }
+
+    @Override
+    public String note() {
+      return solver.currentPreconditioner().map(Preconditioner::note).orElse("");
+    }
+  }
+
+  private synchronized Optional<Preconditioner> currentPreconditioner() {
     checkIdle();
-    return automatic == null ? Optional.ofNullable(preconditioner) : Optional.empty();
+    return Optional.ofNullable(preconditioner);
   }
 
   private void checkOpen() {
@@ -451,17 +492,13 @@ public final class Solver implements AutoCloseable {
     if (!closed) {
       checkIdle();
       closed = true;
-      if (automatic != null) {
-        automatic.reset();
-      }
+      engine.close();
       closeOwnPlan();
-      preconditioner = null;
-      work.clear();
-      numbering.clear();
-      rows.clear();
-      if (fit != null) {
-        fit.clear();
+      if (ownPreconditioner != null) {
+        ownPreconditioner.close();
       }
+      preconditioner = null;
+      ownPreconditioner = null;
     }
   }
 }

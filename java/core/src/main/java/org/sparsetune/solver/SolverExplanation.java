@@ -3,7 +3,6 @@ package org.sparsetune.solver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a solver did in its last solve.
@@ -22,11 +21,6 @@ public record SolverExplanation(
    *     {@code lu}, {@code jacobi}, {@code none}, or for any other {@code custom}
    */
   public record Attempt(String method, String preconditioner, SolveResult result) {
-    static Attempt of(Method method, @Nullable Preconditioner preconditioner, SolveResult result) {
-      return new Attempt(
-          method.name(), preconditioner == null ? "none" : preconditioner.name(), result);
-    }
-
     /** Returns a name such as "cg with amg". */
     public String name() {
       return preconditioner.equals("none") ? method : method + " with " + preconditioner;

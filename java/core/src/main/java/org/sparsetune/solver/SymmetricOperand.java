@@ -6,8 +6,13 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.algebra.EntryFlaw;
+import org.sparsetune.internal.dense.Probes;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.Blocks;
 import org.sparsetune.internal.eigen.ProbedMatrix;
+import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.matrix.Csr;
 
 /** The matrix or the mass of one search, which has been checked to be finite and symmetric. */
 final class SymmetricOperand implements AutoCloseable {
@@ -40,8 +45,8 @@ final class SymmetricOperand implements AutoCloseable {
     }
     try {
       probed = new ProbedMatrix(blocks, BlockProduct.of(blocks, blocks, ordered), sign);
-      check(original, options);
-    } catch (RuntimeException | Error e) {
+      check(original);
+    } catch (Throwable e) {
       close();
       throw e;
     }
@@ -55,12 +60,15 @@ final class SymmetricOperand implements AutoCloseable {
     return probed.spread() > HIDING;
   }
 
-  private void check(Operand original, Options options) {
+  private void check(Operand original) {
     int badRow = probed.rowNotFinite();
     if (plan != null && (badRow >= 0 || probed.asymmetry() > SUSPICIOUS || isBadlyScaled())) {
       try (CsrMatrix entries = requireNonNull(original.open());
-          Plan callers = OrderedOperator.plan(entries, options)) {
-        refuse(Diagnosis.explained(new SolveResult(Outcome.NOT_FINITE, 0, 0, ""), callers).note());
+          Csr a = Insides.borrow(entries)) {
+        EntryFlaw flaw = EntryFlaw.find(a, 1, false);
+        if (flaw != null) {
+          throw new IllegalArgumentException(flaw.describe(name));
+        }
       }
     }
     if (badRow >= 0) {
@@ -97,6 +105,7 @@ final class SymmetricOperand implements AutoCloseable {
               .maxIterations(DEFINITENESS_ITERATIONS)
               .solve(b, new double[b.length]);
       if (result.outcome() == Outcome.NOT_POSITIVE_DEFINITE
+          || result.outcome() == Outcome.SINGULAR
           || result.outcome() == Outcome.BREAKDOWN) {
         refuse(
             result.note().contains("not positive definite")

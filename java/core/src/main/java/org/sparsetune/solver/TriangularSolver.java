@@ -4,11 +4,11 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.factor.Substitution;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
-import org.sparsetune.internal.sweep.Arithmetic;
-import org.sparsetune.internal.sweep.BadRow;
+import org.sparsetune.internal.precond.BadPivot;
+import org.sparsetune.internal.precond.incomplete.Substitution;
+import org.sparsetune.internal.precond.sweep.Arithmetic;
 
 /**
  * Solves with one triangle of a square matrix, the diagonal included, by substitution. The other
@@ -16,8 +16,7 @@ import org.sparsetune.internal.sweep.BadRow;
  * nothing of the matrix, and calls from several threads take turns.
  */
 public final class TriangularSolver implements LinearOperator, AutoCloseable {
-  private final Sweeping sweeping;
-  private final Sweeping.View view;
+  private final Substitution substitution;
 
   private TriangularSolver(CsrMatrix matrix, boolean lower, Options options) {
     if (matrix.rows() != matrix.cols()) {
@@ -27,18 +26,12 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
               + " x "
               + matrix.cols());
     }
-    Arithmetic arithmetic = Sweeping.arithmetic(options, Precision.DOUBLE);
-    try (Csr a = CsrHandles.borrow(matrix)) {
-      sweeping =
-          new Sweeping(
-              new Substitution(a, lower, arithmetic),
-              "the triangular solver",
-              arithmetic.threads());
-    } catch (BadRow e) {
-      throw new ArithmeticException(
-          BadPivot.at(e.row, "the diagonal entry", e.value, false).note());
+    try (Csr a = Insides.borrow(matrix)) {
+      substitution =
+          new Substitution(a, lower, Arithmetic.of(Insides.of(options), Precision.DOUBLE));
+    } catch (BadPivot e) {
+      throw new ArithmeticException(e.getMessage());
     }
-    view = sweeping.view();
   }
 
   /**
@@ -67,7 +60,7 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
 
   /** Sets x to the solution for b. The two may be one array. */
   public void solve(double[] b, double[] x) {
-    view.solve(b, x);
+    substitution.apply(b, x);
   }
 
   @Override
@@ -77,12 +70,12 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
 
   @Override
   public int rows() {
-    return sweeping.rows;
+    return substitution.rows();
   }
 
   @Override
   public int cols() {
-    return sweeping.rows;
+    return substitution.rows();
   }
 
   @Override
@@ -93,6 +86,6 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
   /** Waits for a call under way, and frees the memory. */
   @Override
   public void close() {
-    sweeping.close();
+    substitution.close();
   }
 }

@@ -83,14 +83,14 @@ class AutomaticTest {
     double[] x = new double[a.rows()];
     Solver solver = Solver.auto(a);
     SolveResult result = solver.solve(b, x);
-    assertThat(result.converged()).isFalse();
-    assertThat(attempts(solver)).contains("cg with amg", "gmres");
+    assertThat(result.outcome()).isEqualTo(Outcome.SINGULAR);
+    assertThat(attempts(solver)).containsExactly("cg with amg");
     double[] r = Meshes.times(a, x);
     r[0]--;
     assertThat(Math.sqrt(Passes.dot(r, r, 0, r.length)))
         .isCloseTo(result.residual(), within(1e-6))
         .isLessThan(1);
-    assertThat(solver.maxIterations(50).solve(b, new double[b.length]).iterations()).isEqualTo(50);
+    assertThat(solver.maxIterations(5).solve(b, new double[b.length]).iterations()).isEqualTo(5);
     assertThat(solver.listener((i, _) -> i < 2).solve(b, x).outcome()).isEqualTo(Outcome.CANCELLED);
   }
 

@@ -19,10 +19,14 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
-import org.sparsetune.internal.sweep.Wavefronts;
+import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.PivotedFactors;
+import org.sparsetune.internal.precond.sweep.Wavefronts;
+import org.sparsetune.internal.tune.TunedOperator;
 
 class FactorsTest {
   /** Returns z with L U z = r, for the ILU(0) of the textbook. */
@@ -177,7 +181,7 @@ class FactorsTest {
   void aLargeTriangleIsSolvedExactlyOnAnyThreads(boolean lower, boolean shuffled) {
     CsrMatrix grid = Meshes.cube(203, 40, 41);
     CsrMatrix a = shuffled ? Meshes.shuffled(grid, 1) : grid;
-    try (Csr stored = CsrHandles.borrow(a);
+    try (Csr stored = Insides.borrow(a);
         Wavefronts fronts = new Wavefronts(stored, lower, 2)) {
       assertThat(fronts.order.isOneBlock()).isFalse();
     }
@@ -208,13 +212,13 @@ class FactorsTest {
 
   @Test
   void completeFactorsThatDoNotFitAreRefusedWithTheHeapThatTheyNeed() {
-    Plan plan = Plan.tune(Meshes.cube(25, 25, 25));
+    TunedOperator plan = Insides.of(Plan.tune(Meshes.cube(25, 25, 25)));
     ThresholdLu.Effort complete = new ThresholdLu.Effort(0, 0.01, 1e12);
-    PivotedFactors refused = new PivotedFactors.Maker(32 << 20).make(plan, complete);
-    assertThat(refused.failure()).contains(Outcome.BREAKDOWN);
+    ApproximateInverse refused = new PivotedFactors.Maker(32 << 20).make(plan, complete);
+    assertThat(refused.failure()).isEqualTo(Status.BREAKDOWN);
     long needed =
         Long.parseLong(refused.note().replaceFirst("the factors need a heap of (\\d+) MiB", "$1"));
     assertThat(new PivotedFactors.Maker((needed + 1) << 20).make(plan, complete).failure())
-        .isEmpty();
+        .isNull();
   }
 }

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.face.InverseOperator;
 
 class FusedPreconditionerTest {
   private static final int ROWS = 500;
@@ -46,7 +47,7 @@ class FusedPreconditionerTest {
         Plan plan = Plan.tune(a)) {
       AtomicInteger multiplies = new AtomicInteger();
       LinearOperator counted =
-          new InverseOperator(
+          InverseOperator.inTurn(
               ROWS,
               ROWS,
               (x, y) -> {
@@ -57,7 +58,7 @@ class FusedPreconditionerTest {
       for (Function<LinearOperator, Solver> method :
           List.<Function<LinearOperator, Solver>>of(Solver::cg, Solver::bicgstab, Solver::gmres)) {
         double[][] x = new double[2][ROWS];
-        SolveResult apart = method.apply(plan).preconditioner(jacobi).solve(b, x[0]).orThrow();
+        SolveResult apart = method.apply(counted).preconditioner(jacobi).solve(b, x[0]).orThrow();
         multiplies.set(0);
         SolveResult fused =
             method

@@ -51,7 +51,7 @@ class LeastSquaresTest {
   }
 
   /** A user's own operator, which counts its calls for several vectors. */
-  private static final class Own implements LinearOperator {
+  static final class Own implements LinearOperator {
     final Plan plan;
     int calls;
 

@@ -196,7 +196,7 @@ class StoppingTest {
     Solver solver = Solver.cg(operator);
     double[] b = Systems.random(900, 1);
     int first = solver.solve(b, new double[900]).orThrow().iterations();
-    assertThat(operator.products).isLessThanOrEqualTo(first + 1 + Probes.MOST);
+    assertThat(operator.products).isLessThanOrEqualTo(first + 1 + 6);
     operator.products = 0;
     int second = solver.solve(b, new double[900]).iterations();
     assertThat(operator.products).isEqualTo(second + 2);

@@ -2,14 +2,24 @@ package org.sparsetune.internal.algebra;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.runtime.Workers;
 
 /** Compares patterns. */
-final class Patterns {
+public final class Patterns {
   private static final int PIECE_BYTES = 128 << 10;
 
   private Patterns() {}
+
+  /** Throws unless a matrix with new values stores the entries that the old one does. */
+  public static void checkSame(Csr old, Csr next, int threads) {
+    if (!areEqual(old.pattern(), next.pattern(), threads)) {
+      throw new IllegalArgumentException(
+          "the new matrix must have the old one's pattern, but "
+              + difference(next.pattern(), old.pattern()));
+    }
+  }
 
   static boolean areEqual(Pattern a, Pattern b, int threads) {
     if (a.rows() != b.rows() || a.cols() != b.cols() || a.nonzeros() != b.nonzeros()) {

@@ -1,8 +1,11 @@
 package org.sparsetune.internal.algebra;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.StoredRows;
 import org.sparsetune.internal.runtime.Cells;
 
 /** Passes over the values of each row. */
@@ -50,30 +53,38 @@ public final class RowValues {
     return sums;
   }
 
-  /** Returns each row's 2-norm. The squares neither overflow nor vanish. */
-  public static double[] norms(Csr matrix, int threads) {
-    CsrCells a = new CsrCells(matrix);
-    double[] norms = new double[matrix.rows()];
-    RowRanges.of(matrix, threads)
+  /**
+   * Sets each norms[i] to the 2-norm of the terms a[i][j] x[j], where a null x stands for ones. The
+   * squares neither overflow nor vanish.
+   */
+  public static double[] norms(StoredRows a, double @Nullable [] x, double[] norms, int threads) {
+    new RowRanges(a.rows(), a::rowStart, threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {
-                norms[row] = norm(a, a.rowStart(row), a.rowEnd(row));
+                norms[row] = norm(a, x, a.rowStart(row), a.rowStart(row + 1));
               }
             });
     return norms;
   }
 
-  private static double norm(CsrCells a, long from, long to) {
-    double largest = Double.MIN_NORMAL;
-    for (long k = from; k < to; k = Cells.next(k)) {
-      largest = Math.max(largest, Math.abs(a.value(k)));
+  private static double norm(StoredRows a, double @Nullable [] x, long from, long to) {
+    double squares = squares(a, x, 1, from, to);
+    if (Vectors.isSafeSum(squares)) {
+      return Math.sqrt(squares);
     }
+    double factor = Vectors.rescaling(squares);
+    return Math.sqrt(squares(a, x, factor, from, to)) / factor;
+  }
+
+  private static double squares(
+      StoredRows a, double @Nullable [] x, double factor, long from, long to) {
     double squares = 0;
     for (long k = from; k < to; k = Cells.next(k)) {
-      squares += (a.value(k) / largest) * (a.value(k) / largest);
+      double term = a.value(k) * (x == null ? 1 : x[a.column(k)]) * factor;
+      squares += term * term;
     }
-    return largest * Math.sqrt(squares);
+    return squares;
   }
 
   /** Returns the main diagonal, with 0 where it is not stored. */

@@ -24,6 +24,7 @@ import org.sparsetune.internal.format.tile.TileStore;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.tile.WorkBuffer;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Workers;
 
 /** Cuts a matrix into tasks, and encodes them in parallel under one recipe. */
@@ -127,7 +128,7 @@ public final class Encoder {
   /**
    * The first {@code count} phases multiply in the matrix's numbering, and any others in an order.
    */
-  private TaskList list(List<List<Task>> phases, int count, int @Nullable [] order) {
+  private TaskList list(List<List<Task>> phases, int count, @Nullable Permutation order) {
     List<Task> tasks = new ArrayList<>();
     int[] starts = new int[phases.size() + 1];
     for (int phase = 0; phase < phases.size(); phase++) {

@@ -8,6 +8,7 @@ import org.sparsetune.internal.format.tile.PanelTally;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.SplitRows;
 import org.sparsetune.internal.format.tile.Task;
+import org.sparsetune.internal.order.Permutation;
 
 /**
  * What an encoding looks like, apart from its streams.
@@ -30,12 +31,8 @@ public record TaskList(
     List<PanelTally> panels,
     boolean hasLongTask) {
 
-  /**
-   * The multiply in the encoding's own numbering. Its tasks share the tiles of the other's.
-   *
-   * @param order the matrix's own row at each place
-   */
-  public record Renumbered(int[] order, int[] phases) {}
+  /** The multiply in the encoding's own numbering. Its tasks share the tiles of the other's. */
+  public record Renumbered(Permutation order, int[] phases) {}
 
   /** Returns the tasks of a multiply in the matrix's numbering, which hold each tile once. */
   public List<Task> multiplyTasks() {

@@ -80,6 +80,12 @@ public final class Csr extends Shared {
     order.arrange(given, MemorySegment.ofArray(rowByRow), threads);
   }
 
+  /** Returns a matrix on this pattern, which shares the values of one with an equal pattern. */
+  public Csr withValuesOf(Csr next) {
+    return new Csr(
+        pattern.share(), next.values == null ? null : next.values.share(), order.share());
+  }
+
   /** Returns the same matrix, which takes new values row by row. */
   public Csr inRowOrder() {
     return withOrder(EntryOrder.rowByRow(nonzeros()));

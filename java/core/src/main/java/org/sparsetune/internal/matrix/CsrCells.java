@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.runtime.Cells;
 
 /** A matrix's arrays as {@link Cells}. It does not own them. */
-public final class CsrCells {
+public final class CsrCells implements StoredRows {
   public final Cells rowPtr;
   public final Cells colIdx;
   public final Cells values;
@@ -28,6 +28,12 @@ public final class CsrCells {
     this(new CsrView(pattern.rowPtr(), pattern.colIdx(), values));
   }
 
+  @Override
+  public int rows() {
+    return (int) (rowPtr.segment.byteSize() / Long.BYTES - 1);
+  }
+
+  @Override
   public long rowStart(int row) {
     return rowPtr.getLong(row);
   }
@@ -40,10 +46,12 @@ public final class CsrCells {
     return (int) (rowEnd(row) - rowStart(row));
   }
 
+  @Override
   public int column(long position) {
     return colIdx.getInt(position);
   }
 
+  @Override
   public double value(long position) {
     return hasValues ? values.getDouble(position) : 1;
   }

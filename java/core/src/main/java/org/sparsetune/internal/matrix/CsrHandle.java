@@ -2,21 +2,55 @@ package org.sparsetune.internal.matrix;
 
 import org.jspecify.annotations.Nullable;
 
-/** The owner of a matrix's storage. The public matrix is one, so {@link CsrHandles} can open it. */
-public abstract class CsrHandle {
-  final Object lock = new Object();
-
-  // One of these is set until the handle is closed. They change under the lock.
-  volatile @Nullable Csr storage;
-  volatile @Nullable SmallCsr small;
+/** Owns the storage of a public matrix, which moves off the heap when it is first borrowed. */
+public final class CsrHandle implements AutoCloseable {
+  // One of these is set until the handle is closed. They change under its lock.
+  private volatile @Nullable Csr storage;
+  private volatile @Nullable SmallCsr small;
 
   /** Takes over one share of the storage. */
-  protected CsrHandle(Csr storage) {
+  public CsrHandle(Csr storage) {
     this.storage = storage;
   }
 
-  /** Makes the storage when it is first borrowed. */
-  protected CsrHandle(SmallCsr small) {
+  public CsrHandle(SmallCsr small) {
     this.small = small;
+  }
+
+  /** Returns a share of the storage, which outlasts the handle until the caller closes it. */
+  public Csr borrow() {
+    if (small != null) {
+      moveOffHeap();
+    }
+    Csr open = storage;
+    Csr shared = open == null ? null : open.tryShare();
+    if (shared == null) {
+      throw new IllegalStateException("the matrix is closed");
+    }
+    return shared;
+  }
+
+  private synchronized void moveOffHeap() {
+    SmallCsr onHeap = small;
+    if (onHeap != null) {
+      storage = onHeap.toCsr();
+      small = null;
+    }
+  }
+
+  /** Returns the matrix if it is open and still on the heap. */
+  public @Nullable SmallCsr small() {
+    return small;
+  }
+
+  /** Gives up the handle's own share, if it still has one. */
+  @Override
+  public synchronized void close() {
+    Csr open = storage;
+    storage = null;
+    small = null;
+    if (open != null) {
+      open.close();
+    }
   }
 }

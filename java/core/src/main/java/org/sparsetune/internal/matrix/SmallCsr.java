@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * one without memory segments or native code, which take longer to start than a small solve lasts.
  * For anything else it becomes a {@link Csr}.
  */
-public final class SmallCsr {
+public final class SmallCsr implements StoredRows {
   /** The most rows, columns and entries. */
   private static final int MOST = 1 << 14;
 
@@ -111,6 +111,26 @@ public final class SmallCsr {
     }
     rowPtr[row + 1] = end;
     return true;
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public long rowStart(int row) {
+    return rowPtr[row];
+  }
+
+  @Override
+  public int column(long position) {
+    return colIdx[(int) position];
+  }
+
+  @Override
+  public double value(long position) {
+    return values[(int) position];
   }
 
   public int nonzeros() {

@@ -1,5 +1,13 @@
 package org.sparsetune.internal.order;
 
+import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.TwoPassBuilder;
+
 /** A renumbering, in both directions. It is immutable, and its arrays must not be changed. */
 public final class Permutation {
   private final int[] oldOfNew;
@@ -30,6 +38,12 @@ public final class Permutation {
       same[i] = i;
     }
     return new Permutation(same, same);
+  }
+
+  /** Returns whether it was made by {@link #identity}. */
+  @SuppressWarnings("ReferenceEquality") // only the identity has one array for both directions
+  public boolean isIdentity() {
+    return oldOfNew == newOfOld;
   }
 
   public int size() {
@@ -65,5 +79,62 @@ public final class Permutation {
       both[i] = oldOfNew[next.oldOfNew[i]];
     }
     return ofOldIndices(both);
+  }
+
+  /** Follows this order, but moves each block of consecutive indices to where its first one is. */
+  public Permutation keepingBlocks(int blockSize) {
+    if (blockSize == 1) {
+      return this;
+    }
+    int[] order = new int[size()];
+    int count = 0;
+    for (int first : oldOfNew) {
+      for (int i = 0; first % blockSize == 0 && i < blockSize; i++) {
+        order[count++] = first + i;
+      }
+    }
+    return ofOldIndices(order);
+  }
+
+  /** Copies a vector from the old numbering to the new. */
+  public void toNew(double[] old, double[] renumbered, Vectors vectors) {
+    vectors.gather(old, oldOfNew, renumbered);
+  }
+
+  /** Copies a vector from the new numbering back to the old. */
+  public void toOld(double[] renumbered, double[] old, Vectors vectors) {
+    vectors.scatter(1, renumbered, oldOfNew, old);
+  }
+
+  /**
+   * Returns a square matrix in the new numbering, for the caller to close. Each row keeps the order
+   * of its entries, so it serves only readers that do not rely on ascending columns.
+   */
+  public Csr applyTo(Csr matrix, int threads) {
+    if (isIdentity()) {
+      return matrix.share();
+    }
+    CsrCells a = new CsrCells(matrix);
+    try (TwoPassBuilder builder = new TwoPassBuilder(size(), size())) {
+      RowRanges.of(matrix, threads)
+          .run(
+              (from, to, _) -> {
+                for (int row = from; row < to; row++) {
+                  builder.setLength(newOfOld[row], a.rowLength(row));
+                }
+              });
+      CsrView target = builder.allocate(a.hasValues);
+      new RowRanges(size(), target::rowStart, threads)
+          .run(
+              RowPanel::new,
+              (from, to, _, panel) -> {
+                while (from < to) {
+                  from = panel.gather(a, oldOfNew, from, to);
+                  panel.relabel(newOfOld);
+                  panel.write(target, target.rowStart(panel.first));
+                }
+              });
+      return builder.finish();
+    }
   }
 }

@@ -1,5 +1,11 @@
 package org.sparsetune.internal.tune;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -140,5 +146,23 @@ public record Model(Tree tree, Bayes bayes, CostModel costs, List<Double> gain) 
     }
     costs.weights().forEach((name, weight) -> text.append("\ncost " + name + ": " + weight));
     return text.append('\n').toString();
+  }
+
+  /** Returns the model inside the library. */
+  public static Model shipped() {
+    return Shipped.MODEL;
+  }
+
+  private static final class Shipped {
+    static final Model MODEL = load();
+
+    private static Model load() {
+      try (InputStream text =
+          requireNonNull(Model.class.getResourceAsStream("/org/sparsetune/selector.model"))) {
+        return parse(new String(text.readAllBytes(), UTF_8));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 }

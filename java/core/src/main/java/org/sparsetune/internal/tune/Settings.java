@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.runtime.Machine;
 
@@ -43,6 +44,20 @@ public record Settings(
   Settings unpinned() {
     return new Settings(
         threads, expectedCalls, reproducible, method, model, machine, null, choice, precision);
+  }
+
+  /** Returns those for a matrix of a solver's own, which it multiplies about so many times. */
+  public static Settings of(Resources resources, long calls) {
+    return new Settings(
+        resources.threads(),
+        calls,
+        resources.reproducible(),
+        Method.FEATURES,
+        Model.shipped(),
+        null,
+        null,
+        resources.choice(),
+        Precision.DOUBLE);
   }
 
   public Kernels kernels() {

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.tune;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.matrix.Csr;
 
@@ -63,6 +64,17 @@ public final class TunedMatrix implements AutoCloseable {
         Csr matrix = encoded.shareMatrix();
         Csr updated = matrix.withValues(values, settings.threads())) {
       return new TunedMatrix(own, updated);
+    }
+  }
+
+  /** Returns the same for the values of another matrix, whose pattern must be equal. */
+  public TunedMatrix withValuesOf(Csr next) {
+    try (PlanFamily own = shareFamily();
+        Csr matrix = encoded.shareMatrix()) {
+      Patterns.checkSame(matrix, next, settings.threads());
+      try (Csr updated = matrix.withValuesOf(next)) {
+        return new TunedMatrix(own, updated);
+      }
     }
   }
 

@@ -15,14 +15,14 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrHandles;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
 
 class ThresholdLuProperties {
   private static ThresholdLu factors(CsrMatrix matrix) {
-    try (Csr a = CsrHandles.borrow(matrix)) {
+    try (Csr a = Insides.borrow(matrix)) {
       return ThresholdLu.of(
           new Analysis(a), new ThresholdLu.Effort(0, 0.01, Double.MAX_VALUE), Integer.MAX_VALUE);
     }

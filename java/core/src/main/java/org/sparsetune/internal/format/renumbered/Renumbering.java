@@ -3,7 +3,6 @@ package org.sparsetune.internal.format.renumbered;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.sparsetune.internal.algebra.BreadthFirst;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Numbering;
@@ -14,6 +13,8 @@ import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.order.BreadthFirst;
+import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Cells;
 
 /**
@@ -30,6 +31,7 @@ public final class Renumbering implements Numbering {
   private static final int MOVE_TASK_ROWS = 1 << 15;
 
   private final CsrCells a;
+  private final Permutation permutation;
   private final int[] order;
   private final int[] place;
   private final int[] rowStart;
@@ -37,9 +39,9 @@ public final class Renumbering implements Numbering {
   /** Takes how many consecutive unknowns form a node, and stay together. */
   public Renumbering(Csr matrix, int side) {
     a = new CsrCells(matrix);
-    order = BreadthFirst.order(matrix, side);
-    place = BreadthFirst.inverse(order);
-    sortWithinChunks(CHUNK_NODES * side);
+    permutation = sortedWithinChunks(BreadthFirst.order(matrix, side), CHUNK_NODES * side);
+    order = permutation.oldIndices();
+    place = permutation.newIndices();
     rowStart = new int[order.length + 1];
     for (int row = 0; row < order.length; row++) {
       rowStart[place[row] + 1] = a.rowLength(row);
@@ -50,15 +52,16 @@ public final class Renumbering implements Numbering {
   }
 
   /** Restores the matrix's own order within each chunk, so that moves use whole cache lines. */
-  private void sortWithinChunks(int chunk) {
-    int[] next = new int[Math.ceilDiv(order.length, chunk)];
+  private static Permutation sortedWithinChunks(Permutation found, int chunk) {
+    int[] next = new int[Math.ceilDiv(found.size(), chunk)];
     for (int i = 0; i < next.length; i++) {
       next[i] = i * chunk;
     }
-    for (int row = 0; row < order.length; row++) {
-      place[row] = next[place[row] / chunk]++;
-      order[place[row]] = row;
+    int[] place = new int[found.size()];
+    for (int row = 0; row < place.length; row++) {
+      place[row] = next[found.newOf(row) / chunk]++;
     }
+    return Permutation.ofNewIndices(place);
   }
 
   /** Sources are ints that count from the matrix's start, and so are places in the work buffer. */
@@ -68,9 +71,8 @@ public final class Renumbering implements Numbering {
         && matrix.nonzeros() + 4L * matrix.rows() < Integer.MAX_VALUE;
   }
 
-  /** Returns the matrix's own row at each place. */
-  public int[] order() {
-    return order;
+  public Permutation order() {
+    return permutation;
   }
 
   @Override

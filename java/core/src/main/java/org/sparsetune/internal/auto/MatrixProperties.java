@@ -1,0 +1,107 @@
+package org.sparsetune.internal.auto;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Probes;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.dense.Workspace;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.precond.multigrid.RowSample;
+import org.sparsetune.internal.precond.saddle.SaddleSplit;
+import org.sparsetune.internal.tune.TunedOperator;
+
+/**
+ * What the choice of a method for a square matrix depends on.
+ *
+ * @param hasOneSign whether all diagonal entries have the same sign
+ * @param isSaddle whether it has zeros or the other sign on up to half of the diagonal
+ */
+record MatrixProperties(
+    boolean isSymmetric,
+    boolean hasOneSign,
+    boolean isSaddle,
+    RowSample sample,
+    NearNullVectors modes) {
+  /** Rounding in an assembly makes a symmetric matrix unsymmetric by less than this share. */
+  private static final double ROUNDING = 1e-12;
+
+  /** Where rows pull less than this, Jacobi is done before multigrid would be built. */
+  private static final double WEAK_PULL = 0.8;
+
+  /** Takes the near-null vectors that the caller gave, if any. */
+  static MatrixProperties of(
+      TunedOperator matrix, @Nullable NearNullVectors given, Workspace work) {
+    try (Csr a = matrix.shareMatrix()) {
+      RowSample sample = RowSample.of(a);
+      double[] diagonal = matrix.diagonal();
+      boolean hasOneSign = hasOneSign(a, diagonal);
+      return new MatrixProperties(
+          sample.skew() <= Math.sqrt(ROUNDING) && isSymmetric(matrix, work, diagonal),
+          hasOneSign,
+          !hasOneSign && new SaddleSplit(diagonal).isPlausible(),
+          sample,
+          given == null ? NearNullVectors.translations(a.rows(), sample.side()) : given);
+    }
+  }
+
+  boolean isDiagonallyDominant() {
+    return hasOneSign && sample.pull() < WEAK_PULL;
+  }
+
+  /** An empty row, such as a graph's isolated vertex has, counts as either sign. */
+  private static boolean hasOneSign(Csr a, double[] diagonal) {
+    boolean positive = true;
+    boolean negative = true;
+    for (int row = 0; row < diagonal.length; row++) {
+      boolean isEmpty =
+          diagonal[row] == 0 && a.view().rowLength(row) <= (a.view().find(row, row) < 0 ? 0 : 1);
+      positive &= isEmpty || diagonal[row] > 0;
+      negative &= isEmpty || diagonal[row] < 0;
+    }
+    return positive || negative;
+  }
+
+  /**
+   * Compares (u, A v) with (v, A u) for two random vectors, scaled as if the diagonal were ones.
+   * That takes two multiplies, where looking up each entry's mirror image takes about thirty.
+   */
+  private static boolean isSymmetric(TunedOperator matrix, Workspace work, double[] diagonal) {
+    Vectors vectors = new Vectors(matrix.threads());
+    try (Workspace.Scope scope = work.open()) {
+      double[] scale = scope.take(diagonal.length);
+      vectors.passes.run(
+          scale.length,
+          (from, to) -> {
+            for (int i = from; i < to; i++) {
+              scale[i] = diagonal[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(diagonal[i]));
+            }
+            return 0;
+          });
+      double[][] probes = {scope.take(scale.length), scope.take(scale.length)};
+      for (int k = 0; k < 2; k++) {
+        Probes.fill(vectors, k, probes[k]);
+        vectors.scale(1, scale, probes[k], probes[k]);
+      }
+      double[] product = scope.take(scale.length);
+      matrix.apply(probes[0], product);
+      double first = vectors.passes.dot(probes[1], product);
+      matrix.apply(probes[1], product);
+      return Math.abs(first - vectors.passes.dot(probes[0], product))
+          <= ROUNDING * vectors.norm(scale, product);
+    }
+  }
+
+  String describe() {
+    return (isSymmetric
+            ? "symmetric"
+            : sample.isConvective() ? "far from symmetric" : "nearly symmetric")
+        + (hasOneSign
+            ? ", with a diagonal of one sign"
+            : ", with zeros or both signs on the diagonal")
+        + (isDiagonallyDominant() ? " that outweighs the rest" : "")
+        + (modes.isConstant()
+            ? ""
+            : "; %d unknowns a node and %d near-null vectors"
+                .formatted(modes.side(), modes.count()));
+  }
+}

@@ -1,0 +1,230 @@
+package org.sparsetune.internal.dense;
+
+import java.util.concurrent.atomic.DoubleAccumulator;
+import org.jspecify.annotations.Nullable;
+
+/** The fused, threaded vector passes that the methods share. */
+public final class Vectors {
+  public final Passes passes;
+  public final int threads;
+
+  public Vectors(int threads) {
+    this.threads = threads;
+    passes = new Passes(threads);
+  }
+
+  /** Sets y = a x + b y on one chunk, in a loop that the JIT compiler vectorises. */
+  public static void combine(double a, double[] x, double b, double[] y, int from, int to) {
+    for (int i = from; i < to; i++) {
+      y[i] = a * x[i] + b * y[i];
+    }
+  }
+
+  /** Sets y = a x + b y. */
+  public void combine(double a, double[] x, double b, double[] y) {
+    passes.run(
+        y.length,
+        (from, to) -> {
+          combine(a, x, b, y, from, to);
+          return 0;
+        });
+  }
+
+  /** Sets z = a x + b y + c z. */
+  public void combine(double a, double[] x, double b, double[] y, double c, double[] z) {
+    passes.run(
+        z.length,
+        (from, to) -> {
+          combine(a, x, c, z, from, to);
+          combine(b, y, 1, z, from, to);
+          return 0;
+        });
+  }
+
+  /** Sets y[i] = x[index[i]]. */
+  public void gather(double[] x, int[] index, double[] y) {
+    passes.run(
+        index.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = x[index[i]];
+          }
+          return 0;
+        });
+  }
+
+  /** Sets y[index[i]] = a x[i]. */
+  public void scatter(double a, double[] x, int[] index, double[] y) {
+    passes.run(
+        index.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[index[i]] = a * x[i];
+          }
+          return 0;
+        });
+  }
+
+  /** Fills a vector with the first entries of several: entry i of each, then entry i + 1. */
+  public void interleave(double[][] separate, double[] interleaved) {
+    int count = separate.length;
+    passes.run(
+        interleaved.length / count,
+        (from, to) -> {
+          for (int v = 0; v < count; v++) {
+            double[] one = separate[v];
+            for (int i = from; i < to; i++) {
+              interleaved[i * count + v] = one[i];
+            }
+          }
+          return 0;
+        });
+  }
+
+  /** Undoes {@link #interleave}. */
+  public void separate(double[] interleaved, double[][] separate) {
+    int count = separate.length;
+    passes.run(
+        interleaved.length / count,
+        (from, to) -> {
+          for (int v = 0; v < count; v++) {
+            double[] one = separate[v];
+            for (int i = from; i < to; i++) {
+              one[i] = interleaved[i * count + v];
+            }
+          }
+          return 0;
+        });
+  }
+
+  /** Sets y = a x + b y, and returns the dot product of the new y and {@code other}. */
+  public double combineDot(double a, double[] x, double b, double[] y, double[] other) {
+    return passes.run(
+        y.length,
+        (from, to) -> {
+          combine(a, x, b, y, from, to);
+          return Passes.dot(y, other, from, to);
+        });
+  }
+
+  /** Sets y = a x, without reading y. */
+  public void scale(double a, double[] x, double[] y) {
+    passes.run(
+        y.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = a * x[i];
+          }
+          return 0;
+        });
+  }
+
+  /** Sets y[i] = a w[i] x[i], without reading y. */
+  public void scale(double a, double[] w, double[] x, double[] y) {
+    passes.run(
+        y.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = a * (w[i] * x[i]);
+          }
+          return 0;
+        });
+  }
+
+  /** Sets y[i] = x[i] / w[i]. */
+  public void divide(double[] x, double[] w, double[] y) {
+    passes.run(
+        y.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            y[i] = x[i] / w[i];
+          }
+          return 0;
+        });
+  }
+
+  /** Returns the dot product of W x and W y, where W holds the weights or is the identity. */
+  public double dot(double @Nullable [] weights, double[] x, double[] y) {
+    if (weights == null) {
+      return passes.dot(x, y);
+    }
+    return passes.run(
+        x.length,
+        (from, to) -> {
+          double sum = 0;
+          for (int i = from; i < to; i++) {
+            sum += (weights[i] * x[i]) * (weights[i] * y[i]);
+          }
+          return sum;
+        });
+  }
+
+  /** Returns the largest magnitude in W x, where W holds the weights or is the identity. */
+  public double largest(double @Nullable [] weights, double[] x) {
+    DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
+    passes.run(
+        x.length,
+        (from, to) -> {
+          largest.accumulate(largest(weights, x, from, to));
+          return 0;
+        });
+    return largest.get();
+  }
+
+  private static double largest(double @Nullable [] weights, double[] x, int from, int to) {
+    double largest = 0;
+    for (int i = from; i < to; i++) {
+      largest = Math.max(largest, Math.abs(weights == null ? x[i] : weights[i] * x[i]));
+    }
+    return largest;
+  }
+
+  public double norm(double[] x) {
+    return norm(null, x);
+  }
+
+  /** Returns the 2-norm of W x, where W holds the weights or is the identity. */
+  public double norm(double @Nullable [] weights, double[] x) {
+    return root(dot(weights, x, x), weights, x);
+  }
+
+  /** Sets y = x - y, and returns the 2-norm of the new y. */
+  public double subtractFrom(double[] x, double[] y) {
+    return root(combineDot(1, x, -1, y, y), null, y);
+  }
+
+  /** Returns the root of the squares of W x, which it sums again if they overflowed or vanished. */
+  private double root(double squares, double @Nullable [] weights, double[] x) {
+    if (isSafeSum(squares)) {
+      return Math.sqrt(squares);
+    }
+    double factor = rescaling(squares);
+    double rescaled =
+        passes.run(
+            x.length,
+            (from, to) -> {
+              double sum = 0;
+              for (int i = from; i < to; i++) {
+                double entry = x[i] * factor * (weights == null ? 1 : weights[i]);
+                sum += entry * entry;
+              }
+              return sum;
+            });
+    return Math.sqrt(rescaled) / factor;
+  }
+
+  /** Returns whether a sum of squares has neither overflowed nor vanished. */
+  public static boolean isSafeSum(double squares) {
+    return Double.isNaN(squares) || (squares > 1e-280 && squares < 1e280);
+  }
+
+  /** Returns the factor that brings the terms of an unsafe sum into range. */
+  public static double rescaling(double squares) {
+    return squares > 1 ? 0x1p-600 : 0x1p600;
+  }
+
+  /** Returns a power of two near a size. Scaling by it rounds nothing. */
+  public static double powerOfTwoNear(double size) {
+    return Math.scalb(1.0, Math.clamp(Math.getExponent(size), -1000, 1000));
+  }
+}

@@ -1,0 +1,77 @@
+package org.sparsetune.internal.face;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Optional;
+import org.sparsetune.Backend;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.LinearOperator;
+import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.RenumberedPlan;
+import org.sparsetune.internal.exec.KernelChoice;
+import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrHandle;
+import org.sparsetune.internal.tune.TunedOperator;
+
+/**
+ * Opens the public classes of {@code org.sparsetune} to the rest of this module. A method for that
+ * would have to be public, and programs would see it.
+ */
+public final class Insides {
+  private static final VarHandle MATRIX = field(CsrMatrix.class, "handle", CsrHandle.class);
+  private static final VarHandle PLAN = field(Plan.class, "operator", TunedOperator.class);
+  private static final VarHandle RENUMBERED =
+      field(RenumberedPlan.class, "plan", TunedOperator.class);
+
+  private Insides() {}
+
+  private static VarHandle field(Class<?> owner, String name, Class<?> type) {
+    try {
+      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+          .findVarHandle(owner, name, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(owner.getSimpleName() + " has no field " + name, e);
+    }
+  }
+
+  /** Returns a share of a matrix's storage, for the caller to close. */
+  public static Csr borrow(CsrMatrix matrix) {
+    return ((CsrHandle) MATRIX.get(requireNonNull(matrix, "matrix"))).borrow();
+  }
+
+  /** Returns what is behind a plan, which stays the plan's. */
+  public static TunedOperator of(Plan plan) {
+    return (TunedOperator) PLAN.get(plan);
+  }
+
+  /** Returns a view of a user's operator, with the entries if it has any. */
+  public static Operator of(LinearOperator operator) {
+    if (operator instanceof RenumberedPlan renumbered) {
+      return ((TunedOperator) RENUMBERED.get(renumbered)).inOwnNumbering();
+    }
+    Optional<Plan> plan = operator.asPlan();
+    return plan.isPresent() ? of(plan.get()) : new UserOperator(operator, false);
+  }
+
+  public static Resources of(Options options) {
+    Backend backend = requireNonNull(options, "options").backend();
+    return new Resources(options.threads(), kernels(backend), options.reproducible());
+  }
+
+  /**
+   * Returns the kernels that a back end stands for.
+   *
+   * @throws UnsupportedOperationException if they cannot run here
+   */
+  public static KernelChoice kernels(Backend backend) {
+    return backend == Backend.AUTO
+        ? KernelChoice.best()
+        : KernelChoice.of(Kernels.Kind.valueOf(backend.name()));
+  }
+}

@@ -1,0 +1,106 @@
+package org.sparsetune.internal.krylov;
+
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.dense.Workspace;
+import org.sparsetune.internal.exec.Status;
+
+/**
+ * BiCGSTAB (van der Vorst, 1992), preconditioned by M on the right. From p = r and a shadow
+ * residual r₀ = r, each iteration sets
+ *
+ * <pre>
+ *   v = A M⁻¹ p    alpha = rho / (r₀, v)      s = r - alpha v
+ *   t = A M⁻¹ s    omega = (t, s) / (t, t)    r = s - omega t
+ *   x = x + alpha M⁻¹ p + omega M⁻¹ s
+ *   rho = (r₀, r)  beta = (rho / the last rho) (alpha / omega)
+ *   p = r + beta (p - omega v)
+ * </pre>
+ *
+ * The inner products weigh each row by the inverse of its norm. After a breakdown it starts again.
+ */
+final class BiCgStab extends Method {
+  private static final double MAX_STEP = 1e300;
+
+  @Override
+  public String name() {
+    return "bicgstab";
+  }
+
+  @Override
+  void iterate(Run run, Workspace.Scope work) {
+    int n = run.r.length;
+    Vectors vectors = run.vectors;
+    Preconditioning m = run.preconditioning;
+    double[] weights = run.system.scales.rows.weights;
+    double[] r = run.r;
+    double[] s = r; // each overwrites the other
+    double[] p = work.take(n);
+    double[] v = work.take(n);
+    double[] t = work.take(n);
+    double[] shadow = work.take(n);
+    double[] scratch = m.isIdentity() ? p : work.take(n);
+    vectors.scale(1, r, p);
+    if (weights == null) {
+      vectors.scale(1, r, shadow);
+    } else {
+      vectors.scale(1, weights, r, shadow);
+      vectors.scale(1, weights, shadow, shadow);
+    }
+    double rho = vectors.passes.dot(shadow, r);
+    for (boolean first = true; ; first = false) {
+      double[] pHat = m.applyAndMultiply(p, scratch, v);
+      double shadowV = vectors.passes.dot(shadow, v);
+      double alpha = rho / shadowV;
+      if (!(Math.abs(alpha) < MAX_STEP && alpha != 0)) {
+        if (first) {
+          run.fail(shadowV, Status.BREAKDOWN, "");
+        }
+        return;
+      }
+      Residual estimate = run.estimateFromNorm(Math.sqrt(vectors.combineDot(-alpha, v, 1, s, s)));
+      run.beforeStep(estimate);
+      vectors.combine(alpha * run.unit, pHat, 1, run.x);
+      double omega = 0;
+      if (!run.isMet(estimate)) {
+        double[] sHat = m.applyAndMultiply(s, scratch, t);
+        omega = vectors.dot(weights, t, s) / vectors.dot(weights, t, t);
+        omega = Double.isFinite(omega) ? omega : 0;
+        if (omega != 0) {
+          estimate = run.estimateFromNorm(stabilise(run, omega, sHat, t));
+          run.afterMinorStep(estimate);
+        }
+      }
+      if (!run.proceed(estimate) || omega == 0) {
+        return;
+      }
+      double nextRho = vectors.passes.dot(shadow, r);
+      updateDirection(vectors, r, nextRho / rho * (alpha / omega), omega, v, p);
+      rho = nextRho;
+    }
+  }
+
+  /** Sets x = x + omega M⁻¹ s and r = s - omega t, and returns the norm of r. */
+  private static double stabilise(Run run, double omega, double[] sHat, double[] t) {
+    return Math.sqrt(
+        run.vectors.passes.run(
+            run.r.length,
+            (from, to) -> {
+              Vectors.combine(omega * run.unit, sHat, 1, run.x, from, to);
+              Vectors.combine(-omega, t, 1, run.r, from, to);
+              return Passes.dot(run.r, run.r, from, to);
+            }));
+  }
+
+  /** Sets p = r + beta (p - omega v). */
+  private static void updateDirection(
+      Vectors vectors, double[] r, double beta, double omega, double[] v, double[] p) {
+    vectors.passes.run(
+        r.length,
+        (from, to) -> {
+          Vectors.combine(-omega, v, 1, p, from, to);
+          Vectors.combine(1, r, beta, p, from, to);
+          return 0;
+        });
+  }
+}

@@ -1,0 +1,109 @@
+package org.sparsetune.internal.krylov;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.dense.Workspace;
+import org.sparsetune.internal.exec.Status;
+
+/**
+ * Conjugate gradients (Hestenes and Stiefel, 1952), for a symmetric positive definite A and
+ * preconditioner M. From z = M⁻¹ r and p = z, each iteration sets
+ *
+ * <pre>
+ *   q = A p          alpha = (r, z) / (p, q)
+ *   x = x + alpha p  r = r - alpha q
+ *   z = M⁻¹ r        beta = (r, z) / the last (r, z)
+ *   p = z + beta p
+ * </pre>
+ *
+ * If M may vary, beta = -(z, q) / (p, q), which keeps p conjugate to the last direction (Notay,
+ * "Flexible conjugate gradients", 2000). If M comes with the product A z, then q = A z + beta q.
+ */
+final class ConjugateGradient extends Method {
+  /** A curvature (p, A p) / (p, M p) this far below the largest is zero but for rounding. */
+  private static final double FLAT = 1e-15;
+
+  static final String NO_CURVATURE = "the matrix is singular or nearly so, or is not symmetric";
+
+  @Override
+  public String name() {
+    return "cg";
+  }
+
+  @Override
+  boolean needsSymmetry() {
+    return true;
+  }
+
+  @Override
+  void iterate(Run run, Workspace.Scope work) {
+    int n = run.r.length;
+    Preconditioning m = run.preconditioning;
+    double[] r = run.r;
+    double[] p = work.take(n);
+    double[] q = work.take(n);
+    double[] az = !m.hasProduct() ? null : work.take(n);
+    // Unless beta or the next q needs q, it is spent by the time that z is needed.
+    double[] z = m.isIdentity() ? r : m.mayVary() || az != null ? work.take(n) : q;
+    double rz = precondition(run, z, az == null ? null : q);
+    run.vectors.scale(1, z, p);
+    // If M is negative definite, A must be too, and the iteration is then that of -A and -M.
+    double sign = Math.copySign(1, rz);
+    double pMp = rz;
+    double largestCurvature = 0;
+    for (boolean goesOn = true; goesOn; ) {
+      if (!(sign * rz > 0)) {
+        run.fail(rz, Status.PRECONDITIONER_NOT_POSITIVE_DEFINITE, "");
+        return;
+      }
+      double pq =
+          az == null ? run.operator.applyDot(p, q, run.vectors) : run.vectors.passes.dot(p, q);
+      double alpha = rz / pq;
+      if (Math.abs(pq / pMp) < FLAT * largestCurvature) {
+        run.fail(pq, Status.BREAKDOWN, NO_CURVATURE);
+        return;
+      }
+      if (sign < 0 && pq > 0 && largestCurvature == 0) {
+        run.fail(rz, Status.PRECONDITIONER_NOT_POSITIVE_DEFINITE, "");
+        return;
+      }
+      if (!(sign * pq > 0 && Double.isFinite(alpha * pq))) {
+        run.fail(pq, sign * pq > 0 ? Status.BREAKDOWN : Status.NOT_POSITIVE_DEFINITE, "");
+        return;
+      }
+      largestCurvature = Math.max(largestCurvature, pq / pMp);
+      double rr = run.vectors.combineDot(-alpha, q, 1, r, r);
+      Residual estimate = run.estimateFromNorm(Math.sqrt(rr));
+      run.beforeStep(estimate);
+      // The step is otherwise taken in the pass that makes the next direction.
+      boolean stepsNow = run.wantsIterate(estimate);
+      if (stepsNow) {
+        run.vectors.combine(alpha * run.unit, p, 1, run.x);
+      }
+      goesOn = run.proceed(estimate);
+      double nextRz = goesOn && !m.isIdentity() ? precondition(run, z, az) : rr;
+      double beta = goesOn && m.mayVary() ? -run.vectors.passes.dot(z, q) / pq : nextRz / rz;
+      rz = nextRz;
+      pMp = rz + beta * beta * pMp;
+      run.vectors.passes.run(
+          r.length,
+          (from, to) -> {
+            if (!stepsNow) {
+              Vectors.combine(alpha * run.unit, p, 1, run.x, from, to);
+            }
+            Vectors.combine(1, z, beta, p, from, to);
+            if (az != null) {
+              Vectors.combine(1, az, beta, q, from, to);
+            }
+            return 0;
+          });
+    }
+  }
+
+  /** Sets z = M⁻¹ r, and A z if there is a vector for it. Returns (r, z). */
+  private static double precondition(Run run, double[] z, double @Nullable [] az) {
+    return az == null
+        ? run.preconditioning.applyDot(run.r, z)
+        : run.vectors.passes.dot(run.r, run.preconditioning.applyAndMultiply(run.r, z, az));
+  }
+}

@@ -1,0 +1,155 @@
+package org.sparsetune.internal.krylov;
+
+import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.runtime.Cells;
+
+/**
+ * Estimates the condition number of a diffusive matrix from its entries.
+ *
+ * <p>In such a network, an error can hide from the residual only in a part that is far from ground
+ * or hangs on weak links. A search from the held rows along strong links rules the second out if it
+ * reaches all rows. Its levels form a chain of resistors, each of which must drain all that lies
+ * beyond it, and that gives the first (Nash-Williams, 1959).
+ *
+ * @param condition infinite if some part may be too weakly held
+ * @param mayBeSingular whether the network has no ground, or a row is empty
+ */
+record Diffusion(double condition, boolean mayBeSingular) {
+  private static final Diffusion UNKNOWN = new Diffusion(Double.POSITIVE_INFINITY, true);
+
+  static Diffusion of(StoredRows a, RowBalance balance) {
+    if (balance.largestFreeDiagonal == 0) {
+      return new Diffusion(1 / RowBalance.WEAK, balance.hasEmptyRows);
+    }
+    return new Search(a, balance).run();
+  }
+
+  private static final class Search {
+    private final StoredRows a;
+    private final RowBalance balance;
+    private final double unit;
+    private final int[] queue;
+
+    /** Each row's level, counted from 1; or 0 until it is reached. */
+    private final int[] level;
+
+    /** Convection away from ground shows as a column that adds up to less than zero. */
+    private final double[] columnSums;
+
+    private int size;
+
+    // These count in units of the largest free diagonal entry.
+    private double ground;
+    private double volume;
+    private double conductance;
+    private boolean sumsVanish = true;
+
+    Search(StoredRows a, RowBalance balance) {
+      this.a = a;
+      this.balance = balance;
+      unit = balance.largestFreeDiagonal;
+      queue = new int[a.rows()];
+      level = new int[a.rows()];
+      columnSums = new double[a.rows()];
+    }
+
+    Diffusion run() {
+      seed();
+      // Draining each level's volume through all resistors before it gives the same sum.
+      double resistance = 0;
+      double condition = 0;
+      double total = 0;
+      for (int next = 0; next < size; total += volume) {
+        volume = 0;
+        conductance = 0;
+        boolean isFirst = next == 0;
+        for (int end = size; next < end; next++) {
+          visit(queue[next]);
+        }
+        resistance += isFirst ? 0 : 1 / conductance;
+        condition += volume * resistance;
+      }
+      if (size < queue.length || hasNegativeColumn() || (ground == 0 && !sumsVanish)) {
+        return UNKNOWN;
+      }
+      return new Diffusion(
+          1 / RowBalance.WEAK + condition + (ground == 0 ? 0 : total / ground),
+          ground == 0 || balance.hasEmptyRows);
+    }
+
+    /** A fixed row need not point back at its neighbours, so they start the search too. */
+    private void seed() {
+      int firstFree = -1;
+      boolean isHeld = false;
+      for (int row = 0; row < queue.length; row++) {
+        byte kind = balance.kinds[row];
+        boolean holds = kind == RowBalance.HELD || (kind == RowBalance.FREE && leansOnFixed(row));
+        if (holds || kind == RowBalance.FIXED) {
+          enqueue(row, 1);
+        }
+        isHeld |= holds;
+        firstFree = firstFree < 0 && kind == RowBalance.FREE ? row : firstFree;
+      }
+      if (!isHeld) {
+        enqueue(firstFree, 1);
+      }
+    }
+
+    private boolean leansOnFixed(int row) {
+      if (!balance.hasFixedRows) {
+        return false;
+      }
+      double links = 0;
+      for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
+        links += balance.kinds[a.column(k)] == RowBalance.FIXED ? Math.abs(a.value(k)) / unit : 0;
+      }
+      ground += links;
+      return links >= RowBalance.WEAK;
+    }
+
+    private void enqueue(int row, int rowLevel) {
+      level[row] = rowLevel;
+      queue[size++] = row;
+    }
+
+    private void visit(int row) {
+      long start = a.rowStart(row);
+      long end = a.rowStart(row + 1);
+      double diagonal = 0;
+      double magnitudes = 0;
+      double sum = 0;
+      for (long k = start; k < end; k = Cells.next(k)) {
+        int other = a.column(k);
+        double link = Math.abs(a.value(k)) / unit;
+        magnitudes += link;
+        sum += a.value(k) / unit;
+        diagonal += other == row ? a.value(k) / unit : 0;
+        if (level[other] == 0 && link >= RowBalance.WEAK) {
+          enqueue(other, level[row] + 1);
+        }
+        conductance += level[other] > 0 && level[other] < level[row] ? link : 0;
+      }
+      boolean isFree = balance.kinds[row] == RowBalance.FREE;
+      for (long k = start; k < end; k = Cells.next(k)) {
+        double entry = (diagonal < 0 ? -a.value(k) : a.value(k)) / unit;
+        columnSums[a.column(k)] += isFree || entry > 0 ? entry : 0;
+      }
+      double margin = 2 * Math.abs(diagonal) - magnitudes;
+      // A penalty leaves the rest of its row to rounding, and so looks fixed although it has links.
+      if (end - start > 1 && margin > RowBalance.ROUNDING * magnitudes) {
+        ground += Math.min(margin, 1);
+      }
+      sumsVanish &= !isFree || Math.abs(sum) <= RowBalance.ROUNDING * magnitudes;
+      volume += isFree ? magnitudes : 0;
+    }
+
+    private boolean hasNegativeColumn() {
+      for (int row = 0; row < queue.length; row++) {
+        if (balance.kinds[row] == RowBalance.FREE && columnSums[row] < -10 * RowBalance.ROUNDING) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

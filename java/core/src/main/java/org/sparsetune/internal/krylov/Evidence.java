@@ -1,0 +1,15 @@
+package org.sparsetune.internal.krylov;
+
+/** Finds out the {@link Conditioning} of one system, as late and as seldom as it can. */
+interface Evidence {
+  /** Returns what is known at no cost. */
+  Conditioning atHand();
+
+  /**
+   * Returns enough to back a claim, which for an operator that hides its entries may be nothing.
+   */
+  Conditioning established(Controls controls);
+
+  /** Returns the same from a probe solve, whatever else is known. */
+  Conditioning probed(Controls controls);
+}

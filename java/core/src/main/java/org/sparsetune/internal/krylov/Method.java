@@ -1,0 +1,51 @@
+package org.sparsetune.internal.krylov;
+
+import java.util.List;
+import org.sparsetune.internal.dense.Workspace;
+
+/** An iteration. A {@link Run} starts it from a true residual, and again if that is too large. */
+public abstract class Method {
+  public static final int DEFAULT_RESTART = 30;
+
+  public static Method conjugateGradient() {
+    return new ConjugateGradient();
+  }
+
+  public static Method minres() {
+    return new Minres();
+  }
+
+  public static Method biCgStab() {
+    return new BiCgStab();
+  }
+
+  public static Method gmres(int restart) {
+    return new Gmres(restart);
+  }
+
+  Method() {}
+
+  /** Returns its name in lower case. */
+  public abstract String name();
+
+  /** Adds to x a correction for the run's residual, until the run says to stop. */
+  abstract void iterate(Run run, Workspace.Scope work);
+
+  /** Does that for several runs of one system. */
+  void iterate(List<Run> runs, Workspace work) {
+    for (Run run : runs) {
+      try (Workspace.Scope scope = work.open()) {
+        iterate(run, scope);
+      }
+    }
+  }
+
+  /** Returns whether it minimises the residual for a matrix of any shape. */
+  boolean isLeastSquares() {
+    return false;
+  }
+
+  boolean needsSymmetry() {
+    return false;
+  }
+}

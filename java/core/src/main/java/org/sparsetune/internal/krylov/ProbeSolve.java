@@ -1,0 +1,173 @@
+package org.sparsetune.internal.krylov;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Probes;
+import org.sparsetune.internal.dense.Workspace;
+import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.order.Permutation;
+
+/**
+ * Finds out what a residual can hide, by solving A d = 0 from a random d. That excites every
+ * direction, as a caller's b may not, and the error is d itself.
+ *
+ * <p>If d vanishes, the method has met each direction, and its {@link Trend} gives the gain. If the
+ * residual falls to rounding first, d is a null vector.
+ */
+final class ProbeSolve implements Goal {
+  /**
+   * The start has a part of about 1 in each direction, so the 2-norm at which d has vanished is
+   * also the chance that a hidden direction is missed. Each factor of 10 costs an eighth of a
+   * solve, and so a large system gets less certainty than a small one.
+   */
+  private static final double MISS_PER_UNKNOWN = 3e-7;
+
+  private static final double MIN_MISS = 1e-5;
+  private static final double MAX_MISS = 0.1;
+
+  /** A floating part moves as a whole, so a mean keeps it from ever being missed if it is large. */
+  private static final double MEAN = 0.05;
+
+  private static final double FALL = 4;
+
+  /** A null vector's residual is at most this share of its terms, in the 2-norm. */
+  private static final double NULL = 2 * Math.ulp(1.0);
+
+  /**
+   * The rounding of a large start is a load that a singular matrix cannot bear. So it is renewed.
+   */
+  private static final double FRESH_START = 1e-11;
+
+  /** Complete factors leave only rounding, of which one sample can be small by chance. */
+  private static final int ROUNDING_SAMPLES = 3;
+
+  private final LinearSystem system;
+  private final double[] d;
+  private final Run run;
+  private double vanished;
+  private Size remainder = Size.ZERO;
+  private Residual start = Residual.UNKNOWN;
+  private boolean isNull;
+  private int samples;
+
+  private ProbeSolve(LinearSystem system, double[] d, Controls controls, Workspace.Scope scope) {
+    this.system = system;
+    this.d = d;
+    vanished = Math.clamp(MISS_PER_UNKNOWN * d.length, MIN_MISS, MAX_MISS);
+    run = new Run(system, scope.zeros(system.operator.rows()), d, this, controls.forCheck(), scope);
+  }
+
+  /** Takes a direction that the start should lean to, if any. */
+  static Conditioning run(LinearSystem system, double @Nullable [] lean, Controls controls) {
+    try (Workspace.Scope scope = system.work.open()) {
+      double[] d = scope.take(system.operator.cols());
+      start(system, lean, d);
+      return new ProbeSolve(system, d, controls, scope).finish();
+    }
+  }
+
+  private static void start(LinearSystem system, double @Nullable [] lean, double[] d) {
+    if (lean != null) {
+      system.vectors.scale(1 / system.sizeOf(lean).scaled(), lean, d);
+      return;
+    }
+    Probes.fill(system.vectors, TermSizes.MAX_PROBES, d);
+    double[] weights = system.scales.columns.weights;
+    for (int j = 0; j < d.length; j++) {
+      d[j] = (d[j] + MEAN) * (weights == null ? 1 : weights[j]);
+    }
+    // CG works on a matrix that is symmetric but for its identity rows, if those start right.
+    RowBalance balance = system.scales.balance;
+    Permutation numbering = system.operator.numbering();
+    for (int row = 0; balance != null && balance.hasFixedRows && row < d.length; row++) {
+      if (balance.kinds[row] == RowBalance.FIXED) {
+        d[numbering == null ? row : numbering.newOf(row)] = 0;
+      }
+    }
+  }
+
+  private Conditioning finish() {
+    run.advance();
+    if (!run.hasReachedGoal && run.stop != Status.NOT_FINITE && run.stop != Status.INTERRUPTED) {
+      // A method that is pushed below the rounding of a null vector can diverge.
+      run.restoreBest();
+      run.trend.size = system.sizeOf(d);
+      run.hasReachedGoal = accepts(run.residual) || run.trend.size.euclidean() <= vanished;
+    }
+    Size gain = run.trend.gain.max(remainder);
+    double leftOver = Math.min(1, run.trend.size.scaled());
+    if (!run.hasReachedGoal) {
+      return Conditioning.probed(Conditioning.Source.FAILED_PROBE, gain, null, leftOver);
+    }
+    if (!isNull) {
+      return Conditioning.of(Conditioning.Source.PROBE, gain, 0);
+    }
+    return NullVectorChecks.pass(system, d)
+        ? Conditioning.probed(Conditioning.Source.PROBE, run.trend.gainAboveRounding, d.clone(), 0)
+        : Conditioning.probed(Conditioning.Source.LOST_IN_ROUNDING, gain, null, 1);
+  }
+
+  @Override
+  public boolean accepts(Residual residual) {
+    Size size = run.trend.size;
+    start = run.withoutRounding;
+    if (size.euclidean() == 0) {
+      return true;
+    }
+    isNull = isNull(size);
+    if (isNull || size.euclidean() > vanished) {
+      return isNull;
+    }
+    remainder = remainder.max(size.times(1 / system.strength(run.residual)));
+    if (++samples < ROUNDING_SAMPLES && run.iterations <= samples) {
+      vanished = size.euclidean() * MIN_MISS;
+      return false;
+    }
+    return true;
+  }
+
+  private boolean isNull(Size size) {
+    if (system.strength(run.residual) > 16 * system.rounding(size)) {
+      return false;
+    }
+    try (Workspace.Scope scope = system.work.open()) {
+      double[] sizes = scope.take(system.operator.rows());
+      system.terms.measure(d, sizes);
+      // LSQR leaves rounding of one size in all rows. The entries show if that hides light ones.
+      if (system.method.isLeastSquares() && system.scales.isExact) {
+        return run.residual.plain() <= NULL * system.vectors.norm(sizes);
+      }
+      return run.residual.scaled() <= NULL * system.vectors.norm(system.scales.rows.weights, sizes);
+    }
+  }
+
+  @Override
+  public boolean isReached(Residual residual, double margin) {
+    Size size = run.trend.size;
+    double strength = system.strength(residual);
+    boolean isRounding =
+        strength <= margin * system.rounding(size) / 2 && strength < system.strength(start) / FALL;
+    return size.euclidean() <= vanished || isRounding || residual.shareOf(start) <= FRESH_START;
+  }
+
+  /** Expects d to fall as the residual does, and so looks again as soon as it may have vanished. */
+  @Override
+  public void afterStage(Residual residual) {
+    double due = system.strength(residual) * vanished / run.trend.size.euclidean();
+    run.trend.mark = Math.max(run.trend.mark, 0.9 * Math.min(due, system.strength(residual)));
+  }
+
+  @Override
+  public double firstMark() {
+    return 1;
+  }
+
+  @Override
+  public double fall() {
+    return FALL;
+  }
+
+  @Override
+  public double rounding() {
+    return Math.ulp(1.0);
+  }
+}

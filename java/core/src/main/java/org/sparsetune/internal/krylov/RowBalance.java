@@ -1,0 +1,110 @@
+package org.sparsetune.internal.krylov;
+
+import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.runtime.Cells;
+
+/** How each diagonal entry of a square matrix weighs against the rest of its row. */
+final class RowBalance {
+  /** The row's diagonal entry does not outweigh the rest. */
+  static final byte FREE = 0;
+
+  /** It does, as beside a fixed boundary or with a penalty. */
+  static final byte HELD = 1;
+
+  /** The row has nothing beside its diagonal. */
+  static final byte FIXED = 2;
+
+  /** A link or a margin with less than this share of a diagonal entry is weak. */
+  static final double WEAK = 1e-3;
+
+  /** A sum with less than this share of its terms may be the rounding of an assembly. */
+  static final double ROUNDING = 1e-14;
+
+  /**
+   * Finite elements with obtuse angles give entries of the diagonal's sign. A row's entries then
+   * outweigh its diagonal, on tetrahedra by a tenth in the mean. In structures they do by far more.
+   */
+  private static final double MAX_MEAN_EXCESS = 0.3;
+
+  /** For fewer rows a probe solve costs little, so no such excess is let pass. */
+  private static final int MIN_ROWS_WITH_EXCESS = 5000;
+
+  final byte[] kinds;
+  double leastDiagonalShare = 1;
+  double largestFreeDiagonal;
+  boolean hasFixedRows;
+
+  boolean hasEmptyRows;
+
+  /** Whether some row adds up to the other sign than its diagonal has, as a wave equation does. */
+  private boolean hasSource;
+
+  /** The sum over the rows in units of 2^-20, which no order of adding changes. */
+  private long excess;
+
+  /** Also sets each row's sum of magnitudes. */
+  RowBalance(StoredRows a, double[] sizes, int threads) {
+    kinds = new byte[a.rows()];
+    new RowRanges(a.rows(), a::rowStart, threads)
+        .run(
+            (from, to, _) -> {
+              RowBalance part = new RowBalance(kinds);
+              for (int row = from; row < to; row++) {
+                sizes[row] = part.weigh(a, row);
+              }
+              merge(part);
+            });
+  }
+
+  private RowBalance(byte[] kinds) {
+    this.kinds = kinds;
+  }
+
+  private double weigh(StoredRows a, int row) {
+    double size = 0;
+    double sum = 0;
+    double diagonal = 0;
+    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
+      double value = a.value(k);
+      size += Math.abs(value);
+      sum += value;
+      diagonal += a.column(k) == row ? value : 0;
+    }
+    classify(row, Math.abs(diagonal), size, diagonal < 0 ? -sum : sum);
+    return size;
+  }
+
+  private void classify(int row, double diagonal, double size, double sum) {
+    double margin = 2 * diagonal - size;
+    if (size == diagonal) {
+      kinds[row] = FIXED;
+      hasFixedRows = true;
+      hasEmptyRows |= size == 0;
+      return;
+    }
+    leastDiagonalShare = Math.min(leastDiagonalShare, diagonal / size);
+    if (margin >= WEAK * diagonal) {
+      kinds[row] = HELD;
+      return;
+    }
+    largestFreeDiagonal = Math.max(largestFreeDiagonal, diagonal);
+    hasSource |= diagonal == 0 || !(sum >= -ROUNDING * size);
+    excess += (long) (Math.clamp(-margin / diagonal, 0, 1 << 10) * (1 << 20));
+  }
+
+  private synchronized void merge(RowBalance part) {
+    leastDiagonalShare = Math.min(leastDiagonalShare, part.leastDiagonalShare);
+    largestFreeDiagonal = Math.max(largestFreeDiagonal, part.largestFreeDiagonal);
+    hasFixedRows |= part.hasFixedRows;
+    hasEmptyRows |= part.hasEmptyRows;
+    hasSource |= part.hasSource;
+    excess += part.excess;
+  }
+
+  /** Returns whether the rows are those of a network of conductances with no gain anywhere. */
+  boolean isDiffusive() {
+    double allowed = kinds.length < MIN_ROWS_WITH_EXCESS ? 0 : MAX_MEAN_EXCESS * kinds.length;
+    return !hasSource && excess <= allowed * (1 << 20);
+  }
+}

@@ -1,0 +1,105 @@
+package org.sparsetune.internal.krylov;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Probes;
+import org.sparsetune.internal.dense.Workspace;
+
+/** Spares a square system the probe solve where its entries show that no error can hide. */
+final class SquareEvidence implements Evidence {
+  /** Beyond this, the residual that would cover the worst case costs more than a probe. */
+  private static final double MAX_CONDITION = 1e9;
+
+  /** The worst case needs all of the residual in one direction, so it may pass the bound so far. */
+  private static final double WORST_CASE = 10;
+
+  private final LinearSystem system;
+  private final BooleanSupplier correctsFloatingParts;
+  private Conditioning known = Conditioning.UNKNOWN;
+
+  /** A probe that failed is tried again only under other limits. */
+  private @Nullable Controls probedWith;
+
+  SquareEvidence(LinearSystem system, BooleanSupplier correctsFloatingParts) {
+    this.system = system;
+    this.correctsFloatingParts = correctsFloatingParts;
+  }
+
+  @Override
+  public Conditioning atHand() {
+    return known;
+  }
+
+  @Override
+  public Conditioning established(Controls controls) {
+    RowBalance balance = system.scales.balance;
+    if (known.source() == Conditioning.Source.NONE && balance != null && balance.isDiffusive()) {
+      known = withNoiseGain(fromEntries(balance));
+    }
+    // Products with an operator may be dear, so it is probed only if its scaling gives cause.
+    boolean isOwed = balance != null || system.scales.rows.weightsIfFarApart() != null;
+    return (known.source() == Conditioning.Source.NONE && isOwed) || known.isUnbounded()
+        ? probed(controls)
+        : known;
+  }
+
+  private Conditioning fromEntries(RowBalance balance) {
+    if (system.method.needsSymmetry()
+        && !balance.hasEmptyRows
+        && correctsFloatingParts.getAsBoolean()) {
+      return Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0);
+    }
+    Diffusion diffusion =
+        requireNonNull(system.operator.readEntries(a -> Diffusion.of(a, balance)));
+    if (!(diffusion.condition() <= MAX_CONDITION)) {
+      return Conditioning.UNKNOWN;
+    }
+    return Conditioning.of(
+        diffusion.mayBeSingular()
+            ? Conditioning.Source.FLOATING_ENTRIES
+            : Conditioning.Source.ENTRIES,
+        Size.ZERO,
+        diffusion.condition() / (WORST_CASE * Math.sqrt(balance.kinds.length)) / system.norm());
+  }
+
+  /**
+   * A good preconditioner removes the error in a weak direction before any trend shows how weak it
+   * is. But it then also knows what rounding would do there.
+   */
+  private Conditioning withNoiseGain(Conditioning found) {
+    boolean isRegular =
+        found.source() == Conditioning.Source.ENTRIES
+            || (found.source() == Conditioning.Source.PROBE && found.nullVector() == null);
+    if (!isRegular || system.preconditioning.isEntrywise()) {
+      return found;
+    }
+    try (Workspace.Scope scope = system.work.open()) {
+      double[] noise = scope.take(system.operator.rows());
+      Probes.fill(system.vectors, 0, noise);
+      double unit = system.norm() / system.vectors.norm(noise);
+      double[] shares = system.scales.rows.shares();
+      if (shares != null) {
+        system.vectors.scale(1, shares, noise, noise);
+      }
+      system.vectors.scale(unit, noise, noise);
+      Size response = system.sizeOf(system.preconditioning.apply(noise, scope.take(noise.length)));
+      return Double.isFinite(response.plain())
+          ? found.withNoiseGain(response.times(1 / system.norm()))
+          : found;
+    }
+  }
+
+  @Override
+  public Conditioning probed(Controls controls) {
+    if (known.source() == Conditioning.Source.PROBE
+        || (known.isUnbounded() && controls.forCheck().equals(probedWith))) {
+      return known;
+    }
+    Conditioning found = withNoiseGain(ProbeSolve.run(system, null, controls));
+    probedWith = controls.forCheck();
+    known = Thread.currentThread().isInterrupted() ? known : found;
+    return found;
+  }
+}

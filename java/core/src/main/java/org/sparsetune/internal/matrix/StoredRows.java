@@ -1,0 +1,13 @@
+package org.sparsetune.internal.matrix;
+
+/** Reads a matrix's entries by position, whether they lie on the heap or off it. */
+public interface StoredRows {
+  int rows();
+
+  /** Returns the position of a row's first entry; for {@code rows()}, the entry count. */
+  long rowStart(int row);
+
+  int column(long position);
+
+  double value(long position);
+}

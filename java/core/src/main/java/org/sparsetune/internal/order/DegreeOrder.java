@@ -1,0 +1,62 @@
+package org.sparsetune.internal.order;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.runtime.Cells;
+
+/** Orders a graph's vertices by falling degree, so that its hubs share the cache's lines. */
+public final class DegreeOrder {
+  /** Vectors of fewer entries fit the cache in any order. */
+  private static final int LEAST_VERTICES = 30_000;
+
+  /** The order pays if an eighth of the vertices have this share of the entries. */
+  private static final double SKEWED = 0.35;
+
+  /** Higher degrees count as this one. */
+  private static final int MOST_DEGREE = 4095;
+
+  private DegreeOrder() {}
+
+  /** Returns the row at each place, with at most some empty ones; or null if that would not pay. */
+  public static int @Nullable [] ofRows(Csr matrix, int mostEmpty) {
+    int[] degrees = new int[matrix.rows()];
+    Arrays.setAll(degrees, new CsrCells(matrix)::rowLength);
+    return of(degrees, matrix.nonzeros(), mostEmpty);
+  }
+
+  /** Returns the same for the columns. */
+  public static int @Nullable [] ofColumns(Csr matrix, int mostEmpty) {
+    CsrCells a = new CsrCells(matrix);
+    int[] degrees = new int[matrix.cols()];
+    for (long k = 0, end = matrix.nonzeros(); k < end; k = Cells.next(k)) {
+      degrees[a.column(k)]++;
+    }
+    return of(degrees, matrix.nonzeros(), mostEmpty);
+  }
+
+  private static int @Nullable [] of(int[] degrees, long entries, int mostEmpty) {
+    if (degrees.length < LEAST_VERTICES) {
+      return null;
+    }
+    int[] next = new int[MOST_DEGREE + 2];
+    for (int degree : degrees) {
+      next[rank(degree) + 1]++;
+    }
+    Arrays.setAll(next, rank -> rank == 0 ? 0 : next[rank - 1] + next[rank]);
+    int kept = (int) Math.min(degrees.length, (long) next[rank(0)] + mostEmpty);
+    int[] order = new int[degrees.length];
+    long hubEntries = 0;
+    for (int vertex = 0; vertex < degrees.length; vertex++) {
+      int place = next[rank(degrees[vertex])]++;
+      order[place] = vertex;
+      hubEntries += place < degrees.length / 8 ? degrees[vertex] : 0;
+    }
+    return hubEntries > SKEWED * entries ? Arrays.copyOf(order, kept) : null;
+  }
+
+  private static int rank(int degree) {
+    return MOST_DEGREE - Math.min(degree, MOST_DEGREE);
+  }
+}

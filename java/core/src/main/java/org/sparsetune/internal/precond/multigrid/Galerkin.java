@@ -1,0 +1,61 @@
+package org.sparsetune.internal.precond.multigrid;
+
+import org.sparsetune.internal.algebra.RowCollector;
+import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.RowPanel;
+
+/**
+ * The coarse matrix Pᵀ A P, with unsorted rows. For each aggregate, its rows of Pᵀ A are made and
+ * at once multiplied by P, so that product is never stored. Unlike the general product, it knows
+ * that all rows of P have one length.
+ */
+final class Galerkin {
+  private Galerkin() {}
+
+  /** Takes the prolongator whose transpose restricts. Only a scalar one may differ from P. */
+  static Csr product(Prolongator left, Csr matrix, Prolongator p, int threads) {
+    Weights weights = left.weights();
+    long perMember = matrix.nonzeros() * p.side() / matrix.rows() + 1;
+    return RowCollector.collect(
+        new RowRanges(weights.aggregates, node -> weights.start[node] * perMember, threads),
+        p.cols(),
+        p.modes(),
+        () ->
+            p.isScalar() ? new ScalarRows(weights, matrix, p.weights()) : new BlockRows(matrix, p));
+  }
+
+  /** The rows for one unknown a node. */
+  private static final class ScalarRows implements RowCollector.Maker {
+    private final CsrCells a;
+    private final int rows;
+    private final Weights weights;
+    private final Weights right;
+    private final DenseRow partial = new DenseRow();
+    private final DenseRow coarse = new DenseRow();
+
+    ScalarRows(Weights weights, Csr matrix, Weights right) {
+      a = new CsrCells(matrix);
+      rows = matrix.rows();
+      this.weights = weights;
+      this.right = right;
+    }
+
+    @Override
+    public void append(int node, RowPanel panel) {
+      long terms = 0;
+      for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
+        terms += a.rowLength(weights.node(weights.members[k]));
+      }
+      partial.begin(rows, terms);
+      for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
+        int slot = weights.members[k];
+        partial.addRow(a, weights.node(slot), weights.weight[slot]);
+      }
+      coarse.begin(weights.aggregates, (long) partial.size * right.slots);
+      coarse.addProduct(partial, right);
+      coarse.moveTo(panel);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package org.sparsetune.internal.precond.multigrid;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrView;
+
+/**
+ * What a sample of a square matrix's rows shows.
+ *
+ * @param skew the median share by which a row differs from its column; convection makes it large
+ * @param pull the share of the diagonal that nine rows in ten do not reach with their entries of
+ *     the other sign; it is about 1 for diffusion, and small for a short time step
+ * @param side how many consecutive unknowns seem to form a node
+ */
+public record RowSample(double skew, double pull, int side) {
+  private static final int SAMPLES = 255;
+  private static final int MOST_SIDE = 6;
+
+  /** Only so many entries of a row are looked at. */
+  private static final int MOST_ENTRIES = 1000;
+
+  /** The blocks of true nodes are at least this full. */
+  private static final double FULL = 0.85;
+
+  private static final double CONVECTIVE = 0.1;
+
+  public static RowSample of(Csr matrix) {
+    CsrView a = matrix.view();
+    int count = Math.min(SAMPLES, matrix.rows());
+    int[] rows =
+        IntStream.range(0, count)
+            .map(i -> (int) ((2L * i + 1) * matrix.rows() / (2L * count)))
+            .toArray();
+    int side = MOST_SIDE;
+    while (side > 1 && !(matrix.rows() % side == 0 && hasNodes(a, rows, side))) {
+      side--;
+    }
+    return new RowSample(
+        quantile(rows, row -> skew(a, row), 0.5), quantile(rows, row -> pull(a, row), 0.9), side);
+  }
+
+  public boolean isConvective() {
+    return skew > CONVECTIVE;
+  }
+
+  private static double quantile(int[] rows, IntToDoubleFunction measure, double share) {
+    return Arrays.stream(rows)
+        .mapToDouble(measure)
+        .sorted()
+        .skip((long) (share * rows.length))
+        .findFirst()
+        .orElse(0);
+  }
+
+  private static long end(CsrView a, int row) {
+    return a.rowStart(row) + Math.min(a.rowLength(row), MOST_ENTRIES);
+  }
+
+  private static double skew(CsrView a, int row) {
+    double gaps = 0;
+    double sizes = 0;
+    for (long k = a.rowStart(row); k < end(a, row); k++) {
+      if (a.column(k) != row) {
+        double mirror = a.entry(/* row= */ a.column(k), /* column= */ row);
+        gaps += Math.abs(a.value(k) - mirror);
+        sizes += Math.abs(a.value(k)) + Math.abs(mirror);
+      }
+    }
+    return sizes == 0 ? 0 : gaps / sizes;
+  }
+
+  private static double pull(CsrView a, int row) {
+    double diagonal = a.entry(row, row);
+    double sum = 0;
+    for (long k = a.rowStart(row); k < end(a, row); k++) {
+      sum += Math.max(0, -a.value(k) / diagonal);
+    }
+    return sum;
+  }
+
+  /** Returns whether the blocks of this side that the rows' nodes touch are about full. */
+  private static boolean hasNodes(CsrView a, int[] rows, int side) {
+    long entries = 0;
+    long blocks = 0;
+    for (int sample : rows) {
+      Set<Integer> nodes = new HashSet<>();
+      for (int row = sample / side * side; row < (sample / side + 1) * side; row++) {
+        for (long k = a.rowStart(row); k < end(a, row); k++, entries++) {
+          nodes.add(a.column(k) / side);
+        }
+      }
+      blocks += nodes.size();
+      if (entries < FULL / 2 * blocks * side * side && blocks > MOST_ENTRIES) {
+        return false;
+      }
+    }
+    return blocks > rows.length && entries >= FULL * blocks * side * side;
+  }
+}

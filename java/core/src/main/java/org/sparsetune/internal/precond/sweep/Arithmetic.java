@@ -1,0 +1,23 @@
+package org.sparsetune.internal.precond.sweep;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.runtime.Isa;
+
+/**
+ * Where sweeps run, and in which precision. In doubles they give the same bits everywhere.
+ *
+ * @param isa of the C kernel, or null for the Java one, which has only doubles
+ */
+public record Arithmetic(int threads, @Nullable Isa isa, Precision precision) {
+  public Arithmetic {
+    precision = isa == null ? Precision.DOUBLE : precision;
+  }
+
+  /** Returns where sweeps run with some resources. */
+  public static Arithmetic of(Resources resources, Precision wanted) {
+    return new Arithmetic(
+        resources.threads(), resources.isa(), resources.reproducible() ? Precision.DOUBLE : wanted);
+  }
+}

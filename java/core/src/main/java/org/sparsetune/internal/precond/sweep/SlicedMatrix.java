@@ -1,0 +1,126 @@
+package org.sparsetune.internal.precond.sweep;
+
+import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.Job;
+import org.sparsetune.internal.runtime.Scratch;
+import org.sparsetune.internal.runtime.StreamPool;
+import org.sparsetune.internal.runtime.Workers;
+
+/**
+ * A matrix whose rows are in a {@link SweepOrder}, in slices of eight. Unlike a plan it is encoded
+ * in one pass with no tuning, and a triangle of it can overwrite x as it goes. Its owner must keep
+ * it open and reachable during a call.
+ */
+public final class SlicedMatrix implements AutoCloseable {
+  /** Where the entries are. A triangle leaves out the diagonal. */
+  enum Shape {
+    GENERAL,
+    LOWER,
+    UPPER
+  }
+
+  /** Writes a matrix's rows. Several threads call it at once. */
+  public interface Source {
+    /** Adds the entries of a row to a panel, with places for columns. */
+    void append(int row, RowPanel rows);
+  }
+
+  /** One thread's buffers for encoding. */
+  static final class Buffers {
+    final RowPanel rows = new RowPanel();
+    final SliceStreams streams = new SliceStreams();
+    final NativeChunk.Writer writer = new NativeChunk.Writer();
+  }
+
+  private final SweepOrder order;
+  private final Shape shape;
+  private final Arithmetic arithmetic;
+  private final long expectedBytes;
+  private final StreamPool pool = new StreamPool();
+  private final StoredChunk[] chunks;
+
+  /** Makes an empty matrix. Each chunk must be {@link #put} before it is used. */
+  SlicedMatrix(SweepOrder order, Shape shape, Arithmetic arithmetic, long expectedEntries) {
+    this.order = order;
+    this.shape = shape;
+    this.arithmetic = arithmetic;
+    expectedBytes = expectedEntries * (Integer.BYTES + arithmetic.precision().bytes());
+    chunks = new StoredChunk[order.chunks.size()];
+  }
+
+  /** Encodes a matrix of any shape, whose number of entries is about known. */
+  public static SlicedMatrix of(
+      SweepOrder order, Source source, long entries, Arithmetic arithmetic) {
+    SlicedMatrix matrix = new SlicedMatrix(order, Shape.GENERAL, arithmetic, entries);
+    Scratch<Buffers> scratch = new Scratch<>(arithmetic.threads(), Buffers::new);
+    Workers.run(
+        (number, member) -> {
+          Buffers buffers = scratch.of(member);
+          SweepOrder.Chunk chunk = order.chunks.get(number);
+          buffers.rows.clear(chunk.place());
+          for (int at = chunk.place(); at < chunk.place() + chunk.rows(); at++) {
+            source.append(order.rowAt[at], buffers.rows);
+          }
+          matrix.put(number, buffers.rows, buffers);
+        },
+        0,
+        order.chunks.size(),
+        arithmetic.threads());
+    return matrix;
+  }
+
+  void put(int number, RowPanel rows, Buffers buffers) {
+    buffers.streams.encode(rows, shape);
+    Isa isa = arithmetic.isa();
+    chunks[number] =
+        isa == null
+            ? new JavaChunk(buffers.streams)
+            : buffers.writer.write(
+                buffers.streams, isa, arithmetic.precision(), pool, expectedBytes);
+  }
+
+  /** Sets y = plus - minus + A x, where y is not x. */
+  public void multiply(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
+    Workers.run((c, _) -> chunks[c].run(plus, minus, x, y), 0, chunks.length, arithmetic.threads());
+  }
+
+  private void run(int chunk, SweepVector plus, SweepVector x, SweepVector y) {
+    chunks[chunk].run(plus, SweepVector.NONE, x, y);
+  }
+
+  /** Solves x = b + A x for a triangle A, by substitution. The two vectors may be one. */
+  public void solve(SweepVector b, SweepVector x) {
+    sweep((c, _) -> run(c, b, x, x));
+  }
+
+  /** Solves x = b + Aᵀ x in place, for a lower triangle A whose order is mirrored. */
+  public void solveTransposed(SweepVector x) {
+    order.backwards((c, _) -> chunks[c].runTransposed(x), arithmetic.threads());
+  }
+
+  /**
+   * Sets t = b + B x, where B is the other triangle, and then solves x = t + A x. That is a sweep
+   * of Gauss-Seidel. Both steps go chunk by chunk, while that part of t and x is in the cache.
+   */
+  public void sweep(SlicedMatrix other, SweepVector b, SweepVector t, SweepVector x) {
+    sweep(
+        (c, _) -> {
+          other.run(c, b, x, t);
+          run(c, t, x, x);
+        });
+  }
+
+  private void sweep(Job job) {
+    if (shape == Shape.LOWER) {
+      order.forwards(job, arithmetic.threads());
+    } else {
+      order.backwards(job, arithmetic.threads());
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,161 @@
+package org.sparsetune.internal.precond.sweep;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.RenumberedInverse;
+
+/**
+ * An inverse, exact or approximate, that works on vectors in its own order and scale. This class
+ * moves a caller's vectors there and back. Calls from several threads take turns, and it may be
+ * closed at any time.
+ */
+public abstract class SweptInverse implements ApproximateInverse {
+  /** A vector whose entries add up to within this factor of 1 is safe in floats. */
+  private static final double SAFE = 0x1p30;
+
+  private final String label;
+  private final int rows;
+  private final Passes passes;
+  private final View unmoved = new View(null);
+  private boolean closed;
+
+  /** Takes what errors call it. */
+  protected SweptInverse(String label, int rows, int threads) {
+    this.label = label;
+    this.rows = rows;
+    passes = new Passes(threads);
+  }
+
+  protected abstract Scales scales();
+
+  /** Returns the row of the given matrix that is at a place. */
+  protected abstract int rowAt(int place);
+
+  /** Returns the most right-hand sides that it takes at once: 1 or {@link SweepVector#WIDE}. */
+  protected int maxWidth() {
+    return 1;
+  }
+
+  /** Returns where the right-hand sides go. */
+  protected abstract SweepVector input(int width);
+
+  /** Solves for the input of that width, and returns where the solution is. */
+  protected abstract SweepVector solve(int width);
+
+  protected abstract void free();
+
+  @Override
+  public final int rows() {
+    return rows;
+  }
+
+  @Override
+  public final void apply(double[] b, double[] x) {
+    unmoved.apply(b, x);
+  }
+
+  /** Each vector gets the same bits as it would alone. */
+  @Override
+  public final void apply(double[][] b, double[][] x) {
+    unmoved.apply(b, x);
+  }
+
+  @Override
+  public final ApproximateInverse in(Permutation numbering) {
+    return new RenumberedInverse(this, new View(numbering)::apply);
+  }
+
+  /** Waits for a call under way, and frees the memory. Unless it is closed, the collector does. */
+  @Override
+  public final synchronized void close() {
+    if (!closed) {
+      closed = true;
+      free();
+    }
+  }
+
+  /** Applies the inverse to vectors in one numbering. */
+  private final class View {
+    private final @Nullable Permutation numbering;
+
+    /** The caller's index at each place. It is found by the first call. */
+    private int[] index = {};
+
+    View(@Nullable Permutation numbering) {
+      this.numbering = numbering;
+    }
+
+    void apply(double[] b, double[] x) {
+      apply(new double[][] {b}, new double[][] {x});
+    }
+
+    void apply(double[][] b, double[][] x) {
+      Passes.checkCounts(b, x);
+      for (int v = 0; v < b.length; v++) {
+        ApproximateInverse.checkLengths(label, rows, b[v], x[v]);
+      }
+      synchronized (SweptInverse.this) {
+        if (closed) {
+          throw new IllegalStateException(label + " is closed");
+        }
+        index = index.length == rows ? index : callersIndices();
+        for (int first = 0, width; first < b.length; first += width) {
+          width = b.length - first > 1 ? maxWidth() : 1;
+          applyTogether(b, x, first, width);
+        }
+      }
+    }
+
+    private int[] callersIndices() {
+      int[] found = new int[rows];
+      passes.run(
+          rows,
+          (from, to) -> {
+            for (int at = from; at < to; at++) {
+              found[at] = numbering == null ? rowAt(at) : numbering.newOf(rowAt(at));
+            }
+            return 0;
+          });
+      return found;
+    }
+
+    private void applyTogether(double[][] b, double[][] x, int first, int width) {
+      double[] factors = new double[Math.min(width, b.length - first)];
+      for (int lane = 0; lane < factors.length; lane++) {
+        factors[lane] = gatherSafely(b[first + lane], input(width), lane);
+      }
+      SweepVector solution = solve(width);
+      for (int lane = 0; lane < factors.length; lane++) {
+        scatter(1 / factors[lane], solution, lane, x[first + lane]);
+      }
+    }
+
+    /** Returns the factor by which it has scaled b. */
+    private double gatherSafely(double[] b, SweepVector input, int lane) {
+      double size = gather(1, b, input, lane);
+      if (size == 0 || (size < SAFE && size > 1 / SAFE) || !Double.isFinite(size)) {
+        return 1;
+      }
+      double factor = Math.scalb(1.0, -Math.getExponent(size));
+      gather(factor, b, input, lane);
+      return factor;
+    }
+
+    private double gather(double factor, double[] b, SweepVector input, int lane) {
+      double[] scale = scales().rows();
+      return passes.run(rows, (from, to) -> input.gather(lane, factor, scale, b, index, from, to));
+    }
+
+    private void scatter(double factor, SweepVector solution, int lane, double[] x) {
+      double[] scale = scales().columns();
+      passes.run(
+          rows,
+          (from, to) -> {
+            solution.scatter(lane, factor, scale, x, index, from, to);
+            return 0;
+          });
+    }
+  }
+}

@@ -1,0 +1,237 @@
+package org.sparsetune.internal.tune;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.exec.Multiplication;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.format.TaskList;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.SmallCsr;
+import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.order.BreadthFirst;
+import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.runtime.ColdStart;
+
+/**
+ * A tuned matrix of doubles as an operator.
+ *
+ * <p>During the {@link ColdStart}, a small matrix multiplies in plain Java. It is tuned when that
+ * ends or anything else is asked of it, and the tuned matrix sums in the same order.
+ */
+public final class TunedOperator implements Operator {
+  private record Deferred(SmallCsr matrix, Supplier<Settings> settings) {}
+
+  private final int rows;
+  private final int cols;
+  private final int threads;
+  private final @Nullable Deferred deferred;
+  private volatile @Nullable TunedMatrix tuned;
+  private volatile boolean closed;
+
+  /** Takes the matrix over. */
+  public TunedOperator(TunedMatrix tuned) {
+    this.tuned = tuned;
+    rows = tuned.encoded().tasks().rows();
+    cols = tuned.encoded().tasks().cols();
+    threads = tuned.settings().threads();
+    deferred = null;
+  }
+
+  /** Puts tuning off. The settings are made only then, since making them loads the library. */
+  public TunedOperator(SmallCsr matrix, int threads, Supplier<Settings> settings) {
+    this.threads = threads;
+    rows = matrix.rows;
+    cols = matrix.cols;
+    deferred = new Deferred(matrix, settings);
+  }
+
+  /** Tunes a matrix, which it shares. */
+  public static TunedOperator of(Csr matrix, Settings settings) {
+    return new TunedOperator(TunedMatrix.tune(matrix, settings));
+  }
+
+  public TunedMatrix tuned() {
+    TunedMatrix made = tuned;
+    return made != null ? made : tune();
+  }
+
+  private synchronized TunedMatrix tune() {
+    TunedMatrix made = tuned;
+    if (made == null) {
+      try (Csr matrix = requireNonNull(deferred).matrix.toCsr()) {
+        made = TunedMatrix.tune(matrix, deferred.settings.get());
+      }
+      if (closed) {
+        made.close(); // a closed plan still explains itself
+      }
+      tuned = made;
+    }
+    return made;
+  }
+
+  /** Returns the matrix while it is neither tuned nor closed. */
+  public @Nullable SmallCsr untuned() {
+    return tuned == null && !closed ? requireNonNull(deferred).matrix : null;
+  }
+
+  /** Returns a share of the matrix, for the caller to close. */
+  public Csr shareMatrix() {
+    return tuned().encoded().shareMatrix();
+  }
+
+  public Multiplication begin() {
+    return tuned().encoded().begin();
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public int cols() {
+    return cols;
+  }
+
+  /** Sets y = A x, or returns false to leave the call, and any error, to the tuned matrix. */
+  @SuppressWarnings("ReferenceEquality") // only one array can overlap itself
+  private boolean appliesUntuned(double @Nullable [] x, double @Nullable [] y) {
+    SmallCsr matrix = untuned();
+    if (matrix == null || !ColdStart.isOn() || x == null || y == null || x == y) {
+      return false;
+    }
+    if (x.length != cols || y.length != rows) {
+      return false;
+    }
+    matrix.multiply(x, y);
+    ColdStart.spend((long) matrix.nonzeros() + rows);
+    return true;
+  }
+
+  @Override
+  public void apply(double[] x, double[] y) {
+    if (!appliesUntuned(x, y)) {
+      try (Multiplication product = begin()) {
+        product.of(x, y).scaleAndAdd(1, 0);
+      }
+    }
+  }
+
+  @Override
+  public double applyDot(double[] x, double[] y, Vectors vectors) {
+    return applyDot(x, y);
+  }
+
+  /** The multiply takes the dot product in the same pass. */
+  public double applyDot(double[] x, double[] y) {
+    if (rows == cols && appliesUntuned(x, y)) {
+      return new Passes(1).dot(x, y);
+    }
+    try (Multiplication product = begin()) {
+      return product.of(x, y).dot();
+    }
+  }
+
+  @Override
+  public TunedOperator transposed() {
+    return new TunedOperator(tuned().transposed());
+  }
+
+  @Override
+  public <T> T readEntries(Function<StoredRows, T> reader) {
+    SmallCsr small = untuned();
+    if (small != null) {
+      return reader.apply(small);
+    }
+    try (Csr matrix = shareMatrix()) {
+      return reader.apply(new CsrCells(matrix));
+    }
+  }
+
+  public double[] diagonal() {
+    SmallCsr small = untuned();
+    if (small != null) {
+      return small.diagonal();
+    }
+    try (Csr matrix = shareMatrix()) {
+      return RowValues.diagonal(matrix, threads);
+    }
+  }
+
+  /** Returns the numbering that tuning chose, or null if it kept the matrix's. */
+  public @Nullable Permutation ownNumbering() {
+    // A small matrix sums in order, and so keeps its numbering.
+    TaskList.Renumbered own = deferred != null ? null : tuned().encoded().tasks().renumbered();
+    return own == null ? null : own.order();
+  }
+
+  /**
+   * Returns an order of the rows that suits the cache, in which each node's unknowns are together.
+   */
+  public Permutation localOrder(int blockSize) {
+    Permutation own = ownNumbering();
+    if (own != null) {
+      return own.keepingBlocks(blockSize);
+    }
+    try (Csr matrix = shareMatrix()) {
+      return BreadthFirst.ifWorthwhile(matrix, blockSize);
+    }
+  }
+
+  @Override
+  public Operator inOwnNumbering() {
+    Permutation own = ownNumbering();
+    return own == null ? this : new Renumbered(this, own);
+  }
+
+  private record Renumbered(TunedOperator matrix, Permutation numbering) implements Operator {
+    @Override
+    public int rows() {
+      return matrix.rows;
+    }
+
+    @Override
+    public int cols() {
+      return matrix.cols;
+    }
+
+    @Override
+    public void apply(double[] x, double[] y) {
+      try (Multiplication product = matrix.begin()) {
+        product.of(x, y).inPlanNumbering().scaleAndAdd(1, 0);
+      }
+    }
+
+    @Override
+    public double applyDot(double[] x, double[] y, Vectors vectors) {
+      try (Multiplication product = matrix.begin()) {
+        return product.of(x, y).inPlanNumbering().dot();
+      }
+    }
+
+    @Override
+    public <T> T readEntries(Function<StoredRows, T> reader) {
+      return matrix.readEntries(reader);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    TunedMatrix made = tuned;
+    if (made != null) {
+      made.close();
+    }
+  }
+}
