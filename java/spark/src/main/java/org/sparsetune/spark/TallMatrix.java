@@ -1,7 +1,6 @@
 package org.sparsetune.spark;
 
 import java.util.List;
-import java.util.function.IntToLongFunction;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -10,7 +9,6 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.solver.Eigensolver;
 import org.sparsetune.spark.internal.cluster.HeldBlocks;
 import org.sparsetune.spark.internal.cluster.Limits;
-import org.sparsetune.spark.internal.cluster.Packet;
 import org.sparsetune.spark.internal.cluster.SentVectors;
 import org.sparsetune.spark.internal.cluster.Tuning;
 import org.sparsetune.spark.internal.load.TallRows;
@@ -39,25 +37,24 @@ public final class TallMatrix implements AutoCloseable {
     this.blocks = blocks;
     this.source = source;
     this.tuning = tuning;
-    List<long[]> made =
+    List<TallBlock.Summary> made =
         blocks.ask((block, _) -> block.describe()).stream()
-            .map(Packet::longs)
-            .filter(sizes -> sizes[0] > 0)
+            .map(TallBlock.Summary::read)
+            .filter(block -> block.rows() > 0)
             .toList();
-    made.forEach(sizes -> SparseRow.checkSizes(made.getFirst()[1], sizes[1]));
-    IntToLongFunction total = k -> made.stream().mapToLong(sizes -> sizes[k]).sum();
-    columnIds = new Ids(source.columnIds(made.isEmpty() ? 0 : (int) made.getFirst()[1]));
+    made.forEach(block -> SparseRow.checkSizes(made.getFirst().cols(), block.cols()));
+    columnIds = new Ids(source.columnIds(made.isEmpty() ? 0 : made.getFirst().cols()));
     var size =
         new NormalEquations.Size(
-            total.applyAsLong(0),
+            made.stream().mapToLong(TallBlock.Summary::rows).sum(),
             cols(),
-            total.applyAsLong(2),
-            total.applyAsLong(3),
+            made.stream().mapToLong(TallBlock.Summary::nonzeros).sum(),
+            made.stream().mapToLong(TallBlock.Summary::updates).sum(),
             blocks.count());
     Limits.checkVectors(cols());
     blocks.limits().checkResult("a multiply", size.resultBytes());
     allRows = new NormalEquations(blocks::ask, size, blocks.limits(), false);
-    boolean lacksLabels = total.applyAsLong(4) > 0;
+    boolean lacksLabels = made.stream().anyMatch(TallBlock.Summary::lacksLabels);
     labelledRows =
         lacksLabels ? new NormalEquations(blocks::ask, size, blocks.limits(), true) : allRows;
   }

@@ -19,15 +19,15 @@ final class LocalRows implements AutoCloseable {
   /** Takes whether AᵀA is formed, as it would be for many more such rows. */
   LocalRows(Stream<SparseRow> source, boolean formsGram) {
     block = new TallBlock(source.iterator(), Options.defaults().threads(1));
-    long[] sizes = new Packet(block.describe()).longs();
+    var made = TallBlock.Summary.read(new Packet(block.describe()));
     long copies = 1_000_000;
     equations =
         new NormalEquations(
             (operand, question) -> List.of(new Packet(question.ask(block, new Packet(operand)))),
             new NormalEquations.Size(
-                copies * sizes[0],
-                (int) sizes[1],
-                copies * sizes[2],
+                copies * made.rows(),
+                made.cols(),
+                copies * made.nonzeros(),
                 formsGram ? 0 : Long.MAX_VALUE,
                 1),
             new Limits(new SparkConf(false)),

@@ -58,10 +58,7 @@ public final class DeflatedSvd {
         keep(pairs, found, /* polishes= */ false);
         return pairs.outcome();
       }
-      if (clear == 0 && !values.isEmpty()) {
-        keep(pairs, found, /* polishes= */ false);
-        return pairs.converged() ? Outcome.ILL_CONDITIONED : pairs.outcome();
-      }
+
       keep(pairs, clear, /* polishes= */ true);
       double[] probe = Vectors.gaussian(random, matrix.size.cols());
       Vectors.orthogonalise(probe, vectors);

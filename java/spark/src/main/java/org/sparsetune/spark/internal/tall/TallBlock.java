@@ -33,6 +33,14 @@ public final class TallBlock implements BlockStore.Held {
   @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Panel(Plan plan, double[] labels) {}
 
+  /** What {@link #describe} tells the driver. */
+  public record Summary(long rows, int cols, long nonzeros, long updates, boolean lacksLabels) {
+    public static Summary read(Packet packet) {
+      long[] sizes = packet.longs();
+      return new Summary(sizes[0], (int) sizes[1], sizes[2], sizes[3], sizes[4] > 0);
+    }
+  }
+
   private final List<Panel> panels = new ArrayList<>();
   private long rows;
   private long nonzeros;
