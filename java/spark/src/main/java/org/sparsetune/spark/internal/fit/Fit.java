@@ -136,7 +136,7 @@ final class Fit extends Refinement {
   }
 
   /** Takes the errors of y and of x, and returns the larger in relative terms. */
-  private double relative(double error, double ownError, double[] at) {
+  double relative(double error, double ownError, double[] at) {
     double scaled = Vectors.maxNorm(Vectors.times(matrix.norms, at));
     // Nothing is relative to zero, so zero must be right to within rounding.
     return scaled == 0

@@ -100,11 +100,15 @@ public final class LeastSquares {
       return any;
     }
     double[] x = any.x.clone();
-    double error = space.removeFrom(x, rounds, random) / Vectors.maxNorm(x);
+    double tilt = space.removeFrom(x, rounds, random);
+    double error = any.relative(tilt * space.largestNorm(), tilt, x);
     if (error < settings.errorBound()) {
-      Fit checked = fit(any.probe, x);
-      checked.errorEstimate = Math.max(checked.errorEstimate, error);
-      if (checked.outcome == Outcome.CONVERGED) {
+      Fit checked = fit(any.probe, x.clone());
+      // What that fit has moved may lie in the null space again.
+      Vectors.addMultiple(-1, checked.x, x);
+      checked.errorEstimate +=
+          error + any.relative(any.matrix.length(x), Vectors.maxNorm(x), checked.x);
+      if (checked.outcome == Outcome.CONVERGED && checked.errorEstimate <= settings.errorBound()) {
         return checked;
       }
     }

@@ -44,6 +44,10 @@ final class NullSpace {
     return IntStream.of(dependent).mapToDouble(j -> matrix.weights[j]).summaryStatistics();
   }
 
+  double largestNorm() {
+    return 1 / weights().getMin();
+  }
+
   /** Returns the ratio of the largest dependent column to the smallest. */
   double spread() {
     return dependent.length == 0 ? 1 : weights().getMax() / weights().getMin();
@@ -82,24 +86,21 @@ final class NullSpace {
             .filter(probe -> probe.rest == Probe.Rest.NULL_VECTOR)
             .toList();
     double impurity = found.stream().mapToDouble(Probe::impurity).max().orElseThrow();
-    List<double[]> scaled =
-        span(
+    Span scaled =
+        Span.of(
             found.stream()
                 .map(probe -> dependentPart(Vectors.times(matrix.norms, probe.x)))
                 .toList(),
             Math.sqrt(impurity));
     // With no probe to spare, there may be more dimensions.
-    if (scaled.size() > count) {
+    if (scaled.basis.size() > count) {
       return Double.POSITIVE_INFINITY;
     }
-    List<double[]> own = new ArrayList<>();
-    double shortest =
-        scaled.stream()
-            .mapToDouble(unit -> Vectors.extend(own, Vectors.times(matrix.weights, unit)))
-            .min()
-            .orElse(0);
-    double error = Vectors.norm(dependentPart(x)) * impurity * weights().getMax() / shortest;
-    Vectors.orthogonalise(x, own);
+    Span own =
+        Span.of(scaled.basis.stream().map(unit -> Vectors.times(matrix.weights, unit)).toList(), 0);
+    double tilt = impurity / Math.min(1, scaled.shortest) * weights().getMax() / own.shortest;
+    double error = tilt * Vectors.norm(dependentPart(x));
+    Vectors.orthogonalise(x, own.basis);
     return error;
   }
 
@@ -110,17 +111,24 @@ final class NullSpace {
   }
 
   /**
-   * Returns an orthonormal basis for some vectors, which it changes. It takes the longest first.
+   * An orthonormal basis for some vectors.
+   *
+   * @param shortest the least that any of them added, which is about their smallest singular value
    */
-  private static List<double[]> span(List<double[]> vectors, double negligible) {
-    List<double[]> basis = new ArrayList<>();
-    while (true) {
-      double[] longest = Collections.max(vectors, Comparator.comparingDouble(Vectors::norm));
-      if (Vectors.norm(longest) <= negligible) {
-        return basis;
+  private record Span(List<double[]> basis, double shortest) {
+    /** Takes the longest first, and changes them all. */
+    static Span of(List<double[]> vectors, double negligible) {
+      List<double[]> basis = new ArrayList<>();
+      double shortest = 0;
+      while (basis.size() < vectors.size()) {
+        double[] longest = Collections.max(vectors, Comparator.comparingDouble(Vectors::norm));
+        if (Vectors.norm(longest) <= negligible) {
+          break;
+        }
+        shortest = Vectors.extend(basis, longest);
+        vectors.forEach(vector -> Vectors.orthogonalise(vector, List.of(basis.getLast())));
       }
-      Vectors.extend(basis, longest);
-      vectors.forEach(vector -> Vectors.orthogonalise(vector, List.of(basis.getLast())));
+      return new Span(basis, shortest);
     }
   }
 }
