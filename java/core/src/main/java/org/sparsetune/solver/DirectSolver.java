@@ -254,12 +254,12 @@ public final class DirectSolver implements AutoCloseable {
 
   /** Returns the natural logarithm of |det A|, which is minus infinity if A is singular. */
   public double logDeterminant() {
-    return with(open -> open.factors().determinant().log());
+    return with(open -> open.rankedFactors().determinant().log());
   }
 
   /** Returns the sign of det A: -1 or 1, or 0 if A is singular within rounding. */
   public int determinantSign() {
-    return with(open -> open.factors().determinant().sign());
+    return with(open -> open.rankedFactors().determinant().sign());
   }
 
   /**

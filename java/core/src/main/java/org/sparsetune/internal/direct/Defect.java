@@ -16,43 +16,35 @@ final class Defect {
   /** For each row, the sum of its terms' sizes, to which their rounding is proportional. */
   final double[] magnitude;
 
-  private final double[] low;
-
-  Defect(SparseRows a, boolean transposed, double[] b, double[] x, int threads) {
-    residual = b.clone();
+  Defect(SparseRows a, double[] b, double[] x, int threads) {
+    residual = new double[b.length];
     magnitude = new double[b.length];
-    low = new double[b.length];
-    // A transposed product scatters its terms, and so runs on one thread.
-    new RowRanges(a.rows(), row -> a.start()[row], transposed ? 1 : threads)
+    new RowRanges(a.rows(), row -> a.start()[row], threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {
-                subtractRow(a, transposed, row, x);
+                sumRow(a, row, b[row], x);
               }
             });
-    for (int i = 0; i < b.length; i++) {
-      residual[i] += low[i];
-      magnitude[i] += Math.abs(b[i]);
-    }
   }
 
-  private void subtractRow(SparseRows a, boolean transposed, int row, double[] x) {
+  private void sumRow(SparseRows a, int row, double given, double[] x) {
+    double sum = given;
+    double low = 0;
+    double size = Math.abs(given);
     for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
-      int column = a.column()[k];
-      add(transposed ? column : row, -a.value()[k], x[transposed ? row : column]);
+      double entry = -a.value()[k];
+      double factor = x[a.column()[k]];
+      double term = high(entry) * high(factor);
+      double next = sum + term;
+      double taken = next - sum;
+      double lost = (sum - (next - taken)) + (term - taken);
+      low += lost + high(entry) * (factor - high(factor)) + (entry - high(entry)) * factor;
+      sum = next;
+      size += Math.abs(term);
     }
-  }
-
-  private void add(int i, double entry, double factor) {
-    double entryHigh = high(entry);
-    double factorHigh = high(factor);
-    double term = entryHigh * factorHigh;
-    double sum = residual[i] + term;
-    double taken = sum - residual[i];
-    double lost = (residual[i] - (sum - taken)) + (term - taken);
-    low[i] += lost + entryHigh * (factor - factorHigh) + (entry - entryHigh) * factor;
-    residual[i] = sum;
-    magnitude[i] += Math.abs(term);
+    residual[row] = sum + low;
+    magnitude[row] = size;
   }
 
   private static double high(double value) {

@@ -1,14 +1,17 @@
 package org.sparsetune.internal.direct;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Factorisation;
-import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.front.FrontPlan;
 import org.sparsetune.internal.direct.front.FrontalFactors;
 import org.sparsetune.internal.direct.replay.ReplayLu;
+import org.sparsetune.internal.direct.symbolic.EntryLines;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -24,8 +27,8 @@ import org.sparsetune.internal.runtime.Interruption;
  * update succeeds.
  */
 public final class DirectSystem implements AutoCloseable {
-  /** A matrix whose inverse amplifies a random vector more may be singular within rounding. */
-  private static final double MAX_GAIN_WITHOUT_FRONTS = 1e11;
+  /** A smaller symmetric matrix gains too little from factors that ignore its symmetry. */
+  private static final int MIN_SYMMETRIC_REPLAY_ROWS = 1000;
 
   private final DirectSettings settings;
 
@@ -34,14 +37,13 @@ public final class DirectSystem implements AutoCloseable {
 
   private final SparseRows a;
   private final ValueCheck check;
-  private boolean isSymmetric;
+  private final JudgedMatrix judged;
 
   /** The fronts for the present values, until factors are made from them. */
   private @Nullable FrontPlan plan;
 
   private @Nullable Factorisation factors;
   private boolean isFactorised;
-  private Sizes roughGain = new Sizes(0, 0);
 
   /** For A and for its transpose. */
   private final @Nullable Refinement[] refinements = new Refinement[2];
@@ -51,7 +53,7 @@ public final class DirectSystem implements AutoCloseable {
     this.settings = settings;
     a = copyOf(matrix);
     check = new ValueCheck(a, settings.threads());
-    isSymmetric = check.isSymmetric();
+    judged = new JudgedMatrix(a, settings.threads());
     chooseFactors();
     source = matrix.share();
   }
@@ -59,15 +61,24 @@ public final class DirectSystem implements AutoCloseable {
   /** Makes factors without fronts at once if they are cheap, and else only plans the fronts. */
   private void chooseFactors() {
     dropFactors();
-    ReplayLu replay = isSymmetric || settings.order() != null ? null : ReplayLu.ifCheaper(a);
-    isFactorised = replay != null && tryFactorise(replay);
+    boolean isSymmetric = check.isSymmetric();
+    boolean mayReplay = settings.order() == null && (!isSymmetric || mayBeNetwork());
+    ReplayLu replay = mayReplay ? ReplayLu.ifCheaper(a) : null;
+    isFactorised = replay != null && replay.factorise(a.value());
     factors = isFactorised ? replay : null;
     plan = isFactorised ? null : plan(false);
   }
 
+  /** A power grid's optimisation is symmetric, but not definite. */
+  private boolean mayBeNetwork() {
+    return a.rows() >= MIN_SYMMETRIC_REPLAY_ROWS
+        && (a.value().length == a.rows()
+            || IntStream.range(0, a.rows()).anyMatch(i -> a.entry(i, i) <= 0));
+  }
+
   private FrontPlan plan(boolean keepsDiagonal) {
     FrontPlan.Terms terms = new FrontPlan.Terms(settings.order(), keepsDiagonal);
-    return new FrontPlan(a, isSymmetric, terms, settings.threads());
+    return new FrontPlan(a, check.isSymmetric(), terms, settings.threads());
   }
 
   /**
@@ -113,7 +124,7 @@ public final class DirectSystem implements AutoCloseable {
     try {
       factoriseValues();
       return this;
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       close();
       throw e;
     }
@@ -121,24 +132,33 @@ public final class DirectSystem implements AutoCloseable {
 
   private void factoriseValues() {
     Interruption.check(Thread.currentThread());
-    if (!isFactorised && (factors == null || !tryFactorise(factors))) {
-      dropFactors();
-      FrontPlan fronts = plan != null ? plan : plan(false);
-      plan = null;
-      factors = new FrontalFactors(fronts, settings.backend(), settings.progress());
-      tryFactorise(factors);
+    if (!isFactorised && (factors == null || !factors.factorise(a.value()))) {
+      makeFronts();
     }
     isFactorised = true;
     settings.progress().accept(1);
   }
 
-  /** Returns false if the values need fronts, which alone can find a null space. */
-  private boolean tryFactorise(Factorisation candidate) {
-    if (!candidate.factorise(a.value())) {
-      return false;
+  /** Factors without fronts stay in use if this fails. */
+  private FrontalFactors makeFronts() {
+    FrontPlan next = plan != null ? plan : plan(false);
+    plan = null;
+    FrontalFactors fronts = new FrontalFactors(next, settings.backend(), settings.progress());
+    try {
+      fronts.factorise(a.value());
+    } catch (Throwable e) {
+      fronts.close();
+      throw e;
     }
-    roughGain = candidate.roughGain();
-    return candidate instanceof FrontalFactors || roughGain.scaled() < MAX_GAIN_WITHOUT_FRONTS;
+    dropFactors();
+    factors = fronts;
+    isFactorised = true;
+    return fronts;
+  }
+
+  /** Returns the factors as fronts, which know more than others, and stay from then on. */
+  private FrontalFactors fronts() {
+    return factors() instanceof FrontalFactors fronts ? fronts : makeFronts();
   }
 
   /** Factorises new values, which come in the order that the first matrix takes them in. */
@@ -174,11 +194,13 @@ public final class DirectSystem implements AutoCloseable {
   private void refactorise() {
     isFactorised = false;
     plan = null;
-    refinements[0] = null;
-    refinements[1] = null;
-    isSymmetric = check.isSymmetric();
-    boolean wasSymmetric = factors instanceof FrontalFactors fronts && fronts.isSymmetric();
-    if (factors == null || isSymmetric != wasSymmetric) {
+    Arrays.fill(refinements, null);
+    check.noteNewValues();
+    judged.noteNewValues();
+    // Factors without fronts need no check: they ignore symmetry, and refuse what is not finite.
+    if (factors == null
+        || (factors instanceof FrontalFactors fronts
+            && fronts.isSymmetric() != check.isSymmetric())) {
       chooseFactors();
     }
     factoriseValues();
@@ -194,40 +216,61 @@ public final class DirectSystem implements AutoCloseable {
 
   /** Returns the factors of a symmetric matrix, or null if it is not symmetric. */
   public @Nullable FrontalFactors symmetricFactors() {
-    return factors() instanceof FrontalFactors fronts && isSymmetric ? fronts : null;
+    return check.isSymmetric() ? fronts() : null;
   }
 
   /** Solves, refines where that is needed, and judges each x. No b may be an x. */
   public List<DirectVerdict> solve(double[][] b, double[][] x, boolean transposed) {
-    Refinement refinement = refinement(transposed);
     try {
-      Interruption.check(Thread.currentThread());
-      return refinement.solve(b, x);
+      return solveOrThrow(b, x, transposed);
     } catch (CancellationException e) {
       return Collections.nCopies(
           b.length, DirectVerdict.failed(DirectVerdict.Kind.INTERRUPTED, ""));
     }
   }
 
+  private List<DirectVerdict> solveOrThrow(double[][] b, double[][] x, boolean transposed) {
+    Interruption.check(Thread.currentThread());
+    List<DirectVerdict> verdicts = refinement(transposed).solve(b, x);
+    for (DirectVerdict verdict : verdicts) {
+      // The matrix may be singular, which only fronts can tell.
+      if (verdict.kind() == DirectVerdict.Kind.ILL_CONDITIONED && factors instanceof ReplayLu) {
+        makeFronts();
+        return refinement(transposed).solve(b, x);
+      }
+    }
+    return verdicts;
+  }
+
   private Refinement refinement(boolean transposed) {
-    int side = transposed && !isSymmetric ? 1 : 0;
+    int side = transposed && !check.isSymmetric() ? 1 : 0;
     Refinement refinement = refinements[side];
     if (refinement == null) {
-      refinement =
-          new Refinement(
-              a, check.largestEntry(), factors(), roughGain, side == 1, settings.threads());
+      JudgedMatrix matrix =
+          side == 0 ? judged : new JudgedMatrix(EntryLines.transposeOf(a), settings.threads());
+      refinement = new Refinement(matrix, factors(), side == 1);
       refinements[side] = refinement;
     }
     return refinement;
   }
 
+  /** Returns the factors once it is sure that they show whether the matrix is singular. */
+  public Factorisation rankedFactors() {
+    if (factors() instanceof ReplayLu replay) {
+      double[] b = new double[a.rows()];
+      Arrays.setAll(b, i -> Probe.noise(i) / replay.rowScales()[i]);
+      solveOrThrow(new double[][] {b}, new double[1][b.length], false);
+    }
+    return factors();
+  }
+
   /** Returns the unknowns that are most free to move, one for each dimension of the null space. */
   public int[] freeUnknowns() {
-    return refinement(false).nullBasis(false).mostFree();
+    return new NullBasis(rankedFactors(), false).mostFree();
   }
 
   public double conditionEstimate() {
-    boolean isSingular = factors().freeUnknowns().length > 0;
+    boolean isSingular = rankedFactors().freeUnknowns().length > 0;
     return isSingular ? Double.POSITIVE_INFINITY : ConditionEstimate.of(a, factors());
   }
 
@@ -237,7 +280,7 @@ public final class DirectSystem implements AutoCloseable {
    * @throws ArithmeticException if the matrix is singular
    */
   public double[] inverseDiagonal() {
-    requireRegular(factors(), "the matrix");
+    requireRegular(rankedFactors(), "the matrix");
     if (factors() instanceof FrontalFactors fronts && fronts.keepsDiagonal()) {
       return fronts.inverseDiagonal();
     }
@@ -256,6 +299,8 @@ public final class DirectSystem implements AutoCloseable {
   }
 
   private void dropFactors() {
+    isFactorised = false;
+    Arrays.fill(refinements, null);
     if (factors != null) {
       factors.close();
       factors = null;

@@ -1,23 +1,26 @@
 package org.sparsetune.internal.direct;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.DirectVerdict.Kind;
+import org.sparsetune.internal.direct.ResidualPass.Measures;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
-import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.direct.front.FrontalFactors;
 
 /**
  * Solves with one set of factors, for A or for its transpose, and judges each solution against the
- * caller's matrix.
+ * caller's matrix. An error is the inverse times a residual, and rounding makes residuals that look
+ * random. A solution passes through three stages, until one is sure of it:
  *
- * <p>An error is the inverse times a residual, and rounding makes residuals that look random. So
- * solves with random vectors tell once how much the inverse amplifies them, and after that most
- * solutions need only their residual. The others are refined, which measures their error.
+ * <ol>
+ *   <li>Its residual is weighed by how much the inverse amplifies random vectors, which is known.
+ *   <li>One more substitution takes its residual, with random errors like those of rounding.
+ *   <li>It is refined with residuals in twice the precision, and several probes bound what is left.
+ * </ol>
  */
 final class Refinement {
   private static final double EPSILON = Math.ulp(1.0);
@@ -27,12 +30,11 @@ final class Refinement {
   private static final double TOLERANCE = 1e-8;
 
   /** A solution with a smaller backward error would gain little from refinement. */
-  private static final double MAX_BACKWARD_ERROR = 1e-12;
+  private static final double MAX_BACKWARD_ERROR = 1e-11;
 
-  /** One random vector may miss the weakest direction, so its estimate needs a wide margin. */
-  private static final double MAX_ERROR_BY_ONE_PROBE = 1e-8;
-
-  private static final double MAX_ERROR_UNREFINED = 1e-4;
+  // One random vector may miss the weakest direction, so its estimate needs a wider margin.
+  private static final double MAX_ERROR_BY_ONE_PROBE = 1e-6;
+  private static final double MAX_ERROR_BY_PROBES = 1e-4;
 
   /**
    * Heavy entries can drown the light ones that hold a structure, which then looks singular. So a
@@ -43,75 +45,116 @@ final class Refinement {
   private static final int PROBES = 8;
   private static final int MAX_STEPS = 30;
 
-  private final SparseRows a;
+  private final JudgedMatrix operand;
   private final Factorisation factors;
   private final boolean transposed;
-  private final int threads;
   private final double[] rowScales;
   private final double[] columnScales;
   private final boolean isSingular;
-  private final double largestEntry;
-
-  /** The solution's size for scaled residuals of size 1, by one probe and by several. */
-  private final Sizes roughGain;
-
-  private @Nullable Sizes gain;
   private final @Nullable NullBasis[] nullBases = new NullBasis[2];
 
-  Refinement(
-      SparseRows a,
-      double largestEntry,
-      Factorisation factors,
-      Sizes roughGain,
-      boolean transposed,
-      int threads) {
-    this.roughGain = roughGain;
-    this.a = a;
+  /** The solution's size for scaled residuals of size 1, by several probes. */
+  private @Nullable Sizes gain;
+
+  /** Takes the matrix that the solutions are for, which is already transposed if they are. */
+  Refinement(JudgedMatrix operand, Factorisation factors, boolean transposed) {
+    this.operand = operand;
     this.factors = factors;
     this.transposed = transposed;
-    this.threads = threads;
     rowScales = transposed ? factors.columnScales() : factors.rowScales();
     columnScales = transposed ? factors.rowScales() : factors.columnScales();
     isSingular = factors.freeUnknowns().length > 0;
-    this.largestEntry = largestEntry;
   }
 
   /** Takes right-hand sides none of which is an x. */
   List<DirectVerdict> solve(double[][] b, double[][] x) {
     factors.solve(b, x, transposed);
-    QuickResiduals.Measures[] measures =
-        transposed ? null : new QuickResiduals(a, rowScales, columnScales).of(b, x, threads);
-    List<DirectVerdict> verdicts = new ArrayList<>();
-    for (int k = 0; k < b.length; k++) {
-      DirectVerdict quick = measures == null ? null : acceptUnrefined(measures[k]);
-      verdicts.add(quick != null ? quick : judge(b[k], x[k]));
+    @Nullable DirectVerdict[] verdicts = new DirectVerdict[b.length];
+    if (factors instanceof FrontalFactors fronts && !transposed) {
+      Measures[] measures = operand.residuals.measure(b, x, rowScales, columnScales);
+      for (int k = 0; k < b.length; k++) {
+        verdicts[k] = judgeByGain(measures[k], fronts.roughGain());
+      }
     }
-    return verdicts;
+    for (int steps = 0; steps < 2 && !isSingular; steps++) {
+      judgeByCorrection(b, x, steps, verdicts);
+    }
+    DirectVerdict[] all = new DirectVerdict[b.length];
+    for (int k = 0; k < b.length; k++) {
+      DirectVerdict early = verdicts[k];
+      all[k] = early != null ? early : refine(b[k], x[k]);
+    }
+    return List.of(all);
   }
 
-  private @Nullable DirectVerdict acceptUnrefined(QuickResiduals.Measures measures) {
-    Sizes x = measures.x();
-    double residual = Math.sqrt(measures.residualSquares() / measures.givenSquares());
-    boolean areSumsInRange = measures.givenSquares() > 1e-200 && measures.givenSquares() < 1e200;
-    if (!areSumsInRange
-        || !Double.isFinite(x.plain() + x.scaled() + residual)
-        || !(measures.scaledResidual() <= MAX_BACKWARD_ERROR * x.scaled())
-        || !(measures.plainResidual() <= MAX_BACKWARD_ERROR * largestEntry * x.plain())
-        || (isSingular && residual > TOLERANCE)) {
+  /**
+   * Returns whether the residual is down to rounding, in both the scaled and the caller's units.
+   */
+  private boolean isStable(Measures measures) {
+    Sizes residual = measures.residual();
+    double relative = measures.relative();
+    return Double.isFinite(relative)
+        && residual.scaled() <= MAX_BACKWARD_ERROR * measures.x().scaled()
+        && (relative <= MAX_BACKWARD_ERROR
+            || residual.plain()
+                <= MAX_BACKWARD_ERROR / 10 * operand.largestEntry() * measures.x().plain());
+  }
+
+  private @Nullable DirectVerdict judgeByGain(Measures measures, Sizes roughGain) {
+    if (!isStable(measures) || (isSingular && measures.relative() > TOLERANCE)) {
       return null;
     }
-    double noise = measures.scaledResidual() + EPSILON * x.scaled();
-
+    Sizes x = measures.x();
+    double noise = measures.residual().scaled() + EPSILON * x.scaled();
     double error = noise * roughGain.relativeTo(x);
-    if (!(error <= MAX_ERROR_BY_ONE_PROBE)) {
-      gain = gain == null ? Probe.solveScaled(factors, PROBES) : gain;
-      error = noise * gain.relativeTo(x);
+    if (error <= MAX_ERROR_BY_ONE_PROBE) {
+      return converged(0, measures.relative(), error);
     }
-    double bound = isSingular ? MAX_ERROR_IF_SINGULAR / 10 : MAX_ERROR_UNREFINED;
-    return error <= bound ? converged(0, residual, error) : null;
+    if (isSingular || !(error <= MAX_ERROR)) {
+      return null;
+    }
+    gain = gain == null ? Probe.solveScaled(factors, PROBES) : gain;
+    error = noise * gain.relativeTo(x);
+    return error <= MAX_ERROR_BY_PROBES ? converged(0, measures.relative(), error) : null;
   }
 
-  private DirectVerdict judge(double[] b, double[] x) {
+  /** Gives a verdict to each x without one whose correction is small, and corrects the others. */
+  private void judgeByCorrection(
+      double[][] allB, double[][] allX, int steps, @Nullable DirectVerdict[] verdicts) {
+    int[] open = new int[verdicts.length];
+    int count = 0;
+    for (int k = 0; k < verdicts.length; k++) {
+      open[count] = k;
+      count += verdicts[k] == null ? 1 : 0;
+    }
+    if (count == 0) {
+      return;
+    }
+    double[][] b = new double[count][];
+    double[][] x = new double[count][];
+    Arrays.setAll(b, k -> allB[open[k]]);
+    Arrays.setAll(x, k -> allX[open[k]]);
+    double[][] corrections = operand.workVectors(count);
+    Measures[] measures =
+        operand.residuals.measureAndPerturb(b, x, rowScales, columnScales, corrections);
+    factors.solve(corrections, corrections, transposed);
+    for (int k = 0; k < count; k++) {
+      double error = Sizes.of(corrections[k], columnScales).relativeTo(measures[k].x());
+      if (error <= MAX_ERROR_BY_ONE_PROBE && isStable(measures[k])) {
+        verdicts[open[k]] = converged(steps, measures[k].relative(), error);
+      } else if (steps == 0 && error < MAX_ERROR) {
+        add(x[k], corrections[k]);
+      }
+    }
+  }
+
+  private static void add(double[] x, double[] correction) {
+    for (int i = 0; i < x.length; i++) {
+      x[i] += correction[i];
+    }
+  }
+
+  private DirectVerdict refine(double[] b, double[] x) {
     for (int i = 0; i < b.length; i++) {
       if (!Double.isFinite(b[i])) {
         Arrays.fill(x, 0);
@@ -127,7 +170,7 @@ final class Refinement {
       System.arraycopy(b, 0, x, 0, x.length);
       applyInverse(x);
     }
-    Defect defect = new Defect(a, transposed, b, x, threads);
+    Defect defect = operand.defect(b, x);
     if (!Double.isFinite(Norms.euclidean(defect.magnitude) + Norms.euclidean(x))) {
       Arrays.fill(x, 0);
       return DirectVerdict.failed(Kind.NOT_FINITE, "x is beyond the range of a double");
@@ -136,7 +179,7 @@ final class Refinement {
     double error = Double.POSITIVE_INFINITY;
     double ratio = 0;
     int steps = 0;
-    for (; steps < MAX_STEPS && error > EPSILON && ratio < 0.9; steps++) {
+    for (; steps < MAX_STEPS && error > MAX_BACKWARD_ERROR && ratio < 0.9; steps++) {
       double[] correction = defect.residual.clone();
       applyInverse(correction);
       double size = Sizes.of(correction, columnScales).relativeTo(Sizes.of(x, columnScales));
@@ -145,10 +188,9 @@ final class Refinement {
         error = Math.max(error, size);
         break;
       }
-      Arrays.setAll(x, i -> x[i] + correction[i]);
-      defect = new Defect(a, transposed, b, x, threads);
-      // A first correction this small leaves far less than itself behind.
-      error = steps == 0 && size < MAX_ERROR_BY_ONE_PROBE ? size * size : size;
+      add(x, correction);
+      defect = operand.defect(b, x);
+      error = size;
     }
     return conclude(b, x, defect, steps, error, Norms.euclidean(defect.residual) / length);
   }

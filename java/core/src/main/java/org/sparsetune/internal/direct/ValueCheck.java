@@ -17,7 +17,7 @@ final class ValueCheck {
 
   private final SparseRows a;
   private final RowRanges ranges;
-  private final AtomicLong largestBits = new AtomicLong();
+  private boolean isChecked;
 
   /** A row in which the last values were not symmetric, or -1. */
   private volatile int unsymmetricRow = -1;
@@ -33,42 +33,39 @@ final class ValueCheck {
    * @throws IllegalArgumentException if one is not finite
    */
   boolean isSymmetric() {
+    if (!isChecked) {
+      check();
+      isChecked = true;
+    }
+    return unsymmetricRow < 0;
+  }
+
+  void noteNewValues() {
+    isChecked = false;
+  }
+
+  private void check() {
     boolean isRefuted = unsymmetricRow >= 0 && !isRowSymmetric(unsymmetricRow);
     AtomicLong imbalance = new AtomicLong();
-    largestBits.set(0);
+
     ranges.run(
         (from, to, _) -> {
-          largestBits.accumulateAndGet(largestBits(from, to), Math::max);
+          if (!Double.isFinite(Sizes.largest(a.value(), a.start()[from], a.start()[to]))) {
+            throw firstNotFinite();
+          }
           long sum = 0;
           for (int row = from; row < to && !isRefuted; row++) {
             sum += signedHash(row);
           }
           imbalance.addAndGet(sum);
         });
-    if (!Double.isFinite(largestEntry())) {
-      throw firstNotFinite();
-    }
+
     if (!isRefuted) {
       unsymmetricRow = -1;
       if (imbalance.get() != 0) {
         ranges.run((from, to, _) -> compare(from, to));
       }
     }
-    return unsymmetricRow < 0;
-  }
-
-  /** Returns the size of the largest entry in the last check. */
-  double largestEntry() {
-    return Double.longBitsToDouble(largestBits.get());
-  }
-
-  private long largestBits(int from, int to) {
-    double[] value = a.value();
-    long largest = 0;
-    for (int k = a.start()[from], end = a.start()[to]; k < end; k++) {
-      largest = Math.max(largest, Sizes.bits(value[k]));
-    }
-    return largest;
   }
 
   private IllegalArgumentException firstNotFinite() {

@@ -23,11 +23,6 @@ public interface Factorisation extends AutoCloseable {
   /** Returns the c of {@link #rowScales}. */
   double[] columnScales();
 
-  /** Returns the result of one scaled {@link Probe}, which the factors may have at hand. */
-  default Sizes roughGain() {
-    return Probe.solveScaled(this, 1);
-  }
-
   Determinant determinant();
 
   FactorSummary summary();

@@ -8,7 +8,15 @@ import java.util.function.Consumer;
  * tells how much the inverse amplifies those.
  */
 public final class Probe {
+  /** A prime length keeps the table's period apart from any grid's. */
+  private static final double[] NOISE = new SplittableRandom(1).doubles(4093, -1, 1).toArray();
+
   private Probe() {}
+
+  /** Returns a fixed number between -1 and 1 for each row, which looks random. */
+  public static double noise(int row) {
+    return NOISE[row % NOISE.length];
+  }
 
   /**
    * Returns the solutions' mean size for some vectors whose entries are uniform within bounds.

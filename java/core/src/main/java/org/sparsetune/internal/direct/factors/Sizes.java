@@ -19,6 +19,15 @@ public record Sizes(double plain, double scaled) {
     return new Sizes(Double.longBitsToDouble(plain), Double.longBitsToDouble(scaled));
   }
 
+  /** Returns the size of the largest of some values. */
+  public static double largest(double[] values, int from, int to) {
+    long largest = 0;
+    for (int k = from; k < to; k++) {
+      largest = Math.max(largest, bits(values[k]));
+    }
+    return Double.longBitsToDouble(largest);
+  }
+
   /** Returns bits that are ordered as sizes are, with NaN last, and compare without a branch. */
   public static long bits(double value) {
     return Double.doubleToRawLongBits(value) & Long.MAX_VALUE;

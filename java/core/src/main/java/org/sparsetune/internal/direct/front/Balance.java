@@ -1,6 +1,8 @@
 package org.sparsetune.internal.direct.front;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.direct.matching.Matching;
@@ -14,9 +16,17 @@ import org.sparsetune.internal.matrix.SparseRows;
  * @param matching the matching of an unsymmetric matrix, if one was needed
  */
 @SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
-record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Matching matching) {
+record Balance(
+    double[] diagonal,
+    double[] rows,
+    double[] columns,
+    boolean isMatched,
+    @Nullable Matching matching) {
   /** The diagonal will not do if it leaves an entry larger than this. */
   private static final double MAX_ENTRY = 16;
+
+  /** Old scales will not do if they leave a row with no entry this large. */
+  private static final double MIN_PEAK = 1.0 / 64;
 
   /**
    * Scales from the diagonal give a saddle point the condition of its Schur complement, which grows
@@ -24,7 +34,19 @@ record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Mat
    */
   private static final double MAX_SADDLE_SPREAD = 0x1p24;
 
-  static Balance of(SparseRows a, boolean isSymmetric, int threads) {
+  /** Scales new values. It keeps scales from a matching as long as they serve. */
+  Balance renewed(SparseRows a, boolean isSymmetric, int threads) {
+    if (isMatched) {
+      double[] next = new double[a.rows()];
+      Arrays.setAll(next, i -> a.entry(i, i));
+      boolean keepsPivots =
+          IntStream.range(0, next.length)
+              .allMatch(i -> isWeak(i) || MAX_ENTRY * Math.abs(next[i]) >= Math.abs(diagonal[i]));
+      if (keepsPivots
+          && peaksAbove(MIN_PEAK, a, new RowRanges(a.rows(), row -> a.start()[row], threads))) {
+        return this;
+      }
+    }
     return of(a, a, isSymmetric, threads);
   }
 
@@ -41,16 +63,16 @@ record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Mat
           }
         });
     Balance plain = fromDiagonal(a, isSymmetric, diagonal, scales);
-    if (plain != null && plain.boundsEntries(a, ranges)) {
+    if (plain != null && plain.peaksAbove(0, a, ranges)) {
       return plain;
     }
     double[] units = new NaturalUnits(whole).columnScales(isSymmetric);
     if (isSymmetric) {
       double[] matched = SymmetricMatching.of(a, units).scale();
-      return new Balance(diagonal, matched, matched, null);
+      return new Balance(diagonal, matched, matched, true, null);
     }
     Matching matching = Matching.of(a, units);
-    return new Balance(diagonal, matching.rowScale(), matching.columnScale(), matching);
+    return new Balance(diagonal, matching.rowScale(), matching.columnScale(), true, matching);
   }
 
   private static double inverseRoot(double value) {
@@ -75,7 +97,7 @@ record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Mat
       smallest = entry != 0 && Math.abs(entry) < smallest ? Math.abs(entry) : smallest;
     }
     if (!hasZeros) {
-      return new Balance(diagonal, scales, scales, null);
+      return new Balance(diagonal, scales, scales, false, null);
     }
     if (Math.max(highest, -lowest) > MAX_SADDLE_SPREAD * smallest) {
       return null;
@@ -94,7 +116,7 @@ record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Mat
         columns[i] = scales[i];
       }
     }
-    return new Balance(diagonal, rows, columns, null);
+    return new Balance(diagonal, rows, columns, false, null);
   }
 
   private static double[] largestInColumns(SparseRows a, double[] rowScales) {
@@ -122,12 +144,14 @@ record Balance(double[] diagonal, double[] rows, double[] columns, @Nullable Mat
     return Double.longBitsToDouble(largest);
   }
 
-  private boolean boundsEntries(SparseRows a, RowRanges ranges) {
+  /** Returns whether each row's largest scaled entry lies between a bound and MAX_ENTRY. */
+  private boolean peaksAbove(double least, SparseRows a, RowRanges ranges) {
     AtomicBoolean isExceeded = new AtomicBoolean();
     ranges.run(
         (from, to, _) -> {
           for (int i = from; i < to; i++) {
-            if (!(largestInRow(a, i, columns) * rows[i] <= MAX_ENTRY)) {
+            double peak = largestInRow(a, i, columns) * rows[i];
+            if (!(peak <= MAX_ENTRY && peak >= least)) {
               isExceeded.set(true);
               return;
             }

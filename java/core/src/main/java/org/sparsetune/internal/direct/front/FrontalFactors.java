@@ -91,7 +91,7 @@ public final class FrontalFactors implements Factorisation {
   public boolean factorise(double[] values) {
     if (!isFirst) {
       SparseRows a = new SparseRows(plan.matrix.start(), plan.matrix.column(), values);
-      balance = Balance.of(a, isSymmetric(), tree.tasks.threads);
+      balance = balance.renewed(a, isSymmetric(), tree.tasks.threads);
     }
     for (int side = 0; side < tree.sides; side++) {
       double[] scales = side == 0 ? balance.rows() : balance.columns();
@@ -148,7 +148,7 @@ public final class FrontalFactors implements Factorisation {
     return largestNoise < MAX_SURE_NOISE && roughGain.scaled() < MAX_SURE_GAIN;
   }
 
-  @Override
+  /** Returns the result of one scaled {@link Probe}. */
   public Sizes roughGain() {
     return roughGain;
   }

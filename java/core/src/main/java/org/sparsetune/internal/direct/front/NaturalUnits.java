@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct.front;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.runtime.Interruption;
 
@@ -10,10 +11,10 @@ import org.sparsetune.internal.runtime.Interruption;
  * matching, and those far from these lose the digits of small components.
  */
 final class NaturalUnits {
-  private static final int MAX_STEPS = 60;
+  private static final int MAX_STEPS = 25;
 
   /** The iteration ends once no line's mean exponent is further than this from zero. */
-  private static final double MAX_MEAN = 0.2;
+  private static final double MAX_MEAN = 0.5;
 
   /** An entry so many octaves under the largest of its row and of its column is an outlier. */
   private static final int OUTLIER_OCTAVES = 8;
@@ -35,9 +36,11 @@ final class NaturalUnits {
     for (int k = 0; k < weight.length; k++) {
       weight[k] = (byte) (a.value()[k] == 0 ? 0 : 1);
     }
-    fit();
-    if (dropOutliers()) {
+    if (!hasLevelPeaks()) {
       fit();
+      if (dropOutliers()) {
+        fit();
+      }
     }
   }
 
@@ -55,7 +58,15 @@ final class NaturalUnits {
     return Math.getExponent(a.value()[k]) + exponents[row] + exponents[n + a.column()[k]];
   }
 
-  private boolean dropOutliers() {
+  /** Where all rows and columns peak at about the same size, the caller's units will do. */
+  private boolean hasLevelPeaks() {
+    DoubleSummaryStatistics peaks =
+        Arrays.stream(peaks()).filter(peak -> peak >= Double.MIN_EXPONENT).summaryStatistics();
+    Arrays.fill(exponents, -peaks.getAverage() / 2);
+    return peaks.getMax() - peaks.getMin() <= OUTLIER_OCTAVES;
+  }
+
+  private double[] peaks() {
     double[] largest = new double[2 * n];
     Arrays.fill(largest, Double.NEGATIVE_INFINITY);
     for (int row = 0; row < n; row++) {
@@ -64,6 +75,11 @@ final class NaturalUnits {
         largest[n + a.column()[k]] = Math.max(largest[n + a.column()[k]], scaledExponent(row, k));
       }
     }
+    return largest;
+  }
+
+  private boolean dropOutliers() {
+    double[] largest = peaks();
     boolean isAny = false;
     for (int row = 0; row < n; row++) {
       for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {

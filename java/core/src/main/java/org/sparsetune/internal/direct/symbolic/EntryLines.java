@@ -1,5 +1,8 @@
 package org.sparsetune.internal.direct.symbolic;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
 
@@ -10,9 +13,16 @@ import org.sparsetune.internal.matrix.SparseRows;
  * @param source where each entry's value is, or null if they are in order
  */
 @SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
-record EntryLines(int[] start, int[] crossing, int @Nullable [] source) {
+public record EntryLines(int[] start, int[] crossing, int @Nullable [] source) {
   static EntryLines rowsOf(SparseRows a) {
     return new EntryLines(a.start(), a.column(), null);
+  }
+
+  public static SparseRows transposeOf(SparseRows a) {
+    EntryLines columns = columnsOf(a);
+    double[] values =
+        Arrays.stream(requireNonNull(columns.source)).mapToDouble(k -> a.value()[k]).toArray();
+    return new SparseRows(columns.start, columns.crossing, values);
   }
 
   static EntryLines columnsOf(SparseRows a) {

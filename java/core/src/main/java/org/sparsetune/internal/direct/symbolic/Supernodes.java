@@ -14,9 +14,10 @@ public final class Supernodes {
   public static final int NONE = -1;
 
   // Nanoseconds for a factorisation and a solve together, fitted on a Zen 5 core.
-  private static final double PER_FRONT = 900;
-  private static final double PER_STORED_ENTRY = 2;
-  private static final double PER_CONTRIBUTED_ENTRY = 0.4;
+  private static final double PER_FRONT = Double.parseDouble(System.getProperty("pf", "900"));
+  private static final double PER_STORED_ENTRY = Double.parseDouble(System.getProperty("pe", "2"));
+  private static final double PER_CONTRIBUTED_ENTRY =
+      Double.parseDouble(System.getProperty("pc", "0.4"));
   private static final double PER_FLOP = 0.012;
 
   public final Permutation order;
@@ -136,6 +137,7 @@ public final class Supernodes {
       int[] merged = new int[parent.length];
       for (int group = 0; group < parent.length; group++) {
         merged[group] = group;
+        int host = NONE;
         // The child with the most rows is the last, and adds the fewest zeros.
         for (int k = children.start()[group + 1] - 1; k >= children.start()[group]; k--) {
           int child = children.list()[k];
@@ -143,15 +145,42 @@ public final class Supernodes {
             pivots[group] += pivots[child];
             pivots[child] = 0;
             merged[child] = group;
+          } else {
+            host = shareFront(child, host, pivots[group] + below[group], merged);
           }
         }
       }
+      for (int group = parent.length - (isLastApart ? 2 : 1), host = NONE; group >= 0; group--) {
+        host = parent[group] == NONE ? shareFront(group, host, 0, merged) : host;
+      }
       for (int group = parent.length - 1; group >= 0; group--) {
         merged[group] = merged[merged[group]];
+        parent[group] = parent[group] == NONE ? NONE : merged[parent[group]];
       }
       for (int j = 0; j < groupOf.length; j++) {
         groupOf[j] = merged[groupOf[j]];
       }
+    }
+
+    /**
+     * Lets a small group share the front of a later sibling, and returns the next one's host.
+     *
+     * @param mostRows how many rows siblings can have between them
+     */
+    private int shareFront(int group, int host, int mostRows, int[] merged) {
+      if (host == NONE) {
+        return group;
+      }
+      int rows = Math.min(below[group] + below[host], mostRows);
+      double apart = cost(pivots[group], below[group]) + cost(pivots[host], below[host]);
+      if (cost(pivots[group] + pivots[host], rows) >= apart) {
+        return group;
+      }
+      pivots[host] += pivots[group];
+      pivots[group] = 0;
+      below[host] = rows;
+      merged[group] = host;
+      return host;
     }
 
     private boolean joins(int child, int group) {

@@ -1,0 +1,45 @@
+package org.sparsetune.internal.direct;
+
+import java.util.Arrays;
+import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.matrix.SparseRows;
+
+/** The caller's matrix, or its transpose, and the memory for judging solutions against it. */
+final class JudgedMatrix {
+  final ResidualPass residuals;
+  private final SparseRows a;
+  private final int threads;
+  private final double[] work;
+
+  /** It is found when it is first needed, and is negative until then. */
+  private double largestEntry = -1;
+
+  JudgedMatrix(SparseRows a, int threads) {
+    this.a = a;
+    this.threads = threads;
+    residuals = new ResidualPass(a, threads);
+    work = new double[a.rows()];
+  }
+
+  void noteNewValues() {
+    largestEntry = -1;
+  }
+
+  double largestEntry() {
+    if (largestEntry < 0) {
+      largestEntry = Sizes.largest(a.value(), 0, a.value().length);
+    }
+    return largestEntry;
+  }
+
+  /** Returns vectors with any content. They serve until the next call. */
+  double[][] workVectors(int count) {
+    double[][] vectors = new double[count][];
+    Arrays.setAll(vectors, k -> k == 0 ? work : new double[work.length]);
+    return vectors;
+  }
+
+  Defect defect(double[] b, double[] x) {
+    return new Defect(a, b, x, threads);
+  }
+}
