@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -30,6 +31,7 @@ import org.sparsetune.Plan;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.io.MatrixFormatException;
+import org.sparsetune.solver.Solver;
 import org.sparsetune.solver.TruncatedSvd;
 import org.sparsetune.spark.internal.cluster.BlockStore;
 import org.sparsetune.spark.internal.cluster.SparkVersion;
@@ -168,6 +170,31 @@ class SparkMatrixTest {
     try (SparkMatrix a = SparkMatrix.loader().from(Matrices.distributed(spark, matrix))) {
       assertThat(TruncatedSvd.of(a).largest(2).orThrow().values())
           .containsExactly(new double[] {7, 5}, within(1e-9));
+    }
+  }
+
+  @Test
+  void theCoresLeastSquaresGivesItsVerdictsOnIt() {
+    double[][] stamps = new double[10][];
+    Arrays.setAll(stamps, i -> new double[] {1, 1.8e9 + i});
+    assertThat(fit(stamps, IntStream.range(20, 30).asDoubleStream().toArray())[1])
+        .isCloseTo(1, within(1e-3));
+    assertThat(fit(new double[][] {{1e4, 1e4}, {1e4, 1e4}, {1, 0}, {0, 1}}, 1e4, 3e4, 3, 1))
+        .containsExactly(new double[] {2, 0}, within(2e-3));
+    assertThat(fit(new double[][] {{1e8, 1e8}, {1, 0}, {0, 1}}, 2e8, 3, 1))
+        .containsExactly(new double[] {2, 0}, within(2e-3));
+    assertThat(fit(new double[][] {{1, 1e4}, {1, 1e4}, {1, 1e4}}, 1, 1, 1))
+        .containsExactly(new double[] {1e-8, 1e-4}, within(1e-7));
+  }
+
+  private double[] fit(double[][] dense, double... b) {
+    CsrMatrix.Builder matrix = CsrMatrix.builder(dense.length, 2);
+    IntStream.range(0, dense.length)
+        .forEach(i -> matrix.add(i, 0, dense[i][0]).add(i, 1, dense[i][1]));
+    try (SparkMatrix a = SparkMatrix.loader().from(Matrices.distributed(spark, matrix.build()))) {
+      double[] x = new double[2];
+      Solver.lsqr(a).solve(b, x).orThrow();
+      return x;
     }
   }
 
