@@ -11,7 +11,7 @@ import org.sparsetune.internal.tune.Settings;
 
 /** Settings for {@link Plan#tune(CsrMatrix, Options)}. Each setter returns a changed copy. */
 public final class Options {
-  private static final int MOST_THREADS = 4096;
+  private static final int MAX_THREADS = 4096;
   private static final long SOLVER_CALLS = 500;
 
   /** The settings, which only a setter changes, and only in a copy that nobody else has yet. */
@@ -47,7 +47,7 @@ public final class Options {
 
   /** Returns the processors that the JVM may use. */
   static int defaultThreads() {
-    return Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
+    return Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
   }
 
   /** Returns options for a solver's few hundred calls, on all processors that the JVM may use. */
@@ -59,9 +59,9 @@ public final class Options {
    * Sets the most threads that a multiply uses, the caller's included. Small matrices use fewer.
    */
   public Options threads(int count) {
-    if (count < 1 || count > MOST_THREADS) {
+    if (count < 1 || count > MAX_THREADS) {
       throw new IllegalArgumentException(
-          "threads must be in 1..%d, but is %d".formatted(MOST_THREADS, count));
+          "threads must be in 1..%d, but is %d".formatted(MAX_THREADS, count));
     }
     Values changed = copy();
     changed.threads = count;

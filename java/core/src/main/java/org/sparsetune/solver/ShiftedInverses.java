@@ -192,12 +192,12 @@ final class ShiftedInverses implements AutoCloseable {
       NearNullVectors known =
           modes != null
               ? modes
-              : NearNullVectors.translations(a.rows(), RowSample.of(entries).side());
+              : NearNullVectors.translations(a.rows(), RowSample.of(entries).blockSize());
       return new Multigrid(
           new Hierarchy.Blueprint(
                   known,
                   Smoothing.SMOOTHED,
-                  Insides.of(shifted).localOrder(known.side()),
+                  Insides.of(shifted).localOrder(known.blockSize()),
                   Arithmetic.of(Insides.of(options), Precision.FLOAT))
               .build(entries));
     }

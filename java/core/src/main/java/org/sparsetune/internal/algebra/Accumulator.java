@@ -14,9 +14,9 @@ final class Accumulator {
   private static final int ALWAYS_GRANTED_SLOTS = 1 << 12;
 
   /** The JDK sorts up to 16 ints by insertion and more with SIMD, three times as fast on Zen 3. */
-  private static final int LEAST_SIMD_SORT = 17;
+  private static final int MIN_SIMD_SORT = 17;
 
-  private static final int MOST_FOR_INSERTION = 4;
+  private static final int MAX_FOR_INSERTION = 4;
 
   /** The row's entries, in the order in which their columns first came. */
   int[] columns = {};
@@ -60,7 +60,7 @@ final class Accumulator {
       base = 1;
     }
     if (columns.length <= most) {
-      int capacity = LEAST_SIMD_SORT + Math.min(most + most / 2, cols);
+      int capacity = MIN_SIMD_SORT + Math.min(most + most / 2, cols);
       columns = new int[capacity];
       sums = new double[capacity];
       sorted = new int[capacity];
@@ -123,7 +123,7 @@ final class Accumulator {
   }
 
   private void sort() {
-    int padded = size <= MOST_FOR_INSERTION ? size : Math.max(size, LEAST_SIMD_SORT);
+    int padded = size <= MAX_FOR_INSERTION ? size : Math.max(size, MIN_SIMD_SORT);
     System.arraycopy(columns, 0, sorted, 0, size);
     Arrays.fill(sorted, size, padded, Integer.MAX_VALUE);
     Arrays.sort(sorted, 0, padded);

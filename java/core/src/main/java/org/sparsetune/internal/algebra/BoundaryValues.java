@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 
@@ -98,7 +99,7 @@ public final class BoundaryValues {
 
   /** Changes the right-hand side to go with the new matrix. */
   public void changeRightHandSide() {
-    RowRanges.of(matrix, threads)
+    Partition.of(matrix, threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {

@@ -12,7 +12,7 @@ import org.sparsetune.internal.runtime.OffHeap;
 /** Columns and values off the heap, which grow without losing their content. */
 final class EntryBuffer implements AutoCloseable {
   private static final double HEADROOM = 1.1;
-  private static final double MOST_GROWTH = 64;
+  private static final double MAX_GROWTH = 64;
 
   private final OffHeap colIdx = OffHeap.allocate(0);
   private final OffHeap values = OffHeap.allocate(0);
@@ -31,7 +31,7 @@ final class EntryBuffer implements AutoCloseable {
     for (int i = 0; i < panel.rows; i++) {
       builder.setLength(panel.first + i, panel.start[i + 1] - panel.start[i]);
     }
-    long expected = (long) ((size + panel.entries()) * Math.min(HEADROOM / share, MOST_GROWTH));
+    long expected = (long) ((size + panel.entries()) * Math.min(HEADROOM / share, MAX_GROWTH));
     long capacity = colIdx.bytes() / Integer.BYTES;
     if (size + panel.entries() > capacity) {
       capacity = Math.max(size + panel.entries(), Math.max(expected, capacity + capacity / 2));

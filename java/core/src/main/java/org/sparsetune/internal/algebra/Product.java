@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
@@ -30,7 +31,7 @@ public final class Product implements AutoCloseable {
   private static final long ALWAYS_KEPT_ENTRIES = 1 << 16;
 
   private final Factors factors;
-  private final RowRanges ranges;
+  private final Partition ranges;
 
   /** About how many entries of the factors each thread reads. */
   private final long entriesPerThread;
@@ -47,7 +48,7 @@ public final class Product implements AutoCloseable {
     try (OffHeap block = OffHeap.allocate((rows + 1L) * Long.BYTES)) {
       Cells terms = new Cells(block.segment());
       AtomicLong least = new AtomicLong();
-      RowRanges.of(factors.left(), threads)
+      Partition.of(factors.left(), threads)
           .run((from, to, _) -> least.addAndGet(survey(from, to, terms)));
       requireRoom(least.get());
       long total = 0;
@@ -55,7 +56,7 @@ public final class Product implements AutoCloseable {
         total += terms.getLong(row);
         terms.setLong(row, total);
       }
-      ranges = new RowRanges(rows, terms::getLong, threads);
+      ranges = new Partition(rows, terms::getLong, threads);
       entriesPerThread = Math.min(total, factors.entries()) / ranges.members();
     }
     kept = new EntryBuffer[ranges.count()];
@@ -108,8 +109,8 @@ public final class Product implements AutoCloseable {
   }
 
   private static Csr on(Pattern product, Factors factors, int threads) {
-    RowRanges ranges =
-        new RowRanges(
+    Partition ranges =
+        new Partition(
             product.rows(), row -> factors.left().rowStart(row) + product.rowStart(row), threads);
     return Csr.on(
         product,

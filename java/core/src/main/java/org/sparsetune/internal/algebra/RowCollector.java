@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 
@@ -17,8 +18,8 @@ public final class RowCollector {
 
   private RowCollector() {}
 
-  /** Returns the matrix of some nodes, each of which has {@code side} rows. */
-  public static Csr collect(RowRanges nodes, int rows, int side, Supplier<Maker> makers) {
+  /** Returns the matrix of some nodes, each of which has {@code blockSize} rows. */
+  public static Csr collect(Partition nodes, int rows, int blockSize, Supplier<Maker> makers) {
     EntryBuffer[] kept = new EntryBuffer[nodes.count()];
     Arrays.setAll(kept, _ -> new EntryBuffer());
     try (TwoPassBuilder builder = new TwoPassBuilder(rows, rows)) {
@@ -27,7 +28,7 @@ public final class RowCollector {
           (from, to, range, maker) -> {
             RowPanel panel = new RowPanel();
             for (int node = from; node < to; ) {
-              panel.clear(node * side);
+              panel.clear(node * blockSize);
               while (node < to && !panel.isFull()) {
                 maker.append(node++, panel);
               }
@@ -35,7 +36,7 @@ public final class RowCollector {
             }
           });
       CsrView target = builder.allocate(true);
-      nodes.run((from, _, range) -> kept[range].moveTo(target, target.rowStart(from * side)));
+      nodes.run((from, _, range) -> kept[range].moveTo(target, target.rowStart(from * blockSize)));
       return builder.finish();
     } finally {
       Arrays.stream(kept).forEach(EntryBuffer::close);

@@ -13,7 +13,7 @@ final class RowMultiplier {
   private static final int BATCH = 256;
 
   /** A matrix with fewer entries stays in the cache. */
-  private static final long LEAST_FETCHED_ENTRIES = 1 << 20;
+  private static final long MIN_FETCHED_ENTRIES = 1 << 20;
 
   /** The rows that are done. */
   final RowPanel done = new RowPanel();
@@ -46,7 +46,7 @@ final class RowMultiplier {
     }
     int from = left.start[row - left.first];
     int to = left.start[row - left.first + 1];
-    if (to > fetchedTo && factors.second().nonzeros() >= LEAST_FETCHED_ENTRIES) {
+    if (to > fetchedTo && factors.second().nonzeros() >= MIN_FETCHED_ENTRIES) {
       fetchedTo = Math.min(left.entries(), to + BATCH);
       fetch(from, fetchedTo);
     }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.StoredRows;
 import org.sparsetune.internal.runtime.Cells;
 
@@ -22,7 +23,7 @@ public final class RowValues {
     return Csr.on(
         matrix.pattern(),
         values ->
-            RowRanges.of(matrix, threads)
+            Partition.of(matrix, threads)
                 .run((from, to, _) -> map(new CsrCells(matrix), from, to, mapping, values)));
   }
 
@@ -39,7 +40,7 @@ public final class RowValues {
   public static double[] sums(Csr matrix, int threads) {
     CsrCells a = new CsrCells(matrix);
     double[] sums = new double[matrix.rows()];
-    RowRanges.of(matrix, threads)
+    Partition.of(matrix, threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {
@@ -58,7 +59,7 @@ public final class RowValues {
    * squares neither overflow nor vanish.
    */
   public static double[] norms(StoredRows a, double @Nullable [] x, double[] norms, int threads) {
-    new RowRanges(a.rows(), a::rowStart, threads)
+    new Partition(a.rows(), a::rowStart, threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {
@@ -91,7 +92,7 @@ public final class RowValues {
   public static double[] diagonal(Csr matrix, int threads) {
     CsrCells a = new CsrCells(matrix);
     double[] diagonal = new double[Math.min(matrix.rows(), matrix.cols())];
-    new RowRanges(diagonal.length, matrix::rowStart, threads)
+    new Partition(diagonal.length, matrix::rowStart, threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {

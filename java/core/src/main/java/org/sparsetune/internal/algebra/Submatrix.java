@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
@@ -53,7 +54,7 @@ public final class Submatrix {
     invertColumns(isPermutation);
     long meanLength = matrix.nonzeros() / Math.max(1, matrix.rows());
     try (TwoPassBuilder builder = new TwoPassBuilder(rows.length, columns.length)) {
-      new RowRanges(rows.length, i -> i * meanLength, threads)
+      new Partition(rows.length, i -> i * meanLength, threads)
           .run(
               (from, to, _) -> {
                 for (int i = from; i < to; i++) {
@@ -62,7 +63,7 @@ public final class Submatrix {
                 }
               });
       CsrView target = builder.allocate(a.hasValues);
-      RowRanges ranges = new RowRanges(rows.length, target::rowStart, threads);
+      Partition ranges = new Partition(rows.length, target::rowStart, threads);
       long entriesPerThread = target.rowStart(rows.length) / ranges.members();
       ranges.run(
           () -> new Picker(entriesPerThread, isPermutation),

@@ -2,6 +2,7 @@ package org.sparsetune.internal.algebra;
 
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 
@@ -24,7 +25,7 @@ public final class Sum {
           "a %s matrix cannot be added to a %s matrix".formatted(Checks.shape(b), Checks.shape(a)));
     }
     Sum sum = new Sum(new CsrCells(a), alpha, new CsrCells(b));
-    RowRanges ranges = new RowRanges(a.rows(), row -> a.rowStart(row) + b.rowStart(row), threads);
+    Partition ranges = new Partition(a.rows(), row -> a.rowStart(row) + b.rowStart(row), threads);
     if (Patterns.areEqual(a.pattern(), b.pattern(), threads)) {
       return Csr.on(
           a.pattern(),

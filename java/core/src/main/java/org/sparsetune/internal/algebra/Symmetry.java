@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Cells;
 
 /**
@@ -52,7 +53,7 @@ public final class Symmetry {
   }
 
   private boolean holds(Csr matrix, int threads) {
-    RowRanges ranges = RowRanges.of(matrix, threads);
+    Partition ranges = Partition.of(matrix, threads);
     ranges.run((from, to, _) -> compare(from, to, true));
     if (unmatchedBelow.get() != 0) {
       ranges.run((from, to, _) -> compare(from, to, false));

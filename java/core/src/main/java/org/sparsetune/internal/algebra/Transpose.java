@@ -3,8 +3,8 @@ package org.sparsetune.internal.algebra;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
-import org.sparsetune.internal.matrix.Rows;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 import org.sparsetune.internal.runtime.OffHeap;
@@ -15,11 +15,12 @@ import org.sparsetune.internal.runtime.Workers;
  * entries in every column, and so learns where its own go.
  */
 public final class Transpose implements AutoCloseable {
-  private static final int LEAST_PART_ENTRIES = 1 << 13;
+  private static final int MIN_PART_ENTRIES = 1 << 13;
 
   private final Csr matrix;
   private final CsrCells source;
   private final int parts;
+  private final int[] firstRow;
   private final OffHeap block;
 
   /** Counts the entries. The parts' counters take at most about as much memory as the result. */
@@ -29,9 +30,12 @@ public final class Transpose implements AutoCloseable {
     long affordable = 1 + 2 * matrix.nonzeros() / (matrix.cols() + 1L);
     parts =
         Math.clamp(
-            Math.min(affordable, matrix.nonzeros() / LEAST_PART_ENTRIES),
+            Math.min(affordable, matrix.nonzeros() / MIN_PART_ENTRIES),
             1,
             Workers.members(threads));
+    firstRow =
+        Partition.cut(
+            matrix.rows(), matrix::rowStart, parts, part -> matrix.nonzeros() * part / parts, 1);
     block = OffHeap.allocate((long) parts * matrix.cols() * Long.BYTES);
   }
 
@@ -54,11 +58,6 @@ public final class Transpose implements AutoCloseable {
     }
   }
 
-  private int firstRow(int part) {
-    long position = matrix.nonzeros() * part / parts;
-    return Rows.firstReaching(position, 0, matrix.rows(), matrix::rowStart);
-  }
-
   /** Returns a long for each column: first the part's count, and later its next free position. */
   private Cells counters(int part) {
     long bytes = (long) matrix.cols() * Long.BYTES;
@@ -70,8 +69,8 @@ public final class Transpose implements AutoCloseable {
         (part, _) ->
             count(
                 counters(part),
-                source.rowStart(firstRow(part)),
-                source.rowStart(firstRow(part + 1))),
+                source.rowStart(firstRow[part]),
+                source.rowStart(firstRow[part + 1])),
         0,
         parts,
         parts);
@@ -84,8 +83,8 @@ public final class Transpose implements AutoCloseable {
     }
   }
 
-  private RowRanges columnRanges() {
-    return new RowRanges(matrix.cols(), column -> (long) column * parts, parts);
+  private Partition columnRanges() {
+    return new Partition(matrix.cols(), column -> (long) column * parts, parts);
   }
 
   private void setLengths(TwoPassBuilder builder) {
@@ -109,7 +108,7 @@ public final class Transpose implements AutoCloseable {
     Workers.run(
         (part, _) -> {
           Cells next = counters(part);
-          for (int row = firstRow(part), end = firstRow(part + 1); row < end; row++) {
+          for (int row = firstRow[part], end = firstRow[part + 1]; row < end; row++) {
             scatterRow(
                 row,
                 next,

@@ -124,7 +124,7 @@ final class FallbackChain {
     NearNullVectors modes = properties.modes();
     Arithmetic floats = Arithmetic.of(resources, Precision.FLOAT);
     return matrix ->
-        new Hierarchy.Blueprint(modes, smoothing, numbering(matrix, modes.side()), floats)
+        new Hierarchy.Blueprint(modes, smoothing, numbering(matrix, modes.blockSize()), floats)
             .build(matrix);
   }
 

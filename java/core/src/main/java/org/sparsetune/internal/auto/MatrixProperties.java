@@ -25,8 +25,8 @@ record MatrixProperties(
   /** Rounding in an assembly makes a symmetric matrix unsymmetric by less than this share. */
   private static final double ROUNDING = 1e-12;
 
-  /** Where rows pull less than this, Jacobi is done before multigrid would be built. */
-  private static final double WEAK_PULL = 0.8;
+  /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
+  private static final double WEAK_COUPLING = 0.8;
 
   /** Takes the near-null vectors that the caller gave, if any. */
   static MatrixProperties of(
@@ -40,12 +40,12 @@ record MatrixProperties(
           hasOneSign,
           !hasOneSign && new SaddleSplit(diagonal).isPlausible(),
           sample,
-          given == null ? NearNullVectors.translations(a.rows(), sample.side()) : given);
+          given == null ? NearNullVectors.translations(a.rows(), sample.blockSize()) : given);
     }
   }
 
   boolean isDiagonallyDominant() {
-    return hasOneSign && sample.pull() < WEAK_PULL;
+    return hasOneSign && sample.coupling() < WEAK_COUPLING;
   }
 
   /** An empty row, such as a graph's isolated vertex has, counts as either sign. */
@@ -102,6 +102,6 @@ record MatrixProperties(
         + (modes.isConstant()
             ? ""
             : "; %d unknowns a node and %d near-null vectors"
-                .formatted(modes.side(), modes.count()));
+                .formatted(modes.blockSize(), modes.count()));
   }
 }

@@ -26,8 +26,8 @@ public final class Passes implements Job {
   }
 
   static final int CHUNK = 1024;
-  private static final int LEAST_CHUNKS_PER_THREAD = 4;
-  private static final int MOST_TASKS_PER_THREAD = 8;
+  private static final int MIN_CHUNKS_PER_THREAD = 4;
+  private static final int MAX_TASKS_PER_THREAD = 8;
   private static final Pass NONE = (_, _) -> 0;
 
   private final int threads;
@@ -50,8 +50,8 @@ public final class Passes implements Job {
     if (sums.length < chunks) {
       sums = new double[chunks];
     }
-    int used = Math.clamp(chunks / LEAST_CHUNKS_PER_THREAD, 1, threads);
-    tasks = used * Math.clamp(chunks / used / 64, 1, MOST_TASKS_PER_THREAD);
+    int used = Math.clamp(chunks / MIN_CHUNKS_PER_THREAD, 1, threads);
+    tasks = used * Math.clamp(chunks / used / 64, 1, MAX_TASKS_PER_THREAD);
     length = count;
     pass = work;
     Workers.run(this, 0, tasks, used);

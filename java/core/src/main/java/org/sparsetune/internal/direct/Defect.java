@@ -1,6 +1,6 @@
 package org.sparsetune.internal.direct;
 
-import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -19,7 +19,7 @@ final class Defect {
   Defect(SparseRows a, double[] b, double[] x, int threads) {
     residual = new double[b.length];
     magnitude = new double[b.length];
-    new RowRanges(a.rows(), row -> a.start()[row], threads)
+    new Partition(a.rows(), row -> a.start()[row], threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {

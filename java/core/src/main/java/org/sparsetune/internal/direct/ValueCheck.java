@@ -1,8 +1,8 @@
 package org.sparsetune.internal.direct;
 
 import java.util.concurrent.atomic.AtomicLong;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -16,7 +16,7 @@ final class ValueCheck {
   private static final long MIXER = 0x9E3779B97F4A7C15L;
 
   private final SparseRows a;
-  private final RowRanges ranges;
+  private final Partition ranges;
   private boolean isChecked;
 
   /** A row in which the last values were not symmetric, or -1. */
@@ -24,7 +24,7 @@ final class ValueCheck {
 
   ValueCheck(SparseRows a, int threads) {
     this.a = a;
-    ranges = new RowRanges(a.rows(), row -> a.start()[row], threads);
+    ranges = new Partition(a.rows(), row -> a.start()[row], threads);
   }
 
   /**

@@ -1,8 +1,8 @@
 package org.sparsetune.internal.exec;
 
 /**
- * Full square blocks in plain Java, on the streams of {@code blocks.c}. Each side is written out,
- * since the JIT compiler keeps sums in registers only if they are variables.
+ * Full square blocks in plain Java, on the streams of {@code blocks.c}. Each block size is written
+ * out, since the JIT compiler keeps sums in registers only if they are variables.
  */
 final class BlockKernels {
   private static final int HEADER = 3;

@@ -15,7 +15,7 @@ import org.sparsetune.internal.matrix.Csr;
  * Multiplication}s at once, and so knows when none is under way and it may be freed.
  */
 public final class EncodedMatrix implements AutoCloseable {
-  private static final int MOST_AT_ONCE = Math.max(4, Runtime.getRuntime().availableProcessors());
+  private static final int MAX_AT_ONCE = Math.max(4, Runtime.getRuntime().availableProcessors());
 
   /** What is dropped on closing, so that a closed plan holds no memory. */
   private record Parts(Csr matrix, StoredTasks stored) {}
@@ -26,9 +26,9 @@ public final class EncodedMatrix implements AutoCloseable {
   private final long bytes;
   private volatile @Nullable Parts parts;
 
-  private final Semaphore permits = new Semaphore(MOST_AT_ONCE);
+  private final Semaphore permits = new Semaphore(MAX_AT_ONCE);
   private final AtomicReferenceArray<@Nullable Multiplication> idle =
-      new AtomicReferenceArray<>(MOST_AT_ONCE);
+      new AtomicReferenceArray<>(MAX_AT_ONCE);
   private volatile boolean closed;
 
   /** Shares the matrix, and takes over the store. */
@@ -132,7 +132,7 @@ public final class EncodedMatrix implements AutoCloseable {
       if (closed) {
         throw closed();
       }
-      for (int i = 0; i < MOST_AT_ONCE; i++) {
+      for (int i = 0; i < MAX_AT_ONCE; i++) {
         Multiplication waiting = idle.get(i);
         if (waiting != null && idle.compareAndSet(i, waiting, null)) {
           return waiting;
@@ -148,10 +148,10 @@ public final class EncodedMatrix implements AutoCloseable {
   void giveBack(Multiplication done) {
     try {
       int i = 0;
-      while (i < MOST_AT_ONCE && !idle.compareAndSet(i, null, done)) {
+      while (i < MAX_AT_ONCE && !idle.compareAndSet(i, null, done)) {
         i++;
       }
-      if (i == MOST_AT_ONCE) {
+      if (i == MAX_AT_ONCE) {
         done.free();
       }
     } finally {
@@ -164,9 +164,9 @@ public final class EncodedMatrix implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    permits.acquireUninterruptibly(MOST_AT_ONCE);
+    permits.acquireUninterruptibly(MAX_AT_ONCE);
     try {
-      for (int i = 0; i < MOST_AT_ONCE; i++) {
+      for (int i = 0; i < MAX_AT_ONCE; i++) {
         Multiplication waiting = idle.getAndSet(i, null);
         if (waiting != null) {
           waiting.free();
@@ -179,7 +179,7 @@ public final class EncodedMatrix implements AutoCloseable {
         open.matrix().close();
       }
     } finally {
-      permits.release(MOST_AT_ONCE);
+      permits.release(MAX_AT_ONCE);
     }
   }
 }

@@ -10,8 +10,8 @@ import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.csr.InPlaceStrategy;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.survey.Scatter;
-import org.sparsetune.internal.format.tile.Partition;
 import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.format.tile.TaskCuts;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.runtime.Caches;
@@ -29,14 +29,14 @@ final class ManyVectors implements AutoCloseable {
   /** In entries times vectors. It is short enough not to hold up a garbage collection. */
   private static final int TASK_WORK = 1 << 20;
 
-  private static final int MOST_CRITICAL_WORK = 16 * TASK_WORK;
-  private static final int LEAST_TASK_ENTRIES = 1024;
-  private static final int LEAST_WORK_PER_THREAD = 16_000;
+  private static final int MAX_CRITICAL_WORK = 16 * TASK_WORK;
+  private static final int MIN_TASK_ENTRIES = 1024;
+  private static final int MIN_WORK_PER_THREAD = 16_000;
 
   /** From this mean row length, two tuned multiplies repay taking the vectors apart. */
   private static final int LONG_ROW = 20;
 
-  private static final double LEAST_SCATTER = 0.05;
+  private static final double MIN_SCATTER = 0.05;
 
   private final Csr matrix;
   private final TaskList list;
@@ -65,7 +65,7 @@ final class ManyVectors implements AutoCloseable {
             : null;
     Caches caches = Caches.current();
     long reach = caches.l2Bytes() / 4 / caches.lineBytes();
-    scattered = Scatter.share(new Sample(matrix, list.threads()), reach) >= LEAST_SCATTER;
+    scattered = Scatter.share(new Sample(matrix, list.threads()), reach) >= MIN_SCATTER;
     streamed =
         matrix.nonzeros() >= 16L * matrix.rows()
             && 12 * matrix.nonzeros() > caches.usableBytes() / 2;
@@ -79,12 +79,12 @@ final class ManyVectors implements AutoCloseable {
   /** Trusts the lengths. */
   void multiply(int count, VectorView x, VectorView y, ViewPasses passes) {
     long work = (matrix.nonzeros() + matrix.rows()) * count;
-    int threads = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, list.threads());
+    int threads = Math.clamp(work / MIN_WORK_PER_THREAD, 1, list.threads());
     int[] first =
-        Partition.cut(
+        TaskCuts.cut(
             matrix.rows(),
             row -> matrix.rowStart(row) + (long) Target.ROW_WORK * row,
-            Math.max(LEAST_TASK_ENTRIES, TASK_WORK / count),
+            Math.max(MIN_TASK_ENTRIES, TASK_WORK / count),
             threads,
             1,
             0);
@@ -99,7 +99,7 @@ final class ManyVectors implements AutoCloseable {
           int from = first[task];
           int to = first[task + 1];
           long entries = matrix.rowStart(to) - matrix.rowStart(from);
-          if (isa == null || entries * count > MOST_CRITICAL_WORK) {
+          if (isa == null || entries * count > MAX_CRITICAL_WORK) {
             multiplyInJava(from, to, count, x, y);
           } else if (from < to) {
             multiplyInC(isa, from, to, count, ahead, source, y.whole());

@@ -25,7 +25,7 @@ import org.sparsetune.internal.tune.TunedMatrix;
 /** Puts a tuned plan into words. */
 public record Explainer(TunedMatrix tuned) {
   /** Layouts with a smaller share of the nonzeros are not worth naming. */
-  private static final double LEAST_NAMED_SHARE = 0.005;
+  private static final double MIN_NAMED_SHARE = 0.005;
 
   private TaskList tasks() {
     return tuned.encoded().tasks();
@@ -92,7 +92,7 @@ public record Explainer(TunedMatrix tuned) {
     shares(tasks().entriesByLayout())
         .forEach(
             (layout, share) -> {
-              if (!recipe.strategy().isPlainCsr() && share > LEAST_NAMED_SHARE) {
+              if (!recipe.strategy().isPlainCsr() && share > MIN_NAMED_SHARE) {
                 layouts.add(Math.round(100 * share) + "% " + layout);
               }
             });

@@ -7,18 +7,18 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.format.renumbered.Renumbering;
 import org.sparsetune.internal.format.slices.PanelEncoder;
 import org.sparsetune.internal.format.tile.Numbering;
 import org.sparsetune.internal.format.tile.PanelTally;
-import org.sparsetune.internal.format.tile.Partition;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.SplitRows;
 import org.sparsetune.internal.format.tile.Strategy;
-import org.sparsetune.internal.format.tile.Symmetry;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.TaskBuilder;
+import org.sparsetune.internal.format.tile.TaskCuts;
 import org.sparsetune.internal.format.tile.TileSink;
 import org.sparsetune.internal.format.tile.TileStore;
 import org.sparsetune.internal.format.tile.ValueMap;
@@ -56,13 +56,13 @@ public final class Encoder {
     this.matrix = matrix;
     this.sink = sink;
     splitRows = new SplitRows(matrix, wanted.target(), longestWholeRow(matrix, wanted), work);
-    int side = wanted.strategy().rowAlignment();
+    int blockSize = wanted.strategy().rowAlignment();
     boolean renumbers =
-        wanted.renumbered() && splitRows.count() == 0 && Renumbering.isPossible(matrix, side);
+        wanted.renumbered() && splitRows.count() == 0 && Renumbering.isPossible(matrix, blockSize);
     recipe = new Recipe(wanted.strategy(), renumbers, wanted.schedule(), wanted.target());
-    renumbering = renumbers ? new Renumbering(matrix, side) : null;
+    renumbering = renumbers ? new Renumbering(matrix, blockSize) : null;
     numbering = renumbering == null ? new Numbering.Given(matrix) : renumbering;
-    symmetric = recipe.strategy().mirrored() && Symmetry.holds(matrix, recipe.threads());
+    symmetric = recipe.strategy().mirrored() && SymmetryHash.holds(matrix, recipe.threads());
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
     long affordable = Runtime.getRuntime().maxMemory() / 2 / HEAP_BYTES_PER_THREAD;
     encoders = new Encoders[Math.clamp(affordable, 1, Workers.members(recipe.threads()))];
@@ -170,7 +170,7 @@ public final class Encoder {
             || matrix.rows() > 16 * Target.CRITICAL_ENTRIES;
     long rowWork = countsRows ? Target.ROW_WORK : 0;
     int[] first =
-        Partition.cut(
+        TaskCuts.cut(
             matrix.rows(),
             row -> numbering.rowStart(row) - splitRows.entriesBefore(row) + rowWork * row,
             strategy.taskEntries(recipe.target()),

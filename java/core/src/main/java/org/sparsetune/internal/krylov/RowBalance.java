@@ -1,6 +1,6 @@
 package org.sparsetune.internal.krylov;
 
-import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.StoredRows;
 import org.sparsetune.internal.runtime.Cells;
 
@@ -46,7 +46,7 @@ final class RowBalance {
   /** Also sets each row's sum of magnitudes. */
   RowBalance(StoredRows a, double[] sizes, int threads) {
     kinds = new byte[a.rows()];
-    new RowRanges(a.rows(), a::rowStart, threads)
+    new Partition(a.rows(), a::rowStart, threads)
         .run(
             (from, to, _) -> {
               RowBalance part = new RowBalance(kinds);

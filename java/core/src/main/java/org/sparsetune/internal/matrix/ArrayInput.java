@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.runtime.Bulk;
 import org.sparsetune.internal.runtime.OffHeap;
-import org.sparsetune.internal.runtime.Workers;
 
 /** Copies a caller's CSR arrays, in parallel, and checks the copy. */
 public final class ArrayInput {
@@ -47,12 +46,8 @@ public final class ArrayInput {
       entries.size = count;
 
       ArrayInput input = new ArrayInput(cols, colIdx, copied, entries.colIdx.segment());
-      int[] first = Rows.ranges(rows, input::rowStart, threads);
-      Workers.run(
-          (range, _) -> input.copyColumns(first[range], first[range + 1]),
-          0,
-          first.length - 1,
-          threads);
+      new Partition(rows, input::rowStart, threads)
+          .run((from, to, _) -> input.copyColumns(from, to));
       try (Csr matrix =
           input.ascending
               ? entries.toMatrix(rows, cols, starts, EntryOrder.rowByRow(count))
@@ -104,7 +99,7 @@ public final class ArrayInput {
     while (piece[k + 1] >= 0 && piece[k + 1] < cols) {
       k++;
     }
-    int row = Rows.firstReaching(start + k + 1L, from, to, this::rowStart) - 1;
+    int row = Partition.firstReaching(start + k + 1L, from, to, this::rowStart) - 1;
     return RowAppender.outside(piece[k + 1], start + k, row, cols);
   }
 }

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * It does not own a large one, or closing that matrix would free nothing.
  */
 final class Built {
-  private static final long MOST_OWNED_ENTRIES = 250_000;
+  private static final long MAX_OWNED_ENTRIES = 250_000;
 
   private @Nullable Csr matrix;
 
   private static boolean isOwned(Csr matrix) {
-    return matrix.nonzeros() <= MOST_OWNED_ENTRIES;
+    return matrix.nonzeros() <= MAX_OWNED_ENTRIES;
   }
 
   boolean isSet() {

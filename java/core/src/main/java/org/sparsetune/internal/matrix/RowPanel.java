@@ -80,7 +80,7 @@ public final class RowPanel {
   /** Reads as many rows as fit, but at least one, and returns the row after the last. */
   public int read(Csr matrix, int from, int to) {
     int end =
-        Rows.firstReaching(
+        Partition.firstReaching(
             matrix.rowStart(from) + from + ENTRIES,
             from + 1,
             (int) Math.min(to, (long) from + ENTRIES),

@@ -13,10 +13,10 @@ import org.sparsetune.internal.runtime.Workers;
  */
 final class RowScatter {
   private static final int BATCH = 1 << 11;
-  private static final int LEAST_PARALLEL_ENTRIES = 1 << 16;
+  private static final int MIN_PARALLEL_ENTRIES = 1 << 16;
 
   /** Each thread reads every entry's row, so more threads gain little. */
-  private static final int MOST_THREADS = 8;
+  private static final int MAX_THREADS = 8;
 
   /** Threads take turns in stripes of 2^10 rows. */
   private static final int STRIPE_BITS = 10;
@@ -41,9 +41,9 @@ final class RowScatter {
     size = rowOf.byteSize() / Integer.BYTES;
     next = rowPtr.asSlice(Long.BYTES);
     this.threads =
-        size < LEAST_PARALLEL_ENTRIES
+        size < MIN_PARALLEL_ENTRIES
             ? 1
-            : Integer.highestOneBit(Workers.members(Math.min(threads, MOST_THREADS)));
+            : Integer.highestOneBit(Workers.members(Math.min(threads, MAX_THREADS)));
   }
 
   /** Sets the row pointers, which is all that entries need that came row by row. */

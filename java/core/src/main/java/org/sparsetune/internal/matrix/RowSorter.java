@@ -7,11 +7,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Bulk;
 import org.sparsetune.internal.runtime.OffHeap;
-import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Sorts each row by column and sums duplicates, in place. Duplicates are summed in the order given,
@@ -55,20 +53,18 @@ final class RowSorter {
       int threads) {
     boolean wereOnes = entries.values == null;
     MemorySegment values = entries.storedValues();
-    int[] first = Rows.ranges(rows, row -> rowPtr.getAtIndex(JAVA_LONG, row) + row, threads);
-    int ranges = first.length - 1;
-    long[] start = IntStream.of(first).mapToLong(r -> rowPtr.getAtIndex(JAVA_LONG, r)).toArray();
+    Partition partition = new Partition(rows, row -> rowPtr.getAtIndex(JAVA_LONG, row), threads);
+    int ranges = partition.count();
+    long[] start = new long[ranges + 1];
+    Arrays.setAll(start, range -> rowPtr.getAtIndex(JAVA_LONG, partition.first(range)));
     long[] end = new long[ranges];
     AtomicBoolean moved = new AtomicBoolean();
-    Workers.run(
-        (range, _) -> {
+    partition.run(
+        (from, to, range) -> {
           RowSorter sorter = new RowSorter(rowPtr, entries, positions);
-          end[range] = sorter.sortRange(first[range], first[range + 1], start[range]);
+          end[range] = sorter.sortRange(from, to, start[range]);
           moved.compareAndSet(false, sorter.moved);
-        },
-        0,
-        ranges,
-        threads);
+        });
 
     // Each range now lies at its own start, and the gaps that duplicates left are closed.
     long size = 0;
@@ -78,7 +74,7 @@ final class RowSorter {
       if (gap > 0) {
         moveDown(entries.colIdx.segment(), Integer.BYTES, start[range], size, count);
         moveDown(values, Double.BYTES, start[range], size, count);
-        for (int row = first[range] + 1; row <= first[range + 1]; row++) {
+        for (int row = partition.first(range) + 1; row <= partition.first(range + 1); row++) {
           rowPtr.setAtIndex(JAVA_LONG, row, rowPtr.getAtIndex(JAVA_LONG, row) - gap);
         }
         for (long k = start[range]; positions != null && k < start[range + 1]; k++) {
@@ -107,7 +103,7 @@ final class RowSorter {
     long read = start;
     long written = start;
     for (int first = from, end; first < to; first = end) {
-      end = Rows.firstReaching(read + BATCH_ENTRIES, first, to - 1, this::rowEnd) + 1;
+      end = Partition.firstReaching(read + BATCH_ENTRIES, first, to - 1, this::rowEnd) + 1;
       int count = Math.toIntExact(rowEnd(end - 1) - read);
       readBatch(read, count);
       int size = 0;

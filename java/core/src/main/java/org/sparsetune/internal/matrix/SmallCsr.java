@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SmallCsr implements StoredRows {
   /** The most rows, columns and entries. */
-  private static final int MOST = 1 << 14;
+  private static final int MAX_SIZE = 1 << 14;
 
   /** Up to this length, summing a row from left to right costs a plan little speed. */
   private static final int LONGEST_ROW = 32;
@@ -46,7 +46,7 @@ public final class SmallCsr implements StoredRows {
   }
 
   static boolean fits(int rows, int cols, long entries) {
-    return rows >= 0 && cols >= 0 && rows <= MOST && cols <= MOST && entries <= MOST;
+    return rows >= 0 && cols >= 0 && rows <= MAX_SIZE && cols <= MAX_SIZE && entries <= MAX_SIZE;
   }
 
   /** Returns whether a matrix is as small as this class needs, and its rows as short. */

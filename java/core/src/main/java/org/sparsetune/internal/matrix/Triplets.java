@@ -184,7 +184,7 @@ public final class Triplets implements AutoCloseable {
       BitSet seen = new BitSet();
       for (long entry = 0; entry < (order.lost() ? earlier.nonzeros() : order.added()); entry++) {
         long k = order.position(entry);
-        int row = Rows.firstReaching(k + 1, 0, rows, earlier::rowStart) - 1;
+        int row = Partition.firstReaching(k + 1, 0, rows, earlier::rowStart) - 1;
         int column = earlier.view().column(k);
         boolean repeated = order.positions() != null && seen.get((int) k);
         rowsWithRoom(1).setAtIndex(JAVA_INT, entries.size, row);

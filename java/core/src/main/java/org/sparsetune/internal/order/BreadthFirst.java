@@ -13,7 +13,7 @@ public final class BreadthFirst {
   /** The rows of so many queued nodes are fetched together, since each is a miss. */
   private static final int BATCH = 32;
 
-  private static final int LEAST_ROWS = 10_000;
+  private static final int MIN_ROWS = 10_000;
   private static final int SAMPLES = 256;
 
   /** A column is far if it lies more than the rows over this from the diagonal. */
@@ -68,7 +68,7 @@ public final class BreadthFirst {
   private static boolean isWorthwhile(Csr matrix) {
     CsrCells a = new CsrCells(matrix);
     int far = 0;
-    for (long sample = 0; matrix.rows() >= LEAST_ROWS && sample < SAMPLES; sample++) {
+    for (long sample = 0; matrix.rows() >= MIN_ROWS && sample < SAMPLES; sample++) {
       int row = (int) ((2 * sample + 1) * matrix.rows() / (2 * SAMPLES));
       if (a.rowLength(row) > 0) {
         int reach = Math.max(row - a.column(a.rowStart(row)), a.column(a.rowEnd(row) - 1) - row);

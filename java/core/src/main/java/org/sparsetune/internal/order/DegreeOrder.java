@@ -9,13 +9,13 @@ import org.sparsetune.internal.runtime.Cells;
 /** Orders a graph's vertices by falling degree, so that its hubs share the cache's lines. */
 public final class DegreeOrder {
   /** Vectors of fewer entries fit the cache in any order. */
-  private static final int LEAST_VERTICES = 30_000;
+  private static final int MIN_VERTICES = 30_000;
 
   /** The order pays if an eighth of the vertices have this share of the entries. */
   private static final double SKEWED = 0.35;
 
   /** Higher degrees count as this one. */
-  private static final int MOST_DEGREE = 4095;
+  private static final int MAX_DEGREE = 4095;
 
   private DegreeOrder() {}
 
@@ -37,10 +37,10 @@ public final class DegreeOrder {
   }
 
   private static int @Nullable [] of(int[] degrees, long entries, int mostEmpty) {
-    if (degrees.length < LEAST_VERTICES) {
+    if (degrees.length < MIN_VERTICES) {
       return null;
     }
-    int[] next = new int[MOST_DEGREE + 2];
+    int[] next = new int[MAX_DEGREE + 2];
     for (int degree : degrees) {
       next[rank(degree) + 1]++;
     }
@@ -57,6 +57,6 @@ public final class DegreeOrder {
   }
 
   private static int rank(int degree) {
-    return MOST_DEGREE - Math.min(degree, MOST_DEGREE);
+    return MAX_DEGREE - Math.min(degree, MAX_DEGREE);
   }
 }

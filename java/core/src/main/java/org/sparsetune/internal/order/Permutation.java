@@ -1,10 +1,10 @@
 package org.sparsetune.internal.order;
 
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 
@@ -116,7 +116,7 @@ public final class Permutation {
     }
     CsrCells a = new CsrCells(matrix);
     try (TwoPassBuilder builder = new TwoPassBuilder(size(), size())) {
-      RowRanges.of(matrix, threads)
+      Partition.of(matrix, threads)
           .run(
               (from, to, _) -> {
                 for (int row = from; row < to; row++) {
@@ -124,7 +124,7 @@ public final class Permutation {
                 }
               });
       CsrView target = builder.allocate(a.hasValues);
-      new RowRanges(size(), target::rowStart, threads)
+      new Partition(size(), target::rowStart, threads)
           .run(
               RowPanel::new,
               (from, to, _, panel) -> {

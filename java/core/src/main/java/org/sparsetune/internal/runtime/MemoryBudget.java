@@ -17,7 +17,7 @@ public final class MemoryBudget {
   /** Below this, the machine's size is not looked up, which takes tens of milliseconds. */
   private static final long ALWAYS_GRANTED_BYTES = 32L << 20;
 
-  private static final long LEAST_BYTES_BETWEEN_COLLECTIONS = 128L << 20;
+  private static final long MIN_BYTES_BETWEEN_COLLECTIONS = 128L << 20;
 
   /** What a JVM needs beside its heap and the collector's tables: code, classes and stacks. */
   private static final long JVM_BYTES = 96L << 20;
@@ -113,6 +113,6 @@ public final class MemoryBudget {
   private static boolean isCollectionDue() {
     Runtime runtime = Runtime.getRuntime();
     long live = Math.max(LOW_WATER.get(), runtime.totalMemory() - runtime.freeMemory());
-    return HELD.get() - LOW_WATER.get() > Math.max(LEAST_BYTES_BETWEEN_COLLECTIONS, live);
+    return HELD.get() - LOW_WATER.get() > Math.max(MIN_BYTES_BETWEEN_COLLECTIONS, live);
   }
 }

@@ -22,7 +22,7 @@ public final class OffHeap extends Shared {
   public static final int HUGE_PAGE_BYTES = 2 << 20;
 
   /** Closing a shared arena stops every thread briefly, which a smaller block is not worth. */
-  private static final long LEAST_ARENA_BYTES = 64 << 10;
+  private static final long MIN_ARENA_BYTES = 64 << 10;
 
   private static final Cleaner CLEANER = Cleaner.create();
   private static final boolean NATIVE = NativeLibrary.ISA.value() != null;
@@ -58,7 +58,7 @@ public final class OffHeap extends Shared {
 
     /** No C code will ask for its address, so a small block can lie on the heap. */
     private MemorySegment resizedInJava(long bytes) {
-      Arena fresh = bytes < LEAST_ARENA_BYTES ? null : Arena.ofShared();
+      Arena fresh = bytes < MIN_ARENA_BYTES ? null : Arena.ofShared();
       MemorySegment moved =
           fresh == null
               ? MemorySegment.ofArray(new long[(int) bytes / Long.BYTES + 1]).asSlice(0, bytes)

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * each thread that ever led one. The others use the library's own workers, with the same results.
  */
 public final class OpenMp {
-  private static final int MOST_LEADERS = 2;
+  private static final int MAX_LEADERS = 2;
   private static final AtomicReferenceArray<@Nullable Thread> LEADERS =
-      new AtomicReferenceArray<>(MOST_LEADERS);
+      new AtomicReferenceArray<>(MAX_LEADERS);
 
   private static volatile boolean loaded;
   private static boolean tried;
@@ -21,13 +21,13 @@ public final class OpenMp {
   /** Loads the library at the first call, and returns whether this thread may use it. */
   public static boolean admitsCurrentThread() {
     Thread current = Thread.currentThread();
-    for (int i = 0; i < MOST_LEADERS; i++) {
+    for (int i = 0; i < MAX_LEADERS; i++) {
       if (current.equals(LEADERS.get(i))) {
         return true;
       }
     }
     // A virtual thread would leave a team on each of its carriers.
-    for (int i = 0; i < MOST_LEADERS && !current.isVirtual() && (loaded || load()); i++) {
+    for (int i = 0; i < MAX_LEADERS && !current.isVirtual() && (loaded || load()); i++) {
       Thread leader = LEADERS.get(i);
       if ((leader == null || !leader.isAlive()) && LEADERS.compareAndSet(i, leader, current)) {
         return true;

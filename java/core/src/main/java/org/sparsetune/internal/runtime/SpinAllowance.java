@@ -7,9 +7,9 @@ package org.sparsetune.internal.runtime;
  */
 final class SpinAllowance {
   /** About what it costs to sleep and be woken. */
-  private static final long LEAST_NANOS = 100_000;
+  private static final long MIN_NANOS = 100_000;
 
-  private static final long MOST_NANOS = 2_000_000;
+  private static final long MAX_NANOS = 2_000_000;
 
   /** A longer round of spins was spent waiting for a processor, which costs nobody anything. */
   private static final long LONGEST_ROUND_NANOS = 10_000;
@@ -22,13 +22,13 @@ final class SpinAllowance {
   void wake() {
     since = System.nanoTime();
     earned = 0;
-    granted = LEAST_NANOS;
+    granted = MIN_NANOS;
   }
 
   /** Counts the time since the last call as work. */
   void earn() {
-    earned = Math.min(Math.max(earned, 0) + elapsed(), MOST_NANOS);
-    granted = LEAST_NANOS;
+    earned = Math.min(Math.max(earned, 0) + elapsed(), MAX_NANOS);
+    granted = MIN_NANOS;
   }
 
   /** Counts the time since the last call as spinning, and returns whether any is left. */

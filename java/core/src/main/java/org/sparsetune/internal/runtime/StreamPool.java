@@ -9,7 +9,7 @@ import java.util.List;
  * together. That lets streams of any size lie on huge pages. Any thread may allocate.
  */
 public final class StreamPool extends Shared {
-  private static final long MOST_BLOCK_BYTES = 64L << 20;
+  private static final long MAX_BLOCK_BYTES = 64L << 20;
 
   private final List<OffHeap> blocks = new ArrayList<>();
   private long usedOfLast;
@@ -25,7 +25,7 @@ public final class StreamPool extends Shared {
     if (blocks.isEmpty() || usedOfLast + aligned > blocks.getLast().bytes()) {
       trim();
       long toCome = Math.max(expectedBytes - used, used / 8);
-      long wanted = Math.max(aligned, Math.min(toCome + toCome / 4, MOST_BLOCK_BYTES));
+      long wanted = Math.max(aligned, Math.min(toCome + toCome / 4, MAX_BLOCK_BYTES));
       boolean large = wanted >= OffHeap.HUGE_PAGE_BYTES / 2;
       blocks.add(OffHeap.allocate(large ? wholePages(wanted) : aligned));
       usedOfLast = 0;

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers {
   private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
-  private static final int MOST_TEAMS = 4;
+  private static final int MAX_TEAMS = 4;
 
   /** Made for the first job that has work for two threads, which a small program never has. */
   private static final class Teams {
-    static final Team[] ALL = new Team[Math.clamp(PROCESSORS / 2, 1, MOST_TEAMS)];
+    static final Team[] ALL = new Team[Math.clamp(PROCESSORS / 2, 1, MAX_TEAMS)];
 
     static {
       for (int i = 0; i < ALL.length; i++) {

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.sparsetune.internal.format.survey.BottleneckClass;
-import org.sparsetune.internal.format.survey.Evidence;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Feature;
+import org.sparsetune.internal.format.survey.Symptom;
 
 /** A classifier's answer, with the values that led to it. */
-public record Diagnosis(BottleneckClass bottleneck, Map<Evidence, Double> values) {
+public record Diagnosis(BottleneckClass bottleneck, Map<Symptom, Double> values) {
   static Diagnosis of(BottleneckClass bottleneck, List<Feature> used, Facts facts) {
-    Map<Evidence, Double> values = new LinkedHashMap<>();
+    Map<Symptom, Double> values = new LinkedHashMap<>();
     for (Feature feature : used) {
       values.put(feature, facts.get(feature));
     }

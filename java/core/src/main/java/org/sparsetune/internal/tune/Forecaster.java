@@ -16,10 +16,10 @@ public record Forecaster(
     CostModel model, Facts facts, Machine machine, int threads, Precision precision, long calls) {
 
   /** Probes take a tenth of a second, and seldom save more than half of the multiplies' time. */
-  private static final double LEAST_SECONDS_FOR_PROBES = 2;
+  private static final double MIN_SECONDS_FOR_PROBES = 2;
 
   /** What keeping each row's order may be predicted to cost, for the sake of a measured choice. */
-  private static final double MOST_PRICE_OF_ORDER = 1.05;
+  private static final double MAX_PRICE_OF_ORDER = 1.05;
 
   /** A format's predicted times. */
   public record Forecast(Format format, double multiplySeconds, double totalSeconds) {}
@@ -77,11 +77,11 @@ public record Forecaster(
       Predicate<Format> allowed, Predicate<Format> keepsRowOrder, Supplier<Machine> measured) {
     List<Forecast> ranking = rank(allowed);
     double least = ranking.getFirst().totalSeconds();
-    if (least < LEAST_SECONDS_FOR_PROBES) {
+    if (least < MIN_SECONDS_FOR_PROBES) {
       return ranking;
     }
     List<Forecast> inOrder = rank(allowed.and(keepsRowOrder));
-    return inOrder.size() < 2 || inOrder.getFirst().totalSeconds() > MOST_PRICE_OF_ORDER * least
+    return inOrder.size() < 2 || inOrder.getFirst().totalSeconds() > MAX_PRICE_OF_ORDER * least
         ? ranking
         : new Forecaster(model, facts, measured.get(), threads, precision, calls)
             .rank(allowed.and(keepsRowOrder));

@@ -29,7 +29,7 @@ public final class MachineProbe {
   private static final int ROUNDS = 6;
   private static final int BATCHES = 100;
 
-  private static final double LEAST_FORK_SECONDS = 1e-8;
+  private static final double MIN_FORK_SECONDS = 1e-8;
 
   private MachineProbe() {}
 
@@ -129,6 +129,6 @@ public final class MachineProbe {
         };
     double together = Stopwatch.best(BATCHES, () -> Workers.run(busy, 0, threads, threads));
     double alone = taskNanos * 1e-9;
-    return Math.max(together - alone, LEAST_FORK_SECONDS);
+    return Math.max(together - alone, MIN_FORK_SECONDS);
   }
 }

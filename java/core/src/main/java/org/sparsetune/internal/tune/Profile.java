@@ -10,7 +10,7 @@ import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.format.csr.CsrStrategy;
 import org.sparsetune.internal.format.survey.BottleneckClass;
-import org.sparsetune.internal.format.survey.Evidence;
+import org.sparsetune.internal.format.survey.Symptom;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Strategy;
@@ -41,12 +41,12 @@ public record Profile(double noxmiss, double inflate, double balance) {
   private static final int STEADY_ROUNDS = 3;
 
   private static final double STEADY_CHANGE = 0.02;
-  private static final int MOST_ROUNDS = 30;
+  private static final int MAX_ROUNDS = 30;
 
   /** A small matrix runs for this long at a time, so that the branch predictor learns it. */
   private static final double TURN_SECONDS = 1e-3;
 
-  private record Ratio(String name, String wording) implements Evidence {}
+  private record Ratio(String name, String wording) implements Symptom {}
 
   /** Times the variants in turns, and keeps the best time of each, until the class is stable. */
   public static Profile measure(Csr matrix, Target target, Kernels kernels) {
@@ -71,7 +71,7 @@ public record Profile(double noxmiss, double inflate, double balance) {
     Arrays.fill(best, Double.POSITIVE_INFINITY);
     Arrays.fill(shares, Double.POSITIVE_INFINITY);
     Profile last = new Profile(0, 0, 0);
-    for (int round = 0, steady = 0; round < MOST_ROUNDS && steady < STEADY_ROUNDS; round++) {
+    for (int round = 0, steady = 0; round < MAX_ROUNDS && steady < STEADY_ROUNDS; round++) {
       double[] latest = trial.shareSeconds(plain, batches);
       Arrays.setAll(shares, i -> Math.min(shares[i], latest[i]));
       Arrays.setAll(best, i -> Math.min(best[i], trial.seconds(variants.get(i), batches + 1)));
@@ -108,7 +108,7 @@ public record Profile(double noxmiss, double inflate, double balance) {
   }
 
   Diagnosis diagnosis() {
-    Map<Evidence, Double> ratios = new LinkedHashMap<>();
+    Map<Symptom, Double> ratios = new LinkedHashMap<>();
     ratios.put(new Ratio("noxmiss", "measured %s times as fast without misses on x"), noxmiss);
     ratios.put(new Ratio("inflate", "%s times as slow with 64-bit indices"), inflate);
     ratios.put(new Ratio("balance", "the slowest thread takes %s times the mean"), balance);

@@ -18,7 +18,7 @@ import org.sparsetune.internal.runtime.Caches;
  */
 public record Survey(Sample sample, Target target) {
   /** A thread's share must outlast a fork and join. */
-  private static final long LEAST_WORK_PER_THREAD = 4000;
+  private static final long MIN_WORK_PER_THREAD = 4000;
 
   // What an entry takes in an encoding, with and without a dictionary.
   private static final int CODED_ENTRY_BYTES = 2;
@@ -36,7 +36,7 @@ public record Survey(Sample sample, Target target) {
   static Survey of(
       Csr matrix, int mostThreads, Kernels kernels, Precision precision, boolean ordered) {
     long work = matrix.nonzeros() + matrix.rows();
-    int threads = Math.clamp(work / LEAST_WORK_PER_THREAD, 1, mostThreads);
+    int threads = Math.clamp(work / MIN_WORK_PER_THREAD, 1, mostThreads);
     Sample sample = new Sample(matrix, threads);
     boolean fewValues = sample.get(MatrixFeature.FEW_VALUES) > 0;
     Caches caches = Caches.current();

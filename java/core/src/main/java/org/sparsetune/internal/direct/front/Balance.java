@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.direct.matching.SymmetricMatching;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -43,7 +43,7 @@ record Balance(
           IntStream.range(0, next.length)
               .allMatch(i -> isWeak(i) || MAX_ENTRY * Math.abs(next[i]) >= Math.abs(diagonal[i]));
       if (keepsPivots
-          && peaksAbove(MIN_PEAK, a, new RowRanges(a.rows(), row -> a.start()[row], threads))) {
+          && peaksAbove(MIN_PEAK, a, new Partition(a.rows(), row -> a.start()[row], threads))) {
         return this;
       }
     }
@@ -54,7 +54,7 @@ record Balance(
   static Balance of(SparseRows a, SparseRows whole, boolean isSymmetric, int threads) {
     double[] diagonal = new double[a.rows()];
     double[] scales = new double[a.rows()];
-    RowRanges ranges = new RowRanges(a.rows(), row -> a.start()[row], threads);
+    Partition ranges = new Partition(a.rows(), row -> a.start()[row], threads);
     ranges.run(
         (from, to, _) -> {
           for (int i = from; i < to; i++) {
@@ -145,7 +145,7 @@ record Balance(
   }
 
   /** Returns whether each row's largest scaled entry lies between a bound and MAX_ENTRY. */
-  private boolean peaksAbove(double least, SparseRows a, RowRanges ranges) {
+  private boolean peaksAbove(double least, SparseRows a, Partition ranges) {
     AtomicBoolean isExceeded = new AtomicBoolean();
     ranges.run(
         (from, to, _) -> {

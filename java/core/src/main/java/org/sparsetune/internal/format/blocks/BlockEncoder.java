@@ -16,7 +16,7 @@ final class BlockEncoder implements Strategy.RangeEncoder {
   private final TaskBuilder task;
   private final PanelEncoder panels;
   private final FullBlocks blocks;
-  private final int side;
+  private final int blockSize;
   private final Streams streams = new Streams();
   private final Entries remainder = new Entries();
 
@@ -24,15 +24,15 @@ final class BlockEncoder implements Strategy.RangeEncoder {
     this.strategy = strategy;
     this.matrix = matrix;
     this.task = task;
-    side = strategy.side();
+    blockSize = strategy.blockSize();
     panels = new PanelEncoder(task);
-    blocks = new FullBlocks(side);
+    blocks = new FullBlocks(blockSize);
   }
 
   @Override
   public void encode(int from, int to) {
     boolean mirrors = strategy.mirrored() && task.mayMirror(from, to);
-    int mirrorEnd = mirrors ? to - (to - from) % side : from;
+    int mirrorEnd = mirrors ? to - (to - from) % blockSize : from;
     task.forEachPanel(from, to, panel -> encodePanel(panel, from, mirrorEnd));
   }
 
@@ -41,7 +41,7 @@ final class BlockEncoder implements Strategy.RangeEncoder {
     remainder.clear();
     remainder.reserve(panel.size);
     int r = 0;
-    for (; r + side <= panel.rows; r += side) {
+    for (; r + blockSize <= panel.rows; r += blockSize) {
       blocks.find(panel, r);
       writeBlockRow(panel, r, from, mirrorEnd);
       blocks.copyOtherEntries(panel, r, remainder);
@@ -54,13 +54,13 @@ final class BlockEncoder implements Strategy.RangeEncoder {
       int origin = Math.min(from, matrix.cols());
       streams.reserve(0, 1);
       streams.addPadding(1); // the kernel reads four values for a block row of three
-      task.emit(streams.take(BlockLayout.BLOCKS, IndexCode.I32, Tile.ADD, 0, origin, 0, side));
+      task.emit(streams.take(BlockLayout.BLOCKS, IndexCode.I32, Tile.ADD, 0, origin, 0, blockSize));
     }
   }
 
   private void writeBlockRow(Entries panel, int r, int from, int mirrorEnd) {
     int row = from + panel.row[r];
-    streams.reserve(3 + blocks.count(), blocks.count() * side * side);
+    streams.reserve(3 + blocks.count(), blocks.count() * blockSize * blockSize);
     int header = streams.indexSize;
     streams.indexSize += 3;
     streams.index[header] = panel.row[r];
@@ -76,7 +76,7 @@ final class BlockEncoder implements Strategy.RangeEncoder {
         }
       }
       streams.index[header + pass] = written;
-      streams.entries += pass * written * side * side;
+      streams.entries += pass * written * blockSize * blockSize;
     }
     streams.count++;
   }

@@ -36,7 +36,7 @@ public enum BlockFormat implements Format {
   BLOCKS_2(BlockShare.BLOCKS_2, false);
 
   /** Rows that have more runs for each entry have few blocks. */
-  private static final double MOST_CLUSTERING = 0.7;
+  private static final double MAX_CLUSTERING = 0.7;
 
   private final BlockShare blocks;
   private final boolean mirrored;
@@ -53,7 +53,7 @@ public enum BlockFormat implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(MatrixFeature.CLUSTERING) <= MOST_CLUSTERING
+    return facts.get(MatrixFeature.CLUSTERING) <= MAX_CLUSTERING
         && facts.get(blocks) >= PLAUSIBLE_SHARE
         && (!mirrored || Format.isWorthMirroring(facts));
   }
@@ -62,11 +62,11 @@ public enum BlockFormat implements Format {
   public void countMultiply(Estimate e) {
     double entries = e.entries() * e.get(blocks);
     double twins = mirrored ? entries * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES) : 0;
-    double side = blocks.side;
-    e.compute(side == 2 ? "small_block" : "block", 2 * (entries - twins) / side);
-    e.scatter(side == 2 ? "small_mirrored_block" : "mirrored_block", twins / 2 / side);
+    double blockSize = blocks.blockSize;
+    e.compute(blockSize == 2 ? "small_block" : "block", 2 * (entries - twins) / blockSize);
+    e.scatter(blockSize == 2 ? "small_mirrored_block" : "mirrored_block", twins / 2 / blockSize);
     e.compute("block_row", 4 * e.rows());
-    e.stream((entries - twins / 2) * (e.valueBytes() + Integer.BYTES / (side * side)));
+    e.stream((entries - twins / 2) * (e.valueBytes() + Integer.BYTES / (blockSize * blockSize)));
     SliceCosts.countRemainder(e, e.entries() - entries);
     e.loadAtRandom(
         "mirrored_block_miss", twins / 2 * e.get(MatrixFeature.L2_SCATTER), 2 * e.xBytes());
@@ -81,6 +81,6 @@ public enum BlockFormat implements Format {
 
   @Override
   public Recipe recipe(Sample sample, Target target) {
-    return new Recipe(new BlockStrategy(blocks.side, mirrored), target);
+    return new Recipe(new BlockStrategy(blocks.blockSize, mirrored), target);
   }
 }

@@ -14,10 +14,10 @@ import org.sparsetune.internal.matrix.Csr;
  * <p>With {@code mirrored}, a task whose own square is symmetric stores only its lower blocks.
  * Blocks that couple two tasks are stored in both, so no thread writes another's rows.
  */
-record BlockStrategy(int side, boolean mirrored) implements Strategy {
+record BlockStrategy(int blockSize, boolean mirrored) implements Strategy {
   @Override
   public String label() {
-    return (mirrored ? "symmetric " : "") + side + "x" + side + " blocks";
+    return (mirrored ? "symmetric " : "") + blockSize + "x" + blockSize + " blocks";
   }
 
   @Override
@@ -27,7 +27,7 @@ record BlockStrategy(int side, boolean mirrored) implements Strategy {
 
   @Override
   public int rowAlignment() {
-    return side;
+    return blockSize;
   }
 
   @Override

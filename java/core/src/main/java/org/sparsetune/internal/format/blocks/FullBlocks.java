@@ -5,7 +5,7 @@ import org.sparsetune.internal.format.tile.Streams;
 
 /** Finds the aligned square blocks of a block row in which every entry is stored. */
 final class FullBlocks {
-  private final int side;
+  private final int blockSize;
   private final int[] next;
   private int[] column = new int[16];
 
@@ -14,26 +14,26 @@ final class FullBlocks {
 
   private int count;
 
-  FullBlocks(int side) {
-    this.side = side;
-    next = new int[side];
+  FullBlocks(int blockSize) {
+    this.blockSize = blockSize;
+    next = new int[blockSize];
   }
 
-  /** Searches the {@code side} rows from {@code r}. */
+  /** Searches the {@code blockSize} rows from {@code r}. */
   void find(Entries rows, int r) {
     if (column.length < rows.length(r)) {
       column = new int[rows.length(r)];
-      position = new int[rows.length(r) * side];
+      position = new int[rows.length(r) * blockSize];
     }
     count = 0;
     int[] given = rows.givenColumns();
-    System.arraycopy(rows.start, r, next, 0, side);
-    for (int k = rows.start[r]; k + side <= rows.start[r + 1]; ) {
+    System.arraycopy(rows.start, r, next, 0, blockSize);
+    for (int k = rows.start[r]; k + blockSize <= rows.start[r + 1]; ) {
       int first = given[k];
-      if (first % side == 0 && isFull(rows, r, first)) {
-        System.arraycopy(next, 0, position, count * side, side);
+      if (first % blockSize == 0 && isFull(rows, r, first)) {
+        System.arraycopy(next, 0, position, count * blockSize, blockSize);
         column[count++] = rows.column[k];
-        k += side;
+        k += blockSize;
       } else {
         k++;
       }
@@ -42,14 +42,14 @@ final class FullBlocks {
 
   private boolean isFull(Entries rows, int r, int first) {
     int[] given = rows.givenColumns();
-    for (int i = 0; i < side; i++) {
+    for (int i = 0; i < blockSize; i++) {
       int end = rows.start[r + i + 1];
       int k = next[i];
       while (k < end && given[k] < first) {
         k++;
       }
       next[i] = k;
-      if (k + side > end || given[k + side - 1] != first + side - 1) {
+      if (k + blockSize > end || given[k + blockSize - 1] != first + blockSize - 1) {
         return false;
       }
     }
@@ -65,20 +65,20 @@ final class FullBlocks {
   }
 
   void copySources(Entries rows, int block, Streams to) {
-    for (int i = 0; i < side; i++) {
-      for (int j = 0; j < side; j++) {
-        to.sources[to.slots++] = rows.source[position[block * side + i] + j];
+    for (int i = 0; i < blockSize; i++) {
+      for (int j = 0; j < blockSize; j++) {
+        to.sources[to.slots++] = rows.source[position[block * blockSize + i] + j];
       }
     }
   }
 
   /** Appends the rows last searched, without the entries of their full blocks. */
   void copyOtherEntries(Entries rows, int r, Entries to) {
-    for (int i = 0; i < side; i++) {
-      if (rows.length(r + i) > count * side) {
+    for (int i = 0; i < blockSize; i++) {
+      if (rows.length(r + i) > count * blockSize) {
         for (int k = rows.start[r + i], block = 0; k < rows.start[r + i + 1]; ) {
-          if (block < count && k == position[block * side + i]) {
-            k += side;
+          if (block < count && k == position[block * blockSize + i]) {
+            k += blockSize;
             block++;
           } else {
             to.add(rows.column[k], rows.source[k++]);

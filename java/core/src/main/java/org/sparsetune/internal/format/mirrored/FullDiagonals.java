@@ -11,8 +11,8 @@ import org.sparsetune.internal.format.tile.Entries;
 enum FullDiagonals implements Feature {
   FULL_DIAGONALS;
 
-  private static final int MOST_DIAGONALS = 64;
-  private static final double LEAST_SHARE_OF_ROWS = 0.6;
+  private static final int MAX_DIAGONALS = 64;
+  private static final double MIN_SHARE_OF_ROWS = 0.6;
 
   /** The diagonals' distances from the main one, descending. */
   record Found(List<Integer> distances, double share) {}
@@ -39,12 +39,12 @@ enum FullDiagonals implements Feature {
     Arrays.sort(distances, 0, count);
     List<Integer> full = new ArrayList<>();
     long covered = 0;
-    for (int end = count, start; end > 0 && full.size() < MOST_DIAGONALS; end = start) {
+    for (int end = count, start; end > 0 && full.size() < MAX_DIAGONALS; end = start) {
       start = end - 1;
       while (start > 0 && distances[start - 1] == distances[start]) {
         start--;
       }
-      if (end - start >= LEAST_SHARE_OF_ROWS * rows) {
+      if (end - start >= MIN_SHARE_OF_ROWS * rows) {
         full.add(distances[start]);
         covered += 2L * (end - start);
       }

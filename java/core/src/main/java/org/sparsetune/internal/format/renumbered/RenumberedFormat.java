@@ -26,8 +26,8 @@ import org.sparsetune.internal.runtime.Machine.Quantity;
  * </pre>
  */
 public record RenumberedFormat(Format inner) implements Format {
-  private static final double MOST_GROWTH = 4;
-  private static final double LEAST_SCATTER = 0.02;
+  private static final double MAX_GROWTH = 4;
+  private static final double MIN_SCATTER = 0.02;
   private static final List<Feature> SCATTER =
       List.of(MatrixFeature.L1_SCATTER, MatrixFeature.L2_SCATTER, MatrixFeature.FAR_SCATTER);
 
@@ -52,9 +52,9 @@ public record RenumberedFormat(Format inner) implements Format {
   @Override
   public boolean isPlausible(Facts facts) {
     return facts.get(MatrixFeature.X_OVER_L2) >= 1
-        && facts.get(MatrixFeature.L1_SCATTER) >= LEAST_SCATTER
+        && facts.get(MatrixFeature.L1_SCATTER) >= MIN_SCATTER
         && inner.isPlausible(facts)
-        && facts.get(Growth.GROWTH) <= MOST_GROWTH;
+        && facts.get(Growth.GROWTH) <= MAX_GROWTH;
   }
 
   @Override

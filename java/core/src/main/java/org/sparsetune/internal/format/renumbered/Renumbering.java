@@ -6,9 +6,9 @@ import java.util.List;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Numbering;
-import org.sparsetune.internal.format.tile.Partition;
 import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.TaskBuilder;
+import org.sparsetune.internal.format.tile.TaskCuts;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.matrix.Csr;
@@ -37,9 +37,10 @@ public final class Renumbering implements Numbering {
   private final int[] rowStart;
 
   /** Takes how many consecutive unknowns form a node, and stay together. */
-  public Renumbering(Csr matrix, int side) {
+  public Renumbering(Csr matrix, int blockSize) {
     a = new CsrCells(matrix);
-    permutation = sortedWithinChunks(BreadthFirst.order(matrix, side), CHUNK_NODES * side);
+    permutation =
+        sortedWithinChunks(BreadthFirst.order(matrix, blockSize), CHUNK_NODES * blockSize);
     order = permutation.oldIndices();
     place = permutation.newIndices();
     rowStart = new int[order.length + 1];
@@ -65,9 +66,9 @@ public final class Renumbering implements Numbering {
   }
 
   /** Sources are ints that count from the matrix's start, and so are places in the work buffer. */
-  public static boolean isPossible(Csr matrix, int side) {
+  public static boolean isPossible(Csr matrix, int blockSize) {
     return matrix.rows() == matrix.cols()
-        && matrix.rows() % side == 0
+        && matrix.rows() % blockSize == 0
         && matrix.nonzeros() + 4L * matrix.rows() < Integer.MAX_VALUE;
   }
 
@@ -139,7 +140,7 @@ public final class Renumbering implements Numbering {
 
   private static List<Task> moves(int[] index, boolean toWork, int column, TaskBuilder builder) {
     int[] first =
-        Partition.cut(index.length, row -> row, MOVE_TASK_ROWS, builder.target().threads(), 1, 0);
+        TaskCuts.cut(index.length, row -> row, MOVE_TASK_ROWS, builder.target().threads(), 1, 0);
     List<Task> tasks = new ArrayList<>();
     for (int t = 0; t + 1 < first.length; t++) {
       int rows = first[t + 1] - first[t];

@@ -3,7 +3,7 @@ package org.sparsetune.internal.format.slices;
 import java.util.Arrays;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.Span;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Caches;
 
 /**
@@ -15,7 +15,7 @@ final class ColumnTiling {
 
   private static final int SAMPLED_ENTRIES = 8192;
   private static final int LINE_SHIFT = 3;
-  private static final int LEAST_TILE_ENTRIES = 64;
+  private static final int MIN_TILE_ENTRIES = 64;
 
   private final Caches caches;
   private final int[] cachedLine;
@@ -34,7 +34,7 @@ final class ColumnTiling {
     }
     int from = panel.rows / 3;
     int to =
-        Rows.firstReaching(
+        Partition.firstReaching(
             panel.start[from] + SAMPLED_ENTRIES, from + 1, panel.rows, r -> panel.start[r]);
     int sampled = panel.start[to] - panel.start[from];
     if (sampled == 0) {
@@ -50,7 +50,7 @@ final class ColumnTiling {
     double bestGain = 0;
     for (int shift : new int[] {l1Shift, l2Shift}) {
       double saved = avoidable * (shift == l1Shift ? Costs.L1_MISS + beyondL2 : beyondL2);
-      if (saved > bestGain && span.length() >> shift <= panel.size / LEAST_TILE_ENTRIES) {
+      if (saved > bestGain && span.length() >> shift <= panel.size / MIN_TILE_ENTRIES) {
         double gain = saved - Costs.ADDED_ROW * cuts(panel, from, to, span, shift) / sampled;
         if (gain > bestGain) {
           best = shift;

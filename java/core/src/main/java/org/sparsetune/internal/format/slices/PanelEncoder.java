@@ -13,7 +13,7 @@ public final class PanelEncoder {
   private static final int SHORTEST_RUNS_ROW = 24;
 
   /** The share of a multiply's time that lining rows up must save to be worth its own. */
-  private static final double LEAST_SAVING = 0.03;
+  private static final double MIN_SAVING = 0.03;
 
   private final Target target;
   private final boolean linesUp;
@@ -99,7 +99,7 @@ public final class PanelEncoder {
       gathered += cost;
       saved += Math.max(0, cost - steps.price(panel, r, endColumn, target));
     }
-    return saved > LEAST_SAVING * gathered;
+    return saved > MIN_SAVING * gathered;
   }
 
   private static double gatherCost(Entries panel, int r) {

@@ -12,10 +12,10 @@ import org.sparsetune.internal.format.tile.ValueReader;
  * padding all come down to a few vectors.
  */
 final class ValueDictionary {
-  private static final int MOST_VECTORS = 1024;
+  private static final int MAX_VECTORS = 1024;
 
   /** A dictionary must shrink the stream by this factor to be worth a load a step. */
-  private static final int LEAST_GAIN = 2;
+  private static final int MIN_GAIN = 2;
 
   private char[] table = {};
   private long[] vectors = {};
@@ -27,7 +27,7 @@ final class ValueDictionary {
   /** Returns whether the stream has few enough distinct steps. */
   boolean build(int[] stream, int steps, TaskBuilder task) {
     ValueReader values = task.values();
-    int most = Math.min(MOST_VECTORS, steps / LEAST_GAIN);
+    int most = Math.min(MAX_VECTORS, steps / MIN_GAIN);
     if (most == 0) {
       return false;
     }

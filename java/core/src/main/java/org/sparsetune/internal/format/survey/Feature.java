@@ -1,6 +1,6 @@
 package org.sparsetune.internal.format.survey;
 
 /** One number about a matrix. */
-public interface Feature extends Evidence {
+public interface Feature extends Symptom {
   double measure(Sample sample);
 }

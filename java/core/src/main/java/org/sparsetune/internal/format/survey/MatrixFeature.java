@@ -3,7 +3,7 @@ package org.sparsetune.internal.format.survey;
 import java.util.EnumSet;
 import java.util.List;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Caches;
 
 /** The features that belong to no one format. Sizes are relative to the machine's caches. */
@@ -97,7 +97,7 @@ public enum MatrixFeature implements Feature {
     long most = 0;
     for (int t = 1, from = 0, to; t <= threads; t++, from = to) {
       long goal = t == threads ? Long.MAX_VALUE : matrix.nonzeros() / threads * t;
-      to = Rows.firstReaching(goal, from, matrix.rows(), matrix::rowStart);
+      to = Partition.firstReaching(goal, from, matrix.rows(), matrix::rowStart);
       long entries = matrix.rowStart(to) - matrix.rowStart(from);
       most = Math.max(most, entries + (long) CSR_ROW_WORK * (to - from));
     }

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 
 /**
  * Stretches of consecutive rows from all over a matrix: the same ones on every run. Each feature is
@@ -17,10 +17,10 @@ public final class Sample implements Facts {
   /** Where in its interval a probe falls: the golden section, which no regular grid repeats. */
   public static final double OFFSET = 0.381;
 
-  /** Every block side and the slice height divide it. */
+  /** Every block size and the slice height divide it. */
   private static final int ALIGNMENT = 24;
 
-  private static final int MOST_STRETCHES = 24;
+  private static final int MAX_STRETCHES = 24;
   private static final int STRETCH_ENTRIES = 2048;
 
   /** The sample takes about one entry in this many. */
@@ -38,12 +38,12 @@ public final class Sample implements Facts {
     this.matrix = matrix;
     this.threads = threads;
     long nonzeros = matrix.nonzeros();
-    int count = Math.clamp(nonzeros / THINNING / (STRETCH_ENTRIES / 8), 1, MOST_STRETCHES);
+    int count = Math.clamp(nonzeros / THINNING / (STRETCH_ENTRIES / 8), 1, MAX_STRETCHES);
     long size = Math.clamp(nonzeros / THINNING / count, 1, STRETCH_ENTRIES);
     int total = 0;
     for (int i = 0, end = 0; i < count && nonzeros > 0; i++) {
       long position = (long) ((i + OFFSET) / count * nonzeros);
-      int row = Rows.firstReaching(position + 1, 0, matrix.rows(), matrix::rowStart) - 1;
+      int row = Partition.firstReaching(position + 1, 0, matrix.rows(), matrix::rowStart) - 1;
       int first = row / ALIGNMENT * ALIGNMENT;
       if (first >= end) {
         Entries stretch = read(first, size);

@@ -44,7 +44,7 @@ public final class SplitRows {
         count--;
       }
       long entries = entriesBefore[first + count] - entriesBefore[first];
-      int pieces = Partition.taskCount(entries, target.taskEntries(), target.threads());
+      int pieces = TaskCuts.taskCount(entries, target.taskEntries(), target.threads());
       int slots = pieces * Math.ceilDiv(count, Tile.HEIGHT) * Tile.HEIGHT;
       groups.add(new Group(first, count, pieces, work.reserve(slots)));
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 
 /** One thread's means of encoding: it reads a task's rows in panels, and takes the tiles made. */
 public final class TaskBuilder {
@@ -14,7 +14,7 @@ public final class TaskBuilder {
   private static final int PANEL_ROWS = 4096;
 
   /** Tiles wait on the heap up to this many slots, so that they are stored in long streams. */
-  private static final int MOST_WAITING_SLOTS = 1 << 17;
+  private static final int MAX_WAITING_SLOTS = 1 << 17;
 
   private final Numbering numbering;
   private final boolean symmetric;
@@ -111,7 +111,7 @@ public final class TaskBuilder {
     for (int first = from, end; first < to; first = end) {
       int limit = (int) Math.min(to, (long) first + mostRows);
       long full = numbering.rowStart(first) + target.taskEntries();
-      end = Rows.firstReaching(full, first + 1, limit, numbering::rowStart);
+      end = Partition.firstReaching(full, first + 1, limit, numbering::rowStart);
       end = (int) Math.min(to, first + Math.ceilDiv((long) end - first, alignment) * alignment);
       panel.clear();
       for (int row = first; row < end; row++) {
@@ -142,7 +142,7 @@ public final class TaskBuilder {
     }
     waiting.add(tile);
     waitingSlots += Math.max(tile.index().length, tile.sources().length);
-    if (waitingSlots >= MOST_WAITING_SLOTS) {
+    if (waitingSlots >= MAX_WAITING_SLOTS) {
       flush();
     }
   }

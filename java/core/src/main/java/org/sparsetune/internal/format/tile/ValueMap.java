@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.runtime.StreamPool;
 import org.sparsetune.internal.runtime.Workers;
@@ -67,7 +68,7 @@ public final class ValueMap implements AutoCloseable {
         0,
         ties.size(),
         threads);
-    return !broken.get() && (!needsSymmetry || Symmetry.holds(matrix, threads));
+    return !broken.get() && (!needsSymmetry || SymmetryHash.holds(matrix, threads));
   }
 
   /**

@@ -14,7 +14,7 @@ import org.sparsetune.internal.format.tile.WorkBuffer;
  */
 final class Bins {
   /** With its padding, a bin should still have 16-bit positions. */
-  private static final int MOST_ENTRIES = 56_000;
+  private static final int MAX_ENTRIES = 56_000;
 
   /** The open bin, to which the caller adds rows. */
   final Entries open = new Entries();
@@ -34,7 +34,7 @@ final class Bins {
     this.work = work;
     this.flags = flags | Tile.FROM_WORK;
     slices = new GatheredSlices(task);
-    fullEntries = (int) Math.min(MOST_ENTRIES, task.target().caches().l2Bytes() / 2 / Double.BYTES);
+    fullEntries = (int) Math.min(MAX_ENTRIES, task.target().caches().l2Bytes() / 2 / Double.BYTES);
   }
 
   void closeIfFull() {

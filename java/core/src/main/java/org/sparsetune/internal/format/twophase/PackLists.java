@@ -12,7 +12,7 @@ import org.sparsetune.internal.format.tile.Tile;
 /** For each block of x, the runs of its entries that the first phase copies to the work buffer. */
 final class PackLists {
   /** More blocks would make runs too short to be written at memory speed. */
-  private static final int MOST_BLOCKS = 512;
+  private static final int MAX_BLOCKS = 512;
 
   private final int cols;
   private final Target target;
@@ -24,7 +24,7 @@ final class PackLists {
     this.cols = cols;
     this.target = target;
     long cached = Math.min(1 << Character.SIZE, target.caches().l2Bytes() / 4 / Double.BYTES);
-    long width = Math.max(cached, Math.ceilDiv(cols, MOST_BLOCKS));
+    long width = Math.max(cached, Math.ceilDiv(cols, MAX_BLOCKS));
     shift = Long.SIZE - Long.numberOfLeadingZeros(width - 1);
     open = new Streams[(cols >> shift) + 1];
     for (int block = 0; block < open.length; block++) {

@@ -29,7 +29,7 @@ public enum TwoPhaseFormat implements Format {
   TWO_PHASE_IN_ORDER;
 
   /** Work buffer positions are ints, and runs are padded. */
-  private static final long MOST_ENTRIES = 1L << 30;
+  private static final long MAX_ENTRIES = 1L << 30;
 
   @Override
   public boolean isPlausible(Facts facts) {
@@ -69,7 +69,7 @@ public enum TwoPhaseFormat implements Format {
   public boolean isAllowed(Csr matrix, Target target) {
     return (this == TWO_PHASE_IN_ORDER || !target.ordered())
         && matrix.nonzeros() >= matrix.cols()
-        && matrix.nonzeros() <= MOST_ENTRIES;
+        && matrix.nonzeros() <= MAX_ENTRIES;
   }
 
   @Override

@@ -27,7 +27,7 @@ import org.sparsetune.internal.runtime.Scratch;
  */
 final class IncompleteElimination {
   /** A pivot that keeps less than this share of its diagonal entry is mostly rounding. */
-  private static final double LEAST_PIVOT = 1e-12;
+  private static final double MIN_PIVOT = 1e-12;
 
   /** A row of U is searched instead of walked if it is so many times longer than its user. */
   private static final int FAR_LONGER = 16;
@@ -166,14 +166,14 @@ final class IncompleteElimination {
 
   private double checked(int place, double pivot, double largest) {
     double before = pivots[place];
-    if (!cholesky && Math.abs(pivot) <= LEAST_PIVOT * Math.abs(before)) {
+    if (!cholesky && Math.abs(pivot) <= MIN_PIVOT * Math.abs(before)) {
       pivot = Math.copySign(Math.max(largest, Math.abs(before)), before);
       replacedPivots.incrementAndGet();
     }
     if (!Double.isFinite(largest)) {
       pivot = largest;
     }
-    if ((cholesky && !(pivot > LEAST_PIVOT * before)) || !Double.isFinite(1 / pivot * pivot)) {
+    if ((cholesky && !(pivot > MIN_PIVOT * before)) || !Double.isFinite(1 / pivot * pivot)) {
       firstFailed.accumulateAndGet(place, Math::min);
     }
     return pivot;

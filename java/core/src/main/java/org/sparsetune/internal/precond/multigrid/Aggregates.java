@@ -1,9 +1,9 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Cells;
 
 /**
@@ -39,7 +39,7 @@ final class Aggregates {
     int[] known = new int[of.length];
     for (int round = 0; round < 2; round++) {
       System.arraycopy(of, 0, known, 0, of.length);
-      RowRanges.of(graph, threads).run((from, to, _) -> join(from, to, known));
+      Partition.of(graph, threads).run((from, to, _) -> join(from, to, known));
     }
     for (int node = 0; node < of.length; node++) {
       if (isWaiting(node)) {

@@ -72,9 +72,9 @@ final class BlockRows implements RowCollector.Maker {
   public void append(int node, RowPanel panel) {
     for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
       int slot = weights.members[k];
-      for (int row = 0; row < p.side(); row++) {
+      for (int row = 0; row < p.blockSize(); row++) {
         for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {
-          addRow(weights.node(slot) * p.side() + row, p.at(slot, row), mode);
+          addRow(weights.node(slot) * p.blockSize() + row, p.at(slot, row), mode);
         }
       }
     }
@@ -111,12 +111,12 @@ final class BlockRows implements RowCollector.Maker {
 
   /** Adds a column of Pᵀ A, whose entries start at an index, times that row of P. */
   private void multiply(int row, int from) {
-    int node = row / p.side();
+    int node = row / p.blockSize();
     int end = (node + 1) * weights.slots;
     for (int slot = node * weights.slots; slot < end && weights.weight[slot] > 0; slot++) {
       int block = coarse.claim(weights.aggregate[slot]);
       for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {
-        addOuterProduct(from, p.at(slot, row - node * p.side()) + mode, block + mode);
+        addOuterProduct(from, p.at(slot, row - node * p.blockSize()) + mode, block + mode);
       }
     }
   }

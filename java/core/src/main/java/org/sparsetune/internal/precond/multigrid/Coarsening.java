@@ -10,20 +10,20 @@ import org.sparsetune.internal.matrix.Csr;
  */
 final class Coarsening implements AutoCloseable {
   /** So few rows are solved directly. */
-  static final int MOST_DENSE_ROWS = 200;
+  static final int MAX_DENSE_ROWS = 200;
 
   // The share of the strongest pull that is strong. A long row's entries are further apart, and
   // larger
   // aggregates pay there. Both were measured on meshes and on a layered reservoir.
   private static final double STRONG_IN_SHORT_ROWS = 0.25;
   private static final double STRONG_IN_LONG_ROWS = 0.08;
-  private static final int MOST_IN_SHORT_ROWS = 10;
+  private static final int MAX_IN_SHORT_ROWS = 10;
 
   /** Smoothed weights are given up once they make a level this many times the one above. */
-  private static final double MOST_FILL = 1.5;
+  private static final double MAX_FILL = 1.5;
 
   /** A level that keeps more than this share of the rows is not worth having. */
-  private static final double MOST_KEPT = 0.75;
+  private static final double MAX_KEPT = 0.75;
 
   /** The coarse matrix Rᵀ A P, which is the caller's to close, with its R and P. */
   record Step(Prolongator restrictor, Prolongator prolongator, Csr coarse) {}
@@ -41,7 +41,7 @@ final class Coarsening implements AutoCloseable {
 
   /** Returns the next level, or null if this one is the last. */
   @Nullable Step next(Csr matrix, Strength strength) {
-    if (matrix.rows() <= MOST_DENSE_ROWS) {
+    if (matrix.rows() <= MAX_DENSE_ROWS) {
       return null;
     }
     if (graph == null && !modes.isConstant()) {
@@ -49,11 +49,11 @@ final class Coarsening implements AutoCloseable {
     }
     Csr nodes = graph == null ? matrix : graph;
     Strength ties = graph == null ? strength : new Strength(graph, threads);
-    boolean hasShortRows = nodes.nonzeros() <= (long) MOST_IN_SHORT_ROWS * nodes.rows();
+    boolean hasShortRows = nodes.nonzeros() <= (long) MAX_IN_SHORT_ROWS * nodes.rows();
     Aggregates groups =
         new Aggregates(
             nodes, ties, hasShortRows ? STRONG_IN_SHORT_ROWS : STRONG_IN_LONG_ROWS, threads);
-    if (groups.count == 0 || (long) groups.count * modes.count() > MOST_KEPT * matrix.rows()) {
+    if (groups.count == 0 || (long) groups.count * modes.count() > MAX_KEPT * matrix.rows()) {
       return null;
     }
     if (smoothing == Smoothing.UPWIND && graph == null) {
@@ -76,7 +76,7 @@ final class Coarsening implements AutoCloseable {
   private @Nullable Step step(Csr matrix, Weights weights) {
     NearNullVectors.Coarsened blended = modes.coarsen(weights, threads);
     Csr coarse = Galerkin.product(blended.prolongator(), matrix, blended.prolongator(), threads);
-    if (weights.slots > 1 && coarse.nonzeros() > MOST_FILL * matrix.nonzeros()) {
+    if (weights.slots > 1 && coarse.nonzeros() > MAX_FILL * matrix.nonzeros()) {
       coarse.close();
       return null;
     }

@@ -14,7 +14,7 @@ import org.sparsetune.internal.precond.sweep.SweepVector;
  */
 final class DenseSolve {
   /** The scaled diagonal is ones, so a larger pivot is never taken for rounding. */
-  private static final double MOST_NOISE = 1e-4;
+  private static final double MAX_NOISE = 1e-4;
 
   /** Rows are swapped only for a pivot so many times larger, which a definite matrix seldom has. */
   private static final double WORTH_A_SWAP = 100;
@@ -44,7 +44,7 @@ final class DenseSolve {
     }
     for (int k = 0; k < size; k++) {
       double scale = scales.columns()[k];
-      pivot(k, Math.min(MOST_NOISE, scale * noise.applyAsDouble(scales.order().rowAt[k]) * scale));
+      pivot(k, Math.min(MAX_NOISE, scale * noise.applyAsDouble(scales.order().rowAt[k]) * scale));
       eliminate(k);
     }
   }

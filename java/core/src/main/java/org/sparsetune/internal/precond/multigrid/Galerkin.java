@@ -1,9 +1,9 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -17,9 +17,9 @@ final class Galerkin {
   /** Takes the prolongator whose transpose restricts. Only a scalar one may differ from P. */
   static Csr product(Prolongator left, Csr matrix, Prolongator p, int threads) {
     Weights weights = left.weights();
-    long perMember = matrix.nonzeros() * p.side() / matrix.rows() + 1;
+    long perMember = matrix.nonzeros() * p.blockSize() / matrix.rows() + 1;
     return RowCollector.collect(
-        new RowRanges(weights.aggregates, node -> weights.start[node] * perMember, threads),
+        new Partition(weights.aggregates, node -> weights.start[node] * perMember, threads),
         p.cols(),
         p.modes(),
         () ->

@@ -82,11 +82,11 @@ public final class Hierarchy extends SweptInverse {
       Csr matrix, @Nullable NearNullVectors given, Resources resources) {
     RowSample sample = RowSample.of(matrix);
     NearNullVectors modes =
-        given != null ? given : NearNullVectors.translations(matrix.rows(), sample.side());
+        given != null ? given : NearNullVectors.translations(matrix.rows(), sample.blockSize());
     return new Blueprint(
             modes,
             sample.isConvective() ? Smoothing.PLAIN : Smoothing.SMOOTHED,
-            BreadthFirst.ifWorthwhile(matrix, modes.side()),
+            BreadthFirst.ifWorthwhile(matrix, modes.blockSize()),
             Arithmetic.of(resources, Precision.FLOAT))
         .build(matrix);
   }
@@ -147,7 +147,7 @@ public final class Hierarchy extends SweptInverse {
     for (int i = 0; i < diagonal.length && levels.size() > 1; i++) {
       weakestHold = Math.min(weakestHold, Math.abs(diagonal[i]) / mass[i]);
     }
-    if (matrix.rows() <= Coarsening.MOST_DENSE_ROWS) {
+    if (matrix.rows() <= Coarsening.MAX_DENSE_ROWS) {
       level.direct =
           new DenseSolve(matrix, scales, i -> CANCELLED * matrix.rows() * Math.abs(mass[i]));
       weakestHold = Math.min(weakestHold, level.direct.leastPivot(scales, mass));

@@ -34,7 +34,7 @@ final class Level implements AutoCloseable {
   record Work(SweepVector b, SweepVector x, SweepVector r) {}
 
   /** Coarse levels still serve a diagonal whose entries have changed by factors this far apart. */
-  private static final double MOST_SPREAD = 4;
+  private static final double MAX_SPREAD = 4;
 
   final long nonzeros;
 
@@ -87,7 +87,7 @@ final class Level implements AutoCloseable {
     Arrays.setAll(
         factors, at -> firstRowScale[at] * diagonalAt.applyAsDouble(at) * scales.columns()[at]);
     DoubleSummaryStatistics range = Arrays.stream(factors).summaryStatistics();
-    return range.getMin() > 0 && range.getMax() / range.getMin() <= MOST_SPREAD ? factors : null;
+    return range.getMin() > 0 && range.getMax() / range.getMin() <= MAX_SPREAD ? factors : null;
   }
 
   /**

@@ -1,19 +1,19 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
-import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.order.Permutation;
 
 /**
  * Vectors that a matrix takes to almost zero, such as a solid's rigid motions. No smoother damps
  * them, so each coarse level must be able to represent them.
  *
- * @param side how many consecutive unknowns form a node
+ * @param blockSize how many consecutive unknowns form a node
  * @param count the number of vectors
  * @param entries for each row its entry in each vector, or none for the constant on single unknowns
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
-public record NearNullVectors(int side, int count, double[] entries) {
+public record NearNullVectors(int blockSize, int count, double[] entries) {
   public static final NearNullVectors CONSTANT = new NearNullVectors(1, 1, new double[0]);
 
   /** A mode of which less than this is left in its squared norm depends on those before it. */
@@ -23,15 +23,15 @@ public record NearNullVectors(int side, int count, double[] entries) {
   record Coarsened(Prolongator prolongator, NearNullVectors modes) {}
 
   /** Returns one vector for each of a node's unknowns, which is 1 there in every node. */
-  public static NearNullVectors translations(int rows, int side) {
-    if (side == 1) {
+  public static NearNullVectors translations(int rows, int blockSize) {
+    if (blockSize == 1) {
       return CONSTANT;
     }
-    double[] entries = new double[Math.multiplyExact(rows, side)];
+    double[] entries = new double[Math.multiplyExact(rows, blockSize)];
     for (int row = 0; row < rows; row++) {
-      entries[row * side + row % side] = 1;
+      entries[row * blockSize + row % blockSize] = 1;
     }
-    return new NearNullVectors(side, side, entries);
+    return new NearNullVectors(blockSize, blockSize, entries);
   }
 
   public boolean isConstant() {
@@ -44,7 +44,7 @@ public record NearNullVectors(int side, int count, double[] entries) {
     for (int row = 0; row < entries.length / count; row++) {
       System.arraycopy(entries, order.oldOf(row) * count, moved, row * count, count);
     }
-    return new NearNullVectors(side, count, moved);
+    return new NearNullVectors(blockSize, count, moved);
   }
 
   /**
@@ -58,9 +58,14 @@ public record NearNullVectors(int side, int count, double[] entries) {
     int stride = Prolongator.strideFor(count);
     Prolongator p =
         new Prolongator(
-            weights, side, count, stride, new float[weights.weight.length * side * stride]);
+            weights,
+            blockSize,
+            count,
+            stride,
+            new float[weights.weight.length * blockSize * stride]);
     double[] coarse = new double[p.cols() * count];
-    new RowRanges(weights.aggregates, node -> (long) weights.start[node] * side * count, threads)
+    new Partition(
+            weights.aggregates, node -> (long) weights.start[node] * blockSize * count, threads)
         .run(
             (from, to, _) -> {
               for (int node = from; node < to; node++) {
@@ -77,7 +82,9 @@ public record NearNullVectors(int side, int count, double[] entries) {
     double[] gram = new double[count * count];
     for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
       int slot = weights.members[k];
-      for (int row = 0, at = weights.node(slot) * side * count; row < side; row++, at += count) {
+      for (int row = 0, at = weights.node(slot) * blockSize * count;
+          row < blockSize;
+          row++, at += count) {
         for (int i = 0; i < count; i++) {
           double factor = weights.weight[slot] * entries[at + i];
           for (int j = i; j < count && factor != 0; j++) {
@@ -116,7 +123,9 @@ public record NearNullVectors(int side, int count, double[] entries) {
     Arrays.setAll(inverse, i -> r[i * count + i] > 0 ? 1 / r[i * count + i] : 0);
     for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
       int slot = weights.members[k];
-      for (int row = 0, at = weights.node(slot) * side * count; row < side; row++, at += count) {
+      for (int row = 0, at = weights.node(slot) * blockSize * count;
+          row < blockSize;
+          row++, at += count) {
         for (int j = 0; j < count; j++) {
           double rest = entries[at + j];
           for (int i = 0; i < j; i++) {

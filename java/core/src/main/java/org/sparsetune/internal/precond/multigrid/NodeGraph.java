@@ -1,9 +1,9 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Cells;
 
@@ -21,25 +21,26 @@ final class NodeGraph implements RowCollector.Maker {
   private NodeGraph(Csr matrix, NearNullVectors modes) {
     a = new CsrCells(matrix);
     this.modes = modes;
-    nodes = matrix.rows() / modes.side();
+    nodes = matrix.rows() / modes.blockSize();
   }
 
   static Csr of(Csr matrix, NearNullVectors modes, int threads) {
-    int nodes = matrix.rows() / modes.side();
-    RowRanges ranges = new RowRanges(nodes, node -> matrix.rowStart(node * modes.side()), threads);
+    int nodes = matrix.rows() / modes.blockSize();
+    Partition ranges =
+        new Partition(nodes, node -> matrix.rowStart(node * modes.blockSize()), threads);
     return RowCollector.collect(ranges, nodes, 1, () -> new NodeGraph(matrix, modes));
   }
 
   @Override
   public void append(int node, RowPanel panel) {
-    int side = modes.side();
-    traces.begin(nodes, a.rowStart((node + 1) * side) - a.rowStart(node * side));
-    for (int unknown = 0; unknown < side; unknown++) {
-      int row = node * side + unknown;
+    int blockSize = modes.blockSize();
+    traces.begin(nodes, a.rowStart((node + 1) * blockSize) - a.rowStart(node * blockSize));
+    for (int unknown = 0; unknown < blockSize; unknown++) {
+      int row = node * blockSize + unknown;
       for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
-        int other = a.column(k) / side;
-        if (a.column(k) == other * side + unknown) {
-          traces.add(other, side > 1 ? a.value(k) : first(node) * a.value(k) * first(other));
+        int other = a.column(k) / blockSize;
+        if (a.column(k) == other * blockSize + unknown) {
+          traces.add(other, blockSize > 1 ? a.value(k) : first(node) * a.value(k) * first(other));
         }
       }
     }

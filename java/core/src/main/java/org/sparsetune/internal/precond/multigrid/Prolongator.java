@@ -1,7 +1,7 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
-import org.sparsetune.internal.algebra.RowRanges;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.Scales;
@@ -9,13 +9,13 @@ import org.sparsetune.internal.precond.sweep.SlicedMatrix;
 
 /**
  * The matrix P that carries a coarse level's vectors to the fine level. A fine node has {@code
- * side} rows, an aggregate has {@code modes} columns, and each slot of the weights stands for such
- * a block.
+ * blockSize} rows, an aggregate has {@code modes} columns, and each slot of the weights stands for
+ * such a block.
  *
  * @param values for each slot its block, row by row, with each row padded to the stride
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
-record Prolongator(Weights weights, int side, int modes, int stride, float[] values) {
+record Prolongator(Weights weights, int blockSize, int modes, int stride, float[] values) {
   /** Blocks are worked on this many columns at a time. */
   static final int UNROLL = 6;
 
@@ -37,7 +37,7 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
 
   /** Returns where a row of a slot's block starts. */
   int at(int slot, int row) {
-    return (slot * side + row) * stride;
+    return (slot * blockSize + row) * stride;
   }
 
   /**
@@ -46,7 +46,7 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
    */
   double[] coarseMass(double[] mass, int threads) {
     double[] coarse = new double[cols()];
-    new RowRanges(weights.aggregates, node -> weights.start[node], threads)
+    new Partition(weights.aggregates, node -> weights.start[node], threads)
         .run(
             (from, to, _) -> {
               for (int node = from; node < to; node++) {
@@ -62,7 +62,7 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
     for (int k = weights.start[aggregate]; k < weights.start[aggregate + 1]; k++) {
       int slot = weights.members[k];
       double weight = weights.weight[slot];
-      sum += weight * weight * Math.abs(mass[weights.node(slot) * side]);
+      sum += weight * weight * Math.abs(mass[weights.node(slot) * blockSize]);
       total += weight;
     }
     return isScalar() || total == 0 ? sum : sum / total;
@@ -88,7 +88,7 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
   }
 
   private long entries() {
-    return (long) weights.members.length * side * modes;
+    return (long) weights.members.length * blockSize * modes;
   }
 
   private void appendRow(int row, double factor, Scales coarse, RowPanel rows) {
@@ -101,12 +101,17 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
         size = put(rows, size, at, values[slot], factor * scale[at]);
       }
     } else {
-      int node = row / side;
+      int node = row / blockSize;
       for (int slot = node * weights.slots, end = slot + weights.slots; slot < end; slot++) {
         for (int mode = 0; mode < modes; mode++) {
           int at = place[weights.aggregate[slot] * modes + mode];
           size =
-              put(rows, size, at, values[at(slot, row - node * side) + mode], factor * scale[at]);
+              put(
+                  rows,
+                  size,
+                  at,
+                  values[at(slot, row - node * blockSize) + mode],
+                  factor * scale[at]);
         }
       }
     }
@@ -116,11 +121,11 @@ record Prolongator(Weights weights, int side, int modes, int stride, float[] val
   private void appendColumn(int column, double factor, Scales fine, RowPanel rows) {
     int aggregate = column / modes;
     int mode = column % modes;
-    int size = rows.addRow((weights.start[aggregate + 1] - weights.start[aggregate]) * side);
-    for (int row = 0; row < side; row++) {
+    int size = rows.addRow((weights.start[aggregate + 1] - weights.start[aggregate]) * blockSize);
+    for (int row = 0; row < blockSize; row++) {
       for (int k = weights.start[aggregate], end = weights.start[aggregate + 1]; k < end; k++) {
         int slot = weights.members[k];
-        int place = fine.order().place[weights.node(slot) * side + row];
+        int place = fine.order().place[weights.node(slot) * blockSize + row];
         size = put(rows, size, place, values[at(slot, row) + mode], factor / fine.rows()[place]);
       }
     }

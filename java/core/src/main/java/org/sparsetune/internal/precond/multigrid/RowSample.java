@@ -12,16 +12,16 @@ import org.sparsetune.internal.matrix.CsrView;
  * What a sample of a square matrix's rows shows.
  *
  * @param skew the median share by which a row differs from its column; convection makes it large
- * @param pull the share of the diagonal that nine rows in ten do not reach with their entries of
- *     the other sign; it is about 1 for diffusion, and small for a short time step
- * @param side how many consecutive unknowns seem to form a node
+ * @param coupling the share of the diagonal that nine rows in ten do not reach with their entries
+ *     of the other sign; it is about 1 for diffusion, and small for a short time step
+ * @param blockSize how many consecutive unknowns seem to form a node
  */
-public record RowSample(double skew, double pull, int side) {
+public record RowSample(double skew, double coupling, int blockSize) {
   private static final int SAMPLES = 255;
-  private static final int MOST_SIDE = 6;
+  private static final int MAX_BLOCK_SIZE = 6;
 
   /** Only so many entries of a row are looked at. */
-  private static final int MOST_ENTRIES = 1000;
+  private static final int MAX_ENTRIES = 1000;
 
   /** The blocks of true nodes are at least this full. */
   private static final double FULL = 0.85;
@@ -35,12 +35,14 @@ public record RowSample(double skew, double pull, int side) {
         IntStream.range(0, count)
             .map(i -> (int) ((2L * i + 1) * matrix.rows() / (2L * count)))
             .toArray();
-    int side = MOST_SIDE;
-    while (side > 1 && !(matrix.rows() % side == 0 && hasNodes(a, rows, side))) {
-      side--;
+    int blockSize = MAX_BLOCK_SIZE;
+    while (blockSize > 1 && !(matrix.rows() % blockSize == 0 && hasNodes(a, rows, blockSize))) {
+      blockSize--;
     }
     return new RowSample(
-        quantile(rows, row -> skew(a, row), 0.5), quantile(rows, row -> pull(a, row), 0.9), side);
+        quantile(rows, row -> skew(a, row), 0.5),
+        quantile(rows, row -> coupling(a, row), 0.9),
+        blockSize);
   }
 
   public boolean isConvective() {
@@ -57,7 +59,7 @@ public record RowSample(double skew, double pull, int side) {
   }
 
   private static long end(CsrView a, int row) {
-    return a.rowStart(row) + Math.min(a.rowLength(row), MOST_ENTRIES);
+    return a.rowStart(row) + Math.min(a.rowLength(row), MAX_ENTRIES);
   }
 
   private static double skew(CsrView a, int row) {
@@ -73,7 +75,7 @@ public record RowSample(double skew, double pull, int side) {
     return sizes == 0 ? 0 : gaps / sizes;
   }
 
-  private static double pull(CsrView a, int row) {
+  private static double coupling(CsrView a, int row) {
     double diagonal = a.entry(row, row);
     double sum = 0;
     for (long k = a.rowStart(row); k < end(a, row); k++) {
@@ -82,22 +84,24 @@ public record RowSample(double skew, double pull, int side) {
     return sum;
   }
 
-  /** Returns whether the blocks of this side that the rows' nodes touch are about full. */
-  private static boolean hasNodes(CsrView a, int[] rows, int side) {
+  /** Returns whether the blocks of this size that the rows' nodes touch are about full. */
+  private static boolean hasNodes(CsrView a, int[] rows, int blockSize) {
     long entries = 0;
     long blocks = 0;
     for (int sample : rows) {
       Set<Integer> nodes = new HashSet<>();
-      for (int row = sample / side * side; row < (sample / side + 1) * side; row++) {
+      for (int row = sample / blockSize * blockSize;
+          row < (sample / blockSize + 1) * blockSize;
+          row++) {
         for (long k = a.rowStart(row); k < end(a, row); k++, entries++) {
-          nodes.add(a.column(k) / side);
+          nodes.add(a.column(k) / blockSize);
         }
       }
       blocks += nodes.size();
-      if (entries < FULL / 2 * blocks * side * side && blocks > MOST_ENTRIES) {
+      if (entries < FULL / 2 * blocks * blockSize * blockSize && blocks > MAX_ENTRIES) {
         return false;
       }
     }
-    return blocks > rows.length && entries >= FULL * blocks * side * side;
+    return blocks > rows.length && entries >= FULL * blocks * blockSize * blockSize;
   }
 }

@@ -1,7 +1,7 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -10,7 +10,7 @@ import org.sparsetune.internal.matrix.RowPanel;
  */
 final class Strength {
   /** A row whose pulls add up to less than this share of its diagonal needs only the smoother. */
-  private static final double LEAST_PULL = 0.2;
+  private static final double MIN_PULL = 0.2;
 
   final double[] diagonal;
 
@@ -24,7 +24,7 @@ final class Strength {
     diagonal = new double[matrix.rows()];
     offDiagonal = new double[matrix.rows()];
     rootOfPull = new double[matrix.rows()];
-    RowRanges.of(matrix, threads)
+    Partition.of(matrix, threads)
         .run(
             RowPanel::new,
             (from, to, _, panel) -> {
@@ -61,7 +61,7 @@ final class Strength {
     }
     diagonal[row] = own;
     offDiagonal[row] = sizes;
-    boolean isTied = own != 0 && (sizes + pulls) / 2 > LEAST_PULL * Math.abs(own);
+    boolean isTied = own != 0 && (sizes + pulls) / 2 > MIN_PULL * Math.abs(own);
     rootOfPull[row] = isTied ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
   }
 }

@@ -1,7 +1,7 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -20,10 +20,10 @@ final class Weights {
   private static final double OMEGA = 2.0 / 3;
 
   /** A weight under this share of its row's largest is dropped. */
-  private static final double LEAST_SHARE = 0.1;
+  private static final double MIN_SHARE = 0.1;
 
   /** D is enlarged where a row's magnitudes add up to more than this many times its diagonal. */
-  private static final double MOST_RADIUS = 2.5;
+  private static final double MAX_RADIUS = 2.5;
 
   final int slots;
   final int aggregates;
@@ -59,7 +59,7 @@ final class Weights {
 
   static Weights smoothed(Csr graph, Strength strength, Aggregates groups, int threads) {
     Weights weights = new Weights(groups, SMOOTHED_SLOTS);
-    RowRanges.of(graph, threads)
+    Partition.of(graph, threads)
         .run(
             () -> weights.new Smoother(strength, groups.of),
             (from, to, _, smoother) -> smoother.smooth(graph, from, to));
@@ -120,7 +120,7 @@ final class Weights {
       double diagonal = strength.diagonal[node];
       double size =
           Math.max(
-              Math.abs(diagonal), (Math.abs(diagonal) + strength.offDiagonal[node]) / MOST_RADIUS);
+              Math.abs(diagonal), (Math.abs(diagonal) + strength.offDiagonal[node]) / MAX_RADIUS);
       double factor = Math.copySign(OMEGA / size, -diagonal);
       sums.begin(aggregates + 1, panel.start[i + 1] - panel.start[i] + 1);
       sums.add(own[node] + 1, 1);
@@ -148,7 +148,7 @@ final class Weights {
       largest[1] = second;
       largest[2] = third;
       largest[3] = fourth;
-      double least = LEAST_SHARE * weightOf(largest[0]);
+      double least = MIN_SHARE * weightOf(largest[0]);
       double kept = 0;
       int count = 0;
       for (; count < SMOOTHED_SLOTS && weightOf(largest[count]) > least; count++) {

@@ -14,7 +14,7 @@ final class ChunkSorter {
   // JDK sorts those with SIMD.
   private static final int INDEX_BITS = 11;
   private static final int LENGTH_BITS = 10;
-  private static final int MOST_GROUP = 1023;
+  private static final int MAX_GROUP = 1023;
 
   private final Csr matrix;
   private final boolean colours;
@@ -54,8 +54,8 @@ final class ChunkSorter {
       int lengths = (clip(earlier >> shift) << (LENGTH_BITS / 2)) | clip(later >> shift);
       // Rows past the last group keep their own order.
       int key =
-          group[i] > MOST_GROUP
-              ? MOST_GROUP << LENGTH_BITS
+          group[i] > MAX_GROUP
+              ? MAX_GROUP << LENGTH_BITS
               : ((group[i] - 1) << LENGTH_BITS) | lengths;
       keys[i] = (key << INDEX_BITS) | i;
     }

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 
 /**
  * Cuts a matrix's rows into blocks, and colours them so that no entry joins two blocks of one
@@ -14,12 +14,12 @@ import org.sparsetune.internal.matrix.Rows;
  */
 final class ColouredBlocks {
   /** A smaller block takes less time than a barrier. */
-  private static final int LEAST_ENTRIES = 1 << 14;
+  private static final int MIN_ENTRIES = 1 << 14;
 
   /** Blocks come in fours: two colours, for an even number of threads. */
   private static final int GROUP = 4;
 
-  private static final int MOST = 64;
+  private static final int MAX_BLOCKS = 64;
 
   /** Each cut costs a sweep some of its effect, so a block is this many bandwidths thick. */
   private static final int THICKNESS = 4;
@@ -42,18 +42,19 @@ final class ColouredBlocks {
   /** Takes whether blocks of one colour must not even share a column. */
   static ColouredBlocks of(Csr matrix, Reach reach, boolean ownColumns) {
     int rows = matrix.rows();
-    long groups = Math.min(matrix.nonzeros() / LEAST_ENTRIES, rows / SweepOrder.HEIGHT) / GROUP;
+    long groups = Math.min(matrix.nonzeros() / MIN_ENTRIES, rows / SweepOrder.HEIGHT) / GROUP;
     if (groups == 0) {
       return single(rows);
     }
     long thick = Math.max(1, rows / (GROUP * THICKNESS * (reach.typical() + 1L)));
-    int count = GROUP * (int) Math.min(MOST / GROUP, Math.min(groups, thick));
-    int[] first = new int[count + 1];
-    for (int block = 1; block < count; block++) {
-      int row = Rows.firstReaching(matrix.nonzeros() / count * block, 0, rows, matrix::rowStart);
-      first[block] = row - row % SweepOrder.HEIGHT;
-    }
-    first[count] = rows;
+    int count = GROUP * (int) Math.min(MAX_BLOCKS / GROUP, Math.min(groups, thick));
+    int[] first =
+        Partition.cut(
+            rows,
+            matrix::rowStart,
+            count,
+            block -> matrix.nonzeros() / count * block,
+            SweepOrder.HEIGHT);
     int[] colour = colours(first, reach, ownColumns);
     // Blocks that must all take turns would only change the order.
     return Arrays.stream(colour).distinct().count() == count

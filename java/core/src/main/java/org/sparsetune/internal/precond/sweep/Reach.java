@@ -3,9 +3,9 @@ package org.sparsetune.internal.precond.sweep;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Cells;
 
 /** The lowest and highest column of each eight rows, counting the rows' own. */
@@ -22,7 +22,7 @@ final class Reach {
     Cells columns = new CsrCells(matrix).colIdx;
     IntToLongFunction start =
         slice -> matrix.rowStart((int) Math.min(matrix.rows(), (long) slice * SweepOrder.HEIGHT));
-    new RowRanges(slices, start, threads)
+    new Partition(slices, start, threads)
         .run(
             (from, to, _) -> {
               for (int slice = from; slice < to; slice++) {

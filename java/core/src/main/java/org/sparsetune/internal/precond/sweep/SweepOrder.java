@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Job;
 import org.sparsetune.internal.runtime.Scratch;
 import org.sparsetune.internal.runtime.Workers;
@@ -105,7 +105,7 @@ public final class SweepOrder {
     for (int end; from < to; from = end) {
       int most = (int) Math.min(to, (long) from + CHUNK_ROWS);
       end =
-          Rows.firstReaching(
+          Partition.firstReaching(
               matrix.rowStart(from) + CHUNK_ENTRIES, from + 1, most, matrix::rowStart);
       end = Math.min(to, wholeSlices(end));
       int next = chunks.isEmpty() ? 0 : chunks.getLast().place + chunks.getLast().rows();

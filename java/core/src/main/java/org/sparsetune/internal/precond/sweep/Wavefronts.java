@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.algebra.RowRanges;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Cells;
@@ -23,9 +23,9 @@ import org.sparsetune.internal.runtime.Cells;
  */
 public final class Wavefronts implements AutoCloseable {
   /** A block of less work, in rows and entries, takes little longer than a barrier. */
-  private static final int LEAST_WORK = 1 << 13;
+  private static final int MIN_WORK = 1 << 13;
 
-  private static final int MOST_BLOCKS = 64;
+  private static final int MAX_BLOCKS = 64;
 
   /** The given matrix's row at each index. */
   public final int[] rows;
@@ -52,7 +52,7 @@ public final class Wavefronts implements AutoCloseable {
     int[] index = Permutation.ofOldIndices(rows).newIndices();
     triangle =
         RowCollector.collect(
-            new RowRanges(rows.length, matrix::rowStart, threads),
+            new Partition(rows.length, matrix::rowStart, threads),
             rows.length,
             1,
             () -> (i, panel) -> append(rows[i], index, panel));
@@ -137,7 +137,7 @@ public final class Wavefronts implements AutoCloseable {
 
   /** Returns where the blocks of a wavefront start. Each later one starts a slice and a run. */
   private List<Integer> cuts(int from, int to, long work) {
-    int count = 2 * Math.clamp(work / LEAST_WORK / 2, 0, MOST_BLOCKS / 2);
+    int count = 2 * Math.clamp(work / MIN_WORK / 2, 0, MAX_BLOCKS / 2);
     List<Integer> cuts = new ArrayList<>(List.of(from));
     for (int block = 1, at = from; block < count; block++) {
       int even = from + (int) ((long) (to - from) * block / count);

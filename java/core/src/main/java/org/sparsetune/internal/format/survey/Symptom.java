@@ -5,7 +5,7 @@ import java.math.MathContext;
 import java.util.Locale;
 
 /** A number that can point to a bottleneck. Models and measurements store it under its label. */
-public interface Evidence {
+public interface Symptom {
   String name();
 
   default String label() {

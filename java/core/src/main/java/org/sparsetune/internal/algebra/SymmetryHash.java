@@ -1,37 +1,34 @@
-package org.sparsetune.internal.format.tile;
+package org.sparsetune.internal.algebra;
 
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.runtime.Cells;
-import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Checks that a matrix equals its transpose, bit for bit, in one pass and with no search. Each
  * entry below the diagonal adds a keyed hash of its place and value to a sum, and each one above
  * takes that of its twin's place away. The keys are random, so an unsymmetric matrix comes to 0
- * about once in 2^64 checks, whatever it is.
+ * about once in 2^64 checks, whatever it is. It is several times as quick as {@link Symmetry}, but
+ * allows no tolerance.
  */
-public final class Symmetry {
+public final class SymmetryHash {
   private static final SplittableRandom KEYS = new SplittableRandom();
   private static final long PLACE_KEY = KEYS.nextLong();
   private static final long VALUE_KEY = KEYS.nextLong();
 
-  private Symmetry() {}
+  private SymmetryHash() {}
 
   public static boolean holds(Csr matrix, int threads) {
     if (matrix.rows() != matrix.cols()) {
       return false;
     }
-    int[] first = Rows.ranges(matrix.rows(), matrix::rowStart, threads);
+
     AtomicLong sum = new AtomicLong();
-    Workers.run(
-        (range, _) -> sum.addAndGet(sum(new CsrCells(matrix), first[range], first[range + 1])),
-        0,
-        first.length - 1,
-        threads);
+    Partition.of(matrix, threads)
+        .run((from, to, _) -> sum.addAndGet(sum(new CsrCells(matrix), from, to)));
     return sum.get() == 0;
   }
 

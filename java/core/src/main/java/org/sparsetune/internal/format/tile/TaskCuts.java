@@ -1,11 +1,11 @@
 package org.sparsetune.internal.format.tile;
 
 import java.util.function.IntToLongFunction;
-import org.sparsetune.internal.matrix.Rows;
+import org.sparsetune.internal.matrix.Partition;
 
-/** Cuts the rows into tasks of equal work. */
-public final class Partition {
-  private Partition() {}
+/** How many tasks a multiply has, and where its {@link Partition} cuts the rows. */
+public final class TaskCuts {
+  private TaskCuts() {}
 
   /** Returns enough tasks to bound their size, and the same number for each thread. */
   static int taskCount(long work, long taskWork, int threads) {
@@ -30,13 +30,11 @@ public final class Partition {
     // Whole slices also keep two threads out of one cache line of y, more often than not.
     int unit = rows / tasks >= 32 * Tile.HEIGHT ? alignment * Tile.HEIGHT : alignment;
     long lead = Math.min(headStart, total / 4);
-    int[] first = new int[tasks + 1];
-    for (int t = 1; t < tasks; t++) {
-      long goal = lead + (long) ((double) (total - lead) * t / tasks);
-      int row = Rows.firstReaching(goal, first[t - 1], rows, workBefore);
-      first[t] = Math.max(first[t - 1], row / unit * unit);
-    }
-    first[tasks] = rows;
-    return first;
+    return Partition.cut(
+        rows,
+        workBefore,
+        tasks,
+        task -> lead + (long) ((double) (total - lead) * task / tasks),
+        unit);
   }
 }

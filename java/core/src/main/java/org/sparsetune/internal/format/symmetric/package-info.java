@@ -1,0 +1,4 @@
+/**
+ * The format for symmetric matrices with irregular rows, which stores each pair of entries once.
+ */
+package org.sparsetune.internal.format.symmetric;
