@@ -16,7 +16,8 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
     MINRES,
     BICGSTAB,
     GMRES,
-    LSQR
+    LSQR,
+    DIRECT
   }
 
   enum Preconditioning {
@@ -86,6 +87,7 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
           case BICGSTAB -> Solver.bicgstab(operator);
           case GMRES, AUTO -> Solver.gmres(operator, restart);
           case LSQR -> Solver.lsqr(operator);
+          case DIRECT -> throw new IllegalStateException("the direct method does not iterate");
         };
     return switch (preconditioning) {
       case JACOBI -> solver.preconditioner(Preconditioner.jacobiOfDiagonal(equations.diagonal()));

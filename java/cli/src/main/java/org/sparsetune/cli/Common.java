@@ -186,12 +186,18 @@ public final class Common {
     return true;
   }
 
-  /** Prints the result as JSON, which has null for NaN and infinity, or as text. */
-  void print(Map<String, Object> fields, String text) {
+  /** JSON has no NaN and no infinity. */
+  static Map<String, @Nullable Object> withNullsForNonFinite(Map<String, Object> fields) {
     Map<String, @Nullable Object> finite = new LinkedHashMap<>();
     fields.forEach(
         (key, value) ->
             finite.put(key, value instanceof Double d && !Double.isFinite(d) ? null : value));
+    return finite;
+  }
+
+  /** Prints the result as JSON or as text. */
+  void print(Map<String, Object> fields, String text) {
+    Map<String, @Nullable Object> finite = withNullsForNonFinite(fields);
     if (!readAs.isEmpty()) {
       finite.put("readAs", readAs);
     }

@@ -1,7 +1,9 @@
 package org.sparsetune.cli;
 
 import java.util.Optional;
+import java.util.function.DoubleConsumer;
 import org.sparsetune.LinearOperator;
+import org.sparsetune.solver.DirectSolver;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
 
@@ -25,6 +27,12 @@ public interface Equations {
   /** Returns the solver that chooses for itself, if this machine holds the matrix. */
   default Optional<Solver> automatic() {
     return Optional.empty();
+  }
+
+  /** Factorises the matrix, which only a single machine can. */
+  default DirectSolver factorise(DoubleConsumer progress) {
+    throw new IllegalArgumentException(
+        "--method direct needs the matrix on one machine; use solve");
   }
 
   /** Builds the preconditioner that is called ic0, ilu0, amg or saddle. */

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.io.MatrixFile;
+import org.sparsetune.solver.DirectSolver;
 import org.sparsetune.solver.NearNullSpace;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
@@ -54,6 +56,14 @@ final class SolveCommand implements Callable<Integer> {
     }
 
     @Override
+    public DirectSolver factorise(DoubleConsumer progress) {
+      return DirectSolver.builder(operator().matrix())
+          .options(options)
+          .progress(progress)
+          .factorise();
+    }
+
+    @Override
     public Preconditioner preconditioner(String name) {
       CsrMatrix matrix = operator().matrix();
       return switch (name) {
@@ -70,7 +80,9 @@ final class SolveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Options options = arguments.options(common);
+    // The direct method multiplies only to make b, which no tuning would repay.
+    Options options =
+        solving.isDirect() ? arguments.options(common).expectedCalls(1) : arguments.options(common);
     arguments.checkOutput(page);
     arguments.checkOutput(solving.output());
     solving.prepare(arguments.matrix, page, coordinates.file);

@@ -6,15 +6,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.solver.DirectSolver;
 import org.sparsetune.solver.Multigrid;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.SolveListener;
@@ -25,16 +29,19 @@ import picocli.CommandLine.Option;
 
 /** The options and the work that solve and spark-solve share. */
 public final class Solving {
-  private record Finish(SolverExplanation explanation, SolveResult result, Supplier<double[]> x) {
-    /** Returns the attempt whose x it has. */
-    SolverExplanation.Attempt attempt() {
-      return explanation.attempts().reversed().stream()
-          .filter(
-              each ->
-                  each.result().outcome() == result.outcome()
-                      && Double.compare(each.result().residual(), result.residual()) == 0)
-          .findFirst()
-          .orElseThrow();
+  /** How one load case ended, and the attempt whose x it has. */
+  private record Finish(
+      SolverExplanation.Attempt attempt, SolveResult result, Supplier<double[]> x) {
+    static Finish of(SolverExplanation explanation, SolveResult result, double[] x) {
+      SolverExplanation.Attempt attempt =
+          explanation.attempts().reversed().stream()
+              .filter(
+                  each ->
+                      each.result().outcome() == result.outcome()
+                          && Double.compare(each.result().residual(), result.residual()) == 0)
+              .findFirst()
+              .orElseThrow();
+      return new Finish(attempt, result, () -> x);
     }
   }
 
@@ -43,7 +50,8 @@ public final class Solving {
   @Option(
       names = "--rhs",
       paramLabel = "FILE",
-      description = "The vector b (default: the matrix file's own, or else A times ones).")
+      description =
+          "The vector b, or a column for each load case (default: the matrix file's own, or else A times ones).")
   private @Nullable Path rhs;
 
   @Option(
@@ -88,8 +96,9 @@ public final class Solving {
   private double damping;
 
   private final Convergence convergence = new Convergence();
-  private double @Nullable [] given;
+  private List<double[]> given = List.of();
   private String summary = "";
+  private String factors = "";
   private List<Multigrid.Level> levels = List.of();
   private int iterations;
 
@@ -101,18 +110,27 @@ public final class Solving {
     if (output != null) {
       MatrixFiles.checkVectorName(output);
     }
-    given = rhs == null ? null : MatrixFiles.readVector(rhs);
+    if (isDirect()
+        && (preconditioning != Attempt.Preconditioning.AUTO || restart != null || damping != 0)) {
+      throw new IllegalArgumentException(
+          "--method direct takes no --preconditioner, --restart or --damping");
+    }
+    given = rhs == null ? List.of() : MatrixFiles.readVectors(rhs);
+  }
+
+  boolean isDirect() {
+    return method == Attempt.Method.DIRECT;
   }
 
   /** Takes b from the matrix's file, if that holds one and no other was given. */
   public void takeRightHandSide(MatrixFile file, Common common) {
     List<double[]> held = file.rightHandSides();
     if (rhs == null && !held.isEmpty()) {
-      given = held.getFirst();
+      given = held;
       common.warn(
           held.size() == 1
               ? "b is the right-hand side in the matrix's file"
-              : "b is the first of the " + held.size() + " right-hand sides in the matrix's file");
+              : "b is each of the " + held.size() + " right-hand sides in the matrix's file");
     }
   }
 
@@ -127,18 +145,47 @@ public final class Solving {
    */
   public int run(Equations equations, Map<String, Object> fields, long start, Common common)
       throws IOException {
-    if (rhs != null && given != null) {
-      given = common.fit(rhs, given, equations.operator().rows(), "rows");
+    Path file = rhs;
+    int rows = equations.operator().rows();
+    List<double[]> cases =
+        given.isEmpty()
+            ? List.of(timesOnes(equations.operator()))
+            : given.stream()
+                .map(b -> file == null ? b : common.fit(file, b, rows, "rows"))
+                .toList();
+    List<Finish> finishes =
+        isDirect()
+            ? solveDirectly(equations, cases, fields, common)
+            : cases.stream().map(b -> tryInTurn(equations, b, common)).toList();
+    report(finishes, fields, (System.nanoTime() - start) * 1e-9, common);
+    return finishes.stream().allMatch(finish -> finish.result().converged()) ? 0 : 1;
+  }
+
+  private List<Finish> solveDirectly(
+      Equations equations, List<double[]> cases, Map<String, Object> fields, Common common) {
+    common.progress("factorising");
+    try (DirectSolver solver = equations.factorise(common.percentages("factorised"))) {
+      double[][] x = new double[cases.size()][equations.operator().cols()];
+      List<SolveResult> results = solver.solve(cases.toArray(double[][]::new), x);
+      factors = solver.explain();
+      common.progress(factors);
+      fields.put("factors", solver.explanation());
+      return IntStream.range(0, x.length)
+          .mapToObj(
+              k ->
+                  new Finish(
+                      new SolverExplanation.Attempt("direct", "none", results.get(k)),
+                      results.get(k),
+                      () -> x[k]))
+          .toList();
     }
-    Finish finish =
-        tryInTurn(equations, given == null ? timesOnes(equations.operator()) : given, common);
-    summary = finish.attempt().name() + ": " + finish.result();
-    levels = finish.explanation().levels();
-    report(finish, fields, (System.nanoTime() - start) * 1e-9, common);
-    return finish.result().converged() ? 0 : 1;
   }
 
   void addTo(Page page) {
+    if (isDirect()) {
+      page.section("Solution", summary + ". The factors are " + factors + ".");
+      return;
+    }
     convergence.addTo(page, summary, tolerance);
     if (!levels.isEmpty()) {
       page.section("Multigrid", "The levels, from the matrix itself down to the coarsest.")
@@ -166,6 +213,7 @@ public final class Solving {
 
   /** Returns the first attempt that converges, or else the one that came closest. */
   private Finish tryInTurn(Equations equations, double[] b, Common common) {
+    iterations = 0;
     Optional<Solver> automatic = equations.automatic();
     method = damping != 0 && method == Attempt.Method.AUTO ? Attempt.Method.LSQR : method;
     if (automatic.isPresent()
@@ -219,26 +267,54 @@ public final class Solving {
     iterations += result.iterations();
     convergence.finish(solver.explanation().attempts());
     solver.explain().lines().forEach(common::progress);
-    return new Finish(solver.explanation(), result, () -> x);
+    levels = solver.explanation().levels();
+    return Finish.of(solver.explanation(), result, x);
   }
 
-  private void report(Finish finish, Map<String, Object> fields, double seconds, Common common)
-      throws IOException {
-    SolveResult result = finish.result();
+  private static Map<String, @Nullable Object> fieldsOf(Finish finish) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    describe(finish, fields);
+    return Common.withNullsForNonFinite(fields);
+  }
 
+  private static void describe(Finish finish, Map<String, Object> fields) {
+    SolveResult result = finish.result();
     fields.put("method", finish.attempt().method());
     fields.put("preconditioner", finish.attempt().preconditioner());
     fields.put("converged", result.converged());
     fields.put("outcome", result.outcome());
     fields.put("iterations", result.iterations());
     fields.put("residual", result.residual());
+    fields.put("errorEstimate", result.errorEstimate());
     fields.put("note", result.note());
+  }
+
+  /** Of several load cases, the one that ended worst speaks for all. */
+  private void report(
+      List<Finish> finishes, Map<String, Object> fields, double seconds, Common common)
+      throws IOException {
+    Finish worst =
+        finishes.stream()
+            .max(
+                Comparator.comparing((Finish finish) -> !finish.result().converged())
+                    .thenComparingDouble(finish -> finish.result().residual()))
+            .orElseThrow();
+    SolveResult result = worst.result();
+    describe(worst, fields);
+    summary = worst.attempt().name() + ": " + result;
+    if (finishes.size() > 1) {
+      summary =
+          "the worst of %d load cases is number %d; %s"
+              .formatted(finishes.size(), finishes.indexOf(worst) + 1, summary);
+      fields.put("cases", finishes.stream().map(Solving::fieldsOf).toList());
+    }
     fields.put("levels", levels);
     fields.put("seconds", seconds);
     String written = "";
     // A failed solve must not replace a good solution.
     if (output != null && (result.converged() || !Files.exists(output))) {
-      MatrixFiles.writeVector(output, finish.x().get());
+      MatrixFiles.writeVectors(
+          output, finishes.stream().map(finish -> finish.x().get()).toArray(double[][]::new));
       written =
           (result.converged()
                   ? "\nwrote x to "

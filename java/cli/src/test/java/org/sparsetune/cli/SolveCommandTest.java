@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.io.MatrixFiles;
 
@@ -23,12 +24,60 @@ class SolveCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"auto", "cg", "bicgstab", "gmres", "lsqr"})
+  @ValueSource(strings = {"auto", "cg", "bicgstab", "gmres", "lsqr", "direct"})
   void aPenaltyRowGivesTheRightSolution(String method) throws IOException {
     Path a = matrix("3 3 7/1 1 1e30/1 2 -1/2 1 -1/2 2 2/2 3 -1/3 2 -1/3 3 1");
     Path x = folder.resolve("x.mtx");
     assertThat(Outcome.inProcess("solve", a, "--method", method, "--out", x).status()).isZero();
     assertThat(MatrixFiles.readVector(x)).containsExactly(new double[] {1, 1, 1}, within(1e-7));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      direct | b.csv | wind,snow/5,4/4,1
+      auto   | b.csv | node,wind,snow/1,5,4/2,4,1
+      direct | b.csv | ,wind,snow/top,5,4/foot,4,1
+      cg     | b.txt | 5 4/4 1
+      direct | b.mtx | %%MatrixMarket matrix array real general/2 2/5/4/4/1
+      """)
+  void eachColumnOfBIsALoadCase(String method, String name, String lines) throws IOException {
+    Path b = Files.writeString(folder.resolve(name), lines.replace('/', '\n'));
+    Path x = folder.resolve("x.mtx");
+    Path a = matrix("2 2 4/1 1 4/1 2 1/2 1 1/2 2 3");
+    JsonObject json =
+        Outcome.inProcess("solve", a, "--method", method, "--rhs", b, "--out", x, "--json").json();
+    assertThat(json.getAsJsonArray("cases")).hasSize(2);
+    assertThat(MatrixFiles.readVectors(x).getFirst())
+        .containsExactly(new double[] {1, 1}, within(1e-7));
+    assertThat(MatrixFiles.readVectors(x).getLast())
+        .containsExactly(new double[] {1, 0}, within(1e-7));
+  }
+
+  @Test
+  void decimalCommasAreNotTakenForTwoLoadCases() throws IOException {
+    Path b = Files.writeString(folder.resolve("b.csv"), "5,25\n4,5\n");
+    Outcome outcome = Outcome.inProcess("solve", matrix("2 2 2/1 1 4/2 2 3"), "--rhs", b);
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("comma");
+  }
+
+  @Test
+  void theDirectMethodReportsItsFactorsAndTheCaseWithNoSolution() throws IOException {
+    Path a = matrix("2 2 4/1 1 1/1 2 -1/2 1 -1/2 2 1");
+    Path b = Files.writeString(folder.resolve("b.txt"), "3 3\n-3 0\n");
+    Path page = folder.resolve("page.html");
+    Outcome outcome =
+        Outcome.inProcess("solve", a, "--method", "direct", "--rhs", b, "--report", page, "--json");
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.json().get("outcome").getAsString()).isEqualTo("SINGULAR");
+    assertThat(outcome.json().getAsJsonObject("factors").get("kind").getAsString())
+        .isEqualTo("LDLT");
+    assertThat(page).content().contains("load cases is number 2", "free to move");
+    assertThat(Outcome.inProcess("solve", a, "--method", "direct", "--damping", 1).err())
+        .contains("takes no");
   }
 
   @Test

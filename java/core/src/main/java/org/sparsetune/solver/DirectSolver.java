@@ -3,10 +3,7 @@ package org.sparsetune.solver;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.Reference;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +15,10 @@ import org.sparsetune.internal.direct.DirectSystem;
 import org.sparsetune.internal.direct.DirectVerdict;
 import org.sparsetune.internal.direct.factors.FactorSummary;
 import org.sparsetune.internal.direct.front.FrontalFactors;
-import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.face.Results;
+import org.sparsetune.internal.face.SolveArguments;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
 
@@ -160,7 +158,7 @@ public final class DirectSolver implements AutoCloseable {
       // The Java kernels fuse no multiply and add, and sum in one order on every machine.
       Backend backend = options.backend().resolve();
       backend = options.reproducible() && backend == Backend.NATIVE ? Backend.SCALAR : backend;
-      Kernels kernels = KernelChoice.of(Kernels.Kind.valueOf(backend.name())).kernels();
+      Kernels kernels = Insides.kernels(backend).kernels();
       return new DirectSettings(kernels, options.threads(), order, progress);
     }
   }
@@ -190,41 +188,32 @@ public final class DirectSolver implements AutoCloseable {
     return solve(b, x, true);
   }
 
+  @SuppressWarnings("ReferenceEquality") // an x may be its own b
   private List<SolveResult> solve(double[][] b, double[][] x, boolean transposed) {
     double[][] given = requireNonNull(b, "b").clone();
     double[][] solutions = requireNonNull(x, "x").clone();
-    if (given.length != solutions.length) {
-      throw new IllegalArgumentException(
-          "b has %d vectors, but x has %d".formatted(given.length, solutions.length));
+    for (int k = 0; k < Math.min(given.length, solutions.length); k++) {
+      given[k] = given[k] == solutions[k] ? requireNonNull(given[k], "b").clone() : given[k];
     }
-    Set<double[]> written = Collections.newSetFromMap(new IdentityHashMap<>(solutions.length));
-    for (double[] vector : solutions) {
-      if (!written.add(checked(vector, "x"))) {
-        throw new IllegalArgumentException("x holds the same array twice");
-      }
-    }
-    for (int k = 0; k < given.length; k++) {
-      given[k] = written.contains(checked(given[k], "b")) ? given[k].clone() : given[k];
-    }
+    SolveArguments.checkVectors(size, size, given, solutions);
     List<DirectVerdict> verdicts = with(open -> open.solve(given, solutions, transposed));
     return verdicts.stream().map(DirectSolver::result).toList();
   }
 
   private static SolveResult result(DirectVerdict verdict) {
     return new SolveResult(
-        Outcome.valueOf(verdict.kind().name()),
+        Results.outcome(verdict.status()),
         verdict.refinements(),
         verdict.residual(),
         verdict.note(),
         verdict.errorEstimate());
   }
 
-  private double[] checked(double[] vector, String name) {
+  private void checkLength(double[] vector, String name) {
     if (requireNonNull(vector, name).length != size) {
       throw new IllegalArgumentException(
           "%s has %d entries, but the matrix has %d rows".formatted(name, vector.length, size));
     }
-    return vector;
   }
 
   /**
@@ -308,8 +297,8 @@ public final class DirectSolver implements AutoCloseable {
    * @throws IllegalStateException if A is not symmetric positive definite
    */
   public void sample(double[] z, double[] x) {
-    checked(z, "z");
-    checked(x, "x");
+    checkLength(z, "z");
+    checkLength(x, "x");
     with(
         open -> {
           FrontalFactors factors = symmetric(open, "a sample");

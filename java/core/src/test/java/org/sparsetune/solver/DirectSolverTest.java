@@ -357,8 +357,8 @@ class DirectSolverTest {
       double[] x = new double[2];
       assertThatThrownBy(() -> solver.solve(new double[3], x)).hasMessageContaining("b has 3");
       assertThatThrownBy(() -> solver.solve(new double[2][2], new double[][] {x, x}))
-          .hasMessageContaining("same array");
-      assertThatThrownBy(() -> solver.update(diagonal)).hasMessageContaining("other places");
+          .hasMessageContaining("needs its own");
+      assertThatThrownBy(() -> solver.update(diagonal)).hasMessageContaining("old one's pattern");
       assertThatThrownBy(() -> solver.update(x)).hasMessageContaining("values has 2");
       assertThatThrownBy(solver::inertia).hasMessageContaining("symmetric");
       solver.update(new double[] {1, 2, 2, 1});

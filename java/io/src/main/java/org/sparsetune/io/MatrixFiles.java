@@ -3,6 +3,7 @@ package org.sparsetune.io;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
@@ -61,6 +62,14 @@ public final class MatrixFiles {
    */
   public static double[] readVector(Path file) throws IOException {
     return new Input(file, Options.defaults().threads(), _ -> {}).readVector();
+  }
+
+  /**
+   * Reads a vector as {@link #readVector} does, or else one from each column of a matrix or a
+   * table. A first column that numbers a table's rows is passed over.
+   */
+  public static List<double[]> readVectors(Path file) throws IOException {
+    return new Input(file, Options.defaults().threads(), _ -> {}).readVectors();
   }
 
   /**

@@ -2,6 +2,7 @@ package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /** The condition number in the 1-norm, by the method of Hager (1984) and Higham (1988). */
@@ -16,7 +17,7 @@ final class ConditionEstimate {
     for (int k = 0; k < a.value().length; k++) {
       sums[a.column()[k]] += Math.abs(a.value()[k]);
     }
-    return a.rows() == 0 ? 1 : sums[Norms.largestAt(sums)] * inverseNorm(factors, a.rows());
+    return a.rows() == 0 ? 1 : sums[Sizes.largestAt(sums)] * inverseNorm(factors, a.rows());
   }
 
   /** Climbs to the inverse's longest column, and also tries a vector that such a climb can miss. */
@@ -33,7 +34,7 @@ final class ConditionEstimate {
       }
       best = length;
       Arrays.setAll(x, i -> Math.copySign(1, x[i]));
-      int steepest = Norms.largestAt(solved(factors, x, true));
+      int steepest = Sizes.largestAt(solved(factors, x, true));
       Arrays.fill(x, 0);
       x[steepest] = 1;
     }

@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.front.FrontPlan;
 import org.sparsetune.internal.direct.front.FrontalFactors;
 import org.sparsetune.internal.direct.replay.ReplayLu;
 import org.sparsetune.internal.direct.symbolic.EntryLines;
+import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -46,7 +48,7 @@ public final class DirectSystem implements AutoCloseable {
   private boolean isFactorised;
 
   /** For A and for its transpose. */
-  private final @Nullable Refinement[] refinements = new Refinement[2];
+  private final @Nullable JudgedSolve[] solves = new JudgedSolve[2];
 
   /** Copies and orders a square matrix. */
   public DirectSystem(Csr matrix, DirectSettings settings) {
@@ -169,32 +171,15 @@ public final class DirectSystem implements AutoCloseable {
 
   /** Factorises another matrix on the same pattern. */
   public void update(Csr next) {
-    requireSamePattern(next.pattern(), source.pattern());
+    Patterns.checkSame(source, next, settings.threads());
     next.view().readValues(0, a.value(), 0, a.value().length);
     refactorise();
-  }
-
-  @SuppressWarnings("ReferenceEquality") // a shared pattern needs no look
-  private static void requireSamePattern(Pattern next, Pattern own) {
-    if (next.rows() != own.rows() || next.cols() != own.cols()) {
-      throw new IllegalArgumentException(
-          "the new matrix is %d x %d, but the first was %d x %d"
-              .formatted(next.rows(), next.cols(), own.rows(), own.cols()));
-    }
-    if (next != own
-        && (next.rowPtr().mismatch(own.rowPtr()) >= 0
-            || next.colIdx().mismatch(own.colIdx()) >= 0)) {
-      throw new IllegalArgumentException(
-          ("the new matrix stores its %d entries in other places than the first stored its %d;"
-                  + " store an explicit zero wherever an entry may appear")
-              .formatted(next.nonzeros(), own.nonzeros()));
-    }
   }
 
   private void refactorise() {
     isFactorised = false;
     plan = null;
-    Arrays.fill(refinements, null);
+    Arrays.fill(solves, null);
     check.noteNewValues();
     judged.noteNewValues();
     // Factors without fronts need no check: they ignore symmetry, and refuse what is not finite.
@@ -224,34 +209,33 @@ public final class DirectSystem implements AutoCloseable {
     try {
       return solveOrThrow(b, x, transposed);
     } catch (CancellationException e) {
-      return Collections.nCopies(
-          b.length, DirectVerdict.failed(DirectVerdict.Kind.INTERRUPTED, ""));
+      return Collections.nCopies(b.length, DirectVerdict.failed(Status.INTERRUPTED, ""));
     }
   }
 
   private List<DirectVerdict> solveOrThrow(double[][] b, double[][] x, boolean transposed) {
     Interruption.check(Thread.currentThread());
-    List<DirectVerdict> verdicts = refinement(transposed).solve(b, x);
+    List<DirectVerdict> verdicts = judgedSolve(transposed).solve(b, x);
     for (DirectVerdict verdict : verdicts) {
       // The matrix may be singular, which only fronts can tell.
-      if (verdict.kind() == DirectVerdict.Kind.ILL_CONDITIONED && factors instanceof ReplayLu) {
+      if (verdict.status() == Status.ILL_CONDITIONED && factors instanceof ReplayLu) {
         makeFronts();
-        return refinement(transposed).solve(b, x);
+        return judgedSolve(transposed).solve(b, x);
       }
     }
     return verdicts;
   }
 
-  private Refinement refinement(boolean transposed) {
+  private JudgedSolve judgedSolve(boolean transposed) {
     int side = transposed && !check.isSymmetric() ? 1 : 0;
-    Refinement refinement = refinements[side];
-    if (refinement == null) {
+    JudgedSolve solve = solves[side];
+    if (solve == null) {
       JudgedMatrix matrix =
           side == 0 ? judged : new JudgedMatrix(EntryLines.transposeOf(a), settings.threads());
-      refinement = new Refinement(matrix, factors(), side == 1);
-      refinements[side] = refinement;
+      solve = new JudgedSolve(matrix, factors(), side == 1);
+      solves[side] = solve;
     }
-    return refinement;
+    return solve;
   }
 
   /** Returns the factors once it is sure that they show whether the matrix is singular. */
@@ -300,7 +284,7 @@ public final class DirectSystem implements AutoCloseable {
 
   private void dropFactors() {
     isFactorised = false;
-    Arrays.fill(refinements, null);
+    Arrays.fill(solves, null);
     if (factors != null) {
       factors.close();
       factors = null;

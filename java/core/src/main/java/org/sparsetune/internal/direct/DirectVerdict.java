@@ -1,5 +1,7 @@
 package org.sparsetune.internal.direct;
 
+import org.sparsetune.internal.exec.Status;
+
 /**
  * How a direct solve ended.
  *
@@ -9,18 +11,8 @@ package org.sparsetune.internal.direct;
  *     scaled alike, whichever is larger
  */
 public record DirectVerdict(
-    Kind kind, int refinements, double residual, double errorEstimate, String note) {
-  /** These have the names of the public outcomes. */
-  public enum Kind {
-    CONVERGED,
-    ZERO_RIGHT_HAND_SIDE,
-    NOT_FINITE,
-    SINGULAR,
-    ILL_CONDITIONED,
-    INTERRUPTED
-  }
-
-  static DirectVerdict failed(Kind kind, String note) {
-    return new DirectVerdict(kind, 0, Double.NaN, Double.NaN, note);
+    Status status, int refinements, double residual, double errorEstimate, String note) {
+  static DirectVerdict failed(Status status, String note) {
+    return new DirectVerdict(status, 0, Double.NaN, Double.NaN, note);
   }
 }

@@ -1,14 +1,15 @@
 package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /** The caller's matrix, or its transpose, and the memory for judging solutions against it. */
 final class JudgedMatrix {
   final ResidualPass residuals;
+  final Vectors vectors;
   private final SparseRows a;
-  private final int threads;
   private final double[] work;
 
   /** It is found when it is first needed, and is negative until then. */
@@ -16,7 +17,7 @@ final class JudgedMatrix {
 
   JudgedMatrix(SparseRows a, int threads) {
     this.a = a;
-    this.threads = threads;
+    vectors = new Vectors(threads);
     residuals = new ResidualPass(a, threads);
     work = new double[a.rows()];
   }
@@ -40,6 +41,6 @@ final class JudgedMatrix {
   }
 
   Defect defect(double[] b, double[] x) {
-    return new Defect(a, b, x, threads);
+    return new Defect(a, b, x, vectors.threads);
   }
 }

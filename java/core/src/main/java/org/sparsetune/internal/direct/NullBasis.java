@@ -1,7 +1,9 @@
 package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Sizes;
 
 /**
  * An orthonormal basis of a singular matrix's null space, or of its transpose's, with rows and
@@ -16,6 +18,7 @@ final class NullBasis {
 
   private static final int MAX_NAMED = 10;
 
+  private final Vectors vectors = new Vectors(1);
   private final double[] scales;
   private final double[][] basis;
   private final int[] free;
@@ -33,7 +36,7 @@ final class NullBasis {
       Arrays.setAll(vector, i -> vector[i] / scales[i]);
       removeFirst(k, vector);
       removeFirst(k, vector);
-      double length = Norms.euclidean(vector);
+      double length = vectors.norm(vector);
       Arrays.setAll(vector, i -> vector[i] / length);
       basis[k] = vector;
     }
@@ -55,17 +58,7 @@ final class NullBasis {
 
   private void removeFirst(int count, double[] vector) {
     for (int k = 0; k < count; k++) {
-      double dot = 0;
-      for (int i = 0; i < vector.length; i++) {
-        dot += basis[k][i] * vector[i];
-      }
-      subtract(vector, dot, basis[k]);
-    }
-  }
-
-  private static void subtract(double[] vector, double factor, double[] other) {
-    for (int i = 0; i < vector.length; i++) {
-      vector[i] -= factor * other[i];
+      vectors.combine(-vectors.dot(null, basis[k], vector), basis[k], 1, vector);
     }
   }
 
@@ -76,9 +69,10 @@ final class NullBasis {
     int[] unknowns = free.clone();
     double[][] motions = Arrays.stream(basis).map(double[]::clone).toArray(double[][]::new);
     for (int k = 0; k < motions.length; k++) {
-      int unknown = Norms.largestAt(motions[k]);
+      int unknown = Sizes.largestAt(motions[k]);
       for (int later = k + 1; later < motions.length; later++) {
-        subtract(motions[later], motions[later][unknown] / motions[k][unknown], motions[k]);
+        vectors.combine(
+            -motions[later][unknown] / motions[k][unknown], motions[k], 1, motions[later]);
       }
       unknowns[k] = unknown;
     }

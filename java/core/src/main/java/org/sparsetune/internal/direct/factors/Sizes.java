@@ -28,6 +28,15 @@ public record Sizes(double plain, double scaled) {
     return Double.longBitsToDouble(largest);
   }
 
+  /** Returns where the entry of the largest size is. */
+  public static int largestAt(double[] x) {
+    int at = 0;
+    for (int i = 1; i < x.length; i++) {
+      at = Math.abs(x[i]) > Math.abs(x[at]) ? i : at;
+    }
+    return at;
+  }
+
   /** Returns bits that are ordered as sizes are, with NaN last, and compare without a branch. */
   public static long bits(double value) {
     return Double.doubleToRawLongBits(value) & Long.MAX_VALUE;

@@ -73,12 +73,18 @@ public final class Input {
 
   public double[] readVector() throws IOException {
     return readNumbers(
-        VectorTable::read,
-        (source, format) -> {
-          VectorSink sink = new VectorSink();
-          readEntries(source, format, sink);
-          return sink.finish();
-        });
+        VectorTable::read, (source, format) -> readColumns(source, format, false).getFirst());
+  }
+
+  public List<double[]> readVectors() throws IOException {
+    return readNumbers(VectorTable::readAll, (source, format) -> readColumns(source, format, true));
+  }
+
+  private List<double[]> readColumns(Source source, Format format, boolean takesSeveral)
+      throws IOException {
+    VectorSink sink = new VectorSink(takesSeveral);
+    readEntries(source, format, sink);
+    return sink.finish();
   }
 
   public MatrixFile readDense() throws IOException {

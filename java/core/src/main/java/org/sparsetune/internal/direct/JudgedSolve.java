@@ -4,12 +4,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.direct.DirectVerdict.Kind;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.ResidualPass.Measures;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.front.FrontalFactors;
+import org.sparsetune.internal.exec.Status;
 
 /**
  * Solves with one set of factors, for A or for its transpose, and judges each solution against the
@@ -22,7 +23,7 @@ import org.sparsetune.internal.direct.front.FrontalFactors;
  *   <li>It is refined with residuals in twice the precision, and several probes bound what is left.
  * </ol>
  */
-final class Refinement {
+final class JudgedSolve {
   private static final double EPSILON = Math.ulp(1.0);
   private static final double MAX_ERROR = 1e-3;
 
@@ -46,6 +47,7 @@ final class Refinement {
   private static final int MAX_STEPS = 30;
 
   private final JudgedMatrix operand;
+  private final Vectors vectors;
   private final Factorisation factors;
   private final boolean transposed;
   private final double[] rowScales;
@@ -57,8 +59,9 @@ final class Refinement {
   private @Nullable Sizes gain;
 
   /** Takes the matrix that the solutions are for, which is already transposed if they are. */
-  Refinement(JudgedMatrix operand, Factorisation factors, boolean transposed) {
+  JudgedSolve(JudgedMatrix operand, Factorisation factors, boolean transposed) {
     this.operand = operand;
+    vectors = operand.vectors;
     this.factors = factors;
     this.transposed = transposed;
     rowScales = transposed ? factors.columnScales() : factors.rowScales();
@@ -143,14 +146,8 @@ final class Refinement {
       if (error <= MAX_ERROR_BY_ONE_PROBE && isStable(measures[k])) {
         verdicts[open[k]] = converged(steps, measures[k].relative(), error);
       } else if (steps == 0 && error < MAX_ERROR) {
-        add(x[k], corrections[k]);
+        vectors.combine(1, corrections[k], 1, x[k]);
       }
-    }
-  }
-
-  private static void add(double[] x, double[] correction) {
-    for (int i = 0; i < x.length; i++) {
-      x[i] += correction[i];
     }
   }
 
@@ -158,22 +155,22 @@ final class Refinement {
     for (int i = 0; i < b.length; i++) {
       if (!Double.isFinite(b[i])) {
         Arrays.fill(x, 0);
-        return DirectVerdict.failed(Kind.NOT_FINITE, "b has " + b[i] + " in row " + i);
+        return DirectVerdict.failed(Status.NOT_FINITE, "b has " + b[i] + " in row " + i);
       }
     }
-    double length = Norms.euclidean(b);
+    double length = vectors.norm(b);
     if (length == 0) {
       Arrays.fill(x, 0);
-      return new DirectVerdict(Kind.ZERO_RIGHT_HAND_SIDE, 0, 0, 0, "");
+      return new DirectVerdict(Status.ZERO_RIGHT_HAND_SIDE, 0, 0, 0, "");
     }
     if (isSingular) {
       System.arraycopy(b, 0, x, 0, x.length);
       applyInverse(x);
     }
     Defect defect = operand.defect(b, x);
-    if (!Double.isFinite(Norms.euclidean(defect.magnitude) + Norms.euclidean(x))) {
+    if (!Double.isFinite(vectors.norm(defect.magnitude) + vectors.norm(x))) {
       Arrays.fill(x, 0);
-      return DirectVerdict.failed(Kind.NOT_FINITE, "x is beyond the range of a double");
+      return DirectVerdict.failed(Status.NOT_FINITE, "x is beyond the range of a double");
     }
     // Each correction is the error of the x before it, as long as they shrink.
     double error = Double.POSITIVE_INFINITY;
@@ -188,21 +185,21 @@ final class Refinement {
         error = Math.max(error, size);
         break;
       }
-      add(x, correction);
+      vectors.combine(1, correction, 1, x);
       defect = operand.defect(b, x);
       error = size;
     }
-    return conclude(b, x, defect, steps, error, Norms.euclidean(defect.residual) / length);
+    return conclude(b, x, defect, steps, error, vectors.norm(defect.residual) / length);
   }
 
   /** Replaces vectors by their solutions: the shortest of the best fits, if A is singular. */
-  private void applyInverse(double[]... vectors) {
-    for (int k = 0; isSingular && k < vectors.length; k++) {
-      nullBasis(!transposed).removeFromRightHandSide(vectors[k]);
+  private void applyInverse(double[]... given) {
+    for (int k = 0; isSingular && k < given.length; k++) {
+      nullBasis(!transposed).removeFromRightHandSide(given[k]);
     }
-    factors.solve(vectors, vectors, transposed);
-    for (int k = 0; isSingular && k < vectors.length; k++) {
-      nullBasis(transposed).removeFromSolution(vectors[k]);
+    factors.solve(given, given, transposed);
+    for (int k = 0; isSingular && k < given.length; k++) {
+      nullBasis(transposed).removeFromSolution(given[k]);
     }
   }
 
@@ -217,19 +214,19 @@ final class Refinement {
 
   private DirectVerdict conclude(
       double[] b, double[] x, Defect defect, int steps, double lastCorrection, double residual) {
-    double distance = Norms.euclidean(defect.residual, rowScales);
-    double rounding = 8 * EPSILON * Norms.euclidean(defect.magnitude, rowScales);
-    boolean isSolved = distance <= Math.max(TOLERANCE * Norms.euclidean(b, rowScales), rounding);
+    double distance = vectors.norm(rowScales, defect.residual);
+    double rounding = 8 * EPSILON * vectors.norm(rowScales, defect.magnitude);
+    boolean isSolved = distance <= Math.max(TOLERANCE * vectors.norm(rowScales, b), rounding);
     if (!isSolved && isSingular) {
       String note = "the matrix is singular, and b is outside its range; " + describeFree();
-      return new DirectVerdict(Kind.SINGULAR, steps, residual, Double.POSITIVE_INFINITY, note);
+      return new DirectVerdict(Status.SINGULAR, steps, residual, Double.POSITIVE_INFINITY, note);
     }
     // The data are rounded too, which no refinement can undo.
     Sizes floor = Probe.solve(this::applyInverse, defect.magnitude, PROBES, columnScales);
     double error = lastCorrection + EPSILON / 2 * floor.relativeTo(Sizes.of(x, columnScales));
     if (isSolved && isSingular && !(error < MAX_ERROR_IF_SINGULAR)) {
       String note = "rounding hides whether the matrix is singular; " + describeFree();
-      return new DirectVerdict(Kind.ILL_CONDITIONED, steps, residual, 1 + error, note);
+      return new DirectVerdict(Status.ILL_CONDITIONED, steps, residual, 1 + error, note);
     }
     if (isSolved && error < MAX_ERROR) {
       return converged(steps, residual, error);
@@ -239,12 +236,12 @@ final class Refinement {
             Locale.ROOT,
             "the matrix is so ill-conditioned that x may be off by %.1g of its size",
             error);
-    return new DirectVerdict(Kind.ILL_CONDITIONED, steps, residual, error, note);
+    return new DirectVerdict(Status.ILL_CONDITIONED, steps, residual, error, note);
   }
 
   private DirectVerdict converged(int steps, double residual, double error) {
     String note = isSingular ? "the matrix is singular, so x is one of many solutions" : "";
-    return new DirectVerdict(Kind.CONVERGED, steps, residual, Math.max(error, EPSILON / 2), note);
+    return new DirectVerdict(Status.CONVERGED, steps, residual, Math.max(error, EPSILON / 2), note);
   }
 
   private String describeFree() {
