@@ -6,7 +6,7 @@
 
 /* A search gives up beyond this count of paths. Its inverse is still a normal number when it is
  * divided by a distance. */
-static const real MOST_PATHS = 0x1p900;
+static const real MAX_PATHS = 0x1p900;
 
 /* Lists `count` neighbours, each in the low half of a word whose high half is `from`. It goes in
  * steps of ST_ARC_PADDING, past their end, so that a short list costs no mispredicted branch. A

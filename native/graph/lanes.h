@@ -21,7 +21,7 @@ enum { SLOT_BITS = 16, LANES_SHIFT = 32 + SLOT_BITS };
 INLINE unsigned slot_of(uint64_t hit) { return (uint16_t)tail_of(hit); }
 INLINE unsigned lanes_of(uint64_t hit) { return (unsigned)(hit >> LANES_SHIFT); }
 
-enum { BLOCK = 256, HITS = 1024, MOST_AHEAD = 128, VISITS_AHEAD = 4 };
+enum { BLOCK = 256, HITS = 1024, MAX_AHEAD = 128, VISITS_AHEAD = 4 };
 
 /* The pipeline. Edges are first sifted with no branch, by a byte for each vertex, which the caches
  * can hold. Only those that are left touch a line of counts, and each line is prefetched. */
@@ -34,7 +34,7 @@ struct pipeline {
   const int32_t *start;
   const int32_t *neighbours;
   struct visit *end; /* of the visits so far */
-  uint64_t hits[2 * HITS + MOST_AHEAD];
+  uint64_t hits[2 * HITS + MAX_AHEAD];
   int32_t levels;
   uint8_t reached[BLOCK];
 };
@@ -101,7 +101,7 @@ INLINE ptrdiff_t sift(bool pushes, struct pipeline *line, ptrdiff_t listed) {
 
 INLINE void drain(bool pushes, struct pipeline *line, const struct visit *block, ptrdiff_t listed) {
   ptrdiff_t count = sift(pushes, line, listed);
-  ptrdiff_t ahead = line->sweep->ahead < MOST_AHEAD ? line->sweep->ahead : MOST_AHEAD;
+  ptrdiff_t ahead = line->sweep->ahead < MAX_AHEAD ? line->sweep->ahead : MAX_AHEAD;
   for (ptrdiff_t h = 0; h < ahead && h < count; h++) {
     __builtin_prefetch(counts_of(line->sweep, head_of(line->hits[h])));
   }

@@ -146,7 +146,7 @@ INLINE bool start_shares(const struct st_graph *graph, const struct st_search *s
     arrays.shares[vertex] = own_share(&facts, &arrays, vertex);
     most = paths > most ? paths : most;
   }
-  return most <= MOST_PATHS;
+  return most <= MAX_PATHS;
 }
 
 INLINE void tally_vertices(const struct st_graph *graph, const struct st_search *search,

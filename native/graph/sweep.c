@@ -3,7 +3,7 @@
  * (size + dependency) / count on the way back. */
 #include "lanes.h"
 
-/* No graph within the limits reaches MOST_PATHS in fewer levels. */
+/* No graph within the limits reaches MAX_PATHS in fewer levels. */
 enum { SAFE_LEVELS = 28 };
 
 /* A visit takes about as long as this many of its edges. */
@@ -77,7 +77,7 @@ static bool overflows(const struct st_sweep *sweep, struct level level) {
   for (const struct visit *visit = level.first; visit < level.end; visit++) {
     paths = vec8_add(paths, vec8_keep(vec8_load(counts_of(sweep, visit->vertex)), visit->lanes));
   }
-  return vec8_sum(paths) > MOST_PATHS;
+  return vec8_sum(paths) > MAX_PATHS;
 }
 
 /* Appends each further level to the visits. Returns how many lanes shared a step on average, or 0

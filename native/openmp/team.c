@@ -10,7 +10,7 @@
 
 #include "../include/sparsetune.h"
 
-enum { MOST_THREADS = 4096, SPARE_THREADS = 2 };
+enum { MAX_THREADS = 4096, SPARE_THREADS = 2 };
 
 static void *wait_for(void *gate) {
   pthread_mutex_lock(gate);
@@ -19,7 +19,7 @@ static void *wait_for(void *gate) {
 }
 
 static bool can_make_threads(int32_t count) {
-  pthread_t made[MOST_THREADS + SPARE_THREADS];
+  pthread_t made[MAX_THREADS + SPARE_THREADS];
   pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
   int32_t started = 0;
   pthread_mutex_lock(&gate);
@@ -44,7 +44,7 @@ int32_t st_run_team(const void *run_task, const struct st_task *tasks, int32_t c
   }
   last_team = threads;
 #ifdef __linux__
-  cpu_set_t allowed[MOST_THREADS / CPU_SETSIZE];
+  cpu_set_t allowed[MAX_THREADS / CPU_SETSIZE];
   bool pins = omp_get_num_places() > 0 && sched_getaffinity(0, sizeof allowed, allowed) == 0;
 #endif
 

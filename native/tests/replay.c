@@ -7,9 +7,9 @@
 
 #include "../include/sparsetune.h"
 
-enum { ALIGNMENT = 64, MOST_BLOCKS = 1 << 20 };
+enum { ALIGNMENT = 64, MAX_BLOCKS = 1 << 20 };
 
-static void *blocks[MOST_BLOCKS];
+static void *blocks[MAX_BLOCKS];
 static int block_count;
 
 /* The kernels free nothing. Holding freed blocks back, and noting who made each, only costs time.
@@ -19,7 +19,7 @@ ST_API const char *__asan_default_options(void) { /* NOLINT: the sanitizer looks
 }
 
 static void *allocate(size_t bytes) {
-  if (block_count == MOST_BLOCKS || posix_memalign(&blocks[block_count], ALIGNMENT, bytes) != 0) {
+  if (block_count == MAX_BLOCKS || posix_memalign(&blocks[block_count], ALIGNMENT, bytes) != 0) {
     abort();
   }
   return blocks[block_count++];

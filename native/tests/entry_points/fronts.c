@@ -4,7 +4,7 @@
 
 #include "harness.h"
 
-enum { STRIP = 8, SLACK = 64, MOST_LANES = 24 };
+enum { STRIP = 8, SLACK = 64, MAX_LANES = 24 };
 
 /* Fronts of so many rows and pivots end strips, patches and blocks in every way. */
 static const int32_t SHAPES[][2] = {{1, 1},  {7, 3},   {8, 8},   {13, 13},  {21, 8},
@@ -200,7 +200,7 @@ static void check_substitution(int32_t isa, int32_t size, int32_t width, int32_t
 
 static void check_substitutions(int32_t isa, bool is_backward) {
   for (int shape = 0; shape < SHAPE_COUNT; shape++) {
-    for (int32_t lanes = 0; lanes <= MOST_LANES; lanes += STRIP) {
+    for (int32_t lanes = 0; lanes <= MAX_LANES; lanes += STRIP) {
       check_substitution(isa, SHAPES[shape][0], SHAPES[shape][1], lanes == 0 ? 1 : lanes,
                          is_backward);
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 64, MOST_BLOCKS = 1 << 16 };
+enum { ALIGNMENT = 64, MAX_BLOCKS = 1 << 16 };
 
 const char *const ISA_NAMES[ST_ISA_COUNT] = {[ST_ISA_PORTABLE] = "portable",
                                              [ST_ISA_NEON] = "neon",
@@ -20,11 +20,11 @@ static struct {
   int64_t expectations;
   int32_t block_count;
 } current;
-static void *blocks[MOST_BLOCKS];
+static void *blocks[MAX_BLOCKS];
 
 void *new_block(size_t bytes) {
   void *block = NULL;
-  if (current.block_count == MOST_BLOCKS || posix_memalign(&block, ALIGNMENT, bytes) != 0) {
+  if (current.block_count == MAX_BLOCKS || posix_memalign(&block, ALIGNMENT, bytes) != 0) {
     abort();
   }
   blocks[current.block_count++] = block;

@@ -5,7 +5,7 @@
 
 #include "harness.h"
 
-enum { TRIALS = 64, MOST_ROWS = 60, MOST_ROW_LENGTH = 20, TASKS = 3 };
+enum { TRIALS = 64, MAX_ROWS = 60, MAX_ROW_LENGTH = 20, TASKS = 3 };
 
 /* A square matrix. Its pointers are in the order in which the kernels read them. */
 struct matrix {
@@ -16,10 +16,10 @@ struct matrix {
 };
 
 static struct matrix draw_matrix(double *(*draw_values)(ptrdiff_t count)) {
-  struct matrix a = {.rows = 1 + draw(MOST_ROWS)};
+  struct matrix a = {.rows = 1 + draw(MAX_ROWS)};
   a.row_ptr = NEW(int64_t, a.rows + 1);
   for (int32_t row = 0; row < a.rows; row++) {
-    a.row_ptr[row + 1] = a.row_ptr[row] + draw(MOST_ROW_LENGTH);
+    a.row_ptr[row + 1] = a.row_ptr[row] + draw(MAX_ROW_LENGTH);
   }
   a.columns = NEW(int32_t, a.row_ptr[a.rows]);
   for (int64_t k = 0; k < a.row_ptr[a.rows]; k++) {

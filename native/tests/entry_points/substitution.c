@@ -1,7 +1,7 @@
 /* The sweeps, on random chunks in the format that kernels/substitution.c describes. */
 #include "harness.h"
 
-enum { HEIGHT = 8, TRIALS = 48, MOST_SLICES = 6, MOST_WIDTH = 5, MOST_TAIL = 4 };
+enum { HEIGHT = 8, TRIALS = 48, MAX_SLICES = 6, MAX_WIDTH = 5, MAX_TAIL = 4 };
 
 /* More rows than 16 bits can number. */
 enum { MANY_ROWS = 70000, NARROW_COLUMNS = 1 << 16 };
@@ -29,7 +29,7 @@ static int32_t tail_of(const struct st_chunk *chunk, ptrdiff_t slice) {
 
 /* The first two trials have many rows. */
 static struct example draw_example(int32_t precision, int32_t trial) {
-  struct st_chunk chunk = {.slices = 1 + draw(MOST_SLICES), .narrow = trial % 2};
+  struct st_chunk chunk = {.slices = 1 + draw(MAX_SLICES), .narrow = trial % 2};
   int32_t rows = trial < 2 ? MANY_ROWS : HEIGHT * (chunk.slices + draw(3));
   chunk.step = draw(2) ? HEIGHT : -HEIGHT;
   chunk.row = HEIGHT * draw(rows / HEIGHT - chunk.slices + 1);
@@ -37,19 +37,19 @@ static struct example draw_example(int32_t precision, int32_t trial) {
   chunk.column = draw(HEIGHT);
   int32_t span = chunk.narrow && rows == MANY_ROWS ? NARROW_COLUMNS : rows - chunk.column;
 
-  int32_t shapes[2 * MOST_SLICES * (1 + MOST_TAIL)];
-  int32_t wide[MOST_SLICES * MOST_WIDTH * HEIGHT];
-  uint16_t narrow[MOST_SLICES * MOST_WIDTH * HEIGHT];
-  enum { MOST_ENTRIES = MOST_SLICES * (MOST_WIDTH * HEIGHT + MOST_TAIL) };
-  struct entry *entries = NEW(struct entry, MOST_ENTRIES);
-  const double *values = draw_reals(MOST_ENTRIES);
+  int32_t shapes[2 * MAX_SLICES * (1 + MAX_TAIL)];
+  int32_t wide[MAX_SLICES * MAX_WIDTH * HEIGHT];
+  uint16_t narrow[MAX_SLICES * MAX_WIDTH * HEIGHT];
+  enum { MAX_ENTRIES = MAX_SLICES * (MAX_WIDTH * HEIGHT + MAX_TAIL) };
+  struct entry *entries = NEW(struct entry, MAX_ENTRIES);
+  const double *values = draw_reals(MAX_ENTRIES);
   ptrdiff_t shape_count = 2 * chunk.slices;
   ptrdiff_t column_count = 0;
   ptrdiff_t count = 0;
   for (int32_t slice = 0; slice < chunk.slices; slice++) {
     int32_t first = chunk.row + slice * chunk.step;
-    int32_t width = shapes[2 * slice] = trial < 2 ? MOST_WIDTH : draw(MOST_WIDTH + 1);
-    int32_t tail = shapes[2 * slice + 1] = draw(MOST_TAIL + 1);
+    int32_t width = shapes[2 * slice] = trial < 2 ? MAX_WIDTH : draw(MAX_WIDTH + 1);
+    int32_t tail = shapes[2 * slice + 1] = draw(MAX_TAIL + 1);
     for (int32_t k = 0; k < width * HEIGHT; k++, count++) {
       int32_t column = wide[column_count] = draw(span);
       narrow[column_count++] = (uint16_t)column;

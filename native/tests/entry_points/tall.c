@@ -1,11 +1,11 @@
 /* The dense products on tiles, for every count of columns that ends a patch differently. */
 #include "harness.h"
 
-enum { ROWS = ST_TILE_ROWS, MOST_COLUMNS = 9, AHEAD_BYTES = 1 << 20 };
+enum { ROWS = ST_TILE_ROWS, MAX_COLUMNS = 9, AHEAD_BYTES = 1 << 20 };
 
 TEST(tile_gram) {
-  for (int32_t a_count = 0; a_count <= MOST_COLUMNS; a_count++) {
-    for (int32_t b_count = 0; b_count <= MOST_COLUMNS; b_count++) {
+  for (int32_t a_count = 0; a_count <= MAX_COLUMNS; a_count++) {
+    for (int32_t b_count = 0; b_count <= MAX_COLUMNS; b_count++) {
       const double *a = draw_wholes(ROWS * a_count);
       const double *b = draw_wholes(ROWS * b_count);
       double *sums = draw_wholes(a_count * b_count);
@@ -39,8 +39,8 @@ static void check_combine(int32_t isa, const double *a, int32_t a_count, bool ad
 }
 
 TEST(tile_combine) {
-  for (int32_t a_count = 0; a_count <= MOST_COLUMNS; a_count++) {
-    for (int32_t y_count = 0; y_count <= MOST_COLUMNS; y_count++) {
+  for (int32_t a_count = 0; a_count <= MAX_COLUMNS; a_count++) {
+    for (int32_t y_count = 0; y_count <= MAX_COLUMNS; y_count++) {
       double *a = draw_wholes(ROWS * a_count);
       check_combine(build.isa, a, a_count, false, draw_wholes(ROWS * y_count), y_count);
       check_combine(build.isa, a, a_count, true, draw_wholes(ROWS * y_count), y_count);
