@@ -38,7 +38,6 @@ class ArchitectureTest {
           List.of(INTERNAL + "format.."),
           List.of(INTERNAL + "exec"),
           List.of(INTERNAL + "tune", INTERNAL + "direct.."),
-          List.of(INTERNAL + "lu"),
           List.of(INTERNAL + "precond.."),
           List.of(INTERNAL + "krylov"),
           List.of(INTERNAL + "eigen"),

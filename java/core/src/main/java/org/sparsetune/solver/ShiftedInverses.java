@@ -15,9 +15,8 @@ import org.sparsetune.internal.eigen.Estimate;
 import org.sparsetune.internal.eigen.Iteration;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.Insides;
-import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.precond.PivotedFactors;
+import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.multigrid.Hierarchy;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.multigrid.RowSample;
@@ -39,8 +38,6 @@ final class ShiftedInverses implements AutoCloseable {
 
   /** What a vector's iteration costs for each row, in multiplications of a factorisation. */
   private static final int WORK_PER_ROW = 40;
-
-  private static final double PIVOT_THRESHOLD = 1e-6;
 
   private final Plan plan;
   private final SymmetricOperand matrix;
@@ -97,7 +94,7 @@ final class ShiftedInverses implements AutoCloseable {
 
   /** Returns a better preconditioner, or null to go on with the last. */
   @Nullable Preconditioner review(Iteration search, int iteration, double forecast, int vectors) {
-    boolean hasFactors = current instanceof BuiltIn own && own.inverse() instanceof PivotedFactors;
+    boolean hasFactors = current instanceof BuiltIn own && own.inverse() instanceof CompleteFactors;
     // Factors need no definite matrix, so their shift may pass the values that have converged.
     Estimate open = search.openEstimate();
     Estimate all = search.estimate();
@@ -131,13 +128,10 @@ final class ShiftedInverses implements AutoCloseable {
   }
 
   private boolean adoptFactors(double sigma, double mostMultiplications) {
-    var effort = new ThresholdLu.Effort(0, PIVOT_THRESHOLD, mostMultiplications);
-    try (Plan shifted = shifted(sigma)) {
+    try (Plan shifted = shifted(sigma);
+        Csr a = Insides.of(shifted).shareMatrix()) {
       return adopt(
-          new BuiltIn(
-              new PivotedFactors.Maker(Runtime.getRuntime().maxMemory())
-                  .make(Insides.of(shifted), effort)),
-          sigma);
+          new BuiltIn(CompleteFactors.of(a, Insides.of(options), 2 * mostMultiplications)), sigma);
     }
   }
 
@@ -217,6 +211,8 @@ final class ShiftedInverses implements AutoCloseable {
   public void close() {
     if (current instanceof Multigrid cycle) {
       cycle.close();
+    } else if (current instanceof BuiltIn factors) {
+      factors.close();
     }
   }
 }

@@ -19,14 +19,9 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.face.Insides;
-import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.precond.ApproximateInverse;
-import org.sparsetune.internal.precond.PivotedFactors;
 import org.sparsetune.internal.precond.sweep.Wavefronts;
-import org.sparsetune.internal.tune.TunedOperator;
 
 class FactorsTest {
   /** Returns z with L U z = r, for the ILU(0) of the textbook. */
@@ -208,17 +203,5 @@ class FactorsTest {
     }
     assertThat(Meshes.distance(x[0], expected)).isLessThan(1e-12);
     assertThat(x[0]).isEqualTo(x[1]);
-  }
-
-  @Test
-  void completeFactorsThatDoNotFitAreRefusedWithTheHeapThatTheyNeed() {
-    TunedOperator plan = Insides.of(Plan.tune(Meshes.cube(25, 25, 25)));
-    ThresholdLu.Effort complete = new ThresholdLu.Effort(0, 0.01, 1e12);
-    ApproximateInverse refused = new PivotedFactors.Maker(32 << 20).make(plan, complete);
-    assertThat(refused.failure()).isEqualTo(Status.BREAKDOWN);
-    long needed =
-        Long.parseLong(refused.note().replaceFirst("the factors need a heap of (\\d+) MiB", "$1"));
-    assertThat(new PivotedFactors.Maker((needed + 1) << 20).make(plan, complete).failure())
-        .isNull();
   }
 }

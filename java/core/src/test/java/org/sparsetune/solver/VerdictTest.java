@@ -197,7 +197,7 @@ class VerdictTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {1e6, 1e9})
+  @ValueSource(doubles = {1e6, 1e9, 1e12})
   void patchesOfHighContrastGiveTheAnswerOrNoClaim(double contrast) {
     CsrMatrix a =
         Meshes.grid(

@@ -17,6 +17,7 @@ import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.tune.Trial;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -191,7 +192,7 @@ public final class AutomaticSolver implements SystemSolver {
         }
       }
       if (known != null && lags) {
-        int budget = (int) Math.ceil(STALE * iterationsPerDigit * digits(controls.tolerance())) + 1;
+        int budget = (int) Math.ceil(STALE * iterationsPerDigit * digits(controls.tolerance())) + 3;
         if (ends(known, budget)) {
           return true;
         }
@@ -231,7 +232,11 @@ public final class AutomaticSolver implements SystemSolver {
         best = verdict;
         bestX = null;
       }
-      return verdict.remedy() == Verdict.Remedy.NONE
+      boolean isSettled =
+          preconditioner instanceof CompleteFactors
+              && (verdict.status() == Status.SINGULAR || verdict.status() == Status.ILL_CONDITIONED);
+      return isSettled
+          || verdict.remedy() == Verdict.Remedy.NONE
           || (!limitsEachStep && iterations >= controls.maxIterations());
     }
 

@@ -7,17 +7,17 @@ import java.util.Map;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
-import org.sparsetune.internal.lu.ThresholdLu;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.Jacobi;
-import org.sparsetune.internal.precond.PivotedFactors;
 import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
 import org.sparsetune.internal.precond.multigrid.Hierarchy;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.multigrid.Smoothing;
 import org.sparsetune.internal.precond.saddle.SaddleBlocks;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
+import org.sparsetune.internal.precond.threshold.ThresholdLu;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /** Lists what the automatic solver should try on a matrix, the most promising first. */
@@ -27,17 +27,16 @@ final class FallbackChain {
   private static final int SOME = 600;
   private static final int MANY = 3000;
 
-  /** Up to so many entries, it is quick to find out what complete factors would cost. */
-  private static final long SMALL = 3_000_000;
-
   /** Up to so many rows, complete factors are likely to be quicker than a block preconditioner. */
   private static final int FEW_ROWS = 5000;
 
-  /** Complete factors that take a few seconds. They seldom pivot, and GMRES makes up for that. */
-  private static final ThresholdLu.Effort QUICK = new ThresholdLu.Effort(0, 1e-6, 5e9);
+  /** Complete factors with so much arithmetic take a few seconds. */
+  private static final double QUICK_FLOPS = 2e11;
 
-  private static final List<Double> DROP_TOLERANCES = List.of(1e-3, 1e-6, 0.0);
-  private static final double PIVOT_THRESHOLD = 0.01;
+  private static final List<Double> DROP_TOLERANCES = List.of(1e-3, 1e-6);
+
+  /** What factors that drop entries may take, beside the work of another step's iterations. */
+  private static final double MAX_MULTIPLICATIONS = 1e10;
 
   private static final Method CG = Method.conjugateGradient();
   private static final Method MINRES = Method.minres();
@@ -48,8 +47,6 @@ final class FallbackChain {
   final List<Step> steps = new ArrayList<>();
 
   private final Resources resources;
-  private final PivotedFactors.Maker pivoting =
-      new PivotedFactors.Maker(Runtime.getRuntime().maxMemory());
   private final Map<Integer, Permutation> numberings = new HashMap<>();
 
   FallbackChain(TunedOperator matrix, MatrixProperties properties, Resources resources) {
@@ -64,9 +61,7 @@ final class FallbackChain {
     if (properties.isSaddle() && matrix.rows() > FEW_ROWS) {
       steps.add(new Step(BICGSTAB, triangular, 2 * FEW, false));
     }
-    if (nonzeros <= SMALL) {
-      steps.add(pivoted(QUICK));
-    }
+    steps.add(complete(QUICK_FLOPS));
     if (properties.isSaddle()) {
       steps.add(
           properties.isSymmetric()
@@ -83,11 +78,11 @@ final class FallbackChain {
       steps.add(new Step(method, factors(false), MANY, true));
       steps.add(new Step(method, _ -> null, MANY, true));
     }
-    // A last resort may take about as long as another step's iterations.
-    double most = 2 * QUICK.mostMultiplications() + (double) MANY * nonzeros;
     for (double tolerance : DROP_TOLERANCES) {
-      steps.add(pivoted(new ThresholdLu.Effort(tolerance, PIVOT_THRESHOLD, most)));
+      var effort = new ThresholdLu.Effort(tolerance, MAX_MULTIPLICATIONS + (double) MANY * nonzeros);
+      steps.add(new Step(GMRES, effort::factorise, SOME, false));
     }
+    steps.add(complete(Double.POSITIVE_INFINITY));
   }
 
   private void addForDiffusion() {
@@ -115,9 +110,14 @@ final class FallbackChain {
     };
   }
 
-  private Step pivoted(ThresholdLu.Effort effort) {
-    return new Step(
-        GMRES, matrix -> pivoting.make(matrix, effort), effort.isComplete() ? FEW : SOME, false);
+  private Step complete(double maxFlops) {
+    Step.Factory factors =
+        matrix -> {
+          try (Csr a = matrix.shareMatrix()) {
+            return CompleteFactors.of(a, resources, maxFlops);
+          }
+        };
+    return new Step(GMRES, factors, FEW, false);
   }
 
   private Step.Factory multigrid(Smoothing smoothing) {

@@ -37,6 +37,9 @@ final class ConvergenceTest implements Goal {
   /** A run that must go on aims this far under the bound, so that it seldom must again. */
   private static final double AIM = 0.3;
 
+  /** The rounding of a long run can be so many times that of one product. */
+  private static final double ACCUMULATED = 30;
+
   /** A shorter failure at the iteration limit says nothing of the matrix. */
   static final int LONG_SOLVE = 1000;
 
@@ -187,24 +190,25 @@ final class ConvergenceTest implements Goal {
     }
     Size x = referenceSize();
     double left = reducible(run.withoutRounding, gain);
-    gain = error > bound ? gain.max(known.noiseGain()) : gain;
     double perUnit = gain.max(Size.all(known.guard())).shareOf(x);
     double guarded = Math.max(error, known.guard() * left / x.plain());
-    if (guarded <= bound || Preconditioning.isUnderWay() || known.isUnbounded()) {
+    Size worst = worstGain(known);
+    double rounding = Math.min(run.residual.scaled(), ACCUMULATED * system.rounding(run.trend.size));
+    if ((guarded <= bound && worst.shareOf(x) * rounding <= bound) || known.isUnbounded() || Preconditioning.isUnderWay()) {
       return converged(error, known);
     }
     double needed = AIM * bound / perUnit;
-    if (run.hasReachedGoal && left > needed && needed < ceiling) {
+    if (run.hasReachedGoal && guarded > bound && left > needed && needed < ceiling) {
       ceiling = needed;
       return null;
     }
     // A load of noise has no solution if a square matrix is singular.
     if (known.nullVector() == null || system.method.isLeastSquares()) {
-      Refinement refinement = new Refinement(run, gain, x, AIM * needed, controls);
-      error = refinement.errorAfterOneStep(bound);
+      Refinement refinement = new Refinement(run, gain.max(worst), x, controls);
+      error = refinement.errorAfterOneStep();
     } else {
-      double rounding = reducible(run.residual, gain) / Math.sqrt(run.b.length);
-      error = gain.shareOf(x) * (left + rounding);
+      double noise = reducible(run.residual, gain) / Math.sqrt(run.b.length);
+      error = Math.max(gain.shareOf(x) * (left + noise), worst.shareOf(x) * run.residual.scaled());
     }
     if (Thread.currentThread().isInterrupted()) {
       return verdict(Status.INTERRUPTED, "", error, true);
@@ -217,6 +221,21 @@ final class ConvergenceTest implements Goal {
                 Locale.ROOT, "the residual is small, but x may be off by %.1g of its size", error),
             error,
             run.hasReachedGoal);
+  }
+
+  /**
+   * Returns the gain that rounding may meet. A method weighs each row by about the root of its norm, and so works on large rows before their
+   * scaled residual shows it. Their gain can be so much larger than it seems.
+   */
+  private Size worstGain(Conditioning known) {
+    if (known.source() != Conditioning.Source.PROBE
+        || known.nullVector() != null
+        || system.method.isLeastSquares()) {
+      return known.noiseGain();
+    }
+    RowBalance balance = system.scales.balance;
+    double contrast = balance != null ? balance.contrast() : system.scales.rows.spread;
+    return gain.times(Math.sqrt(contrast)).max(known.noiseGain());
   }
 
   /** Returns the size that errors are relative to. */
@@ -300,6 +319,7 @@ final class ConvergenceTest implements Goal {
   }
 
   private Verdict singular(Singularity singular) {
+    singular.settleX();
     return verdict(
         Status.SINGULAR, singular.describe(), Double.POSITIVE_INFINITY, singular.isProven());
   }

@@ -51,6 +51,13 @@ final class LinearSystem {
     return Math.ulp(1.0) / 2 * norm() * x.euclidean();
   }
 
+  /** Makes x orthogonal to a direction, with the columns scaled alike. */
+  void removePart(double[] direction, double[] x) {
+    double[] units = scales.units;
+    double part = vectors.dot(units, direction, x) / vectors.dot(units, direction, direction);
+    vectors.combine(-part, direction, 1, x);
+  }
+
   /** Measures r, given its 2-norm. */
   Residual measure(double[] r, double norm) {
     double[] weights = scales.rows.weights;

@@ -23,7 +23,7 @@ final class Norms {
   /** The largest norm over each norm, and 1 for a norm of 0; or null if the norms are alike. */
   final double @Nullable [] weights;
 
-  private final double spread;
+  final double spread;
 
   private Norms(double largest, double spread, double @Nullable [] weights) {
     this.largest = largest;

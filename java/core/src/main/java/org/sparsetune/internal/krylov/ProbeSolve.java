@@ -102,7 +102,7 @@ final class ProbeSolve implements Goal {
       return Conditioning.of(Conditioning.Source.PROBE, gain, 0);
     }
     return NullVectorChecks.pass(system, d)
-        ? Conditioning.probed(Conditioning.Source.PROBE, run.trend.gainAboveRounding, d.clone(), 0)
+        ? Conditioning.probed(Conditioning.Source.PROBE, run.trend.gainWithoutDrift, d.clone(), 0)
         : Conditioning.probed(Conditioning.Source.LOST_IN_ROUNDING, gain, null, 1);
   }
 

@@ -21,25 +21,30 @@ final class Refinement implements Goal {
   /** The estimate is so many times the samples' root mean square. */
   private static final double CAUTION = 2;
 
+  /** Each solve may lack this share of the bound. */
+  private static final double UNSOLVED = 0.05;
+
   private final Run run;
   private final LinearSystem system;
   private final Size gain;
   private final Size size;
+  private final double bound;
   private final double ceiling;
   private final Controls controls;
 
-  /** Takes the size that errors are relative to, and the residual that each solve must reach. */
-  Refinement(Run run, Size gain, Size size, double ceiling, Controls controls) {
+  /** Takes the size that errors are relative to. */
+  Refinement(Run run, Size gain, Size size, Controls controls) {
     this.run = run;
     this.gain = gain;
     this.size = size;
-    this.ceiling = ceiling;
+    bound = controls.errorBound();
+    ceiling = UNSOLVED * bound / gain.shareOf(size);
     system = run.system;
     this.controls = controls.forCheck();
   }
 
   /** Improves x, and returns its relative error. */
-  double errorAfterOneStep(double bound) {
+  double errorAfterOneStep() {
     try (Workspace.Scope scope = system.work.open()) {
       double[] load = scope.take(run.b.length);
       double[] terms = scope.take(run.b.length);

@@ -34,6 +34,8 @@ final class RowBalance {
   double leastDiagonalShare = 1;
   double largestFreeDiagonal;
   boolean hasFixedRows;
+  private double largestFreeRow;
+  private double leastRow = Double.POSITIVE_INFINITY;
 
   boolean hasEmptyRows;
 
@@ -84,11 +86,13 @@ final class RowBalance {
       return;
     }
     leastDiagonalShare = Math.min(leastDiagonalShare, diagonal / size);
+    leastRow = Math.min(leastRow, size);
     if (margin >= WEAK * diagonal) {
       kinds[row] = HELD;
       return;
     }
     largestFreeDiagonal = Math.max(largestFreeDiagonal, diagonal);
+    largestFreeRow = Math.max(largestFreeRow, size);
     hasSource |= diagonal == 0 || !(sum >= -ROUNDING * size);
     excess += (long) (Math.clamp(-margin / diagonal, 0, 1 << 10) * (1 << 20));
   }
@@ -96,10 +100,17 @@ final class RowBalance {
   private synchronized void merge(RowBalance part) {
     leastDiagonalShare = Math.min(leastDiagonalShare, part.leastDiagonalShare);
     largestFreeDiagonal = Math.max(largestFreeDiagonal, part.largestFreeDiagonal);
+    largestFreeRow = Math.max(largestFreeRow, part.largestFreeRow);
+    leastRow = Math.min(leastRow, part.leastRow);
     hasFixedRows |= part.hasFixedRows;
     hasEmptyRows |= part.hasEmptyRows;
     hasSource |= part.hasSource;
     excess += part.excess;
+  }
+
+  /** Returns how many times the rows outweigh each other, leaving out penalties and identity rows. */
+  double contrast() {
+    return Math.max(1, largestFreeRow / leastRow);
   }
 
   /** Returns whether the rows are those of a network of conductances with no gain anywhere. */

@@ -47,11 +47,7 @@ final class Singularity {
     }
     free = d;
     run.remeasure();
-    boolean isOutside = !isLeftNull(d) || isLoaded(d) || isLoadedNear(run.r);
-    if (isOutside) {
-      removeDrift();
-    }
-    return isOutside;
+    return !isLeftNull(d) || isLoaded(d) || isLoadedNear(run.r);
   }
 
   /**
@@ -61,22 +57,35 @@ final class Singularity {
   boolean hidesLoad() {
     free = requireNonNull(known.nullVector());
     double explained = known.gain().euclidean() * run.whole.scaled();
-    boolean isOutside =
-        isLeftNull(free)
+    return         isLeftNull(free)
             ? isLoadedNear(run.x) || isLoaded(free)
             : run.trend.size.euclidean() > DRIFTED * explained;
-    if (isOutside) {
-      removeDrift();
-    }
-    return isOutside;
   }
 
-  private void removeDrift() {
-    Vectors vectors = system.vectors;
-    double[] units = system.scales.units;
-    double drift = vectors.dot(units, free, run.x) / vectors.dot(units, free, free);
-    vectors.combine(-drift, free, 1, run.x);
+  /** Takes any drift out of x. Where it can, it solves for the part of b that the matrix bears. */
+  void settleX() {
+    system.removePart(free, run.x);
     run.remeasure();
+    if (!isProven) {
+      return;
+    }
+    Vectors vectors = system.vectors;
+    try (Workspace.Scope scope = system.work.open()) {
+      double[] borne = scope.take(run.b.length);
+      double[] x = scope.zeros(run.x.length);
+      vectors.scale(1, run.b, borne);
+      vectors.combine(-vectors.passes.dot(free, borne) / vectors.passes.dot(free, free), free, 1, borne);
+      if (vectors.norm(borne) > 0) {
+        Goal tolerance = (left, margin) -> run.share(left) <= margin * controls.tolerance();
+        Run balanced = new Run(system, borne, x, tolerance, controls.forCheck(), scope);
+        balanced.advance();
+        system.removePart(free, x);
+      }
+      if (system.residual(run.b, x, borne).plain() < run.residual.plain()) {
+        vectors.scale(1, x, run.x);
+        run.remeasure();
+      }
+    }
   }
 
   boolean isProven() {

@@ -69,10 +69,9 @@ final class SquareEvidence implements Evidence {
    * is. But it then also knows what rounding would do there.
    */
   private Conditioning withNoiseGain(Conditioning found) {
-    boolean isRegular =
-        found.source() == Conditioning.Source.ENTRIES
-            || (found.source() == Conditioning.Source.PROBE && found.nullVector() == null);
-    if (!isRegular || system.preconditioning.isEntrywise()) {
+    boolean isBounded =
+        found.source() == Conditioning.Source.ENTRIES || found.source() == Conditioning.Source.PROBE;
+    if (!isBounded || system.preconditioning.isEntrywise()) {
       return found;
     }
     try (Workspace.Scope scope = system.work.open()) {
@@ -84,7 +83,11 @@ final class SquareEvidence implements Evidence {
         system.vectors.scale(1, shares, noise, noise);
       }
       system.vectors.scale(unit, noise, noise);
-      Size response = system.sizeOf(system.preconditioning.apply(noise, scope.take(noise.length)));
+      double[] z = system.preconditioning.apply(noise, scope.take(noise.length));
+      if (found.nullVector() != null) {
+        system.removePart(found.nullVector(), z);
+      }
+      Size response = system.sizeOf(z);
       return Double.isFinite(response.plain())
           ? found.withNoiseGain(response.times(1 / system.norm()))
           : found;

@@ -20,9 +20,9 @@ final class Trend {
   Size gain = Size.ZERO;
 
   /**
-   * The same without the stages that began at rounding, in which x can drift along a null vector.
+   * The same without the stages that began at rounding or made x grow, as a drift along a null vector does.
    */
-  Size gainAboveRounding = Size.ZERO;
+  Size gainWithoutDrift = Size.ZERO;
 
   /** Takes the residual at which to begin stages, and the factor by which it falls in each. */
   Trend(LinearSystem system, double[] x, double[] scratch, double firstMark, double fall) {
@@ -36,16 +36,18 @@ final class Trend {
 
   /** Ends a stage, if one is under way, and begins the next at the present x. */
   void endStage(double residual) {
+    Size before = size;
+    size = system.sizeOf(x);
     if (level > 0) {
       system.vectors.combine(1, x, -1, earlier);
       Size ratio = system.sizeOf(earlier).times(1 / level);
       gain = gain.max(ratio);
-      if (level > system.rounding(size) * Goal.ROUNDING / Math.ulp(1.0)) {
-        gainAboveRounding = gainAboveRounding.max(ratio);
+      boolean isAboveRounding = level > system.rounding(before) * Goal.ROUNDING / Math.ulp(1.0);
+      if (isAboveRounding && size.euclidean() <= 2 * before.euclidean()) {
+        gainWithoutDrift = gainWithoutDrift.max(ratio);
       }
     }
     system.vectors.scale(1, x, earlier);
-    size = system.sizeOf(x);
     lowerLevel(residual);
   }
 

@@ -25,7 +25,9 @@ final class DenseSolve {
   private final int[] source;
 
   private final double[] work;
-  private boolean isGrounded;
+
+  /** By place, the size of the diagonal entry when its turn came, or 0 if it had vanished. */
+  private final double[] holds;
 
   /** Takes the size below which each row's pivot is rounding, before it is scaled. */
   DenseSolve(Csr matrix, Scales scales, IntToDoubleFunction noise) {
@@ -34,6 +36,7 @@ final class DenseSolve {
     rows = new double[size][size];
     source = IntStream.range(0, size).toArray();
     work = new double[size];
+    holds = new double[size];
     CsrView a = matrix.view();
     for (int row = 0; row < size; row++) {
       int i = place[row];
@@ -54,9 +57,10 @@ final class DenseSolve {
     for (int i = k + 1; i < rows.length; i++) {
       best = Math.abs(rows[i][k]) > Math.abs(rows[best][k]) ? i : best;
     }
+    holds[k] = Math.abs(rows[k][k]);
     if (Math.abs(rows[best][k]) <= least) {
       rows[k][k] = 1;
-      isGrounded = true;
+      holds[k] = 0;
     } else if (Math.abs(rows[k][k]) < Math.abs(rows[best][k]) / WORTH_A_SWAP) {
       double[] row = rows[k];
       rows[k] = rows[best];
@@ -83,11 +87,11 @@ final class DenseSolve {
 
   /** Returns the least share of its row's mass that a pivot has, which is 0 if one vanished. */
   double leastPivot(Scales scales, double[] mass) {
-    double least = isGrounded ? 0 : 1;
+    double least = 1;
     for (int k = 0; k < rows.length; k++) {
       double scale = scales.columns()[k];
       least =
-          Math.min(least, Math.abs(rows[k][k] / (scale * mass[scales.order().rowAt[k]] * scale)));
+          Math.min(least, Math.abs(holds[k] / (scale * mass[scales.order().rowAt[k]] * scale)));
     }
     return least;
   }

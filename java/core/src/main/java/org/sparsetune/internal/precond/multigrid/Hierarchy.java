@@ -39,7 +39,7 @@ public final class Hierarchy extends SweptInverse {
    * A coarse diagonal entry or pivot with less than this share of its mass belongs to a part that
    * hangs on links too weak for floats.
    */
-  private static final double FIRMLY_HELD = 1e-9;
+  private static final double FIRMLY_HELD = 1e-8;
 
   /** What new values leave as it is. */
   public record Blueprint(

@@ -1,4 +1,4 @@
-package org.sparsetune.internal.lu;
+package org.sparsetune.internal.precond.threshold;
 
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.Csr;
@@ -8,7 +8,7 @@ import org.sparsetune.internal.order.FillOrder;
 import org.sparsetune.internal.order.Graph;
 
 /** A square matrix with finite entries, matched, scaled and ordered for {@link ThresholdLu}. */
-public final class Analysis {
+final class MatchedMatrix {
   /** What a row of the matrix and its analysis take on the heap, beside its entries. */
   private static final int ROW_BYTES = 200;
 
@@ -17,30 +17,17 @@ public final class Analysis {
   final GrowingRows a;
   final Matching matching;
   final int[] rowOrder;
-  private final double entries;
-  private final double multiplications;
 
-  public Analysis(Csr matrix) {
+  MatchedMatrix(Csr matrix) {
     a = GrowingRows.of(matrix);
     matching = Matching.of(new SparseRows(a.start, a.column, a.value));
     EliminationTree tree =
         FillOrder.minimumDegree(Graph.ofSum(a.start, a.column, matching.rowOf()));
     rowOrder = tree.permutation().oldIndices();
-    entries = 2.0 * (tree.entries() - a.rows);
-    multiplications = tree.flops() - 2.0 * tree.entries() + a.rows;
   }
 
   /** Returns about how much of the heap an analysis takes. */
-  public static long bytesFor(Csr matrix) {
+  static long bytesFor(Csr matrix) {
     return ENTRY_BYTES * matrix.nonzeros() + (long) ROW_BYTES * matrix.rows();
-  }
-
-  /** Returns the entries of both complete factors off the diagonal, if no pivot has to move. */
-  public double entries() {
-    return entries;
-  }
-
-  public double multiplications() {
-    return multiplications;
   }
 }

@@ -1,4 +1,4 @@
-package org.sparsetune.internal.lu;
+package org.sparsetune.internal.precond.threshold;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -16,16 +16,13 @@ import net.jqwik.api.constraints.IntRange;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.face.Insides;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.solver.Solver;
 
 class ThresholdLuProperties {
-  private static ThresholdLu factors(CsrMatrix matrix) {
-    try (Csr a = Insides.borrow(matrix)) {
-      return ThresholdLu.of(
-          new Analysis(a), new ThresholdLu.Effort(0, 0.01, Double.MAX_VALUE), Integer.MAX_VALUE);
-    }
+  private static ApproximateInverse factors(CsrMatrix matrix, double maxMultiplications) {
+    return new ThresholdLu.Effort(0, maxMultiplications).factorise(Insides.of(Plan.tune(matrix)));
   }
 
   private static double[] times(CsrMatrix matrix, double[] x) {
@@ -38,7 +35,7 @@ class ThresholdLuProperties {
 
   /** A dominant diagonal makes it well conditioned, before its rows are shuffled and scaled. */
   @Property(tries = 150, seed = "1")
-  void completeFactorsSolveShuffledAndScaledSystems(
+  void factorsThatDropNothingSolveShuffledAndScaledSystems(
       @ForAll @IntRange(min = 1, max = 200) int n,
       @ForAll @IntRange(max = 6) int others,
       @ForAll long seed) {
@@ -56,7 +53,7 @@ class ThresholdLuProperties {
     }
     CsrMatrix matrix = builder.build();
     double[] x = new double[n];
-    factors(matrix).solve(times(matrix, Arrays.stream(units).map(unit -> 1 / unit).toArray()), x);
+    factors(matrix, Double.MAX_VALUE).apply(times(matrix, Arrays.stream(units).map(unit -> 1 / unit).toArray()), x);
     for (int j = 0; j < n; j++) {
       assertThat(x[j] * units[j]).isCloseTo(1, within(1e-8));
     }
@@ -66,10 +63,10 @@ class ThresholdLuProperties {
   void anArrowMakesNoFill() {
     CsrMatrix.Builder arrow = CsrMatrix.builder(1000, 1000).add(0, 0, 2000);
     IntStream.range(1, 1000).forEach(i -> arrow.add(i, i, 2).add(0, i, 1).add(i, 0, 1));
-    assertThat(factors(arrow.build()).entries()).isEqualTo(2 * 999);
+    assertThat(factors(arrow.build(), 999).failure()).isNull();
   }
 
-  /** In its own order, a grid of this side fills a band of about two million entries. */
+  /** In its own order, a grid of this side takes about 1e8 multiplications. */
   @Example
   void aGridFillsFarLessThanItsBand() {
     CsrMatrix.Builder grid = CsrMatrix.builder(10_000, 10_000);
@@ -81,7 +78,8 @@ class ThresholdLuProperties {
         }
       }
     }
-    assertThat(factors(grid.build()).entries()).isLessThan(450_000);
+    assertThat(factors(grid.build(), 1.5e7).failure()).isNull();
+    assertThat(factors(grid.build(), 1e6).note()).contains("time allowed");
   }
 
   @Example

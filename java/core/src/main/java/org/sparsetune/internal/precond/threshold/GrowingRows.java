@@ -1,4 +1,4 @@
-package org.sparsetune.internal.lu;
+package org.sparsetune.internal.precond.threshold;
 
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.Csr;

@@ -1,24 +1,55 @@
-package org.sparsetune.internal.lu;
+package org.sparsetune.internal.precond.threshold;
 
 import java.util.Arrays;
 import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CancellationException;
+import java.util.stream.DoubleStream;
+import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.Unbuilt;
+import org.sparsetune.internal.runtime.Interruption;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /**
  * LU factors, made row by row with threshold pivoting among the columns, after Saad's ILUTP.
- * Entries of the scaled matrix's factors below a tolerance are dropped; with 0, the factors are
- * complete.
+ * Entries of the scaled matrix's factors below a tolerance are dropped.
  */
-public final class ThresholdLu {
-  /**
-   * How to factorise.
-   *
-   * @param pivotThreshold the matched column stays the pivot if it has this share of the row's
-   *     largest entry; any other pivot can add fill that the order did not foresee
-   */
-  public record Effort(double dropTolerance, double pivotThreshold, double mostMultiplications) {
-    public boolean isComplete() {
-      return dropTolerance == 0;
+public final class ThresholdLu implements ApproximateInverse {
+  private static final String NAME = "ilut";
+
+  /** The matched column stays the pivot if it has this share of the row's largest entry. */
+  private static final double PIVOT_THRESHOLD = 0.01;
+
+  /** An entry takes 12 bytes, and more while its array grows. */
+  private static final int ENTRY_BYTES = 24;
+
+  private static final int MAX_ENTRIES = 1 << 30;
+
+  /** The size under which entries are dropped, and the most multiplications that it may take. */
+  public record Effort(double dropTolerance, double maxMultiplications) {
+    /** Returns the factors, which may take half of the heap, or else why there are none. */
+    public ApproximateInverse factorise(TunedOperator matrix) {
+      long heap = Runtime.getRuntime().maxMemory() / 2;
+      try (Csr a = matrix.shareMatrix()) {
+        if (MatchedMatrix.bytesFor(a) > heap / 2 || a.nonzeros() > MAX_ENTRIES) {
+          return unbuilt(a.rows(), Status.BREAKDOWN, "the heap is too small for the factors");
+        }
+        if (!DoubleStream.of(RowValues.sums(a, matrix.threads())).allMatch(Double::isFinite)) {
+          return unbuilt(a.rows(), Status.BREAKDOWN, "the matrix's entries are not all finite");
+        }
+        ThresholdLu factors = new ThresholdLu(new MatchedMatrix(a), this, heap / ENTRY_BYTES);
+        return factors.isWhole
+            ? factors
+            : unbuilt(a.rows(), Status.BREAKDOWN, "the factors outgrew the heap or the time allowed");
+      } catch (CancellationException e) {
+        return unbuilt(matrix.rows(), Status.INTERRUPTED, "");
+      }
+    }
+
+    private Unbuilt unbuilt(int rows, Status status, String why) {
+      return new Unbuilt(NAME, rows, status, why, this::factorise);
     }
   }
 
@@ -37,47 +68,52 @@ public final class ThresholdLu {
   private final GrowingRows upper;
   private final int[] pivotColumn;
   private final double[] pivots;
-  private int vanishedPivots;
+  private final Effort effort;
+  private final boolean isWhole;
 
-  private ThresholdLu(Analysis analysis, int expectedEntries) {
+  private ThresholdLu(MatchedMatrix analysis, Effort effort, long maxEntries) {
+    this.effort = effort;
     rowOrder = analysis.rowOrder;
     rowScale = analysis.matching.rowScale();
     columnScale = analysis.matching.columnScale();
-    lower = new GrowingRows(rowOrder.length, expectedEntries / 2);
-    upper = new GrowingRows(rowOrder.length, expectedEntries / 2);
+    lower = new GrowingRows(rowOrder.length, analysis.a.size / 2);
+    upper = new GrowingRows(rowOrder.length, analysis.a.size / 2);
     pivotColumn = new int[rowOrder.length];
     pivots = new double[rowOrder.length];
-  }
-
-  /** Returns the factors, or null if they pass either limit or the thread is interrupted. */
-  public static @Nullable ThresholdLu of(Analysis analysis, Effort effort, int mostEntries) {
-    int expected =
-        (int) Math.min(mostEntries, effort.isComplete() ? analysis.entries() : analysis.a.size);
-    ThresholdLu factors = new ThresholdLu(analysis, expected);
-    Eliminator eliminator = factors.new Eliminator(analysis, effort);
-    for (int step = 0; step < analysis.a.rows; step++) {
-      eliminator.eliminate(step);
-      if (factors.entries() > mostEntries
-          || eliminator.multiplications > effort.mostMultiplications()
-          || Thread.currentThread().isInterrupted()) {
-        return null;
-      }
+    Eliminator eliminator = new Eliminator(analysis, effort);
+    int step = 0;
+    while (step < pivots.length
+        && (long) lower.size + upper.size <= Math.min(maxEntries, MAX_ENTRIES)
+        && eliminator.multiplications <= effort.maxMultiplications) {
+      Interruption.check(Thread.currentThread());
+      eliminator.eliminate(step++);
     }
-    return factors;
+    isWhole = step == pivots.length;
   }
 
-  /** Returns the entries of both factors off the diagonal. */
-  public long entries() {
-    return (long) lower.size + upper.size;
+  @Override
+  public int rows() {
+    return pivots.length;
   }
 
-  /** Returns how many pivots were replaced by 1. For complete factors, A is then singular. */
-  public int vanishedPivots() {
-    return vanishedPivots;
+  @Override
+  public String name() {
+    return NAME;
   }
 
-  /** Sets x to the solution for b. Threads may call it at once. */
-  public void solve(double[] b, double[] x) {
+  /** Its rounding is that of the factors, which can be far above that of a product. */
+  @Override
+  public boolean isLinear() {
+    return false;
+  }
+
+  @Override
+  public ApproximateInverse refreshed(TunedOperator matrix) {
+    return effort.factorise(matrix);
+  }
+
+  @Override
+  public void apply(double[] b, double[] x) {
     for (int step = 0; step < pivots.length; step++) {
       x[pivotColumn[step]] = rowScale[rowOrder[step]] * b[rowOrder[step]] - lower.dot(step, x);
     }
@@ -93,7 +129,6 @@ public final class ThresholdLu {
   private final class Eliminator {
     private final GrowingRows a;
     private final double dropTolerance;
-    private final double pivotThreshold;
     private final double[] work;
 
     /** For each column, 1 more than the last step whose row had it. */
@@ -115,10 +150,9 @@ public final class ThresholdLu {
     private int openCount;
     long multiplications;
 
-    Eliminator(Analysis analysis, Effort effort) {
+    Eliminator(MatchedMatrix analysis, Effort effort) {
       a = analysis.a;
       dropTolerance = effort.dropTolerance();
-      pivotThreshold = effort.pivotThreshold();
       work = new double[a.rows];
       heldAt = new int[a.rows];
       stepOf = new int[a.rows];
@@ -188,13 +222,12 @@ public final class ThresholdLu {
       double size = Math.abs(work[largest]);
       boolean vanished = size <= VANISHED;
       int pivot =
-          vanished || Math.abs(work[wanted[row]]) >= pivotThreshold * size ? wanted[row] : largest;
+          vanished || Math.abs(work[wanted[row]]) >= PIVOT_THRESHOLD * size ? wanted[row] : largest;
       wanted[wantedBy[pivot]] = wanted[row];
       wantedBy[wanted[row]] = wantedBy[pivot];
       stepOf[pivot] = step;
       pivotColumn[step] = pivot;
       pivots[step] = vanished ? 1 : work[pivot];
-      vanishedPivots += vanished ? 1 : 0;
       for (int i = 0; i < openCount; i++) {
         if (open[i] != pivot && Math.abs(work[open[i]]) > dropTolerance * size) {
           upper.add(open[i], work[open[i]]);
