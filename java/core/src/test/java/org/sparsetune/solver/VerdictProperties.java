@@ -17,7 +17,7 @@ import org.sparsetune.solver.Systems.Kind;
 class VerdictProperties {
   private static final double WRONG = 1e-2;
 
-  @Property(tries = 100, seed = "25")
+  @Property(tries = 4000, seed = "25")
   void everyVerdictIsTrue(@ForAll long draw) {
     SplittableRandom random = new SplittableRandom(draw);
     Family family = oneOf(random, Family.values());

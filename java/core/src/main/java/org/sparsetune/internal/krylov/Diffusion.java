@@ -15,19 +15,20 @@ import org.sparsetune.internal.runtime.Cells;
  * @param mayBeSingular whether the network has no ground, or a row is empty
  */
 record Diffusion(double condition, boolean mayBeSingular) {
+  private static final int BATCH = 32;
   private static final Diffusion UNKNOWN = new Diffusion(Double.POSITIVE_INFINITY, true);
 
-  static Diffusion of(StoredRows a, RowBalance balance) {
+  static Diffusion of(StoredRows a, RowBalance balance, boolean isSymmetric) {
     if (balance.largestFreeDiagonal == 0) {
       return new Diffusion(1 / RowBalance.WEAK, balance.hasEmptyRows);
     }
-    return new Search(a, balance).run();
+    return new Search(a, balance, isSymmetric).run();
   }
 
   private static final class Search {
     private final StoredRows a;
     private final RowBalance balance;
-    private final double unit;
+    private final double perUnit;
     private final int[] queue;
 
     /** Each row's level, counted from 1; or 0 until it is reached. */
@@ -38,19 +39,22 @@ record Diffusion(double condition, boolean mayBeSingular) {
 
     private int size;
 
+    /** Keeps the compiler from dropping the reads that fetch ahead. */
+    long fetched;
+
     // These count in units of the largest free diagonal entry.
     private double ground;
     private double volume;
     private double conductance;
     private boolean sumsVanish = true;
 
-    Search(StoredRows a, RowBalance balance) {
+    Search(StoredRows a, RowBalance balance, boolean isSymmetric) {
       this.a = a;
       this.balance = balance;
-      unit = balance.largestFreeDiagonal;
+      perUnit = 1 / balance.largestFreeDiagonal;
       queue = new int[a.rows()];
       level = new int[a.rows()];
-      columnSums = new double[a.rows()];
+      columnSums = new double[isSymmetric ? 0 : a.rows()];
     }
 
     Diffusion run() {
@@ -63,8 +67,9 @@ record Diffusion(double condition, boolean mayBeSingular) {
         volume = 0;
         conductance = 0;
         boolean isFirst = next == 0;
-        for (int end = size; next < end; next++) {
-          visit(queue[next]);
+        for (int end = size, batchEnd; next < end; next = batchEnd) {
+          batchEnd = (int) Math.min(end, (long) next + BATCH);
+          visit(next, batchEnd);
         }
         resistance += isFirst ? 0 : 1 / conductance;
         condition += volume * resistance;
@@ -101,7 +106,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
       }
       double links = 0;
       for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
-        links += balance.kinds[a.column(k)] == RowBalance.FIXED ? Math.abs(a.value(k)) / unit : 0;
+        links += balance.kinds[a.column(k)] == RowBalance.FIXED ? Math.abs(a.value(k)) * perUnit : 0;
       }
       ground += links;
       return links >= RowBalance.WEAK;
@@ -112,26 +117,45 @@ record Diffusion(double condition, boolean mayBeSingular) {
       queue[size++] = row;
     }
 
+    /** Each row is a miss in the cache, so those of a batch are fetched together first. */
+    private void visit(int from, int to) {
+      long sum = 0;
+      for (int i = from; i < to; i++) {
+        sum += a.touch(a.rowStart(queue[i]), a.rowStart(queue[i] + 1));
+      }
+      fetched = sum;
+      for (int i = from; i < to; i++) {
+        visit(queue[i]);
+      }
+    }
+
     private void visit(int row) {
       long start = a.rowStart(row);
       long end = a.rowStart(row + 1);
+      int own = level[row];
       double diagonal = 0;
       double magnitudes = 0;
       double sum = 0;
+      double inward = 0;
       for (long k = start; k < end; k = Cells.next(k)) {
         int other = a.column(k);
-        double link = Math.abs(a.value(k)) / unit;
+        double entry = a.value(k) * perUnit;
+        double link = Math.abs(entry);
         magnitudes += link;
-        sum += a.value(k) / unit;
-        diagonal += other == row ? a.value(k) / unit : 0;
-        if (level[other] == 0 && link >= RowBalance.WEAK) {
-          enqueue(other, level[row] + 1);
+        sum += entry;
+        int others = level[other];
+        if (other == row) {
+          diagonal = entry;
+        } else if (others == 0 && link >= RowBalance.WEAK) {
+          enqueue(other, own + 1);
+        } else if (others > 0 && others < own) {
+          inward += link;
         }
-        conductance += level[other] > 0 && level[other] < level[row] ? link : 0;
       }
+      conductance += inward;
       boolean isFree = balance.kinds[row] == RowBalance.FREE;
-      for (long k = start; k < end; k = Cells.next(k)) {
-        double entry = (diagonal < 0 ? -a.value(k) : a.value(k)) / unit;
+      for (long k = start; k < end && columnSums.length > 0; k = Cells.next(k)) {
+        double entry = a.value(k) * Math.copySign(perUnit, diagonal);
         columnSums[a.column(k)] += isFree || entry > 0 ? entry : 0;
       }
       double margin = 2 * Math.abs(diagonal) - magnitudes;
@@ -144,7 +168,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
     }
 
     private boolean hasNegativeColumn() {
-      for (int row = 0; row < queue.length; row++) {
+      for (int row = 0; row < columnSums.length; row++) {
         if (balance.kinds[row] == RowBalance.FREE && columnSums[row] < -10 * RowBalance.ROUNDING) {
           return true;
         }

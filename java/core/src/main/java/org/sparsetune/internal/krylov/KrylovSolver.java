@@ -136,8 +136,7 @@ public final class KrylovSolver implements SystemSolver {
     prepared =
         new Prepared(
             scaled,
-            new SquareEvidence(
-                scaled, () -> given != null && given.correctsFloatingParts(operator)));
+            new SquareEvidence(scaled, operator, given));
     return prepared;
   }
 

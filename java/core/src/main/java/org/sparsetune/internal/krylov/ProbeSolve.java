@@ -32,6 +32,9 @@ final class ProbeSolve implements Goal {
   /** A null vector's residual is at most this share of its terms, in the 2-norm. */
   private static final double NULL = 2 * Math.ulp(1.0);
 
+  /** The same once the method has failed to do better. */
+  private static final double NULL_AT_BEST = 3 * Math.ulp(1.0);
+
   /**
    * The rounding of a large start is a load that a singular matrix cannot bear. So it is renewed.
    */
@@ -46,6 +49,7 @@ final class ProbeSolve implements Goal {
   private double vanished;
   private Size remainder = Size.ZERO;
   private Residual start = Residual.UNKNOWN;
+  private double nullShare = NULL;
   private boolean isNull;
   private int samples;
 
@@ -91,6 +95,7 @@ final class ProbeSolve implements Goal {
       // A method that is pushed below the rounding of a null vector can diverge.
       run.restoreBest();
       run.trend.size = system.sizeOf(d);
+      nullShare = NULL_AT_BEST;
       run.hasReachedGoal = accepts(run.residual) || run.trend.size.euclidean() <= vanished;
     }
     Size gain = run.trend.gain.max(remainder);
@@ -134,9 +139,9 @@ final class ProbeSolve implements Goal {
       system.terms.measure(d, sizes);
       // LSQR leaves rounding of one size in all rows. The entries show if that hides light ones.
       if (system.method.isLeastSquares() && system.scales.isExact) {
-        return run.residual.plain() <= NULL * system.vectors.norm(sizes);
+        return run.residual.plain() <= nullShare * system.vectors.norm(sizes);
       }
-      return run.residual.scaled() <= NULL * system.vectors.norm(system.scales.rows.weights, sizes);
+      return run.residual.scaled() <= nullShare * system.vectors.norm(system.scales.rows.weights, sizes);
     }
   }
 

@@ -23,11 +23,20 @@ final class RowBalance {
 
   /**
    * Finite elements with obtuse angles give entries of the diagonal's sign. A row's entries then
-   * outweigh its diagonal, on tetrahedra by a tenth in the mean. In structures they do by far more.
+   * outweigh its diagonal: in the mean by a quarter on tetrahedra, by 0.7 with convection, and in
+   * solids by 1.5 or more.
    */
-  private static final double MAX_MEAN_EXCESS = 0.3;
+  private static final double MAX_MEAN_EXCESS = 0.35;
 
-  /** For fewer rows a probe solve costs little, so no such excess is let pass. */
+  private static final double MAX_MEAN_EXCESS_OF_SCALARS = 1;
+
+  /** A row that has lost such entries to a boundary value has a sum this far below zero at most. */
+  private static final double MAX_DEFICIT = 0.15;
+
+  /** Such rows lie along a boundary, and so are few beside the excess of all rows. */
+  private static final double MAX_DEFICITS_PER_EXCESS = 0.1;
+
+  /** For fewer rows a probe solve costs little, so neither of those is let pass. */
   private static final int MIN_ROWS_WITH_EXCESS = 5000;
 
   final byte[] kinds;
@@ -41,6 +50,8 @@ final class RowBalance {
 
   /** Whether some row adds up to the other sign than its diagonal has, as a wave equation does. */
   private boolean hasSource;
+
+  private int rowsWithDeficit;
 
   /** The sum over the rows in units of 2^-20, which no order of adding changes. */
   private long excess;
@@ -93,7 +104,11 @@ final class RowBalance {
     }
     largestFreeDiagonal = Math.max(largestFreeDiagonal, diagonal);
     largestFreeRow = Math.max(largestFreeRow, size);
-    hasSource |= diagonal == 0 || !(sum >= -ROUNDING * size);
+    if (!(sum >= -ROUNDING * size)) {
+      hasSource |= !(sum >= -MAX_DEFICIT * size);
+      rowsWithDeficit++;
+    }
+    hasSource |= diagonal == 0;
     excess += (long) (Math.clamp(-margin / diagonal, 0, 1 << 10) * (1 << 20));
   }
 
@@ -106,6 +121,7 @@ final class RowBalance {
     hasEmptyRows |= part.hasEmptyRows;
     hasSource |= part.hasSource;
     excess += part.excess;
+    rowsWithDeficit += part.rowsWithDeficit;
   }
 
   /** Returns how many times the rows outweigh each other, leaving out penalties and identity rows. */
@@ -115,7 +131,18 @@ final class RowBalance {
 
   /** Returns whether the rows are those of a network of conductances with no gain anywhere. */
   boolean isDiffusive() {
-    double allowed = kinds.length < MIN_ROWS_WITH_EXCESS ? 0 : MAX_MEAN_EXCESS * kinds.length;
-    return !hasSource && excess <= allowed * (1 << 20);
+    return isWithin(MAX_MEAN_EXCESS);
+  }
+
+  /** Returns the same for a matrix that is known to have one unknown a node. */
+  boolean isDiffusiveIfScalar() {
+    return isWithin(MAX_MEAN_EXCESS_OF_SCALARS);
+  }
+
+  private boolean isWithin(double meanExcess) {
+    int rows = kinds.length < MIN_ROWS_WITH_EXCESS ? 0 : kinds.length;
+    return !hasSource
+        && excess <= meanExcess * rows * (1 << 20)
+        && rowsWithDeficit <= MAX_DEFICITS_PER_EXCESS * excess / (1 << 20);
   }
 }

@@ -2,29 +2,38 @@ package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.precond.ApproximateInverse;
 
 /** Spares a square system the probe solve where its entries show that no error can hide. */
 final class SquareEvidence implements Evidence {
   /** Beyond this, the residual that would cover the worst case costs more than a probe. */
   private static final double MAX_CONDITION = 1e9;
 
+  private static final double MAX_CONDITION_IN_FLOATS = 1e8;
+
   /** The worst case needs all of the residual in one direction, so it may pass the bound so far. */
   private static final double WORST_CASE = 10;
 
   private final LinearSystem system;
-  private final BooleanSupplier correctsFloatingParts;
+  private final Operator matrix;
+
+  /** The preconditioner, if it is multigrid for one unknown a node. */
+  private final @Nullable ApproximateInverse multigrid;
+
   private Conditioning known = Conditioning.UNKNOWN;
 
   /** A probe that failed is tried again only under other limits. */
   private @Nullable Controls probedWith;
 
-  SquareEvidence(LinearSystem system, BooleanSupplier correctsFloatingParts) {
+  /** Takes the matrix and the preconditioner as they were given, in the caller's numbering. */
+  SquareEvidence(LinearSystem system, Operator matrix, @Nullable ApproximateInverse given) {
     this.system = system;
-    this.correctsFloatingParts = correctsFloatingParts;
+    this.matrix = matrix;
+    multigrid = given != null && given.isScalarMultigrid() ? given : null;
   }
 
   @Override
@@ -35,8 +44,9 @@ final class SquareEvidence implements Evidence {
   @Override
   public Conditioning established(Controls controls) {
     RowBalance balance = system.scales.balance;
-    if (known.source() == Conditioning.Source.NONE && balance != null && balance.isDiffusive()) {
-      known = withNoiseGain(fromEntries(balance));
+    if (known.source() == Conditioning.Source.NONE && balance != null) {
+      known = fromMultigrid(balance, controls);
+      known = known.source() == Conditioning.Source.NONE ? fromEntries(balance) : known;
     }
     // Products with an operator may be dear, so it is probed only if its scaling gives cause.
     boolean isOwed = balance != null || system.scales.rows.weightsIfFarApart() != null;
@@ -45,23 +55,36 @@ final class SquareEvidence implements Evidence {
         : known;
   }
 
-  private Conditioning fromEntries(RowBalance balance) {
-    if (system.method.needsSymmetry()
-        && !balance.hasEmptyRows
-        && correctsFloatingParts.getAsBoolean()) {
-      return Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0);
+  /** In diffusion, only a plateau can hide. Multigrid has looked for one, or soon removes it. */
+  private Conditioning fromMultigrid(RowBalance balance, Controls controls) {
+    if (multigrid == null || balance.hasEmptyRows || !balance.isDiffusiveIfScalar()) {
+      return Conditioning.UNKNOWN;
     }
+    boolean isHeld = system.method.needsSymmetry() && multigrid.correctsFloatingParts(matrix);
+    if (!isHeld && !PlateauProbe.drains(system, controls)) {
+      return Conditioning.UNKNOWN;
+    }
+    Conditioning found = withNoiseGain(Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0));
+    double condition = found.noiseGain().euclidean() * system.norm() * Math.sqrt(balance.kinds.length);
+    return isHeld || condition <= MAX_CONDITION_IN_FLOATS ? found : Conditioning.UNKNOWN;
+  }
+
+  private Conditioning fromEntries(RowBalance balance) {
+    if (!balance.isDiffusive()) {
+      return Conditioning.UNKNOWN;
+    }
+    boolean isSymmetric = system.method.needsSymmetry();
     Diffusion diffusion =
-        requireNonNull(system.operator.readEntries(a -> Diffusion.of(a, balance)));
+        requireNonNull(system.operator.readEntries(a -> Diffusion.of(a, balance, isSymmetric)));
     if (!(diffusion.condition() <= MAX_CONDITION)) {
       return Conditioning.UNKNOWN;
     }
-    return Conditioning.of(
+    return withNoiseGain(Conditioning.of(
         diffusion.mayBeSingular()
             ? Conditioning.Source.FLOATING_ENTRIES
             : Conditioning.Source.ENTRIES,
         Size.ZERO,
-        diffusion.condition() / (WORST_CASE * Math.sqrt(balance.kinds.length)) / system.norm());
+        diffusion.condition() / (WORST_CASE * Math.sqrt(balance.kinds.length)) / system.norm()));
   }
 
   /**

@@ -60,6 +60,7 @@ public final class CsrCells implements StoredRows {
    * Brings the entries at some positions into the cache, if they are few. Java has no prefetch, but
    * a loop of such reads waits for many at once. The result must be used, and means nothing.
    */
+  @Override
   public long touch(long start, long end) {
     long sum = touchColumns(start, end);
     return hasValues && start < end

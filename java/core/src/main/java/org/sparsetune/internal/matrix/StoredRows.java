@@ -10,4 +10,9 @@ public interface StoredRows {
   int column(long position);
 
   double value(long position);
+
+  /** Brings the entries at some positions into the cache. The result must be used, and means nothing. */
+  default long touch(long start, long end) {
+    return 0;
+  }
 }

@@ -79,6 +79,11 @@ public interface ApproximateInverse extends Operator {
     return false;
   }
 
+  /** Returns whether it is multigrid whose only near-null vector is the constant. */
+  default boolean isScalarMultigrid() {
+    return false;
+  }
+
   /** Returns the levels of any multigrid in it. */
   default List<LevelSummary> levels() {
     return List.of();

@@ -31,7 +31,7 @@ public final class CompleteFactors implements ApproximateInverse {
       DirectSystem system = new DirectSystem(matrix, settings);
       double flops = system.flops();
       if (flops <= maxFlops) {
-        return new CompleteFactors(system.factorise(), matrix.rows(), resources);
+        return new CompleteFactors(ranked(system.factorise()), matrix.rows(), resources);
       }
       system.close();
       String why = String.format(Locale.ROOT, "the factors would take %.1e operations", flops);
@@ -40,6 +40,16 @@ public final class CompleteFactors implements ApproximateInverse {
       return unbuilt(matrix, resources, Status.INTERRUPTED, "");
     } catch (OutOfMemoryError | IllegalArgumentException e) {
       return unbuilt(matrix, resources, Status.BREAKDOWN, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static DirectSystem ranked(DirectSystem system) {
+    try {
+      system.rankedFactors();
+      return system;
+    } catch (Throwable e) {
+      system.close();
+      throw e;
     }
   }
 
@@ -89,6 +99,7 @@ public final class CompleteFactors implements ApproximateInverse {
   public boolean adapts(TunedOperator matrix) {
     try (Csr a = matrix.shareMatrix()) {
       system.update(a);
+      system.rankedFactors();
       return true;
     } catch (CancellationException | OutOfMemoryError | IllegalArgumentException e) {
       return false;

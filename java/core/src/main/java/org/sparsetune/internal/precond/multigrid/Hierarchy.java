@@ -188,7 +188,6 @@ public final class Hierarchy extends SweptInverse {
   @Override
   public boolean correctsFloatingParts(Operator matrix) {
     if (!(matrix instanceof TunedOperator tuned)
-        || !blueprint.modes.isConstant()
         || levels.getLast().direct == null
         || !(weakestHold > FIRMLY_HELD)) {
       return false;
@@ -196,6 +195,11 @@ public final class Hierarchy extends SweptInverse {
     try (Csr a = tuned.shareMatrix()) {
       return source.refersTo(a);
     }
+  }
+
+  @Override
+  public boolean isScalarMultigrid() {
+    return blueprint.modes.isConstant();
   }
 
   @Override
