@@ -234,7 +234,8 @@ public final class AutomaticSolver implements SystemSolver {
       }
       boolean isSettled =
           preconditioner instanceof CompleteFactors
-              && (verdict.status() == Status.SINGULAR || verdict.status() == Status.ILL_CONDITIONED);
+              && (verdict.status() == Status.SINGULAR
+                  || verdict.status() == Status.ILL_CONDITIONED);
       return isSettled
           || verdict.remedy() == Verdict.Remedy.NONE
           || (!limitsEachStep && iterations >= controls.maxIterations());

@@ -79,7 +79,8 @@ final class FallbackChain {
       steps.add(new Step(method, _ -> null, MANY, true));
     }
     for (double tolerance : DROP_TOLERANCES) {
-      var effort = new ThresholdLu.Effort(tolerance, MAX_MULTIPLICATIONS + (double) MANY * nonzeros);
+      var effort =
+          new ThresholdLu.Effort(tolerance, MAX_MULTIPLICATIONS + (double) MANY * nonzeros);
       steps.add(new Step(GMRES, effort::factorise, SOME, false));
     }
     steps.add(complete(Double.POSITIVE_INFINITY));

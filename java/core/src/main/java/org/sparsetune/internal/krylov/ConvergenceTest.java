@@ -190,11 +190,15 @@ final class ConvergenceTest implements Goal {
     }
     Size x = referenceSize();
     double left = reducible(run.withoutRounding, gain);
-    double perUnit = gain.max(Size.all(known.guard())).shareOf(x);
-    double guarded = Math.max(error, known.guard() * left / x.plain());
+    Size guard = known.noiseGain().times(CAUTION).max(Size.all(known.guard()));
+    double perUnit = gain.max(guard).shareOf(x);
+    double guarded = Math.max(error, guard.shareOf(x) * left);
     Size worst = worstGain(known);
-    double rounding = Math.min(run.residual.scaled(), ACCUMULATED * system.rounding(run.trend.size));
-    if ((guarded <= bound && worst.shareOf(x) * rounding <= bound) || known.isUnbounded() || Preconditioning.isUnderWay()) {
+    double rounding =
+        Math.min(run.residual.scaled(), ACCUMULATED * system.rounding(run.trend.size));
+    if ((guarded <= bound && worst.shareOf(x) * rounding <= bound)
+        || known.isUnbounded()
+        || Preconditioning.isUnderWay()) {
       return converged(error, known);
     }
     double needed = AIM * bound / perUnit;
@@ -224,8 +228,9 @@ final class ConvergenceTest implements Goal {
   }
 
   /**
-   * Returns the gain that rounding may meet. A method weighs each row by about the root of its norm, and so works on large rows before their
-   * scaled residual shows it. Their gain can be so much larger than it seems.
+   * Returns the gain that rounding may meet. A method weighs each row by about the root of its
+   * norm, and so works on large rows before their scaled residual shows it. Their gain can be so
+   * much larger than it seems.
    */
   private Size worstGain(Conditioning known) {
     if (known.source() != Conditioning.Source.PROBE

@@ -106,7 +106,8 @@ record Diffusion(double condition, boolean mayBeSingular) {
       }
       double links = 0;
       for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
-        links += balance.kinds[a.column(k)] == RowBalance.FIXED ? Math.abs(a.value(k)) * perUnit : 0;
+        links +=
+            balance.kinds[a.column(k)] == RowBalance.FIXED ? Math.abs(a.value(k)) * perUnit : 0;
       }
       ground += links;
       return links >= RowBalance.WEAK;

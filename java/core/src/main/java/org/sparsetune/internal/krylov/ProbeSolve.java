@@ -141,7 +141,8 @@ final class ProbeSolve implements Goal {
       if (system.method.isLeastSquares() && system.scales.isExact) {
         return run.residual.plain() <= nullShare * system.vectors.norm(sizes);
       }
-      return run.residual.scaled() <= nullShare * system.vectors.norm(system.scales.rows.weights, sizes);
+      return run.residual.scaled()
+          <= nullShare * system.vectors.norm(system.scales.rows.weights, sizes);
     }
   }
 

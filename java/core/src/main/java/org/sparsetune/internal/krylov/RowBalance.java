@@ -124,7 +124,9 @@ final class RowBalance {
     rowsWithDeficit += part.rowsWithDeficit;
   }
 
-  /** Returns how many times the rows outweigh each other, leaving out penalties and identity rows. */
+  /**
+   * Returns how many times the rows outweigh each other, leaving out penalties and identity rows.
+   */
   double contrast() {
     return Math.max(1, largestFreeRow / leastRow);
   }
@@ -139,8 +141,12 @@ final class RowBalance {
     return isWithin(MAX_MEAN_EXCESS_OF_SCALARS);
   }
 
+  boolean isSmall() {
+    return kinds.length < MIN_ROWS_WITH_EXCESS;
+  }
+
   private boolean isWithin(double meanExcess) {
-    int rows = kinds.length < MIN_ROWS_WITH_EXCESS ? 0 : kinds.length;
+    int rows = isSmall() ? 0 : kinds.length;
     return !hasSource
         && excess <= meanExcess * rows * (1 << 20)
         && rowsWithDeficit <= MAX_DEFICITS_PER_EXCESS * excess / (1 << 20);

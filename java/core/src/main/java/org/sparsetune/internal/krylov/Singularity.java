@@ -57,9 +57,9 @@ final class Singularity {
   boolean hidesLoad() {
     free = requireNonNull(known.nullVector());
     double explained = known.gain().euclidean() * run.whole.scaled();
-    return         isLeftNull(free)
-            ? isLoadedNear(run.x) || isLoaded(free)
-            : run.trend.size.euclidean() > DRIFTED * explained;
+    return isLeftNull(free)
+        ? isLoadedNear(run.x) || isLoaded(free)
+        : run.trend.size.euclidean() > DRIFTED * explained;
   }
 
   /** Takes any drift out of x. Where it can, it solves for the part of b that the matrix bears. */
@@ -74,7 +74,8 @@ final class Singularity {
       double[] borne = scope.take(run.b.length);
       double[] x = scope.zeros(run.x.length);
       vectors.scale(1, run.b, borne);
-      vectors.combine(-vectors.passes.dot(free, borne) / vectors.passes.dot(free, free), free, 1, borne);
+      vectors.combine(
+          -vectors.passes.dot(free, borne) / vectors.passes.dot(free, free), free, 1, borne);
       if (vectors.norm(borne) > 0) {
         Goal tolerance = (left, margin) -> run.share(left) <= margin * controls.tolerance();
         Run balanced = new Run(system, borne, x, tolerance, controls.forCheck(), scope);

@@ -13,15 +13,13 @@ final class SquareEvidence implements Evidence {
   /** Beyond this, the residual that would cover the worst case costs more than a probe. */
   private static final double MAX_CONDITION = 1e9;
 
-  private static final double MAX_CONDITION_IN_FLOATS = 1e8;
-
   /** The worst case needs all of the residual in one direction, so it may pass the bound so far. */
   private static final double WORST_CASE = 10;
 
   private final LinearSystem system;
   private final Operator matrix;
 
-  /** The preconditioner, if it is multigrid for one unknown a node. */
+  /** The preconditioner, if it is multigrid that found diffusion firmly held. */
   private final @Nullable ApproximateInverse multigrid;
 
   private Conditioning known = Conditioning.UNKNOWN;
@@ -33,7 +31,7 @@ final class SquareEvidence implements Evidence {
   SquareEvidence(LinearSystem system, Operator matrix, @Nullable ApproximateInverse given) {
     this.system = system;
     this.matrix = matrix;
-    multigrid = given != null && given.isScalarMultigrid() ? given : null;
+    multigrid = given != null && given.isFirmScalarMultigrid() ? given : null;
   }
 
   @Override
@@ -57,16 +55,16 @@ final class SquareEvidence implements Evidence {
 
   /** In diffusion, only a plateau can hide. Multigrid has looked for one, or soon removes it. */
   private Conditioning fromMultigrid(RowBalance balance, Controls controls) {
-    if (multigrid == null || balance.hasEmptyRows || !balance.isDiffusiveIfScalar()) {
+    if (multigrid == null
+        || balance.isSmall()
+        || balance.hasEmptyRows
+        || !balance.isDiffusiveIfScalar()) {
       return Conditioning.UNKNOWN;
     }
-    boolean isHeld = system.method.needsSymmetry() && multigrid.correctsFloatingParts(matrix);
-    if (!isHeld && !PlateauProbe.drains(system, controls)) {
-      return Conditioning.UNKNOWN;
-    }
-    Conditioning found = withNoiseGain(Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0));
-    double condition = found.noiseGain().euclidean() * system.norm() * Math.sqrt(balance.kinds.length);
-    return isHeld || condition <= MAX_CONDITION_IN_FLOATS ? found : Conditioning.UNKNOWN;
+    boolean hasLooked = system.method.needsSymmetry() && multigrid.isBuiltFor(matrix);
+    return hasLooked || PlateauProbe.drains(system, controls)
+        ? withNoiseGain(Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0))
+        : Conditioning.UNKNOWN;
   }
 
   private Conditioning fromEntries(RowBalance balance) {
@@ -79,12 +77,15 @@ final class SquareEvidence implements Evidence {
     if (!(diffusion.condition() <= MAX_CONDITION)) {
       return Conditioning.UNKNOWN;
     }
-    return withNoiseGain(Conditioning.of(
-        diffusion.mayBeSingular()
-            ? Conditioning.Source.FLOATING_ENTRIES
-            : Conditioning.Source.ENTRIES,
-        Size.ZERO,
-        diffusion.condition() / (WORST_CASE * Math.sqrt(balance.kinds.length)) / system.norm()));
+    return withNoiseGain(
+        Conditioning.of(
+            diffusion.mayBeSingular()
+                ? Conditioning.Source.FLOATING_ENTRIES
+                : Conditioning.Source.ENTRIES,
+            Size.ZERO,
+            diffusion.condition()
+                / (WORST_CASE * Math.sqrt(balance.kinds.length))
+                / system.norm()));
   }
 
   /**
@@ -93,7 +94,8 @@ final class SquareEvidence implements Evidence {
    */
   private Conditioning withNoiseGain(Conditioning found) {
     boolean isBounded =
-        found.source() == Conditioning.Source.ENTRIES || found.source() == Conditioning.Source.PROBE;
+        found.source() == Conditioning.Source.ENTRIES
+            || found.source() == Conditioning.Source.PROBE;
     if (!isBounded || system.preconditioning.isEntrywise()) {
       return found;
     }

@@ -20,7 +20,8 @@ final class Trend {
   Size gain = Size.ZERO;
 
   /**
-   * The same without the stages that began at rounding or made x grow, as a drift along a null vector does.
+   * The same without the stages that began at rounding or made x grow, as a drift along a null
+   * vector does.
    */
   Size gainWithoutDrift = Size.ZERO;
 

@@ -11,7 +11,10 @@ public interface StoredRows {
 
   double value(long position);
 
-  /** Brings the entries at some positions into the cache. The result must be used, and means nothing. */
+  /**
+   * Brings the entries at some positions into the cache. The result must be used, and means
+   * nothing.
+   */
   default long touch(long start, long end) {
     return 0;
   }

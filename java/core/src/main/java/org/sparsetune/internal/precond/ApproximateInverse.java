@@ -72,15 +72,15 @@ public interface ApproximateInverse extends Operator {
   }
 
   /**
-   * Returns whether it was built for this very matrix, and corrects the mean of every part of it,
-   * however weakly that part is held. In diffusion, no error can then hide from the residual.
+   * Returns whether it is multigrid for one unknown a node, whose coarse levels found every part of
+   * the matrix firmly held.
    */
-  default boolean correctsFloatingParts(Operator matrix) {
+  default boolean isFirmScalarMultigrid() {
     return false;
   }
 
-  /** Returns whether it is multigrid whose only near-null vector is the constant. */
-  default boolean isScalarMultigrid() {
+  /** Returns whether it is known to come from these very values. */
+  default boolean isBuiltFor(Operator matrix) {
     return false;
   }
 

@@ -10,7 +10,9 @@ import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.tune.TunedOperator;
 
-/** The direct solver's factors as a preconditioner. For a singular matrix they give one solution. */
+/**
+ * The direct solver's factors as a preconditioner. For a singular matrix they give one solution.
+ */
 public final class CompleteFactors implements ApproximateInverse {
   private static final String NAME = "lu";
 

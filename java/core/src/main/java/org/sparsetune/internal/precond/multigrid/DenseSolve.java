@@ -90,8 +90,7 @@ final class DenseSolve {
     double least = 1;
     for (int k = 0; k < rows.length; k++) {
       double scale = scales.columns()[k];
-      least =
-          Math.min(least, Math.abs(holds[k] / (scale * mass[scales.order().rowAt[k]] * scale)));
+      least = Math.min(least, Math.abs(holds[k] / (scale * mass[scales.order().rowAt[k]] * scale)));
     }
     return least;
   }

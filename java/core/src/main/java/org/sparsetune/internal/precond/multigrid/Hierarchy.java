@@ -186,10 +186,8 @@ public final class Hierarchy extends SweptInverse {
   }
 
   @Override
-  public boolean correctsFloatingParts(Operator matrix) {
-    if (!(matrix instanceof TunedOperator tuned)
-        || levels.getLast().direct == null
-        || !(weakestHold > FIRMLY_HELD)) {
+  public boolean isBuiltFor(Operator matrix) {
+    if (!(matrix instanceof TunedOperator tuned)) {
       return false;
     }
     try (Csr a = tuned.shareMatrix()) {
@@ -198,8 +196,10 @@ public final class Hierarchy extends SweptInverse {
   }
 
   @Override
-  public boolean isScalarMultigrid() {
-    return blueprint.modes.isConstant();
+  public boolean isFirmScalarMultigrid() {
+    return blueprint.modes.isConstant()
+        && levels.getLast().direct != null
+        && weakestHold > FIRMLY_HELD;
   }
 
   @Override

@@ -42,7 +42,8 @@ public final class ThresholdLu implements ApproximateInverse {
         ThresholdLu factors = new ThresholdLu(new MatchedMatrix(a), this, heap / ENTRY_BYTES);
         return factors.isWhole
             ? factors
-            : unbuilt(a.rows(), Status.BREAKDOWN, "the factors outgrew the heap or the time allowed");
+            : unbuilt(
+                a.rows(), Status.BREAKDOWN, "the factors outgrew the heap or the time allowed");
       } catch (CancellationException e) {
         return unbuilt(matrix.rows(), Status.INTERRUPTED, "");
       }

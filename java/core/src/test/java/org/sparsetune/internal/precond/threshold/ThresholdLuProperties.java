@@ -53,7 +53,8 @@ class ThresholdLuProperties {
     }
     CsrMatrix matrix = builder.build();
     double[] x = new double[n];
-    factors(matrix, Double.MAX_VALUE).apply(times(matrix, Arrays.stream(units).map(unit -> 1 / unit).toArray()), x);
+    factors(matrix, Double.MAX_VALUE)
+        .apply(times(matrix, Arrays.stream(units).map(unit -> 1 / unit).toArray()), x);
     for (int j = 0; j < n; j++) {
       assertThat(x[j] * units[j]).isCloseTo(1, within(1e-8));
     }
