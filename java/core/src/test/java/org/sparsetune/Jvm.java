@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Runs a test's main class in a JVM of its own, for what depends on a JVM's options. */
-final class Jvm {
+public final class Jvm {
   private Jvm() {}
 
   /** Asserts that the JVM ends well, and returns what it printed. */
-  static String run(
+  public static String run(
       Class<?> main, String argument, Map<String, String> environment, String... options)
       throws Exception {
     List<String> command = new ArrayList<>();

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.within;
 import static org.sparsetune.solver.Meshes.assertSolves;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -20,6 +22,9 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.order.BreadthFirst;
 
 class MultigridTest {
   private static Solver cg(CsrMatrix a) {
@@ -113,6 +118,60 @@ class MultigridTest {
     assertThat(assertSolves(automatic.coordinates(dimensions, positions), a))
         .isLessThan(45)
         .isLessThan(without / 2);
+  }
+
+  private static int iterations(CsrMatrix a, double[] positions) {
+    try (Multigrid cycle =
+            Preconditioner.amg(a, NearNullSpace.ofCoordinates(3, positions), Options.defaults());
+        Solver solver = Solver.cg(Plan.tune(a)).preconditioner(cycle)) {
+      int iterations = assertSolves(solver, a);
+      assertThat(cycle.levels().getLast().solvedDirectly()).isTrue();
+      return iterations;
+    }
+  }
+
+  @Test
+  void coordinatesFollowTheNodesOfAScatteredSolid() {
+    double[] positions = Meshes.positions(6, 6, 100);
+    CsrMatrix a = Meshes.truss(3, positions, 36);
+    List<Integer> nodes =
+        new ArrayList<>(IntStream.range(0, positions.length / 3).boxed().toList());
+    Collections.shuffle(nodes, new SplittableRandom(1));
+    int[] order =
+        IntStream.range(0, a.rows()).map(row -> 3 * nodes.get(row / 3) + row % 3).toArray();
+    CsrMatrix scattered = a.permuted(order);
+    try (Csr stored = Insides.borrow(scattered)) {
+      assertThat(BreadthFirst.ifWorthwhile(stored, 3).isIdentity()).isFalse();
+    }
+    double[] moved = Arrays.stream(order).mapToDouble(row -> positions[row]).toArray();
+    assertThat(iterations(scattered, moved))
+        .isLessThan(45)
+        .isLessThan(iterations(a, positions) + 10);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.01, 1, 6, 6000})
+  void aFrameOfBeamsIsCoarsenedInAnyUnitOfLength(double length) {
+    Frame frame = Frame.building(7, 25, length);
+    assertThat(iterations(frame.matrix(), frame.positions)).isLessThan(45);
+  }
+
+  @Test
+  void rigidMotionsSpeedUpALatticeShell() {
+    Frame shell = Frame.vault(36);
+    int without = assertSolves(cg(shell.matrix()), shell.matrix());
+    assertThat(iterations(shell.matrix(), shell.positions)).isLessThan(without / 2);
+  }
+
+  @Test
+  void aRefreshedHierarchyHasTheBitsOfANewOne() {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix first = Meshes.shuffled(Meshes.poisson(110), 1);
+    CsrMatrix next = Meshes.shuffled(Meshes.grid(110, 1, (_, _) -> random.nextDouble(1, 9)), 1);
+    double[] r = Systems.random(first.rows(), 1);
+    Preconditioner refreshed =
+        Preconditioner.amg(first).refreshed(Plan.tune(first).withValues(next));
+    assertThat(apply(refreshed, r)).isEqualTo(apply(Preconditioner.amg(next), r));
   }
 
   @Test

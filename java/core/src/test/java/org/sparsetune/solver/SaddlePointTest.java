@@ -13,10 +13,17 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
+import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.face.BuiltIn;
+import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.saddle.SaddleBlocks;
 
 class SaddlePointTest {
   /**
@@ -24,6 +31,10 @@ class SaddlePointTest {
    */
   record Flow(double viscosity, double friction, double wind, double stabilisation) {
     CsrMatrix on(int side) {
+      return entries(side).build();
+    }
+
+    CsrMatrix.Builder entries(int side) {
       int faces = side * (side - 1);
       int rows = 2 * faces + side * side - 1;
       CsrMatrix.Builder builder = CsrMatrix.builder(rows, rows);
@@ -49,11 +60,11 @@ class SaddlePointTest {
       if (stabilisation > 0) {
         IntStream.range(2 * faces, rows).forEach(row -> builder.add(row, row, -stabilisation));
       }
-      return builder.build();
+      return builder;
     }
   }
 
-  private static final Flow STOKES = new Flow(1, 0, 0, 0);
+  static final Flow STOKES = new Flow(1, 0, 0, 0);
 
   static Stream<Flow> symmetricFlows() {
     return Stream.of(
@@ -76,6 +87,33 @@ class SaddlePointTest {
         assertThat(solver.explanation().levels()).isNotEmpty();
       }
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Backend.class)
+  void bothFormsWorkOnEachBackEndAndCanGiveTheSameBits(Backend backend) {
+    Options options = Options.defaults().backend(backend);
+    CsrMatrix a = new Flow(1, 0.05, 0, 0).on(50);
+    try (Solver diagonal =
+        Solver.minres(Plan.tune(a, options))
+            .preconditioner(Preconditioner.saddlePoint(a, options))) {
+      assertThat(assertSolves(diagonal, a)).isLessThan(250);
+    }
+    double[] r = Systems.random(a.rows(), 1);
+    double[][] z = new double[2][r.length];
+    for (int k = 0; k < 2; k++) {
+      Options same = (k == 0 ? options : options.backend(Backend.SCALAR)).reproducible(true);
+      try (Csr stored = Insides.borrow(a);
+          SaddleBlocks triangular =
+              new SaddleBlocks(stored, SaddleBlocks.Form.TRIANGULAR, Insides.of(same))) {
+        triangular.apply(r, z[k]);
+        assertThat(
+                assertSolves(
+                    Solver.bicgstab(Plan.tune(a, same)).preconditioner(new BuiltIn(triangular)), a))
+            .isLessThan(80);
+      }
+    }
+    assertThat(z[0]).isEqualTo(z[1]);
   }
 
   @Test

@@ -5,7 +5,8 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 
 /**
- * An entry that keeps a square matrix from being symmetric positive definite.
+ * An entry that keeps a square matrix from being symmetric positive definite. Unlike {@link
+ * Symmetry}, the search can skip rows, and names the first such entry.
  *
  * @param mirror the entry in the transposed place
  */

@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.EntryList;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
@@ -39,7 +40,7 @@ public final class Product implements AutoCloseable {
   private final AtomicLong counted = new AtomicLong();
 
   // For each range, the rows that the first pass kept, and the first row that it only counted.
-  private final EntryBuffer[] kept;
+  private final EntryList[] kept;
   private final int[] firstCounted;
 
   private Product(Factors factors, int threads) {
@@ -59,8 +60,8 @@ public final class Product implements AutoCloseable {
       ranges = new Partition(rows, terms::getLong, threads);
       entriesPerThread = Math.min(total, factors.entries()) / ranges.members();
     }
-    kept = new EntryBuffer[ranges.count()];
-    Arrays.setAll(kept, _ -> new EntryBuffer());
+    kept = new EntryList[ranges.count()];
+    Arrays.setAll(kept, _ -> new EntryList());
     firstCounted = new int[ranges.count()];
   }
 
@@ -168,11 +169,11 @@ public final class Product implements AutoCloseable {
   }
 
   private void count(int from, int to, int range, RowMultiplier rows, TwoPassBuilder builder) {
-    EntryBuffer buffer = kept[range];
+    EntryList buffer = kept[range];
     int row = from;
     while (row < to && (buffer.size() < ALWAYS_KEPT_ENTRIES || buffer.size() < mostKept())) {
       row = rows.fill(row, to);
-      buffer.append(rows.done, (double) (row - from) / (to - from), builder);
+      buffer.addRows(rows.done, (double) (row - from) / (to - from), builder);
     }
     firstCounted[range] = row;
     long entries = buffer.size();
@@ -203,6 +204,6 @@ public final class Product implements AutoCloseable {
 
   @Override
   public void close() {
-    Arrays.stream(kept).forEach(EntryBuffer::close);
+    Arrays.stream(kept).forEach(EntryList::close);
   }
 }

@@ -2,8 +2,9 @@ package org.sparsetune.internal.algebra;
 
 import java.util.Arrays;
 import java.util.function.Supplier;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.EntryList;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
@@ -19,9 +20,10 @@ public final class RowCollector {
   private RowCollector() {}
 
   /** Returns the matrix of some nodes, each of which has {@code blockSize} rows. */
-  public static Csr collect(Partition nodes, int rows, int blockSize, Supplier<Maker> makers) {
-    EntryBuffer[] kept = new EntryBuffer[nodes.count()];
-    Arrays.setAll(kept, _ -> new EntryBuffer());
+  public static CompressedRows collect(
+      Partition nodes, int rows, int blockSize, Supplier<Maker> makers) {
+    EntryList[] kept = new EntryList[nodes.count()];
+    Arrays.setAll(kept, _ -> new EntryList());
     try (TwoPassBuilder builder = new TwoPassBuilder(rows, rows)) {
       nodes.run(
           makers,
@@ -32,14 +34,14 @@ public final class RowCollector {
               while (node < to && !panel.isFull()) {
                 maker.append(node++, panel);
               }
-              kept[range].append(panel, (double) (node - from) / (to - from), builder);
+              kept[range].addRows(panel, (double) (node - from) / (to - from), builder);
             }
           });
       CsrView target = builder.allocate(true);
       nodes.run((from, _, range) -> kept[range].moveTo(target, target.rowStart(from * blockSize)));
-      return builder.finish();
+      return builder.finishUnsorted();
     } finally {
-      Arrays.stream(kept).forEach(EntryBuffer::close);
+      Arrays.stream(kept).forEach(EntryList::close);
     }
   }
 }

@@ -19,6 +19,18 @@ public final class Passes implements Job {
     }
   }
 
+  /** Works on entries [from, to), and sums nothing. */
+  @FunctionalInterface
+  public interface Loop extends MemberPass {
+    void over(int from, int to);
+
+    @Override
+    default double over(int from, int to, int member) {
+      over(from, to);
+      return 0;
+    }
+  }
+
   /** A pass that is also told which member of a team runs it. */
   @FunctionalInterface
   interface MemberPass {
@@ -43,6 +55,10 @@ public final class Passes implements Job {
   /** Runs a pass over {@code count} entries, and returns its sum. */
   public double run(int count, Pass work) {
     return runByMember(count, work);
+  }
+
+  public void forEach(int count, Loop work) {
+    runByMember(count, work);
   }
 
   double runByMember(int count, MemberPass work) {

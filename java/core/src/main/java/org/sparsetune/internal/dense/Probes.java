@@ -22,7 +22,7 @@ public final class Probes {
   /** Sets the probe with this number. It is the same on every run and for any thread count. */
   public static void fill(Vectors vectors, int number, double[] probe) {
     long seed = (long) number << Integer.SIZE;
-    vectors.passes.run(
+    vectors.passes.forEach(
         probe.length,
         (from, to) -> {
           for (int done = from, count; done < to; done += count) {
@@ -30,7 +30,6 @@ public final class Probes {
             int source = new SplittableRandom(seed + done).nextInt(SIGNS.length - BLOCK);
             System.arraycopy(SIGNS, source, probe, done, count);
           }
-          return 0;
         });
   }
 }

@@ -22,53 +22,45 @@ public final class Vectors {
 
   /** Sets y = a x + b y. */
   public void combine(double a, double[] x, double b, double[] y) {
-    passes.run(
-        y.length,
-        (from, to) -> {
-          combine(a, x, b, y, from, to);
-          return 0;
-        });
+    passes.forEach(y.length, (from, to) -> combine(a, x, b, y, from, to));
   }
 
   /** Sets z = a x + b y + c z. */
   public void combine(double a, double[] x, double b, double[] y, double c, double[] z) {
-    passes.run(
+    passes.forEach(
         z.length,
         (from, to) -> {
           combine(a, x, c, z, from, to);
           combine(b, y, 1, z, from, to);
-          return 0;
         });
   }
 
   /** Sets y[i] = x[index[i]]. */
   public void gather(double[] x, int[] index, double[] y) {
-    passes.run(
+    passes.forEach(
         index.length,
         (from, to) -> {
           for (int i = from; i < to; i++) {
             y[i] = x[index[i]];
           }
-          return 0;
         });
   }
 
   /** Sets y[index[i]] = a x[i]. */
   public void scatter(double a, double[] x, int[] index, double[] y) {
-    passes.run(
+    passes.forEach(
         index.length,
         (from, to) -> {
           for (int i = from; i < to; i++) {
             y[index[i]] = a * x[i];
           }
-          return 0;
         });
   }
 
   /** Fills a vector with the first entries of several: entry i of each, then entry i + 1. */
   public void interleave(double[][] separate, double[] interleaved) {
     int count = separate.length;
-    passes.run(
+    passes.forEach(
         interleaved.length / count,
         (from, to) -> {
           for (int v = 0; v < count; v++) {
@@ -77,14 +69,13 @@ public final class Vectors {
               interleaved[i * count + v] = one[i];
             }
           }
-          return 0;
         });
   }
 
   /** Undoes {@link #interleave}. */
   public void separate(double[] interleaved, double[][] separate) {
     int count = separate.length;
-    passes.run(
+    passes.forEach(
         interleaved.length / count,
         (from, to) -> {
           for (int v = 0; v < count; v++) {
@@ -93,7 +84,6 @@ public final class Vectors {
               one[i] = interleaved[i * count + v];
             }
           }
-          return 0;
         });
   }
 
@@ -109,37 +99,34 @@ public final class Vectors {
 
   /** Sets y = a x, without reading y. */
   public void scale(double a, double[] x, double[] y) {
-    passes.run(
+    passes.forEach(
         y.length,
         (from, to) -> {
           for (int i = from; i < to; i++) {
             y[i] = a * x[i];
           }
-          return 0;
         });
   }
 
   /** Sets y[i] = a w[i] x[i], without reading y. */
   public void scale(double a, double[] w, double[] x, double[] y) {
-    passes.run(
+    passes.forEach(
         y.length,
         (from, to) -> {
           for (int i = from; i < to; i++) {
             y[i] = a * (w[i] * x[i]);
           }
-          return 0;
         });
   }
 
   /** Sets y[i] = x[i] / w[i]. */
   public void divide(double[] x, double[] w, double[] y) {
-    passes.run(
+    passes.forEach(
         y.length,
         (from, to) -> {
           for (int i = from; i < to; i++) {
             y[i] = x[i] / w[i];
           }
-          return 0;
         });
   }
 
@@ -162,12 +149,7 @@ public final class Vectors {
   /** Returns the largest magnitude in W x, where W holds the weights or is the identity. */
   public double largest(double @Nullable [] weights, double[] x) {
     DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
-    passes.run(
-        x.length,
-        (from, to) -> {
-          largest.accumulate(largest(weights, x, from, to));
-          return 0;
-        });
+    passes.forEach(x.length, (from, to) -> largest.accumulate(largest(weights, x, from, to)));
     return largest.get();
   }
 

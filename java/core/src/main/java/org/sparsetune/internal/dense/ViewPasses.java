@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
- * Copies, scales and multiplies {@link VectorView}s of any kind, a short piece at a time, so that
+ * Copies, scales and multiplies {@link DenseVector}s of any kind, a short piece at a time, so that
  * no step holds up a garbage collection. One pass runs at a time, and none allocates.
  */
 public final class ViewPasses {
@@ -18,8 +18,8 @@ public final class ViewPasses {
 
   private final Passes.MemberPass scale = this::scale;
   private final Passes.MemberPass dot = this::dot;
-  private VectorView source = new VectorView("");
-  private VectorView target = source;
+  private DenseVector source = new DenseVector("");
+  private DenseVector target = source;
   private double factor;
 
   public ViewPasses(int threads) {
@@ -30,21 +30,21 @@ public final class ViewPasses {
   }
 
   /** Sets {@code to} = {@code by} times {@code from}. If {@code by} is 0, nothing is read. */
-  public void scale(double by, VectorView from, VectorView to) {
+  public void scale(double by, DenseVector from, DenseVector to) {
     factor = by;
     run(from, to, scale);
   }
 
-  public void copy(VectorView from, VectorView to) {
+  public void copy(DenseVector from, DenseVector to) {
     scale(1, from, to);
   }
 
   /** Returns the dot product, with the bits of {@link Passes#dot(double[], double[])}. */
-  public double dot(VectorView a, VectorView b) {
+  public double dot(DenseVector a, DenseVector b) {
     return run(a, b, dot);
   }
 
-  private double run(VectorView a, VectorView b, Passes.MemberPass pass) {
+  private double run(DenseVector a, DenseVector b, Passes.MemberPass pass) {
     source = a;
     target = b;
     return (a.isShared() && b.isShared() ? parallel : serial).runByMember((int) a.length(), pass);

@@ -2,8 +2,8 @@ package org.sparsetune.internal.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Passes;
-import org.sparsetune.internal.dense.VectorView;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.Tile;
@@ -29,12 +29,12 @@ final class JavaRunner extends TaskRunner {
   }
 
   @Override
-  boolean takes(VectorView vector) {
+  boolean takes(DenseVector vector) {
     return vector.doubles() != null && vector.isContiguous() && vector.offset() == 0;
   }
 
   @Override
-  void allocate(VectorView view, int length) {
+  void allocate(DenseVector view, int length) {
     view.wrap(new double[length]);
   }
 

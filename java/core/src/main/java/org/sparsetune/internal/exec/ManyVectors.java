@@ -3,8 +3,8 @@ package org.sparsetune.internal.exec;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.dense.VectorView;
 import org.sparsetune.internal.dense.ViewPasses;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.csr.InPlaceStrategy;
@@ -52,7 +52,7 @@ final class ManyVectors implements AutoCloseable {
   /** The last multiply's aligned copy of x, since fresh pages cost more than the copying. */
   private final OffHeap alignedBlock = OffHeap.allocate(0);
 
-  private final VectorView aligned = new VectorView("x");
+  private final DenseVector aligned = new DenseVector("x");
 
   ManyVectors(EncodedMatrix encoded) {
     matrix = encoded.matrix();
@@ -77,7 +77,7 @@ final class ManyVectors implements AutoCloseable {
   }
 
   /** Trusts the lengths. */
-  void multiply(int count, VectorView x, VectorView y, ViewPasses passes) {
+  void multiply(int count, DenseVector x, DenseVector y, ViewPasses passes) {
     long work = (matrix.nonzeros() + matrix.rows()) * count;
     int threads = Math.clamp(work / MIN_WORK_PER_THREAD, 1, list.threads());
     int[] first =
@@ -122,7 +122,7 @@ final class ManyVectors implements AutoCloseable {
         && matrix.nonzeros() >= matrix.cols() * (missesCache ? 3L : 32L);
   }
 
-  private MemorySegment align(VectorView x, ViewPasses passes) {
+  private MemorySegment align(DenseVector x, ViewPasses passes) {
     long bytes = x.length() * precision.bytes();
     if (alignedBlock.bytes() < bytes) {
       alignedBlock.resize(0);
@@ -152,7 +152,7 @@ final class ManyVectors implements AutoCloseable {
     }
   }
 
-  private void multiplyInJava(int from, int to, int count, VectorView x, VectorView y) {
+  private void multiplyInJava(int from, int to, int count, DenseVector x, DenseVector y) {
     CsrView rows = matrix.view();
     double[] doubles = x.doubles();
     double[] sums = new double[count];

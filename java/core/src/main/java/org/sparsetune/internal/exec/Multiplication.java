@@ -3,8 +3,8 @@ package org.sparsetune.internal.exec;
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.dense.VectorView;
 import org.sparsetune.internal.dense.ViewPasses;
 import org.sparsetune.internal.format.TaskList;
 
@@ -33,19 +33,19 @@ public final class Multiplication implements AutoCloseable {
     checks = new OperandChecks(list.rows(), list.cols(), name);
   }
 
-  public VectorView x() {
+  public DenseVector x() {
     return given.x();
   }
 
-  public VectorView y() {
+  public DenseVector y() {
     return given.y();
   }
 
-  public VectorView b() {
+  public DenseVector b() {
     return given.b();
   }
 
-  public VectorView d() {
+  public DenseVector d() {
     return given.d();
   }
 
@@ -178,7 +178,7 @@ public final class Multiplication implements AutoCloseable {
     return copies;
   }
 
-  private void copy(VectorView from, VectorView to, boolean isRead) {
+  private void copy(DenseVector from, DenseVector to, boolean isRead) {
     if (!to.isSet()) {
       runner().allocate(to, (int) from.length());
     }

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.bindings.st_worker;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.dense.VectorView;
 import org.sparsetune.internal.dense.ViewPasses;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.Schedule;
@@ -40,7 +40,7 @@ final class NativeRunner extends TaskRunner {
   private final MemorySegment work;
   private boolean hasSums;
   private @Nullable ViewPasses passes;
-  private final VectorView roundedX = new VectorView("x");
+  private final DenseVector roundedX = new DenseVector("x");
 
   private @Nullable Operands bound;
 
@@ -91,7 +91,7 @@ final class NativeRunner extends TaskRunner {
   }
 
   @Override
-  void allocate(VectorView view, int length) {
+  void allocate(DenseVector view, int length) {
     view.wrap(allocate((long) length * precision.bytes()), precision);
   }
 
@@ -100,7 +100,7 @@ final class NativeRunner extends TaskRunner {
    * task runs on copies, so that its downcall need not hold up the garbage collector.
    */
   @Override
-  boolean takes(VectorView vector) {
+  boolean takes(DenseVector vector) {
     MemorySegment segment = vector.segment();
     if (list.hasLongTask() || !vector.isContiguous()) {
       return false;
@@ -115,8 +115,8 @@ final class NativeRunner extends TaskRunner {
   @Override
   void bind(Operands operands) {
     bound = operands;
-    VectorView x = operands.x();
-    VectorView y = operands.y();
+    DenseVector x = operands.x();
+    DenseVector y = operands.y();
     xDoubles = x.doubles();
     yDoubles = y.doubles();
     xFloats = x.floats();
@@ -153,7 +153,7 @@ final class NativeRunner extends TaskRunner {
   }
 
   /** Has the float kernels read a rounded copy of x, and write doubles in their epilogue. */
-  private void round(VectorView x) {
+  private void round(DenseVector x) {
     if (passes == null) {
       allocate(roundedX, list.cols());
       point(st_worker.rounded_x$offset(), roundedX.whole(), 0);

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
-import org.sparsetune.internal.dense.VectorView;
+import org.sparsetune.internal.dense.DenseVector;
 
 /**
  * Checks the vectors of a multiply. The kernels trust them.
@@ -36,7 +36,7 @@ record OperandChecks(int rows, int cols, String matrix) {
     checkApart(operands.x(), operands.y());
   }
 
-  private void checkLength(VectorView vector, int needed, String unit) {
+  private void checkLength(DenseVector vector, int needed, String unit) {
     if (vector.length() != needed) {
       throw new IllegalArgumentException(
           "%s has %d entries, but %s has %d %s"
@@ -44,7 +44,7 @@ record OperandChecks(int rows, int cols, String matrix) {
     }
   }
 
-  private static void checkApart(VectorView input, VectorView y) {
+  private static void checkApart(DenseVector input, DenseVector y) {
     if (input.overlaps(y)) {
       throw overlap(input.name());
     }
@@ -61,7 +61,7 @@ record OperandChecks(int rows, int cols, String matrix) {
     select(operands.y(), yOffset, rows, "rows");
   }
 
-  private void select(VectorView array, int offset, int needed, String unit) {
+  private void select(DenseVector array, int offset, int needed, String unit) {
     if (offset < 0 || needed > array.length() - offset) {
       throw new IllegalArgumentException(
           "%s has %d entries and its offset is %d, but %s has %d %s"

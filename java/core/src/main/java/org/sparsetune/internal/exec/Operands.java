@@ -1,11 +1,11 @@
 package org.sparsetune.internal.exec;
 
-import org.sparsetune.internal.dense.VectorView;
+import org.sparsetune.internal.dense.DenseVector;
 
 /** The vectors of one multiply. Only some {@link Epilogue}s use b and d. */
-public record Operands(VectorView x, VectorView y, VectorView b, VectorView d) {
+public record Operands(DenseVector x, DenseVector y, DenseVector b, DenseVector d) {
   Operands() {
-    this(new VectorView("x"), new VectorView("y"), new VectorView("b"), new VectorView("d"));
+    this(new DenseVector("x"), new DenseVector("y"), new DenseVector("b"), new DenseVector("d"));
   }
 
   void clear() {

@@ -1,7 +1,7 @@
 package org.sparsetune.internal.exec;
 
 import java.util.List;
-import org.sparsetune.internal.dense.VectorView;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.SplitRows;
 import org.sparsetune.internal.runtime.Job;
@@ -27,10 +27,10 @@ public abstract class TaskRunner implements Job, AutoCloseable {
   }
 
   /** Returns whether the kernels can work on a vector where it lies. */
-  abstract boolean takes(VectorView vector);
+  abstract boolean takes(DenseVector vector);
 
   /** Points a view at scratch memory that the kernels take, and that lasts until {@link #close}. */
-  abstract void allocate(VectorView view, int length);
+  abstract void allocate(DenseVector view, int length);
 
   /** Gets ready to run tasks on operands that the kernels take. */
   abstract void bind(Operands operands);

@@ -8,29 +8,18 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.OffHeap;
-import org.sparsetune.internal.runtime.Shared;
 
 /**
- * An immutable matrix: a {@link Pattern}, and one value for each of its positions. Only an owner
- * may read it.
+ * An immutable matrix: a {@link Pattern}, and one value for each of its positions. Each row's
+ * columns ascend. Only an owner may read it.
  */
-public final class Csr extends Shared {
-  private final Pattern pattern;
-  private final @Nullable OffHeap values;
+public final class Csr extends CompressedRows {
   private final EntryOrder order;
-  private final CsrView view;
 
-  /**
-   * Takes over one share of each part.
-   *
-   * @param values null if every value is 1
-   */
+  /** Takes over one share of each part. */
   Csr(Pattern pattern, @Nullable OffHeap values, EntryOrder order) {
-    this.pattern = pattern;
-    this.values = values;
+    super(pattern, values);
     this.order = order;
-    view =
-        new CsrView(pattern.rowPtr(), pattern.colIdx(), values == null ? null : values.segment());
   }
 
   /**
@@ -116,27 +105,9 @@ public final class Csr extends Shared {
         values == null ? null : values.segmentIn(arena));
   }
 
-  public int rows() {
-    return pattern.rows();
-  }
-
-  public int cols() {
-    return pattern.cols();
-  }
-
-  public long nonzeros() {
-    return pattern.nonzeros();
-  }
-
-  /** Returns the position of a row's first entry; for {@code rows()}, the entry count. */
-  public long rowStart(int row) {
-    return view.rowStart(row);
-  }
-
   @Override
   protected void free() {
-    pattern.close();
+    super.free();
     order.close();
-    OffHeap.closeAll(values);
   }
 }

@@ -47,7 +47,7 @@ public final class Partition {
     this.threads = Math.min(threads, count);
   }
 
-  public static Partition of(Csr matrix, int threads) {
+  public static Partition of(CompressedRows matrix, int threads) {
     return new Partition(matrix.rows(), matrix::rowStart, threads);
   }
 

@@ -9,8 +9,9 @@ import org.sparsetune.internal.runtime.Shared;
 
 /**
  * Where a matrix's entries are. Row i has positions {@code rowPtr[i]} up to {@code rowPtr[i + 1]},
- * and its columns are in range, ascending and distinct. Both arrays are contiguous, so Java and C
- * can index any row. Matrices with different values share one pattern.
+ * and its columns are in range and distinct. In every pattern that a {@link Csr} hands out, they
+ * ascend. Both arrays are contiguous, so Java and C can index any row. Matrices with different
+ * values share one pattern.
  */
 public final class Pattern extends Shared {
   /** The longest array that every JVM can make, and so the longest x or y. */

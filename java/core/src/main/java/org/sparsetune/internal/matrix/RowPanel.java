@@ -78,7 +78,7 @@ public final class RowPanel {
   }
 
   /** Reads as many rows as fit, but at least one, and returns the row after the last. */
-  public int read(Csr matrix, int from, int to) {
+  public int read(CompressedRows matrix, int from, int to) {
     int end =
         Partition.firstReaching(
             matrix.rowStart(from) + from + ENTRIES,
@@ -90,14 +90,14 @@ public final class RowPanel {
   }
 
   /** Reads the rows from {@code from} up to {@code end}, however many they are. */
-  public void readAll(Csr matrix, int from, int end) {
+  public void readAll(CompressedRows matrix, int from, int end) {
     readColumns(matrix, from, end);
-    matrix.view().readValues(matrix.rowStart(from), values, 0, entries());
+    matrix.view.readValues(matrix.rowStart(from), values, 0, entries());
   }
 
   /** Reads the same without the values. */
-  public void readColumns(Csr matrix, int from, int end) {
-    CsrView view = matrix.view();
+  public void readColumns(CompressedRows matrix, int from, int end) {
+    CsrView view = matrix.view;
     long position = view.rowStart(from);
     first = from;
     rows = end - from;
@@ -121,7 +121,7 @@ public final class RowPanel {
    * Reads the rows that a list names, from its index {@code from} on, as many as fit. It returns
    * the index after the last. The rows are fetched together first, since each may be a miss.
    */
-  public int gather(CsrCells matrix, int[] list, int from, int to) {
+  public int gather(RowCells matrix, int[] list, int from, int to) {
     clear(from);
     long[] at = positions(Math.min(to - from, ENTRIES));
     while (from + rows < to && !isFull()) {
@@ -135,7 +135,7 @@ public final class RowPanel {
     return from + rows;
   }
 
-  private void fetch(CsrCells matrix) {
+  private void fetch(RowCells matrix) {
     long sum = 0;
     for (int i = 0; i < rows; i++) {
       sum += matrix.touch(positions[i], positions[i] + start[i + 1] - start[i]);
@@ -143,7 +143,7 @@ public final class RowPanel {
     fetched = sum;
   }
 
-  private void copy(CsrCells matrix, long position, int from, int to) {
+  private void copy(RowCells matrix, long position, int from, int to) {
     for (int k = from; k < to; k++) {
       columns[k] = matrix.column(position + k - from);
       values[k] = matrix.value(position + k - from);

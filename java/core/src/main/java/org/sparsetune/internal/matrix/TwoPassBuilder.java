@@ -9,8 +9,8 @@ import org.sparsetune.internal.runtime.OffHeap;
 
 /**
  * Makes a matrix in its final place. In a first pass threads set each row's length; after {@link
- * #allocate}, they write each row's columns in ascending order, and its values. Nothing is checked.
- * Closing the builder frees a matrix that was not finished.
+ * #allocate}, they write each row's columns and values. Nothing is checked. Closing the builder
+ * frees a matrix that was not finished.
  */
 public final class TwoPassBuilder implements AutoCloseable {
   private final int rows;
@@ -52,11 +52,22 @@ public final class TwoPassBuilder implements AutoCloseable {
     return new CsrView(pointers, colIdx.segment(), values == null ? null : values.segment());
   }
 
-  /** Returns the matrix, which takes new values row by row. */
+  /**
+   * Returns a matrix whose columns were written in ascending order. It takes new values row by row.
+   */
   public Csr finish() {
-    Pattern pattern = new Pattern(rows, cols, rowPtr.share(), colIdx.share());
+    Pattern pattern = pattern();
     return new Csr(
         pattern, values == null ? null : values.share(), EntryOrder.rowByRow(pattern.nonzeros()));
+  }
+
+  /** Returns a matrix whose columns were written in any order. */
+  public CompressedRows finishUnsorted() {
+    return new CompressedRows(pattern(), values == null ? null : values.share());
+  }
+
+  private Pattern pattern() {
+    return new Pattern(rows, cols, rowPtr.share(), colIdx.share());
   }
 
   @Override

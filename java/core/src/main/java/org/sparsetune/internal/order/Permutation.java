@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
@@ -24,6 +25,11 @@ public final class Permutation {
     for (int i = 0; i < oldOfNew.length; i++) {
       newOfOld[oldOfNew[i]] = i;
     }
+    return new Permutation(oldOfNew, newOfOld);
+  }
+
+  /** Takes over both directions, each of which must undo the other. */
+  public static Permutation of(int[] oldOfNew, int[] newOfOld) {
     return new Permutation(oldOfNew, newOfOld);
   }
 
@@ -108,9 +114,9 @@ public final class Permutation {
 
   /**
    * Returns a square matrix in the new numbering, for the caller to close. Each row keeps the order
-   * of its entries, so it serves only readers that do not rely on ascending columns.
+   * of its entries.
    */
-  public Csr applyTo(Csr matrix, int threads) {
+  public CompressedRows applyTo(Csr matrix, int threads) {
     if (isIdentity()) {
       return matrix.share();
     }
@@ -134,7 +140,7 @@ public final class Permutation {
                   panel.write(target, target.rowStart(panel.first));
                 }
               });
-      return builder.finish();
+      return builder.finishUnsorted();
     }
   }
 }

@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sparsetune.internal.bindings.st_task;
 import org.sparsetune.internal.bindings.st_tile;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.dense.VectorView;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.csr.CsrLayout;
 import org.sparsetune.internal.format.tile.PackedTile;
@@ -177,7 +177,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
   /** Works on copies of exactly the vectors' lengths, so that the sanitizers see a stray access. */
   private final class RemoteRunner extends TaskRunner {
     private final Remote stored;
-    private final VectorView work = new VectorView("work");
+    private final DenseVector work = new DenseVector("work");
     private final double[] dots;
     private Operands operands;
 
@@ -189,12 +189,12 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
     }
 
     @Override
-    boolean takes(VectorView vector) {
+    boolean takes(DenseVector vector) {
       return false;
     }
 
     @Override
-    void allocate(VectorView view, int length) {
+    void allocate(DenseVector view, int length) {
       view.wrap(MemorySegment.ofArray(new byte[length * precision.bytes()]), precision);
     }
 

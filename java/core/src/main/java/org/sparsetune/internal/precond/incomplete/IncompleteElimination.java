@@ -1,9 +1,11 @@
 package org.sparsetune.internal.precond.incomplete;
 
+import static org.sparsetune.internal.precond.incomplete.IncompleteTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.Scales;
@@ -28,9 +30,6 @@ import org.sparsetune.internal.runtime.Scratch;
 final class IncompleteElimination {
   /** A pivot that keeps less than this share of its diagonal entry is mostly rounding. */
   private static final double MIN_PIVOT = 1e-12;
-
-  /** A row of U is searched instead of walked if it is so many times longer than its user. */
-  private static final int FAR_LONGER = 16;
 
   /** By place, the pivots D. They are the scaled matrix's diagonal at first. */
   final double[] pivots;
@@ -57,7 +56,7 @@ final class IncompleteElimination {
     upperRows = new RowPanel[Math.ceilDiv(pivots.length, SweepOrder.HEIGHT)];
   }
 
-  Triangles factorise(Csr matrix, Scales scales, Arithmetic arithmetic) {
+  Triangles factorise(CompressedRows matrix, Scales scales, Arithmetic arithmetic) {
     Triangles factors = Triangles.empty(matrix, scales.order(), arithmetic);
     Scratch<Worker> workers =
         new Scratch<>(arithmetic.threads(), () -> new Worker(new TriangleSplitter(matrix, scales)));
@@ -102,7 +101,7 @@ final class IncompleteElimination {
       int place = lower.first + i;
       double largest = Math.max(spread(lower, i), spread(upper, i));
       Arrays.sort(lower.columns, lower.start[i], lower.start[i + 1]);
-      if (upper.length(i) > FAR_LONGER) {
+      if (upper.length(i) > TUNING.farLonger()) {
         Arrays.sort(upper.columns, upper.start[i], upper.start[i + 1]);
       }
       row[place] = -pivots[place];
@@ -144,7 +143,7 @@ final class IncompleteElimination {
       int to = panel.start[earlier - panel.first + 1];
       double factor = row[earlier];
       // Walking one dense row for every other row would take quadratic time.
-      if ((to - from - 1) / FAR_LONGER > lower.length(i) + upper.length(i)) {
+      if ((to - from - 1) / TUNING.farLonger() > lower.length(i) + upper.length(i)) {
         addEntry(panel, from, to, factor, lower.first + i);
         for (RowPanel own : List.of(lower, upper)) {
           for (int k = own.start[i]; k < own.start[i + 1]; k++) {

@@ -1,26 +1,26 @@
 package org.sparsetune.internal.precond.incomplete;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.precond.incomplete.IncompleteTuning.TUNING;
 
-import java.lang.ref.WeakReference;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.EntryFlaw;
 import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.BadPivot;
 import org.sparsetune.internal.precond.Unbuilt;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
+import org.sparsetune.internal.precond.sweep.KeptOrder;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
-import org.sparsetune.internal.precond.sweep.SweepVector;
 import org.sparsetune.internal.precond.sweep.SweptInverse;
 import org.sparsetune.internal.precond.sweep.Triangles;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -31,36 +31,19 @@ import org.sparsetune.internal.tune.TunedOperator;
  * 1980).
  */
 public final class IncompleteFactors extends SweptInverse {
-  private static final double FIRST_SHIFT = 1e-3;
 
   /** A diagonal enlarged by this much outweighs any row of a positive definite matrix. */
   private static final double LAST_SHIFT = 1e10;
 
-  /** IC(0) looks at about so many rows to see whether the matrix is symmetric. */
-  private static final int SAMPLED_ROWS = 4096;
-
-  /** The factors of a matrix with more entries come from memory, so that their bytes count. */
-  private static final long MAX_IN_CACHE = 1_000_000;
-
   /** The symbolic phase, which new values on the same pattern leave as it is. */
-  private static final class Symbolic {
-    final boolean cholesky;
-    final Permutation numbering;
-    final Arithmetic wanted;
-    final WeakReference<Pattern> pattern;
-    private @Nullable SweepOrder order;
-
-    Symbolic(Csr matrix, boolean cholesky, Permutation numbering, Arithmetic wanted) {
-      this.cholesky = cholesky;
-      this.numbering = numbering;
-      this.wanted = wanted;
-      pattern = new WeakReference<>(matrix.pattern());
-    }
-
-    synchronized SweepOrder order(Csr renumbered) {
-      SweepOrder.Kind kind = cholesky ? SweepOrder.Kind.MIRRORED : SweepOrder.Kind.LEVELLED;
-      order = order != null ? order : new SweepOrder(renumbered, kind, wanted.threads());
-      return order;
+  private record Symbolic(
+      boolean cholesky, Permutation numbering, Arithmetic wanted, KeptOrder order) {
+    Symbolic(boolean cholesky, Permutation numbering, Arithmetic wanted) {
+      this(
+          cholesky,
+          numbering,
+          wanted,
+          new KeptOrder(cholesky ? SweepOrder.Kind.MIRRORED : SweepOrder.Kind.LEVELLED));
     }
 
     String name() {
@@ -71,10 +54,7 @@ public final class IncompleteFactors extends SweptInverse {
       ApproximateInverse.checkSquare(next.rows(), next.cols());
       try (Csr a = next.shareMatrix()) {
         return factorise(
-            a,
-            pattern.refersTo(a.pattern())
-                ? this
-                : new Symbolic(a, cholesky, next.localOrder(1), wanted));
+            a, order.isFor(a) ? this : new Symbolic(cholesky, next.localOrder(1), wanted));
       }
     }
 
@@ -88,7 +68,7 @@ public final class IncompleteFactors extends SweptInverse {
   private final String note;
   private final Scales scales;
   private final Triangles factors;
-  private final SweepVector vector;
+  private final DenseVector vector;
 
   private IncompleteFactors(
       Symbolic symbolic,
@@ -96,7 +76,7 @@ public final class IncompleteFactors extends SweptInverse {
       Triangles factors,
       IncompleteElimination elimination,
       double shift,
-      Precision precision) {
+      Arithmetic arithmetic) {
     super("the preconditioner", symbolic.numbering.size(), symbolic.wanted.threads());
     this.symbolic = symbolic;
     this.factors = factors;
@@ -105,7 +85,7 @@ public final class IncompleteFactors extends SweptInverse {
     double[] rows = cholesky ? elimination.inverseRoots : elimination.pivots;
     Arrays.setAll(rows, at -> scales.rows()[at] * (cholesky ? rows[at] : 1 / rows[at]));
     this.scales = new Scales(scales.order(), rows, cholesky ? rows : scales.columns());
-    vector = new SweepVector(rows.length, precision);
+    vector = arithmetic.newVector(rows.length, 1);
   }
 
   private static String describe(double shift, int replacedPivots) {
@@ -122,7 +102,7 @@ public final class IncompleteFactors extends SweptInverse {
   public static ApproximateInverse of(Csr matrix, boolean cholesky, Resources resources) {
     // Only Cholesky's entries are bounded, and so safe in floats.
     Precision precision =
-        cholesky && matrix.nonzeros() > MAX_IN_CACHE ? Precision.FLOAT : Precision.DOUBLE;
+        cholesky && matrix.nonzeros() > TUNING.maxInCache() ? Precision.FLOAT : Precision.DOUBLE;
     return of(
         matrix,
         cholesky,
@@ -132,12 +112,14 @@ public final class IncompleteFactors extends SweptInverse {
 
   public static ApproximateInverse of(
       Csr matrix, boolean cholesky, Permutation numbering, Arithmetic arithmetic) {
-    return factorise(matrix, new Symbolic(matrix, cholesky, numbering, arithmetic));
+    return factorise(matrix, new Symbolic(cholesky, numbering, arithmetic));
   }
 
   private static ApproximateInverse factorise(Csr a, Symbolic symbolic) {
     EntryFlaw flaw =
-        symbolic.cholesky ? EntryFlaw.find(a, Math.max(1, a.rows() / SAMPLED_ROWS), false) : null;
+        symbolic.cholesky
+            ? EntryFlaw.find(a, Math.max(1, a.rows() / TUNING.sampledRows()), false)
+            : null;
     if (flaw != null) {
       return symbolic.unbuilt(
           flaw.kind() == EntryFlaw.Kind.NOT_FINITE
@@ -162,30 +144,31 @@ public final class IncompleteFactors extends SweptInverse {
         throw new BadPivot("the diagonal entry", row, diagonal[row]);
       }
     }
-    try (Csr matrix = numbering.applyTo(given, threads)) {
-      SweepOrder order = symbolic.order(matrix);
+    try (CompressedRows matrix = numbering.applyTo(given, threads)) {
+      SweepOrder order = symbolic.order.of(given, matrix, threads);
       // The factors of a narrow band are almost exact, and floats would spoil that.
       Arithmetic arithmetic =
           order.isOneBlock()
               ? new Arithmetic(threads, symbolic.wanted.isa(), Precision.DOUBLE)
               : symbolic.wanted;
       Scales scales = Scales.of(order, row -> diagonal[numbering.oldOf(row)], threads);
-      for (double shift = 0; ; shift = Math.max(FIRST_SHIFT, 4 * shift)) {
+      for (double shift = 0;
+          ;
+          shift = Math.max(TUNING.firstShift(), TUNING.shiftGrowth() * shift)) {
         double[] pivots = new double[diagonal.length];
         for (int at = 0; at < pivots.length; at++) {
-          pivots[at] = diagonal[numbering.oldOf(order.rowAt[at])] == 0 ? 0 : 1 + shift;
+          pivots[at] = diagonal[numbering.oldOf(order.places.oldOf(at))] == 0 ? 0 : 1 + shift;
         }
         IncompleteElimination elimination = new IncompleteElimination(pivots, cholesky);
         Triangles factors = elimination.factorise(matrix, scales, arithmetic);
         int failed = elimination.firstFailed.get();
         if (failed == pivots.length) {
-          return new IncompleteFactors(
-              symbolic, scales, factors, elimination, shift, arithmetic.precision());
+          return new IncompleteFactors(symbolic, scales, factors, elimination, shift, arithmetic);
         }
         factors.close();
         if (!cholesky || shift > LAST_SHIFT || !Double.isFinite(pivots[failed])) {
           double pivot = pivots[failed] / scales.rows()[failed] / scales.columns()[failed];
-          throw new BadPivot("the pivot", numbering.oldOf(order.rowAt[failed]), pivot);
+          throw new BadPivot("the pivot", numbering.oldOf(order.places.oldOf(failed)), pivot);
         }
       }
     }
@@ -217,17 +200,17 @@ public final class IncompleteFactors extends SweptInverse {
   }
 
   @Override
-  protected int rowAt(int place) {
-    return symbolic.numbering.oldOf(scales.order().rowAt[place]);
+  protected Permutation firstNumbering() {
+    return symbolic.numbering;
   }
 
   @Override
-  protected SweepVector input(int width) {
+  protected DenseVector input(int width) {
     return vector;
   }
 
   @Override
-  protected SweepVector solve(int width) {
+  protected DenseVector solve(int width) {
     factors.lower().solve(vector, vector);
     if (symbolic.cholesky) {
       factors.lower().solveTransposed(vector);

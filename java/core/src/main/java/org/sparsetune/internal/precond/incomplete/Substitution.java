@@ -1,12 +1,13 @@
 package org.sparsetune.internal.precond.incomplete;
 
 import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.BadPivot;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.Scales;
-import org.sparsetune.internal.precond.sweep.SweepVector;
 import org.sparsetune.internal.precond.sweep.SweptInverse;
 import org.sparsetune.internal.precond.sweep.Triangles;
 import org.sparsetune.internal.precond.sweep.Wavefronts;
@@ -15,12 +16,12 @@ import org.sparsetune.internal.tune.TunedOperator;
 /** The inverse of one triangle of a matrix, with its diagonal. */
 public final class Substitution extends SweptInverse {
   private final Scales scales;
-  private final int[] rows;
+  private final Permutation numbering;
 
   /** The upper one is empty. */
   private final Triangles triangles;
 
-  private final SweepVector vector;
+  private final DenseVector vector;
 
   public Substitution(Csr matrix, boolean lower, Arithmetic arithmetic) throws BadPivot {
     super("the triangular solver", matrix.rows(), arithmetic.threads());
@@ -31,11 +32,12 @@ public final class Substitution extends SweptInverse {
       }
     }
     try (Wavefronts fronts = new Wavefronts(matrix, lower, arithmetic.threads())) {
-      rows = fronts.rows;
-      scales = Scales.of(fronts.order, i -> diagonal[fronts.rows[i]], arithmetic.threads());
+      numbering = fronts.numbering;
+      scales =
+          Scales.of(fronts.order, i -> diagonal[fronts.numbering.oldOf(i)], arithmetic.threads());
       triangles = Triangles.of(fronts.triangle, scales, arithmetic);
     }
-    vector = new SweepVector(matrix.rows(), arithmetic.precision());
+    vector = arithmetic.newVector(matrix.rows(), 1);
   }
 
   @Override
@@ -59,17 +61,17 @@ public final class Substitution extends SweptInverse {
   }
 
   @Override
-  protected int rowAt(int place) {
-    return rows[scales.order().rowAt[place]];
+  protected Permutation firstNumbering() {
+    return numbering;
   }
 
   @Override
-  protected SweepVector input(int width) {
+  protected DenseVector input(int width) {
     return vector;
   }
 
   @Override
-  protected SweepVector solve(int width) {
+  protected DenseVector solve(int width) {
     triangles.lower().solve(vector, vector);
     return vector;
   }

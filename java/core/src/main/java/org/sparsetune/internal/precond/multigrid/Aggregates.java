@@ -1,15 +1,16 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.runtime.Cells;
 
 /**
  * Groups a graph's nodes into the nodes of the next level (Vaněk, Mandel and Brezina, "Algebraic
  * multigrid by smoothed aggregation", 1996). Each node whose strong neighbours are all free starts
- * an aggregate with them. The others join the aggregate of the neighbour that pulls them most.
+ * an aggregate with them. The others join the aggregate of the neighbour to which they are most
+ * strongly coupled.
  */
 final class Aggregates {
   static final int NONE = -1;
@@ -19,13 +20,13 @@ final class Aggregates {
 
   int count;
 
-  private final CsrCells a;
+  private final RowCells a;
   private final Strength strength;
   private final double threshold;
 
-  /** Takes the share of both ends' strongest pulls, in their geometric mean, that is strong. */
-  Aggregates(Csr graph, Strength strength, double threshold, int threads) {
-    a = new CsrCells(graph);
+  /** Takes the θ by which {@link Strength} calls an entry strong. */
+  Aggregates(CompressedRows graph, Strength strength, double threshold, int threads) {
+    a = new RowCells(graph);
     this.strength = strength;
     this.threshold = threshold;
     of = new int[graph.rows()];
@@ -35,7 +36,7 @@ final class Aggregates {
         start(node);
       }
     }
-    // A node whose only ties are to others that wait needs a second round.
+    // A node whose only strong neighbours wait too needs a second round.
     int[] known = new int[of.length];
     for (int round = 0; round < 2; round++) {
       System.arraycopy(of, 0, known, 0, of.length);
@@ -49,21 +50,24 @@ final class Aggregates {
   }
 
   private boolean isWaiting(int node) {
-    return of[node] == NONE && strength.rootOfPull[node] > 0;
+    return of[node] == NONE && strength.rootOfLargest[node] > 0;
   }
 
-  /** Returns what an entry times the row's factor must exceed the column's root to be strong. */
+  /** Returns -sign(a[i][i]) / (θ √m[i]) for a node i, which a loop over its row computes once. */
   private double factor(int node) {
-    return Math.copySign(1 / (threshold * strength.rootOfPull[node]), -strength.diagonal[node]);
+    return Math.copySign(1 / (threshold * strength.rootOfLargest[node]), -strength.diagonal[node]);
+  }
+
+  private boolean isStrong(double factor, double value, int other) {
+    return factor * value > strength.rootOfLargest[other] && strength.rootOfLargest[other] > 0;
   }
 
   private boolean mayStart(int node) {
-    double[] root = strength.rootOfPull;
     double factor = factor(node);
     boolean hasStrong = false;
     for (long k = a.rowStart(node), end = a.rowEnd(node); k < end; k = Cells.next(k)) {
       int other = a.column(k);
-      if (factor * a.value(k) > root[other] && root[other] > 0) {
+      if (isStrong(factor, a.value(k), other)) {
         if (of[other] != NONE) {
           return false;
         }
@@ -77,7 +81,7 @@ final class Aggregates {
     double factor = factor(node);
     for (long k = a.rowStart(node), end = a.rowEnd(node); k < end; k = Cells.next(k)) {
       int other = a.column(k);
-      if (factor * a.value(k) > strength.rootOfPull[other] && isWaiting(other)) {
+      if (isStrong(factor, a.value(k), other) && of[other] == NONE) {
         of[other] = count;
       }
     }
@@ -94,11 +98,11 @@ final class Aggregates {
 
   private int strongestAggregate(int node, int[] known) {
     double factor = factor(node);
-    // A pull's leading bits and its aggregate in one word, whose maximum needs no branch.
-    long best = Double.doubleToRawLongBits(strength.rootOfPull[node]) | 0xFFFF_FFFFL;
+    // A coupling's leading bits and its aggregate in one word, whose maximum needs no branch.
+    long best = Double.doubleToRawLongBits(strength.rootOfLargest[node]) | 0xFFFF_FFFFL;
     for (long k = a.rowStart(node), end = a.rowEnd(node); k < end; k = Cells.next(k)) {
-      long pull = Double.doubleToRawLongBits(factor * a.value(k));
-      best = Math.max(best, (pull & -1L << Integer.SIZE) | known[a.column(k)]);
+      long coupling = Double.doubleToRawLongBits(factor * a.value(k));
+      best = Math.max(best, (coupling & -1L << Integer.SIZE) | known[a.column(k)]);
     }
     return (int) best;
   }

@@ -2,14 +2,14 @@ package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Cells;
 
 /** The rows of Pᵀ A P where P has blocks. A's own blocks need not be full. */
 final class BlockRows implements RowCollector.Maker {
-  private final CsrCells a;
+  private final RowCells a;
   private final Prolongator p;
   private final Weights weights;
   private final int stride;
@@ -20,7 +20,10 @@ final class BlockRows implements RowCollector.Maker {
   /** For each aggregate, its block of the result. */
   private final DenseBlocks coarse;
 
-  /** Blocks of one size, packed in the order in which their indices first came. */
+  /**
+   * Blocks of one size, packed in the order in which their indices first came. A {@link DenseRow}
+   * of blocks would take a block's memory for every index, and miss the cache.
+   */
   private static final class DenseBlocks {
     final int blockSize;
     int[] list = {};
@@ -59,8 +62,8 @@ final class BlockRows implements RowCollector.Maker {
     }
   }
 
-  BlockRows(Csr matrix, Prolongator p) {
-    a = new CsrCells(matrix);
+  BlockRows(CompressedRows matrix, Prolongator p) {
+    a = new RowCells(matrix);
     this.p = p;
     weights = p.weights();
     stride = p.stride();

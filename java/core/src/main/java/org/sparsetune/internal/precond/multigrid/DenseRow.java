@@ -1,6 +1,6 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Cells;
 
@@ -8,6 +8,9 @@ import org.sparsetune.internal.runtime.Cells;
  * Sums terms into a dense row, and lists the indices that it touches. An index counts as new while
  * its sum is 0, which takes no branch and no marks. It may so be listed twice, but gives its sum
  * only once. Each listed index must be taken before the next row begins.
+ *
+ * <p>The general product's accumulator keeps entries that cancel and sorts them, which multigrid
+ * has no need to pay for.
  */
 final class DenseRow {
   int[] list = {};
@@ -42,7 +45,7 @@ final class DenseRow {
   }
 
   /** Adds a multiple of a matrix's row. */
-  void addRow(CsrCells a, int row, double factor) {
+  void addRow(RowCells a, int row, double factor) {
     int count = size;
     for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
       count = add(sums, list, count, a.column(k), factor * a.value(k));

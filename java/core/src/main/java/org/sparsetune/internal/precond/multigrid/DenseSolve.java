@@ -2,11 +2,11 @@ package org.sparsetune.internal.precond.multigrid;
 
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Passes;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.precond.sweep.Scales;
-import org.sparsetune.internal.precond.sweep.SweepVector;
 
 /**
  * The coarsest level's LU factors, with partial pivoting. A pivot that vanishes becomes 1, which
@@ -30,14 +30,14 @@ final class DenseSolve {
   private final double[] holds;
 
   /** Takes the size below which each row's pivot is rounding, before it is scaled. */
-  DenseSolve(Csr matrix, Scales scales, IntToDoubleFunction noise) {
+  DenseSolve(CompressedRows matrix, Scales scales, IntToDoubleFunction noise) {
     int size = matrix.rows();
-    int[] place = scales.order().place;
+    int[] place = scales.order().places.newIndices();
     rows = new double[size][size];
     source = IntStream.range(0, size).toArray();
     work = new double[size];
     holds = new double[size];
-    CsrView a = matrix.view();
+    RowCells a = new RowCells(matrix);
     for (int row = 0; row < size; row++) {
       int i = place[row];
       for (long k = a.rowStart(row); k < a.rowStart(row + 1); k++) {
@@ -47,7 +47,9 @@ final class DenseSolve {
     }
     for (int k = 0; k < size; k++) {
       double scale = scales.columns()[k];
-      pivot(k, Math.min(MAX_NOISE, scale * noise.applyAsDouble(scales.order().rowAt[k]) * scale));
+      pivot(
+          k,
+          Math.min(MAX_NOISE, scale * noise.applyAsDouble(scales.order().places.oldOf(k)) * scale));
       eliminate(k);
     }
   }
@@ -90,24 +92,26 @@ final class DenseSolve {
     double least = 1;
     for (int k = 0; k < rows.length; k++) {
       double scale = scales.columns()[k];
-      least = Math.min(least, Math.abs(holds[k] / (scale * mass[scales.order().rowAt[k]] * scale)));
+      least =
+          Math.min(
+              least, Math.abs(holds[k] / (scale * mass[scales.order().places.oldOf(k)] * scale)));
     }
     return least;
   }
 
-  void solve(SweepVector b, SweepVector x) {
-    for (int lane = 0; lane < b.width; lane++) {
+  void solve(DenseVector b, DenseVector x) {
+    for (int lane = 0; lane < b.width(); lane++) {
       solve(b, x, lane);
     }
   }
 
-  private void solve(SweepVector b, SweepVector x, int lane) {
+  private void solve(DenseVector b, DenseVector x, int lane) {
     for (int i = 0; i < rows.length; i++) {
-      work[i] = b.get(source[i] * b.width + lane) - Passes.dot(rows[i], work, 0, i);
+      work[i] = b.get(source[i] * b.width() + lane) - Passes.dot(rows[i], work, 0, i);
     }
     for (int i = rows.length - 1; i >= 0; i--) {
       work[i] = (work[i] - Passes.dot(rows[i], work, i + 1, rows.length)) / rows[i][i];
-      x.set(i * x.width + lane, work[i]);
+      x.set(i * x.width() + lane, work[i]);
     }
   }
 }

@@ -1,21 +1,22 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
- * The coarse matrix Pᵀ A P, with unsorted rows. For each aggregate, its rows of Pᵀ A are made and
- * at once multiplied by P, so that product is never stored. Unlike the general product, it knows
- * that all rows of P have one length.
+ * The coarse matrix Pᵀ A P. For each aggregate, its rows of Pᵀ A are made and at once multiplied by
+ * P, so that product is never stored. The general {@code Product} is slower, since it sorts its
+ * rows and cannot know that all rows of P have one length.
  */
 final class Galerkin {
   private Galerkin() {}
 
   /** Takes the prolongator whose transpose restricts. Only a scalar one may differ from P. */
-  static Csr product(Prolongator left, Csr matrix, Prolongator p, int threads) {
+  static CompressedRows product(
+      Prolongator left, CompressedRows matrix, Prolongator p, int threads) {
     Weights weights = left.weights();
     long perMember = matrix.nonzeros() * p.blockSize() / matrix.rows() + 1;
     return RowCollector.collect(
@@ -28,15 +29,15 @@ final class Galerkin {
 
   /** The rows for one unknown a node. */
   private static final class ScalarRows implements RowCollector.Maker {
-    private final CsrCells a;
+    private final RowCells a;
     private final int rows;
     private final Weights weights;
     private final Weights right;
     private final DenseRow partial = new DenseRow();
     private final DenseRow coarse = new DenseRow();
 
-    ScalarRows(Weights weights, Csr matrix, Weights right) {
-      a = new CsrCells(matrix);
+    ScalarRows(Weights weights, CompressedRows matrix, Weights right) {
+      a = new RowCells(matrix);
       rows = matrix.rows();
       this.weights = weights;
       this.right = right;

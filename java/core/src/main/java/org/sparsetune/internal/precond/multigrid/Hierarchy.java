@@ -1,13 +1,17 @@
 package org.sparsetune.internal.precond.multigrid;
 
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
+
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
@@ -15,9 +19,9 @@ import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.BadPivot;
 import org.sparsetune.internal.precond.Unbuilt;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
+import org.sparsetune.internal.precond.sweep.KeptOrder;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
-import org.sparsetune.internal.precond.sweep.SweepVector;
 import org.sparsetune.internal.precond.sweep.SweptInverse;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -31,19 +35,23 @@ public final class Hierarchy extends SweptInverse {
   private static final double CANCELLED = 1e-13;
 
   /**
-   * A level with less than this share of the entries above it is visited twice, as in a W-cycle.
-   */
-  private static final double CHEAP = 0.25;
-
-  /**
    * A coarse diagonal entry or pivot with less than this share of its mass belongs to a part that
    * hangs on links too weak for floats.
    */
   private static final double FIRMLY_HELD = 1e-8;
 
-  /** What new values leave as it is. */
+  /** The symbolic phase: what new values on the same pattern leave as it is. */
   public record Blueprint(
-      NearNullVectors modes, Smoothing smoothing, Permutation numbering, Arithmetic arithmetic) {
+      NearNullVectors modes,
+      Smoothing smoothing,
+      Permutation numbering,
+      Arithmetic arithmetic,
+      KeptOrder finestOrder) {
+    public Blueprint(
+        NearNullVectors modes, Smoothing smoothing, Permutation numbering, Arithmetic arithmetic) {
+      this(modes, smoothing, numbering, arithmetic, new KeptOrder(SweepOrder.Kind.COLOURED));
+    }
+
     /** Builds the levels of a square matrix, or returns why that cannot be done. */
     public ApproximateInverse build(Csr matrix) {
       try {
@@ -99,21 +107,22 @@ public final class Hierarchy extends SweptInverse {
     arithmetic = blueprint.arithmetic;
     source = new WeakReference<>(given);
     int threads = arithmetic.threads();
-    Csr matrix = numbering.applyTo(given, threads);
+    CompressedRows matrix = numbering.applyTo(given, threads);
     try (Coarsening coarsening =
         new Coarsening(blueprint.modes.permuted(numbering), blueprint.smoothing, threads)) {
       Strength strength = new Strength(matrix, threads);
       check(strength);
       double[] mass = strength.diagonal;
-      addLevel(matrix, strength, mass);
+      addLevel(matrix, blueprint.finestOrder.of(given, matrix, threads), strength, mass);
       for (Coarsening.Step step; (step = coarsening.next(matrix, strength)) != null; ) {
         matrix.close();
         matrix = step.coarse();
         mass = step.prolongator().coarseMass(mass, threads);
         strength = new Strength(matrix, threads);
-        join(levels.getLast(), addLevel(matrix, strength, mass), step);
+        SweepOrder order = new SweepOrder(matrix, SweepOrder.Kind.COLOURED, threads);
+        join(levels.getLast(), addLevel(matrix, order, strength, mass), step);
       }
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       close();
       throw e;
     } finally {
@@ -133,10 +142,10 @@ public final class Hierarchy extends SweptInverse {
     }
   }
 
-  private Level addLevel(Csr matrix, Strength strength, double[] mass) {
+  private Level addLevel(
+      CompressedRows matrix, SweepOrder order, Strength strength, double[] mass) {
     int threads = arithmetic.threads();
     double[] diagonal = strength.diagonal;
-    SweepOrder order = new SweepOrder(matrix, SweepOrder.Kind.COLOURED, threads);
     Scales scales =
         Scales.of(
             order,
@@ -147,7 +156,7 @@ public final class Hierarchy extends SweptInverse {
     for (int i = 0; i < diagonal.length && levels.size() > 1; i++) {
       weakestHold = Math.min(weakestHold, Math.abs(diagonal[i]) / mass[i]);
     }
-    if (matrix.rows() <= Coarsening.MAX_DENSE_ROWS) {
+    if (matrix.rows() <= TUNING.maxDenseRows()) {
       level.direct =
           new DenseSolve(matrix, scales, i -> CANCELLED * matrix.rows() * Math.abs(mass[i]));
       weakestHold = Math.min(weakestHold, level.direct.leastPivot(scales, mass));
@@ -161,7 +170,7 @@ public final class Hierarchy extends SweptInverse {
             step.restrictor().encodeTransposed(fine.scales, coarse.scales, arithmetic),
             step.prolongator().encode(fine.scales, coarse.scales, arithmetic),
             coarse,
-            coarse.direct == null && coarse.nonzeros < CHEAP * fine.nonzeros ? 2 : 1);
+            coarse.direct == null && coarse.nonzeros < TUNING.cheapLevel() * fine.nonzeros ? 2 : 1);
   }
 
   /** Takes new values on the finest level alone, unless the diagonal has changed too unevenly. */
@@ -177,7 +186,7 @@ public final class Hierarchy extends SweptInverse {
     double[] diagonal = RowValues.diagonal(given, arithmetic.threads());
     double[] change = finest.direct != null ? null : finest.change(at -> diagonal[rowAt(at)]);
     if (change != null) {
-      try (Csr matrix = numbering.applyTo(given, arithmetic.threads())) {
+      try (CompressedRows matrix = numbering.applyTo(given, arithmetic.threads())) {
         finest.replace(matrix, change);
         source.clear();
       }
@@ -236,17 +245,17 @@ public final class Hierarchy extends SweptInverse {
   }
 
   @Override
-  protected int rowAt(int place) {
-    return numbering.oldOf(scales().order().rowAt[place]);
+  protected Permutation firstNumbering() {
+    return numbering;
   }
 
   @Override
-  protected SweepVector input(int width) {
+  protected DenseVector input(int width) {
     return levels.getFirst().work(width).b();
   }
 
   @Override
-  protected SweepVector solve(int width) {
+  protected DenseVector solve(int width) {
     levels.getFirst().solve(1, width);
     return levels.getFirst().work(width).x();
   }
@@ -254,8 +263,8 @@ public final class Hierarchy extends SweptInverse {
   @Override
   protected int maxWidth() {
     boolean fits =
-        scales().order().rows() < Integer.MAX_VALUE / SweepVector.WIDE - SweepOrder.HEIGHT;
-    return arithmetic.isa() != null && fits ? SweepVector.WIDE : 1;
+        scales().order().rows() < Integer.MAX_VALUE / SweepOrder.HEIGHT - SweepOrder.HEIGHT;
+    return arithmetic.isa() != null && fits ? SweepOrder.HEIGHT : 1;
   }
 
   @Override

@@ -1,18 +1,19 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import static org.sparsetune.internal.precond.sweep.SweepVector.NONE;
+import static org.sparsetune.internal.dense.DenseVector.NONE;
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Passes;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SlicedMatrix;
-import org.sparsetune.internal.precond.sweep.SweepVector;
 import org.sparsetune.internal.precond.sweep.Triangles;
 
 /**
@@ -31,10 +32,7 @@ final class Level implements AutoCloseable {
   /** The way to the next level, which is visited once or twice. */
   record Transfers(SlicedMatrix restriction, SlicedMatrix prolongation, Level next, int visits) {}
 
-  record Work(SweepVector b, SweepVector x, SweepVector r) {}
-
-  /** Coarse levels still serve a diagonal whose entries have changed by factors this far apart. */
-  private static final double MAX_SPREAD = 4;
+  record Work(DenseVector b, DenseVector x, DenseVector r) {}
 
   final long nonzeros;
 
@@ -52,9 +50,9 @@ final class Level implements AutoCloseable {
   private final double[] firstRowScale;
 
   /** After new values, what takes the residual to that scale and to the coarse levels' size. */
-  private @Nullable SweepVector residualScale;
+  private @Nullable DenseVector residualScale;
 
-  Level(Csr matrix, Scales scales, Arithmetic arithmetic) {
+  Level(CompressedRows matrix, Scales scales, Arithmetic arithmetic) {
     this.scales = scales;
     this.arithmetic = arithmetic;
     firstRowScale = scales.rows();
@@ -65,8 +63,7 @@ final class Level implements AutoCloseable {
   }
 
   private Work newWork(int width) {
-    Supplier<SweepVector> vector =
-        () -> new SweepVector(firstRowScale.length, width, arithmetic.precision());
+    Supplier<DenseVector> vector = () -> arithmetic.newVector(firstRowScale.length, width);
     return new Work(vector.get(), vector.get(), vector.get());
   }
 
@@ -87,15 +84,17 @@ final class Level implements AutoCloseable {
     Arrays.setAll(
         factors, at -> firstRowScale[at] * diagonalAt.applyAsDouble(at) * scales.columns()[at]);
     DoubleSummaryStatistics range = Arrays.stream(factors).summaryStatistics();
-    return range.getMin() > 0 && range.getMax() / range.getMin() <= MAX_SPREAD ? factors : null;
+    return range.getMin() > 0 && range.getMax() / range.getMin() <= TUNING.maxSpread()
+        ? factors
+        : null;
   }
 
   /**
    * Smooths with a new matrix, and takes the coarse levels to have changed by a constant factor.
    */
-  void replace(Csr matrix, double[] change) {
+  void replace(CompressedRows matrix, double[] change) {
     double mean = Arrays.stream(change).sum() / change.length;
-    residualScale = new SweepVector(change.length, arithmetic.precision());
+    residualScale = arithmetic.newVector(change.length, 1);
     for (int at = 0; at < change.length; at++) {
       residualScale.set(at, change[at] / mean);
       change[at] = firstRowScale[at] / change[at];
@@ -108,9 +107,9 @@ final class Level implements AutoCloseable {
 
   /** Sets x from b, in some visits. */
   void solve(int visits, int width) {
-    SweepVector b = work(width).b;
-    SweepVector x = work(width).x;
-    SweepVector r = work(width).r;
+    DenseVector b = work(width).b;
+    DenseVector x = work(width).x;
+    DenseVector r = work(width).r;
     if (direct != null) {
       direct.solve(b, x);
       return;
@@ -123,8 +122,9 @@ final class Level implements AutoCloseable {
       }
       if (transfers != null) {
         triangles.upper().multiply(visit == 0 ? NONE : b, visit == 0 ? NONE : r, x, r);
-        if (residualScale != null) {
-          rescale(r, residualScale);
+        DenseVector factors = residualScale;
+        if (factors != null) {
+          passes.forEach(firstRowScale.length, (from, to) -> r.multiplyBy(factors, from, to));
         }
         transfers.restriction.multiply(NONE, NONE, r, transfers.next.work(width).b);
         transfers.next.solve(transfers.visits, width);
@@ -132,15 +132,6 @@ final class Level implements AutoCloseable {
       }
       triangles.upper().sweep(triangles.lower(), b, r, x);
     }
-  }
-
-  private void rescale(SweepVector r, SweepVector factors) {
-    passes.run(
-        firstRowScale.length,
-        (from, to) -> {
-          r.multiplyBy(factors, from, to);
-          return 0;
-        });
   }
 
   @Override

@@ -9,11 +9,12 @@ import org.sparsetune.internal.order.Permutation;
  * them, so each coarse level must be able to represent them.
  *
  * @param blockSize how many consecutive unknowns form a node
+ * @param angles how many of those, at its end, are angles, as in beams and shells
  * @param count the number of vectors
  * @param entries for each row its entry in each vector, or none for the constant on single unknowns
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
-public record NearNullVectors(int blockSize, int count, double[] entries) {
+public record NearNullVectors(int blockSize, int angles, int count, double[] entries) {
   public static final NearNullVectors CONSTANT = new NearNullVectors(1, 1, new double[0]);
 
   /** A mode of which less than this is left in its squared norm depends on those before it. */
@@ -21,6 +22,10 @@ public record NearNullVectors(int blockSize, int count, double[] entries) {
 
   /** A prolongator, and the modes that it takes to these. */
   record Coarsened(Prolongator prolongator, NearNullVectors modes) {}
+
+  public NearNullVectors(int blockSize, int count, double[] entries) {
+    this(blockSize, 0, count, entries);
+  }
 
   /** Returns one vector for each of a node's unknowns, which is 1 there in every node. */
   public static NearNullVectors translations(int rows, int blockSize) {
@@ -44,7 +49,7 @@ public record NearNullVectors(int blockSize, int count, double[] entries) {
     for (int row = 0; row < entries.length / count; row++) {
       System.arraycopy(entries, order.oldOf(row) * count, moved, row * count, count);
     }
-    return new NearNullVectors(blockSize, count, moved);
+    return new NearNullVectors(blockSize, angles, count, moved);
   }
 
   /**
@@ -98,6 +103,7 @@ public record NearNullVectors(int blockSize, int count, double[] entries) {
 
   /**
    * Overwrites such a triangle with its Cholesky factor, in which a dependent mode's row is zero.
+   * The pivoting of {@link DenseSolve} would not give the triangle R.
    */
   private double[] factorise(double[] r) {
     for (int i = 0; i < count; i++) {

@@ -1,30 +1,31 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Cells;
 
 /**
  * The scalar matrix by which nodes of several unknowns are coarsened. Its entries are the traces of
- * the blocks, which for a solid are a multiple of the mesh's Laplacian. For single unknowns it is
+ * the blocks, which for a solid are a multiple of the mesh's Laplacian. Angles are left out: their
+ * entries have other units and the other sign, and can cancel the rest. For single unknowns it is
  * the matrix, scaled on both sides by the first mode.
  */
 final class NodeGraph implements RowCollector.Maker {
-  private final CsrCells a;
+  private final RowCells a;
   private final NearNullVectors modes;
   private final int nodes;
   private final DenseRow traces = new DenseRow();
 
-  private NodeGraph(Csr matrix, NearNullVectors modes) {
-    a = new CsrCells(matrix);
+  private NodeGraph(CompressedRows matrix, NearNullVectors modes) {
+    a = new RowCells(matrix);
     this.modes = modes;
     nodes = matrix.rows() / modes.blockSize();
   }
 
-  static Csr of(Csr matrix, NearNullVectors modes, int threads) {
+  static CompressedRows of(CompressedRows matrix, NearNullVectors modes, int threads) {
     int nodes = matrix.rows() / modes.blockSize();
     Partition ranges =
         new Partition(nodes, node -> matrix.rowStart(node * modes.blockSize()), threads);
@@ -35,7 +36,7 @@ final class NodeGraph implements RowCollector.Maker {
   public void append(int node, RowPanel panel) {
     int blockSize = modes.blockSize();
     traces.begin(nodes, a.rowStart((node + 1) * blockSize) - a.rowStart(node * blockSize));
-    for (int unknown = 0; unknown < blockSize; unknown++) {
+    for (int unknown = 0; unknown < blockSize - modes.angles(); unknown++) {
       int row = node * blockSize + unknown;
       for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
         int other = a.column(k) / blockSize;

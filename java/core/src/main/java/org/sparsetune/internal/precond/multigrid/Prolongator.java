@@ -72,7 +72,8 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
   SlicedMatrix encode(Scales fine, Scales coarse, Arithmetic arithmetic) {
     return SlicedMatrix.of(
         fine.order(),
-        (row, rows) -> appendRow(row, 1 / fine.columns()[fine.order().place[row]], coarse, rows),
+        (row, rows) ->
+            appendRow(row, 1 / fine.columns()[fine.order().places.newOf(row)], coarse, rows),
         entries(),
         arithmetic);
   }
@@ -82,7 +83,7 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
     return SlicedMatrix.of(
         coarse.order(),
         (column, rows) ->
-            appendColumn(column, coarse.rows()[coarse.order().place[column]], fine, rows),
+            appendColumn(column, coarse.rows()[coarse.order().places.newOf(column)], fine, rows),
         entries(),
         arithmetic);
   }
@@ -93,7 +94,7 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
 
   private void appendRow(int row, double factor, Scales coarse, RowPanel rows) {
     int size = rows.addRow(weights.slots * modes);
-    int[] place = coarse.order().place;
+    int[] place = coarse.order().places.newIndices();
     double[] scale = coarse.columns();
     if (isScalar()) {
       for (int slot = row * weights.slots, end = slot + weights.slots; slot < end; slot++) {
@@ -125,7 +126,7 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
     for (int row = 0; row < blockSize; row++) {
       for (int k = weights.start[aggregate], end = weights.start[aggregate + 1]; k < end; k++) {
         int slot = weights.members[k];
-        int place = fine.order().place[weights.node(slot) * blockSize + row];
+        int place = fine.order().places.newOf(weights.node(slot) * blockSize + row);
         size = put(rows, size, place, values[at(slot, row) + mode], factor / fine.rows()[place]);
       }
     }

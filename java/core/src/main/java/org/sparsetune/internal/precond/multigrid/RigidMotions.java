@@ -29,6 +29,6 @@ public final class RigidMotions {
         entries[at + to * count] = positions[node * dimensions + from] - positions[from];
       }
     }
-    return new NearNullVectors(blockSize, count, entries);
+    return new NearNullVectors(blockSize, blockSize - dimensions, count, entries);
   }
 }

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.precond.multigrid;
 
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -23,11 +25,6 @@ public record RowSample(double skew, double coupling, int blockSize) {
   /** Only so many entries of a row are looked at. */
   private static final int MAX_ENTRIES = 1000;
 
-  /** The blocks of true nodes are at least this full. */
-  private static final double FULL = 0.85;
-
-  private static final double CONVECTIVE = 0.1;
-
   public static RowSample of(Csr matrix) {
     CsrView a = matrix.view();
     int count = Math.min(SAMPLES, matrix.rows());
@@ -46,7 +43,7 @@ public record RowSample(double skew, double coupling, int blockSize) {
   }
 
   public boolean isConvective() {
-    return skew > CONVECTIVE;
+    return skew > TUNING.convective();
   }
 
   private static double quantile(int[] rows, IntToDoubleFunction measure, double share) {
@@ -62,6 +59,7 @@ public record RowSample(double skew, double coupling, int blockSize) {
     return a.rowStart(row) + Math.min(a.rowLength(row), MAX_ENTRIES);
   }
 
+  /** Measures how unsymmetric a row is, where the tests of symmetry only say whether. */
   private static double skew(CsrView a, int row) {
     double gaps = 0;
     double sizes = 0;
@@ -98,10 +96,11 @@ public record RowSample(double skew, double coupling, int blockSize) {
         }
       }
       blocks += nodes.size();
-      if (entries < FULL / 2 * blocks * blockSize * blockSize && blocks > MAX_ENTRIES) {
+      if (entries < TUNING.fullBlocks() / 2 * blocks * blockSize * blockSize
+          && blocks > MAX_ENTRIES) {
         return false;
       }
     }
-    return blocks > rows.length && entries >= FULL * blocks * blockSize * blockSize;
+    return blocks > rows.length && entries >= TUNING.fullBlocks() * blocks * blockSize * blockSize;
   }
 }

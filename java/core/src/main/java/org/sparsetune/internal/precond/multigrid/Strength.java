@@ -1,29 +1,29 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import org.sparsetune.internal.matrix.Csr;
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
+
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
- * How strongly each row is tied to the others. An entry pulls as far as its sign is opposite to
- * that of its row's diagonal entry.
+ * The strength of connection of a matrix's rows. An entry's coupling is -sign(a[i][i]) a[i][j], and
+ * m[i] is row i's largest. An entry is strong if its coupling exceeds θ √(m[i] m[j]).
  */
 final class Strength {
-  /** A row whose pulls add up to less than this share of its diagonal needs only the smoother. */
-  private static final double MIN_PULL = 0.2;
 
   final double[] diagonal;
 
   /** The sum of the magnitudes beside the diagonal. */
   final double[] offDiagonal;
 
-  /** The root of each row's strongest pull, or 0 for a row that needs only the smoother. */
-  final double[] rootOfPull;
+  /** Each row's √m, or 0 for a row that needs only the smoother. */
+  final double[] rootOfLargest;
 
-  Strength(Csr matrix, int threads) {
+  Strength(CompressedRows matrix, int threads) {
     diagonal = new double[matrix.rows()];
     offDiagonal = new double[matrix.rows()];
-    rootOfPull = new double[matrix.rows()];
+    rootOfLargest = new double[matrix.rows()];
     Partition.of(matrix, threads)
         .run(
             RowPanel::new,
@@ -50,18 +50,19 @@ final class Strength {
       panel.values[at] = 0;
     }
     double sizes = 0;
-    double pulls = 0;
+    double couplings = 0;
     // The bits of doubles that are not negative ascend with them, and their maximum is quicker.
     long strongest = 0;
     for (int k = panel.start[i]; k < end; k++) {
-      double pull = sign * panel.values[k];
-      sizes += Math.abs(pull);
-      pulls += pull;
-      strongest = Math.max(strongest, Double.doubleToRawLongBits(pull));
+      double coupling = sign * panel.values[k];
+      sizes += Math.abs(coupling);
+      couplings += coupling;
+      strongest = Math.max(strongest, Double.doubleToRawLongBits(coupling));
     }
     diagonal[row] = own;
     offDiagonal[row] = sizes;
-    boolean isTied = own != 0 && (sizes + pulls) / 2 > MIN_PULL * Math.abs(own);
-    rootOfPull[row] = isTied ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
+    boolean isConnected =
+        own != 0 && (sizes + couplings) / 2 > TUNING.minCoupling() * Math.abs(own);
+    rootOfLargest[row] = isConnected ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
   }
 }

@@ -1,6 +1,8 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import org.sparsetune.internal.matrix.Csr;
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
+
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 
@@ -17,13 +19,6 @@ import org.sparsetune.internal.matrix.RowPanel;
  */
 final class Weights {
   static final int SMOOTHED_SLOTS = 4;
-  private static final double OMEGA = 2.0 / 3;
-
-  /** A weight under this share of its row's largest is dropped. */
-  private static final double MIN_SHARE = 0.1;
-
-  /** D is enlarged where a row's magnitudes add up to more than this many times its diagonal. */
-  private static final double MAX_RADIUS = 2.5;
 
   final int slots;
   final int aggregates;
@@ -57,7 +52,7 @@ final class Weights {
     return weights;
   }
 
-  static Weights smoothed(Csr graph, Strength strength, Aggregates groups, int threads) {
+  static Weights smoothed(CompressedRows graph, Strength strength, Aggregates groups, int threads) {
     Weights weights = new Weights(groups, SMOOTHED_SLOTS);
     Partition.of(graph, threads)
         .run(
@@ -102,7 +97,7 @@ final class Weights {
       this.own = own;
     }
 
-    void smooth(Csr graph, int from, int to) {
+    void smooth(CompressedRows graph, int from, int to) {
       while (from < to) {
         from = panel.read(graph, from, to);
         panel.relabel(own);
@@ -120,8 +115,9 @@ final class Weights {
       double diagonal = strength.diagonal[node];
       double size =
           Math.max(
-              Math.abs(diagonal), (Math.abs(diagonal) + strength.offDiagonal[node]) / MAX_RADIUS);
-      double factor = Math.copySign(OMEGA / size, -diagonal);
+              Math.abs(diagonal),
+              (Math.abs(diagonal) + strength.offDiagonal[node]) / TUNING.maxRadius());
+      double factor = Math.copySign(TUNING.omega() / size, -diagonal);
       sums.begin(aggregates + 1, panel.start[i + 1] - panel.start[i] + 1);
       sums.add(own[node] + 1, 1);
       sums.addShifted(panel, i, factor);
@@ -148,7 +144,7 @@ final class Weights {
       largest[1] = second;
       largest[2] = third;
       largest[3] = fourth;
-      double least = MIN_SHARE * weightOf(largest[0]);
+      double least = TUNING.minWeight() * weightOf(largest[0]);
       double kept = 0;
       int count = 0;
       for (; count < SMOOTHED_SLOTS && weightOf(largest[count]) > least; count++) {

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.precond.saddle;
 
+import static org.sparsetune.internal.precond.saddle.SaddleTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,6 @@ public final class SaddleBlocks implements ApproximateInverse {
     TRIANGULAR
   }
 
-  private static final int EXPECTED_CALLS = 50;
-
   private final Resources resources;
   private final SaddleSplit split;
   private final ApproximateInverse cycle;
@@ -57,7 +57,7 @@ public final class SaddleBlocks implements ApproximateInverse {
       schur = new SchurInverse(a, g, b, c, resources);
       constraints =
           form == Form.TRIANGULAR
-              ? TunedOperator.of(b, Settings.of(resources, EXPECTED_CALLS))
+              ? TunedOperator.of(b, Settings.of(resources, TUNING.expectedCalls()))
               : null;
     }
     vectors = new Vectors(threads);

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.precond.saddle;
 
+import static org.sparsetune.internal.precond.saddle.SaddleTuning.TUNING;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Product;
@@ -25,11 +27,6 @@ import org.sparsetune.internal.precond.multigrid.Hierarchy;
  * </pre>
  */
 final class SchurInverse implements AutoCloseable {
-  /** A smaller e matters only on a grid of over a thousand cells a side. */
-  private static final double MIN_SHARE = 1e-6;
-
-  /** T is not formed if that takes more than this many multiplications for each entry of B. */
-  private static final double MAX_FILL = 500;
 
   /** The sign of S. */
   final double sign;
@@ -49,7 +46,7 @@ final class SchurInverse implements AutoCloseable {
 
     double e = medianShare(RowValues.sums(a, threads), inverseOfA);
     ApproximateInverse built =
-        e > MIN_SHARE && work <= MAX_FILL * b.nonzeros()
+        e > TUNING.minShare() && work <= TUNING.maxFill() * b.nonzeros()
             ? multigrid(g, b, c, inverseOfA, resources)
             : null;
     cycle = built != null && built.failure() == null ? built : null;

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.runtime.Isa;
@@ -13,6 +14,11 @@ import org.sparsetune.internal.runtime.Isa;
 public record Arithmetic(int threads, @Nullable Isa isa, Precision precision) {
   public Arithmetic {
     precision = isa == null ? Precision.DOUBLE : precision;
+  }
+
+  /** Returns zeros for so many rows, padded to whole slices. */
+  public DenseVector newVector(int rows, int width) {
+    return DenseVector.allocate(SweepOrder.wholeSlices(rows), width, precision);
   }
 
   /** Returns where sweeps run with some resources. */

@@ -1,7 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import java.util.Arrays;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -12,11 +12,11 @@ import org.sparsetune.internal.matrix.RowPanel;
 final class ChunkSorter {
   // A key has a row's group, its two lengths, and its index in the chunk. It fits an int, since the
   // JDK sorts those with SIMD.
-  private static final int INDEX_BITS = 11;
+  static final int INDEX_BITS = 11;
   private static final int LENGTH_BITS = 10;
   private static final int MAX_GROUP = 1023;
 
-  private final Csr matrix;
+  private final CompressedRows matrix;
   private final boolean colours;
 
   /** For each row, the first place of its chunk. */
@@ -32,7 +32,7 @@ final class ChunkSorter {
 
   private final int[] keys = new int[1 << INDEX_BITS];
 
-  ChunkSorter(Csr matrix, SweepOrder.Kind kind, int[] chunkPlace) {
+  ChunkSorter(CompressedRows matrix, SweepOrder.Kind kind, int[] chunkPlace) {
     this.matrix = matrix;
     this.chunkPlace = chunkPlace;
     colours = kind == SweepOrder.Kind.COLOURED;

@@ -1,10 +1,12 @@
 package org.sparsetune.internal.precond.sweep;
 
+import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 
 /**
@@ -13,16 +15,9 @@ import org.sparsetune.internal.matrix.Partition;
  * can then sweep such blocks at once. The cuts follow from the matrix alone, and so do the bits.
  */
 final class ColouredBlocks {
-  /** A smaller block takes less time than a barrier. */
-  private static final int MIN_ENTRIES = 1 << 14;
 
   /** Blocks come in fours: two colours, for an even number of threads. */
   private static final int GROUP = 4;
-
-  private static final int MAX_BLOCKS = 64;
-
-  /** Each cut costs a sweep some of its effect, so a block is this many bandwidths thick. */
-  private static final int THICKNESS = 4;
 
   /** Each block's first row, which starts a slice, and then the row count. */
   final int[] first;
@@ -40,14 +35,15 @@ final class ColouredBlocks {
   }
 
   /** Takes whether blocks of one colour must not even share a column. */
-  static ColouredBlocks of(Csr matrix, Reach reach, boolean ownColumns) {
+  static ColouredBlocks of(CompressedRows matrix, Reach reach, boolean ownColumns) {
     int rows = matrix.rows();
-    long groups = Math.min(matrix.nonzeros() / MIN_ENTRIES, rows / SweepOrder.HEIGHT) / GROUP;
+    long groups =
+        Math.min(matrix.nonzeros() / TUNING.minBlockEntries(), rows / SweepOrder.HEIGHT) / GROUP;
     if (groups == 0) {
       return single(rows);
     }
-    long thick = Math.max(1, rows / (GROUP * THICKNESS * (reach.typical() + 1L)));
-    int count = GROUP * (int) Math.min(MAX_BLOCKS / GROUP, Math.min(groups, thick));
+    long thick = Math.max(1, rows / (GROUP * TUNING.thickness() * (reach.typical() + 1L)));
+    int count = GROUP * (int) Math.min(TUNING.maxBlocks() / GROUP, Math.min(groups, thick));
     int[] first =
         Partition.cut(
             rows,

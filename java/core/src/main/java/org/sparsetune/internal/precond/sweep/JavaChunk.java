@@ -1,8 +1,10 @@
 package org.sparsetune.internal.precond.sweep;
 
+import static java.util.Objects.requireNonNull;
 import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT;
 
 import java.util.Arrays;
+import org.sparsetune.internal.dense.DenseVector;
 
 /** A chunk for the Java back ends. It gives the bits of the C kernel in double precision. */
 final class JavaChunk implements StoredChunk {
@@ -23,28 +25,31 @@ final class JavaChunk implements StoredChunk {
   }
 
   @Override
-  public void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
-    double[] out = y.doubles;
+  public void run(DenseVector plus, DenseVector minus, DenseVector x, DenseVector y) {
+    double[] out = requireNonNull(y.doubles());
+    double[] in = requireNonNull(x.doubles());
+    double[] added = plus.doubles();
+    double[] subtracted = minus.doubles();
     for (int slice = 0, pair = 2 * slices, column = 0, value = 0; slice < slices; slice++) {
       int row = firstRow + slice * step;
       int size = shapes[2 * slice] * HEIGHT;
       for (int i = row; i < row + HEIGHT; i++) {
-        double first = plus.doubles.length > 0 ? plus.doubles[i] : 0;
-        out[i] = minus.doubles.length > 0 ? first - minus.doubles[i] : first;
+        double first = added != null ? added[i] : 0;
+        out[i] = subtracted != null ? first - subtracted[i] : first;
       }
-      addFourLanes(column, value, size, x.doubles, out, row);
-      addFourLanes(column + HEIGHT / 2, value + HEIGHT / 2, size, x.doubles, out, row + HEIGHT / 2);
+      addFourLanes(column, value, size, in, out, row);
+      addFourLanes(column + HEIGHT / 2, value + HEIGHT / 2, size, in, out, row + HEIGHT / 2);
       column += size;
       value += size;
       for (int tail = shapes[2 * slice + 1]; tail > 0; tail--, pair += 2) {
-        out[shapes[pair]] += values[value++] * x.doubles[shapes[pair + 1]];
+        out[shapes[pair]] += values[value++] * in[shapes[pair + 1]];
       }
     }
   }
 
   @Override
-  public void runTransposed(SweepVector vector) {
-    double[] x = vector.doubles;
+  public void runTransposed(DenseVector vector) {
+    double[] x = requireNonNull(vector.doubles());
     int pair = shapes.length;
     int column = columns.length;
     int value = values.length;

@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.bindings.st_chunk;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Downcalls;
 import org.sparsetune.internal.runtime.Isa;
@@ -27,13 +28,13 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
           Abi.st_run_chunk_transposed$address(), Abi.st_run_chunk_transposed$descriptor());
 
   @Override
-  public void run(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
+  public void run(DenseVector plus, DenseVector minus, DenseVector x, DenseVector y) {
     try {
-      if (y.width == 1) {
-        RUN.invokeExact(isa, precision, struct, plus.segment, minus.segment, x.segment, y.segment);
+      if (y.width() == 1) {
+        RUN.invokeExact(isa, precision, struct, plus.whole(), minus.whole(), x.whole(), y.whole());
       } else {
         RUN_WIDE.invokeExact(
-            isa, precision, struct, plus.segment, minus.segment, x.segment, y.segment);
+            isa, precision, struct, plus.whole(), minus.whole(), x.whole(), y.whole());
       }
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);
@@ -41,9 +42,9 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
   }
 
   @Override
-  public void runTransposed(SweepVector x) {
+  public void runTransposed(DenseVector x) {
     try {
-      RUN_TRANSPOSED.invokeExact(isa, precision, struct, x.segment);
+      RUN_TRANSPOSED.invokeExact(isa, precision, struct, x.whole());
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);
     }

@@ -3,9 +3,9 @@ package org.sparsetune.internal.precond.sweep;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.runtime.Cells;
 
 /** The lowest and highest column of each eight rows, counting the rows' own. */
@@ -15,11 +15,11 @@ final class Reach {
   private final int[] lowest;
   private final int[] highest;
 
-  Reach(Csr matrix, int threads) {
+  Reach(CompressedRows matrix, int threads) {
     int slices = Math.ceilDiv(matrix.rows(), SweepOrder.HEIGHT);
     lowest = new int[slices];
     highest = new int[slices];
-    Cells columns = new CsrCells(matrix).colIdx;
+    Cells columns = new RowCells(matrix).colIdx;
     IntToLongFunction start =
         slice -> matrix.rowStart((int) Math.min(matrix.rows(), (long) slice * SweepOrder.HEIGHT));
     new Partition(slices, start, threads)

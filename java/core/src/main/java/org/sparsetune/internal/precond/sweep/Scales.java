@@ -23,7 +23,7 @@ public record Scales(SweepOrder order, double[] rows, double[] columns) {
             (from, to) -> {
               int count = 0;
               for (int at = from; at < to; at++) {
-                double entry = diagonal.applyAsDouble(order.rowAt[at]);
+                double entry = diagonal.applyAsDouble(order.places.oldOf(at));
                 columns[at] = entry == 0 ? 1 : 1 / Math.sqrt(Math.abs(entry));
                 count += entry < 0 ? 1 : 0;
               }
@@ -34,7 +34,8 @@ public record Scales(SweepOrder order, double[] rows, double[] columns) {
     }
     double[] rows = new double[columns.length];
     Arrays.setAll(
-        rows, at -> diagonal.applyAsDouble(order.rowAt[at]) < 0 ? -columns[at] : columns[at]);
+        rows,
+        at -> diagonal.applyAsDouble(order.places.oldOf(at)) < 0 ? -columns[at] : columns[at]);
     return new Scales(order, rows, columns);
   }
 }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT;
+import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
 
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.RowPanel;
@@ -17,8 +18,6 @@ import org.sparsetune.internal.matrix.RowPanel;
  * </pre>
  */
 final class SliceStreams {
-  /** No slice is wider than twice its rows' mean length and this much. */
-  private static final int SPARE_WIDTH = 4;
 
   int slices;
   int row;
@@ -56,7 +55,8 @@ final class SliceStreams {
     for (int i = from; i < from + lanes; i++) {
       longest = Math.max(longest, start[i + 1] - start[i]);
     }
-    int width = Math.min(longest, 2 * ((start[from + lanes] - start[from]) / HEIGHT) + SPARE_WIDTH);
+    int width =
+        Math.min(longest, 2 * ((start[from + lanes] - start[from]) / HEIGHT) + TUNING.spareWidth());
     int inside = waits ? rows.first + from : -HEIGHT;
     // Padding reads an entry of x that the slice needs anyway, and so is never stale.
     int k = start[from];

@@ -1,5 +1,6 @@
 package org.sparsetune.internal.precond.sweep;
 
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.Job;
@@ -60,7 +61,7 @@ public final class SlicedMatrix implements AutoCloseable {
           SweepOrder.Chunk chunk = order.chunks.get(number);
           buffers.rows.clear(chunk.place());
           for (int at = chunk.place(); at < chunk.place() + chunk.rows(); at++) {
-            source.append(order.rowAt[at], buffers.rows);
+            source.append(order.places.oldOf(at), buffers.rows);
           }
           matrix.put(number, buffers.rows, buffers);
         },
@@ -81,21 +82,21 @@ public final class SlicedMatrix implements AutoCloseable {
   }
 
   /** Sets y = plus - minus + A x, where y is not x. */
-  public void multiply(SweepVector plus, SweepVector minus, SweepVector x, SweepVector y) {
+  public void multiply(DenseVector plus, DenseVector minus, DenseVector x, DenseVector y) {
     Workers.run((c, _) -> chunks[c].run(plus, minus, x, y), 0, chunks.length, arithmetic.threads());
   }
 
-  private void run(int chunk, SweepVector plus, SweepVector x, SweepVector y) {
-    chunks[chunk].run(plus, SweepVector.NONE, x, y);
+  private void run(int chunk, DenseVector plus, DenseVector x, DenseVector y) {
+    chunks[chunk].run(plus, DenseVector.NONE, x, y);
   }
 
   /** Solves x = b + A x for a triangle A, by substitution. The two vectors may be one. */
-  public void solve(SweepVector b, SweepVector x) {
+  public void solve(DenseVector b, DenseVector x) {
     sweep((c, _) -> run(c, b, x, x));
   }
 
   /** Solves x = b + Aᵀ x in place, for a lower triangle A whose order is mirrored. */
-  public void solveTransposed(SweepVector x) {
+  public void solveTransposed(DenseVector x) {
     order.backwards((c, _) -> chunks[c].runTransposed(x), arithmetic.threads());
   }
 
@@ -103,7 +104,7 @@ public final class SlicedMatrix implements AutoCloseable {
    * Sets t = b + B x, where B is the other triangle, and then solves x = t + A x. That is a sweep
    * of Gauss-Seidel. Both steps go chunk by chunk, while that part of t and x is in the cache.
    */
-  public void sweep(SlicedMatrix other, SweepVector b, SweepVector t, SweepVector x) {
+  public void sweep(SlicedMatrix other, DenseVector b, DenseVector t, DenseVector x) {
     sweep(
         (c, _) -> {
           other.run(c, b, x, t);

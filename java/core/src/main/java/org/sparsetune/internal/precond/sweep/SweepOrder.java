@@ -1,11 +1,14 @@
 package org.sparsetune.internal.precond.sweep;
 
+import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Job;
 import org.sparsetune.internal.runtime.Scratch;
 import org.sparsetune.internal.runtime.Workers;
@@ -31,12 +34,8 @@ public final class SweepOrder {
   /** The rows of a slice, which a kernel computes together. */
   public static final int HEIGHT = 8;
 
-  // A chunk's part of a vector stays in L1, and its entries in L2 while they are encoded.
-  private static final int CHUNK_ROWS = 2048;
-  private static final int CHUNK_ENTRIES = 1 << 15;
-
-  /** Incomplete factors of a band this narrow are almost exact, and cuts would spoil that. */
-  private static final int NARROW_BAND = 32;
+  /** A chunk's part of a vector stays in L1. */
+  private static final int CHUNK_ROWS = 1 << ChunkSorter.INDEX_BITS;
 
   /**
    * Some consecutive rows of the matrix, which get consecutive places.
@@ -49,11 +48,8 @@ public final class SweepOrder {
     }
   }
 
-  /** The row at each place. */
-  public final int[] rowAt;
-
-  /** The place of each row. */
-  public final int[] place;
+  /** Takes each row to its place. */
+  public final Permutation places;
 
   final List<Chunk> chunks = new ArrayList<>();
 
@@ -62,14 +58,13 @@ public final class SweepOrder {
   private final int[] phaseStart;
   private final int[] reversedPhaseStart;
 
-  /** Takes a matrix whose rows need not be sorted. */
-  public SweepOrder(Csr matrix, Kind kind, int threads) {
+  public SweepOrder(CompressedRows matrix, Kind kind, int threads) {
     this(matrix, kind, blocks(matrix, kind, threads), threads);
   }
 
-  SweepOrder(Csr matrix, Kind kind, ColouredBlocks blocks, int threads) {
-    rowAt = new int[matrix.rows()];
-    place = new int[matrix.rows()];
+  SweepOrder(CompressedRows matrix, Kind kind, ColouredBlocks blocks, int threads) {
+    int[] rowAt = new int[matrix.rows()];
+    int[] place = new int[matrix.rows()];
 
     int count = blocks.colour.length;
     int phases = Arrays.stream(blocks.colour).max().orElseThrow() + 1;
@@ -91,29 +86,30 @@ public final class SweepOrder {
         new Scratch<>(threads, () -> new ChunkSorter(matrix, kind, place));
     Workers.run(
         (c, member) -> sorters.of(member).sort(chunks.get(c), rowAt), 0, chunks.size(), threads);
-    Workers.run((c, _) -> invert(chunks.get(c)), 0, chunks.size(), threads);
+    Workers.run((c, _) -> invert(chunks.get(c), rowAt, place), 0, chunks.size(), threads);
+    places = Permutation.of(rowAt, place);
   }
 
-  private static ColouredBlocks blocks(Csr matrix, Kind kind, int threads) {
+  private static ColouredBlocks blocks(CompressedRows matrix, Kind kind, int threads) {
     Reach reach = new Reach(matrix, threads);
-    return kind != Kind.COLOURED && reach.typical() <= NARROW_BAND
+    return kind != Kind.COLOURED && reach.typical() <= TUNING.narrowBand()
         ? ColouredBlocks.single(matrix.rows())
         : ColouredBlocks.of(matrix, reach, kind == Kind.MIRRORED);
   }
 
-  private void addChunks(Csr matrix, int from, int to) {
+  private void addChunks(CompressedRows matrix, int from, int to) {
     for (int end; from < to; from = end) {
       int most = (int) Math.min(to, (long) from + CHUNK_ROWS);
       end =
           Partition.firstReaching(
-              matrix.rowStart(from) + CHUNK_ENTRIES, from + 1, most, matrix::rowStart);
+              matrix.rowStart(from) + TUNING.chunkEntries(), from + 1, most, matrix::rowStart);
       end = Math.min(to, wholeSlices(end));
       int next = chunks.isEmpty() ? 0 : chunks.getLast().place + chunks.getLast().rows();
       chunks.add(new Chunk(from, end, next));
     }
   }
 
-  private void invert(Chunk chunk) {
+  private static void invert(Chunk chunk, int[] rowAt, int[] place) {
     for (int at = chunk.place; at < chunk.place + chunk.rows(); at++) {
       place[rowAt[at]] = at;
     }
@@ -128,7 +124,7 @@ public final class SweepOrder {
   }
 
   public int rows() {
-    return rowAt.length;
+    return places.size();
   }
 
   /** Runs a job for each chunk's number, after all chunks whose rows come before its own. */

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
@@ -30,19 +31,27 @@ public abstract class SweptInverse implements ApproximateInverse {
 
   protected abstract Scales scales();
 
-  /** Returns the row of the given matrix that is at a place. */
-  protected abstract int rowAt(int place);
+  /** Returns the renumbering that comes before the order of its sweeps. */
+  protected abstract Permutation firstNumbering();
 
-  /** Returns the most right-hand sides that it takes at once: 1 or {@link SweepVector#WIDE}. */
+  /** Returns the row of the given matrix that is at a place. */
+  protected final int rowAt(int place) {
+    return firstNumbering().oldOf(scales().order().places.oldOf(place));
+  }
+
+  /**
+   * Returns the most right-hand sides that it takes at once: 1, or with the C kernel a slice's
+   * height.
+   */
   protected int maxWidth() {
     return 1;
   }
 
   /** Returns where the right-hand sides go. */
-  protected abstract SweepVector input(int width);
+  protected abstract DenseVector input(int width);
 
   /** Solves for the input of that width, and returns where the solution is. */
-  protected abstract SweepVector solve(int width);
+  protected abstract DenseVector solve(int width);
 
   protected abstract void free();
 
@@ -78,13 +87,13 @@ public abstract class SweptInverse implements ApproximateInverse {
 
   /** Applies the inverse to vectors in one numbering. */
   private final class View {
-    private final @Nullable Permutation numbering;
+    private final @Nullable Permutation callers;
 
     /** The caller's index at each place. It is found by the first call. */
     private int[] index = {};
 
-    View(@Nullable Permutation numbering) {
-      this.numbering = numbering;
+    View(@Nullable Permutation callers) {
+      this.callers = callers;
     }
 
     void apply(double[] b, double[] x) {
@@ -110,13 +119,15 @@ public abstract class SweptInverse implements ApproximateInverse {
 
     private int[] callersIndices() {
       int[] found = new int[rows];
-      passes.run(
+      Permutation own = firstNumbering();
+      Permutation places = scales().order().places;
+      passes.forEach(
           rows,
           (from, to) -> {
             for (int at = from; at < to; at++) {
-              found[at] = numbering == null ? rowAt(at) : numbering.newOf(rowAt(at));
+              int row = own.oldOf(places.oldOf(at));
+              found[at] = callers == null ? row : callers.newOf(row);
             }
-            return 0;
           });
       return found;
     }
@@ -126,14 +137,14 @@ public abstract class SweptInverse implements ApproximateInverse {
       for (int lane = 0; lane < factors.length; lane++) {
         factors[lane] = gatherSafely(b[first + lane], input(width), lane);
       }
-      SweepVector solution = solve(width);
+      DenseVector solution = solve(width);
       for (int lane = 0; lane < factors.length; lane++) {
         scatter(1 / factors[lane], solution, lane, x[first + lane]);
       }
     }
 
     /** Returns the factor by which it has scaled b. */
-    private double gatherSafely(double[] b, SweepVector input, int lane) {
+    private double gatherSafely(double[] b, DenseVector input, int lane) {
       double size = gather(1, b, input, lane);
       if (size == 0 || (size < SAFE && size > 1 / SAFE) || !Double.isFinite(size)) {
         return 1;
@@ -143,19 +154,16 @@ public abstract class SweptInverse implements ApproximateInverse {
       return factor;
     }
 
-    private double gather(double factor, double[] b, SweepVector input, int lane) {
+    private double gather(double factor, double[] b, DenseVector input, int lane) {
       double[] scale = scales().rows();
-      return passes.run(rows, (from, to) -> input.gather(lane, factor, scale, b, index, from, to));
+      return passes.run(
+          rows, (from, to) -> input.gatherLane(lane, factor, scale, b, index, from, to));
     }
 
-    private void scatter(double factor, SweepVector solution, int lane, double[] x) {
+    private void scatter(double factor, DenseVector solution, int lane, double[] x) {
       double[] scale = scales().columns();
-      passes.run(
-          rows,
-          (from, to) -> {
-            solution.scatter(lane, factor, scale, x, index, from, to);
-            return 0;
-          });
+      passes.forEach(
+          rows, (from, to) -> solution.scatterLane(lane, factor, scale, x, index, from, to));
     }
   }
 }

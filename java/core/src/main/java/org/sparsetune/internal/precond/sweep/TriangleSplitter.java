@@ -1,7 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import java.util.List;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /** One thread's way from a chunk of a matrix's rows to the slices of its two triangles. */
@@ -13,11 +13,11 @@ public final class TriangleSplitter {
 
   private final SlicedMatrix.Buffers buffers = new SlicedMatrix.Buffers();
   private final RowPanel given = buffers.rows;
-  private final Csr matrix;
+  private final CompressedRows matrix;
   private final Scales scales;
 
-  /** Takes a matrix whose rows need not be sorted. Its diagonal is not read. */
-  public TriangleSplitter(Csr matrix, Scales scales) {
+  /** The matrix's diagonal is not read. */
+  public TriangleSplitter(CompressedRows matrix, Scales scales) {
     this.matrix = matrix;
     this.scales = scales;
   }
@@ -27,13 +27,13 @@ public final class TriangleSplitter {
     SweepOrder order = scales.order();
     SweepOrder.Chunk chunk = order.chunks.get(number);
     given.readAll(matrix, chunk.from(), chunk.to());
-    given.relabel(order.place);
+    given.relabel(order.places.newIndices());
     for (RowPanel triangle : List.of(lower, upper)) {
       triangle.clear(chunk.place());
       triangle.reserve(chunk.rows(), given.entries() + 1);
     }
     for (int at = chunk.place(); at < chunk.place() + chunk.rows(); at++) {
-      splitRow(order.rowAt[at] - chunk.from(), at);
+      splitRow(order.places.oldOf(at) - chunk.from(), at);
     }
   }
 

@@ -1,20 +1,20 @@
 package org.sparsetune.internal.precond.sweep;
 
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.runtime.Scratch;
 import org.sparsetune.internal.runtime.Workers;
 
 /** The L and U of a square matrix that is scaled to I - L - U, in a {@link SweepOrder}. */
 public record Triangles(SlicedMatrix lower, SlicedMatrix upper) implements AutoCloseable {
   /** Returns triangles in which a {@link TriangleSplitter} must still store each chunk. */
-  public static Triangles empty(Csr matrix, SweepOrder order, Arithmetic arithmetic) {
+  public static Triangles empty(CompressedRows matrix, SweepOrder order, Arithmetic arithmetic) {
     long half = matrix.nonzeros() / 2;
     return new Triangles(
         new SlicedMatrix(order, SlicedMatrix.Shape.LOWER, arithmetic, half),
         new SlicedMatrix(order, SlicedMatrix.Shape.UPPER, arithmetic, half));
   }
 
-  public static Triangles of(Csr matrix, Scales scales, Arithmetic arithmetic) {
+  public static Triangles of(CompressedRows matrix, Scales scales, Arithmetic arithmetic) {
     Triangles triangles = empty(matrix, scales.order(), arithmetic);
     Scratch<TriangleSplitter> splitters =
         new Scratch<>(arithmetic.threads(), () -> new TriangleSplitter(matrix, scales));

@@ -1,12 +1,14 @@
 package org.sparsetune.internal.precond.sweep;
 
 import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT;
+import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.sparsetune.internal.algebra.RowCollector;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
@@ -22,19 +24,18 @@ import org.sparsetune.internal.runtime.Cells;
  * wavefront holds the runs that wait only for earlier wavefronts, and so threads may share them.
  */
 public final class Wavefronts implements AutoCloseable {
-  /** A block of less work, in rows and entries, takes little longer than a barrier. */
-  private static final int MIN_WORK = 1 << 13;
 
-  private static final int MAX_BLOCKS = 64;
+  /** Takes the given matrix's rows to the triangle's. */
+  public final Permutation numbering;
 
-  /** The given matrix's row at each index. */
-  public final int[] rows;
-
-  public final Csr triangle;
+  public final CompressedRows triangle;
   public final SweepOrder order;
 
   private final CsrCells given;
   private final boolean lower;
+
+  /** The given rows, by wavefront. */
+  private final int[] rows;
 
   /** For each given row, whether it waits for the row that is solved just before it. */
   private final boolean[] continuesRun;
@@ -49,13 +50,13 @@ public final class Wavefronts implements AutoCloseable {
     if (blocks.colour.length == 1) {
       Arrays.setAll(rows, this::rowInTurn);
     }
-    int[] index = Permutation.ofOldIndices(rows).newIndices();
+    numbering = Permutation.ofOldIndices(rows);
     triangle =
         RowCollector.collect(
             new Partition(rows.length, matrix::rowStart, threads),
             rows.length,
             1,
-            () -> (i, panel) -> append(rows[i], index, panel));
+            () -> (i, panel) -> append(rows[i], panel));
     order = new SweepOrder(triangle, SweepOrder.Kind.LEVELLED, blocks, threads);
   }
 
@@ -137,7 +138,7 @@ public final class Wavefronts implements AutoCloseable {
 
   /** Returns where the blocks of a wavefront start. Each later one starts a slice and a run. */
   private List<Integer> cuts(int from, int to, long work) {
-    int count = 2 * Math.clamp(work / MIN_WORK / 2, 0, MAX_BLOCKS / 2);
+    int count = 2 * Math.clamp(work / TUNING.minWavefrontWork() / 2, 0, TUNING.maxBlocks() / 2);
     List<Integer> cuts = new ArrayList<>(List.of(from));
     for (int block = 1, at = from; block < count; block++) {
       int even = from + (int) ((long) (to - from) * block / count);
@@ -152,11 +153,11 @@ public final class Wavefronts implements AutoCloseable {
     return cuts;
   }
 
-  private void append(int row, int[] index, RowPanel panel) {
+  private void append(int row, RowPanel panel) {
     int at = panel.addRow(given.rowLength(row));
     for (long k = given.rowStart(row), end = given.rowEnd(row); k < end; k = Cells.next(k)) {
       if (waitsFor(row, given.column(k))) {
-        panel.columns[at] = index[given.column(k)];
+        panel.columns[at] = numbering.newOf(given.column(k));
         panel.values[at++] = given.value(k);
       }
     }

@@ -9,11 +9,25 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
- * A vector of either precision, in an array or a segment that belongs to someone else. A view is
- * pointed at one vector after another, so that a multiply allocates nothing.
+ * A vector of either precision, in an array or a segment. It either has an array of its own, or is
+ * pointed at one caller's vector after another, so that a multiply allocates nothing.
+ *
+ * <p>A wide one holds several vectors, interleaved: entry i of lane v is at {@code i * width + v}.
  */
-public final class VectorView {
+public final class DenseVector {
+  /** Stands for an operand that is left out. */
+  public static final DenseVector NONE = new DenseVector("");
+
+  static {
+    NONE.own = MemorySegment.NULL;
+  }
+
   private final String name;
+
+  /** Its own array as a segment, if it has one. */
+  private @Nullable MemorySegment own;
+
+  private int width = 1;
 
   // At most one of these three is set.
   private double @Nullable [] doubles;
@@ -26,22 +40,33 @@ public final class VectorView {
   private long length;
 
   /** Takes the name by which errors call the vector. */
-  public VectorView(String name) {
+  public DenseVector(String name) {
     this.name = name;
   }
 
-  public VectorView wrap(double[] array) {
+  /** Returns zeros in an array of its own. */
+  public static DenseVector allocate(int rows, int width, Precision type) {
+    DenseVector vector = new DenseVector("");
+    int length = Math.multiplyExact(rows, width);
+    vector.own =
+        (type == Precision.FLOAT ? vector.wrap(new float[length]) : vector.wrap(new double[length]))
+            .whole();
+    vector.width = width;
+    return vector;
+  }
+
+  public DenseVector wrap(double[] array) {
     doubles = requireNonNull(array, name);
     return reset(Precision.DOUBLE, array.length);
   }
 
-  public VectorView wrap(float[] array) {
+  public DenseVector wrap(float[] array) {
     floats = requireNonNull(array, name);
     return reset(Precision.FLOAT, array.length);
   }
 
   /** Points at a segment of numbers in the machine's byte order, which need not be aligned. */
-  public VectorView wrap(MemorySegment memory, Precision type) {
+  public DenseVector wrap(MemorySegment memory, Precision type) {
     if (!requireNonNull(memory, name).scope().isAlive()) {
       throw new IllegalStateException(name + " is closed");
     }
@@ -57,7 +82,7 @@ public final class VectorView {
     return reset(type, memory.byteSize() / type.bytes());
   }
 
-  private VectorView reset(Precision type, long entries) {
+  private DenseVector reset(Precision type, long entries) {
     precision = type;
     offset = 0;
     stride = 1;
@@ -85,6 +110,9 @@ public final class VectorView {
 
   /** Returns the segment, or the whole array as one. */
   public MemorySegment whole() {
+    if (own != null) {
+      return own;
+    }
     return doubles != null
         ? MemorySegment.ofArray(doubles)
         : floats != null ? MemorySegment.ofArray(floats) : requireNonNull(segment);
@@ -119,6 +147,10 @@ public final class VectorView {
     return length;
   }
 
+  public int width() {
+    return width;
+  }
+
   public boolean isContiguous() {
     return stride == 1;
   }
@@ -130,7 +162,7 @@ public final class VectorView {
 
   /** Returns whether two contiguous vectors have an entry in common. */
   @SuppressWarnings("ReferenceEquality") // only one array can overlap itself
-  public boolean overlaps(VectorView other) {
+  public boolean overlaps(DenseVector other) {
     MemorySegment own = segment;
     MemorySegment others = other.segment;
     if (own == null || others == null) {
@@ -164,6 +196,37 @@ public final class VectorView {
       requireNonNull(segment).setAtIndex(JAVA_DOUBLE_UNALIGNED, i, value);
     } else {
       requireNonNull(segment).setAtIndex(JAVA_FLOAT_UNALIGNED, i, (float) value);
+    }
+  }
+
+  /** Multiplies each row in a range by that of a single vector. */
+  public void multiplyBy(DenseVector other, int from, int to) {
+    for (int lane = 0; lane < width; lane++) {
+      for (int i = from; i < to; i++) {
+        set(i * width + lane, get(i * width + lane) * other.get(i));
+      }
+    }
+  }
+
+  /**
+   * Sets a lane's entry i to factor × scale[i] × source[index[i]] in a range, and sums their sizes.
+   */
+  public double gatherLane(
+      int lane, double factor, double[] scale, double[] source, int[] index, int from, int to) {
+    double sizes = 0;
+    for (int i = from; i < to; i++) {
+      double value = factor * (scale[i] * source[index[i]]);
+      sizes += Math.abs(value);
+      set(i * width + lane, value);
+    }
+    return sizes;
+  }
+
+  /** Sets target[index[i]] to factor × scale[i] × a lane's entry i, in a range. */
+  public void scatterLane(
+      int lane, double factor, double[] scale, double[] target, int[] index, int from, int to) {
+    for (int i = from; i < to; i++) {
+      target[index[i]] = factor * get(i * width + lane) * scale[i];
     }
   }
 

@@ -1,0 +1,76 @@
+package org.sparsetune.internal.matrix;
+
+import java.lang.foreign.MemorySegment;
+import org.sparsetune.internal.runtime.Cells;
+
+/** A matrix's arrays as {@link Cells}. It does not own them. */
+public sealed class RowCells implements StoredRows permits CsrCells {
+  public final Cells rowPtr;
+  public final Cells colIdx;
+  public final Cells values;
+
+  /** False if every value is 1, and there are no cells for them. */
+  public final boolean hasValues;
+
+  RowCells(CsrView view) {
+    MemorySegment stored = view.values();
+    rowPtr = new Cells(view.rowPtr());
+    colIdx = new Cells(view.colIdx());
+    values = stored == null ? Cells.NONE : new Cells(stored);
+    hasValues = stored != null;
+  }
+
+  public RowCells(CompressedRows matrix) {
+    this(matrix.view);
+  }
+
+  @Override
+  public int rows() {
+    return (int) (rowPtr.segment.byteSize() / Long.BYTES - 1);
+  }
+
+  @Override
+  public long rowStart(int row) {
+    return rowPtr.getLong(row);
+  }
+
+  public long rowEnd(int row) {
+    return rowPtr.getLong(row + 1L);
+  }
+
+  public int rowLength(int row) {
+    return (int) (rowEnd(row) - rowStart(row));
+  }
+
+  @Override
+  public int column(long position) {
+    return colIdx.getInt(position);
+  }
+
+  @Override
+  public double value(long position) {
+    return hasValues ? values.getDouble(position) : 1;
+  }
+
+  /**
+   * Brings the entries at some positions into the cache, if they are few. Java has no prefetch, but
+   * a loop of such reads waits for many at once. The result must be used, and means nothing.
+   */
+  @Override
+  public long touch(long start, long end) {
+    long sum = touchColumns(start, end);
+    return hasValues && start < end
+        ? sum
+            + values.getLong(start)
+            + values.getLong((start + end) >>> 1)
+            + values.getLong(end - 1)
+        : sum;
+  }
+
+  /**
+   * Reads the first and last column of some positions, only to bring their lines into the cache.
+   */
+  public long touchColumns(long start, long end) {
+    return start < end ? column(start) + column(end - 1) : 0;
+  }
+}

@@ -1,0 +1,15 @@
+package org.sparsetune.internal.precond.saddle;
+
+/**
+ * The tuned constants of the saddle-point preconditioner.
+ *
+ * @param minShare a smaller e of {@link SchurInverse} matters only on a grid of over a thousand
+ *     cells a side.
+ * @param maxFill its T is not formed if that takes more than this many multiplications for each
+ *     entry of B.
+ * @param expectedCalls the multiplies by B that its plan is tuned for.
+ */
+record SaddleTuning(double minShare, double maxFill, int expectedCalls) {
+  static final SaddleTuning TUNING =
+      new SaddleTuning(/* minShare= */ 1e-6, /* maxFill= */ 500, /* expectedCalls= */ 50);
+}
