@@ -134,6 +134,31 @@ class AutomaticTest {
     assertThat(MemoryBudget.heldBytes()).isLessThan(before);
   }
 
+  /** A random matrix fills its factors completely, so they would take many seconds. */
+  @Test
+  void anInterruptDuringAFactorisationEndsTheSolveWithAFiniteX() throws InterruptedException {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix.Builder scattered = CsrMatrix.builder(12_000, 12_000);
+    for (int k = 0; k < 6 * 12_000; k++) {
+      scattered.add(k / 6, k % 6 == 0 ? (k / 6 + 1) % 12_000 : random.nextInt(12_000), random.nextGaussian());
+    }
+    double[] x = new double[12_000];
+    SolveResult[] result = new SolveResult[1];
+    try (Solver solver = Solver.auto(scattered.build())) {
+      Thread caller = Thread.ofPlatform().start(() -> result[0] = solver.solve(Systems.random(12_000, 1), x));
+      while (caller.isAlive()
+          && Arrays.stream(caller.getStackTrace()).noneMatch(frame -> frame.getClassName().endsWith("DirectSystem"))) {
+        Thread.sleep(1);
+      }
+      caller.interrupt();
+      caller.join();
+    }
+    assertThat(result[0].outcome()).isEqualTo(Outcome.INTERRUPTED);
+    assertThat(result[0].note()).doesNotContain("heap");
+    assertThat(result[0].residual()).isLessThanOrEqualTo(1);
+    assertThat(Arrays.stream(x)).allMatch(Double::isFinite);
+  }
+
   @Test
   void wrongSettingsAreRefusedAtOnce() {
     CsrMatrix a = Meshes.poisson(4);

@@ -54,6 +54,23 @@ class SolverLifeTest {
   }
 
   @Test
+  void aMatrixOnTheSamePatternUpdatesInAnyOrderOfAssembly() {
+    CsrMatrix matrix = CsrMatrix.builder(2, 2).add(1, 1, 1).add(0, 0, 1).add(1, 1, 1).build();
+    CsrMatrix next = CsrMatrix.builder(2, 2).add(0, 0, 2).add(1, 1, 5).build();
+    for (Solver solver : List.of(Solver.auto(matrix), Kind.CG.on(Plan.tune(matrix), With.IC0))) {
+      double[] x = new double[2];
+      solver.solve(new double[] {2, 10}, x).orThrow();
+      solver.update(next).solve(new double[] {2, 10}, x).orThrow();
+      assertThat(x).containsExactly(new double[] {1, 2}, within(1e-12));
+      solver.update(new double[] {1, 4, 1}).solve(new double[] {2, 10}, x).orThrow();
+      assertThat(x).containsExactly(new double[] {0.5, 5}, within(1e-12));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> solver.update(CsrMatrix.builder(2, 2).add(0, 0, 1).add(1, 0, 1).build()))
+          .withMessageContaining("row 1 stores other columns");
+    }
+  }
+
+  @Test
   void newValuesMendAPreconditionerThatCouldNotBeBuilt() {
     Plan plan = Plan.tune(CsrMatrix.builder(1, 1).add(0, 0, 0).build());
     Solver solver = Kind.GMRES.on(plan, With.JACOBI);

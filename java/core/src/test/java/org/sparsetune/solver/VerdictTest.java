@@ -208,6 +208,31 @@ class VerdictTest {
     assertRightOrNoClaim(a, Meshes.times(a, expected), expected);
   }
 
+  /** The flow runs towards the only held edge, so the condition number grows exponentially. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0.05, 0.17, 0.28})
+  void convectionAwayFromAFreeEdgeGivesTheAnswerOrNoClaim(double wind) {
+    int side = 80;
+    CsrMatrix.Builder grid = CsrMatrix.builder(side * side, side * side);
+    for (int i = 0; i < side * side; i++) {
+      if (i % side == 0) {
+        grid.add(i, i, 1);
+      } else {
+        grid.add(i, i, 1 - wind).add(i, i - 1, wind - 1);
+        grid.add(i - 1, i - 1, 1 + wind).add(i - 1, i, -1 - wind);
+      }
+      if (i >= side) {
+        Meshes.addEdge(grid, i, i - side, 1);
+      }
+    }
+    CsrMatrix a = grid.build();
+    double[] x = new double[a.rows()];
+    Solver solver = Solver.auto(a);
+    boolean converged = solver.solve(a.rowSums(), x).converged();
+    assertThat(converged || wind > 0.1).as(solver.explain()).isTrue();
+    assertThat(converged ? Meshes.distance(x, ones(x.length)) : 0).as(solver.explain()).isLessThan(1e-2);
+  }
+
   @Test
   void aSmoothErrorOnALongChainIsNotHiddenByARoughOne() {
     int n = 100_000;

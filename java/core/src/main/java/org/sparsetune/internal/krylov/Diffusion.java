@@ -40,6 +40,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
     private int size;
 
     /** Keeps the compiler from dropping the reads that fetch ahead. */
+    @SuppressWarnings("unused")
     long fetched;
 
     // These count in units of the largest free diagonal entry.

@@ -9,8 +9,12 @@ import org.sparsetune.internal.dense.Workspace;
  */
 final class PlateauProbe implements Goal {
   private static final double DRAINED = 0.1;
-  private static final double FALL = 1e-4;
-  private static final int MAX_ITERATIONS = 10;
+
+  /** Without symmetry, the method can shrink a hidden plateau a few times before it is stuck. */
+  private static final double DRAINED_WITHOUT_SYMMETRY = 3e-3;
+
+  private static final double FALL = 1e-5;
+  private static final int MAX_ITERATIONS = 20;
 
   private final Run run;
 
@@ -30,7 +34,8 @@ final class PlateauProbe implements Goal {
   }
 
   private boolean isDrained() {
-    return run.vectors.largest(null, run.x) <= DRAINED;
+    double drained = run.system.method.needsSymmetry() ? DRAINED : DRAINED_WITHOUT_SYMMETRY;
+    return run.vectors.largest(null, run.x) <= drained;
   }
 
   @Override
