@@ -39,6 +39,11 @@ final class FactorisationCommand implements Callable<Integer> {
   /** A quick system is repeated for at least this long. */
   private static final long MIN_NANOS = 100_000_000;
 
+  /** A stage after the first runs so many times in a row if it is short. */
+  private static final int TRIES = 3;
+
+  private static final double SHORT_SECONDS = 0.05;
+
   @Parameters(
       index = "0",
       paramLabel = "FOLDER",
@@ -224,18 +229,20 @@ final class FactorisationCommand implements Callable<Integer> {
     try (DirectSolver solver = DirectSolver.of(system.matrix, options)) {
       solver.solve(system.b, x[0]);
       result.end(0, start, x[0], system.solution);
-      start = System.nanoTime();
-      solver.update(system.nextValues).solve(b[0], x[0]);
-      result.end(NEW_VALUES, start, x[0], system.nextSolution);
-      for (int attempt = 0; attempt < 2; attempt++) {
-        start = System.nanoTime();
-        solver.solve(b[0], x[0]);
-        result.end(2, start, x[0], system.nextSolution);
-      }
-      for (int attempt = 0; attempt < 2; attempt++) {
-        start = System.nanoTime();
-        solver.solve(b, x);
-        result.end(3, start, x[x.length - 1], system.nextSolution);
+      List<Runnable> later =
+          List.of(
+              () -> solver.update(system.nextValues).solve(b[0], x[0]),
+              () -> solver.solve(b[0], x[0]),
+              () -> solver.solve(b, x));
+      for (int stage = NEW_VALUES; stage < STAGES.size(); stage++) {
+        for (int tries = 0;
+            tries == 0 || (tries < TRIES && result.seconds[stage] < SHORT_SECONDS);
+            tries++) {
+          Arrays.fill(x[0], 0);
+          start = System.nanoTime();
+          later.get(stage - 1).run();
+          result.end(stage, start, x[0], system.nextSolution);
+        }
       }
       return solver.explanation();
     }

@@ -27,6 +27,10 @@ enum { WHOLE, NEW_VALUES, FURTHER_B, TEN_AT_ONCE, STAGES };
 // A quick setting is repeated for at least this long.
 static const double MIN_SECONDS = 0.03;
 
+// A stage after the first runs so many times in a row if it is short.
+static const int TRIES = 3;
+static const double SHORT_SECONDS = 0.05;
+
 // A pattern with the first values and the new ones.
 typedef struct {
   int *start, *index;
@@ -281,15 +285,13 @@ static double worse_error(double error, const double *x, int version) {
 static bool time_round(const Rival *rival, double *x, double *least, double *error) {
   for (int stage = WHOLE; stage < STAGES; stage++) {
     int version = stage != WHOLE, width = stage == TEN_AT_ONCE ? WIDTH : 1;
-    double start = now();
-    if ((stage == WHOLE && !rival->factorise(rival)) || (stage == NEW_VALUES && !rival->update())) {
-      return false;
-    }
-    rival->solve(given[version], x, width);
-    // A solve is short, so it has a second try.
-    least[stage] = fmin(least[stage], now() - start);
-    if (stage >= FURTHER_B) {
-      start = now();
+    for (int tries = 0; tries == 0 || (version && tries < TRIES && least[stage] < SHORT_SECONDS);
+         tries++) {
+      double start = now();
+      if ((stage == WHOLE && !rival->factorise(rival)) ||
+          (stage == NEW_VALUES && !rival->update())) {
+        return false;
+      }
       rival->solve(given[version], x, width);
       least[stage] = fmin(least[stage], now() - start);
     }
@@ -362,7 +364,7 @@ static void race_all(double by_degree, double by_dissection, int rounds) {
                      metis ? CHOLMOD_METIS : CHOLMOD_AMD, team},
              rounds);
       }
-      if (is_light || (!is_definite && team == threads && by_dissection < 1e10)) {
+      if (is_light || (!is_symmetric && team == threads && by_dissection < 1e10)) {
         race((Rival){"umfpack", umfpack_first, umfpack_next, umfpack_substitute, umfpack_release,
                      metis ? UMFPACK_ORDERING_METIS : UMFPACK_ORDERING_AMD, team},
              rounds);

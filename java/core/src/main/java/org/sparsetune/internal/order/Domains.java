@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Scratch;
@@ -27,6 +28,11 @@ final class Domains {
     this.start = start;
     layout = Permutation.ofOldIndices(nodes);
     maxDegree = maxDegree(graph);
+  }
+
+  /** Makes the inner nodes one domain, and the outer ones the border. */
+  static Domains whole(Graph graph, int[] inner, int[] outer) {
+    return new Domains(graph, Ints.joined(inner, outer), new int[] {0, inner.length});
   }
 
   /** A denser node would be visited at nearly every step, and comes last in any case. */
@@ -106,7 +112,7 @@ final class Domains {
         least = Math.min(least, list.items[m]);
       }
       steps.parent[step] = borderStart() + least;
-      for (; k < end; k++) {
+      for (; k < end; k = after(k)) {
         from.add(least);
         to.add(list.items[k]);
       }
@@ -115,7 +121,7 @@ final class Domains {
 
   private void addLaterNeighbours(int index, Ints from, Ints to) {
     int node = layout.oldOf(borderStart() + index);
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
       int other = layout.newOf(graph.neighbours[k]) - borderStart();
       if (other > index) {
         from.add(index);

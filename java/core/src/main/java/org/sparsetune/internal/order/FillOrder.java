@@ -14,22 +14,25 @@ public final class FillOrder {
   private static final String MINIMUM_DEGREE = "minimum degree";
   private static final String DISSECTION = "nested dissection";
 
-  /** From this much work, dissection on two threads is as quick as minimum degree on one. */
+  /** From this much work, dissection on two threads is about as quick as minimum degree. */
   private static final double MIN_WORK_TO_DISSECT = 600_000;
+
+  /** A smaller graph is ordered before a second thread has woken. */
+  private static final int MIN_ENTRIES_TO_HALVE = 8000;
 
   /** A node costs an ordering as much as so many entries. */
   private static final int NODE_WORK = 8;
 
-  /** An ordering spends on each unit of work the time of about so many flops, on an AMD Zen 5. */
-  private static final double FLOPS_PER_WORK = 1000;
+  /** A second ordering pays from about so many flops for each unit of work, on an AMD Zen 5. */
+  private static final double FLOPS_PER_WORK = 3000;
 
   /**
    * Minimum degree seldom beats dissection on a mesh, so there it must cost far less to be tried.
    */
-  private static final double MESH_HANDICAP = 10;
+  private static final double MESH_HANDICAP = 5;
 
   /** On other graphs, dissection takes longer and seldom wins. */
-  private static final double IRREGULAR_HANDICAP = 5;
+  private static final double IRREGULAR_HANDICAP = 1.5;
 
   private final Supervariables merged;
   private final Graph graph;
@@ -94,7 +97,9 @@ public final class FillOrder {
   /** Orders by minimum degree alone, which suits factors that hardly fill. */
   public static EliminationTree minimumDegree(Graph graph) {
     FillOrder order = new FillOrder(graph, null, new int[0]);
-    return order.eliminate(false, 1).tree(order.merged.groups, MINIMUM_DEGREE);
+    return Domains.whole(order.graph, order.inner, order.outer)
+        .eliminate(1)
+        .tree(order.merged.groups, MINIMUM_DEGREE);
   }
 
   /** Returns the tree of a caller's order, whose last unknowns are counted as a dense block. */
@@ -108,9 +113,10 @@ public final class FillOrder {
     if (dissects) {
       return Dissection.of(graph, inner, outer, isMesh, threads).eliminate(threads);
     }
-    int[] nodes = Arrays.copyOf(inner, graph.size());
-    System.arraycopy(outer, 0, nodes, inner.length, outer.length);
-    return new Domains(graph, nodes, new int[] {0, inner.length}).eliminate(1);
+    if (isMesh && graph.entries() > MIN_ENTRIES_TO_HALVE) {
+      return Halves.of(graph, inner, outer).eliminate(threads);
+    }
+    return Domains.whole(graph, inner, outer).eliminate(1);
   }
 
   /** A mesh has neither hubs nor many nodes that only lie along a chain. */

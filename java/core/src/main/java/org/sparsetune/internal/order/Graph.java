@@ -1,5 +1,7 @@
 package org.sparsetune.internal.order;
 
+import static org.sparsetune.internal.runtime.ShortLoop.after;
+
 import java.util.Arrays;
 
 /**
@@ -25,7 +27,7 @@ public final class Graph {
     return new Graph(start, column, Ints.filled(start.length - 1, 1));
   }
 
-  /** Returns the graph of A + Aᵀ, for a pattern whose columns ascend in each row. */
+  /** Returns the graph of A + Aᵀ, which needs no copy if the pattern is symmetric and ascends. */
   public static Graph ofSum(int[] start, int[] column) {
     return isSymmetric(start, column) ? ofSymmetric(start, column) : symmetrised(start, column);
   }
@@ -71,7 +73,7 @@ public final class Graph {
   }
 
   private static boolean advanceMirrors(int row, int[] start, int[] column, int[] mirror) {
-    for (int k = mirror[row], end = start[row + 1]; k < end; k++) {
+    for (int k = mirror[row], end = start[row + 1]; k < end; k = after(k)) {
       int other = column[k];
       int position = mirror[other]++;
       if (other < row || position == start[other + 1] || column[position] != row) {
@@ -99,7 +101,7 @@ public final class Graph {
     int[] both = new int[2 * start[n]];
     int[] next = bothStart.clone();
     for (int row = 0; row < n; row++) {
-      for (int k = start[row]; k < start[row + 1]; k++) {
+      for (int k = start[row]; k < start[row + 1]; k = after(k)) {
         both[next[row]++] = column[k];
         both[next[column[k]]++] = row;
       }
@@ -112,7 +114,7 @@ public final class Graph {
     int[] listedBy = Ints.filled(start.length - 1, Ints.NONE);
     int kept = 0;
     for (int node = 0, k = 0; node < listedBy.length; node++) {
-      for (int end = start[node + 1]; k < end; k++) {
+      for (int end = start[node + 1]; k < end; k = after(k)) {
         int other = lists[k];
         lists[kept] = other;
         kept += listedBy[other] == node ? 0 : 1;

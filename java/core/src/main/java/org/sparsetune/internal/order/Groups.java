@@ -6,7 +6,7 @@ package org.sparsetune.internal.order;
  */
 public final class Groups {
   /** Each item's group, or {@link Ints#NONE} if it is in none. */
-  final int[] groupOf;
+  public final int[] groupOf;
 
   public final int[] start;
   public final int[] members;
@@ -29,11 +29,11 @@ public final class Groups {
     }
   }
 
-  int count() {
+  public int count() {
     return start.length - 1;
   }
 
-  int size(int group) {
+  public int size(int group) {
     return start[group + 1] - start[group];
   }
 }

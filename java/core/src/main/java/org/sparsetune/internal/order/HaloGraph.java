@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 
@@ -90,7 +91,7 @@ final class HaloGraph {
       int to,
       Ints crossings) {
     int next = to;
-    for (int k = first; k < end; k++) {
+    for (int k = first; k < end; k = after(k)) {
       int other = items[k];
       if (other < interior) {
         items[next] = other;

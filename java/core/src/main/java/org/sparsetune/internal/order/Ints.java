@@ -28,6 +28,12 @@ final class Ints {
     return array;
   }
 
+  static int[] joined(int[] first, int[] second) {
+    int[] both = Arrays.copyOf(first, first.length + second.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return both;
+  }
+
   /** Replaces each count by the sum of it and all before it. */
   static void accumulate(int[] counts) {
     for (int i = 1; i < counts.length; i++) {

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
@@ -102,7 +103,7 @@ final class MinimumDegree {
 
   private int weightOfList(int node) {
     int sum = 0;
-    for (int k = listStart[node]; k < listStart[node + 1]; k++) {
+    for (int k = listStart[node]; k < listStart[node + 1]; k = after(k)) {
       sum += weight[pool[k]];
     }
     return sum;
@@ -133,7 +134,7 @@ final class MinimumDegree {
     cliques.add(lastStep[element]);
     cliques.add(0);
     int first = cliques.size;
-    for (int k = listStart[element]; k < listStart[element] + listLength[element]; k++) {
+    for (int k = listStart[element]; k < listStart[element] + listLength[element]; k = after(k)) {
       int node = pool[k];
       if (weight[node] > 0) {
         do {
@@ -151,10 +152,10 @@ final class MinimumDegree {
     formElement(pivot);
     int from = listStart[pivot];
     int to = from + listLength[pivot];
-    for (int k = from; k < to; k++) {
+    for (int k = from; k < to; k = after(k)) {
       countOutside(pool[k]);
     }
-    for (int k = from; k < to; k++) {
+    for (int k = from; k < to; k = after(k)) {
       prune(pool[k], pivot);
     }
     finishElement(pivot);
@@ -171,7 +172,7 @@ final class MinimumDegree {
     int list = listStart[pivot];
     int start = elements == 0 ? list : poolEnd;
     int end = start;
-    for (int k = list; k < list + elements; k++) {
+    for (int k = list; k < list + elements; k = after(k)) {
       int element = pool[k];
       end = gather(listStart[element], listLength[element], end);
       steps.parent[lastStep[element]] = nextStep;
@@ -187,7 +188,7 @@ final class MinimumDegree {
   private int gather(int from, int count, int to) {
     int[] lists = pool;
     int end = to;
-    for (int k = from; k < from + count; k++) {
+    for (int k = from; k < from + count; k = after(k)) {
       int node = lists[k];
       int unknowns = weight[node];
       if (unknowns > 0) {
@@ -220,7 +221,7 @@ final class MinimumDegree {
   private void countOutside(int node) {
     int[] lists = pool;
     int negated = weight[node];
-    for (int k = listStart[node], end = k + elementCount[node]; k < end; k++) {
+    for (int k = listStart[node], end = k + elementCount[node]; k < end; k = after(k)) {
       int element = lists[k];
       int known = outside[element];
       if (known != 0) {
@@ -237,7 +238,7 @@ final class MinimumDegree {
     int kept = start;
     long bound = 0;
     int hash = 0;
-    for (int end = start + elementCount[node]; k < end; k++) {
+    for (int end = start + elementCount[node]; k < end; k = after(k)) {
       int element = lists[k];
       int known = outside[element];
       int isLive = -known >> 31;
@@ -247,7 +248,7 @@ final class MinimumDegree {
       hash += element & isLive;
     }
     int firstNode = kept;
-    for (int end = start + listLength[node]; k < end; k++) {
+    for (int end = start + listLength[node]; k < end; k = after(k)) {
       int other = lists[k];
       int unknowns = weight[other];
       int isOutside = -unknowns >> 31;
@@ -292,10 +293,10 @@ final class MinimumDegree {
       Arrays.fill(marks, 0);
       mark = 1;
     }
-    for (int k = listStart[a], end = k + length; k < end; k++) {
+    for (int k = listStart[a], end = k + length; k < end; k = after(k)) {
       marks[pool[k]] = mark;
     }
-    for (int k = listStart[b], end = k + length; k < end; k++) {
+    for (int k = listStart[b], end = k + length; k < end; k = after(k)) {
       if (marks[pool[k]] != mark) {
         return false;
       }
@@ -319,7 +320,7 @@ final class MinimumDegree {
     int from = listStart[pivot];
     int to = from;
     int size = 0;
-    for (int k = from, end = from + listLength[pivot]; k < end; k++) {
+    for (int k = from, end = from + listLength[pivot]; k < end; k = after(k)) {
       int node = lists[k];
       int negated = weight[node];
       lists[to] = node;
@@ -327,7 +328,7 @@ final class MinimumDegree {
       size -= negated;
     }
     remainingWeight += weight[pivot];
-    for (int k = from; k < to; k++) {
+    for (int k = from; k < to; k = after(k)) {
       int node = lists[k];
       int unknowns = -weight[node];
       weight[node] = unknowns;

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ final class PatchGraph {
   private int mate(int patch, int maxWeight, int[] pairOf) {
     int mate = patch;
     float best = 0;
-    for (int k = start[patch]; k < start[patch + 1]; k++) {
+    for (int k = start[patch]; k < start[patch + 1]; k = after(k)) {
       int other = neighbours[k];
       if (pairOf[other] == NONE && weights[other] <= maxWeight) {
         float rating = (float) edgeWeights[k] * edgeWeights[k] / weights[other];
@@ -99,7 +100,7 @@ final class PatchGraph {
     int index = newIndex[patch];
     int next = part.start[index];
     float share = (float) kept[patch] / weights[patch];
-    for (int k = start[patch]; k < start[patch + 1]; k++) {
+    for (int k = start[patch]; k < start[patch + 1]; k = after(k)) {
       int other = neighbours[k];
       if (kept[other] > 0) {
         float least = Math.min(share, (float) kept[other] / weights[other]);
@@ -182,7 +183,7 @@ final class PatchGraph {
       int[] groupOf = groups.groupOf;
       int[] items = met.reserve(start[node + 1] - start[node]);
       int size = met.size;
-      for (int k = start[node], end = start[node + 1]; k < end; k++) {
+      for (int k = start[node], end = start[node + 1]; k < end; k = after(k)) {
         int place = groupOf[neighbours[k]] + 1;
         int before = tally[place];
         items[size] = place;

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 /** Covers a graph with small, compact patches: a node, its neighbours, and a few beyond them. */
 final class Patches {
@@ -31,7 +32,7 @@ final class Patches {
 
   private static boolean isSeed(Graph graph, int node, int[] patchOf, int maxSize) {
     int mayBeTaken = Math.max(0, graph.degree(node) - maxSize);
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
       if (patchOf[graph.neighbours[k]] >= 0 && mayBeTaken-- == 0) {
         return false;
       }
@@ -41,7 +42,9 @@ final class Patches {
 
   private static void claim(Graph graph, int seed, int patch, int[] patchOf, int maxSize) {
     patchOf[seed] = patch;
-    for (int k = graph.start[seed], size = 1; k < graph.start[seed + 1] && size < maxSize; k++) {
+    for (int k = graph.start[seed], size = 1;
+        k < graph.start[seed + 1] && size < maxSize;
+        k = after(k)) {
       if (patchOf[graph.neighbours[k]] == FREE) {
         patchOf[graph.neighbours[k]] = patch;
         size++;

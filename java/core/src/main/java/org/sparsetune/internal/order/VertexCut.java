@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
@@ -154,7 +155,7 @@ final class VertexCut {
   private void leave(int node) {
     int[] met = entranceMet;
     int current = search;
-    for (int k = start[node], end = start[node + 1]; k < end; k++) {
+    for (int k = start[node], end = start[node + 1]; k < end; k = after(k)) {
       int other = neighbours[k];
       if (met[other] < current && other != node) {
         reachEntrance(other, node);
@@ -226,7 +227,7 @@ final class VertexCut {
   private void measureBefore(int node, int steps) {
     if (entranceMet[node] < search) {
       entranceMet[node] = search;
-      for (int k = start[node], end = start[node + 1]; k < end; k++) {
+      for (int k = start[node], end = start[node + 1]; k < end; k = after(k)) {
         measure(neighbours[k], steps);
       }
       measure(node, steps);

@@ -188,6 +188,13 @@ class FillOrderProperties {
     check(rows, steps.tree(merged.groups, ""), Ints.filled(rows.length, -1), 0);
   }
 
+  /** Such a mesh is cut in halves, or dissected if that saves enough. */
+  @Property(tries = 12, seed = "4")
+  void aMeshWithPairsAndLastUnknownsHasTheCountsOfElimination(@ForAll long seed) {
+    Random random = new Random(seed);
+    checkWithConstraints(grid(random.nextInt(30, 50), 32, random.nextInt(1, 3), random), random);
+  }
+
   @Example
   void aCubeIsDissectedAlikeOnAnyThreads() {
     Graph cube = graph(grid(20, 20, 20, new Random(1)));

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.direct.matching;
 
+import static org.sparsetune.internal.runtime.ShortLoop.after;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -42,7 +44,11 @@ final class Assignment {
   final long[] rowDual;
   final long[] columnDual;
 
-  private Assignment(SparseRows a) {
+  /** The slack that a matched entry may have from the start. */
+  private final int firstSlack;
+
+  private Assignment(SparseRows a, int firstSlack) {
+    this.firstSlack = firstSlack;
     int n = a.rows();
     start = a.start();
     column = a.column();
@@ -55,24 +61,29 @@ final class Assignment {
     Arrays.fill(rowOf, NONE);
   }
 
-  static Assignment solve(SparseRows a) {
-    return solve(a, null);
+  /** Keeps entries that are some octaves too small, which takes fewer phases. */
+  static Assignment roughly(SparseRows a, int octaves) {
+    return new Assignment(a, octaves * LEVELS_PER_OCTAVE).run(a.value(), null);
   }
 
   /** Starts from some powers of two for the columns, or without them from the diagonal. */
   static Assignment solve(SparseRows a, double @Nullable [] columnUnits) {
-    Assignment assignment = new Assignment(a);
-    int[] free = assignment.matchDiagonal(a.value(), columnUnits);
+    return new Assignment(a, 0).run(a.value(), columnUnits);
+  }
+
+  private Assignment run(double[] value, double @Nullable [] columnUnits) {
+    int[] free = matchDiagonal(value, columnUnits);
     if (free.length > 0) {
-      assignment.matchTheRest(free);
+      matchTheRest(free);
     }
-    return assignment;
+    return this;
   }
 
   /** Returns the largest power of two that takes a dual's level to 1 or less. */
   static double scale(long dual) {
     long octaves = Math.ceilDiv(dual, LEVELS_PER_OCTAVE);
-    return Math.scalb(1.0, Math.clamp(-octaves, Double.MIN_EXPONENT, Double.MAX_EXPONENT));
+    long exponent = Math.clamp(-octaves, Double.MIN_EXPONENT, Double.MAX_EXPONENT);
+    return Double.longBitsToDouble((exponent + Double.MAX_EXPONENT) << 52);
   }
 
   /** A double's leading bits are a logarithm, to within a level. It is rounded up. */
@@ -112,7 +123,8 @@ final class Assignment {
     int count = 0;
     for (int row = 0; row < n; row++) {
       columnDual[row] = columnDual[row] == UNSET ? 0 : columnDual[row];
-      if (diagonal[row] != NONE && rowDual[row] + columnDual[row] == level[diagonal[row]]) {
+      if (diagonal[row] != NONE
+          && rowDual[row] + columnDual[row] <= level[diagonal[row]] + firstSlack) {
         match(row, row);
       } else {
         free[count++] = row;
@@ -124,7 +136,7 @@ final class Assignment {
   private void startDuals(int row, long[] guess) {
     long dual = UNSET;
     int largest = ABSENT;
-    for (int k = start[row]; k < start[row + 1]; k++) {
+    for (int k = start[row]; k < start[row + 1]; k = after(k)) {
       if (level[k] != ABSENT) {
         dual = Math.max(dual, level[k] - guess[column[k]]);
         largest = Math.max(largest, level[k]);
@@ -134,7 +146,7 @@ final class Assignment {
       dual = largest == ABSENT ? 0 : largest >> 1;
     }
     rowDual[row] = dual;
-    for (int k = start[row]; k < start[row + 1]; k++) {
+    for (int k = start[row]; k < start[row + 1]; k = after(k)) {
       if (level[k] != ABSENT) {
         columnDual[column[k]] = Math.max(columnDual[column[k]], level[k] - dual);
       }
@@ -146,9 +158,9 @@ final class Assignment {
     long[] firstColumnDual = columnDual.clone();
     TightPaths paths = new TightPaths(this);
     DualSearch search = new DualSearch(this);
-    int[] free = paths.augment(freeRows, 0);
+    int[] free = paths.augment(freeRows, firstSlack);
     for (int phase = 0; free.length > 0 && search.tighten(free); phase++) {
-      free = paths.augment(free, Math.min(phase, LEVELS_PER_OCTAVE));
+      free = paths.augment(free, firstSlack + Math.min(phase, LEVELS_PER_OCTAVE));
     }
     for (int row = 0; row < rowDual.length; row++) {
       if (firstRowDual[row] - rowDual[row] > MAX_SHIFT) {

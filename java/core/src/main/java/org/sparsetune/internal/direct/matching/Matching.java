@@ -22,8 +22,19 @@ public record Matching(
 
   /** Keeps the columns' scales near some powers of two, if those are given. */
   public static Matching of(SparseRows a, double @Nullable [] columnUnits) {
-    Assignment assignment = Assignment.solve(a, columnUnits);
-    int n = a.rows();
+    return of(Assignment.solve(a, columnUnits));
+  }
+
+  /**
+   * Lets the matched entries be so many octaves smaller, for factors that pivot freely. That is
+   * quicker, and keeps more of the diagonal.
+   */
+  public static Matching roughly(SparseRows a, int octaves) {
+    return of(Assignment.roughly(a, octaves));
+  }
+
+  private static Matching of(Assignment assignment) {
+    int n = assignment.rowOf.length;
     double[] rowScale = new double[n];
     double[] columnScale = new double[n];
     for (int i = 0; i < n; i++) {

@@ -1,11 +1,12 @@
 package org.sparsetune.internal.direct.replay;
 
+import static org.sparsetune.internal.runtime.ShortLoop.after;
+
 import java.util.Arrays;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.order.EliminationTree;
 import org.sparsetune.internal.order.FillOrder;
-import org.sparsetune.internal.order.Graph;
 import org.sparsetune.internal.order.Groups;
 import org.sparsetune.internal.order.Permutation;
 
@@ -30,7 +31,7 @@ final class BlockForm {
 
   final int entriesBelowBlocks;
 
-  /** Bounds on both factors' entries and multiplications, while the pivots stay on the diagonal. */
+  /** About how many entries and multiplications both factors will have. */
   final long entries;
 
   final double multiplications;
@@ -38,21 +39,27 @@ final class BlockForm {
   BlockForm(SparseRows a, Matching matching) {
     int n = a.rows();
     StrongComponents components = new StrongComponents(a, matching.rowOf());
-    SparseRows inside = components.count == 1 ? a : withinBlocks(a, matching.rowOf(), components);
-    entriesBelowBlocks = a.start()[n] - inside.start()[n];
-    EliminationTree tree =
-        FillOrder.minimumDegree(Graph.ofSum(inside.start(), inside.column(), matching.rowOf()));
-    entries = 2 * tree.entries() - n;
-    multiplications = tree.flops() - entries;
-    int[] ordered = tree.permutation().oldIndices();
-    Groups blocks = new Groups(gathered(components.blockOf, ordered), components.count);
+    Groups blocks = new Groups(components.blockOf, components.count);
     blockStart = blocks.start;
-    rows = Permutation.ofOldIndices(gathered(ordered, blocks.members));
+    LargeBlocks large = new LargeBlocks(a, matching.rowOf(), blocks);
+    EliminationTree tree = FillOrder.minimumDegree(large.graph);
+    entries = 2 * tree.entries() + a.start()[n] - large.entries;
+    // The order is for A + Aᵀ, which fills more than A where the entries have no mirror images.
+    double symmetry = (large.entries + 1.0) / (large.graph.start[large.graph.size()] + 1.0);
+    multiplications =
+        (tree.flops() - 2.0 * tree.entries() + large.graph.size()) * symmetry * symmetry;
+    int[] ordered = blocks.members;
+    int[] next = blocks.start.clone();
+    for (int node : tree.permutation().oldIndices()) {
+      ordered[next[components.blockOf[large.rows[node]]]++] = large.rows[node];
+    }
+    rows = Permutation.ofOldIndices(ordered);
     columns = Permutation.ofOldIndices(gathered(matching.columnOf(), rows.oldIndices()));
     start = new int[n + 1];
     row = new int[a.start()[n]];
     source = new int[row.length];
     listColumns(a);
+    entriesBelowBlocks = a.start()[n] - large.entries - (n - large.graph.size());
   }
 
   int size() {
@@ -67,22 +74,6 @@ final class BlockForm {
     return to;
   }
 
-  /** Returns the pattern alone. Entries outside the blocks make no fill. */
-  private static SparseRows withinBlocks(SparseRows a, int[] rowOf, StrongComponents components) {
-    int[] blockOf = components.blockOf;
-    int[] start = new int[a.rows() + 1];
-    int[] column = new int[a.start()[a.rows()]];
-    int count = 0;
-    for (int i = 0; i < a.rows(); i++) {
-      for (int k = a.start()[i]; k < a.start()[i + 1]; k++) {
-        column[count] = a.column()[k];
-        count += blockOf[rowOf[a.column()[k]]] == blockOf[i] ? 1 : 0;
-      }
-      start[i + 1] = count;
-    }
-    return new SparseRows(start, column, new double[0]);
-  }
-
   private void listColumns(SparseRows a) {
     int[] column = a.column();
     int[] newColumn = columns.newIndices();
@@ -94,7 +85,7 @@ final class BlockForm {
     }
     int[] next = Arrays.copyOf(start, size());
     for (int i = 0; i < size(); i++) {
-      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k++) {
+      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k = after(k)) {
         int position = next[newColumn[column[k]]]++;
         row[position] = rows.newOf(i);
         source[position] = k;

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct.replay;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -17,12 +18,20 @@ import org.sparsetune.internal.matrix.SparseRows;
  */
 public final class ReplayLu implements Factorisation {
   /** Fronts are quicker from about so many multiplications for each row, on an AMD Zen 5. */
-  private static final double MAX_MULTIPLICATIONS_PER_ROW = 250;
+  private static final double MAX_MULTIPLICATIONS_PER_ROW = 500;
 
-  /** A circuit has many rows with at most so many entries, and a mesh has few. */
+  /** A network has hubs whose rows are so many times the mean length, and that mean is small. */
+  private static final double HUB_RATIO = 3;
+
+  private static final double MAX_MEAN_LENGTH = 16;
+
+  /** A matrix without hubs is worth a look if this share of its rows is at most so long. */
+  private static final double MIN_SHORT_SHARE = 0.9;
+
   private static final int SHORT_ROW = 4;
 
-  private static final double MIN_SHORT_SHARE = 0.25;
+  /** A matched entry may fall so many octaves short, which the pivot threshold still allows. */
+  static final int MATCHING_SLACK = 3;
 
   /** The heap holds about this much for each entry of the factors while they are made. */
   private static final int BYTES_PER_ENTRY = 64;
@@ -69,10 +78,10 @@ public final class ReplayLu implements Factorisation {
    * is singular. {@link #factorise} must follow, with the same values.
    */
   public static @Nullable ReplayLu ifCheaper(SparseRows a) {
-    if (!hasManyShortRows(a) || a.start()[a.rows()] > maxEntries()) {
+    if (!isLikeANetwork(a) || a.start()[a.rows()] > maxEntries()) {
       return null;
     }
-    Matching matching = Matching.of(a);
+    Matching matching = Matching.roughly(a, MATCHING_SLACK);
     if (matching.structuralRank() < a.rows()) {
       return null;
     }
@@ -82,12 +91,21 @@ public final class ReplayLu implements Factorisation {
   }
 
   /** Spares a mesh an analysis that would only be thrown away. */
-  private static boolean hasManyShortRows(SparseRows a) {
-    int count = 0;
+  private static boolean isLikeANetwork(SparseRows a) {
+    int[] start = a.start();
+    int longest = 0;
+    int single = 0;
+    int brief = 0;
     for (int row = 0; row < a.rows(); row++) {
-      count += a.start()[row + 1] - a.start()[row] <= SHORT_ROW ? 1 : 0;
+      int length = start[row + 1] - start[row];
+      longest = Math.max(longest, length);
+      single += (length - 2) >>> 31;
+      brief += (length - SHORT_ROW - 1) >>> 31;
     }
-    return count > MIN_SHORT_SHARE * a.rows();
+    // A mesh's fixed unknowns often have rows of one entry, which say nothing about the rest.
+    double mean = (start[a.rows()] - single) / Math.max(1.0, a.rows() - single);
+    return brief > MIN_SHORT_SHARE * a.rows()
+        || (longest > HUB_RATIO * mean && mean < MAX_MEAN_LENGTH);
   }
 
   /** Larger factors are left to the fronts, which keep theirs off the heap. */
@@ -100,8 +118,9 @@ public final class ReplayLu implements Factorisation {
     Tape old = tape;
     tape = null;
     tape = old != null && old.replay(values, entryScales) ? old : pivotAfresh(values);
-    if (tape != null && tape.hasSmallPivot() && isNearlySingular(values)) {
-      tape = null;
+    if (tape != null && tape.hasSmallPivot()) {
+      tape.trustPivots();
+      tape = isNearlySingular(values) ? null : tape;
     }
     return tape != null;
   }
@@ -127,7 +146,7 @@ public final class ReplayLu implements Factorisation {
     double squares = 0;
     for (int row = 0; row < n; row++) {
       sum += y[0][row] * probe[row] / rowScales[row];
-      for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
+      for (int k = a.start()[row]; k < a.start()[row + 1]; k = after(k)) {
         double term = y[0][row] * values[k] * x[0][a.column()[k]];
         squares += term * term;
       }
@@ -139,7 +158,7 @@ public final class ReplayLu implements Factorisation {
     Matching matching =
         firstMatching != null
             ? firstMatching
-            : Matching.of(new SparseRows(a.start(), a.column(), values));
+            : Matching.roughly(new SparseRows(a.start(), a.column(), values), MATCHING_SLACK);
     firstMatching = null;
     rowScales = matching.rowScale();
     columnScales = matching.columnScale();
@@ -160,7 +179,7 @@ public final class ReplayLu implements Factorisation {
     int[] column = a.column();
     double[] scaled = new double[entryScales.length];
     for (int row = 0; row < a.rows(); row++) {
-      for (int k = start[row]; k < start[row + 1]; k++) {
+      for (int k = start[row]; k < start[row + 1]; k = after(k)) {
         entryScales[k] = rowScales[row] * columnScales[column[k]];
         scaled[k] = values[k] * entryScales[k];
       }

@@ -14,7 +14,7 @@ import org.sparsetune.internal.runtime.Interruption;
  */
 final class Tape {
   /** Replayed factors may always grow to this size, and to ten times the first ones. */
-  private static final double HARMLESS_SIZE = 1e3;
+  private static final double HARMLESS_SIZE = 1e4;
 
   /** A larger pivot of the scaled matrix cannot be mere rounding. */
   private static final double SMALL_PIVOT = 0x1p-22;
@@ -41,6 +41,9 @@ final class Tape {
 
   /** The place of each of the matrix's entries. The first replay finds them. */
   private int[] placeOf = {};
+
+  /** For each step, the size under which its pivot might be mere rounding. */
+  private double[] minTrusted = {};
 
   private double[] work = {};
   private double largest;
@@ -87,6 +90,13 @@ final class Tape {
 
   boolean hasSmallPivot() {
     return hasSmallPivot;
+  }
+
+  /** Accepts the present pivots, and later ones that are not much smaller. */
+  void trustPivots() {
+    for (int j = 0; j < minTrusted.length; j++) {
+      minTrusted[j] = Math.min(SMALL_PIVOT, Math.abs(pivot(j)) / 8);
+    }
   }
 
   double pivot(int step) {
@@ -159,7 +169,7 @@ final class Tape {
    */
   boolean replay(double[] values, double[] scales) {
     if (work.length < size) {
-      findPlaces();
+      prepareReplay();
     }
     Arrays.fill(value, 0);
     hasSmallPivot = false;
@@ -176,7 +186,7 @@ final class Tape {
     return isGood;
   }
 
-  private void findPlaces() {
+  private void prepareReplay() {
     placeOf = new int[form.source.length];
     int[] placeInColumn = new int[size];
     for (int j = 0; j < size; j++) {
@@ -192,6 +202,8 @@ final class Tape {
       }
     }
     work = new double[size];
+    minTrusted = new double[size];
+    Arrays.fill(minTrusted, SMALL_PIVOT);
   }
 
   /** The work vector gathers only the changes to the column, and is left all zero. */
@@ -215,7 +227,7 @@ final class Tape {
     double inverse = 1 / pivot;
     value[pivotAt[j]] = -inverse;
     work[j] = 0;
-    if (Math.abs(pivot) < SMALL_PIVOT) {
+    if (Math.abs(pivot) < minTrusted[j]) {
       hasSmallPivot = true;
     }
     boolean isSmall = Math.abs(pivot) <= limit;

@@ -1,0 +1,99 @@
+package org.sparsetune.internal.order;
+
+import static org.sparsetune.internal.runtime.ShortLoop.after;
+
+import java.util.Arrays;
+
+/**
+ * The cheapest cut that lets two threads order a small mesh: a breadth-first search from a corner
+ * stops when it has passed half of the entries, and its front is the separator.
+ */
+final class Halves {
+  private static final int PASSED = 0;
+  private static final int AHEAD = 1;
+  private static final int FRONT = 2;
+
+  /** If the cube of the front's weight is more for each entry, it costs more than it saves. */
+  private static final double MAX_ARITHMETIC_PER_ENTRY = 150;
+
+  private final Graph graph;
+  private final int[] side;
+  private final int[] queue;
+  private int queueEnd;
+
+  private Halves(Graph graph, int[] inner) {
+    this.graph = graph;
+    side = Ints.filled(graph.size(), Ints.NONE);
+    queue = new int[inner.length + 1];
+    for (int node : inner) {
+      side[node] = AHEAD;
+    }
+  }
+
+  /** Cuts the inner nodes, or leaves them one domain. The outer ones end the border. */
+  static Domains of(Graph graph, int[] inner, int[] outer) {
+    Halves halves = new Halves(graph, inner);
+    halves.search(inner);
+    Groups sides = new Groups(halves.side, 3);
+    double front = 0;
+    for (int m = sides.start[FRONT]; m < sides.members.length; m++) {
+      front += graph.weights[sides.members[m]];
+    }
+    if (front * front * front > MAX_ARITHMETIC_PER_ENTRY * graph.entries()) {
+      return Domains.whole(graph, inner, outer);
+    }
+    return new Domains(graph, Ints.joined(sides.members, outer), Arrays.copyOf(sides.start, 3));
+  }
+
+  private void search(int[] inner) {
+    long ahead = 0;
+    int corner = inner[0];
+    for (int node : inner) {
+      ahead += work(node);
+      corner = graph.degree(node) < graph.degree(corner) ? node : corner;
+    }
+    int next = 0;
+    int counted = 0;
+    for (int unseen = 0; ahead > 0; next++) {
+      if (next == queueEnd) {
+        while (side[corner] != AHEAD) {
+          corner = inner[unseen++];
+        }
+        side[corner] = FRONT;
+        queue[queueEnd++] = corner;
+      }
+      pass(queue[next]);
+      ahead -= work(queue[next]);
+      for (; counted < queueEnd; counted++) {
+        ahead -= work(queue[counted]);
+      }
+    }
+    for (; next < queueEnd; next++) {
+      side[queue[next]] = touchesAhead(queue[next]) ? FRONT : PASSED;
+    }
+  }
+
+  private int work(int node) {
+    return graph.degree(node) + 1;
+  }
+
+  private void pass(int node) {
+    side[node] = PASSED;
+    for (int k = graph.start[node], end = graph.start[node + 1]; k < end; k = after(k)) {
+      int other = graph.neighbours[k];
+      if (side[other] == AHEAD) {
+        side[other] = FRONT;
+        queue[queueEnd++] = other;
+      }
+    }
+  }
+
+  private boolean touchesAhead(int node) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+      if (side[graph.neighbours[k]] == AHEAD) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
