@@ -21,7 +21,10 @@ final class NumericPhase {
   private record Contribution(
       Trapezoid lower, Trapezoid upper, FrontPool pool, long address, long length) {}
 
-  private final AssemblyTree tree;
+  private static final int BATCH = 512;
+
+private final double[][] batches;
+private final AssemblyTree tree;
   private final Front[] fronts;
   private final FrontMemory memory;
   private final FrontKernels[] kernels;
@@ -47,6 +50,7 @@ final class NumericPhase {
     firstKept = factors.unknowns - factors.kept;
     fronts = factors.fronts;
     kernels = factors.kernels;
+batches = new double[kernels.length][BATCH];
     this.memory = memory;
     this.values = values;
     this.scales = scales;
@@ -122,11 +126,23 @@ final class NumericPhase {
           }
         });
     for (int side = 0; side < tree.sides; side++) {
-      addEntries(index, side);
+      addEntries(index, side, batches[member.number()]);
     }
   }
 
-  private void addEntries(int index, int side) {
+  private void addEntries(int index, int side, double[] batch) {
+    int[] entries = tree.entries[side][index];
+    for (int from = 0; from < entries.length; from += BATCH * INTS_PER_ENTRY) {
+      int count = Math.min(BATCH, (entries.length - from) / INTS_PER_ENTRY);
+      // The values lie far apart, and a loop that only loads them waits for many at once.
+      for (int i = 0; i < count; i++) {
+        batch[i] = values[entries[from + i * INTS_PER_ENTRY]];
+      }
+      addBatch(index, side, from, count, batch);
+    }
+  }
+
+  private void addBatch(int index, int side, int from, int count, double[] batch) {
     Trapezoid target = fronts[index].side(side);
     int shift = fronts[index].inherited;
     int[] entries = tree.entries[side][index];
@@ -134,11 +150,10 @@ final class NumericPhase {
     int first = tree.fronts.first[index];
     double[] down = scales[side];
     double[] across = scales[tree.sides - 1 - side];
-    for (int k = 0; k < entries.length; k += INTS_PER_ENTRY) {
+    for (int i = 0, k = from; i != count; i++, k += INTS_PER_ENTRY) {
       int row = entries[k + 1];
       int column = entries[k + 2];
-      double value = values[entries[k]] * down[rows[row]] * across[first + column];
-      target.add(shift + row, shift + column, value);
+      target.add(shift + row, shift + column, batch[i] * down[rows[row]] * across[first + column]);
     }
   }
 

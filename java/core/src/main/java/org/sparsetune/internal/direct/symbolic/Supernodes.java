@@ -13,11 +13,11 @@ import org.sparsetune.internal.order.Permutation;
 public final class Supernodes {
   public static final int NONE = -1;
 
-  // Nanoseconds for a factorisation and a solve together, fitted on a Zen 5 core.
-  private static final double PER_FRONT = Double.parseDouble(System.getProperty("pf", "900"));
-  private static final double PER_STORED_ENTRY = Double.parseDouble(System.getProperty("pe", "2"));
-  private static final double PER_CONTRIBUTED_ENTRY =
-      Double.parseDouble(System.getProperty("pc", "0.4"));
+  // Nanoseconds for a factorisation and a solve together, on a Zen 5 core. Twice or half of
+  // any of the first three changes the time by under 10%.
+  private static final double PER_FRONT = 450;
+  private static final double PER_STORED_ENTRY = 2;
+  private static final double PER_CONTRIBUTED_ENTRY = 0.4;
   private static final double PER_FLOP = 0.012;
 
   public final Permutation order;
