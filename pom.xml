@@ -31,7 +31,6 @@
     <module>java/bom</module>
     <module>java/core</module>
     <module>java/io</module>
-    <module>java/eigen</module>
     <module>java/graph</module>
     <module>java/layout</module>
     <module>java/adapters</module>
@@ -66,11 +65,6 @@
       <dependency>
         <groupId>org.sparsetune</groupId>
         <artifactId>sparsetune-io</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.sparsetune</groupId>
-        <artifactId>sparsetune-eigen</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -65,10 +65,6 @@
     </dependency>
     <dependency>
       <groupId>org.sparsetune</groupId>
-      <artifactId>sparsetune-eigen</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-graph</artifactId>
     </dependency>
     <dependency>

@@ -15,9 +15,5 @@
       <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-io</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.sparsetune</groupId>
-      <artifactId>sparsetune-eigen</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -26,11 +26,6 @@
       </dependency>
       <dependency>
         <groupId>org.sparsetune</groupId>
-        <artifactId>sparsetune-eigen</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.sparsetune</groupId>
         <artifactId>sparsetune-graph</artifactId>
         <version>${project.version}</version>
       </dependency>

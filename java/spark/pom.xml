@@ -14,11 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>org.sparsetune</groupId>
-      <artifactId>sparsetune-eigen</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-io</artifactId>
     </dependency>
     <dependency>

@@ -16,8 +16,4 @@ module org.sparsetune {
       org.sparsetune.graph;
   exports org.sparsetune.internal.bindings to
       org.sparsetune.graph;
-  exports org.sparsetune.internal.spi to
-      org.sparsetune.eigen;
-
-  uses org.sparsetune.internal.spi.DenseEigensolver;
 }

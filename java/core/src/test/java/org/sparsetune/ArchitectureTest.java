@@ -29,7 +29,7 @@ class ArchitectureTest {
   /** From the bottom up. The packages of one layer do not use each other. */
   private static final List<List<String>> LAYERS =
       List.of(
-          List.of(INTERNAL + "bindings", INTERNAL + "spi"),
+          List.of(INTERNAL + "bindings"),
           List.of(INTERNAL + "runtime"),
           List.of(INTERNAL + "matrix"),
           List.of(INTERNAL + "dense"),
@@ -40,7 +40,7 @@ class ArchitectureTest {
           List.of(INTERNAL + "tune", INTERNAL + "direct.."),
           List.of(INTERNAL + "precond.."),
           List.of(INTERNAL + "krylov"),
-          List.of(INTERNAL + "eigen"),
+          List.of(INTERNAL + "eigen.."),
           List.of(INTERNAL + "auto"),
           List.of(FACES));
 

@@ -1,56 +1,43 @@
 package org.sparsetune.solver;
 
-import java.util.Locale;
+import org.sparsetune.internal.eigen.Findings;
+import org.sparsetune.internal.face.Results;
 
 /**
  * Eigenvalues and their vectors. If the search did not converge, they are its last approximations.
  * The arrays are the caller's own, and are not copied.
  */
 public final class Eigenpairs {
-  private final Outcome outcome;
-  private final int iterations;
-  private final String method;
-  private final double[] values;
-  private final double[][] vectors;
-  private final double[] residuals;
+  private static final String NAME = "eigenpairs";
 
-  Eigenpairs(
-      Outcome outcome,
-      int iterations,
-      String method,
-      double[] values,
-      double[][] vectors,
-      double[] residuals) {
-    this.outcome = outcome;
-    this.iterations = iterations;
-    this.method = method;
-    this.values = values;
-    this.vectors = vectors;
-    this.residuals = residuals;
+  private final Findings found;
+
+  Eigenpairs(Findings found) {
+    this.found = found;
   }
 
   public boolean converged() {
-    return outcome == Outcome.CONVERGED;
+    return found.converged();
   }
 
   /** Returns why the search stopped. */
   public Outcome outcome() {
-    return outcome;
+    return Results.outcome(found.status());
   }
 
   /** Returns the number of steps, each of which multiplied one block of vectors. */
   public int iterations() {
-    return iterations;
+    return found.iterations();
   }
 
   /** Returns the methods and preconditioners that ran, in words. */
   public String method() {
-    return method;
+    return found.method();
   }
 
   /** Returns the eigenvalues in ascending order, each as often as it is repeated. */
   public double[] values() {
-    return values;
+    return found.values();
   }
 
   /**
@@ -58,12 +45,12 @@ public final class Eigenpairs {
    * there is one, and the largest entry of each is positive.
    */
   public double[][] vectors() {
-    return vectors;
+    return found.right();
   }
 
   /** Returns each pair's ‖A x - λ M x‖ / ‖M x‖, computed afresh. It has the units of λ. */
   public double[] residuals() {
-    return residuals;
+    return found.residuals();
   }
 
   /**
@@ -72,20 +59,12 @@ public final class Eigenpairs {
    * @throws ArithmeticException if they did not
    */
   public Eigenpairs orThrow() {
-    if (!converged()) {
-      throw new ArithmeticException(toString());
-    }
+    found.requireConverged(NAME);
     return this;
   }
 
   @Override
   public String toString() {
-    return String.format(
-        Locale.ROOT,
-        "%d eigenpairs, %s after %d iterations of %s",
-        values.length,
-        converged() ? outcome : "not converged: " + outcome,
-        iterations,
-        method);
+    return found.describe(NAME);
   }
 }

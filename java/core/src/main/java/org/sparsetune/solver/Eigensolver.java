@@ -7,39 +7,42 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
-import org.sparsetune.internal.eigen.Blocks;
-import org.sparsetune.internal.eigen.Problem;
-import org.sparsetune.internal.eigen.Spectrum;
+import org.sparsetune.internal.eigen.Pencil;
+import org.sparsetune.internal.eigen.SearchSettings;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.face.GivenMatrix;
+import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
 /**
  * Finds the smallest or largest eigenvalues of A x = λ M x, for a symmetric A and an optional
- * symmetric positive definite mass M. It needs the module {@code org.sparsetune:sparsetune-eigen}.
+ * symmetric positive definite mass M.
  *
  * <p>A pair has converged when ‖A x - λ M x‖, computed afresh, is at most the tolerance times |λ|
- * ‖M x‖, or is down to rounding. A search gives the same bits on every run and for any number of
- * threads, if the operators and the preconditioner that you give do.
+ * ‖M x‖, or is down to a rounding that leaves λ three digits or shows it to be zero. A search gives
+ * the same bits on every run and for any number of threads, if the operators and the preconditioner
+ * that you give do.
  *
  * <p>The setters change this object. It holds no memory between searches, and the matrices must
  * stay open until the last one ends.
  */
 public final class Eigensolver {
-  private final Operand matrix;
-  private SearchSettings settings;
-  private @Nullable Operand mass;
-  private @Nullable Preconditioner preconditioner;
+  private final GivenMatrix matrix;
+  private final SearchSettings settings;
+  private @Nullable GivenMatrix mass;
+  private Pencil.@Nullable GivenInverse preconditioner;
   private @Nullable NearNullVectors modes;
   private double[][] start = {};
 
-  private Eigensolver(Operand matrix, Options options) {
-    Spectrum.provider();
+  private Eigensolver(GivenMatrix matrix, Options options) {
+
     if (matrix.rows() != matrix.cols()) {
       throw new IllegalArgumentException(
           "the matrix is %d x %d, and only a square one has eigenvalues; see TruncatedSvd"
               .formatted(matrix.rows(), matrix.cols()));
     }
     this.matrix = matrix;
-    settings = new SearchSettings(options);
+    settings = new SearchSettings(Insides.of(options));
   }
 
   /** Returns {@link #of(CsrMatrix, Options)} with the default options. */
@@ -47,18 +50,14 @@ public final class Eigensolver {
     return of(matrix, Options.defaults());
   }
 
-  /**
-   * Returns a solver that chooses its own preconditioner.
-   *
-   * @throws UnsupportedOperationException if {@code sparsetune-eigen} is missing
-   */
+  /** Returns a solver that chooses its own preconditioner. */
   public static Eigensolver of(CsrMatrix matrix, Options options) {
-    return new Eigensolver(Operand.of(matrix), options);
+    return new Eigensolver(GivenMatrix.of(matrix), options);
   }
 
   /** Returns {@link #of(LinearOperator, Options)} with a plan's own threads, or else all. */
   public static Eigensolver of(LinearOperator operator) {
-    return of(operator, Operand.of(operator).defaults());
+    return of(operator, GivenMatrix.defaultsFor(operator));
   }
 
   /**
@@ -66,18 +65,18 @@ public final class Eigensolver {
    * gets one call of {@link LinearOperator#multiply(double[][], double[][])} in each iteration.
    */
   public static Eigensolver of(LinearOperator operator, Options options) {
-    return new Eigensolver(Operand.of(operator), options);
+    return new Eigensolver(GivenMatrix.of(operator), options);
   }
 
   public Eigensolver mass(CsrMatrix m) {
-    return mass(Operand.of(m));
+    return mass(GivenMatrix.of(m));
   }
 
   public Eigensolver mass(LinearOperator m) {
-    return mass(Operand.of(m));
+    return mass(GivenMatrix.of(m));
   }
 
-  private synchronized Eigensolver mass(Operand m) {
+  private synchronized Eigensolver mass(GivenMatrix m) {
     if (m.rows() != matrix.rows() || m.cols() != matrix.cols()) {
       throw new IllegalArgumentException(
           "the mass is %d x %d, but the matrix is %d x %d"
@@ -89,13 +88,13 @@ public final class Eigensolver {
 
   /** Sets the relative residual to reach. The default is 1e-8, and 0 asks for all digits. */
   public synchronized Eigensolver tolerance(double relative) {
-    settings = settings.withTolerance(relative);
+    settings.setTolerance(relative);
     return this;
   }
 
   /** Sets the iteration limit. The default is 10,000. */
   public synchronized Eigensolver maxIterations(int limit) {
-    settings = settings.withLimit(limit);
+    settings.setMaxIterations(limit);
     return this;
   }
 
@@ -104,19 +103,19 @@ public final class Eigensolver {
    * four and the number wanted. A narrower block takes fewer products, but more calls.
    */
   public synchronized Eigensolver blockSize(int vectors) {
-    settings = settings.withBlockSize(vectors);
+    settings.setBlockSize(vectors);
     return this;
   }
 
   /** Sets the seed of the random starting vectors. The default is 0. */
   public synchronized Eigensolver seed(long seed) {
-    settings = settings.withSeed(seed);
+    settings.setSeed(seed);
     return this;
   }
 
   /** Sets who hears of each iteration and its largest residual, and may cancel the search. */
   public synchronized Eigensolver listener(SolveListener progress) {
-    settings = settings.withListener(progress);
+    settings.setListener(requireNonNull(progress, "listener")::proceed);
     return this;
   }
 
@@ -149,7 +148,9 @@ public final class Eigensolver {
       throw new IllegalArgumentException(
           "the preconditioner could not be built: " + approximateInverse.note());
     }
-    preconditioner = approximateInverse;
+    preconditioner =
+        new Pencil.GivenInverse(
+            approximateInverse.name(), Insides.of(approximateInverse.asOperator(matrix.rows())));
     return this;
   }
 
@@ -180,37 +181,10 @@ public final class Eigensolver {
   }
 
   private synchronized Eigenpairs search(int count, int sign) {
-    SearchSettings.checkCount(count, matrix.rows(), matrix.cols());
-    boolean isAlone = mass == null && preconditioner == null && modes == null && start.length == 0;
-    try (HubsFirst graph = isAlone ? HubsFirst.of(matrix, /* isSymmetric= */ true, count) : null) {
-      Eigenpairs pairs = search(graph == null ? matrix : graph.operand, count, sign);
-      if (graph != null) {
-        graph.restoreRows(pairs.vectors());
-      }
-      return pairs;
-    }
-  }
-
-  private Eigenpairs search(Operand operand, int count, int sign) {
-    try (Blocks blocks = BlockProduct.blocks(operand.rows(), settings.options());
-        SymmetricOperand a =
-            new SymmetricOperand("the matrix", operand, matrix, sign, blocks, settings.options());
-        SymmetricOperand m =
-            mass == null
-                ? null
-                : new SymmetricOperand("the mass", mass, mass, 1, blocks, settings.options())) {
-      if (m != null) {
-        m.requirePositiveDefinite();
-      }
-      Problem problem =
-          settings.problem(
-              blocks, a.probed, m == null ? null : m.probed, count, /* isNormwise= */ false);
-      if (preconditioner != null || a.plan == null) {
-        return new EigenSearch(problem, settings, preconditioner, null).run(start);
-      }
-      try (ShiftedInverses inverses = new ShiftedInverses(a, m, modes, settings.options())) {
-        return new EigenSearch(problem, settings, inverses.first(), inverses).run(start);
-      }
+    try (Operator a = matrix.open(settings.resources());
+        Operator m = mass == null ? null : mass.open(settings.resources())) {
+      return new Eigenpairs(
+          new Pencil(a, m, preconditioner, modes, start).search(count, sign, settings));
     }
   }
 }

@@ -2,29 +2,31 @@ package org.sparsetune.solver;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
-import org.sparsetune.internal.eigen.Spectrum;
+import org.sparsetune.internal.eigen.SearchSettings;
+import org.sparsetune.internal.eigen.SingularSearch;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.face.GivenMatrix;
+import org.sparsetune.internal.face.Insides;
 
 /**
  * Finds the largest singular values of a matrix of any shape, and their vectors. Like {@link
- * Eigensolver}, it needs the module {@code org.sparsetune:sparsetune-eigen}, and gives the same
- * bits for any number of threads.
+ * Eigensolver}, it gives the same bits for any number of threads.
  *
  * <p>A triplet has converged when ‖A v - σ u‖ and ‖Aᵀ u - σ v‖, computed afresh, are at most the
- * tolerance times σ, or are down to the rounding of the largest σ.
+ * tolerance times σ, or are down to the rounding of the largest σ. That rounding hides no smaller
+ * value: each has three digits, or is zero beside every row and column.
  */
 public final class TruncatedSvd {
-  private final Operand matrix;
-  private SearchSettings settings;
+  private final GivenMatrix matrix;
+  private final SearchSettings settings;
 
-  private TruncatedSvd(Operand matrix, Options options) {
-    Spectrum.provider();
+  private TruncatedSvd(GivenMatrix matrix, Options options) {
+
     this.matrix = matrix;
-    settings = new SearchSettings(options);
+    settings = new SearchSettings(Insides.of(options));
   }
 
   /** Returns {@link #of(CsrMatrix, Options)} with the default options. */
@@ -32,46 +34,42 @@ public final class TruncatedSvd {
     return of(matrix, Options.defaults());
   }
 
-  /**
-   * Returns a solver for a matrix, which must stay open until its last search ends.
-   *
-   * @throws UnsupportedOperationException if {@code sparsetune-eigen} is missing
-   */
+  /** Returns a solver for a matrix, which must stay open until its last search ends. */
   public static TruncatedSvd of(CsrMatrix matrix, Options options) {
-    return new TruncatedSvd(Operand.of(matrix), options);
+    return new TruncatedSvd(GivenMatrix.of(matrix), options);
   }
 
   /** Returns {@link #of(LinearOperator, Options)} with a plan's own threads, or else all. */
   public static TruncatedSvd of(LinearOperator operator) {
-    return of(operator, Operand.of(operator).defaults());
+    return of(operator, GivenMatrix.defaultsFor(operator));
   }
 
   /** Returns a solver for an operator that has {@link LinearOperator#multiplyTransposed}. */
   public static TruncatedSvd of(LinearOperator operator, Options options) {
-    return new TruncatedSvd(Operand.of(operator), options);
+    return new TruncatedSvd(GivenMatrix.of(operator), options);
   }
 
   /** Sets the relative residual to reach. The default is 1e-8, and 0 asks for all digits. */
   public synchronized TruncatedSvd tolerance(double relative) {
-    settings = settings.withTolerance(relative);
+    settings.setTolerance(relative);
     return this;
   }
 
   /** Sets the iteration limit. The default is 10,000. */
   public synchronized TruncatedSvd maxIterations(int limit) {
-    settings = settings.withLimit(limit);
+    settings.setMaxIterations(limit);
     return this;
   }
 
   /** Sets the seed of the random starting vectors. The default is 0. */
   public synchronized TruncatedSvd seed(long seed) {
-    settings = settings.withSeed(seed);
+    settings.setSeed(seed);
     return this;
   }
 
   /** Sets who hears of each iteration and its largest residual, and may cancel the search. */
   public synchronized TruncatedSvd listener(SolveListener progress) {
-    settings = settings.withListener(progress);
+    settings.setListener(requireNonNull(progress, "listener")::proceed);
     return this;
   }
 
@@ -82,37 +80,8 @@ public final class TruncatedSvd {
    *     not those of one matrix
    */
   public synchronized SingularTriplets largest(int count) {
-    SearchSettings.checkCount(count, matrix.rows(), matrix.cols());
-    if (count == 0) {
-      return new SingularTriplets(
-          Outcome.CONVERGED, 0, new double[0], new double[0][], new double[0][], new double[0]);
+    try (Operator a = matrix.open(settings.resources())) {
+      return new SingularTriplets(SingularSearch.largest(a, count, settings));
     }
-    try (HubsFirst graph = HubsFirst.of(matrix, /* isSymmetric= */ false, count);
-        OrderedOperator a = (graph == null ? matrix : graph.operand).ordered(settings.options());
-        OrderedOperator transpose = a.transposed(settings.options());
-        SingularSearch search =
-            new SingularSearch(a, transpose, count, settings, this::notFinite)) {
-      SingularTriplets triplets = search.run();
-      if (graph != null) {
-        graph.restoreRows(triplets.left());
-        graph.restoreColumns(triplets.right());
-      }
-      return triplets;
-    }
-  }
-
-  /** Names the first row whose product with zeros is not zero. */
-  private String notFinite() {
-    double[] product = new double[matrix.rows()];
-    try (CsrMatrix entries = matrix.open();
-        Plan plan = entries == null ? null : OrderedOperator.plan(entries, settings.options())) {
-      (plan != null ? plan : requireNonNull(matrix.operator()))
-          .multiply(new double[matrix.cols()], product);
-    }
-    return IntStream.range(0, product.length)
-        .filter(row -> product[row] != 0)
-        .mapToObj("row %d of the matrix, counted from 0, holds a NaN or an infinity"::formatted)
-        .findFirst()
-        .orElse("a product with the matrix is not finite");
   }
 }

@@ -4,13 +4,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.eigen.block.Block;
+import org.sparsetune.internal.eigen.block.Blocks;
+import org.sparsetune.internal.eigen.block.RandomVectors;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.eigen.projected.Spectrum;
 
 /**
  * Vectors V with Vᵀ M V = I, and their products M V. New ones are projected by classical
  * Gram-Schmidt, and made orthonormal among themselves by the eigenvectors of their Gram matrix
  * (Stathopoulos and Wu's SVQB). Both steps are repeated until they cancel little.
  */
-public final class Basis implements AutoCloseable {
+final class Basis implements AutoCloseable {
   /** A pass that leaves this share of each squared norm has not magnified any rounding. */
   private static final double CLEAN = 0.1;
 
@@ -21,7 +26,7 @@ public final class Basis implements AutoCloseable {
   private static final double VANISHED = 1e-28;
 
   private static final double INDEFINITE = -1e-6;
-  private static final int MOST_PASSES = 4;
+  private static final int MAX_PASSES = 4;
 
   private final Blocks blocks;
   private final @Nullable ProbedMatrix mass;
@@ -29,14 +34,14 @@ public final class Basis implements AutoCloseable {
   private final Block massProducts;
   private int size;
 
-  public Basis(Blocks blocks, @Nullable ProbedMatrix mass, int capacity) {
+  Basis(Blocks blocks, @Nullable ProbedMatrix mass, int capacity) {
     this.blocks = blocks;
     this.mass = mass;
     vectors = blocks.allocate(capacity);
     massProducts = mass == null ? vectors : blocks.allocate(capacity);
   }
 
-  public int size() {
+  int size() {
     return size;
   }
 
@@ -44,7 +49,7 @@ public final class Basis implements AutoCloseable {
     return vectors.count();
   }
 
-  public Block vectors() {
+  Block vectors() {
     return vectors.head(size);
   }
 
@@ -53,12 +58,12 @@ public final class Basis implements AutoCloseable {
   }
 
   /** Returns the place for the vectors that {@link #extend} will take. */
-  public Block next(int count) {
+  Block next(int count) {
     return vectors.slice(size, count);
   }
 
   /** Takes what the next vectors add to the span, and returns how many vectors that is. */
-  public int extend(int offered) {
+  int extend(int offered) {
     int count = offered;
     for (int pass = 0; count > 0; pass++) {
       Block fresh = next(count);
@@ -69,7 +74,7 @@ public final class Basis implements AutoCloseable {
         mass.multiply(fresh, freshProducts);
       }
       Mixture mixture = new Mixture(blocks.gram(fresh, freshProducts), shares);
-      count = mixture.isClean || pass < MOST_PASSES ? mixture.weights.length : 0;
+      count = mixture.isClean || pass < MAX_PASSES ? mixture.weights.length : 0;
       blocks.multiply(fresh, mixture.weights, fresh.head(count));
       if (mixture.isClean) {
         if (mass != null) {
@@ -89,12 +94,12 @@ public final class Basis implements AutoCloseable {
 
     /** Takes the vectors' Gram matrix, and what the projection took from them. */
     Mixture(double[][] gram, double[][] shares) {
-      Small.requireFinite(gram);
+      DenseMatrices.requireFinite(gram);
       int count = gram.length;
       double[] scales = new double[count];
       double leastLeft = 1;
       for (int j = 0; j < count; j++) {
-        double whole = Math.abs(gram[j][j]) + Small.dot(shares[j], shares[j]);
+        double whole = Math.abs(gram[j][j]) + DenseMatrices.dot(shares[j], shares[j]);
         if (Math.abs(gram[j][j]) > VANISHED * whole) {
           scales[j] = 1 / Math.sqrt(Math.abs(gram[j][j]));
           leastLeft = Math.min(leastLeft, Math.abs(gram[j][j]) / whole);
@@ -107,8 +112,7 @@ public final class Basis implements AutoCloseable {
       }
       Spectrum spectrum = Spectrum.of(gram, count);
       if (mass != null && spectrum.values[0] < INDEFINITE) {
-        throw new IllegalArgumentException(
-            "the mass is not positive definite: x' M x is negative for some x");
+        throw MatrixChecks.indefinite("x' M x is negative for some x");
       }
       List<double[]> kept = new ArrayList<>();
       double least = 1;
@@ -125,12 +129,11 @@ public final class Basis implements AutoCloseable {
   }
 
   /** Adds random vectors until there are so many. */
-  public void fill(int wanted, RandomVectors random) {
+  void fill(int wanted, RandomVectors random) {
     while (size < wanted) {
       random.fill(next(wanted - size));
       if (extend(wanted - size) == 0) {
-        throw new IllegalArgumentException(
-            "the mass is not positive definite: its rank is only " + size);
+        throw MatrixChecks.indefinite("its rank is only " + size);
       }
     }
   }
@@ -142,6 +145,13 @@ public final class Basis implements AutoCloseable {
       blocks.multiply(massProducts(), q, massProducts.head(q.length));
     }
     size = q.length;
+  }
+
+  /** Replaces the first vectors by combinations of them, and forgets the basis. */
+  Block finish(double[][] q) {
+    blocks.multiply(vectors.head(q[0].length), q, vectors.head(q.length));
+    clear();
+    return vectors.head(q.length);
   }
 
   /** Forgets the vectors, which stay in their places for {@link #extend}. */

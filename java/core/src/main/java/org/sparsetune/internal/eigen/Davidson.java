@@ -3,6 +3,10 @@ package org.sparsetune.internal.eigen;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.eigen.block.Block;
+import org.sparsetune.internal.eigen.block.BlockOperator;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.eigen.projected.Spectrum;
 
 /**
  * The block Davidson method with locally optimal restarts (Stathopoulos's GD+k). A step is
@@ -17,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * each step. Converged pairs stay in the basis. There is a random start for each wanted pair, so
  * all copies of a repeated eigenvalue are found.
  */
-public final class Davidson extends Iteration {
+final class Davidson extends Iteration {
   /** The basis has room for so many blocks beside the kept vectors. */
   private static final int BLOCKS = 4;
 
-  private static final int LEAST_ROOM = 16;
+  private static final int MIN_ROOM = 16;
 
   /** A converged residual wavers, but stays within so many times its target. */
   private static final double SETTLED = 10;
@@ -34,8 +38,6 @@ public final class Davidson extends Iteration {
   private final Block residuals;
   private final double[][] projected;
 
-  private Spectrum ritz = Spectrum.of(new double[0][], 0);
-
   /** The pairs whose residuals lie in {@link #residuals}. */
   private int[] active = {};
 
@@ -44,39 +46,38 @@ public final class Davidson extends Iteration {
 
   private @Nullable BlockOperator preconditioner;
 
-  /**
-   * Starts from the span of up to {@link Problem#kept} vectors, and random ones, with which an
-   * exhaustive search fills the whole space.
-   */
-  public Davidson(Problem problem, Block start, boolean isExhaustive) {
+  /** Starts from {@link Problem#kept} vectors or from the whole space, and frees them. */
+  Davidson(Problem problem, Block start) {
     super(problem);
     int wanted = problem.wanted();
     int spare = wanted / 2;
     int capacity =
-        isExhaustive
+        start.count() == blocks.rows()
             ? blocks.rows()
             : (int)
                 Math.min(
                     blocks.rows(),
-                    problem.kept() + spare + Math.max(LEAST_ROOM, (long) BLOCKS * wanted));
+                    problem.kept() + spare + Math.max(MIN_ROOM, (long) BLOCKS * wanted));
     retained = problem.kept() + (capacity < blocks.rows() ? spare : 0);
     basis = new Basis(blocks, problem.mass(), capacity);
     products = blocks.allocate(capacity);
     residuals = blocks.allocate(wanted);
     projected = new double[capacity][capacity];
     blocks.copy(start, basis.next(start.count()));
-    begin(start.count(), isExhaustive ? capacity : problem.kept());
+    blocks.free(start);
+    begin(start.count());
   }
 
-  public void precondition(@Nullable BlockOperator approximateInverse) {
+  void precondition(@Nullable BlockOperator approximateInverse) {
     preconditioner = approximateInverse;
   }
 
-  private void begin(int offered, int size) {
+  private void begin(int size) {
+    ritz = Spectrum.EMPTY;
     basis.clear();
     largestValue = 0;
     isStuck = false;
-    basis.extend(offered);
+    basis.extend(size);
     basis.fill(size, problem.random());
     project(0);
     previous = new double[0][];
@@ -104,9 +105,11 @@ public final class Davidson extends Iteration {
   /** Keeps the lowest Ritz vectors, and what the last step's add to them. */
   private void shrink() {
     double[][] q =
-        Small.extended(Arrays.copyOf(ritz.vectors, Math.min(basis.size(), retained)), previous);
+        DenseMatrices.extended(
+            Arrays.copyOf(ritz.vectors, Math.min(basis.size(), retained)), previous);
     blocks.multiply(products.head(basis.size()), q, products.head(q.length));
-    double[][] h = Small.gram(q, Small.gram(Arrays.copyOf(projected, basis.size()), q));
+    double[][] h =
+        DenseMatrices.gram(q, DenseMatrices.gram(Arrays.copyOf(projected, basis.size()), q));
     basis.rotate(q);
     for (int j = 0; j < q.length; j++) {
       System.arraycopy(h[j], 0, projected[j], 0, q.length);
@@ -136,11 +139,11 @@ public final class Davidson extends Iteration {
   }
 
   private double[][] coefficients(int[] pairs) {
-    return Small.picked(ritz.vectors, pairs);
+    return DenseMatrices.picked(ritz.vectors, pairs);
   }
 
   @Override
-  public Estimate openEstimate() {
+  RitzRange openEstimate() {
     return estimateFrom(
         IntStream.range(0, norms.length)
             .filter(pair -> excess(pair) > SETTLED)
@@ -149,12 +152,12 @@ public final class Davidson extends Iteration {
   }
 
   @Override
-  public boolean isStuck() {
+  boolean isStuck() {
     return isStuck;
   }
 
   @Override
-  public void step() {
+  void step() {
     int[] open = IntStream.range(0, active.length).filter(j -> excess(active[j]) > 1).toArray();
     int[] sought = Arrays.stream(open).map(j -> active[j]).toArray();
     boolean isRestarted = basis.size() + open.length > basis.capacity();
@@ -190,16 +193,15 @@ public final class Davidson extends Iteration {
   }
 
   @Override
-  public Block finish() {
-    basis.rotate(Arrays.copyOf(ritz.vectors, problem.kept()));
-    return basis.vectors();
+  Block finish() {
+    return basis.finish(Arrays.copyOf(ritz.vectors, problem.kept()));
   }
 
   /**
    * Goes on from the finished vectors, with none of the rounding that the products had gathered.
    */
-  public void restart() {
-    begin(problem.kept(), problem.kept());
+  void restart() {
+    begin(problem.kept());
   }
 
   @Override

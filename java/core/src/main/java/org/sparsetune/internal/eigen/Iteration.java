@@ -2,9 +2,12 @@ package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.sparsetune.internal.eigen.block.Block;
+import org.sparsetune.internal.eigen.block.Blocks;
+import org.sparsetune.internal.eigen.projected.Spectrum;
 
 /** A method that improves Ritz pairs step by step, and what it believes of them. */
-public abstract sealed class Iteration implements AutoCloseable permits Davidson, Lanczos {
+abstract sealed class Iteration implements AutoCloseable permits Davidson, Lanczos {
   final Problem problem;
   final Blocks blocks;
 
@@ -13,6 +16,9 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
 
   /** The estimated residual norm of each wanted pair. */
   final double[] norms;
+
+  /** The pairs of the projected matrix, whose vectors combine the first ones of the basis. */
+  Spectrum ritz = Spectrum.EMPTY;
 
   Targets targets;
 
@@ -29,13 +35,18 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
   }
 
   /** Multiplies a block of vectors. */
-  public abstract void step();
+  abstract void step();
 
   /** Returns whether a further step could gain nothing, although the residuals are too large. */
-  public abstract boolean isStuck();
+  abstract boolean isStuck();
+
+  /** Returns whether it can finish, which an interrupt of a fresh start prevents. */
+  final boolean hasPairs() {
+    return ritz.values.length > 0;
+  }
 
   /** Ends the iteration, and returns the kept Ritz vectors, which last until it is closed. */
-  public abstract Block finish();
+  abstract Block finish();
 
   @Override
   public abstract void close();
@@ -52,36 +63,36 @@ public abstract sealed class Iteration implements AutoCloseable permits Davidson
   }
 
   /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
-  public final double digitsLeft() {
+  final double digitsLeft() {
     return IntStream.range(0, norms.length)
         .mapToDouble(pair -> StrictMath.log10(Math.clamp(excess(pair), 1, 1e100)))
         .sum();
   }
 
   /** Returns the largest relative residual, on the scale on which it must meet the tolerance. */
-  public final double residual() {
+  final double residual() {
     double worst = IntStream.range(0, norms.length).mapToDouble(this::excess).max().orElse(0);
     return Math.min(1, worst * Math.max(problem.tolerance(), Math.ulp(1.0)));
   }
 
   /** Returns whether rounding may keep the residuals from falling. */
-  public final boolean isNearRounding() {
+  final boolean isNearRounding() {
     return IntStream.range(0, norms.length)
         .allMatch(pair -> targets.couldBeRounding(pair, values[pair], norms[pair], largestValue));
   }
 
   /** Returns where the wanted values lie. */
-  public final Estimate estimate() {
+  final RitzRange estimate() {
     return estimateFrom(0);
   }
 
   /** Returns where those lie that are still sought. */
-  public Estimate openEstimate() {
+  RitzRange openEstimate() {
     return estimate();
   }
 
-  final Estimate estimateFrom(int pair) {
-    return new Estimate(
+  final RitzRange estimateFrom(int pair) {
+    return new RitzRange(
         values[pair],
         values[values.length - 1],
         norms[pair] / targets.massNorms[pair],

@@ -3,6 +3,11 @@ package org.sparsetune.internal.eigen;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.eigen.block.Block;
+import org.sparsetune.internal.eigen.block.BlockProduct;
+import org.sparsetune.internal.eigen.block.Chebyshev;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.eigen.projected.Spectrum;
 
 /**
  * Block Lanczos with thick restarts (Wu and Simon) and full reorthogonalisation, for a problem with
@@ -17,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * If products are cheap beside that and the search is slow, it starts again on a {@link Chebyshev}
  * polynomial of A, which takes several products for each orthogonalisation.
  */
-public final class Lanczos extends Iteration {
+final class Lanczos extends Iteration {
   /** A narrow block needs the fewest products, and this many vectors cost little more than one. */
-  public static final int NARROW = 4;
+  static final int NARROW = 4;
 
   /** The basis has room for so many blocks beside twice the kept vectors. */
   private static final int BLOCKS = 12;
@@ -33,19 +38,23 @@ public final class Lanczos extends Iteration {
   /** Values that lie within so many residuals of each other may be copies. */
   private static final double INDISTINCT = 100;
 
+  /** What orthogonalising a block costs for each row, in entries of a product. */
+  private static final double ORTHOGONALISATION = 130;
+
+  /** What a product costs for each row beside its entries. */
+  private static final double ROW_WORK = 4;
+
   private final int width;
   private final Basis basis;
   private final double[][] projected;
-  private final int mostDegree;
+  private final @Nullable BlockProduct stored;
+  private final int maxDegree;
   private @Nullable Chebyshev filter;
 
   /** Whether the basis has been full, which shows where the spectrum lies. */
   private boolean hasSurveyed;
 
-  /** The pairs of the basis without its last block. */
-  private Spectrum ritz = Spectrum.of(new double[0][], 0);
-
-  /** Each such pair's residual norm, with the polynomial if there is one. */
+  /** Each Ritz pair's residual norm, with the polynomial if there is one. */
   private double[] ritzNorms = {};
 
   /** The first vector that has a share in the next product. */
@@ -55,10 +64,13 @@ public final class Lanczos extends Iteration {
   private double work;
 
   /** Takes a width for which it {@link #fits}. */
-  public Lanczos(Problem problem, int width) {
+  Lanczos(Problem problem, int width) {
     super(problem);
     this.width = width;
-    mostDegree = problem.matrix().usefulDegree();
+    stored = problem.matrix().stored();
+    double products =
+        stored == null ? 0 : ORTHOGONALISATION * blocks.rows() / stored.work(ROW_WORK);
+    maxDegree = Math.max(0, (int) products - 1) | 1;
     int capacity = (int) capacity(problem, width);
     basis = new Basis(blocks, null, capacity);
     projected = new double[capacity][capacity];
@@ -70,11 +82,12 @@ public final class Lanczos extends Iteration {
   }
 
   /** Returns whether the basis is well smaller than the whole space. */
-  public static boolean fits(Problem problem, int width) {
+  static boolean fits(Problem problem, int width) {
     return 2 * capacity(problem, width) <= problem.blocks().rows();
   }
 
   private void begin(int offered) {
+    ritz = Spectrum.EMPTY;
     basis.clear();
     basis.extend(offered);
     basis.fill(width, problem.random());
@@ -86,7 +99,7 @@ public final class Lanczos extends Iteration {
   }
 
   @Override
-  public void step() {
+  void step() {
     if (basis.size() + width > basis.capacity()) {
       if (!hasSurveyed && startFilter()) {
         return;
@@ -101,10 +114,10 @@ public final class Lanczos extends Iteration {
     Block last = basis.vectors().slice(size - width, width);
     Block coupled = basis.vectors().slice(firstCoupled, size - firstCoupled);
     Block w = basis.next(width);
-    if (filter == null) {
+    if (filter == null || stored == null) {
       problem.matrix().multiply(last, w);
     } else {
-      problem.matrix().multiply(filter, last, w);
+      stored.multiply(filter, problem.matrix().factor(), last, w);
     }
     double[][] shares = blocks.gram(coupled, w);
     blocks.subtract(coupled, shares, w);
@@ -135,7 +148,8 @@ public final class Lanczos extends Iteration {
     ritzNorms = new double[size];
     for (int j = 0; j < size; j++) {
       double[] end = Arrays.copyOfRange(ritz.vectors[j], size - width, size);
-      ritzNorms[j] = Math.sqrt(Math.abs(Small.dot(end, Small.combination(squares, end))));
+      ritzNorms[j] =
+          Math.sqrt(Math.abs(DenseMatrices.dot(end, DenseMatrices.combination(squares, end))));
     }
     Chebyshev polynomial = filter;
     Arrays.setAll(
@@ -177,7 +191,7 @@ public final class Lanczos extends Iteration {
   /** Starts again on a polynomial, from mixtures of the Ritz vectors, unless that would not pay. */
   private boolean startFilter() {
     hasSurveyed = true;
-    if (mostDegree == 1 || residual() < Math.sqrt(problem.tolerance())) {
+    if (maxDegree == 1 || residual() < Math.sqrt(problem.tolerance())) {
       return false;
     }
     filter = chooseFilter();
@@ -187,7 +201,7 @@ public final class Lanczos extends Iteration {
     double[][] kept = Arrays.copyOf(ritz.vectors, problem.kept());
     double[][] mixtures = new double[width][];
     Arrays.setAll(
-        mixtures, _ -> Small.combination(kept, problem.random().coefficients(kept.length)));
+        mixtures, _ -> DenseMatrices.combination(kept, problem.random().coefficients(kept.length)));
     blocks.multiply(basis.vectors().head(kept[0].length), mixtures, basis.vectors().head(width));
     begin(width);
     return true;
@@ -202,13 +216,13 @@ public final class Lanczos extends Iteration {
       top--;
     }
     double to = ritz.values[top] + ritzNorms[top] / 4;
-    double mostGain = problem.tolerance() / Math.ulp(1.0) / SAFETY;
-    for (int degree = mostDegree; degree > 1 && to > from; degree -= 2) {
+    double maxGain = problem.tolerance() / Math.ulp(1.0) / SAFETY;
+    for (int degree = maxDegree; degree > 1 && to > from; degree -= 2) {
       Chebyshev polynomial = Chebyshev.damping(degree, from, to);
       if (Math.max(
               polynomial.gain(values[0] - norms[0]),
               polynomial.gain(ritz.values[ritzNorms.length - 1]))
-          < mostGain) {
+          < maxGain) {
         return polynomial;
       }
     }
@@ -217,7 +231,7 @@ public final class Lanczos extends Iteration {
 
   /** A polynomial cannot tell apart the values from the start of its interval on. */
   @Override
-  public boolean isStuck() {
+  boolean isStuck() {
     return filter != null
         && norms[norms.length - 1] > targets.valueRounding(0)
         && ritzNorms[norms.length - 1] < problem.tolerance()
@@ -228,7 +242,7 @@ public final class Lanczos extends Iteration {
    * Returns whether a value that is not the last has as many copies as the block is wide. A Krylov
    * space holds no more, so there may be others.
    */
-  public boolean mayLackCopies() {
+  boolean mayLackCopies() {
     int last = norms.length - 1;
     return IntStream.rangeClosed(0, last - width)
         .anyMatch(
@@ -240,16 +254,13 @@ public final class Lanczos extends Iteration {
   }
 
   /** Returns the method in words. */
-  public String name() {
+  String name() {
     return filter == null ? "Lanczos" : "Lanczos on a polynomial of degree " + filter.degree();
   }
 
   @Override
-  public Block finish() {
-    double[][] kept = Arrays.copyOf(ritz.vectors, problem.kept());
-    Block x = basis.vectors().head(kept.length);
-    blocks.multiply(basis.vectors().head(kept[0].length), kept, x);
-    return x;
+  Block finish() {
+    return basis.finish(Arrays.copyOf(ritz.vectors, problem.kept()));
   }
 
   @Override

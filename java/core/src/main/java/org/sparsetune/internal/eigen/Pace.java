@@ -1,7 +1,7 @@
 package org.sparsetune.internal.eigen;
 
 /** How fast the residuals fall. They rise now and then, so the best so far counts. */
-public final class Pace {
+final class Pace {
   private static final int WINDOW = 8;
 
   /** Fewer digits than this are no progress. */
@@ -14,7 +14,7 @@ public final class Pace {
   private int steps;
   private int idle;
 
-  public void record(double digitsLeft) {
+  void record(double digitsLeft) {
     best = Math.min(best, digitsLeft);
     before = recent[steps % WINDOW];
     recent[steps++ % WINDOW] = best;
@@ -23,12 +23,12 @@ public final class Pace {
   }
 
   /** Returns the steps that are left at the recent rate, or 0 if it is too soon to say. */
-  public double forecast() {
+  double forecast() {
     return steps < 2 * WINDOW || best == 0 ? 0 : WINDOW * best / (before - best);
   }
 
   /** Returns the steps since the last progress. */
-  public int idle() {
+  int idle() {
     return idle;
   }
 }

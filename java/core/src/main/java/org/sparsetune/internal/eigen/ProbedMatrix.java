@@ -1,40 +1,62 @@
 package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.eigen.block.Block;
+import org.sparsetune.internal.eigen.block.BlockOperator;
+import org.sparsetune.internal.eigen.block.BlockProduct;
+import org.sparsetune.internal.eigen.block.Blocks;
+import org.sparsetune.internal.eigen.block.RandomVectors;
 
 /**
- * A symmetric matrix, scaled by a power of two so that no square overflows, and what one product
- * with random vectors shows of it.
+ * A matrix, scaled by a power of two so that no square overflows, and what one product with random
+ * vectors shows of it.
  */
-public final class ProbedMatrix {
+final class ProbedMatrix {
+  /** The rounding of a row that outweighs another so many times may hide what that one holds. */
+  static final double MAX_SPREAD = 1e6;
+
+  /** An operator may be this inexact, as when it is an inner solve or works in floats. */
+  static final double MAX_ASYMMETRY = 1e-5;
+
+  /** A penalty's diagonal entry outweighs the rest of its row so many times. */
+  private static final double DOMINANT = 1e3;
+
   private static final int PROBES = 4;
-  private static final int SAMPLED_ROWS = 1024;
+
+  /** About the norm of each scaled row. */
+  final double[] rowNorms;
+
+  /** The least and the largest of them that are not zero. */
+  final double lightest;
+
+  final double heaviest;
+
+  /** About ‖A - Aᵀ‖ / ‖A‖ in the Frobenius norm, for a square matrix. */
+  final double asymmetry;
+
+  /** The rows of a badly scaled square matrix that hold little but a positive diagonal entry. */
+  final BitSet dominantRows = new BitSet();
+
+  /** The norm of the heaviest row that holds more than a diagonal entry of either sign. */
+  private double heaviestCoupled;
 
   private final Blocks blocks;
   private final BlockOperator operator;
   private final double factor;
 
-  /** About the norm of each scaled row. */
-  private final double[] rowNorms;
-
-  /** The norm that a tenth of the rows that are not zero fall short of. */
-  private final double smallNorm;
-
-  private final double largestNorm;
-  private final double asymmetry;
-
   /** Probes an operator, which is then multiplied by a sign. */
-  public ProbedMatrix(Blocks blocks, BlockOperator operator, int sign) {
-    this.blocks = blocks;
+  ProbedMatrix(Blocks from, Blocks to, BlockOperator operator, int sign) {
+    blocks = to;
     this.operator = operator;
-    Block both = blocks.allocate(2 * PROBES);
-    Block probes = both.head(PROBES);
-    Block products = both.slice(PROBES, PROBES);
-    new RandomVectors(blocks, -1).fill(probes);
+    Block probes = from.allocate(PROBES);
+    Block products = to.allocate(PROBES);
+    new RandomVectors(from, -1).fill(probes);
     operator.multiply(1, probes, products);
-    double[] norms = new double[blocks.rows()];
-    blocks.read(
+    double[] norms = new double[to.rows()];
+    to.read(
         products,
         (_, first, entries, length) -> {
           for (int i = 0; i < length; i++) {
@@ -47,18 +69,28 @@ public final class ProbedMatrix {
       largest = Math.max(largest, norm);
     }
     // An even exponent has an exact root, by which a mass scales the eigenvectors.
-    double scale = Math.scalb(1.0, -Math.clamp(Math.getExponent(largest), -1000, 1000) & ~1);
+    double scale =
+        largest == 0
+            ? 1
+            : Math.scalb(1.0, -Math.clamp(Math.getExponent(largest), -1000, 1000) & ~1);
     double squares = 0;
+    double least = largest * scale;
     for (int row = 0; row < norms.length; row++) {
       norms[row] *= scale;
       squares += norms[row] * norms[row];
+      least = norms[row] > 0 && norms[row] < least ? norms[row] : least;
     }
     rowNorms = norms;
     factor = sign * scale;
-    largestNorm = largest * scale;
-    smallNorm = lowDecile(norms);
-    asymmetry = squares == 0 ? 0 : skew(blocks.gram(probes, products)) * scale / Math.sqrt(squares);
-    blocks.free(both);
+    heaviest = largest * scale;
+    lightest = least;
+    boolean isSquare = from.equals(to) && squares > 0;
+    asymmetry = isSquare ? skew(to.gram(probes, products)) * scale / Math.sqrt(squares) : 0;
+    if (isSquare && isBadlyScaled()) {
+      findDominantRows(to.toArrays(probes), to.toArrays(products));
+    }
+    from.free(probes);
+    to.free(products);
   }
 
   private static double skew(double[][] matrix) {
@@ -71,25 +103,35 @@ public final class ProbedMatrix {
     return largest;
   }
 
-  private static double lowDecile(double[] norms) {
-    int step = norms.length / SAMPLED_ROWS | 1;
-    double[] sample =
-        IntStream.range(0, norms.length / step)
-            .mapToDouble(i -> norms[i * step])
-            .filter(norm -> norm > 0)
-            .sorted()
-            .toArray();
-    return sample.length == 0 ? Arrays.stream(norms).max().orElse(0) : sample[sample.length / 10];
+  /** In such a row, each product is the same multiple of its probe. */
+  private void findDominantRows(double[][] probes, double[][] products) {
+    for (int row = 0; row < rowNorms.length; row++) {
+      double cross = 0;
+      double squares = 0;
+      for (int j = 0; j < PROBES; j++) {
+        cross += probes[j][row] * (factor * products[j][row]);
+        squares += probes[j][row] * probes[j][row];
+      }
+      double rest = 0;
+      for (int j = 0; j < PROBES; j++) {
+        rest += Math.abs(factor * products[j][row] - cross / squares * probes[j][row]);
+      }
+      if (DOMINANT * rest > rowNorms[row]) {
+        heaviestCoupled = Math.max(heaviestCoupled, rowNorms[row]);
+      } else {
+        dominantRows.set(row, cross > 0);
+      }
+    }
   }
 
   /** Returns what the given matrix is multiplied by. */
-  public double factor() {
+  double factor() {
     return factor;
   }
 
   /** Returns a row whose product was not finite, or -1. */
-  public int rowNotFinite() {
-    return Double.isFinite(largestNorm)
+  int rowNotFinite() {
+    return Double.isFinite(heaviest)
         ? -1
         : IntStream.range(0, rowNorms.length)
             .filter(row -> !Double.isFinite(rowNorms[row]))
@@ -97,33 +139,27 @@ public final class ProbedMatrix {
             .orElseThrow();
   }
 
-  /** Returns about ‖A - Aᵀ‖ / ‖A‖ in the Frobenius norm. */
-  public double asymmetry() {
-    return asymmetry;
+  boolean isBadlyScaled() {
+    return heaviest > MAX_SPREAD * lightest;
   }
 
-  /** Returns how many times the largest row outweighs the small ones. */
-  public double spread() {
-    return largestNorm == 0 ? 1 : largestNorm / smallNorm;
+  /** Returns the norm of the heaviest row whose entries could cancel, if that dwarfs others. */
+  double heaviestCoupled() {
+    return heaviestCoupled;
   }
 
-  /** Returns the norm of a small row, as scaled. */
-  public double smallNorm() {
-    return smallNorm;
+  /** Returns the least ratio of a row's norm to that of the same row of a mass. */
+  double lightestOver(ProbedMatrix mass) {
+    return IntStream.range(0, rowNorms.length)
+        .filter(row -> rowNorms[row] > 0)
+        .mapToDouble(row -> rowNorms[row] / mass.rowNorms[row])
+        .min()
+        .orElse(0);
   }
 
-  /** Returns whether the matrix is in this machine's memory. */
-  public boolean isLocal() {
-    return operator instanceof PolynomialOperator;
-  }
-
-  /** Returns the degree of polynomial that would pay, or 1. */
-  int usefulDegree() {
-    return operator instanceof PolynomialOperator local ? local.usefulDegree() : 1;
-  }
-
-  void multiply(Chebyshev polynomial, Block x, Block y) {
-    ((PolynomialOperator) operator).multiply(polynomial, factor, x, y);
+  /** Returns the product if the matrix is in this machine's memory. */
+  @Nullable BlockProduct stored() {
+    return operator instanceof BlockProduct product && product.isStored() ? product : null;
   }
 
   void multiply(Block x, Block y) {
@@ -132,7 +168,7 @@ public final class ProbedMatrix {
 
   /**
    * Returns for each vector about the 2-norm of the terms a[i][j] x[j], to which the rounding of a
-   * product is in proportion. The smallest rows count as small ones, since x itself is rounded.
+   * product is in proportion. An empty row counts as the lightest, since x itself is rounded.
    */
   double[] termSizes(Block x) {
     double[] squares =
@@ -141,7 +177,7 @@ public final class ProbedMatrix {
             (_, first, entries, length) -> {
               double sum = 0;
               for (int i = 0; i < length; i++) {
-                double term = Math.max(rowNorms[first + i], smallNorm) * entries[i];
+                double term = Math.max(rowNorms[first + i], lightest) * entries[i];
                 sum += term * term;
               }
               return sum;

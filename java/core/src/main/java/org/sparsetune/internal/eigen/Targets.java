@@ -1,6 +1,7 @@
 package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
+import org.sparsetune.internal.eigen.block.Block;
 
 /**
  * How small the residuals r = A x - λ M x must be: the tolerance times |λ| ‖M x‖, or else the
@@ -8,10 +9,13 @@ import java.util.Arrays;
  */
 final class Targets {
   /** An iteration aims this close to the rounding of the products. */
-  private static final double AIM = 4 * Math.ulp(1.0);
+  static final double AIM = 4 * Math.ulp(1.0);
 
   /** It is content with this once it gets no further. */
-  private static final double CONTENT = 512 * Math.ulp(1.0);
+  static final double CONTENT = 512 * Math.ulp(1.0);
+
+  /** The largest relative error of a converged value. */
+  private static final double MAX_ERROR = 1e-3;
 
   final double[] massNorms;
   private final double tolerance;
@@ -22,7 +26,7 @@ final class Targets {
   Targets(Problem problem, double matrixNorm) {
     tolerance = problem.tolerance();
     terms = new double[problem.wanted()];
-    Arrays.fill(terms, matrixNorm);
+    Arrays.fill(terms, Math.max(1, problem.normwise()) * matrixNorm);
     massNorms = ones(terms.length);
     massTerms = massNorms;
   }
@@ -36,7 +40,7 @@ final class Targets {
   /** Takes the wanted vectors, their products with the mass, and the first one's value. */
   Targets(Problem problem, Block x, Block massProducts, double outermost) {
     tolerance = problem.tolerance();
-    double least = problem.isNormwise() ? Math.abs(outermost) : 0;
+    double least = problem.normwise() * Math.abs(outermost);
     terms =
         Arrays.stream(problem.matrix().termSizes(x)).map(size -> Math.max(size, least)).toArray();
     ProbedMatrix mass = problem.mass();
@@ -47,6 +51,16 @@ final class Targets {
       massNorms = problem.blocks().norms(massProducts);
       massTerms = mass.termSizes(x);
     }
+  }
+
+  /**
+   * Returns the largest error that rounding may excuse in a value. A zero has no digits, so it may
+   * have the rounding of any row that does not dwarf the lightest.
+   */
+  static double errorBound(double tolerance, double value, double lightestRow) {
+    return Math.max(
+        Math.max(MAX_ERROR, tolerance) * Math.abs(value),
+        CONTENT * ProbedMatrix.MAX_SPREAD * lightestRow);
   }
 
   /** Returns how many times a residual's norm exceeds the aim. */

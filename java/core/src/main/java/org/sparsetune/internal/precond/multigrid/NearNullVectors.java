@@ -44,7 +44,7 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
   }
 
   /** Returns the modes in another numbering. */
-  NearNullVectors permuted(Permutation order) {
+  public NearNullVectors permuted(Permutation order) {
     double[] moved = new double[entries.length];
     for (int row = 0; row < entries.length / count; row++) {
       System.arraycopy(entries, order.oldOf(row) * count, moved, row * count, count);

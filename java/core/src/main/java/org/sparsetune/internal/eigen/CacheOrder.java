@@ -1,0 +1,172 @@
+package org.sparsetune.internal.eigen;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.Submatrix;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.eigen.block.BlockProduct;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.order.BreadthFirst;
+import org.sparsetune.internal.order.DegreeOrder;
+import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.precond.multigrid.RowSample;
+import org.sparsetune.internal.tune.TunedOperator;
+
+/**
+ * The numbering that a search works in. A few interleaved vectors are far larger than one, so the
+ * cache matters more than a layout would. A scattered mesh is ordered breadth first. A graph gets
+ * its hubs first, and keeps only as many empty rows and columns as values are wanted, since each
+ * adds one more zero to the spectrum.
+ */
+final class CacheOrder implements AutoCloseable {
+  /** The given matrix in this order. */
+  final Operator matrix;
+
+  private final Operator given;
+  private final Resources resources;
+  private final List<Operator> owned = new ArrayList<>();
+
+  /** The caller's index at each place, or null if all stay. */
+  private int @Nullable [] rows;
+
+  private int @Nullable [] columns;
+
+  /**
+   * Orders a matrix whose entries are at hand.
+   *
+   * @param emptyKept how many empty rows a graph keeps, or 0 if it must not be taken for a graph
+   */
+  CacheOrder(
+      Operator given,
+      boolean isSymmetric,
+      int emptyKept,
+      @Nullable NearNullVectors modes,
+      Resources resources) {
+    this.given = given;
+    this.resources = resources;
+    if (given instanceof TunedOperator stored) {
+      try (Csr a = stored.shareMatrix()) {
+        if (!(emptyKept > 0 && putsHubsFirst(a, isSymmetric, emptyKept)) && a.rows() == a.cols()) {
+          // Multigrid needs each node's unknowns together.
+          int blockSize =
+              modes != null ? modes.blockSize() : isSymmetric ? RowSample.of(a).blockSize() : 1;
+          Permutation order = BreadthFirst.ifWorthwhile(a, blockSize);
+          rows = order.isIdentity() ? null : order.oldIndices();
+          columns = rows;
+        }
+      }
+    }
+    matrix = owned.isEmpty() ? renumbered(given) : owned.getFirst();
+  }
+
+  private boolean putsHubsFirst(Csr a, boolean isSymmetric, int emptyKept) {
+    int[] byRow = DegreeOrder.ofRows(a, emptyKept);
+    int[] byColumn = isSymmetric ? byRow : DegreeOrder.ofColumns(a, emptyKept);
+    if (byRow == null && byColumn == null) {
+      return false;
+    }
+    byRow = byRow == null ? Permutation.identity(a.rows()).oldIndices() : byRow;
+    byColumn = byColumn == null ? Permutation.identity(a.cols()).oldIndices() : byColumn;
+    try (Csr ordered = Submatrix.of(a, byRow, byColumn, resources.threads())) {
+      if (ordered.nonzeros() < a.nonzeros()) {
+        return false; // an empty row's column has entries
+      }
+      rows = byRow;
+      columns = byColumn;
+      return owned.add(BlockProduct.operatorOf(ordered, resources));
+    }
+  }
+
+  /** Returns a square operator in this order, which lasts until this is closed. */
+  Operator renumbered(Operator square) {
+    if (rows == null) {
+      return square;
+    }
+    if (!(square instanceof TunedOperator stored)) {
+      return new RenumberedView(square, Permutation.ofOldIndices(rows), resources.threads());
+    }
+    try (Csr a = stored.shareMatrix();
+        Csr ordered = Submatrix.permuted(a, rows, resources.threads())) {
+      owned.add(BlockProduct.operatorOf(ordered, resources));
+      return owned.getLast();
+    }
+  }
+
+  @Nullable NearNullVectors renumbered(@Nullable NearNullVectors modes) {
+    return rows == null || modes == null ? modes : modes.permuted(Permutation.ofOldIndices(rows));
+  }
+
+  double[][] renumbered(double[][] vectors) {
+    int[] order = rows;
+    return order == null
+        ? vectors
+        : Arrays.stream(vectors).map(x -> DenseMatrices.picked(x, order)).toArray(double[][]::new);
+  }
+
+  /** Replaces vectors with an entry for each row by those in the caller's numbering. */
+  void restoreRows(double[][] vectors) {
+    restore(vectors, rows, given.rows());
+  }
+
+  void restoreColumns(double[][] vectors) {
+    restore(vectors, columns, given.cols());
+  }
+
+  private void restore(double[][] vectors, int @Nullable [] order, int length) {
+    for (int j = 0; order != null && j < vectors.length; j++) {
+      double[] whole = new double[length];
+      new Vectors(resources.threads()).scatter(1, vectors[j], order, whole);
+      vectors[j] = whole;
+    }
+  }
+
+  @Override
+  public void close() {
+    owned.forEach(Operator::close);
+  }
+
+  private static final class RenumberedView implements Operator {
+    private final Operator square;
+    private final Permutation order;
+    private final Vectors vectors;
+
+    RenumberedView(Operator square, Permutation order, int threads) {
+      this.square = square;
+      this.order = order;
+      vectors = new Vectors(threads);
+    }
+
+    @Override
+    public int rows() {
+      return order.size();
+    }
+
+    @Override
+    public int cols() {
+      return order.size();
+    }
+
+    @Override
+    public void apply(double[] x, double[] y) {
+      apply(new double[][] {x}, new double[][] {y});
+    }
+
+    @Override
+    public void apply(double[][] x, double[][] y) {
+      double[][] products = new double[x.length][order.size()];
+      for (int v = 0; v < x.length; v++) {
+        order.toOld(x[v], y[v], vectors);
+      }
+      square.apply(y, products);
+      for (int v = 0; v < x.length; v++) {
+        order.toNew(products[v], y[v], vectors);
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package org.sparsetune.internal.eigen;
+
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.krylov.Controls;
+
+/** What a caller asks of a search for eigenvalues or singular values. */
+public final class SearchSettings {
+  final Resources resources;
+  double tolerance = Controls.DEFAULT_TOLERANCE;
+  int maxIterations = 10_000;
+  long seed;
+  Controls.Listener listener = Controls.Listener.NONE;
+
+  /** 0 leaves it to the search. */
+  int blockSize;
+
+  public SearchSettings(Resources resources) {
+    this.resources = resources;
+  }
+
+  public Resources resources() {
+    return resources;
+  }
+
+  public void setTolerance(double relative) {
+    if (!(relative >= 0 && relative < 1)) {
+      throw new IllegalArgumentException(
+          "the tolerance must be at least 0 and below 1, but is " + relative);
+    }
+    tolerance = relative;
+  }
+
+  public void setMaxIterations(int limit) {
+    if (limit < 0) {
+      throw new IllegalArgumentException("the iteration limit must be at least 0, but is " + limit);
+    }
+    maxIterations = limit;
+  }
+
+  public void setBlockSize(int vectors) {
+    if (vectors < 1) {
+      throw new IllegalArgumentException("a block needs at least one vector, but has " + vectors);
+    }
+    blockSize = vectors;
+  }
+
+  public void setSeed(long number) {
+    seed = number;
+  }
+
+  public void setListener(Controls.Listener progress) {
+    listener = progress;
+  }
+
+  static void checkCount(int count, Operator a) {
+    int all = Math.min(a.rows(), a.cols());
+    if (count < 0 || count > all) {
+      throw new IllegalArgumentException(
+          "%d values were asked for, but a %d x %d matrix has %d"
+              .formatted(count, a.rows(), a.cols(), all));
+    }
+  }
+}
