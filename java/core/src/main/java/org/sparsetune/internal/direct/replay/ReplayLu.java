@@ -23,6 +23,7 @@ public final class ReplayLu implements Factorisation {
   /** A network has hubs whose rows are so many times the mean length, and that mean is small. */
   private static final double HUB_RATIO = 3;
 
+  private static final int MIN_HUBS = 4;
   private static final double MAX_MEAN_LENGTH = 16;
 
   /** A matrix without hubs is worth a look if this share of its rows is at most so long. */
@@ -31,13 +32,16 @@ public final class ReplayLu implements Factorisation {
   private static final int SHORT_ROW = 4;
 
   /** A matched entry may fall so many octaves short, which the pivot threshold still allows. */
-  static final int MATCHING_SLACK = 3;
+  private static final int MATCHING_SLACK = 3;
 
   /** The heap holds about this much for each entry of the factors while they are made. */
   private static final int BYTES_PER_ENTRY = 64;
 
   /** With more growth, refinement could not repair the solution. */
   private static final double MAX_GROWTH = 1e8;
+
+  /** A larger pivot of the scaled matrix cannot be mere rounding. */
+  private static final double SMALL_PIVOT = 0x1p-22;
 
   /** Leaves a wide margin for growth, since the fronts then decide. */
   private static final double MAX_NOISE = 1000 * Math.ulp(1.0);
@@ -56,6 +60,12 @@ public final class ReplayLu implements Factorisation {
 
   private @Nullable Tape tape;
 
+  /** Made when the tape first gets new values. */
+  private @Nullable Replay replay;
+
+  /** For each step, the inverse of the size under which its pivot might be mere rounding. */
+  private final double[] maxTrustedInverse;
+
   /** The step of each of the matrix's rows. */
   private final int[] stepOfRow;
 
@@ -69,6 +79,7 @@ public final class ReplayLu implements Factorisation {
     rowScales = matching.rowScale();
     columnScales = matching.columnScale();
     entryScales = new double[form.source.length];
+    maxTrustedInverse = new double[a.rows()];
     stepOfRow = new int[a.rows()];
     work = new double[2 * a.rows()];
   }
@@ -93,19 +104,20 @@ public final class ReplayLu implements Factorisation {
   /** Spares a mesh an analysis that would only be thrown away. */
   private static boolean isLikeANetwork(SparseRows a) {
     int[] start = a.start();
-    int longest = 0;
     int single = 0;
     int brief = 0;
     for (int row = 0; row < a.rows(); row++) {
       int length = start[row + 1] - start[row];
-      longest = Math.max(longest, length);
       single += (length - 2) >>> 31;
       brief += (length - SHORT_ROW - 1) >>> 31;
     }
     // A mesh's fixed unknowns often have rows of one entry, which say nothing about the rest.
     double mean = (start[a.rows()] - single) / Math.max(1.0, a.rows() - single);
-    return brief > MIN_SHORT_SHARE * a.rows()
-        || (longest > HUB_RATIO * mean && mean < MAX_MEAN_LENGTH);
+    int hubs = 0;
+    for (int row = 0; row < a.rows() && mean < MAX_MEAN_LENGTH; row++) {
+      hubs += start[row + 1] - start[row] > HUB_RATIO * mean ? 1 : 0;
+    }
+    return brief > MIN_SHORT_SHARE * a.rows() || hubs >= MIN_HUBS;
   }
 
   /** Larger factors are left to the fronts, which keep theirs off the heap. */
@@ -117,12 +129,28 @@ public final class ReplayLu implements Factorisation {
   public boolean factorise(double[] values) {
     Tape old = tape;
     tape = null;
-    tape = old != null && old.replay(values, entryScales) ? old : pivotAfresh(values);
-    if (tape != null && tape.hasSmallPivot()) {
-      tape.trustPivots();
-      tape = isNearlySingular(values) ? null : tape;
+    if (old != null && replay == null) {
+      replay = new Replay(form, old);
+    }
+    boolean isReplayed = old != null && requireNonNull(replay).run(values, entryScales);
+    tape = isReplayed ? old : pivotAfresh(values);
+    if (tape != null && hasDoubtfulPivot(tape) && isNearlySingular(values)) {
+      tape = null;
     }
     return tape != null;
+  }
+
+  /** A small pivot raises no doubt again until it is much smaller still. */
+  private boolean hasDoubtfulPivot(Tape factors) {
+    boolean isDoubtful = false;
+    for (int j = 0; j < maxTrustedInverse.length; j++) {
+      double inverse = Math.abs(factors.value[factors.pivotAt[j]]);
+      if (inverse > maxTrustedInverse[j]) {
+        maxTrustedInverse[j] = 8 * inverse;
+        isDoubtful = true;
+      }
+    }
+    return isDoubtful;
   }
 
   /**
@@ -160,6 +188,8 @@ public final class ReplayLu implements Factorisation {
             ? firstMatching
             : Matching.roughly(new SparseRows(a.start(), a.column(), values), MATCHING_SLACK);
     firstMatching = null;
+    replay = null;
+    Arrays.fill(maxTrustedInverse, 1 / SMALL_PIVOT);
     rowScales = matching.rowScale();
     columnScales = matching.columnScale();
     double[] scaled = scale(values);
@@ -250,12 +280,13 @@ public final class ReplayLu implements Factorisation {
         "minimum degree",
         factors.length(),
         2.0 * factors.multiplications,
-        factors.bytes(),
+        factors.bytes() + (replay == null ? 0 : replay.bytes()),
         0);
   }
 
   @Override
   public void close() {
     tape = null;
+    replay = null;
   }
 }

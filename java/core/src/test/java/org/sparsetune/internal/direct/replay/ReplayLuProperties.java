@@ -95,9 +95,9 @@ class ReplayLuProperties {
   }
 
   /** The new values are a little off, unrelated, and in other units in turn. */
-  @Property(tries = 200, seed = "1")
+  @Property(tries = 120, seed = "1")
   void factorsAndTheirReplaysSolveAndKnowTheDeterminant(
-      @ForAll @IntRange(min = 1, max = 60) int n, @ForAll long seed) {
+      @ForAll @IntRange(min = 1, max = 120) int n, @ForAll long seed) {
     Random random = new Random(seed);
     double[][] a = randomMatrix(n, random);
     try (ReplayLu lu = analysed(a)) {
@@ -151,6 +151,17 @@ class ReplayLuProperties {
     assertThat(lu.factorise(sparse(a).value())).isFalse();
     a[0][0] += 1e-9;
     assertThat(lu.factorise(sparse(a).value())).isTrue();
+  }
+
+  @Property(tries = 60, seed = "3")
+  void aValueThatIsNotFiniteIsRefusedWhereverItStands(@ForAll long seed) {
+    Random random = new Random(seed);
+    double[][] a = randomMatrix(20, random);
+    ReplayLu lu = analysed(a);
+    double[] values = sparse(a).value();
+    assertThat(lu.factorise(values)).isTrue();
+    values[random.nextInt(values.length)] = random.nextBoolean() ? Double.NaN : 1 / 0.0;
+    assertThat(lu.factorise(values)).isFalse();
   }
 
   @Example
