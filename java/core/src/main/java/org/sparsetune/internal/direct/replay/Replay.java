@@ -26,6 +26,11 @@ final class Replay {
 
   private final int[] longStart;
 
+  /**
+   * How many columns of L from this one on form a supernode: each has the next one's row and rows.
+   */
+  private final int[] width;
+
   /** Gathers the changes to a column, and is all zero between columns. */
   private final double[] work;
 
@@ -45,6 +50,7 @@ final class Replay {
       Interruption.check(Thread.currentThread());
       if (!shortSteps.has(j)) {
         longColumns[count] = j;
+        Arrays.sort(target, tape.lowerStart[j], tape.lowerEnd[j]);
         longStart[count++] = moveShortRowsFirst(j);
       }
       findPlaces(j, placeOfRow);
@@ -53,13 +59,31 @@ final class Replay {
       }
       shortSteps.listChangesTo(j, placeOfRow);
     }
+    width = new int[tape.size];
+    for (int i = longColumns.length - 1; i >= 0; i--) {
+      int j = longColumns[i];
+      width[j] = 1 + (leadsOn(j) ? width[j + 1] : 0);
+    }
+  }
+
+  private boolean leadsOn(int j) {
+    int first = tape.lowerStart[j];
+    return first < tape.lowerEnd[j]
+        && target[first] == j + 1
+        && Arrays.equals(
+            target,
+            first + 1,
+            tape.lowerEnd[j],
+            target,
+            tape.lowerStart[j + 1],
+            tape.lowerEnd[j + 1]);
   }
 
   long bytes() {
-    return 4L * placeOf.length + 8L * work.length + shortSteps.bytes();
+    return 4L * placeOf.length + 12L * work.length + shortSteps.bytes();
   }
 
-  /** Keeps the order of the other rows, and returns where they start. */
+  /** Sorts the other rows, and returns where they start. */
   private int moveShortRowsFirst(int j) {
     int start = tape.upperEnd[j];
     for (int u = start - 1; u > tape.pivotAt[j]; u--) {
@@ -69,6 +93,7 @@ final class Replay {
         target[start] = step;
       }
     }
+    Arrays.sort(target, start, tape.upperEnd[j]);
     return start;
   }
 
@@ -98,15 +123,47 @@ final class Replay {
     return isBounded();
   }
 
+  /** A column that has one row of a supernode has all its later ones, up to its own. */
   private void subtractEarlierColumns(int from, int to) {
-    for (int u = from; u < to; u++) {
+    for (int u = from; u < to; ) {
       int step = target[u];
-      double factor = value[u] + work[step];
-      value[u] = factor;
-      work[step] = 0;
-      for (int k = tape.lowerStart[step], end = tape.lowerEnd[step]; k < end; k++) {
-        work[target[k]] -= value[k] * factor;
+      if (Math.min(width[step], to - u) >= 4) {
+        subtractFour(u, step);
+        u += 4;
+      } else {
+        subtractOne(u++, step);
       }
+    }
+  }
+
+  private double takeFactor(int place, int step, double change) {
+    double factor = value[place] + work[step] - change;
+    value[place] = factor;
+    work[step] = 0;
+    return factor;
+  }
+
+  private void subtractOne(int place, int step) {
+    double factor = takeFactor(place, step, 0);
+    for (int k = tape.lowerStart[step], end = tape.lowerEnd[step]; k < end; k++) {
+      work[target[k]] -= value[k] * factor;
+    }
+  }
+
+  /** Columns with the same rows share one loop, and its loads and stores. */
+  private void subtractFour(int place, int step) {
+    double[] l = value;
+    int a = tape.lowerStart[step];
+    int b = tape.lowerStart[step + 1];
+    int c = tape.lowerStart[step + 2];
+    int d = tape.lowerStart[step + 3];
+    double fa = takeFactor(place, step, 0);
+    double fb = takeFactor(place + 1, step + 1, l[a] * fa);
+    double fc = takeFactor(place + 2, step + 2, l[a + 1] * fa + l[b] * fb);
+    double fd = takeFactor(place + 3, step + 3, l[a + 2] * fa + l[b + 1] * fb + l[c] * fc);
+    for (int i = 0, length = tape.lowerEnd[step + 3] - d; i < length; i++) {
+      work[target[d + i]] -=
+          l[a + 3 + i] * fa + l[b + 2 + i] * fb + (l[c + 1 + i] * fc + l[d + i] * fd);
     }
   }
 
