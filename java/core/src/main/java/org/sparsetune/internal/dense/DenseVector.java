@@ -199,11 +199,25 @@ public final class DenseVector {
     }
   }
 
+  // An array of its own has no offset and no stride, which the loops over lanes need not pay for.
+
+  private double getOwn(int i) {
+    return floats != null ? floats[i] : requireNonNull(doubles)[i];
+  }
+
+  private void setOwn(int i, double value) {
+    if (floats != null) {
+      floats[i] = (float) value;
+    } else {
+      requireNonNull(doubles)[i] = value;
+    }
+  }
+
   /** Multiplies each row in a range by that of a single vector. */
   public void multiplyBy(DenseVector other, int from, int to) {
     for (int lane = 0; lane < width; lane++) {
       for (int i = from; i < to; i++) {
-        set(i * width + lane, get(i * width + lane) * other.get(i));
+        setOwn(i * width + lane, getOwn(i * width + lane) * other.getOwn(i));
       }
     }
   }
@@ -217,7 +231,7 @@ public final class DenseVector {
     for (int i = from; i < to; i++) {
       double value = factor * (scale[i] * source[index[i]]);
       sizes += Math.abs(value);
-      set(i * width + lane, value);
+      setOwn(i * width + lane, value);
     }
     return sizes;
   }
@@ -226,7 +240,7 @@ public final class DenseVector {
   public void scatterLane(
       int lane, double factor, double[] scale, double[] target, int[] index, int from, int to) {
     for (int i = from; i < to; i++) {
-      target[index[i]] = factor * get(i * width + lane) * scale[i];
+      target[index[i]] = factor * getOwn(i * width + lane) * scale[i];
     }
   }
 

@@ -21,6 +21,7 @@ public final class Passes implements Job {
 
   /** Works on entries [from, to), and sums nothing. */
   @FunctionalInterface
+  @SuppressWarnings("FunctionalInterfaceMethodChanged") // it only leaves out the sum
   public interface Loop extends MemberPass {
     void over(int from, int to);
 

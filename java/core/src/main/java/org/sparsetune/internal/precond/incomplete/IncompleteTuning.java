@@ -1,7 +1,10 @@
 package org.sparsetune.internal.precond.incomplete;
 
 /**
- * The tuned constants of incomplete factors.
+ * The tuned constants of incomplete factors. Halving or doubling either constant of the shift cost
+ * CG 4% more iterations on a building frame, and none on three other systems of the benchmarks'
+ * small engineering suite. The others bound the time; on two cores of Zen 5, halving and doubling
+ * them stayed within the noise of about 20% on three meshes.
  *
  * @param firstShift the share by which IC(0) first enlarges the diagonal, after a pivot that is not
  *     positive.

@@ -1,7 +1,9 @@
 package org.sparsetune.internal.precond.saddle;
 
 /**
- * The tuned constants of the saddle-point preconditioner.
+ * The tuned constants of the saddle-point preconditioner. They only decide which work is worth
+ * doing. Halving and doubling the first two changed no iteration count for the channel and the
+ * porous flow of the benchmarks' small engineering suite.
  *
  * @param minShare a smaller e of {@link SchurInverse} matters only on a grid of over a thousand
  *     cells a side.

@@ -42,7 +42,7 @@ final class ColouredBlocks {
     if (groups == 0) {
       return single(rows);
     }
-    long thick = Math.max(1, rows / (GROUP * TUNING.thickness() * (reach.typical() + 1L)));
+    long thick = Math.max(1, rows / ((reach.typical() + 1L) * GROUP * TUNING.thickness()));
     int count = GROUP * (int) Math.min(TUNING.maxBlocks() / GROUP, Math.min(groups, thick));
     int[] first =
         Partition.cut(

@@ -1,18 +1,23 @@
 package org.sparsetune.internal.precond.sweep;
 
 /**
- * The tuned constants of sweeps.
+ * The tuned constants of sweeps. Each pair in brackets is the iterations of CG with IC(0) with half
+ * and with twice the value, over those with the value itself. It is the geometric mean over three
+ * meshes, a grid and a band. Multigrid's iterations did not change. On two cores of Zen 5, the
+ * times with halved and doubled sizes were within the noise of about 15%.
  *
- * @param minBlockEntries a smaller block takes less time than a barrier.
- * @param minWavefrontWork the same for a wavefront's blocks, in rows and entries.
+ * @param minBlockEntries a smaller block takes less time than a barrier (1.01, 0.99).
+ * @param minWavefrontWork the same for a wavefront's blocks, in rows and entries. With twice the
+ *     value, a test triangle gets no threads.
  * @param maxBlocks the most blocks of a matrix or a wavefront. Their colours must fit the bits of a
  *     long.
  * @param thickness each cut costs a sweep some of its effect, so a block is this many bandwidths
- *     thick.
+ *     thick (1.02, 0.99).
  * @param narrowBand incomplete factors of a band this narrow are almost exact, and cuts would spoil
- *     that.
+ *     that (1.02, 1.00 on the band).
  * @param chunkEntries a chunk's entries stay in L2 while they are encoded.
- * @param spareWidth no slice is wider than twice its rows' mean length and this much.
+ * @param spareWidth no slice is wider than twice its rows' mean length and this much, which bounds
+ *     its padding.
  */
 record SweepTuning(
     int minBlockEntries,
