@@ -1,15 +1,26 @@
 package org.sparsetune;
 
+import static com.tngtech.archunit.core.domain.JavaModifier.PROTECTED;
+import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The layers of docs/development.md. */
@@ -84,19 +95,75 @@ class ArchitectureTest {
   }
 
   @Test
-  void thePublicApiHandsOutNothingInternal() {
-    noMethods()
-        .that()
-        .arePublic()
-        .and()
-        .areDeclaredInClassesThat()
-        .resideOutsideOfPackage(INTERNAL + ".")
-        .and()
-        .areDeclaredInClassesThat()
-        .arePublic()
-        .should()
-        .haveRawReturnType(JavaClass.Predicates.resideInAPackage(INTERNAL + "."))
-        .check(CORE);
+  void thePublicApiShowsNothingInternal() {
+    List<JavaClass> api = CORE.stream().filter(ArchitectureTest::isApi).toList();
+    assertThat(api).extracting(JavaClass::getSimpleName).contains("CsrMatrix", "Builder", "Solver");
+    for (JavaClass type : api) {
+      assertThat(typesShownBy(type).flatMap(shown -> shown.getAllInvolvedRawTypes().stream()))
+          .as("the types in the signatures of %s", type.getName())
+          .noneMatch(shown -> shown.getPackageName().startsWith(INTERNAL));
+    }
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return !type.getPackageName().startsWith(INTERNAL)
+        && isVisible(type)
+        && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+  }
+
+  private static boolean isVisible(HasModifiers part) {
+    return !Collections.disjoint(part.getModifiers(), Set.of(PUBLIC, PROTECTED));
+  }
+
+  /** Returns its supertypes and bounds, and the types in its visible members' signatures. */
+  private static Stream<JavaType> typesShownBy(JavaClass type) {
+    List<JavaType> shown = new ArrayList<>(type.getInterfaces());
+    type.getSuperclass().ifPresent(shown::add);
+    shown.addAll(type.getAllRawSuperclasses());
+    shown.addAll(type.getAllRawInterfaces());
+    shown.addAll(type.getTypeParameters());
+    type.getFields().stream()
+        .filter(ArchitectureTest::isVisible)
+        .forEach(field -> shown.add(field.getType()));
+    for (JavaCodeUnit code : type.getCodeUnits()) {
+      if (isVisible(code)) {
+        shown.add(code.getReturnType());
+        shown.addAll(code.getParameterTypes());
+        shown.addAll(code.getTypeParameters());
+        shown.addAll(code.getExceptionTypes());
+      }
+    }
+    return shown.stream();
+  }
+
+  private static List<JavaClass> topLevelClasses() {
+    return CORE.stream()
+        .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+        .toList();
+  }
+
+  @Test
+  void publicPackagesHoldPublicTypesOnly() {
+    assertThat(topLevelClasses())
+        .filteredOn(type -> !type.getPackageName().startsWith(INTERNAL))
+        .allMatch(ArchitectureTest::isVisible);
+  }
+
+  @Test
+  void noClassNameStandsTwice() {
+    assertThat(topLevelClasses()).extracting(JavaClass::getSimpleName).doesNotHaveDuplicates();
+  }
+
+  /** Class files keep no comments, so this reads the source. The bindings are generated. */
+  @Test
+  void everyPackageOpensWithWhatItIsFor() {
+    assertThat(topLevelClasses().stream().map(JavaClass::getPackageName).distinct())
+        .filteredOn(name -> !name.equals(INTERNAL + "bindings"))
+        .allSatisfy(
+            name ->
+                assertThat(Path.of("src/main/java", name.replace('.', '/'), "package-info.java"))
+                    .content(UTF_8)
+                    .containsPattern("\\A/\\*\\*[\\s*]+[A-Z][^/]{30}"));
   }
 
   /**
