@@ -199,6 +199,18 @@ class SparkMatrixTest {
   }
 
   @Test
+  void aHugeColumnHidesNoValueFromATruncatedSvd() {
+    CsrMatrix.Builder matrix = CsrMatrix.builder(1400, 401);
+    IntStream.range(0, 1400)
+        .forEach(i -> matrix.add(i, Math.max(0, i - 999), i < 1000 ? 1.7e12 : (i - 899) / 100.0));
+    try (SparkMatrix a = SparkMatrix.loader().from(Matrices.distributed(spark, matrix.build()))) {
+      double[] values = TruncatedSvd.of(a).tolerance(1e-4).largest(4).orThrow().values();
+      assertThat(Arrays.copyOfRange(values, 1, 4))
+          .containsExactly(new double[] {5, 4.99, 4.98}, within(1e-3));
+    }
+  }
+
+  @Test
   void loadsGoOnBesideAJobThatCachesThousandsOfPartitions() throws Exception {
     JavaRDD<Integer> cached = spark.parallelize(List.of(0), 3000).cache();
     JavaFutureAction<Long> other = cached.coalesce(1).countAsync();
