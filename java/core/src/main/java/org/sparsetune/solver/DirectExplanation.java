@@ -21,7 +21,7 @@ public record DirectExplanation(
     LDLT("supernodal LDL^T with 2x2 and delayed pivots"),
     /** For an unsymmetric matrix. */
     LU("supernodal LU with threshold pivoting"),
-    /** For an unsymmetric matrix whose factors hardly fill, such as a circuit's. */
+    /** For a matrix whose factors hardly fill, such as a circuit's. */
     REPLAYED_LU("LU without fronts");
 
     private final String description;

@@ -24,7 +24,8 @@ import org.sparsetune.internal.order.Permutation;
 
 /**
  * Solves A x = b by factorising A: with Cholesky if it is symmetric positive definite, with LDLᵀ if
- * it is otherwise symmetric, and else with LU. Each further b then costs little.
+ * it is otherwise symmetric, and else with LU. A matrix that hardly fills, such as a circuit's, may
+ * get LU in either case. Each further b then costs little.
  *
  * <pre>{@code
  * try (DirectSolver factors = DirectSolver.of(a)) {

@@ -302,6 +302,36 @@ class DirectSolverTest {
     }
   }
 
+  /** No leaf of this star has a pivot, so all of them are delayed into one front. */
+  @Test
+  void delayedPivotsThatOutgrowMemoryGetTheSameError() {
+    int n = 1_000_000;
+    CsrMatrix.Builder star = CsrMatrix.builder(n, n);
+    IntStream.range(1, n).forEach(i -> star.add(0, i, 1).add(i, 0, 1));
+    try (CsrMatrix matrix = star.build()) {
+      long held = MemoryBudget.heldBytes();
+      assertThatThrownBy(() -> DirectSolver.of(matrix))
+          .isInstanceOf(OutOfMemoryError.class)
+          .hasMessageContainingAll("the factors need", "delayed", "MiB more are needed");
+      assertThat(MemoryBudget.heldBytes()).isLessThanOrEqualTo(held);
+    }
+  }
+
+  /** Such a matrix gets factors without fronts, which know no inertia. */
+  @Test
+  void aLargeDiagonalMatrixStillKnowsItsInertiaAndInverse() {
+    int n = 3000;
+    CsrMatrix.Builder diagonal = CsrMatrix.builder(n, n);
+    IntStream.range(0, n).forEach(i -> diagonal.add(i, i, i < 1000 ? -2 : 4));
+    try (CsrMatrix matrix = diagonal.build();
+        DirectSolver solver = DirectSolver.of(matrix)) {
+      assertThat(solver.explanation().kind()).isEqualTo(Kind.REPLAYED_LU);
+      assertThat(solver.inverseDiagonal()[999]).isCloseTo(-0.5, within(1e-15));
+      assertThat(solver.inertia()).isEqualTo(new Inertia(2000, 1000, 0));
+      assertThat(solver.update(filled(n, 0)).inertia()).isEqualTo(new Inertia(0, 0, n));
+    }
+  }
+
   @Test
   void namesWhatIsNotFiniteAndRecovers() {
     try (CsrMatrix matrix = sparse(SMALL);

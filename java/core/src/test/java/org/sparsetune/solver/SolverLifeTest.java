@@ -65,7 +65,8 @@ class SolverLifeTest {
       solver.update(new double[] {1, 4, 1}).solve(new double[] {2, 10}, x).orThrow();
       assertThat(x).containsExactly(new double[] {0.5, 5}, within(1e-12));
       assertThatIllegalArgumentException()
-          .isThrownBy(() -> solver.update(CsrMatrix.builder(2, 2).add(0, 0, 1).add(1, 0, 1).build()))
+          .isThrownBy(
+              () -> solver.update(CsrMatrix.builder(2, 2).add(0, 0, 1).add(1, 0, 1).build()))
           .withMessageContaining("row 1 stores other columns");
     }
   }

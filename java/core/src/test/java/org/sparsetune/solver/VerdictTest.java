@@ -230,7 +230,9 @@ class VerdictTest {
     Solver solver = Solver.auto(a);
     boolean converged = solver.solve(a.rowSums(), x).converged();
     assertThat(converged || wind > 0.1).as(solver.explain()).isTrue();
-    assertThat(converged ? Meshes.distance(x, ones(x.length)) : 0).as(solver.explain()).isLessThan(1e-2);
+    assertThat(converged ? Meshes.distance(x, ones(x.length)) : 0)
+        .as(solver.explain())
+        .isLessThan(1e-2);
   }
 
   @Test

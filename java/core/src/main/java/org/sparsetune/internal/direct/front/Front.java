@@ -90,13 +90,20 @@ final class Front {
   }
 
   private void rotate(double[] w, int lanes, int direction) {
-    for (int j = 0; rotations != null && j < eliminated; j += rotations[j] == 0 ? 1 : 2) {
-      for (int at = j * lanes; rotations[j] != 0 && at < (j + 1) * lanes; at++) {
-        double first = w[at];
-        double sine = direction * rotations[j + 1];
-        w[at] = rotations[j] * first - sine * w[at + lanes];
-        w[at + lanes] = sine * first + rotations[j] * w[at + lanes];
+    double[] angles = rotations;
+    for (int j = 0; angles != null && j < eliminated; j++) {
+      if (angles[j] != 0) {
+        rotatePair(w, j * lanes, lanes, angles[j], direction * angles[j + 1]);
+        j++;
       }
+    }
+  }
+
+  private static void rotatePair(double[] w, int start, int lanes, double cosine, double sine) {
+    for (int at = start, end = start + lanes; at != end; at++) {
+      double first = w[at];
+      w[at] = cosine * first - sine * w[at + lanes];
+      w[at + lanes] = sine * first + cosine * w[at + lanes];
     }
   }
 }

@@ -11,11 +11,11 @@ final class FrontMemory implements AutoCloseable {
   /** Scratch of up to so many entries comes from a thread's own pool, which stays in its cache. */
   private static final long MAX_OWN_LENGTH = OffHeap.HUGE_PAGE_BYTES / Double.BYTES / 2;
 
-  /** For contributions that are large, or that another thread may take. */
+  /** For the factors, and for contributions that are large or that another thread may take. */
   final FrontPool shared;
 
   private final AssemblyTree tree;
-  private final FrontPool[] factors;
+
   private final FrontPool[] own;
 
   /** The entries of one side in all fronts before each, if no pivot is delayed. */
@@ -28,12 +28,11 @@ final class FrontMemory implements AutoCloseable {
       long length = Trapezoid.length(tree.rows[front].length, tree.fronts.pivots(front));
       plannedBefore[front + 1] = plannedBefore[front] + length;
     }
-    long scratch = 2L * tree.sides * tree.fronts.contributionPeak();
-    factors = new FrontPool[tree.sides];
-    Arrays.setAll(factors, _ -> new FrontPool(plannedBefore[tree.rows.length]));
-    shared = new FrontPool(tree.tasks.count() == 1 ? 0 : scratch);
+    long factors = plannedBefore[tree.rows.length];
+    long excess = tree.fronts.excessEntries();
+    shared = new FrontPool(tree.sides * (factors + excess + excess / 2));
     own = new FrontPool[tree.tasks.threads];
-    Arrays.setAll(own, _ -> new FrontPool(Math.min(scratch, 4 * MAX_OWN_LENGTH)));
+    Arrays.setAll(own, _ -> new FrontPool(Math.min(4L * tree.sides * excess, 4 * MAX_OWN_LENGTH)));
   }
 
   FrontPool scratch(int member, long entries) {
@@ -55,39 +54,34 @@ final class FrontMemory implements AutoCloseable {
     }
 
     MemorySegment take(int side, int front, long entries) {
-      FrontPool pool = factors[side];
+
       if (left[side] < entries) {
-        pool.give(next[side], left[side]);
+        shared.give(next[side], left[side]);
         left[side] = entries + plannedBefore[endFront] - plannedBefore[front + 1];
-        next[side] = pool.take(left[side]);
+        next[side] = shared.take(left[side]);
       }
       left[side] -= entries;
       next[side] += entries;
-      return pool.memory(next[side] - entries, entries);
+      return shared.memory(next[side] - entries, entries);
     }
 
     void finish() {
       for (int side = 0; side < tree.sides; side++) {
-        factors[side].give(next[side], left[side]);
+        shared.give(next[side], left[side]);
       }
     }
   }
 
   /** Makes all memory available to the next factorisation. */
   void reset() {
-    Arrays.stream(factors).forEach(FrontPool::reset);
+    // The large pool comes last, as any allocation after it would ask for a garbage collection.
     Arrays.stream(own).forEach(FrontPool::reset);
     shared.reset();
   }
 
-  void freeScratch() {
-    Arrays.stream(own).forEach(FrontPool::close);
-    shared.close();
-  }
-
   @Override
   public void close() {
-    freeScratch();
-    Arrays.stream(factors).forEach(FrontPool::close);
+    Arrays.stream(own).forEach(FrontPool::close);
+    shared.close();
   }
 }

@@ -73,7 +73,7 @@ public final class FrontPlan {
     ordering = tree.method();
     flops = sides * tree.flops();
     bytes = sides * supernodes.storedEntries() * Double.BYTES;
-    scratchBytes = sides * supernodes.contributionPeak() * Double.BYTES;
+    scratchBytes = sides * supernodes.excessEntries() * Double.BYTES;
   }
 
   /** Leaves the block that is eliminated, which alone decides the scales. */

@@ -8,12 +8,14 @@ import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.runtime.OffHeap;
 
 /**
- * Memory off the heap for fronts, counted in entries. It hands out the lowest free addresses, so
- * that pages which the system has had to zero once are used again, and others are never touched.
+ * Memory off the heap for fronts, counted in entries. Factors fill it from the bottom, and scratch
+ * from the top. So the last factors lie where scratch was before, and few pages are ever touched.
  */
 final class FrontPool implements AutoCloseable {
   /** An address has its block's number above so many bits. */
   private static final int OFFSET_BITS = 44;
+
+  private static final long MIN_GROWTH = OffHeap.HUGE_PAGE_BYTES / Double.BYTES;
 
   private final long firstLength;
   private final List<OffHeap> blocks = new ArrayList<>();
@@ -24,15 +26,16 @@ final class FrontPool implements AutoCloseable {
   private int boundCount;
   private long length;
 
-  /** Takes the size of the first block, which is allocated when it is first needed. */
+  /** Takes the size of the first block. */
   FrontPool(long firstLength) {
     this.firstLength = firstLength;
   }
 
+  /** Returns the lowest address that has room. */
   synchronized long take(long entries) {
     for (int k = 0; ; k += 2) {
       if (k == boundCount) {
-        grow(Math.max(entries, blocks.isEmpty() ? firstLength : length / 4));
+        grow(entries);
       }
       long start = bounds[k];
       if (bounds[k + 1] - start >= entries) {
@@ -41,6 +44,22 @@ final class FrontPool implements AutoCloseable {
         return start;
       }
     }
+  }
+
+  /** Returns the highest address that has room, for memory that will soon be given back. */
+  synchronized long borrow(long entries) {
+    int k = boundCount - 2;
+    while (k >= 0 && bounds[k + 1] - bounds[k] < entries) {
+      k -= 2;
+    }
+    if (k < 0) {
+      grow(entries);
+      k = boundCount - 2;
+    }
+    long start = bounds[k + 1] - entries;
+    bounds[k + 1] = start;
+    dropIfEqual(k);
+    return start;
   }
 
   synchronized void give(long address, long entries) {
@@ -71,7 +90,11 @@ final class FrontPool implements AutoCloseable {
   }
 
   private void grow(long entries) {
-    long whole = Math.ceilDiv(entries, Trapezoid.STRIP) * Trapezoid.STRIP;
+    long wanted =
+        Math.max(
+            entries,
+            blocks.isEmpty() ? firstLength : Math.max(length / 8, Math.min(length, MIN_GROWTH)));
+    long whole = Math.ceilDiv(wanted, Trapezoid.STRIP) * Trapezoid.STRIP;
     blocks.add(OffHeap.allocate((whole + Trapezoid.SLACK) * Double.BYTES));
     length += whole;
     giveBlock(blocks.size() - 1);
@@ -87,16 +110,15 @@ final class FrontPool implements AutoCloseable {
     return block.asSlice(offset * Double.BYTES, entries * Double.BYTES);
   }
 
-  /** Takes back all that was handed out. */
+  /** Takes back all that was handed out, and makes the first block if there is none. */
   synchronized void reset() {
+    if (blocks.isEmpty()) {
+      grow(Trapezoid.STRIP);
+    }
     boundCount = 0;
     for (int block = 0; block < blocks.size(); block++) {
       giveBlock(block);
     }
-  }
-
-  synchronized long bytes() {
-    return length * Double.BYTES;
   }
 
   /** Frees the memory. The pool may be used again. */

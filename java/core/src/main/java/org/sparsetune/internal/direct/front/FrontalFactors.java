@@ -112,10 +112,6 @@ public final class FrontalFactors implements Factorisation {
       throw new OutOfMemoryError(
           describeNeed() + ", and more for any pivots that are delayed: " + e.getMessage());
     } finally {
-      // A caller who factorises twice will do so again, and then saves the page faults.
-      if (isFirst) {
-        memory.freeScratch();
-      }
       isFirst = false;
     }
     return true;

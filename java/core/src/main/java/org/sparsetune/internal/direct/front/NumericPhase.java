@@ -23,8 +23,8 @@ final class NumericPhase {
 
   private static final int BATCH = 512;
 
-private final double[][] batches;
-private final AssemblyTree tree;
+  private final double[][] batches;
+  private final AssemblyTree tree;
   private final Front[] fronts;
   private final FrontMemory memory;
   private final FrontKernels[] kernels;
@@ -50,7 +50,7 @@ private final AssemblyTree tree;
     firstKept = factors.unknowns - factors.kept;
     fronts = factors.fronts;
     kernels = factors.kernels;
-batches = new double[kernels.length][BATCH];
+    batches = new double[kernels.length][BATCH];
     this.memory = memory;
     this.values = values;
     this.scales = scales;
@@ -193,7 +193,7 @@ batches = new double[kernels.length][BATCH];
     int span = Math.min(front.width, FrontElimination.MAX_COLUMNS);
     long length = (long) Trapezoid.stripEnd(front.size) * span * tree.sides;
     FrontPool pool = memory.scratch(member.number(), length);
-    long address = pool.take(length);
+    long address = pool.borrow(length);
     MemorySegment backup = pool.memory(address, length);
     PivotBlock block = new PivotBlock(front.lower, front.upper, front.pivots, backup, span);
     front.eliminated = new FrontElimination(front, block, kernels, member, meter, isStrict).run();
@@ -208,7 +208,7 @@ batches = new double[kernels.length][BATCH];
       long length = Trapezoid.length(rows, rows);
       long total = length * tree.sides;
       FrontPool pool = staysInTask ? memory.scratch(member.number(), total) : memory.shared;
-      long address = pool.take(total);
+      long address = pool.borrow(total);
       Trapezoid lower = new Trapezoid(pool.memory(address, length), origin, rows);
       Trapezoid upper =
           tree.sides == 1

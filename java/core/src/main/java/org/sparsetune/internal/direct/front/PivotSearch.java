@@ -5,6 +5,7 @@ import static org.sparsetune.internal.direct.kernel.PivotBlock.SMALL_PIVOT;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.THRESHOLD;
 
 import java.util.Arrays;
+import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.kernel.FrontKernels;
 import org.sparsetune.internal.direct.kernel.Region;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
@@ -76,7 +77,7 @@ final class PivotSearch {
     // This rotation makes the 2x2 block diagonal, and is small if the block nearly is.
     double coupling = column[next + 1];
     double ratio = (other[next + 1] - column[next]) / (2 * coupling);
-    double tangent = Math.copySign(1, ratio) / (Math.abs(ratio) + StrictMath.hypot(1, ratio));
+    double tangent = Math.copySign(1, ratio) / (Math.abs(ratio) + Math.sqrt(1 + ratio * ratio));
     double cosine = 1 / Math.sqrt(1 + tangent * tangent);
     double sine = tangent * cosine;
     column[next] -= tangent * coupling;
@@ -111,13 +112,7 @@ final class PivotSearch {
     }
     front.rotations[next] = cosine;
     front.rotations[next + 1] = sine;
-    Trapezoid lower = front.lower;
-    for (int k = 0; k < next; k++) {
-      double first = lower.get(next, k);
-      double second = lower.get(next + 1, k);
-      lower.set(next, k, cosine * first - sine * second);
-      lower.set(next + 1, k, sine * first + cosine * second);
-    }
+    front.lower.rotateRows(next, next, cosine, sine);
   }
 
   /**
@@ -135,7 +130,7 @@ final class PivotSearch {
       return 0;
     }
     load(1, row, other);
-    largest = Math.max(largest, largest(other, next));
+    largest = size < smallPivot ? Math.max(largest, largest(other, next)) : largest;
     if (size < smallPivot && size < threshold * largest && largest > NEGLIGIBLE) {
       return 0;
     }
@@ -149,9 +144,7 @@ final class PivotSearch {
 
   /** Moves the next row to the place of the one that replaces it, whose copy is at hand. */
   private void moveRowAside(int row) {
-    for (int k = 0; k < next; k++) {
-      swap(front.lower, next, k, front.lower, row, k);
-    }
+    front.lower.swapRows(next, row, next);
     for (int j = next + 1; j < front.size; j++) {
       double entry = front.upper.get(j, next);
       if (j <= row) {
@@ -171,16 +164,12 @@ final class PivotSearch {
     }
     for (int side = 0; side < (isSymmetric ? 1 : 2); side++) {
       Trapezoid own = front.side(side);
-      for (int k = 0; k < first; k++) {
-        swap(own, first, k, own, second, k);
-      }
+      own.swapRows(first, second, first);
       swap(own, first, first, own, second, second);
       for (int k = first + 1; k < second; k++) {
         swap(own, k, first, front.side(1 - side), second, k);
       }
-      for (int i = second + 1; i < front.size; i++) {
-        swap(own, i, first, own, i, second);
-      }
+      own.swapColumns(first, second, second + 1, front.size);
       noteSwap(side, first, second);
     }
     swap(front.lower, second, first, front.upper, second, first);
@@ -202,9 +191,9 @@ final class PivotSearch {
   private void load(int side, int line, double[] w) {
     Trapezoid own = front.side(side);
     Trapezoid crossing = front.side(1 - side);
-    for (int k = pending; k < line; k++) {
-      double entry = crossing.get(line, k);
-      w[k] = isSymmetric && k < next && front.pivots[k] < 0 ? -entry : entry;
+    crossing.readRow(line, pending, line, w);
+    for (int k = pending; isSymmetric && k < next; k++) {
+      w[k] *= Math.copySign(1, front.pivots[k]);
     }
     own.readColumn(line, line, front.size, w);
     if (next > pending) {
@@ -215,7 +204,9 @@ final class PivotSearch {
   /** Writes a pivot's column and row of the factors. */
   private void store(int place, double[] below, double[] beside) {
     double pivot = below[place];
-    boolean isZero = Math.max(largest(below, place), largest(beside, place)) <= NEGLIGIBLE;
+    boolean isZero =
+        Math.abs(pivot) <= NEGLIGIBLE
+            && Math.max(largest(below, place), largest(beside, place)) <= NEGLIGIBLE;
     double root = isZero ? 0 : 1 / Math.sqrt(Math.abs(pivot));
     double signedRoot = Math.copySign(root, pivot);
     front.pivots[place] = isZero ? 0 : pivot;
@@ -228,21 +219,17 @@ final class PivotSearch {
   }
 
   private double largest(double[] entries, int from) {
-    int at = largestAt(entries, from, front.size);
-    return at < 0 ? 0 : Math.abs(entries[at]);
+    return Sizes.largest(entries, from, front.size);
   }
 
   /** Returns the place of the largest entry, or -1 if all are zero. */
   private static int largestAt(double[] entries, int from, int to) {
-    int at = -1;
-    double largest = 0;
-    for (int i = from; i < to; i++) {
-      if (Math.abs(entries[i]) > largest) {
-        largest = Math.abs(entries[i]);
-        at = i;
-      }
+    double largest = Sizes.largest(entries, from, to);
+    int at = from;
+    while (at < to && Math.abs(entries[at]) != largest) {
+      at++;
     }
-    return at;
+    return at < to && largest > 0 ? at : -1;
   }
 
   private static void swap(double[] entries, int first, int second) {

@@ -57,6 +57,51 @@ public record Trapezoid(MemorySegment memory, int origin, int width) {
     memory.setAtIndex(JAVA_DOUBLE, place, memory.getAtIndex(JAVA_DOUBLE, place) + value);
   }
 
+  /** Copies some columns of a row to the same places in an array. */
+  public void readRow(int row, int columnFrom, int columnTo, double[] to) {
+    long place = place(row, columnFrom);
+    for (int column = columnFrom; column != columnTo; column++, place += STRIP) {
+      to[column] = memory.getAtIndex(JAVA_DOUBLE, place);
+    }
+  }
+
+  /** Exchanges two rows in the columns before some end. */
+  public void swapRows(int first, int second, int columnTo) {
+    long place = place(first, origin);
+    long distance = place(second, origin) - place;
+    for (int column = origin; column != columnTo; column++, place += STRIP) {
+      swap(place, place + distance);
+    }
+  }
+
+  /** Exchanges two columns in some rows. */
+  public void swapColumns(int first, int second, int rowFrom, int rowTo) {
+    for (int row = rowFrom; row < rowTo; ) {
+      long place = place(row, first);
+      for (int end = Math.min(rowTo, stripStart(row) + STRIP); row != end; row++, place++) {
+        swap(place, place + (long) (second - first) * STRIP);
+      }
+    }
+  }
+
+  private void swap(long first, long second) {
+    double kept = memory.getAtIndex(JAVA_DOUBLE, first);
+    memory.setAtIndex(JAVA_DOUBLE, first, memory.getAtIndex(JAVA_DOUBLE, second));
+    memory.setAtIndex(JAVA_DOUBLE, second, kept);
+  }
+
+  /** Rotates a row and the next in the columns before some end. */
+  public void rotateRows(int row, int columnTo, double cosine, double sine) {
+    long place = place(row, origin);
+    long distance = place(row + 1, origin) - place;
+    for (int column = origin; column != columnTo; column++, place += STRIP) {
+      double first = memory.getAtIndex(JAVA_DOUBLE, place);
+      double second = memory.getAtIndex(JAVA_DOUBLE, place + distance);
+      memory.setAtIndex(JAVA_DOUBLE, place, cosine * first - sine * second);
+      memory.setAtIndex(JAVA_DOUBLE, place + distance, sine * first + cosine * second);
+    }
+  }
+
   /** Copies some rows of a column to the same places in an array. */
   public void readColumn(int column, int rowFrom, int rowTo, double[] to) {
     for (int row = rowFrom; row < rowTo; ) {

@@ -41,7 +41,9 @@ public final class FrontTasks {
       }
     }
     threads = Math.clamp((long) (total / MIN_THREAD_COST), 1, Workers.members(maxThreads));
-    double limit = Math.max(MIN_TASK_COST, total / (threads == 1 ? 1 : threads * TASKS_PER_THREAD));
+    // One thread has large tasks too, since each takes the memory for its factors at its start.
+    double least = threads == 1 ? TASKS_PER_THREAD * MIN_THREAD_COST : MIN_TASK_COST;
+    double limit = Math.max(least, total / (threads * TASKS_PER_THREAD));
     first = cut(parent, work, size, limit);
     int[] taskParent = new int[first.length - 1];
     for (int task = 0; task < taskParent.length; task++) {

@@ -73,16 +73,20 @@ public final class Supernodes {
     return sum;
   }
 
-  /** Returns about how many entries of contributions one thread holds at a time, for one factor. */
-  public long contributionPeak() {
+  /**
+   * Returns by about how many entries one side's finished fronts and waiting contributions ever
+   * exceed the whole factor.
+   */
+  public long excessEntries() {
     long[] ofChildren = new long[count()];
-    long held = 0;
+    long held = -storedEntries();
     long peak = 0;
     for (int front = 0; front < count(); front++) {
       int rows = below[front] + pivots(front) % Trapezoid.STRIP;
       long own = parent[front] == NONE ? 0 : Trapezoid.length(rows, rows);
-      peak = Math.max(peak, held + own);
-      held += own - ofChildren[front];
+      held += own + Trapezoid.length(pivots(front) + below[front], pivots(front));
+      peak = Math.max(peak, held);
+      held -= ofChildren[front];
       if (parent[front] != NONE) {
         ofChildren[parent[front]] += own;
       }
