@@ -9,8 +9,8 @@ import org.sparsetune.internal.runtime.Cells;
  * its sum is 0, which takes no branch and no marks. It may so be listed twice, but gives its sum
  * only once. Each listed index must be taken before the next row begins.
  *
- * <p>The general product's accumulator keeps entries that cancel and sorts them, which multigrid
- * has no need to pay for.
+ * <p>The general product's accumulator marks its indices, to keep entries that cancel. With such
+ * marks, multigrid's set-up for a mesh of tetrahedra took a tenth longer on Zen 5.
  */
 final class DenseRow {
   int[] list = {};

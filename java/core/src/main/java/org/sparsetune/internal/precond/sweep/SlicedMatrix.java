@@ -4,7 +4,6 @@ import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.Job;
-import org.sparsetune.internal.runtime.Scratch;
 import org.sparsetune.internal.runtime.StreamPool;
 import org.sparsetune.internal.runtime.Workers;
 
@@ -54,20 +53,17 @@ public final class SlicedMatrix implements AutoCloseable {
   public static SlicedMatrix of(
       SweepOrder order, Source source, long entries, Arithmetic arithmetic) {
     SlicedMatrix matrix = new SlicedMatrix(order, Shape.GENERAL, arithmetic, entries);
-    Scratch<Buffers> scratch = new Scratch<>(arithmetic.threads(), Buffers::new);
-    Workers.run(
-        (number, member) -> {
-          Buffers buffers = scratch.of(member);
+    order.forEachChunk(
+        arithmetic.threads(),
+        Buffers::new,
+        (buffers, number) -> {
           SweepOrder.Chunk chunk = order.chunks.get(number);
           buffers.rows.clear(chunk.place());
           for (int at = chunk.place(); at < chunk.place() + chunk.rows(); at++) {
             source.append(order.places.oldOf(at), buffers.rows);
           }
           matrix.put(number, buffers.rows, buffers);
-        },
-        0,
-        order.chunks.size(),
-        arithmetic.threads());
+        });
     return matrix;
   }
 

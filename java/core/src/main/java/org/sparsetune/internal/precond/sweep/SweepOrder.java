@@ -5,6 +5,8 @@ import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
@@ -82,10 +84,10 @@ public final class SweepOrder {
     for (Chunk chunk : chunks) {
       Arrays.fill(place, chunk.from, chunk.to, chunk.place);
     }
-    Scratch<ChunkSorter> sorters =
-        new Scratch<>(threads, () -> new ChunkSorter(matrix, kind, place));
-    Workers.run(
-        (c, member) -> sorters.of(member).sort(chunks.get(c), rowAt), 0, chunks.size(), threads);
+    forEachChunk(
+        threads,
+        () -> new ChunkSorter(matrix, kind, place),
+        (sorter, c) -> sorter.sort(chunks.get(c), rowAt));
     Workers.run((c, _) -> invert(chunks.get(c), rowAt, place), 0, chunks.size(), threads);
     places = Permutation.of(rowAt, place);
   }
@@ -125,6 +127,13 @@ public final class SweepOrder {
 
   public int rows() {
     return places.size();
+  }
+
+  /** Runs a job for each chunk's number, in any order, with scratch memory for each thread. */
+  <S> void forEachChunk(int threads, Supplier<S> factory, ObjIntConsumer<S> job) {
+    Scratch<S> scratch = new Scratch<>(threads, factory);
+    Workers.run(
+        (chunk, member) -> job.accept(scratch.of(member), chunk), 0, chunks.size(), threads);
   }
 
   /** Runs a job for each chunk's number, after all chunks whose rows come before its own. */

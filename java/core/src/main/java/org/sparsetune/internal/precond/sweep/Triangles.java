@@ -1,8 +1,6 @@
 package org.sparsetune.internal.precond.sweep;
 
 import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.runtime.Scratch;
-import org.sparsetune.internal.runtime.Workers;
 
 /** The L and U of a square matrix that is scaled to I - L - U, in a {@link SweepOrder}. */
 public record Triangles(SlicedMatrix lower, SlicedMatrix upper) implements AutoCloseable {
@@ -16,16 +14,15 @@ public record Triangles(SlicedMatrix lower, SlicedMatrix upper) implements AutoC
 
   public static Triangles of(CompressedRows matrix, Scales scales, Arithmetic arithmetic) {
     Triangles triangles = empty(matrix, scales.order(), arithmetic);
-    Scratch<TriangleSplitter> splitters =
-        new Scratch<>(arithmetic.threads(), () -> new TriangleSplitter(matrix, scales));
-    Workers.run(
-        (chunk, member) -> {
-          splitters.of(member).split(chunk);
-          splitters.of(member).store(chunk, triangles);
-        },
-        0,
-        scales.order().chunks.size(),
-        arithmetic.threads());
+    scales
+        .order()
+        .forEachChunk(
+            arithmetic.threads(),
+            () -> new TriangleSplitter(matrix, scales),
+            (splitter, chunk) -> {
+              splitter.split(chunk);
+              splitter.store(chunk, triangles);
+            });
     return triangles;
   }
 
