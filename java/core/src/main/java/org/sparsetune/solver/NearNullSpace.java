@@ -13,7 +13,7 @@ import org.sparsetune.internal.precond.multigrid.RigidMotions;
  * consecutive.
  */
 public final class NearNullSpace {
-  private static final int MOST_VECTORS = 32;
+  private static final int MAX_VECTORS = 32;
 
   /** Makes the modes for a matrix of so many rows. */
   private final IntFunction<NearNullVectors> modes;
@@ -43,10 +43,10 @@ public final class NearNullSpace {
     int nodes = positions.length / dimensions;
     return new NearNullSpace(
         rows -> {
-          if (nodes == 0 ? rows > 0 : rows % nodes != 0 || rows / nodes > MOST_VECTORS) {
+          if (nodes == 0 ? rows > 0 : rows % nodes != 0 || rows / nodes > MAX_VECTORS) {
             throw new IllegalArgumentException(
                 "the coordinates are those of %d nodes, but the matrix's %d rows are not 1 to %d for each"
-                    .formatted(nodes, rows, MOST_VECTORS));
+                    .formatted(nodes, rows, MAX_VECTORS));
           }
           return rows == 0
               ? NearNullVectors.CONSTANT
@@ -56,10 +56,10 @@ public final class NearNullSpace {
 
   /** Returns the space of 1 to 32 vectors, which it copies. Each has an entry for each row. */
   public static NearNullSpace of(int unknownsPerNode, double[]... vectors) {
-    if (unknownsPerNode < 1 || vectors.length < 1 || vectors.length > MOST_VECTORS) {
+    if (unknownsPerNode < 1 || vectors.length < 1 || vectors.length > MAX_VECTORS) {
       throw new IllegalArgumentException(
           "at least 1 unknown a node and 1 to %d vectors are needed, but there are %d and %d"
-              .formatted(MOST_VECTORS, unknownsPerNode, vectors.length));
+              .formatted(MAX_VECTORS, unknownsPerNode, vectors.length));
     }
     int length = vectors[0].length;
     double[] entries = new double[Math.multiplyExact(length, vectors.length)];
