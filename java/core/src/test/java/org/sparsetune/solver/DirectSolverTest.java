@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.Backend;
@@ -201,6 +203,28 @@ class DirectSolverTest {
     SolveResult result = solve(matrix, times(matrix, heights), x);
     assertThat(result.converged() || heavy > 1e8).isTrue();
     assertThat(!result.converged() || error(x, heights) < 1e-3).as("%s", result).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1e6, 5", "1e10, 30", "1e12, 5", "1e12, 20", "1e14, 10", "1e18, 10"})
+  void heavyPatchesGiveThreeDigitsOrNoClaim(double contrast, int patch) {
+    int side = 60;
+    IntPredicate isHeavy = i -> i % side / patch % 2 == 1 && i / side / patch % 2 == 1;
+    CsrMatrix.Builder grid = CsrMatrix.builder(side * side, side * side).add(0, 0, 1);
+    for (int i = 1; i < side * side; i++) {
+      for (int j : new int[] {i % side > 0 ? i - 1 : -1, i - side}) {
+        if (j >= 0) {
+          link(grid, i, j, isHeavy.test(i) && isHeavy.test(j) ? 1.1 * contrast : 1);
+        }
+      }
+    }
+    double[] x = new double[side * side];
+    x[0] = 1;
+    SolveResult result = solve(grid.build(), x, x);
+    assertThat(result.converged() || contrast > 1e6).isTrue();
+    assertThat(!result.converged() || error(x, filled(x.length, 1)) < 1e-3)
+        .as("%s", result)
+        .isTrue();
   }
 
   @ParameterizedTest

@@ -9,7 +9,7 @@ import org.sparsetune.internal.matrix.SparseRows;
 final class JudgedMatrix {
   final ResidualPass residuals;
   final Vectors vectors;
-  private final SparseRows a;
+  final SparseRows a;
   private final double[] work;
 
   /** It is found when it is first needed, and is negative until then. */

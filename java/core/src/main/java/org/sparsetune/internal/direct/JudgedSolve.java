@@ -37,12 +37,6 @@ final class JudgedSolve {
   private static final double MAX_ERROR_BY_ONE_PROBE = 1e-6;
   private static final double MAX_ERROR_BY_PROBES = 1e-4;
 
-  /**
-   * Heavy entries can drown the light ones that hold a structure, which then looks singular. So a
-   * null space is trusted only if the rest of the matrix is far from having another.
-   */
-  private static final double MAX_ERROR_IF_SINGULAR = 1e-5;
-
   private static final int PROBES = 8;
   private static final int MAX_STEPS = 30;
 
@@ -53,6 +47,7 @@ final class JudgedSolve {
   private final double[] rowScales;
   private final double[] columnScales;
   private final boolean isSingular;
+  private final boolean isRankInDoubt;
   private final @Nullable NullBasis[] nullBases = new NullBasis[2];
 
   /** The solution's size for scaled residuals of size 1, by several probes. */
@@ -67,13 +62,14 @@ final class JudgedSolve {
     rowScales = transposed ? factors.columnScales() : factors.rowScales();
     columnScales = transposed ? factors.rowScales() : factors.columnScales();
     isSingular = factors.freeUnknowns().length > 0;
+    isRankInDoubt = isSingular && DrownedLinks.exist(operand.a, factors, transposed);
   }
 
   /** Takes right-hand sides none of which is an x. */
   List<DirectVerdict> solve(double[][] b, double[][] x) {
     factors.solve(b, x, transposed);
     @Nullable DirectVerdict[] verdicts = new DirectVerdict[b.length];
-    if (factors instanceof FrontalFactors fronts && !transposed) {
+    if (factors instanceof FrontalFactors fronts && !transposed && !isRankInDoubt) {
       Measures[] measures = operand.residuals.measure(b, x, rowScales, columnScales);
       for (int k = 0; k < b.length; k++) {
         verdicts[k] = judgeByGain(measures[k], fronts.roughGain());
@@ -224,7 +220,7 @@ final class JudgedSolve {
     // The data are rounded too, which no refinement can undo.
     Sizes floor = Probe.solve(this::applyInverse, defect.magnitude, PROBES, columnScales);
     double error = lastCorrection + EPSILON / 2 * floor.relativeTo(Sizes.of(x, columnScales));
-    if (isSolved && isSingular && !(error < MAX_ERROR_IF_SINGULAR)) {
+    if (isSolved && isRankInDoubt) {
       String note = "rounding hides whether the matrix is singular; " + describeFree();
       return new DirectVerdict(Status.ILL_CONDITIONED, steps, residual, 1 + error, note);
     }
