@@ -250,6 +250,19 @@ public final class Solver implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Tells an automatic solver about how many right-hand sides will come for each set of values, so
+   * that it can factorise at once if that pays. Otherwise it finds that out as they come.
+   */
+  public synchronized Solver expectedSolves(int count) {
+    checkIdle();
+    atLeast(1, count, "the number of solves");
+    if (engine instanceof AutomaticSolver automatic) {
+      automatic.expectSolves(count);
+    }
+    return this;
+  }
+
   public synchronized Solver listener(SolveListener progress) {
     checkOpen();
     listener = requireNonNull(progress, "listener")::proceed;

@@ -1,5 +1,9 @@
 package org.sparsetune.internal.auto;
 
+import static org.sparsetune.internal.auto.WorkModel.Prices.INCOMPLETE;
+import static org.sparsetune.internal.auto.WorkModel.Prices.MULTIGRID;
+import static org.sparsetune.internal.auto.WorkModel.Prices.NONE;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +13,6 @@ import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.Jacobi;
 import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
 import org.sparsetune.internal.precond.multigrid.Hierarchy;
@@ -20,18 +23,12 @@ import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.threshold.ThresholdLu;
 import org.sparsetune.internal.tune.TunedOperator;
 
-/** Lists what the automatic solver should try on a matrix, the most promising first. */
+/** Lists the iterative methods to try on a matrix, the most promising first. */
 final class FallbackChain {
   // How many iterations each kind of step may need.
   private static final int FEW = 100;
   private static final int SOME = 600;
   private static final int MANY = 3000;
-
-  /** Up to so many rows, complete factors are likely to be quicker than a block preconditioner. */
-  private static final int FEW_ROWS = 5000;
-
-  /** Complete factors with so much arithmetic take a few seconds. */
-  private static final double QUICK_FLOPS = 2e11;
 
   private static final List<Double> DROP_TOLERANCES = List.of(1e-3, 1e-6);
 
@@ -58,49 +55,47 @@ final class FallbackChain {
       addForDiffusion();
     }
     Step.Factory triangular = saddle(SaddleBlocks.Form.TRIANGULAR);
-    if (properties.isSaddle() && matrix.rows() > FEW_ROWS) {
-      steps.add(new Step(BICGSTAB, triangular, 2 * FEW, false));
+    if (properties.isSaddle()) {
+      steps.add(new Step(BICGSTAB, triangular, MULTIGRID, 2 * FEW, false));
     }
-    steps.add(complete(QUICK_FLOPS));
     if (properties.isSaddle()) {
       steps.add(
           properties.isSymmetric()
-              ? new Step(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), MANY, true)
-              : new Step(GMRES, triangular, MANY, true));
+              ? new Step(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), MULTIGRID, MANY, true)
+              : new Step(GMRES, triangular, MULTIGRID, MANY, true));
     } else if (properties.isSymmetric() && !properties.hasOneSign()) {
-      steps.add(new Step(MINRES, _ -> null, MANY, true));
+      steps.add(new Step(MINRES, _ -> null, NONE, MANY, true));
     }
     if (mayBeDefinite) {
-      steps.add(new Step(CG, factors(true), MANY, true));
-      steps.add(new Step(CG, Jacobi::of, MANY, true));
+      steps.add(new Step(CG, factors(true), INCOMPLETE, MANY, true));
+      steps.add(new Step(CG, Jacobi::of, NONE, MANY, true));
     }
     for (Method method : mayBeDefinite ? List.of(GMRES) : List.of(BICGSTAB, GMRES)) {
-      steps.add(new Step(method, factors(false), MANY, true));
-      steps.add(new Step(method, _ -> null, MANY, true));
+      steps.add(new Step(method, factors(false), INCOMPLETE, MANY, true));
+      steps.add(new Step(method, _ -> null, NONE, MANY, true));
     }
     for (double tolerance : DROP_TOLERANCES) {
       var effort =
           new ThresholdLu.Effort(tolerance, MAX_MULTIPLICATIONS + (double) MANY * nonzeros);
-      steps.add(new Step(GMRES, effort::factorise, SOME, false));
+      steps.add(new Step(GMRES, effort::factorise, INCOMPLETE, SOME, false));
     }
-    steps.add(complete(Double.POSITIVE_INFINITY));
   }
 
   private void addForDiffusion() {
     Method method = properties.isSymmetric() ? CG : BICGSTAB;
     if (properties.isDiagonallyDominant()) {
-      steps.add(new Step(method, Jacobi::of, FEW, false));
+      steps.add(new Step(method, Jacobi::of, NONE, FEW, false));
     }
     if (properties.isSymmetric()) {
-      steps.add(new Step(method, multigrid(Smoothing.SMOOTHED), SOME, true));
+      steps.add(new Step(method, multigrid(Smoothing.SMOOTHED), MULTIGRID, SOME, true));
       return;
     }
     boolean isConvective = properties.sample().isConvective();
     if (!isConvective || properties.modes().isConstant()) {
       Smoothing first = isConvective ? Smoothing.UPWIND : Smoothing.SMOOTHED;
-      steps.add(new Step(method, multigrid(first), FEW, false));
+      steps.add(new Step(method, multigrid(first), MULTIGRID, FEW, false));
     }
-    steps.add(new Step(method, multigrid(Smoothing.PLAIN), FEW, false));
+    steps.add(new Step(method, multigrid(Smoothing.PLAIN), MULTIGRID, FEW, false));
   }
 
   private Step.Factory saddle(SaddleBlocks.Form form) {
@@ -109,16 +104,6 @@ final class FallbackChain {
         return new SaddleBlocks(a, form, resources);
       }
     };
-  }
-
-  private Step complete(double maxFlops) {
-    Step.Factory factors =
-        matrix -> {
-          try (Csr a = matrix.shareMatrix()) {
-            return CompleteFactors.of(a, resources, maxFlops);
-          }
-        };
-    return new Step(GMRES, factors, FEW, false);
   }
 
   private Step.Factory multigrid(Smoothing smoothing) {

@@ -5,6 +5,7 @@ import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.multigrid.RowSample;
 import org.sparsetune.internal.precond.saddle.SaddleSplit;
@@ -14,12 +15,14 @@ import org.sparsetune.internal.tune.TunedOperator;
  * What the choice of a method for a square matrix depends on.
  *
  * @param hasOneSign whether all diagonal entries have the same sign
+ * @param isDiffusive whether it looks like plain diffusion, which multigrid solves best
  * @param isSaddle whether it has zeros or the other sign on up to half of the diagonal
  */
 record MatrixProperties(
     boolean isSymmetric,
     boolean hasOneSign,
     boolean isSaddle,
+    boolean isDiffusive,
     RowSample sample,
     NearNullVectors modes) {
   /** Rounding in an assembly makes a symmetric matrix unsymmetric by less than this share. */
@@ -27,6 +30,12 @@ record MatrixProperties(
 
   /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
   private static final double WEAK_COUPLING = 0.8;
+
+  private static final int SAMPLES = 255;
+
+  // By how many times its diagonal entry a row of diffusion outweighs that entry, in the mean.
+  private static final double MAX_EXCESS = 0.45;
+  private static final double MAX_EXCESS_WITH_CONVECTION = 1;
 
   /** Takes the near-null vectors that the caller gave, if any. */
   static MatrixProperties of(
@@ -39,13 +48,43 @@ record MatrixProperties(
           sample.skew() <= Math.sqrt(ROUNDING) && isSymmetric(matrix, work, diagonal),
           hasOneSign,
           !hasOneSign && new SaddleSplit(diagonal).isPlausible(),
+          hasOneSign && isDiffusive(a, diagonal, sample),
           sample,
           given == null ? NearNullVectors.translations(a.rows(), sample.blockSize()) : given);
     }
   }
 
+  /** Returns whether the same methods suit another matrix. */
+  boolean isLike(MatrixProperties other) {
+    return isSymmetric == other.isSymmetric
+        && hasOneSign == other.hasOneSign
+        && isSaddle == other.isSaddle
+        && isDiffusive == other.isDiffusive
+        && isDiagonallyDominant() == other.isDiagonallyDominant();
+  }
+
   boolean isDiagonallyDominant() {
     return hasOneSign && sample.coupling() < WEAK_COUPLING;
+  }
+
+  private static boolean isDiffusive(Csr matrix, double[] diagonal, RowSample sample) {
+    CsrView a = matrix.view();
+    int samples = Math.min(SAMPLES, matrix.rows());
+    double excess = 0;
+    int sources = 0;
+    for (int i = 0; i < samples; i++) {
+      int row = (int) ((2L * i + 1) * matrix.rows() / (2L * samples));
+      double size = 0;
+      double sum = 0;
+      for (long k = a.rowStart(row); k < a.rowStart(row + 1) && diagonal[row] != 0; k++) {
+        size += Math.abs(a.value(k) / diagonal[row]);
+        sum += a.value(k) / diagonal[row];
+      }
+      excess += Math.max(0, size - 2);
+      sources += sum < -ROUNDING * size ? 1 : 0;
+    }
+    return excess <= (sample.isConvective() ? MAX_EXCESS_WITH_CONVECTION : MAX_EXCESS) * samples
+        && sources <= samples / 10;
   }
 
   /** An empty row, such as a graph's isolated vertex has, counts as either sign. */

@@ -28,6 +28,11 @@ final class BiCgStab extends Method {
   }
 
   @Override
+  public int productsPerIteration() {
+    return 2;
+  }
+
+  @Override
   void iterate(Run run, Workspace.Scope work) {
     int n = run.r.length;
     Vectors vectors = run.vectors;

@@ -28,6 +28,11 @@ public abstract class Method {
   /** Returns its name in lower case. */
   public abstract String name();
 
+  /** Returns how many times an iteration applies the matrix and the preconditioner. */
+  public int productsPerIteration() {
+    return 1;
+  }
+
   /** Adds to x a correction for the run's residual, until the run says to stop. */
   abstract void iterate(Run run, Workspace.Scope work);
 

@@ -17,6 +17,8 @@ import org.sparsetune.internal.exec.Status;
  * Prager, 1964). No x in doubles does better, so such entries are left out once progress stalls.
  */
 final class Run {
+  static final String TOO_SLOW = "its progress was too slow";
+
   private static final int FRUITLESS_STARTS = 3;
   private static final double MIN_PROGRESS = 0.9999;
   private static final double DIVERGED = 1e30;
@@ -272,7 +274,7 @@ final class Run {
       fail(estimate.scaled(), Status.BREAKDOWN, "the residual has diverged");
     } else if (isTooSlow(estimate.plain() / whole.plain())) {
       wasSlow = true;
-      fail(0, Status.STAGNATED, "its progress was too slow");
+      fail(0, Status.STAGNATED, TOO_SLOW);
     }
     checkLimits();
     if (wantsIterate(estimate) && !isMet(estimate)) {

@@ -40,6 +40,11 @@ public record Verdict(
     return new Verdict(status, count, residual, note, errorEstimate, remedy);
   }
 
+  /** Returns the verdict on a run that was ended because another method would be quicker. */
+  public Verdict asTooSlow() {
+    return new Verdict(Status.STAGNATED, iterations, residual, Run.TOO_SLOW, errorEstimate, Remedy.PATIENCE);
+  }
+
   public Verdict withStatus(Status next) {
     return new Verdict(next, iterations, residual, note, errorEstimate, remedy);
   }

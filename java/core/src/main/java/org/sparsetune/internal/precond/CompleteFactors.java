@@ -3,6 +3,7 @@ package org.sparsetune.internal.precond;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.sparsetune.internal.direct.DirectSettings;
 import org.sparsetune.internal.direct.DirectSystem;
 import org.sparsetune.internal.exec.Resources;
@@ -19,6 +20,7 @@ public final class CompleteFactors implements ApproximateInverse {
   private final DirectSystem system;
   private final int rows;
   private final Resources resources;
+  private boolean closed;
 
   private CompleteFactors(DirectSystem system, int rows, Resources resources) {
     this.system = system;
@@ -26,37 +28,72 @@ public final class CompleteFactors implements ApproximateInverse {
     this.resources = resources;
   }
 
+  /** Orders a square matrix, which prices its factors; or returns why that cannot be done. */
+  public static ApproximateInverse analyse(Csr matrix, Resources resources) {
+    DirectSettings settings = new DirectSettings(resources.choice().kernels(), resources.threads());
+    return attempt(
+        matrix.rows(),
+        resources,
+        () -> new CompleteFactors(new DirectSystem(matrix, settings), matrix.rows(), resources));
+  }
+
   /** Factorises a square matrix, unless that would take more arithmetic or memory than it may. */
   public static ApproximateInverse of(Csr matrix, Resources resources, double maxFlops) {
-    DirectSettings settings = new DirectSettings(resources.choice().kernels(), resources.threads());
+    ApproximateInverse analysed = analyse(matrix, resources);
+    if (!(analysed instanceof CompleteFactors factors)) {
+      return analysed;
+    }
+    double flops = factors.flops();
+    if (flops <= maxFlops) {
+      return factors.factorised();
+    }
+    factors.close();
+    String why = String.format(Locale.ROOT, "the factors would take %.1e operations", flops);
+    return unbuilt(matrix.rows(), resources, Status.BREAKDOWN, why);
+  }
+
+  public double flops() {
+    return system.flops();
+  }
+
+  public long bytes() {
+    return system.bytes();
+  }
+
+  /** Makes the factors after an analysis, and returns this. If that fails, it closes this. */
+  public ApproximateInverse factorised() {
+    return numerically(system::factorise);
+  }
+
+  private ApproximateInverse numerically(Runnable work) {
+    ApproximateInverse made =
+        attempt(
+            rows,
+            resources,
+            () -> {
+              work.run();
+              system.rankedFactors();
+              return this;
+            });
+    if (made.failure() != null) {
+      close();
+    }
+    return made;
+  }
+
+  private static ApproximateInverse attempt(
+      int rows, Resources resources, Supplier<ApproximateInverse> work) {
     try {
-      DirectSystem system = new DirectSystem(matrix, settings);
-      double flops = system.flops();
-      if (flops <= maxFlops) {
-        return new CompleteFactors(ranked(system.factorise()), matrix.rows(), resources);
-      }
-      system.close();
-      String why = String.format(Locale.ROOT, "the factors would take %.1e operations", flops);
-      return unbuilt(matrix, resources, Status.BREAKDOWN, why);
+      return work.get();
     } catch (CancellationException e) {
-      return unbuilt(matrix, resources, Status.INTERRUPTED, "");
+      return unbuilt(rows, resources, Status.INTERRUPTED, "");
     } catch (OutOfMemoryError | IllegalArgumentException e) {
-      return unbuilt(matrix, resources, Status.BREAKDOWN, String.valueOf(e.getMessage()));
+      return unbuilt(rows, resources, Status.BREAKDOWN, String.valueOf(e.getMessage()));
     }
   }
 
-  private static DirectSystem ranked(DirectSystem system) {
-    try {
-      system.rankedFactors();
-      return system;
-    } catch (Throwable e) {
-      system.close();
-      throw e;
-    }
-  }
-
-  private static Unbuilt unbuilt(Csr matrix, Resources resources, Status status, String why) {
-    return new Unbuilt(NAME, matrix.rows(), status, why, next -> of(next, resources));
+  private static Unbuilt unbuilt(int rows, Resources resources, Status status, String why) {
+    return new Unbuilt(NAME, rows, status, why, next -> of(next, resources));
   }
 
   private static ApproximateInverse of(TunedOperator matrix, Resources resources) {
@@ -96,15 +133,11 @@ public final class CompleteFactors implements ApproximateInverse {
     return of(matrix, resources);
   }
 
-  /** Repeats only the numeric work. If that fails, these factors are of no more use. */
+  /** Repeats only the numeric work. If that fails, it closes this. */
   @Override
   public boolean adapts(TunedOperator matrix) {
     try (Csr a = matrix.shareMatrix()) {
-      system.update(a);
-      system.rankedFactors();
-      return true;
-    } catch (CancellationException | OutOfMemoryError | IllegalArgumentException e) {
-      return false;
+      return numerically(() -> system.update(a)).failure() == null;
     }
   }
 
@@ -115,6 +148,9 @@ public final class CompleteFactors implements ApproximateInverse {
 
   @Override
   public void close() {
-    system.close();
+    if (!closed) {
+      closed = true;
+      system.close();
+    }
   }
 }
