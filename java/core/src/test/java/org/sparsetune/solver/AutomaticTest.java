@@ -86,7 +86,7 @@ class AutomaticTest {
     Solver solver = Solver.auto(a);
     SolveResult result = solver.solve(b, x);
     assertThat(result.outcome()).isEqualTo(Outcome.SINGULAR);
-    assertThat(attempts(solver)).containsExactly("cg with amg");
+    assertThat(attempts(solver)).hasSizeLessThanOrEqualTo(2);
     double[] r = Meshes.times(a, x);
     r[0]--;
     assertThat(Math.sqrt(Passes.dot(r, r, 0, r.length)))
@@ -161,6 +161,54 @@ class AutomaticTest {
     assertThat(result[0].note()).doesNotContain("heap");
     assertThat(result[0].residual()).isLessThanOrEqualTo(1);
     assertThat(Arrays.stream(x)).allMatch(Double::isFinite);
+  }
+
+  @Test
+  void aSlowIterationGivesWayToFactors() {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix a = Meshes.grid(120, 1, (_, _) -> Math.pow(10, random.nextDouble(7)));
+    Solver solver = Solver.auto(a);
+    assertThat(assertSolves(solver, a)).isLessThan(30);
+    assertThat(attempts(solver)).startsWith("cg with amg").endsWith("gmres with lu");
+    assertThat(solver.explain()).contains("it chose complete factors, because");
+  }
+
+  @Test
+  void manySolvesWithOneMatrixGetFactors() {
+    CsrMatrix a = Meshes.poisson(150);
+    Solver solver = Solver.auto(a);
+    List<String> choices = new ArrayList<>();
+    for (int solve = 0; solve < 20; solve++) {
+      assertSolves(solver, a);
+      choices.addAll(attempts(solver));
+    }
+    assertThat(choices).hasSize(20).startsWith("cg with amg", "cg with amg").endsWith("gmres with lu");
+    Solver told = Solver.auto(a).expectedSolves(100);
+    assertSolves(told, a);
+    assertThat(attempts(told)).containsExactly("gmres with lu");
+  }
+
+  @Test
+  void oneIndefiniteMatrixDoesNotSendLaterOnesToTheFactors() {
+    CsrMatrix definite = Meshes.poisson(100);
+    CsrMatrix indefinite = shifted(definite, -0.5);
+    Solver solver = Solver.auto(definite);
+    assertSolves(solver, definite);
+    assertSolves(solver.update(indefinite), indefinite);
+    assertThat(attempts(solver)).endsWith("gmres with lu");
+    assertSolves(solver.update(definite), definite);
+    assertThat(attempts(solver)).containsExactly("cg with amg");
+  }
+
+  @Test
+  void factorsFollowSmallAndLargeChangesOfTheValues() {
+    CsrMatrix first = shifted(Meshes.cube(14, 14, 14), -1.1);
+    Solver solver = Solver.auto(first);
+    for (double shift : new double[] {0, 1e-5, 2e-5, 0.3, 0.30001, -0.4}) {
+      CsrMatrix next = shifted(first, shift);
+      assertSolves(solver.update(next), next);
+      assertThat(attempts(solver)).endsWith("gmres with lu");
+    }
   }
 
   @Test

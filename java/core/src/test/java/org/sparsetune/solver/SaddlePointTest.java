@@ -20,6 +20,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
@@ -77,15 +78,22 @@ class SaddlePointTest {
 
   @ParameterizedTest
   @MethodSource("symmetricFlows")
-  void theAutomaticSolverTakesFewIterationsInAnyNumberingAndSign(Flow flow) {
+  void theTriangularFormTakesFewIterationsInAnyNumberingAndSign(Flow flow) {
     for (CsrMatrix a : List.of(flow.on(50), Meshes.shuffled(flow.on(100), 1).scaled(-1))) {
-      try (Solver solver = Solver.auto(a)) {
+      try (Solver solver = triangular(a)) {
         assertThat(assertSolves(solver, a)).isLessThan(80);
-        assertThat(solver.explanation().attempts())
-            .extracting(SolverExplanation.Attempt::name)
-            .containsExactly("bicgstab with saddle");
         assertThat(solver.explanation().levels()).isNotEmpty();
       }
+      assertSolves(Solver.auto(a), a);
+    }
+  }
+
+  /** The automatic solver takes this form in space, and complete factors in the plane. */
+  private static Solver triangular(CsrMatrix a) {
+    try (Csr stored = Insides.borrow(a)) {
+      Resources all = Insides.of(Options.defaults());
+      return Solver.bicgstab(Plan.tune(a))
+          .preconditioner(new BuiltIn(new SaddleBlocks(stored, SaddleBlocks.Form.TRIANGULAR, all)));
     }
   }
 
@@ -118,7 +126,7 @@ class SaddlePointTest {
 
   @Test
   void convectionAndNewValuesAreSolved() {
-    Solver solver = Solver.auto(STOKES.on(60).inRowOrder());
+    Solver solver = triangular(STOKES.on(60).inRowOrder());
     assertSolves(solver, STOKES.on(60));
     CsrMatrix windy = new Flow(1, 0, 0.2, 0).on(60);
     assertSolves(solver.update(Meshes.values(windy)), windy);

@@ -35,6 +35,9 @@ public final class AutomaticSolver implements SystemSolver {
   /** With coarse levels from older values, a solve may take this many times the iterations. */
   private static final double STALE = 1.5;
 
+  /** What a method that suits its matrix takes. */
+  private static final int USUAL_ITERATIONS = 15;
+
   /** Old factors serve new values if making them again costs more iterations than this. */
   private static final double MIN_ITERATIONS_SAVED = 25;
 
@@ -348,7 +351,9 @@ public final class AutomaticSolver implements SystemSolver {
                   || properties.isDiffusive()
                   || (step.prices() == WorkModel.Prices.MULTIGRID && !direct.isAnalysisQuick(matrix)));
       if (isPromising) {
-        return false;
+        double each = USUAL_ITERATIONS * step.iterationWork(direct.model);
+        return solvesToCome > 1
+            && endsWithFactors(solvesToCome * each, solvesToCome, "many solves use the same values");
       }
       // Each step that has failed makes it likelier that the next will.
       double work = 2 * spent + step.expectedWork(direct.model);

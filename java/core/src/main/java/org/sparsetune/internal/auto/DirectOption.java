@@ -26,7 +26,10 @@ final class DirectOption implements AutoCloseable {
   /** In space the factors cost at least this much with their analysis, as a multiple of that. */
   private static final double SPATIAL_MARGIN = 1.5;
 
-  private static final int BUDGET = 100;
+  private static final int BUDGET = 50;
+
+  /** Good factors need no more, and on a singular matrix a longer cycle only wanders. */
+  private static final int RESTART = 6;
 
   final WorkModel model;
   final Step step;
@@ -46,7 +49,7 @@ final class DirectOption implements AutoCloseable {
     model = new WorkModel(matrix.rows(), matrix.tuned().nonzeros());
     step =
         new Step(
-            Method.gmres(Method.DEFAULT_RESTART),
+            Method.gmres(RESTART),
             this::factorise,
             WorkModel.Prices.NONE,
             BUDGET,

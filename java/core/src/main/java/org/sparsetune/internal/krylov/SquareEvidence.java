@@ -77,15 +77,15 @@ final class SquareEvidence implements Evidence {
     if (!(diffusion.condition() <= MAX_CONDITION)) {
       return Conditioning.UNKNOWN;
     }
-    return withNoiseGain(
-        Conditioning.of(
-            diffusion.mayBeSingular()
-                ? Conditioning.Source.FLOATING_ENTRIES
-                : Conditioning.Source.ENTRIES,
-            Size.ZERO,
-            diffusion.condition()
-                / (WORST_CASE * Math.sqrt(balance.kinds.length))
-                / system.norm()));
+    // A residual of random signs has one part in √n of its norm in each direction.
+    double root = Math.sqrt(balance.kinds.length);
+    double worstGain = diffusion.condition() / root / system.norm();
+    Conditioning.Source source =
+        diffusion.mayBeSingular()
+            ? Conditioning.Source.FLOATING_ENTRIES
+            : Conditioning.Source.ENTRIES;
+    return Conditioning.of(source, Size.ZERO, worstGain / WORST_CASE)
+        .withNoiseGain(Size.all(worstGain / root));
   }
 
   /**
@@ -93,10 +93,7 @@ final class SquareEvidence implements Evidence {
    * is. But it then also knows what rounding would do there.
    */
   private Conditioning withNoiseGain(Conditioning found) {
-    boolean isBounded =
-        found.source() == Conditioning.Source.ENTRIES
-            || found.source() == Conditioning.Source.PROBE;
-    if (!isBounded || system.preconditioning.isEntrywise()) {
+    if (found.isUnbounded() || system.preconditioning.isEntrywise()) {
       return found;
     }
     try (Workspace.Scope scope = system.work.open()) {
