@@ -65,7 +65,8 @@ class AutomaticTest {
 
   @Test
   void anIndefiniteMatrixFallsBackAndTheNextSolveStartsThere() {
-    CsrMatrix a = shifted(Meshes.poisson(8), -0.5);
+    CsrMatrix a =
+        Meshes.poisson(20).plus(-3.5, CsrMatrix.builder(400, 400).add(210, 210, 1).build());
     Solver solver = Solver.auto(a);
     List<Integer> heard = new ArrayList<>();
     int iterations = assertSolves(solver.listener((i, _) -> heard.add(i)), a);
@@ -165,9 +166,9 @@ class AutomaticTest {
 
   @Test
   void aSlowIterationGivesWayToFactors() {
-    SplittableRandom random = new SplittableRandom(1);
-    CsrMatrix a = Meshes.grid(120, 1, (_, _) -> Math.pow(10, random.nextDouble(7)));
-    Solver solver = Solver.auto(a);
+    CsrMatrix a = Meshes.poisson(150);
+    double[] misleading = new SplittableRandom(1).doubles(a.rows(), 0.1, 1).toArray();
+    Solver solver = Solver.auto(a).nearNullSpace(NearNullSpace.of(1, misleading));
     assertThat(assertSolves(solver, a)).isLessThan(30);
     assertThat(attempts(solver)).startsWith("cg with amg").endsWith("gmres with lu");
     assertThat(solver.explain()).contains("it chose complete factors, because");
@@ -182,7 +183,10 @@ class AutomaticTest {
       assertSolves(solver, a);
       choices.addAll(attempts(solver));
     }
-    assertThat(choices).hasSize(20).startsWith("cg with amg", "cg with amg").endsWith("gmres with lu");
+    assertThat(choices)
+        .hasSize(20)
+        .startsWith("cg with amg", "cg with amg")
+        .endsWith("gmres with lu");
     Solver told = Solver.auto(a).expectedSolves(100);
     assertSolves(told, a);
     assertThat(attempts(told)).containsExactly("gmres with lu");

@@ -3,21 +3,17 @@ package org.sparsetune.internal.auto;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.krylov.Controls;
 import org.sparsetune.internal.krylov.KrylovSolver;
-import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.ApproximateInverse;
-import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.tune.Trial;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -25,11 +21,11 @@ import org.sparsetune.internal.tune.TunedOperator;
 /**
  * Chooses the method and the preconditioner for a square matrix, by predicted work.
  *
- * <p>It tries the steps of a {@link FallbackChain} in turn, each from the caller's guess, and gives
- * one up when its progress is poor. Complete factors take over as soon as they would finish sooner
- * than the step under way or the next one. If nothing converges, the steps that were only slow run
- * again to the full limit, the furthest first. The step that converged comes first in the next
- * solve, until the solves together have cost about as much as factors would.
+ * <p>It tries the steps of a {@link FallbackChain} in turn, and gives one up when its progress is
+ * poor. Complete factors take over as soon as they would finish sooner than the step under way or
+ * the next one. If nothing converges, the steps that were only slow run again to the full limit,
+ * the furthest first. The step that converged comes first in the next solve, until the solves
+ * together have cost about as much as factors would.
  */
 public final class AutomaticSolver implements SystemSolver {
   /** With coarse levels from older values, a solve may take this many times the iterations. */
@@ -44,45 +40,37 @@ public final class AutomaticSolver implements SystemSolver {
   /** When all else has failed, factors may take so many times the work that was spent. */
   private static final double LAST_RESORT = 10;
 
+  private static final String MANY_SOLVES = "many solves use the same values";
+
   private final Resources resources;
   private final KrylovSolver krylov;
+  private final SolveHistory history = new SolveHistory();
   private TunedOperator matrix;
-  private boolean limitsEachStep = true;
+  private DirectOption direct;
+  private boolean sharesLimit;
   private @Nullable NearNullVectors modes;
   private @Nullable FallbackChain chain;
-  private @Nullable Step current;
-  private @Nullable ApproximateInverse preconditioner;
-  private boolean hasConverged;
-  private boolean hasNewValues;
-
-  private DirectOption direct;
   private String reason = "";
-  private long expectedSolves = 1;
 
-  /** The solves since the values last changed, and their work. */
-  private long solves;
+  /** The step whose preconditioner the Krylov solver has. */
+  private @Nullable Step current;
 
-  private double workOfSolves;
+  private @Nullable ApproximateInverse preconditioner;
 
-  /** What new values and their solve last took by iteration, or 0 if that never converged. */
-  private double iterativeWork;
+  /** The step that converged last. */
+  private @Nullable Step known;
 
-  /** The updates after which iteration gets another chance, and those since it last had one. */
-  private long retryAfter = 1;
-
-  private long updatesOnFactors;
+  private boolean hasNewValues;
+  private boolean isChainStale;
 
   /** Whether the preconditioner comes from older values, or its coarse levels do. */
   private boolean lags;
-
-  /** The iterations that the preconditioner needed for each digit when it was new. */
-  private double iterationsPerDigit;
 
   public AutomaticSolver(TunedOperator matrix, Resources resources) {
     this.matrix = matrix;
     this.resources = resources;
     direct = new DirectOption(matrix, resources);
-    krylov = new KrylovSolver(matrix, matrix.threads(), Method.gmres(Method.DEFAULT_RESTART));
+    krylov = new KrylovSolver(matrix, matrix.threads(), direct.step.method());
   }
 
   /**
@@ -102,20 +90,19 @@ public final class AutomaticSolver implements SystemSolver {
 
   /** Hears how many solves will come for each set of values. */
   public void expectSolves(long count) {
-    expectedSolves = count;
+    history.expectedSolves = count;
   }
 
   /** Has the iteration limit hold for all steps together. */
   public void shareLimit() {
-    limitsEachStep = false;
+    sharesLimit = true;
   }
 
   /** Forgets all that it has learnt of the matrix, and frees the preconditioner. */
   public void forget() {
     chain = null;
-    iterativeWork = 0;
-    solves = 0;
-    workOfSolves = 0;
+    known = null;
+    history.forget();
     dropPreconditioner();
   }
 
@@ -128,18 +115,13 @@ public final class AutomaticSolver implements SystemSolver {
     return preconditioner;
   }
 
-  private boolean hasFactors() {
-    return preconditioner instanceof CompleteFactors;
-  }
-
   private void dropPreconditioner() {
     if (preconditioner != null) {
       preconditioner.close();
     }
-    krylov.use(Method.gmres(Method.DEFAULT_RESTART), null);
+    krylov.use(direct.step.method(), null);
     preconditioner = null;
     current = null;
-    hasConverged = false;
     lags = false;
   }
 
@@ -150,355 +132,227 @@ public final class AutomaticSolver implements SystemSolver {
   }
 
   @Override
-  public List<Verdict> solve(double[][] b, double[][] x, Controls controls, List<Trial> trials) {
+  public List<Verdict> solve(double[][] b, double[][] x, Controls controls, List<Trial> log) {
     List<Verdict> verdicts = new ArrayList<>();
     for (int k = 0; k < b.length; k++) {
+      Trials trials = new Trials(krylov, b[k], x[k], controls, sharesLimit, log);
       if (Verdict.isTrivial(krylov.vectors().norm(b[k]))) {
-        verdicts.addAll(
-            krylov.solve(new double[][] {b[k]}, new double[][] {x[k]}, controls, trials));
+        verdicts.add(trials.run(0, Trials.Referee.NONE));
         continue;
       }
-      try (Workspace.Scope scope = krylov.workspace().open()) {
-        Search search = new Search(b[k], x[k], controls, trials, scope);
-        try {
-          search.run(b.length - k);
-        } finally {
-          direct.close();
+      try {
+        if (hasNewValues) {
+          takeNewValues();
         }
-        verdicts.add(search.verdict());
+        new Search(trials, history.solvesToCome(b.length - k)).run();
+      } finally {
+        direct.close();
       }
+      history.solves++;
+      verdicts.add(trials.finish());
     }
     return verdicts;
   }
 
-  private static double digits(double residual) {
-    return -Math.log10(Math.clamp(residual, Math.ulp(1.0), 0.1));
+  private FallbackChain judgedChain() {
+    if (chain == null || isChainStale) {
+      direct = chain == null ? new DirectOption(matrix, resources) : direct;
+      MatrixProperties properties = MatrixProperties.of(matrix, modes, krylov.workspace());
+      chain = new FallbackChain(matrix, properties, resources);
+      isChainStale = false;
+    }
+    return chain;
   }
 
-  /** The trials of one solve. */
-  private final class Search {
-    private final double[] b;
-    private final double[] x;
-    private final Controls controls;
-    private final List<Trial> trials;
-
-    /** A copy of the caller's x, unless that was zero. */
-    private final double @Nullable [] guess;
-
-    private @Nullable Step known = hasConverged ? current : null;
-    private boolean isJudged;
-    private boolean hasTriedFactors;
-    private double solvesToCome;
-    private double spent;
-
-    /** Hears of each iteration, and says whether to end it in favour of the factors. */
-    private Controls.Listener givesWay = (_, _) -> false;
-
-    private boolean hasGivenWay;
-    private @Nullable Verdict lastIterative;
-    private int iterations;
-    private @Nullable Verdict best;
-
-    /** Null while x holds the best iterate. */
-    private double @Nullable [] bestX;
-
-    Search(double[] b, double[] x, Controls controls, List<Trial> trials, Workspace.Scope scope) {
-      this.b = b;
-      this.x = x;
-      this.controls = controls;
-      this.trials = trials;
-      guess = krylov.vectors().norm(x) == 0 ? null : scope.take(x.length);
-      if (guess != null) {
-        krylov.vectors().scale(1, x, guess);
-      }
-    }
-
-    /** Takes how many solves are known to be waiting, this one included. */
-    void run(long waiting) {
-      boolean isChanged = hasNewValues;
-      if (isChanged) {
-        takeNewValues();
-      }
-      solvesToCome = Math.max(waiting, expectedSolves - solves);
-      solves++;
-      if (endsWithKnownStep()) {
-        return;
-      }
-      if (chain == null || (isChanged && !isJudged)) {
-        judgeMatrix();
-      }
-      TreeMap<Double, List<Step>> slow = new TreeMap<>();
-      for (Step step : requireNonNull(chain).steps) {
-        if (endsWithFactorsBefore(step) || endsWithStepOrFactors(step, step.budget())) {
-          return;
-        }
-        Verdict last = requireNonNull(lastIterative);
-        if (last.remedy() == Verdict.Remedy.PATIENCE && step.isResumed()) {
-          slow.computeIfAbsent(last.residual(), _ -> new ArrayList<>()).add(step);
-        }
-      }
-      if (endsWithFactors(LAST_RESORT * spent, 1, "no iteration converged")) {
-        return;
-      }
-      for (Step step : slow.values().stream().flatMap(List::stream).toList()) {
-        if (ends(step.patient(), Integer.MAX_VALUE)) {
-          return;
-        }
-      }
-    }
-
-    private void judgeMatrix() {
-      MatrixProperties properties = MatrixProperties.of(matrix, modes, krylov.workspace());
-      direct = chain == null ? new DirectOption(matrix, resources) : direct;
-      chain = new FallbackChain(matrix, properties, resources);
-      isJudged = true;
-    }
-
-    private void takeNewValues() {
-      hasNewValues = false;
-      solves = 0;
-      workOfSolves = 0;
-      known = hasConverged ? current : null;
-      if (hasFactors() && known != null) {
-        MatrixProperties before = requireNonNull(chain).properties;
-        judgeMatrix();
-        if (!requireNonNull(chain).properties.isLike(before) || isTimeToIterateAgain()) {
-          known = null;
-          dropPreconditioner();
-        } else if (expectedSolves == 1 && oldFactorsMayPay()) {
-          lags = true;
-        } else {
-          refactorise();
-        }
-        return;
-      }
+  private void takeNewValues() {
+    hasNewValues = false;
+    isChainStale = true;
+    history.hearOfNewValues();
+    if (!direct.step.equals(known)) {
       lags = known != null && preconditioner != null && preconditioner.adapts(matrix);
       if (!lags) {
         dropPreconditioner();
       }
+      return;
+    }
+    // One odd matrix among many may have sent it to the factors.
+    MatrixProperties before = requireNonNull(chain).properties;
+    boolean mayIterate = history.workOfUpdate > 0 && !direct.beats(history.workOfUpdate, 1, matrix);
+    if (!judgedChain().properties.isLike(before) || (mayIterate && history.isTimeToRetry())) {
+      known = null;
+      dropPreconditioner();
+    } else if (history.expectedSolves == 1
+        && direct.iterationsPerFactorisation() > MIN_ITERATIONS_SAVED) {
+      lags = true;
+    } else {
+      refactorise();
+    }
+  }
+
+  private void refactorise() {
+    lags = false;
+    if (preconditioner != null && preconditioner.adapts(matrix)) {
+      krylov.use(direct.step.method(), preconditioner);
+    } else {
+      dropPreconditioner();
+    }
+  }
+
+  private static double digits(double residual) {
+    return -StrictMath.log10(Math.clamp(residual, Math.ulp(1.0), 0.1));
+  }
+
+  /**
+   * The choices of one solve. Each method that tries something returns whether the solve is over.
+   */
+  private final class Search {
+    private final Trials trials;
+    private final double solvesToCome;
+    private final TreeMap<Double, List<Step>> slow = new TreeMap<>();
+    private boolean hasTriedFactors;
+    private double spent;
+
+    /** What the step under way is expected to take from now on, for all solves to come. */
+    private double workLeft;
+
+    Search(Trials trials, double solvesToCome) {
+      this.trials = trials;
+      this.solvesToCome = solvesToCome;
     }
 
-    /** One odd matrix among many may have sent it to the factors. Each retry waits twice as long. */
-    private boolean isTimeToIterateAgain() {
-      if (iterativeWork == 0
-          || ++updatesOnFactors < retryAfter
-          || direct.beats(iterativeWork, 1, matrix)) {
-        return false;
+    void run() {
+      Step last = known;
+      if (last != null && (last.equals(direct.step) ? reuseFactors() : reuse(last))) {
+        return;
       }
-      updatesOnFactors = 0;
-      retryAfter *= 2;
-      return true;
-    }
-
-    private boolean oldFactorsMayPay() {
-      return direct.iterationsPerFactorisation() > MIN_ITERATIONS_SAVED;
-    }
-
-    private void refactorise() {
-      lags = false;
-      if (!requireNonNull(preconditioner).adapts(matrix)) {
-        dropPreconditioner();
-      } else {
-        krylov.use(direct.step.method(), preconditioner);
-      }
-    }
-
-    private boolean endsWithKnownStep() {
-      Step step = known;
-      if (step == null) {
-        return false;
-      }
-      if (step.equals(direct.step)) {
-        // The check of the error takes about as many iterations again.
-        double budget = direct.iterationsPerFactorisation() / 2;
-        if (lags && solves <= 2 && ends(step, (int) Math.min(budget, step.budget()))) {
-          return true;
+      slow.clear();
+      for (Step step : judgedChain().steps) {
+        if (factoriseInsteadOf(step) || race(step)) {
+          return;
         }
-        if (lags) {
-          refactorise();
-        }
-        hasTriedFactors = true;
-        return ends(step, step.budget());
       }
-      if (endsWithFactorsForManySolves()) {
+      if (factorise(LAST_RESORT * spent, 1, "no iteration converged")) {
+        return;
+      }
+      for (Step step : slow.values().stream().flatMap(List::stream).toList()) {
+        if (isOver(attempt(step.patient(), Integer.MAX_VALUE, Trials.Referee.NONE))) {
+          return;
+        }
+      }
+    }
+
+    private boolean reuseFactors() {
+      Step step = direct.step;
+      hasTriedFactors = true;
+      // The check of the error takes about as many iterations again.
+      int budget = (int) Math.min(direct.iterationsPerFactorisation() / 2, step.budget());
+      if (lags && solvesToCome <= 1 && isOver(attempt(step, budget, Trials.Referee.NONE))) {
         return true;
       }
       if (lags) {
-        int budget = (int) Math.ceil(STALE * iterationsPerDigit * digits(controls.tolerance())) + 1;
-        if (ends(step, budget)) {
+        refactorise();
+      }
+      return isOver(attempt(step, step.budget(), Trials.Referee.NONE));
+    }
+
+    private boolean reuse(Step step) {
+      if (factorise(solvesToCome * history.workOfOneSolve(), solvesToCome, MANY_SOLVES)) {
+        return true;
+      }
+      if (lags) {
+        double fresh = history.iterationsPerDigit * digits(trials.controls.tolerance());
+        if (isOver(attempt(step, (int) Math.ceil(STALE * fresh) + 1, Trials.Referee.NONE))) {
           return true;
         }
         dropPreconditioner();
       }
-      return endsWithStepOrFactors(step, step.budget());
+      return race(step);
     }
 
-    /** Unless it is told more, it expects as many solves again as it has seen. */
-    private boolean endsWithFactorsForManySolves() {
-      if (solves == 1) {
-        return false;
+    private boolean factoriseInsteadOf(Step step) {
+      if (!trials.isFirst()) {
+        // Each step that has failed makes it likelier that the next will.
+        double work = 2 * spent + step.expectedWork(direct.model);
+        return factorise(work, 1, "iteration failed, and they cost less than trying on");
       }
-      double count = Math.max(solvesToCome, solves - 1.0);
-      double work = count * workOfSolves / (solves - 1);
-      return endsWithFactors(work, count, "many solves use the same values");
-    }
-
-    private boolean endsWithFactorsBefore(Step step) {
-      MatrixProperties properties = requireNonNull(chain).properties;
-      boolean isPromising =
-          best == null
-              && (properties.isDiagonallyDominant()
-                  || properties.isDiffusive()
-                  || (step.prices() == WorkModel.Prices.MULTIGRID && !direct.isAnalysisQuick(matrix)));
-      if (isPromising) {
-        double each = USUAL_ITERATIONS * step.iterationWork(direct.model);
-        return solvesToCome > 1
-            && endsWithFactors(solvesToCome * each, solvesToCome, "many solves use the same values");
+      MatrixProperties properties = judgedChain().properties;
+      boolean suits =
+          properties.isDiagonallyDominant()
+              || properties.isDiffusive()
+              || (step.prices() == WorkModel.Prices.MULTIGRID && !direct.isAnalysisQuick(matrix));
+      if (!suits) {
+        return factorise(step.expectedWork(direct.model), 1, "they cost less than iterating would");
       }
-      // Each step that has failed makes it likelier that the next will.
-      double work = 2 * spent + step.expectedWork(direct.model);
-      return endsWithFactors(
-          work,
-          1,
-          best == null
-              ? "they cost less than iterating would"
-              : "iteration failed, and they cost less than trying on");
+      double each = USUAL_ITERATIONS * step.iterationWork(direct.model);
+      return solvesToCome > 1 && factorise(solvesToCome * each, solvesToCome, MANY_SOLVES);
     }
 
-    private boolean endsWithFactors(double otherWork, double count, String why) {
-      if (hasTriedFactors || !direct.beats(otherWork, count, matrix)) {
+    /** Tries complete factors if they and some solves take less than some other work. */
+    private boolean factorise(double otherWork, double solves, String why) {
+      if (hasTriedFactors || !direct.beats(otherWork, solves, matrix)) {
         return false;
       }
       hasTriedFactors = true;
-      boolean ends = ends(direct.step, direct.step.budget());
       reason = "it chose complete factors, because " + why;
-      return ends;
+      return isOver(attempt(direct.step, direct.step.budget(), Trials.Referee.NONE));
     }
 
     /** Runs a step, and hands over to factors as soon as they would finish sooner. */
-    private boolean endsWithStepOrFactors(Step step, int budget) {
-      IterationForecast forecast = new IterationForecast(controls.tolerance());
-      double perIteration = step.iterationWork(direct.model);
-      double[] leftWork = {0};
-      givesWay =
+    private boolean race(Step step) {
+      reason =
+          "it chose to iterate, because complete factors "
+              + (hasTriedFactors ? "failed" : "are expected to take longer");
+      IterationForecast forecast = new IterationForecast(trials.controls.tolerance());
+      Trials.Referee factorsWin =
           (iteration, residual) -> {
             double left = forecast.iterationsAfter(residual);
-            leftWork[0] = (left + (solvesToCome - 1) * (iteration + left)) * perIteration;
-            return !hasTriedFactors && left > 0 && direct.beats(leftWork[0], solvesToCome, matrix);
+            double iterations = left + (solvesToCome - 1) * (iteration + left);
+            workLeft = iterations * step.iterationWork(direct.model);
+            return !hasTriedFactors && left > 0 && direct.beats(workLeft, solvesToCome, matrix);
           };
-      boolean ends = ends(step, budget);
-      givesWay = (_, _) -> false;
-      lastIterative = trials.getLast().verdict();
-      reason =
-          hasTriedFactors
-              ? "it chose to iterate, because complete factors failed"
-              : "it chose to iterate, because complete factors would take longer";
-      return ends
-          || (hasGivenWay
-              && endsWithFactors(leftWork[0], solvesToCome, "iteration would have taken longer"));
+      Verdict verdict = attempt(step, step.budget(), factorsWin);
+      if (verdict.remedy() == Verdict.Remedy.PATIENCE && step.isResumed()) {
+        slow.computeIfAbsent(verdict.residual(), _ -> new ArrayList<>()).add(step);
+      }
+      return isOver(verdict)
+          || (trials.wasEnded() && factorise(workLeft, solvesToCome, "iteration was slow"));
     }
 
-    /** Tries a step, and returns whether nothing else should be tried. */
-    @SuppressWarnings("ReferenceEquality") // a step is known by its identity
-    private boolean ends(Step step, int budget) {
-      if (best != null) {
-        bestX = bestX == null ? x.clone() : bestX;
-        if (guess == null) {
-          Arrays.fill(x, 0);
-        } else {
-          krylov.vectors().scale(1, guess, x);
-        }
-      }
-      boolean isNew = step != current;
+    private Verdict attempt(Step step, int budget, Trials.Referee referee) {
+      boolean isNew = !step.equals(current);
       if (isNew) {
         dropPreconditioner();
         preconditioner = step.preconditioner().build(matrix);
         krylov.use(step.method(), preconditioner);
         current = step;
       }
-      hasGivenWay = false;
-      Verdict verdict = krylov.solve(b, x, controlsFor(budget));
-      verdict = hasGivenWay && !verdict.converged() ? verdict.asTooSlow() : verdict;
-      count(step, isNew, verdict);
-      trials.add(krylov.trial(verdict));
-      iterations += verdict.iterations();
-      hasConverged = verdict.converged();
-      if (!lags && hasConverged) {
-        iterationsPerDigit =
-            Math.max(
-                isNew ? 0 : iterationsPerDigit, verdict.iterations() / digits(verdict.residual()));
-      }
-      if (best == null || beats(verdict, best)) {
-        best = verdict;
-        bestX = null;
-      }
-      boolean isSettled =
-          hasFactors() && !lags
-              && (verdict.status() == Status.SINGULAR
-                  || verdict.status() == Status.ILL_CONDITIONED);
-      return isSettled
-          || verdict.remedy() == Verdict.Remedy.NONE
-          || (!limitsEachStep && iterations >= controls.maxIterations());
-    }
-
-    /** The caller's listener hears the iterations counted on from earlier steps. */
-    private Controls controlsFor(int budget) {
-      int earlier = iterations;
-      return new Controls(
-          controls.tolerance(),
-          controls.absoluteTolerance(),
-          controls.maxIterations() - (limitsEachStep ? 0 : earlier),
-          budget,
-          (iteration, residual) -> {
-            if (!controls.listener().proceed(earlier + iteration, residual)) {
-              return false;
-            }
-            hasGivenWay = givesWay.proceed(iteration, residual);
-            return !hasGivenWay;
-          });
-    }
-
-    private void count(Step step, boolean isNew, Verdict verdict) {
+      Verdict verdict = trials.run(budget, referee);
       double setUp = isNew ? direct.model.setUp(step.prices()) : 0;
-      double work = verdict.iterations() * step.iterationWork(direct.model);
-      spent += setUp + work;
-      if (verdict.converged() && !hasFactors()) {
-        workOfSolves += work;
-        iterativeWork = setUp + work;
-        retryAfter = 1;
+      double iterating = verdict.iterations() * step.iterationWork(direct.model);
+      spent += setUp + iterating;
+      known = verdict.converged() || isSettled(verdict) ? step : null;
+      if (verdict.converged() && !step.equals(direct.step)) {
+        history.hearOfConvergence(setUp, iterating);
+        double pace = verdict.iterations() / digits(verdict.residual());
+        history.iterationsPerDigit =
+            lags
+                ? history.iterationsPerDigit
+                : Math.max(isNew ? 0 : history.iterationsPerDigit, pace);
       }
+      return verdict;
     }
 
-    private static boolean beats(Verdict next, Verdict best) {
-      // A step that was interrupted before it began has only the guess to show.
-      if (next.remedy() == Verdict.Remedy.NONE) {
-        return next.status() != Status.INTERRUPTED || !(best.residual() < next.residual());
-      }
-      if (rank(next) != rank(best)) {
-        return rank(next) > rank(best);
-      }
-      return next.status() == Status.ILL_CONDITIONED
-          ? next.errorEstimate() < best.errorEstimate()
-          : best.iterations() == 0 || Double.compare(next.residual(), best.residual()) < 0;
+    /** What fresh complete factors find of the matrix, no other method can overturn. */
+    private boolean isSettled(Verdict verdict) {
+      return direct.step.equals(current)
+          && !lags
+          && (verdict.status() == Status.SINGULAR || verdict.status() == Status.ILL_CONDITIONED);
     }
 
-    /** A verdict on the system says more than one on a method. */
-    private static int rank(Verdict verdict) {
-      return switch (verdict.status()) {
-        case ILL_CONDITIONED -> 2;
-        case SINGULAR -> 1;
-        default -> 0;
-      };
-    }
-
-    Verdict verdict() {
-      if (bestX != null) {
-        krylov.vectors().scale(1, bestX, x);
-      }
-      Verdict found = requireNonNull(best).withIterations(iterations);
-      return trials.getLast().verdict().status() == Status.INTERRUPTED
-          ? found.withStatus(Status.INTERRUPTED)
-          : found;
+    private boolean isOver(Verdict verdict) {
+      return verdict.remedy() == Verdict.Remedy.NONE
+          || isSettled(verdict)
+          || trials.hasReachedLimit();
     }
   }
 }

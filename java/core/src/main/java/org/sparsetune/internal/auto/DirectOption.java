@@ -47,13 +47,7 @@ final class DirectOption implements AutoCloseable {
   DirectOption(TunedOperator matrix, Resources resources) {
     this.resources = resources;
     model = new WorkModel(matrix.rows(), matrix.tuned().nonzeros());
-    step =
-        new Step(
-            Method.gmres(RESTART),
-            this::factorise,
-            WorkModel.Prices.NONE,
-            BUDGET,
-            false);
+    step = new Step(Method.gmres(RESTART), this::factorise, WorkModel.Prices.NONE, BUDGET, false);
   }
 
   /** Returns whether factors and so many solves with them take less than some other work. */
@@ -66,7 +60,9 @@ final class DirectOption implements AutoCloseable {
     return factorisation + solves * substitution < otherWork;
   }
 
-  /** Returns whether the matrix is small or flat, so that its factors are likely to be cheap too. */
+  /**
+   * Returns whether the matrix is small or flat, so that its factors are likely to be cheap too.
+   */
   boolean isAnalysisQuick(TunedOperator matrix) {
     if (isQuick == null) {
       try (Csr a = matrix.shareMatrix()) {

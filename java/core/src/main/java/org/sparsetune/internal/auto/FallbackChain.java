@@ -44,6 +44,7 @@ final class FallbackChain {
   final List<Step> steps = new ArrayList<>();
 
   private final Resources resources;
+  private final Map<Smoothing, Hierarchy.Blueprint> blueprints = new HashMap<>();
   private final Map<Integer, Permutation> numberings = new HashMap<>();
 
   FallbackChain(TunedOperator matrix, MatrixProperties properties, Resources resources) {
@@ -110,7 +111,12 @@ final class FallbackChain {
     NearNullVectors modes = properties.modes();
     Arithmetic floats = Arithmetic.of(resources, Precision.FLOAT);
     return matrix ->
-        new Hierarchy.Blueprint(modes, smoothing, numbering(matrix, modes.blockSize()), floats)
+        blueprints
+            .computeIfAbsent(
+                smoothing,
+                _ ->
+                    new Hierarchy.Blueprint(
+                        modes, smoothing, numbering(matrix, modes.blockSize()), floats))
             .build(matrix);
   }
 

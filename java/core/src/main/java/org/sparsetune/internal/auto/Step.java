@@ -22,7 +22,9 @@ record Step(
     @Nullable ApproximateInverse build(TunedOperator matrix);
   }
 
-  /** On a matrix that is not plain diffusion, a step is expected to use this share of its budget. */
+  /**
+   * On a matrix that is not plain diffusion, a step is expected to use this share of its budget.
+   */
   private static final double EXPECTED_SHARE = 1.0 / 6;
 
   /** Returns the same step, which is never given up for being slow. */

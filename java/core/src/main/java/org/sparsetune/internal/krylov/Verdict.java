@@ -42,7 +42,8 @@ public record Verdict(
 
   /** Returns the verdict on a run that was ended because another method would be quicker. */
   public Verdict asTooSlow() {
-    return new Verdict(Status.STAGNATED, iterations, residual, Run.TOO_SLOW, errorEstimate, Remedy.PATIENCE);
+    return new Verdict(
+        Status.STAGNATED, iterations, residual, Run.TOO_SLOW, errorEstimate, Remedy.PATIENCE);
   }
 
   public Verdict withStatus(Status next) {

@@ -1,0 +1,57 @@
+package org.sparsetune.internal.auto;
+
+/** What earlier solves with one pattern have cost by iteration, and so what later ones may. */
+final class SolveHistory {
+  /** What the caller said, for each set of values. */
+  long expectedSolves = 1;
+
+  /** The solves that have ended since the values last changed. */
+  long solves;
+
+  /** What new values and their solve last took by iteration, or 0 if that never converged. */
+  double workOfUpdate;
+
+  /** The iterations that the preconditioner needed for each digit when it was new. */
+  double iterationsPerDigit;
+
+  private double workOfSolves;
+  private long updatesOnFactors;
+  private long retryAfter = 1;
+
+  void hearOfNewValues() {
+    solves = 0;
+    workOfSolves = 0;
+  }
+
+  void forget() {
+    hearOfNewValues();
+    workOfUpdate = 0;
+  }
+
+  void hearOfConvergence(double setUp, double iterating) {
+    workOfSolves += iterating;
+    workOfUpdate = setUp + iterating;
+    retryAfter = 1;
+  }
+
+  /**
+   * Takes the solves that are waiting. Unless told more, it expects as many again as it has seen.
+   */
+  double solvesToCome(int waiting) {
+    return Math.max(Math.max(waiting, expectedSolves - solves), solves);
+  }
+
+  double workOfOneSolve() {
+    return solves == 0 ? 0 : workOfSolves / solves;
+  }
+
+  /** Counts an update that factors serve. Each chance for iteration waits twice as long. */
+  boolean isTimeToRetry() {
+    if (++updatesOnFactors < retryAfter) {
+      return false;
+    }
+    updatesOnFactors = 0;
+    retryAfter *= 2;
+    return true;
+  }
+}

@@ -1,0 +1,143 @@
+package org.sparsetune.internal.auto;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.krylov.Controls;
+import org.sparsetune.internal.krylov.KrylovSolver;
+import org.sparsetune.internal.krylov.SystemSolver;
+import org.sparsetune.internal.krylov.Verdict;
+
+/** The trials of one solve. Each starts from the caller's guess, and the best one's x is kept. */
+final class Trials {
+  /** Hears of each iteration, and returns whether to end the trial in favour of another method. */
+  interface Referee {
+    Referee NONE = (_, _) -> false;
+
+    boolean ends(int iteration, double residual);
+  }
+
+  final Controls controls;
+
+  private final KrylovSolver krylov;
+  private final double[] b;
+  private final double[] x;
+  private final boolean sharesLimit;
+  private final List<SystemSolver.Trial> log;
+
+  /** A copy of the caller's x, unless that was zero. */
+  private final double @Nullable [] guess;
+
+  private int iterations;
+  private boolean wasEnded;
+  private boolean wasInterrupted;
+  private @Nullable Verdict best;
+
+  /** Null while x holds the best iterate. */
+  private double @Nullable [] bestX;
+
+  /** Takes whether the iteration limit holds for all trials together. */
+  Trials(
+      KrylovSolver krylov,
+      double[] b,
+      double[] x,
+      Controls controls,
+      boolean sharesLimit,
+      List<SystemSolver.Trial> log) {
+    this.krylov = krylov;
+    this.b = b;
+    this.x = x;
+    this.controls = controls;
+    this.sharesLimit = sharesLimit;
+    this.log = log;
+    guess = krylov.vectors().norm(x) == 0 ? null : x.clone();
+  }
+
+  boolean isFirst() {
+    return best == null;
+  }
+
+  boolean hasReachedLimit() {
+    return sharesLimit && iterations >= controls.maxIterations();
+  }
+
+  /** Returns whether the referee ended the last trial. */
+  boolean wasEnded() {
+    return wasEnded;
+  }
+
+  /** Runs the solver's present method, and gives it up if it needs far more than its budget. */
+  Verdict run(int budget, Referee referee) {
+    if (best != null) {
+      bestX = bestX == null ? x.clone() : bestX;
+      if (guess == null) {
+        Arrays.fill(x, 0);
+      } else {
+        krylov.vectors().scale(1, guess, x);
+      }
+    }
+    wasEnded = false;
+    Verdict verdict = krylov.solve(b, x, controlsFor(budget, referee));
+    wasEnded &= verdict.status() == Status.CANCELLED;
+    verdict = wasEnded ? verdict.asTooSlow() : verdict;
+    wasInterrupted = verdict.status() == Status.INTERRUPTED;
+    log.add(krylov.trial(verdict));
+    iterations += verdict.iterations();
+    if (best == null || beats(verdict, best)) {
+      best = verdict;
+      bestX = null;
+    }
+    return verdict;
+  }
+
+  /** The caller's listener hears the iterations counted on from earlier trials. */
+  private Controls controlsFor(int budget, Referee referee) {
+    int earlier = iterations;
+    return new Controls(
+        controls.tolerance(),
+        controls.absoluteTolerance(),
+        controls.maxIterations() - (sharesLimit ? earlier : 0),
+        budget,
+        (iteration, residual) -> {
+          if (!controls.listener().proceed(earlier + iteration, residual)) {
+            return false;
+          }
+          wasEnded = referee.ends(iteration, residual);
+          return !wasEnded;
+        });
+  }
+
+  private static boolean beats(Verdict next, Verdict best) {
+    if (next.remedy() == Verdict.Remedy.NONE) {
+      // A trial that was interrupted before it began has only the guess to show.
+      return next.status() != Status.INTERRUPTED || !(best.residual() < next.residual());
+    }
+    if (rank(next) != rank(best)) {
+      return rank(next) > rank(best);
+    }
+    return next.status() == Status.ILL_CONDITIONED
+        ? next.errorEstimate() < best.errorEstimate()
+        : best.iterations() == 0 || Double.compare(next.residual(), best.residual()) < 0;
+  }
+
+  /** A verdict on the system says more than one on a method. */
+  private static int rank(Verdict verdict) {
+    return switch (verdict.status()) {
+      case ILL_CONDITIONED -> 2;
+      case SINGULAR -> 1;
+      default -> 0;
+    };
+  }
+
+  /** Puts the best iterate in x, and returns the verdict on it. */
+  Verdict finish() {
+    if (bestX != null) {
+      krylov.vectors().scale(1, bestX, x);
+    }
+    Verdict found = requireNonNull(best).withIterations(iterations);
+    return wasInterrupted ? found.withStatus(Status.INTERRUPTED) : found;
+  }
+}
