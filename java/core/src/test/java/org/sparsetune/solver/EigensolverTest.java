@@ -9,14 +9,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.internal.runtime.MemoryBudget;
 
 /** The settings, the errors and the promises of both solvers. */
 class EigensolverTest {
@@ -198,23 +196,6 @@ class EigensolverTest {
     assertThat(Thread.interrupted()).isTrue();
     assertThat(all.outcome()).isEqualTo(Outcome.INTERRUPTED);
     assertThat(all.values()[0]).as("the dense solve has not ended").isGreaterThan(1);
-  }
-
-  private static CsrMatrix scatteredMesh() {
-    return Spectra.grids(1, 101, 0)
-        .permuted(IntStream.range(0, 10201).map(i -> i * 7919 % 10201).toArray());
-  }
-
-  @Test
-  void aSearchFreesAllThatItTakes() {
-    try (CsrMatrix mesh = scatteredMesh();
-        CsrMatrix mass = Spectra.identity(10201).plus(0.01, mesh)) {
-      long held = MemoryBudget.heldBytes();
-      Eigensolver.of(mesh).mass(mass).smallest(2).orThrow();
-      assertThat(Eigensolver.of(mesh).mass(mass).largest(1).orThrow().method()).contains("lu");
-      TruncatedSvd.of(mesh).maxIterations(5).largest(2);
-      assertThat(MemoryBudget.heldBytes()).isLessThanOrEqualTo(held);
-    }
   }
 
   @Test

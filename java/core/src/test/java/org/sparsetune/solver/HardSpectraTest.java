@@ -181,6 +181,26 @@ class HardSpectraTest {
   }
 
   @Test
+  void allThatComesWithAScatteredMeshFollowsItsNewOrder() {
+    int[] scattered = IntStream.range(0, 10201).map(i -> i * 7919 % 10201).toArray();
+    CsrMatrix a = Spectra.grids(1, 101, 0).plus(1e-3, Spectra.identity(10201)).permuted(scattered);
+    CsrMatrix m =
+        Spectra.diagonal(Arrays.stream(scattered).mapToDouble(i -> 1 + i / 5e3).toArray());
+    Eigenpairs own = Eigensolver.of(a).mass(m).smallest(2).orThrow();
+    Eigenpairs helped =
+        Eigensolver.of(a)
+            .mass(new Spectra.Hidden(m))
+            .preconditioner(Preconditioner.amg(a))
+            .start(own.vectors())
+            .smallest(2);
+    assertValues(helped, 1e-12, own.values());
+    assertThat(helped.iterations()).isLessThan(own.iterations());
+    double[] x = helped.vectors()[1];
+    assertThat(Spectra.distance(Spectra.times(a, x), helped.values()[1], Spectra.times(m, x)))
+        .isLessThan(1e-10);
+  }
+
+  @Test
   void allValuesMayBeAskedFor() {
     assertValues(
         Eigensolver.of(Spectra.grids(1, 12, 0)).largest(144), 1e-12, Spectra.gridValues(12));

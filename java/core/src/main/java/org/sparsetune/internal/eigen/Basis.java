@@ -25,6 +25,9 @@ final class Basis implements AutoCloseable {
   /** The share of a squared norm that is only the rounding of a projection. */
   private static final double VANISHED = 1e-28;
 
+  /** The square of so small a defect is rounding. */
+  private static final double NEARLY_ORTHONORMAL = 1e-8;
+
   private static final double INDEFINITE = -1e-6;
   private static final int MAX_PASSES = 4;
 
@@ -105,10 +108,24 @@ final class Basis implements AutoCloseable {
           leastLeft = Math.min(leastLeft, Math.abs(gram[j][j]) / whole);
         }
       }
+      double defect = 0;
       for (int j = 0; j < count; j++) {
         for (int i = 0; i < count; i++) {
           gram[j][i] = scales[j] * gram[j][i] * scales[i];
+          defect = Math.max(defect, Math.abs(gram[j][i] - (i == j ? 1 : 0)));
         }
+      }
+      if (count * defect < NEARLY_ORTHONORMAL) {
+        // The inverse root to first order keeps light vectors apart from the rounding of heavy
+        // ones.
+        for (int j = 0; j < count; j++) {
+          for (int i = 0; i < count; i++) {
+            gram[j][i] = scales[i] * ((i == j ? 1.5 : 0) - gram[j][i] / 2);
+          }
+        }
+        weights = gram;
+        isClean = leastLeft >= CLEAN;
+        return;
       }
       Spectrum spectrum = Spectrum.of(gram, count);
       if (mass != null && spectrum.values[0] < INDEFINITE) {

@@ -47,6 +47,10 @@ final class CheckedPairs {
             && (problem.normwise() > 0
                 || !problem.isBadlyScaled()
                 || IntStream.range(0, x.count())
+                    .filter(
+                        j ->
+                            mass != null
+                                || targets.target(j, values[j]) > problem.errorBound(values[j]))
                     .allMatch(
                         j ->
                             error(problem, vectors[j], blocks.toArrays(r.slice(j, 1))[0])

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.eigen;
 
+import static org.sparsetune.internal.eigen.DavidsonTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +24,6 @@ import org.sparsetune.internal.eigen.projected.Spectrum;
  * all copies of a repeated eigenvalue are found.
  */
 final class Davidson extends Iteration {
-  /** The basis has room for so many blocks beside the kept vectors. */
-  private static final int BLOCKS = 4;
-
-  private static final int MIN_ROOM = 16;
-
-  /** A converged residual wavers, but stays within so many times its target. */
-  private static final double SETTLED = 10;
 
   /** The Ritz vectors that a restart keeps. Those beyond the wanted ones speed up the last. */
   private final int retained;
@@ -50,14 +45,12 @@ final class Davidson extends Iteration {
   Davidson(Problem problem, Block start) {
     super(problem);
     int wanted = problem.wanted();
-    int spare = wanted / 2;
+    int spare = (int) (TUNING.spare() * wanted);
     int capacity =
         start.count() == blocks.rows()
             ? blocks.rows()
             : (int)
-                Math.min(
-                    blocks.rows(),
-                    problem.kept() + spare + Math.max(MIN_ROOM, (long) BLOCKS * wanted));
+                Math.min(blocks.rows(), problem.kept() + spare + (long) TUNING.blocks() * wanted);
     retained = problem.kept() + (capacity < blocks.rows() ? spare : 0);
     basis = new Basis(blocks, problem.mass(), capacity);
     products = blocks.allocate(capacity);
@@ -146,7 +139,7 @@ final class Davidson extends Iteration {
   RitzRange openEstimate() {
     return estimateFrom(
         IntStream.range(0, norms.length)
-            .filter(pair -> excess(pair) > SETTLED)
+            .filter(pair -> excess(pair) > TUNING.settled())
             .findFirst()
             .orElse(0));
   }

@@ -19,18 +19,13 @@ import org.sparsetune.internal.exec.Status;
  * Davidson takes all else, and takes over from a Lanczos that is slow or falls short.
  */
 final class EigenSearch {
-  /** After so many steps without progress, residuals near rounding are checked as they are. */
-  private static final int SHORT_STALL = 5;
 
   private static final int LONG_STALL = 1000;
   private static final int MAX_CHECKS = 8;
   private static final int MAX_EXHAUSTED_ROWS = 1000;
 
-  /** Lanczos speeds up as it goes, so it gets so many steps whatever its pace. */
-  private static final int MIN_LANCZOS_STEPS = 100;
-
-  /** A preconditioned search costs about so many steps of Lanczos. */
-  private static final int MAX_LANCZOS_FORECAST = 300;
+  /** A {@link BlindSpotProbe} may take so many steps beyond twice those of the search. */
+  private static final int PROBE_STEPS = 100;
 
   private final Problem problem;
   private final Blocks blocks;
@@ -40,6 +35,9 @@ final class EigenSearch {
   private final int spent;
   private int iterations;
   private boolean isExhaustive;
+
+  /** Whether the preconditioner may have hidden a value. */
+  private boolean isInDoubt;
 
   /** The pairs that were checked last. */
   private @Nullable CheckedPairs latest;
@@ -71,7 +69,9 @@ final class EigenSearch {
       stop = Status.INTERRUPTED;
     }
     CheckedPairs pairs =
-        latest != null ? latest : new CheckedPairs(problem, StartVectors.of(problem, guesses));
+        latest != null
+            ? latest
+            : new CheckedPairs(problem, StartVectors.of(problem, guesses, problem.wanted()));
     return findings(pairs, verdict(pairs));
   }
 
@@ -96,7 +96,7 @@ final class EigenSearch {
           // guesses
         }
         if (stop != null || !lanczos.mayLackCopies()) {
-          return check(lanczos) || stop != null;
+          return check(lanczos.finish()) || stop != null;
         }
       }
     }
@@ -107,8 +107,8 @@ final class EigenSearch {
   private boolean iterate(Lanczos lanczos) {
     Pace pace = new Pace();
     for (int steps = 0; !isOver(lanczos, pace, LONG_STALL); steps++) {
-      if (steps >= MIN_LANCZOS_STEPS
-          && pace.forecast() > MAX_LANCZOS_FORECAST
+      if (steps >= LanczosTuning.TUNING.minSteps()
+          && pace.forecast() > LanczosTuning.TUNING.maxForecast()
           && improves(lanczos, pace)) {
         return false;
       }
@@ -121,30 +121,37 @@ final class EigenSearch {
   private boolean shouldExhaust() {
     return !isExhaustive
         && blocks.rows() <= MAX_EXHAUSTED_ROWS
-        && iterations > MIN_LANCZOS_STEPS + blocks.rows();
+        && iterations > LanczosTuning.TUNING.minSteps() + blocks.rows();
   }
 
   private void runDavidson(double[][] guesses) {
     isExhaustive = isExhaustive || shouldExhaust() || problem.kept() == blocks.rows();
     Block start =
-        isExhaustive ? StartVectors.wholeSpace(blocks) : StartVectors.of(problem, guesses);
+        isExhaustive
+            ? StartVectors.wholeSpace(blocks)
+            : StartVectors.of(problem, guesses, problem.kept());
     try (Davidson davidson = new Davidson(problem, start)) {
       precondition(davidson);
-      for (int checks = 0; checks < MAX_CHECKS && !shouldExhaust(); checks++) {
-        if (checks > 0) {
+      for (int checks = 0, misses = 0;
+          checks < MAX_CHECKS && misses <= problem.wanted() && !shouldExhaust(); ) {
+        if (checks + misses > 0) {
           davidson.restart();
         }
         for (Pace pace = new Pace();
-            !isOver(davidson, pace, SHORT_STALL << checks);
+            !isOver(davidson, pace, DavidsonTuning.TUNING.stall() << checks);
             step(davidson)) {
           if (improves(davidson, pace)) {
             precondition(davidson);
             pace = new Pace();
           }
         }
-        if (check(davidson) || stop != null) {
+        Block kept = davidson.finish();
+        boolean isGood = check(kept);
+        if (stop != null || (isGood && !findsMissed(kept))) {
           return;
         }
+        misses += isGood ? 1 : 0;
+        checks += isGood ? 0 : 1;
       }
     }
     if (!isExhaustive && blocks.rows() <= MAX_EXHAUSTED_ROWS) {
@@ -176,7 +183,7 @@ final class EigenSearch {
       iteration.step();
     } catch (CancellationException e) {
       if (iteration.hasPairs()) {
-        check(iteration);
+        check(iteration.finish());
       }
       throw e;
     }
@@ -202,9 +209,35 @@ final class EigenSearch {
         || pace.idle() >= (iteration.isNearRounding() ? stallNearRounding : LONG_STALL);
   }
 
-  /** Ends an iteration, and returns whether its pairs are good. */
-  private boolean check(Iteration iteration) {
-    latest = new CheckedPairs(problem, iteration.finish());
+  /**
+   * Returns whether the preconditioner has hidden a vector, which then replaces the last kept one.
+   */
+  private boolean findsMissed(Block kept) {
+    double[] values = requireNonNull(latest).values;
+    double highest = values[values.length - 1];
+    Operator inverse = preconditioner();
+    isInDoubt = false;
+    if (inverse == null
+        || isExhaustive
+        || requireNonNull(inverses).hasFactors()
+        || !BlindSpotProbe.isNeeded(problem, highest)) {
+      return false;
+    }
+    try (BlindSpotProbe probe = new BlindSpotProbe(problem, kept.head(values.length), values[0])) {
+      BlindSpotProbe.Finding finding =
+          probe.run(
+              new BlockProduct(blocks, blocks, inverse),
+              highest,
+              PROBE_STEPS + 2 * iterations,
+              kept.slice(kept.count() - 1, 1));
+      isInDoubt = finding != BlindSpotProbe.Finding.NOTHING_MISSED;
+      return finding == BlindSpotProbe.Finding.MISSED;
+    }
+  }
+
+  /** Returns whether the vectors that an iteration has ended with are good. */
+  private boolean check(Block kept) {
+    latest = new CheckedPairs(problem, kept);
     return latest.isAccurate;
   }
 
@@ -223,17 +256,25 @@ final class EigenSearch {
 
   /**
    * Returns whether no value is missing. Heavy entries that cancel can hide one in their rounding,
-   * where no product shows it. The values below the last are then counted on complete factors.
+   * where no product shows it. Then, or if a probe left doubt, the values below the last are
+   * counted on complete factors.
    */
   private boolean isComplete(double[] values) {
     double[] ascending = Arrays.stream(values).sorted().toArray();
     int below = values.length - 1;
     double margin = problem.errorBound(ascending[below]);
     ProbedMatrix mass = problem.mass();
-    if (Targets.AIM * problem.matrix().heaviestCoupled()
-        <= margin * (mass == null ? 1 : mass.lightest)) {
+    double rounding =
+        Targets.AIM * problem.matrix().heaviestCoupled() / (mass == null ? 1 : mass.lightest);
+    if (rounding <= margin && !isInDoubt) {
       return true;
     }
+    margin =
+        Math.min(
+            margin,
+            Math.max(
+                rounding,
+                Math.max(Targets.MAX_ERROR, problem.tolerance()) * Math.abs(ascending[below])));
     while (below > 0 && ascending[below - 1] > ascending[below] - 2 * margin) {
       below--;
     }

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.eigen;
 
+import static org.sparsetune.internal.eigen.LanczosTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,23 +28,8 @@ final class Lanczos extends Iteration {
   /** A narrow block needs the fewest products, and this many vectors cost little more than one. */
   static final int NARROW = 4;
 
-  /** The basis has room for so many blocks beside twice the kept vectors. */
-  private static final int BLOCKS = 12;
-
-  /** The share of the other Ritz vectors that a restart keeps too. */
-  private static final double RETAINED = 0.4;
-
-  /** The polynomial's rounding stays so far below the tolerance. */
-  private static final double SAFETY = 10;
-
   /** Values that lie within so many residuals of each other may be copies. */
   private static final double INDISTINCT = 100;
-
-  /** What orthogonalising a block costs for each row, in entries of a product. */
-  private static final double ORTHOGONALISATION = 130;
-
-  /** What a product costs for each row beside its entries. */
-  private static final double ROW_WORK = 4;
 
   private final int width;
   private final Basis basis;
@@ -69,7 +56,9 @@ final class Lanczos extends Iteration {
     this.width = width;
     stored = problem.matrix().stored();
     double products =
-        stored == null ? 0 : ORTHOGONALISATION * blocks.rows() / stored.work(ROW_WORK);
+        stored == null
+            ? 0
+            : TUNING.orthogonalisation() * blocks.rows() / stored.work(TUNING.rowWork());
     maxDegree = Math.max(0, (int) products - 1) | 1;
     int capacity = (int) capacity(problem, width);
     basis = new Basis(blocks, null, capacity);
@@ -78,7 +67,8 @@ final class Lanczos extends Iteration {
   }
 
   private static long capacity(Problem problem, int width) {
-    return 2L * problem.kept() + (long) (width <= NARROW ? BLOCKS : BLOCKS / 3) * width;
+    return 2L * problem.kept()
+        + (long) (width <= NARROW ? TUNING.narrowBlocks() : TUNING.wideBlocks()) * width;
   }
 
   /** Returns whether the basis is well smaller than the whole space. */
@@ -129,9 +119,9 @@ final class Lanczos extends Iteration {
     }
     firstCoupled = size - width;
     work += (double) blocks.rows() * size * width;
-    // A decomposition costs about as much as so many multiplications on blocks.
+
     boolean isDue =
-        work > 20.0 * size * size * size
+        work > TUNING.solveCost() * size * size * size
             || size + 2 * width > basis.capacity()
             || size < problem.kept() + width;
     if (size >= problem.kept() && isDue) {
@@ -170,7 +160,7 @@ final class Lanczos extends Iteration {
   /** Keeps the lowest Ritz vectors and the last block. */
   private void shrink() {
     int size = basis.size();
-    int keep = problem.kept() + (int) (RETAINED * (size - width - problem.kept()));
+    int keep = problem.kept() + (int) (TUNING.retained() * (size - width - problem.kept()));
     double[][] q = new double[keep + width][size];
     for (int j = 0; j < q.length; j++) {
       if (j < keep) {
@@ -212,11 +202,12 @@ final class Lanczos extends Iteration {
     // Lanczos soon deals with values that stand alone, so the interval need not hold them.
     int top = ritzNorms.length - 1;
     while (top > values.length
-        && ritzNorms[top] < 0.1 * (ritz.values[top] - ritz.values[top - 1])) {
+        && ritzNorms[top] < TUNING.isolated() * (ritz.values[top] - ritz.values[top - 1])) {
       top--;
     }
-    double to = ritz.values[top] + ritzNorms[top] / 4;
-    double maxGain = problem.tolerance() / Math.ulp(1.0) / SAFETY;
+    double to = ritz.values[top];
+    // The polynomial's rounding must stay under the tolerance.
+    double maxGain = problem.tolerance() / Math.ulp(1.0);
     for (int degree = maxDegree; degree > 1 && to > from; degree -= 2) {
       Chebyshev polynomial = Chebyshev.damping(degree, from, to);
       if (Math.max(

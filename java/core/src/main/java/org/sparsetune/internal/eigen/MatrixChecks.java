@@ -6,6 +6,7 @@ import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.algebra.EntryFlaw;
 import org.sparsetune.internal.algebra.Sum;
+import org.sparsetune.internal.algebra.Symmetry;
 import org.sparsetune.internal.algebra.Transpose;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Vectors;
@@ -35,7 +36,9 @@ final class MatrixChecks {
   /** Takes the caller's operator, and the probes of it in any numbering. */
   static void requireSymmetric(String name, Operator given, ProbedMatrix probed) {
     boolean isFinite = probed.rowNotFinite() < 0;
-    if (!isFinite || probed.asymmetry > SUSPICIOUS || probed.isBadlyScaled()) {
+    if (!isFinite
+        || probed.asymmetry > SUSPICIOUS
+        || (probed.isBadlyScaled() && !isExactlySymmetric(given))) {
       requireNoFlaw(name, given, false);
     }
     if (!isFinite) {
@@ -44,6 +47,16 @@ final class MatrixChecks {
     if (probed.asymmetry > ProbedMatrix.MAX_ASYMMETRY) {
       throw new IllegalArgumentException(
           name + " is not symmetric: x' A y differs from y' A x for random vectors");
+    }
+  }
+
+  /** Heavy rows hide light ones from the probes. This test is far quicker than finding a flaw. */
+  private static boolean isExactlySymmetric(Operator given) {
+    if (!(given instanceof TunedOperator stored)) {
+      return false;
+    }
+    try (Csr a = stored.shareMatrix()) {
+      return Symmetry.isExact(a, stored.threads());
     }
   }
 

@@ -40,7 +40,6 @@ final class ProbedMatrix {
   /** The rows of a badly scaled square matrix that hold little but a positive diagonal entry. */
   final BitSet dominantRows = new BitSet();
 
-  /** The norm of the heaviest row that holds more than a diagonal entry of either sign. */
   private double heaviestCoupled;
 
   private final Blocks blocks;
@@ -88,6 +87,8 @@ final class ProbedMatrix {
     asymmetry = isSquare ? skew(to.gram(probes, products)) * scale / Math.sqrt(squares) : 0;
     if (isSquare && isBadlyScaled()) {
       findDominantRows(to.toArrays(probes), to.toArrays(products));
+    } else {
+      heaviestCoupled = heaviest;
     }
     from.free(probes);
     to.free(products);
@@ -143,7 +144,7 @@ final class ProbedMatrix {
     return heaviest > MAX_SPREAD * lightest;
   }
 
-  /** Returns the norm of the heaviest row whose entries could cancel, if that dwarfs others. */
+  /** Returns the norm of the heaviest row whose entries could cancel, as a penalty cannot. */
   double heaviestCoupled() {
     return heaviestCoupled;
   }

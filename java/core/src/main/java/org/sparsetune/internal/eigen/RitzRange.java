@@ -1,5 +1,7 @@
 package org.sparsetune.internal.eigen;
 
+import static org.sparsetune.internal.eigen.ShiftTuning.TUNING;
+
 /**
  * Where some of the wanted eigenvalues seem to lie.
  *
@@ -9,14 +11,9 @@ package org.sparsetune.internal.eigen;
  * @param rounding the part of that error which no iteration removes
  */
 record RitzRange(double lowest, double highest, double error, double rounding) {
-  /** A shift lies this share of the range below it, so that the shifted matrix is not singular. */
-  private static final double MARGIN = 0.01;
-
-  /** A new shift must be so many times closer to be worth a new preconditioner. */
-  private static final double CLOSER = 4;
 
   private double margin() {
-    return Math.max(MARGIN * (highest - lowest), rounding);
+    return Math.max(TUNING.margin() * (highest - lowest), rounding);
   }
 
   /** Returns a shift just below the eigenvalues, which are believed to be above some bound. */
@@ -31,6 +28,6 @@ record RitzRange(double lowest, double highest, double error, double rounding) {
 
   /** Returns whether the next shift is far better than the last. */
   boolean prefers(double next, double last) {
-    return isBelow(last) || highest - last > CLOSER * (highest - next);
+    return isBelow(last) || highest - last > TUNING.closer() * (highest - next);
   }
 }

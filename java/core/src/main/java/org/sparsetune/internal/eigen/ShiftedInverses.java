@@ -1,6 +1,7 @@
 package org.sparsetune.internal.eigen;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.eigen.ShiftTuning.TUNING;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -27,17 +28,6 @@ import org.sparsetune.internal.tune.TunedOperator;
  * complete factors take over if they cost less than the iterations that they save.
  */
 final class ShiftedInverses implements AutoCloseable {
-  /** A search that will end within so many iterations is left alone. */
-  private static final int SOON = 60;
-
-  /** Factors that were too costly are allowed so many times as much when they are next tried. */
-  private static final int GROWTH = 3;
-
-  /** What a vector's iteration costs for each row, in entries of a product. */
-  private static final int WORK_PER_ROW = 40;
-
-  /** The operations of a factorisation that take as long as one entry of a product. */
-  private static final double FLOPS_PER_ENTRY = 20;
 
   private final Problem problem;
   private final Operator matrix;
@@ -53,9 +43,6 @@ final class ShiftedInverses implements AutoCloseable {
 
   /** Factors that were too costly are not tried again before this iteration. */
   private long nextFactors;
-
-  /** The iterations that factors may cost. */
-  private long allowance = SOON;
 
   ShiftedInverses(
       Problem problem,
@@ -101,6 +88,10 @@ final class ShiftedInverses implements AutoCloseable {
     return name;
   }
 
+  boolean hasFactors() {
+    return hasFactors;
+  }
+
   private boolean hasEntries() {
     return matrix instanceof TunedOperator && (mass == null || mass instanceof TunedOperator);
   }
@@ -112,7 +103,7 @@ final class ShiftedInverses implements AutoCloseable {
     RitzRange all = search.estimate();
     if (isFixed
         || !hasEntries()
-        || (forecast <= SOON && !(hasFactors ? open : all).isBelow(shift))) {
+        || (forecast <= TUNING.soon() && !(hasFactors ? open : all).isBelow(shift))) {
       return false;
     }
     seemsSemidefinite &= !all.isBelow(0);
@@ -121,14 +112,16 @@ final class ShiftedInverses implements AutoCloseable {
       return open.prefers(open.shift(bound), shift)
           && adoptFactors(open.shift(bound), Double.POSITIVE_INFINITY);
     }
-    if (forecast > SOON && iteration >= nextFactors) {
-      double work = problem.wanted() * requireNonNull(problem.matrix().stored()).work(WORK_PER_ROW);
+    if (forecast > TUNING.soon() && iteration >= nextFactors) {
+      double work =
+          problem.wanted() * requireNonNull(problem.matrix().stored()).work(TUNING.rowWork());
+      // A forecast may be far out, so factors may not cost much more than has been spent.
+      long allowance = (long) iteration + TUNING.soon();
       double iterations = Math.min(forecast, (double) allowance);
-      if (adoptFactors(open.shift(bound), FLOPS_PER_ENTRY * iterations * work)) {
+      if (adoptFactors(open.shift(bound), TUNING.flopsPerEntry() * iterations * work)) {
         return true;
       }
       nextFactors = iteration + allowance;
-      allowance *= GROWTH;
     }
     if (!all.prefers(all.shift(bound), shift)) {
       return false;

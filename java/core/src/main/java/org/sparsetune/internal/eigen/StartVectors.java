@@ -17,9 +17,9 @@ final class StartVectors {
    * be removed without finding the lower eigenvectors that it holds. Where heavy rows raise the
    * floor of the residuals, the noise is as large as the guess.
    */
-  static Block of(Problem problem, double[][] guesses) {
+  static Block of(Problem problem, double[][] guesses, int count) {
     Blocks blocks = problem.blocks();
-    Block start = blocks.allocate(problem.kept());
+    Block start = blocks.allocate(count);
     problem.random().fill(start);
     double tolerance = problem.isBadlyScaled() ? 1 : Math.max(problem.tolerance(), Math.ulp(1.0));
     double noise = Math.max(Math.min(NOISE * tolerance, 1), Math.sqrt(tolerance / blocks.rows()));

@@ -15,7 +15,7 @@ final class Targets {
   static final double CONTENT = 512 * Math.ulp(1.0);
 
   /** The largest relative error of a converged value. */
-  private static final double MAX_ERROR = 1e-3;
+  static final double MAX_ERROR = 1e-3;
 
   final double[] massNorms;
   private final double tolerance;
