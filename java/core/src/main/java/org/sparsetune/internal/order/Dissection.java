@@ -21,7 +21,7 @@ final class Dissection {
   private static final int MIN_DOMAIN = 200;
 
   /** The arithmetic for each edge from which a smaller part is cut too. */
-  private static final double WORTH_A_CUT = 300;
+  private static final double WORTH_A_CUT = 80;
 
   /** The same, from which a level of a breadth-first search is tried. */
   private static final double WORTH_A_SEARCH = 300;
