@@ -6,7 +6,7 @@ import java.util.Locale;
  * The facts about a {@link DirectSolver}'s factors.
  *
  * @param ordering how the order of the unknowns was found
- * @param entries the nonzeros of L, and of U where there is one
+ * @param entries those of L, and of U where there is one, with the zeros that supernodes store
  * @param flops the arithmetic of one factorisation
  * @param bytes the memory that the factors take
  * @param delayedPivots how many times a pivot was too small where the order had put it

@@ -267,6 +267,18 @@ class DirectSolverTest {
   }
 
   @Test
+  void aBandIsStoredWithFewZeros() {
+    int side = 150;
+    CsrMatrix.Builder grid = CsrMatrix.builder(side * side, side * side).add(0, 0, 1);
+    addGrid(grid, 0, side, () -> 1);
+    int[] rowByRow = IntStream.range(0, side * side).toArray();
+    try (CsrMatrix matrix = grid.build();
+        DirectSolver solver = DirectSolver.builder(matrix).ordering(rowByRow).factorise()) {
+      assertThat(solver.explanation().entries() / Math.pow(side, 3)).isBetween(0.99, 1.3);
+    }
+  }
+
+  @Test
   void explainsItsFactors() {
     double[][] arrow = {{9, 1, 1}, {1, 9, 1}, {1, 1, 9}};
     try (CsrMatrix matrix = sparse(arrow);

@@ -4,8 +4,8 @@ package org.sparsetune.internal.direct.factors;
  * The kind, size and cost of some factors.
  *
  * @param ordering the name of the method that ordered the unknowns
- * @param entries the nonzeros of L, and of U where there is one, without padding
- * @param flops the arithmetic of one numeric factorisation, without padding
+ * @param entries those of L, and of U where there is one, with the zeros of merged fronts
+ * @param flops the arithmetic of one numeric factorisation on those entries
  * @param bytes the memory that the factors take
  * @param delayedPivots how many times a pivot was passed on to a later front
  */

@@ -20,6 +20,8 @@ public final class Supernodes {
   private static final double PER_CONTRIBUTED_ENTRY = 0.4;
   private static final double PER_FLOP = 0.012;
 
+  private static final double MAX_ZEROS_OVER_FIXED_COST = 2;
+
   public final Permutation order;
 
   /** Each front's first column, and then the number of columns. */
@@ -95,12 +97,16 @@ public final class Supernodes {
   }
 
   private static double cost(int pivots, int below) {
-    double k = pivots;
-    double r = below;
-    return PER_FRONT
-        + PER_STORED_ENTRY * k * (r + k / 2 + Trapezoid.STRIP)
-        + PER_CONTRIBUTED_ENTRY * r * (r / 2 + Trapezoid.STRIP)
-        + PER_FLOP * k * (r * r + r * k + k * k / 3);
+    return fixedCost(below) + columnCost(pivots, below);
+  }
+
+  private static double fixedCost(double below) {
+    return PER_FRONT + PER_CONTRIBUTED_ENTRY * below * (below / 2 + Trapezoid.STRIP);
+  }
+
+  private static double columnCost(double k, double below) {
+    return PER_STORED_ENTRY * k * (below + k / 2 + Trapezoid.STRIP)
+        + PER_FLOP * k * (below * below + below * k + k * k / 3);
   }
 
   /** Groups of columns, numbered so that each comes before its parent. */
@@ -108,6 +114,10 @@ public final class Supernodes {
     private final Permutation treeOrder;
     private final boolean isLastApart;
     private final int[] groupOf;
+
+    /** What each group's columns would cost without the zeros that merging has added. */
+    private final double[] needed;
+
     private final int[] parent;
     private final int[] pivots;
     private final int[] below;
@@ -134,6 +144,8 @@ public final class Supernodes {
         below[group] = counts[j] - 1;
         parent[group] = up[j] == NONE ? NONE : groupOf[up[j]];
       }
+      needed = new double[count];
+      Arrays.setAll(needed, group -> columnCost(pivots[group], below[group]));
     }
 
     void amalgamate() {
@@ -146,9 +158,7 @@ public final class Supernodes {
         for (int k = children.start()[group + 1] - 1; k >= children.start()[group]; k--) {
           int child = children.list()[k];
           if (joins(child, group)) {
-            pivots[group] += pivots[child];
-            pivots[child] = 0;
-            merged[child] = group;
+            merge(child, group, merged);
           } else {
             host = shareFront(child, host, pivots[group] + below[group], merged);
           }
@@ -176,14 +186,11 @@ public final class Supernodes {
         return group;
       }
       int rows = Math.min(below[group] + below[host], mostRows);
-      double apart = cost(pivots[group], below[group]) + cost(pivots[host], below[host]);
-      if (cost(pivots[group] + pivots[host], rows) >= apart) {
+      if (!pays(group, host, rows)) {
         return group;
       }
-      pivots[host] += pivots[group];
-      pivots[group] = 0;
+      merge(group, host, merged);
       below[host] = rows;
-      merged[group] = host;
       return host;
     }
 
@@ -192,8 +199,26 @@ public final class Supernodes {
         return false;
       }
 
-      double apart = cost(pivots[child], below[child]) + cost(pivots[group], below[group]);
-      return cost(pivots[child] + pivots[group], below[group]) < apart;
+      return pays(child, group, below[group]);
+    }
+
+    /**
+     * One more column would nearly always pay by itself, and a band would grow into a few huge
+     * fronts. The cheapest ones spend about as much on zeros as on being fronts.
+     */
+    private boolean pays(int group, int host, int rows) {
+      double columns = columnCost(pivots[group] + pivots[host], rows);
+      double apart = cost(pivots[group], below[group]) + cost(pivots[host], below[host]);
+      return fixedCost(rows) + columns < apart
+          && columns - needed[group] - needed[host]
+              <= MAX_ZEROS_OVER_FIXED_COST * fixedCost(Math.max(rows, below[group]));
+    }
+
+    private void merge(int group, int host, int[] merged) {
+      pivots[host] += pivots[group];
+      needed[host] += needed[group];
+      pivots[group] = 0;
+      merged[group] = host;
     }
 
     void followAnchors(int[] anchor) {
