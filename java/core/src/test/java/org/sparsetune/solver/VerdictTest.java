@@ -124,6 +124,33 @@ class VerdictTest {
   }
 
   @ParameterizedTest
+  @ValueSource(doubles = {1e4, 1e6, 1e8})
+  void aFloatingGridWithIslandsBearsOnlyABalancedLoad(double contrast) {
+    CsrMatrix a =
+        Meshes.grid(
+            60,
+            0,
+            (i, j) ->
+                IntStream.of(i, j).allMatch(k -> k % 20 > 9 && k / 60 % 20 > 9) ? contrast : 1);
+    double[] b = new double[a.rows()];
+    b[183] = 1;
+    b[3285] = -1;
+    Solver solver = Solver.auto(a);
+    assertThat(Meshes.times(a, solved(solver, b))).containsExactly(b, within(1e-5));
+    b[5] = 0.1;
+    assertThat(solver.solve(b, new double[b.length]).outcome()).isEqualTo(Outcome.SINGULAR);
+  }
+
+  @Test
+  void anEmptyRowIsSingularOnlyUnderALoad() {
+    Solver solver = Solver.auto(CsrMatrix.builder(2, 2).add(0, 0, 2).build());
+    assertThat(solved(solver, 1, 0)[0]).isCloseTo(0.5, within(1e-12));
+    assertThat(solver.solve(new double[] {1, 1}, new double[2]).note()).endsWith("are 1");
+    assertThat(Solver.auto(CsrMatrix.builder(2, 2).build()).solve(ones(2), new double[2]).outcome())
+        .isEqualTo(Outcome.SINGULAR);
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {800, 1000, 1300, 1700, 2000})
   void aFineCantileverIsNotSingular(int elements) {
     double h = 1.0 / elements;

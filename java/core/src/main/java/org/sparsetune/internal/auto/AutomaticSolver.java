@@ -319,7 +319,8 @@ public final class AutomaticSolver implements SystemSolver {
     }
 
     private Verdict attempt(Step step, int budget, Trials.Referee referee) {
-      boolean isNew = !step.equals(current);
+      boolean isNew =
+          !step.equals(current) || (preconditioner != null && preconditioner.failure() != null);
       if (isNew) {
         dropPreconditioner();
         preconditioner = step.preconditioner().build(matrix);

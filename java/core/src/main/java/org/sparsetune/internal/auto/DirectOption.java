@@ -2,7 +2,6 @@ package org.sparsetune.internal.auto;
 
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.Resources;
-import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
@@ -53,6 +52,7 @@ final class DirectOption implements AutoCloseable {
   /** Returns whether factors and so many solves with them take less than some other work. */
   boolean beats(double otherWork, double solves, TunedOperator matrix) {
     if (!isPriced
+        && analysed == null
         && otherWork > model.analysis(true)
         && (isAnalysisQuick(matrix) || otherWork > SPATIAL_MARGIN * model.analysis(false))) {
       analyse(matrix);
@@ -83,7 +83,7 @@ final class DirectOption implements AutoCloseable {
       found = CompleteFactors.analyse(a, resources);
     }
     analysed = found;
-    isPriced = found.failure() != Status.INTERRUPTED;
+    isPriced |= found.failure() == null;
     if (found instanceof CompleteFactors factors) {
       long bytes = factors.bytes();
       if (bytes <= ALWAYS_FIT || bytes <= MEMORY_SHARE * MemoryBudget.machineBytes()) {

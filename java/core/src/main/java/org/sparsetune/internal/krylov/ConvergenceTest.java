@@ -141,10 +141,20 @@ final class ConvergenceTest implements Goal {
     boolean hasPassedBefore = ceiling < Double.POSITIVE_INFINITY;
     if (!run.hasReachedGoal) {
       Status stop = requireNonNull(run.stop);
-      if (!hasPassedBefore || stop.isCalledOff() || stop == Status.ITERATION_LIMIT) {
+      // A preconditioner needs the work of an inner solve, even if its residual has risen.
+      boolean isCutShort = stop == Status.ITERATION_LIMIT && Preconditioning.isUnderWay();
+      if (stop != Status.CANCELLED && !isCutShort) {
+        run.restoreBest();
+      }
+      // A singular matrix gathers the rounding of all rows in a few, which then never pass.
+      boolean isAtRounding =
+          !system.method.isLeastSquares()
+              && run.residual.scaled() <= ACCUMULATED * system.rounding(run.trend.size);
+      if (!(hasPassedBefore || isAtRounding)
+          || stop.isCalledOff()
+          || stop == Status.ITERATION_LIMIT) {
         return failure(stop);
       }
-      run.restoreBest();
     }
     // Rounding as large as the tolerance can hide a load that a singular matrix cannot bear.
     boolean mayHideLoad =
@@ -278,15 +288,10 @@ final class ConvergenceTest implements Goal {
   }
 
   private Verdict failure(Status stop) {
-    // A preconditioner needs the work of an inner solve, even if its residual has risen.
-    boolean isInner = Preconditioning.isUnderWay();
-    if (stop != Status.CANCELLED && !(stop == Status.ITERATION_LIMIT && isInner)) {
-      run.restoreBest();
-    }
     if (stop == Status.NOT_FINITE) {
       return verdict(stop, "", Double.NaN, Double.isNaN(run.residual.plain()));
     }
-    if (!isInner && mayBeSingular(stop)) {
+    if (!Preconditioning.isUnderWay() && mayBeSingular(stop)) {
       int limit = (int) Math.min(controls.maxIterations(), 10L * run.iterations);
       Singularity singular =
           new Singularity(run, evidence.probed(controls.withLimit(limit)), controls);
@@ -294,7 +299,6 @@ final class ConvergenceTest implements Goal {
         return singular(singular);
       }
     }
-    run.trend.size = system.sizeOf(run.x);
     double error = run.trend.size.plain() == 0 ? 1 : estimate(evidence.atHand());
     return verdict(stop, whyNot(), system.scales.isExact ? error : Double.NaN, stop.isCalledOff());
   }

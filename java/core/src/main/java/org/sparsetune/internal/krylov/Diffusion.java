@@ -90,7 +90,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
       for (int row = 0; row < queue.length; row++) {
         byte kind = balance.kinds[row];
         boolean holds = kind == RowBalance.HELD || (kind == RowBalance.FREE && leansOnFixed(row));
-        if (holds || kind == RowBalance.FIXED) {
+        if (holds || kind == RowBalance.FIXED || kind == RowBalance.EMPTY) {
           enqueue(row, 1);
         }
         isHeld |= holds;

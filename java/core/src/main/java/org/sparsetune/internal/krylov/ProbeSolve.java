@@ -94,7 +94,6 @@ final class ProbeSolve implements Goal {
     if (!run.hasReachedGoal && run.stop != Status.NOT_FINITE && run.stop != Status.INTERRUPTED) {
       // A method that is pushed below the rounding of a null vector can diverge.
       run.restoreBest();
-      run.trend.size = system.sizeOf(d);
       nullShare = NULL_AT_BEST;
       run.hasReachedGoal = accepts(run.residual) || run.trend.size.euclidean() <= vanished;
     }

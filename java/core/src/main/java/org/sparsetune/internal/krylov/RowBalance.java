@@ -15,6 +15,8 @@ final class RowBalance {
   /** The row has nothing beside its diagonal. */
   static final byte FIXED = 2;
 
+  static final byte EMPTY = 3;
+
   /** A link or a margin with less than this share of a diagonal entry is weak. */
   static final double WEAK = 1e-3;
 
@@ -91,7 +93,7 @@ final class RowBalance {
   private void classify(int row, double diagonal, double size, double sum) {
     double margin = 2 * diagonal - size;
     if (size == diagonal) {
-      kinds[row] = FIXED;
+      kinds[row] = size == 0 ? EMPTY : FIXED;
       hasFixedRows = true;
       hasEmptyRows |= size == 0;
       return;

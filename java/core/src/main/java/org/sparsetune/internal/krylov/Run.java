@@ -214,6 +214,7 @@ final class Run {
   /** Puts the iterate with the smallest residual in x. */
   void restoreBest() {
     residual = best.restore();
+    trend.size = system.sizeOf(x);
     withoutRounding = residual;
   }
 

@@ -25,6 +25,8 @@ final class Singularity {
   /** An x that is so many times larger than the gain explains has drifted along a null vector. */
   private static final double DRIFTED = 1e3;
 
+  private static final double DOUBT = 30;
+
   private final Run run;
   private final LinearSystem system;
   private final Conditioning known;
@@ -117,13 +119,15 @@ final class Singularity {
 
   private boolean isLoaded(double[] d) {
     Vectors vectors = system.vectors;
-    double load = Math.abs(vectors.passes.dot(d, run.b));
+    // The null vector is itself off by what rounding does to a solve.
+    double error =
+        DOUBT * known.gain().max(known.noiseGain()).plain() * system.rounding(system.sizeOf(d));
+    double load = Math.abs(vectors.passes.dot(d, run.b)) - error * run.whole.plain();
     double outside =
         Math.max(
             load / vectors.norm(d) / run.whole.plain(),
             load / vectors.norm(system.scales.rows.shares(), d) / run.whole.scaled());
-    double doubt = Goal.ROUNDING + Math.ulp(1.0) * known.gain().euclidean() * system.norm();
-    if (outside > controls.tolerance() + doubt) {
+    if (outside > controls.tolerance() + Goal.ROUNDING) {
       isProven = true;
       free = d;
     }
