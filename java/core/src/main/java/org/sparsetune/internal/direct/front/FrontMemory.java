@@ -11,6 +11,9 @@ final class FrontMemory implements AutoCloseable {
   /** Scratch of up to so many entries comes from a thread's own pool, which stays in its cache. */
   private static final long MAX_OWN_LENGTH = OffHeap.HUGE_PAGE_BYTES / Double.BYTES / 2;
 
+  /** Longer stretches would keep scratch out, or find no room beside it. */
+  private static final long MAX_STRETCH = 1 << 20;
+
   /** For the factors, and for contributions that are large or that another thread may take. */
   final FrontPool shared;
 
@@ -57,7 +60,11 @@ final class FrontMemory implements AutoCloseable {
 
       if (left[side] < entries) {
         shared.give(next[side], left[side]);
-        left[side] = entries + plannedBefore[endFront] - plannedBefore[front + 1];
+        int end = front + 1;
+        while (end < endFront && plannedBefore[end + 1] - plannedBefore[front] <= MAX_STRETCH) {
+          end++;
+        }
+        left[side] = entries + plannedBefore[end] - plannedBefore[front + 1];
         next[side] = shared.take(left[side]);
       }
       left[side] -= entries;

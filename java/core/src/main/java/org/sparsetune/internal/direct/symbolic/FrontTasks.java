@@ -41,9 +41,8 @@ public final class FrontTasks {
       }
     }
     threads = Math.clamp((long) (total / MIN_THREAD_COST), 1, Workers.members(maxThreads));
-    // One thread has large tasks too, since each takes the memory for its factors at its start.
-    double least = threads == 1 ? TASKS_PER_THREAD * MIN_THREAD_COST : MIN_TASK_COST;
-    double limit = Math.max(least, total / (threads * TASKS_PER_THREAD));
+    double limit =
+        threads == 1 ? 2 * total : Math.max(MIN_TASK_COST, total / (threads * TASKS_PER_THREAD));
     first = cut(parent, work, size, limit);
     int[] taskParent = new int[first.length - 1];
     for (int task = 0; task < taskParent.length; task++) {
