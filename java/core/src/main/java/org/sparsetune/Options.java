@@ -15,7 +15,7 @@ public final class Options {
   private static final long SOLVER_CALLS = 500;
 
   /** The settings, which only a setter changes, and only in a copy that nobody else has yet. */
-  private static final class Values {
+  private static final class Values implements Cloneable {
     int threads = defaultThreads();
     long expectedCalls = SOLVER_CALLS;
     Backend backend = Backend.AUTO;
@@ -24,25 +24,20 @@ public final class Options {
     @Nullable SelectorModel model;
     @Nullable MachineProfile profile;
     @Nullable Format recipe;
+
+    Values copy() {
+      try {
+        return (Values) clone();
+      } catch (CloneNotSupportedException e) {
+        throw new AssertionError(e);
+      }
+    }
   }
 
   private final Values values;
 
   private Options(Values values) {
     this.values = values;
-  }
-
-  private Values copy() {
-    Values copy = new Values();
-    copy.threads = values.threads;
-    copy.expectedCalls = values.expectedCalls;
-    copy.backend = values.backend;
-    copy.reproducible = values.reproducible;
-    copy.selector = values.selector;
-    copy.model = values.model;
-    copy.profile = values.profile;
-    copy.recipe = values.recipe;
-    return copy;
   }
 
   /** Returns the processors that the JVM may use. */
@@ -63,7 +58,7 @@ public final class Options {
       throw new IllegalArgumentException(
           "threads must be in 1..%d, but is %d".formatted(MAX_THREADS, count));
     }
-    Values changed = copy();
+    Values changed = values.copy();
     changed.threads = count;
     return new Options(changed);
   }
@@ -80,7 +75,7 @@ public final class Options {
     if (calls < 1) {
       throw new IllegalArgumentException("expectedCalls must be at least 1, but is " + calls);
     }
-    Values changed = copy();
+    Values changed = values.copy();
     changed.expectedCalls = calls;
     return new Options(changed);
   }
@@ -90,7 +85,7 @@ public final class Options {
   }
 
   public Options backend(Backend wanted) {
-    Values changed = copy();
+    Values changed = values.copy();
     changed.backend = requireNonNull(wanted, "backend");
     return new Options(changed);
   }
@@ -104,7 +99,7 @@ public final class Options {
    * left to right, with no fused multiply-add.
    */
   public Options reproducible(boolean everywhere) {
-    Values changed = copy();
+    Values changed = values.copy();
     changed.reproducible = everywhere;
     return new Options(changed);
   }
@@ -114,7 +109,7 @@ public final class Options {
   }
 
   public Options selector(Selector wanted) {
-    Values changed = copy();
+    Values changed = values.copy();
     changed.selector = requireNonNull(wanted, "selector");
     return new Options(changed);
   }
@@ -125,7 +120,7 @@ public final class Options {
 
   /** Sets the model by which tuning predicts times and names the bottleneck. */
   public Options model(SelectorModel trained) {
-    Values changed = copy();
+    Values changed = values.copy();
     changed.model = requireNonNull(trained, "model");
     return new Options(changed);
   }
@@ -138,7 +133,7 @@ public final class Options {
    * Has tuning choose for a measured machine. The same profile gives the same bits on every run.
    */
   public Options profile(MachineProfile measured) {
-    Values changed = copy();
+    Values changed = values.copy();
     changed.profile = requireNonNull(measured, "profile");
     return new Options(changed);
   }
@@ -153,7 +148,7 @@ public final class Options {
    * @throws IllegalArgumentException if the text is not a recipe
    */
   public Options recipe(String saved) {
-    Values changed = copy();
+    Values changed = values.copy();
     changed.recipe = SavedRecipe.parse(requireNonNull(saved, "recipe"));
     return new Options(changed);
   }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.internal.algebra.Checks;
 import org.sparsetune.internal.direct.DirectSettings;
 import org.sparsetune.internal.direct.DirectSystem;
 import org.sparsetune.internal.direct.DirectVerdict;
@@ -210,13 +211,6 @@ public final class DirectSolver implements AutoCloseable {
         verdict.errorEstimate());
   }
 
-  private void checkLength(double[] vector, String name) {
-    if (requireNonNull(vector, name).length != size) {
-      throw new IllegalArgumentException(
-          "%s has %d entries, but the matrix has %d rows".formatted(name, vector.length, size));
-    }
-  }
-
   /**
    * Factorises a matrix that stores the same entries as the first, with other values. Only the
    * numeric work is repeated, unless one of the two is symmetric and the other is not.
@@ -298,8 +292,8 @@ public final class DirectSolver implements AutoCloseable {
    * @throws IllegalStateException if A is not symmetric positive definite
    */
   public void sample(double[] z, double[] x) {
-    checkLength(z, "z");
-    checkLength(x, "x");
+    Checks.length("z", requireNonNull(z, "z").length, size, "rows");
+    Checks.length("x", requireNonNull(x, "x").length, size, "rows");
     with(
         open -> {
           FrontalFactors factors = symmetric(open, "a sample");

@@ -3,6 +3,7 @@ package org.sparsetune.solver;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
+import org.sparsetune.internal.algebra.Checks;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
@@ -19,16 +20,10 @@ public final class TriangularSolver implements LinearOperator, AutoCloseable {
   private final Substitution substitution;
 
   private TriangularSolver(CsrMatrix matrix, boolean lower, Options options) {
-    if (matrix.rows() != matrix.cols()) {
-      throw new IllegalArgumentException(
-          "a triangular solve needs a square matrix, but this is "
-              + matrix.rows()
-              + " x "
-              + matrix.cols());
-    }
+    Checks.square("a triangular solve", matrix.rows(), matrix.cols());
     try (Csr a = Insides.borrow(matrix)) {
       substitution =
-          new Substitution(a, lower, Arithmetic.of(Insides.of(options), Precision.DOUBLE));
+          Substitution.of(a, lower, Arithmetic.of(Insides.of(options), Precision.DOUBLE));
     } catch (BadPivot e) {
       throw new ArithmeticException(e.getMessage());
     }

@@ -27,7 +27,7 @@ public final class BoundaryValues {
 
   /** Checks the arguments. An unknown may be named twice, if both values are the same. */
   public BoundaryValues(Csr matrix, int[] unknowns, double[] values, double[] rhs, int threads) {
-    Checks.square(matrix, "fixing unknowns");
+    Checks.square("fixing unknowns", matrix.rows(), matrix.cols());
     Checks.length("rhs", requireNonNull(rhs, "rhs").length, matrix.rows(), "rows");
     this.matrix = matrix;
     this.unknowns = Checks.indices("unknowns", unknowns, matrix.rows(), "rows");

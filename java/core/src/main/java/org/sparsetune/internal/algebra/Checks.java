@@ -5,22 +5,22 @@ import static java.util.Objects.requireNonNull;
 import org.sparsetune.internal.matrix.Csr;
 
 /** The checks of arguments that several operations share. */
-final class Checks {
+public final class Checks {
   private Checks() {}
 
   static String shape(Csr matrix) {
     return matrix.rows() + " x " + matrix.cols();
   }
 
-  static void square(Csr matrix, String purpose) {
-    if (matrix.rows() != matrix.cols()) {
+  public static void square(String purpose, int rows, int cols) {
+    if (rows != cols) {
       throw new IllegalArgumentException(
-          "%s needs a square matrix, but this one is %s".formatted(purpose, shape(matrix)));
+          "%s needs a square matrix, but this is %d x %d".formatted(purpose, rows, cols));
     }
   }
 
   /** Checks that an array has one entry for each of the matrix's "rows" or "columns". */
-  static void length(String name, int length, int expected, String lines) {
+  public static void length(String name, int length, int expected, String lines) {
     if (length != expected) {
       throw new IllegalArgumentException(
           "%s has %d entries, but the matrix has %d %s".formatted(name, length, expected, lines));

@@ -37,7 +37,7 @@ public abstract class RepeatableProduct implements AutoCloseable {
     return new RepeatableProduct() {
       @Override
       Csr first(Csr a, Csr p, int threads) {
-        Checks.square(a, "a Galerkin product");
+        Checks.square("a Galerkin product", a.rows(), a.cols());
         if (p.rows() != a.rows()) {
           throw new IllegalArgumentException(
               "in a Galerkin product with a %s matrix, P needs %d rows, but it is %s"

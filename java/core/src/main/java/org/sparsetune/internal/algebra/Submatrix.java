@@ -44,7 +44,7 @@ public final class Submatrix {
 
   /** Returns the matrix of a(order[i], order[j]), for an order that names each row once. */
   public static Csr permuted(Csr matrix, int[] order, int threads) {
-    Checks.square(matrix, "a permutation");
+    Checks.square("a permutation", matrix.rows(), matrix.cols());
     int[] checked = Checks.indices("order", order, matrix.rows(), "rows");
     Checks.length("order", checked.length, matrix.rows(), "rows");
     return new Submatrix(matrix, checked, checked).build(true, threads);

@@ -7,17 +7,7 @@ import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 
 /** A + alpha B, on the union of both patterns. */
-public final class Sum {
-  private final CsrCells a;
-  private final double alpha;
-  private final CsrCells b;
-
-  private Sum(CsrCells a, double alpha, CsrCells b) {
-    this.a = a;
-    this.alpha = alpha;
-    this.b = b;
-  }
-
+public record Sum(CsrCells a, double alpha, CsrCells b) {
   /** Returns the sum. If both patterns are equal, it shares A's. */
   public static Csr of(Csr a, double alpha, Csr b, int threads) {
     if (a.rows() != b.rows() || a.cols() != b.cols()) {

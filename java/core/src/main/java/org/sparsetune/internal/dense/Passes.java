@@ -89,7 +89,7 @@ public final class Passes implements Job {
   }
 
   /** Throws unless there is a y for each x. */
-  public static void checkCounts(double[][] x, double[][] y) {
+  public static void checkCounts(Object[] x, Object[] y) {
     if (x.length != y.length) {
       throw new IllegalArgumentException(
           "x holds %d vectors, but y holds %d".formatted(x.length, y.length));

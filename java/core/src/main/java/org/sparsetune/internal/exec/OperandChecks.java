@@ -6,7 +6,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import org.sparsetune.internal.algebra.Checks;
 import org.sparsetune.internal.dense.DenseVector;
+import org.sparsetune.internal.dense.Passes;
 
 /**
  * Checks the vectors of a multiply. The kernels trust them.
@@ -15,10 +17,8 @@ import org.sparsetune.internal.dense.DenseVector;
  */
 record OperandChecks(int rows, int cols, String matrix) {
   void check(Operands operands, Epilogue epilogue) {
-    if (rows != cols && (epilogue == Epilogue.DOT || epilogue == Epilogue.RELAX)) {
-      throw new IllegalArgumentException(
-          "%s needs a square matrix, but this is %d x %d"
-              .formatted(epilogue == Epilogue.DOT ? "multiplyDot" : "relax", rows, cols));
+    if (epilogue == Epilogue.DOT || epilogue == Epilogue.RELAX) {
+      Checks.square(epilogue == Epilogue.DOT ? "multiplyDot" : "relax", rows, cols);
     }
     checkLength(operands.x(), cols, "columns");
     checkLength(operands.y(), rows, "rows");
@@ -83,10 +83,7 @@ record OperandChecks(int rows, int cols, String matrix) {
 
   /** Checks that there is an array of its own in y for each array in x. */
   <T> void checkPairs(T[] x, T[] y) {
-    if (requireNonNull(x, "x").length != requireNonNull(y, "y").length) {
-      throw new IllegalArgumentException(
-          "x has %d vectors, but y has %d".formatted(x.length, y.length));
-    }
+    Passes.checkCounts(requireNonNull(x, "x"), requireNonNull(y, "y"));
     Set<T> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Collections.addAll(seen, x);
     for (T result : y) {

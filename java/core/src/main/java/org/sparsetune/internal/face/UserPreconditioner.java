@@ -7,11 +7,13 @@ import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
-import org.sparsetune.internal.tune.TunedOperator;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.Preconditioner;
 
-/** A user's preconditioner, for solves with one operator. */
+/**
+ * A user's preconditioner, for solves with one operator. Only the solver can refresh it, since only
+ * the solver has the plan.
+ */
 public record UserPreconditioner(Preconditioner given, LinearOperator operator)
     implements ApproximateInverse {
   /** Returns the internal form of any preconditioner, which stays the caller's. */
@@ -68,11 +70,5 @@ public record UserPreconditioner(Preconditioner given, LinearOperator operator)
         .permuted(numbering.oldIndices().clone())
         .map(moved -> adapt(moved, operator.asPlan().orElseThrow().renumbered()))
         .orElse(null);
-  }
-
-  /** Only the solver has the plan that a user's preconditioner is refreshed with. */
-  @Override
-  public ApproximateInverse refreshed(TunedOperator matrix) {
-    return this;
   }
 }

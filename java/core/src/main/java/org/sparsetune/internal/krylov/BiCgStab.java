@@ -22,9 +22,8 @@ import org.sparsetune.internal.exec.Status;
 final class BiCgStab extends Method {
   private static final double MAX_STEP = 1e300;
 
-  @Override
-  public String name() {
-    return "bicgstab";
+  BiCgStab() {
+    super("bicgstab", Takes.SQUARE);
   }
 
   @Override
@@ -100,12 +99,11 @@ final class BiCgStab extends Method {
   /** Sets p = r + beta (p - omega v). */
   private static void updateDirection(
       Vectors vectors, double[] r, double beta, double omega, double[] v, double[] p) {
-    vectors.passes.run(
+    vectors.passes.forEach(
         r.length,
         (from, to) -> {
           Vectors.combine(-omega, v, 1, p, from, to);
           Vectors.combine(1, r, beta, p, from, to);
-          return 0;
         });
   }
 }

@@ -25,14 +25,8 @@ final class ConjugateGradient extends Method {
 
   static final String NO_CURVATURE = "the matrix is singular or nearly so, or is not symmetric";
 
-  @Override
-  public String name() {
-    return "cg";
-  }
-
-  @Override
-  boolean needsSymmetry() {
-    return true;
+  ConjugateGradient() {
+    super("cg", Takes.SYMMETRIC);
   }
 
   @Override
@@ -85,7 +79,7 @@ final class ConjugateGradient extends Method {
       double beta = goesOn && m.mayVary() ? -run.vectors.passes.dot(z, q) / pq : nextRz / rz;
       rz = nextRz;
       pMp = rz + beta * beta * pMp;
-      run.vectors.passes.run(
+      run.vectors.passes.forEach(
           r.length,
           (from, to) -> {
             if (!stepsNow) {
@@ -95,7 +89,6 @@ final class ConjugateGradient extends Method {
             if (az != null) {
               Vectors.combine(1, az, beta, q, from, to);
             }
-            return 0;
           });
     }
   }

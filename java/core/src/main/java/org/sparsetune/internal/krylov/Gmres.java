@@ -25,12 +25,8 @@ final class Gmres extends Method {
   private final int restart;
 
   Gmres(int restart) {
+    super("gmres", Takes.SQUARE);
     this.restart = restart;
-  }
-
-  @Override
-  public String name() {
-    return "gmres";
   }
 
   @Override

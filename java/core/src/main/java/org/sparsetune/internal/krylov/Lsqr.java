@@ -30,17 +30,8 @@ final class Lsqr extends Method {
   private final double @Nullable [] weights;
 
   Lsqr(double @Nullable [] weights) {
+    super("lsqr", Takes.ANY_SHAPE);
     this.weights = weights;
-  }
-
-  @Override
-  public String name() {
-    return "lsqr";
-  }
-
-  @Override
-  boolean isLeastSquares() {
-    return true;
   }
 
   @Override
@@ -155,12 +146,11 @@ final class Lsqr extends Method {
           run.estimateFromShare(phiBar / firstPhiBar)
               .withNormal(normal / (factor * run.system.norm()) * run.unit);
       run.beforeStep(estimate);
-      vectors.passes.run(
+      vectors.passes.forEach(
           v.length,
           (from, to) -> {
             Vectors.combine(step, direction, 1, run.x, from, to);
             Vectors.combine(1, v, -thetaOverRho, w, from, to);
-            return 0;
           });
       return run.proceed(estimate);
     }

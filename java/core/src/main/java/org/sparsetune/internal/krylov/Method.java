@@ -7,6 +7,16 @@ import org.sparsetune.internal.dense.Workspace;
 public abstract class Method {
   public static final int DEFAULT_RESTART = 30;
 
+  /** The matrices that a method takes. */
+  enum Takes {
+    SYMMETRIC,
+    SQUARE,
+    ANY_SHAPE
+  }
+
+  private final String name;
+  private final Takes takes;
+
   public static Method conjugateGradient() {
     return new ConjugateGradient();
   }
@@ -23,10 +33,15 @@ public abstract class Method {
     return new Gmres(restart);
   }
 
-  Method() {}
+  Method(String name, Takes takes) {
+    this.name = name;
+    this.takes = takes;
+  }
 
   /** Returns its name in lower case. */
-  public abstract String name();
+  public final String name() {
+    return name;
+  }
 
   /** Returns how many times an iteration applies the matrix and the preconditioner. */
   public int productsPerIteration() {
@@ -46,11 +61,11 @@ public abstract class Method {
   }
 
   /** Returns whether it minimises the residual for a matrix of any shape. */
-  boolean isLeastSquares() {
-    return false;
+  final boolean isLeastSquares() {
+    return takes == Takes.ANY_SHAPE;
   }
 
-  boolean needsSymmetry() {
-    return false;
+  final boolean needsSymmetry() {
+    return takes == Takes.SYMMETRIC;
   }
 }

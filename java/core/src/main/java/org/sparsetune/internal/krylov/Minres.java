@@ -27,14 +27,8 @@ final class Minres extends Method {
   /** A pivot this far below the largest is zero but for rounding. */
   private static final double FLAT = 1e-14;
 
-  @Override
-  public String name() {
-    return "minres";
-  }
-
-  @Override
-  boolean needsSymmetry() {
-    return true;
+  Minres() {
+    super("minres", Takes.SYMMETRIC);
   }
 
   @Override

@@ -8,22 +8,13 @@ import org.sparsetune.internal.order.Permutation;
  * Looks at the entries to tell a null vector from one whose residual is small only beside the
  * largest terms. A matrix with one of the latter is not singular, but too ill-conditioned to solve.
  */
-final class NullVectorChecks {
+@SuppressWarnings("ArrayRecordComponent")
+record NullVectorChecks(StoredRows a, double[] d, double[] scaled) {
   /** Smaller entries of the vector, as a share of the largest, may be only rounding. */
   private static final double SIGNIFICANT = 1e-6;
 
   /** The terms of a row that has a significant one must cancel this far. */
   private static final double CANCELLED = 1e-3;
-
-  private final StoredRows a;
-  private final double[] d;
-  private final double[] scaled;
-
-  private NullVectorChecks(StoredRows a, double[] d, double[] scaled) {
-    this.a = a;
-    this.d = d;
-    this.scaled = scaled;
-  }
 
   static boolean pass(LinearSystem system, double[] d) {
     double[] scaled = new double[d.length];

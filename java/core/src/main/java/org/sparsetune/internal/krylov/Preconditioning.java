@@ -76,12 +76,7 @@ final class Preconditioning {
   double[] apply(double[] v, double[] into) {
     ApproximateInverse.Entrywise parts = entrywise;
     if (parts != null) {
-      vectors.passes.run(
-          v.length,
-          (from, to) -> {
-            parts.apply(v, into, from, to);
-            return 0;
-          });
+      vectors.passes.forEach(v.length, (from, to) -> parts.apply(v, into, from, to));
     } else if (given != null) {
       ApproximateInverse whole = given;
       ScopedValue.where(UNDER_WAY, true).run(() -> whole.apply(v, into));

@@ -2,6 +2,7 @@ package org.sparsetune.internal.precond;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.Checks;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.order.Permutation;
@@ -25,14 +26,21 @@ public interface ApproximateInverse extends Operator {
   /** Returns what an explanation calls it. */
   String name();
 
-  /** Returns whether z is always the same matrix times r, to the precision of doubles. */
-  boolean isLinear();
+  /**
+   * Returns whether z is always the same matrix times r, to the precision of doubles. It is not
+   * with floats, nor with pivoted factors, whose rounding can be far above that of a product.
+   */
+  default boolean isLinear() {
+    return false;
+  }
 
   /**
    * Returns the preconditioner for new values, without changing this one. Unless that is this one
-   * again, it is the caller's to close.
+   * again, it is the caller's to close. One that is built from a matrix's values overrides this.
    */
-  ApproximateInverse refreshed(TunedOperator matrix);
+  default ApproximateInverse refreshed(TunedOperator matrix) {
+    return this;
+  }
 
   @Override
   default int cols() {
@@ -90,10 +98,7 @@ public interface ApproximateInverse extends Operator {
   }
 
   static void checkSquare(int rows, int cols) {
-    if (rows != cols) {
-      throw new IllegalArgumentException(
-          "a preconditioner needs a square matrix, but this is " + rows + " x " + cols);
-    }
+    Checks.square("a preconditioner", rows, cols);
   }
 
   /** Takes what errors call the operator. */

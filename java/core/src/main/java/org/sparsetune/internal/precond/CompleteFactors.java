@@ -97,9 +97,7 @@ public final class CompleteFactors implements ApproximateInverse {
   }
 
   private static ApproximateInverse of(TunedOperator matrix, Resources resources) {
-    try (Csr a = matrix.shareMatrix()) {
-      return of(a, resources, Double.POSITIVE_INFINITY);
-    }
+    return matrix.withMatrix(a -> of(a, resources, Double.POSITIVE_INFINITY));
   }
 
   @Override
@@ -122,12 +120,6 @@ public final class CompleteFactors implements ApproximateInverse {
     }
   }
 
-  /** Its rounding is that of the factors, which can be far above that of a product. */
-  @Override
-  public boolean isLinear() {
-    return false;
-  }
-
   @Override
   public ApproximateInverse refreshed(TunedOperator matrix) {
     return of(matrix, resources);
@@ -136,9 +128,7 @@ public final class CompleteFactors implements ApproximateInverse {
   /** Repeats only the numeric work. If that fails, it closes this. */
   @Override
   public boolean adapts(TunedOperator matrix) {
-    try (Csr a = matrix.shareMatrix()) {
-      return numerically(() -> system.update(a)).failure() == null;
-    }
+    return matrix.withMatrix(a -> numerically(() -> system.update(a)).failure() == null);
   }
 
   @Override

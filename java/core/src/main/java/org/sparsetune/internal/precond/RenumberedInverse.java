@@ -1,7 +1,6 @@
 package org.sparsetune.internal.precond;
 
 import java.util.function.BiConsumer;
-import org.sparsetune.internal.tune.TunedOperator;
 
 /** A view of a preconditioner for renumbered vectors. Closing it leaves the original open. */
 public record RenumberedInverse(ApproximateInverse original, BiConsumer<double[], double[]> action)
@@ -29,10 +28,5 @@ public record RenumberedInverse(ApproximateInverse original, BiConsumer<double[]
   @Override
   public boolean isLinear() {
     return original.isLinear();
-  }
-
-  @Override
-  public ApproximateInverse refreshed(TunedOperator matrix) {
-    return this;
   }
 }

@@ -15,13 +15,12 @@ final class FloatRange {
   static void check(Csr matrix, String name, int threads) {
     CsrView view = matrix.view();
     new Passes(threads)
-        .run(
+        .forEach(
             view.values() == null ? 0 : matrix.rows(),
             (from, to) -> {
               for (int row = from; row < to; row++) {
                 checkRow(view, row, name);
               }
-              return 0;
             });
   }
 

@@ -86,6 +86,13 @@ public final class TunedOperator implements Operator {
     return tuned().encoded().shareMatrix();
   }
 
+  /** Lends the matrix to a function, and returns its result. */
+  public <T> T withMatrix(Function<Csr, T> reader) {
+    try (Csr matrix = shareMatrix()) {
+      return reader.apply(matrix);
+    }
+  }
+
   public Multiplication begin() {
     return tuned().encoded().begin();
   }
@@ -154,9 +161,7 @@ public final class TunedOperator implements Operator {
     if (small != null) {
       return reader.apply(small);
     }
-    try (Csr matrix = shareMatrix()) {
-      return reader.apply(new CsrCells(matrix));
-    }
+    return withMatrix(matrix -> reader.apply(new CsrCells(matrix)));
   }
 
   public double[] diagonal() {
@@ -164,9 +169,7 @@ public final class TunedOperator implements Operator {
     if (small != null) {
       return small.diagonal();
     }
-    try (Csr matrix = shareMatrix()) {
-      return RowValues.diagonal(matrix, threads);
-    }
+    return withMatrix(matrix -> RowValues.diagonal(matrix, threads));
   }
 
   /** Returns the numbering that tuning chose, or null if it kept the matrix's. */
@@ -184,9 +187,7 @@ public final class TunedOperator implements Operator {
     if (own != null) {
       return own.keepingBlocks(blockSize);
     }
-    try (Csr matrix = shareMatrix()) {
-      return BreadthFirst.ifWorthwhile(matrix, blockSize);
-    }
+    return withMatrix(matrix -> BreadthFirst.ifWorthwhile(matrix, blockSize));
   }
 
   @Override

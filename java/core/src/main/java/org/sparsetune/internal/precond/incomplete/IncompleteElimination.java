@@ -35,14 +35,14 @@ final class IncompleteElimination {
   final double[] pivots;
 
   /** For Cholesky's form, 1 / √D by place. */
-  final double[] inverseRoots;
+  private final double[] inverseRoots;
 
   final AtomicInteger replacedPivots = new AtomicInteger();
 
   /** The first place whose pivot is of no use, or the row count. */
   final AtomicInteger firstFailed;
 
-  final boolean cholesky;
+  private final boolean cholesky;
 
   /** For each slice, the rows of U in its chunk. */
   private final RowPanel[] upperRows;
@@ -64,6 +64,13 @@ final class IncompleteElimination {
         .order()
         .forwards((chunk, member) -> workers.of(member).run(chunk, factors), arithmetic.threads());
     return factors;
+  }
+
+  /** Returns the scales that also divide by the pivots, which it uses up. */
+  Scales withPivots(Scales scales) {
+    double[] rows = cholesky ? inverseRoots : pivots;
+    Arrays.setAll(rows, at -> scales.rows()[at] * (cholesky ? rows[at] : 1 / rows[at]));
+    return new Scales(scales.order(), rows, cholesky ? rows : scales.columns());
   }
 
   /** One thread's share. */

@@ -3,7 +3,6 @@ package org.sparsetune.internal.precond.incomplete;
 import static java.util.Objects.requireNonNull;
 import static org.sparsetune.internal.precond.incomplete.IncompleteTuning.TUNING;
 
-import java.util.Arrays;
 import org.sparsetune.internal.algebra.EntryFlaw;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.DenseVector;
@@ -21,7 +20,6 @@ import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.KeptOrder;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
-import org.sparsetune.internal.precond.sweep.SweptInverse;
 import org.sparsetune.internal.precond.sweep.Triangles;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -30,7 +28,7 @@ import org.sparsetune.internal.tune.TunedOperator;
  * the two are the same. If a pivot of IC(0) is not positive, the diagonal is enlarged (Manteuffel,
  * 1980).
  */
-public final class IncompleteFactors extends SweptInverse {
+public final class IncompleteFactors extends Substitution {
 
   /** A diagonal enlarged by this much outweighs any row of a positive definite matrix. */
   private static final double LAST_SHIFT = 1e10;
@@ -66,26 +64,12 @@ public final class IncompleteFactors extends SweptInverse {
 
   private final Symbolic symbolic;
   private final String note;
-  private final Scales scales;
-  private final Triangles factors;
-  private final DenseVector vector;
 
   private IncompleteFactors(
-      Symbolic symbolic,
-      Scales scales,
-      Triangles factors,
-      IncompleteElimination elimination,
-      double shift,
-      Arithmetic arithmetic) {
-    super("the preconditioner", symbolic.numbering.size(), symbolic.wanted.threads());
+      Symbolic symbolic, Scales scales, Triangles factors, Arithmetic arithmetic, String note) {
+    super("the preconditioner", symbolic.numbering, scales, factors, arithmetic);
     this.symbolic = symbolic;
-    this.factors = factors;
-    note = describe(shift, elimination.replacedPivots.get());
-    boolean cholesky = symbolic.cholesky;
-    double[] rows = cholesky ? elimination.inverseRoots : elimination.pivots;
-    Arrays.setAll(rows, at -> scales.rows()[at] * (cholesky ? rows[at] : 1 / rows[at]));
-    this.scales = new Scales(scales.order(), rows, cholesky ? rows : scales.columns());
-    vector = arithmetic.newVector(rows.length, 1);
+    this.note = note;
   }
 
   private static String describe(double shift, int replacedPivots) {
@@ -163,7 +147,9 @@ public final class IncompleteFactors extends SweptInverse {
         Triangles factors = elimination.factorise(matrix, scales, arithmetic);
         int failed = elimination.firstFailed.get();
         if (failed == pivots.length) {
-          return new IncompleteFactors(symbolic, scales, factors, elimination, shift, arithmetic);
+          String note = describe(shift, elimination.replacedPivots.get());
+          return new IncompleteFactors(
+              symbolic, elimination.withPivots(scales), factors, arithmetic, note);
         }
         factors.close();
         if (!cholesky || shift > LAST_SHIFT || !Double.isFinite(pivots[failed])) {
@@ -195,33 +181,13 @@ public final class IncompleteFactors extends SweptInverse {
   }
 
   @Override
-  protected Scales scales() {
-    return scales;
-  }
-
-  @Override
-  protected Permutation firstNumbering() {
-    return symbolic.numbering;
-  }
-
-  @Override
-  protected DenseVector input(int width) {
-    return vector;
-  }
-
-  @Override
   protected DenseVector solve(int width) {
-    factors.lower().solve(vector, vector);
+    DenseVector vector = super.solve(width);
     if (symbolic.cholesky) {
-      factors.lower().solveTransposed(vector);
+      triangles.lower().solveTransposed(vector);
     } else {
-      factors.upper().solve(vector, vector);
+      triangles.upper().solve(vector, vector);
     }
     return vector;
-  }
-
-  @Override
-  protected void free() {
-    factors.close();
   }
 }

@@ -4,27 +4,35 @@ import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.BadPivot;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SweptInverse;
 import org.sparsetune.internal.precond.sweep.Triangles;
 import org.sparsetune.internal.precond.sweep.Wavefronts;
-import org.sparsetune.internal.tune.TunedOperator;
 
 /** The inverse of one triangle of a matrix, with its diagonal. */
-public final class Substitution extends SweptInverse {
+public sealed class Substitution extends SweptInverse permits IncompleteFactors {
   private final Scales scales;
-  private final Permutation numbering;
 
-  /** The upper one is empty. */
-  private final Triangles triangles;
+  /** It sweeps the lower one, and leaves any upper one to its subclass. */
+  final Triangles triangles;
 
   private final DenseVector vector;
 
-  public Substitution(Csr matrix, boolean lower, Arithmetic arithmetic) throws BadPivot {
-    super("the triangular solver", matrix.rows(), arithmetic.threads());
+  Substitution(
+      String label,
+      Permutation numbering,
+      Scales scales,
+      Triangles triangles,
+      Arithmetic arithmetic) {
+    super(label, numbering, arithmetic.threads());
+    this.scales = scales;
+    this.triangles = triangles;
+    vector = arithmetic.newVector(numbering.size(), 1);
+  }
+
+  public static Substitution of(Csr matrix, boolean lower, Arithmetic arithmetic) throws BadPivot {
     double[] diagonal = RowValues.diagonal(matrix, arithmetic.threads());
     for (int row = 0; row < diagonal.length; row++) {
       if (!Double.isFinite(1 / diagonal[row] * diagonal[row])) {
@@ -32,12 +40,12 @@ public final class Substitution extends SweptInverse {
       }
     }
     try (Wavefronts fronts = new Wavefronts(matrix, lower, arithmetic.threads())) {
-      numbering = fronts.numbering;
-      scales =
+      Scales scales =
           Scales.of(fronts.order, i -> diagonal[fronts.numbering.oldOf(i)], arithmetic.threads());
-      triangles = Triangles.of(fronts.triangle, scales, arithmetic);
+      Triangles triangles = Triangles.of(fronts.triangle, scales, arithmetic);
+      return new Substitution(
+          "the triangular solver", fronts.numbering, scales, triangles, arithmetic);
     }
-    vector = arithmetic.newVector(matrix.rows(), 1);
   }
 
   @Override
@@ -46,23 +54,8 @@ public final class Substitution extends SweptInverse {
   }
 
   @Override
-  public boolean isLinear() {
-    return true;
-  }
-
-  @Override
-  public ApproximateInverse refreshed(TunedOperator matrix) {
-    return this;
-  }
-
-  @Override
   protected Scales scales() {
     return scales;
-  }
-
-  @Override
-  protected Permutation firstNumbering() {
-    return numbering;
   }
 
   @Override

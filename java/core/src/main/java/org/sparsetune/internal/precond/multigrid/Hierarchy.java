@@ -68,14 +68,12 @@ public final class Hierarchy extends SweptInverse {
             "the preconditioner has %d rows, but the plan is %d x %d"
                 .formatted(numbering.size(), matrix.rows(), matrix.cols()));
       }
-      try (Csr a = matrix.shareMatrix()) {
-        return build(a);
-      }
+      return matrix.withMatrix(this::build);
     }
   }
 
   private final Blueprint blueprint;
-  private final Permutation numbering;
+
   private final Arithmetic arithmetic;
   private final List<Level> levels = new ArrayList<>();
 
@@ -101,9 +99,9 @@ public final class Hierarchy extends SweptInverse {
 
   /** Throws if a row is not finite, or has entries but none on the diagonal. */
   private Hierarchy(Csr given, Blueprint blueprint) throws BadPivot {
-    super("the preconditioner", given.rows(), blueprint.arithmetic.threads());
+    super("the preconditioner", blueprint.numbering, blueprint.arithmetic.threads());
     this.blueprint = blueprint;
-    numbering = blueprint.numbering;
+
     arithmetic = blueprint.arithmetic;
     source = new WeakReference<>(given);
     int threads = arithmetic.threads();
@@ -176,9 +174,7 @@ public final class Hierarchy extends SweptInverse {
   /** Takes new values on the finest level alone, unless the diagonal has changed too unevenly. */
   @Override
   public boolean adapts(TunedOperator matrix) {
-    try (Csr a = matrix.shareMatrix()) {
-      return updateFinest(a);
-    }
+    return matrix.withMatrix(this::updateFinest);
   }
 
   private boolean updateFinest(Csr given) {
@@ -196,12 +192,7 @@ public final class Hierarchy extends SweptInverse {
 
   @Override
   public boolean isBuiltFor(Operator matrix) {
-    if (!(matrix instanceof TunedOperator tuned)) {
-      return false;
-    }
-    try (Csr a = tuned.shareMatrix()) {
-      return source.refersTo(a);
-    }
+    return matrix instanceof TunedOperator tuned && tuned.withMatrix(source::refersTo);
   }
 
   @Override
@@ -222,11 +213,6 @@ public final class Hierarchy extends SweptInverse {
   }
 
   @Override
-  public boolean isLinear() {
-    return false;
-  }
-
-  @Override
   public List<LevelSummary> levels() {
     List<LevelSummary> described = new ArrayList<>();
     int visits = 1;
@@ -242,11 +228,6 @@ public final class Hierarchy extends SweptInverse {
   @Override
   protected Scales scales() {
     return levels.getFirst().scales;
-  }
-
-  @Override
-  protected Permutation firstNumbering() {
-    return numbering;
   }
 
   @Override

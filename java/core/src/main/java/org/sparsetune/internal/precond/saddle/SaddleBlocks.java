@@ -105,9 +105,8 @@ public final class SaddleBlocks implements ApproximateInverse {
   @Override
   public ApproximateInverse refreshed(TunedOperator matrix) {
     ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
-    try (Csr a = matrix.shareMatrix()) {
-      return new SaddleBlocks(a, constraints == null ? Form.DIAGONAL : Form.TRIANGULAR, resources);
-    }
+    return matrix.withMatrix(
+        a -> new SaddleBlocks(a, constraints == null ? Form.DIAGONAL : Form.TRIANGULAR, resources));
   }
 
   /** A has its whole diagonal, so only an entry that is not finite stops its multigrid. */
@@ -119,11 +118,6 @@ public final class SaddleBlocks implements ApproximateInverse {
   @Override
   public String note() {
     return failure() != null ? "an entry of the matrix is not finite" : "";
-  }
-
-  @Override
-  public boolean isLinear() {
-    return false;
   }
 
   @Override

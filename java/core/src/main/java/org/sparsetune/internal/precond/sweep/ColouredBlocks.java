@@ -13,22 +13,15 @@ import org.sparsetune.internal.matrix.Partition;
  * Cuts a matrix's rows into blocks, and colours them so that no entry joins two blocks of one
  * colour (Iwashita, Nakashima and Takahashi, "Algebraic block multi-color ordering", 2012). Threads
  * can then sweep such blocks at once. The cuts follow from the matrix alone, and so do the bits.
+ *
+ * @param first each block's first row, which starts a slice, and then the row count
+ * @param colour each block's colour; the last block has colour 0
  */
-final class ColouredBlocks {
+@SuppressWarnings("ArrayRecordComponent")
+record ColouredBlocks(int[] first, int[] colour) {
 
   /** Blocks come in fours: two colours, for an even number of threads. */
   private static final int GROUP = 4;
-
-  /** Each block's first row, which starts a slice, and then the row count. */
-  final int[] first;
-
-  /** Each block's colour. The last block has colour 0. */
-  final int[] colour;
-
-  ColouredBlocks(int[] first, int[] colour) {
-    this.first = first;
-    this.colour = colour;
-  }
 
   static ColouredBlocks single(int rows) {
     return new ColouredBlocks(new int[] {0, rows}, new int[1]);

@@ -68,16 +68,16 @@ public final class SweepOrder {
     int[] rowAt = new int[matrix.rows()];
     int[] place = new int[matrix.rows()];
 
-    int count = blocks.colour.length;
-    int phases = Arrays.stream(blocks.colour).max().orElseThrow() + 1;
+    int count = blocks.colour().length;
+    int phases = Arrays.stream(blocks.colour()).max().orElseThrow() + 1;
     blockStart = new int[count + 1];
     phaseStart = new int[phases + 1];
     // The last block may end within a slice, so its colour comes last.
     int done = 0;
     for (int block : blocks.byFallingColour()) {
-      addChunks(matrix, blocks.first[block], blocks.first[block + 1]);
+      addChunks(matrix, blocks.first()[block], blocks.first()[block + 1]);
       blockStart[++done] = chunks.size();
-      phaseStart[phases - blocks.colour[block]] = done;
+      phaseStart[phases - blocks.colour()[block]] = done;
     }
     reversedPhaseStart =
         IntStream.rangeClosed(0, phases).map(p -> count - phaseStart[phases - p]).toArray();

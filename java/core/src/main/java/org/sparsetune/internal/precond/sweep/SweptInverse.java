@@ -16,6 +16,9 @@ public abstract class SweptInverse implements ApproximateInverse {
   /** A vector whose entries add up to within this factor of 1 is safe in floats. */
   private static final double SAFE = 0x1p30;
 
+  /** The renumbering that comes before the order of its sweeps. */
+  protected final Permutation numbering;
+
   private final String label;
   private final int rows;
   private final Passes passes;
@@ -23,20 +26,18 @@ public abstract class SweptInverse implements ApproximateInverse {
   private boolean closed;
 
   /** Takes what errors call it. */
-  protected SweptInverse(String label, int rows, int threads) {
+  protected SweptInverse(String label, Permutation numbering, int threads) {
     this.label = label;
-    this.rows = rows;
+    this.numbering = numbering;
+    rows = numbering.size();
     passes = new Passes(threads);
   }
 
   protected abstract Scales scales();
 
-  /** Returns the renumbering that comes before the order of its sweeps. */
-  protected abstract Permutation firstNumbering();
-
   /** Returns the row of the given matrix that is at a place. */
   protected final int rowAt(int place) {
-    return firstNumbering().oldOf(scales().order().places.oldOf(place));
+    return numbering.oldOf(scales().order().places.oldOf(place));
   }
 
   /**
@@ -72,8 +73,8 @@ public abstract class SweptInverse implements ApproximateInverse {
   }
 
   @Override
-  public final ApproximateInverse in(Permutation numbering) {
-    return new RenumberedInverse(this, new View(numbering)::apply);
+  public final ApproximateInverse in(Permutation callers) {
+    return new RenumberedInverse(this, new View(callers)::apply);
   }
 
   /** Waits for a call under way, and frees the memory. Unless it is closed, the collector does. */
@@ -119,13 +120,13 @@ public abstract class SweptInverse implements ApproximateInverse {
 
     private int[] callersIndices() {
       int[] found = new int[rows];
-      Permutation own = firstNumbering();
+
       Permutation places = scales().order().places;
       passes.forEach(
           rows,
           (from, to) -> {
             for (int at = from; at < to; at++) {
-              int row = own.oldOf(places.oldOf(at));
+              int row = numbering.oldOf(places.oldOf(at));
               found[at] = callers == null ? row : callers.newOf(row);
             }
           });

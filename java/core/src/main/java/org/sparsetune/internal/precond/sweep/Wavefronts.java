@@ -47,7 +47,7 @@ public final class Wavefronts implements AutoCloseable {
     continuesRun = new boolean[rows.length];
     int[] starts = sortByWavefront(wavefronts());
     ColouredBlocks blocks = cut(starts, 1 + matrix.nonzeros() / 2 / Math.max(1, rows.length));
-    if (blocks.colour.length == 1) {
+    if (blocks.colour().length == 1) {
       Arrays.setAll(rows, this::rowInTurn);
     }
     numbering = Permutation.ofOldIndices(rows);

@@ -102,12 +102,6 @@ public final class ThresholdLu implements ApproximateInverse {
     return NAME;
   }
 
-  /** Its rounding is that of the factors, which can be far above that of a product. */
-  @Override
-  public boolean isLinear() {
-    return false;
-  }
-
   @Override
   public ApproximateInverse refreshed(TunedOperator matrix) {
     return effort.factorise(matrix);

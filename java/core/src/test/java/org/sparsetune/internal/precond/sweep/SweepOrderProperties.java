@@ -38,8 +38,8 @@ class SweepOrderProperties {
     try (Csr a = band(width, strays, seed)) {
       ColouredBlocks blocks = ColouredBlocks.of(a, new Reach(a, 2), ownColumns);
       if (strays == 0) {
-        assertThat(blocks.colour.length)
-            .isGreaterThan(2 * Arrays.stream(blocks.colour).max().orElseThrow() + 2);
+        assertThat(blocks.colour().length)
+            .isGreaterThan(2 * Arrays.stream(blocks.colour()).max().orElseThrow() + 2);
       }
       assertThat(clashes(a, blocks, ownColumns)).isZero();
     }
@@ -47,16 +47,21 @@ class SweepOrderProperties {
 
   /** Counts the entries in a column that another block of their colour owns, or also reads. */
   private static int clashes(Csr a, ColouredBlocks blocks, boolean countsReaders) {
-    int count = blocks.colour.length;
+    int count = blocks.colour().length;
     int[][] user = new int[count][ROWS];
     for (int block = 0; block < count; block++) {
       Arrays.fill(
-          user[blocks.colour[block]], blocks.first[block], blocks.first[block + 1], block + 1);
+          user[blocks.colour()[block]],
+          blocks.first()[block],
+          blocks.first()[block + 1],
+          block + 1);
     }
     int clashes = 0;
     for (int block = 0; block < count; block++) {
-      int[] ofColour = user[blocks.colour[block]];
-      for (long k = a.rowStart(blocks.first[block]); k < a.rowStart(blocks.first[block + 1]); k++) {
+      int[] ofColour = user[blocks.colour()[block]];
+      for (long k = a.rowStart(blocks.first()[block]);
+          k < a.rowStart(blocks.first()[block + 1]);
+          k++) {
         int column = a.view().column(k);
         clashes += ofColour[column] != 0 && ofColour[column] != block + 1 ? 1 : 0;
         if (countsReaders) {
