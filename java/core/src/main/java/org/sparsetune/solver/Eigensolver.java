@@ -12,6 +12,7 @@ import org.sparsetune.internal.eigen.SearchSettings;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.face.GivenMatrix;
 import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.face.SolveArguments;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
 /**
@@ -94,7 +95,7 @@ public final class Eigensolver {
 
   /** Sets the iteration limit. The default is 10,000. */
   public synchronized Eigensolver maxIterations(int limit) {
-    settings.setMaxIterations(limit);
+    settings.maxIterations = SolveArguments.atLeast(0, limit, "the iteration limit");
     return this;
   }
 
@@ -109,13 +110,13 @@ public final class Eigensolver {
 
   /** Sets the seed of the random starting vectors. The default is 0. */
   public synchronized Eigensolver seed(long seed) {
-    settings.setSeed(seed);
+    settings.seed = seed;
     return this;
   }
 
   /** Sets who hears of each iteration and its largest residual, and may cancel the search. */
   public synchronized Eigensolver listener(SolveListener progress) {
-    settings.setListener(requireNonNull(progress, "listener")::proceed);
+    settings.listener = requireNonNull(progress, "listener")::proceed;
     return this;
   }
 
@@ -181,8 +182,8 @@ public final class Eigensolver {
   }
 
   private synchronized Eigenpairs search(int count, int sign) {
-    try (Operator a = matrix.open(settings.resources());
-        Operator m = mass == null ? null : mass.open(settings.resources())) {
+    try (Operator a = matrix.open(settings.resources);
+        Operator m = mass == null ? null : mass.open(settings.resources)) {
       return new Eigenpairs(
           new Pencil(a, m, preconditioner, modes, start).search(count, sign, settings));
     }

@@ -73,12 +73,7 @@ public final class Solver implements AutoCloseable {
               .formatted(operator.rows(), operator.cols()));
     }
     return new Solver(
-        operator, new KrylovSolver(Insides.of(operator), threadsOf(operator), method));
-  }
-
-  private static int threadsOf(LinearOperator operator) {
-    Optional<Plan> plan = operator.asPlan();
-    return plan.isPresent() ? plan.get().threads() : Options.defaults().threads();
+        operator, new KrylovSolver(Insides.of(operator), Insides.threadsOf(operator), method));
   }
 
   /** Returns {@link #auto(CsrMatrix, Options)} with the default options. */
@@ -133,7 +128,8 @@ public final class Solver implements AutoCloseable {
    */
   public static Solver lsqr(LinearOperator operator) {
     requireNonNull(operator, "operator");
-    return new Solver(operator, new LeastSquares(Insides.of(operator), threadsOf(operator)));
+    return new Solver(
+        operator, new LeastSquares(Insides.of(operator), Insides.threadsOf(operator)));
   }
 
   /** Sets the relative residual to reach. The default is 1e-8. */
@@ -363,7 +359,7 @@ public final class Solver implements AutoCloseable {
     }
     operator = next;
     ownPlan = owned;
-    engine.setOperator(Insides.of(next), threads > 0 ? threads : threadsOf(next));
+    engine.setOperator(Insides.of(next), threads > 0 ? threads : Insides.threadsOf(next));
     if (preconditioner != null) {
       usePreconditioner(preconditioner, false);
     }

@@ -10,6 +10,7 @@ import org.sparsetune.internal.eigen.SingularSearch;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.face.GivenMatrix;
 import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.face.SolveArguments;
 
 /**
  * Finds the largest singular values of a matrix of any shape, and their vectors. Like {@link
@@ -57,19 +58,19 @@ public final class TruncatedSvd {
 
   /** Sets the iteration limit. The default is 10,000. */
   public synchronized TruncatedSvd maxIterations(int limit) {
-    settings.setMaxIterations(limit);
+    settings.maxIterations = SolveArguments.atLeast(0, limit, "the iteration limit");
     return this;
   }
 
   /** Sets the seed of the random starting vectors. The default is 0. */
   public synchronized TruncatedSvd seed(long seed) {
-    settings.setSeed(seed);
+    settings.seed = seed;
     return this;
   }
 
   /** Sets who hears of each iteration and its largest residual, and may cancel the search. */
   public synchronized TruncatedSvd listener(SolveListener progress) {
-    settings.setListener(requireNonNull(progress, "listener")::proceed);
+    settings.listener = requireNonNull(progress, "listener")::proceed;
     return this;
   }
 
@@ -80,7 +81,7 @@ public final class TruncatedSvd {
    *     not those of one matrix
    */
   public synchronized SingularTriplets largest(int count) {
-    try (Operator a = matrix.open(settings.resources())) {
+    try (Operator a = matrix.open(settings.resources)) {
       return new SingularTriplets(SingularSearch.largest(a, count, settings));
     }
   }

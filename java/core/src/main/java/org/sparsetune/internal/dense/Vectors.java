@@ -153,7 +153,7 @@ public final class Vectors {
     return largest.get();
   }
 
-  private static double largest(double @Nullable [] weights, double[] x, int from, int to) {
+  public static double largest(double @Nullable [] weights, double[] x, int from, int to) {
     double largest = 0;
     for (int i = from; i < to; i++) {
       largest = Math.max(largest, Math.abs(weights == null ? x[i] : weights[i] * x[i]));

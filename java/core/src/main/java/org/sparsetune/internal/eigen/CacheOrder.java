@@ -89,7 +89,8 @@ final class CacheOrder implements AutoCloseable {
       return square;
     }
     if (!(square instanceof TunedOperator stored)) {
-      return new RenumberedView(square, Permutation.ofOldIndices(rows), resources.threads());
+      return new RenumberedView(
+          square, Permutation.ofOldIndices(rows), new Vectors(resources.threads()));
     }
     try (Csr a = stored.shareMatrix();
         Csr ordered = Submatrix.permuted(a, rows, resources.threads())) {
@@ -131,17 +132,8 @@ final class CacheOrder implements AutoCloseable {
     owned.forEach(Operator::close);
   }
 
-  private static final class RenumberedView implements Operator {
-    private final Operator square;
-    private final Permutation order;
-    private final Vectors vectors;
-
-    RenumberedView(Operator square, Permutation order, int threads) {
-      this.square = square;
-      this.order = order;
-      vectors = new Vectors(threads);
-    }
-
+  private record RenumberedView(Operator square, Permutation order, Vectors vectors)
+      implements Operator {
     @Override
     public int rows() {
       return order.size();

@@ -35,13 +35,13 @@ final class MatrixChecks {
 
   /** Takes the caller's operator, and the probes of it in any numbering. */
   static void requireSymmetric(String name, Operator given, ProbedMatrix probed) {
-    boolean isFinite = probed.rowNotFinite() < 0;
-    if (!isFinite
+
+    if (!probed.isFinite()
         || probed.asymmetry > SUSPICIOUS
         || (probed.isBadlyScaled() && !isExactlySymmetric(given))) {
       requireNoFlaw(name, given, false);
     }
-    if (!isFinite) {
+    if (!probed.isFinite()) {
       throw notFinite(name, given);
     }
     if (probed.asymmetry > ProbedMatrix.MAX_ASYMMETRY) {
@@ -52,12 +52,8 @@ final class MatrixChecks {
 
   /** Heavy rows hide light ones from the probes. This test is far quicker than finding a flaw. */
   private static boolean isExactlySymmetric(Operator given) {
-    if (!(given instanceof TunedOperator stored)) {
-      return false;
-    }
-    try (Csr a = stored.shareMatrix()) {
-      return Symmetry.isExact(a, stored.threads());
-    }
+    return given instanceof TunedOperator stored
+        && stored.withMatrix(a -> Symmetry.isExact(a, stored.threads()));
   }
 
   private static void requireNoFlaw(String name, Operator given, boolean judgesDefiniteness) {
@@ -120,13 +116,11 @@ final class MatrixChecks {
     }
     boolean isRefuted = status == Status.NOT_POSITIVE_DEFINITE || status == Status.SINGULAR;
     if (!isRefuted && mass instanceof TunedOperator stored) {
-      try (Csr m = stored.shareMatrix()) {
-        int count = countNotPositive(m, resources);
-        if (count == 0) {
-          return Status.CONVERGED;
-        }
-        isRefuted = count > 0;
+      int count = stored.withMatrix(m -> countNotPositive(m, resources));
+      if (count == 0) {
+        return Status.CONVERGED;
       }
+      isRefuted = count > 0;
     }
     if (isRefuted) {
       requireNoFlaw("the mass", mass, true);

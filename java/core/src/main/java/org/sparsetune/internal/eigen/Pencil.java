@@ -10,28 +10,15 @@ import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
 /** The matrices of A x = λ M x, and what a caller knows of them. All stay the caller's. */
-public final class Pencil {
+@SuppressWarnings("ArrayRecordComponent")
+public record Pencil(
+    Operator matrix,
+    @Nullable Operator mass,
+    Pencil.@Nullable GivenInverse inverse,
+    @Nullable NearNullVectors modes,
+    double[][] guesses) {
   /** A caller's approximate inverse of A - σ M, and what the result calls it. */
   public record GivenInverse(String name, Operator operator) {}
-
-  private final Operator matrix;
-  private final @Nullable Operator mass;
-  private final @Nullable GivenInverse inverse;
-  private final @Nullable NearNullVectors modes;
-  private final double[][] guesses;
-
-  public Pencil(
-      Operator matrix,
-      @Nullable Operator mass,
-      @Nullable GivenInverse inverse,
-      @Nullable NearNullVectors modes,
-      double[][] guesses) {
-    this.matrix = matrix;
-    this.mass = mass;
-    this.inverse = inverse;
-    this.modes = modes;
-    this.guesses = guesses;
-  }
 
   /** Checks the matrices, and finds the smallest pairs for the sign 1 or the largest for -1. */
   public Findings search(int count, int sign, SearchSettings settings) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.BlockProduct;
@@ -63,10 +64,7 @@ final class ProbedMatrix {
           }
           return 0;
         });
-    double largest = 0;
-    for (double norm : norms) {
-      largest = Math.max(largest, norm);
-    }
+    double largest = Vectors.largest(null, norms, 0, norms.length);
     // An even exponent has an exact root, by which a mass scales the eigenvectors.
     double scale =
         largest == 0
@@ -130,14 +128,9 @@ final class ProbedMatrix {
     return factor;
   }
 
-  /** Returns a row whose product was not finite, or -1. */
-  int rowNotFinite() {
-    return Double.isFinite(heaviest)
-        ? -1
-        : IntStream.range(0, rowNorms.length)
-            .filter(row -> !Double.isFinite(rowNorms[row]))
-            .findFirst()
-            .orElseThrow();
+  /** Returns whether every product was finite. */
+  boolean isFinite() {
+    return Double.isFinite(heaviest);
   }
 
   boolean isBadlyScaled() {

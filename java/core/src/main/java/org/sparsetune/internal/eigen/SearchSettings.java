@@ -6,21 +6,17 @@ import org.sparsetune.internal.krylov.Controls;
 
 /** What a caller asks of a search for eigenvalues or singular values. */
 public final class SearchSettings {
-  final Resources resources;
+  public final Resources resources;
   double tolerance = Controls.DEFAULT_TOLERANCE;
-  int maxIterations = 10_000;
-  long seed;
-  Controls.Listener listener = Controls.Listener.NONE;
+  public int maxIterations = 10_000;
+  public long seed;
+  public Controls.Listener listener = Controls.Listener.NONE;
 
   /** 0 leaves it to the search. */
   int blockSize;
 
   public SearchSettings(Resources resources) {
     this.resources = resources;
-  }
-
-  public Resources resources() {
-    return resources;
   }
 
   public void setTolerance(double relative) {
@@ -31,26 +27,11 @@ public final class SearchSettings {
     tolerance = relative;
   }
 
-  public void setMaxIterations(int limit) {
-    if (limit < 0) {
-      throw new IllegalArgumentException("the iteration limit must be at least 0, but is " + limit);
-    }
-    maxIterations = limit;
-  }
-
   public void setBlockSize(int vectors) {
     if (vectors < 1) {
       throw new IllegalArgumentException("a block needs at least one vector, but has " + vectors);
     }
     blockSize = vectors;
-  }
-
-  public void setSeed(long number) {
-    seed = number;
-  }
-
-  public void setListener(Controls.Listener progress) {
-    listener = progress;
   }
 
   static void checkCount(int count, Operator a) {

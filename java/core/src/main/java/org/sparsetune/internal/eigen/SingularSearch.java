@@ -136,7 +136,7 @@ public final class SingularSearch {
         locked > 0 ? null : probe(new BlockProduct(right.blocks, right.blocks, tall, wide));
     double scale;
     if (normal != null
-        && normal.rowNotFinite() < 0
+        && normal.isFinite()
         && normal.heaviest > 0
         && -normal.factor() < MAX_FACTOR) {
       scale = Math.sqrt(-normal.factor());
@@ -144,7 +144,7 @@ public final class SingularSearch {
       scale = new ProbedMatrix(right.blocks, left.blocks, there, 1).factor();
       normal = probe(normalOf(there, back, scale));
     }
-    if (normal.rowNotFinite() >= 0) {
+    if (!normal.isFinite()) {
       throw MatrixChecks.notFinite("the matrix", given);
     }
     if (locked == 0 && normal.asymmetry > ProbedMatrix.MAX_ASYMMETRY) {

@@ -40,11 +40,7 @@ public record GivenMatrix(int rows, int cols, Function<Resources, Operator> open
 
   /** Returns the default options, with a plan's own threads. */
   public static Options defaultsFor(LinearOperator operator) {
-    Options all = Options.defaults();
-    return requireNonNull(operator, "operator")
-        .asPlan()
-        .map(plan -> all.threads(plan.threads()))
-        .orElse(all);
+    return Options.defaults().threads(Insides.threadsOf(operator));
   }
 
   /** Returns the operator, for the caller to close. */

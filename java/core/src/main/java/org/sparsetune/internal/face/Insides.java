@@ -59,6 +59,12 @@ public final class Insides {
     return plan.isPresent() ? of(plan.get()) : new UserOperator(operator, false);
   }
 
+  /** Returns a plan's threads, or for any other operator all processors. */
+  public static int threadsOf(LinearOperator operator) {
+    Optional<Plan> plan = requireNonNull(operator, "operator").asPlan();
+    return plan.isPresent() ? plan.get().threads() : Options.defaults().threads();
+  }
+
   public static Resources of(Options options) {
     Backend backend = requireNonNull(options, "options").backend();
     return new Resources(options.threads(), kernels(backend), options.reproducible());

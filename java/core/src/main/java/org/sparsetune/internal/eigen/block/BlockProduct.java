@@ -56,9 +56,7 @@ public final class BlockProduct implements BlockOperator {
   public double work(double perRow) {
     double work = 0;
     for (Operator operator : operators) {
-      try (Csr matrix = ((TunedOperator) operator).shareMatrix()) {
-        work += matrix.nonzeros() + perRow * matrix.rows();
-      }
+      work += ((TunedOperator) operator).tuned().nonzeros() + perRow * operator.rows();
     }
     return work;
   }
@@ -118,13 +116,12 @@ public final class BlockProduct implements BlockOperator {
       double centre = polynomial.centre();
       double[] before = k == 0 ? term : next;
       double share = k == 0 ? 0 : 1;
-      passes.run(
+      passes.forEach(
           next.length,
           (start, end) -> {
             for (int i = start; i < end; i++) {
               next[i] = weight * (factor * product[i] - centre * term[i]) - share * before[i];
             }
-            return 0;
           });
     }
     return terms[polynomial.degree() % 2];

@@ -23,11 +23,9 @@ final class SymmetricQr {
   static double[] decompose(double[][] matrix) {
     double largest = 0;
     for (double[] row : matrix) {
-      for (double entry : row) {
-        largest = Math.max(largest, Math.abs(entry));
-      }
+      largest = Math.max(largest, Vectors.largest(null, row, 0, row.length));
     }
-    double unit = Math.scalb(1.0, Math.clamp(Math.getExponent(largest), -1000, 1000));
+    double unit = Vectors.powerOfTwoNear(largest);
     for (double[] row : matrix) {
       Vectors.combine(0, row, 1 / unit, row, 0, row.length);
     }
