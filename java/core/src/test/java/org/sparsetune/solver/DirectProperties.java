@@ -96,6 +96,10 @@ class DirectProperties {
 
     double[][] tall(int rank) {
       double[][] tall = random(n, rank, 2, random);
+      // A product of two tiny entries would be a link so weak that it puts the rank in doubt.
+      for (double[] row : tall) {
+        Arrays.setAll(row, k -> 0.8 * row[k] + 0.2 * Math.signum(row[k]));
+      }
       int[] order = shuffled(n, random);
       for (int k = 0; k < rank; k++) {
         tall[order[k]][k] = 3;
