@@ -209,19 +209,17 @@ final class FrontKernelsInJava implements FrontKernels {
 
   @Override
   public void extendAdd(Trapezoid to, Trapezoid from, Region region, int[] map, int mapOrigin) {
-    for (int row = region.rowFrom(); row < region.rowTo(); row++) {
-      int end = Math.min(region.columnTo(), row + 1);
+    for (int top = stripStart(region.rowFrom()); top < region.rowTo(); top += STRIP) {
+      int bottom = Math.min(top + STRIP, region.rowTo());
+      int end = Math.min(region.columnTo(), bottom);
       for (int j = region.columnFrom(); j < end; j += DEPTH) {
         int count = Math.min(DEPTH, end - j);
-        from.read(stripStart(row), j, count, strip, 0);
-        addRow(to, map[row - mapOrigin], row % STRIP, map, j - mapOrigin, count);
+        from.read(top, j, count, strip, 0);
+        for (int row = Math.max(top, region.rowFrom()); row < bottom; row++) {
+          int columns = Math.min(count, row + 1 - j);
+          to.addToRow(map[row - mapOrigin], map, j - mapOrigin, columns, strip, row - top);
+        }
       }
-    }
-  }
-
-  private void addRow(Trapezoid to, int row, int lane, int[] map, int first, int count) {
-    for (int j = 0; j < count; j++) {
-      to.add(row, map[first + j], strip[j * STRIP + lane]);
     }
   }
 
@@ -252,7 +250,12 @@ final class FrontKernelsInJava implements FrontKernels {
   public void backward(Trapezoid factor, Region region, double[] w, int lanes) {
     for (int left = stripStart(region.columnTo() - 1); left >= region.columnFrom(); left -= STRIP) {
       int count = Math.min(STRIP, region.columnTo() - left);
-      for (int top = Math.max(region.rowFrom(), left + STRIP); top < region.rowTo(); top += DEPTH) {
+      int below = Math.max(region.rowFrom(), left + STRIP);
+      for (int top = below; lanes == 1 && top < region.rowTo(); top += STRIP) {
+        factor.read(top, left, count, tile, 0);
+        subtractDots(w, top, left, count);
+      }
+      for (int top = below; lanes > 1 && top < region.rowTo(); top += DEPTH) {
         int depth = Math.min(DEPTH, stripEnd(region.rowTo()) - top);
         for (int k = 0; k < depth; k += STRIP) {
           factor.read(top + k, left, count, tile, 0);
@@ -272,6 +275,19 @@ final class FrontKernelsInJava implements FrontKernels {
     }
   }
 
+  /**
+   * Subtracts the product of each of the tile's columns with a strip of w from that column's row.
+   */
+  private void subtractDots(double[] w, int top, int left, int count) {
+    for (int j = 0; j != count; j++) {
+      double sum = 0;
+      for (int i = 0; i < STRIP; i++) {
+        sum += tile[j * STRIP + i] * w[top + i];
+      }
+      w[left + j] -= sum;
+    }
+  }
+
   private void transposeTile(int to) {
     for (int i = 0; i < TILE; i++) {
       strip[to + i] = tile[i % STRIP * STRIP + i / STRIP];
@@ -284,8 +300,9 @@ final class FrontKernelsInJava implements FrontKernels {
   private void subtractProduct(
       double[] w, int lanes, int source, int depth, int top, int from, int to) {
     if (lanes == 1) {
+      multiplyStrip(w, source, depth);
       for (int i = from; i < to; i++) {
-        w[top + i] -= dot(i, w, source, depth);
+        w[top + i] -= target[i];
       }
       return;
     }
@@ -297,15 +314,32 @@ final class FrontKernelsInJava implements FrontKernels {
     }
   }
 
-  private double dot(int lane, double[] w, int source, int depth) {
-    double sum = 0;
-    for (int k = 0; k < depth; k++) {
-      sum += strip[k * STRIP + lane] * w[source + k];
+  /** Sets the target's first column to the strip times some rows of a single vector. */
+  private void multiplyStrip(double[] w, int source, int depth) {
+    for (int lane = 0; lane < STRIP; lane += 4) {
+      double sum0 = 0;
+      double sum1 = 0;
+      double sum2 = 0;
+      double sum3 = 0;
+      for (int k = 0; k != depth; k++) {
+        double factor = w[source + k];
+        sum0 += strip[k * STRIP + lane] * factor;
+        sum1 += strip[k * STRIP + lane + 1] * factor;
+        sum2 += strip[k * STRIP + lane + 2] * factor;
+        sum3 += strip[k * STRIP + lane + 3] * factor;
+      }
+      target[lane] = sum0;
+      target[lane + 1] = sum1;
+      target[lane + 2] = sum2;
+      target[lane + 3] = sum3;
     }
-    return sum;
   }
 
   private static void subtractRow(double[] w, int lanes, int row, int other, double factor) {
+    if (lanes == 1) {
+      w[row] -= w[other] * factor;
+      return;
+    }
     for (int lane = 0; lane < lanes; lane++) {
       w[row * lanes + lane] -= w[other * lanes + lane] * factor;
     }

@@ -57,6 +57,16 @@ public record Trapezoid(MemorySegment memory, int origin, int width) {
     memory.setAtIndex(JAVA_DOUBLE, place, memory.getAtIndex(JAVA_DOUBLE, place) + value);
   }
 
+  /** Adds one lane of a strip's first columns to a row, in the columns that a list gives. */
+  void addToRow(int row, int[] columns, int first, int count, double[] strip, int lane) {
+    long start = place(row, origin) - (long) origin * STRIP;
+    for (int j = 0; j < count; j++) {
+      long place = start + (long) columns[first + j] * STRIP;
+      memory.setAtIndex(
+          JAVA_DOUBLE, place, memory.getAtIndex(JAVA_DOUBLE, place) + strip[j * STRIP + lane]);
+    }
+  }
+
   /** Copies some columns of a row to the same places in an array. */
   public void readRow(int row, int columnFrom, int columnTo, double[] to) {
     long place = place(row, columnFrom);
