@@ -112,12 +112,19 @@ class MultigridTest {
   void rigidMotionsSpeedUpASlenderSolid(int dimensions) {
     double[] positions = dimensions == 2 ? Meshes.positions(12, 200) : Meshes.positions(5, 5, 70);
     CsrMatrix a = Meshes.truss(dimensions, positions, dimensions == 2 ? 12 : 25);
-    Solver automatic = Solver.auto(a);
-    int without = assertSolves(automatic, a);
-    assertThat(automatic.explain()).contains(dimensions + " unknowns a node");
-    assertThat(assertSolves(automatic.coordinates(dimensions, positions), a))
+    int without = assertSolves(cg(a), a);
+    Multigrid cycle =
+        Preconditioner.amg(
+            a, NearNullSpace.ofCoordinates(dimensions, positions), Options.defaults());
+    assertThat(assertSolves(Solver.cg(Plan.tune(a)).preconditioner(cycle), a))
         .isLessThan(45)
         .isLessThan(without / 2);
+
+    Solver automatic = Solver.auto(a);
+    assertSolves(automatic, a);
+    assertThat(automatic.explain()).contains(dimensions + " unknowns a node and " + dimensions);
+    assertSolves(automatic.coordinates(dimensions, positions), a);
+    assertThat(automatic.explain()).contains((dimensions == 2 ? 3 : 6) + " near-null vectors");
   }
 
   private static int iterations(CsrMatrix a, double[] positions) {
