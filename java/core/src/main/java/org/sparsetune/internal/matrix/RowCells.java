@@ -16,7 +16,7 @@ public sealed class RowCells implements StoredRows permits CsrCells {
     MemorySegment stored = view.values();
     rowPtr = new Cells(view.rowPtr());
     colIdx = new Cells(view.colIdx());
-    values = stored == null ? Cells.NONE : new Cells(stored);
+    values = new Cells(stored == null ? MemorySegment.NULL : stored);
     hasValues = stored != null;
   }
 

@@ -14,23 +14,24 @@ import java.lang.foreign.MemorySegment;
  * assertions check the indices. They come from patterns, which were checked when they were made.
  */
 public final class Cells {
-  private static final boolean BY_ADDRESS = NativeLibrary.ISA.value() != null;
+  /** It stands apart so that {@link #next}, in a loop on the heap, loads no native library. */
+  private static final class Access {
+    static final boolean BY_ADDRESS = NativeLibrary.ISA.value() != null;
 
-  /** The compiler removes the checks of a constant segment. */
-  private static final MemorySegment ALL_MEMORY =
-      BY_ADDRESS ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
+    /** The compiler removes the checks of a constant segment. */
+    static final MemorySegment ALL_MEMORY =
+        BY_ADDRESS ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
+  }
 
   /** Changes no address or index, but shows the compiler that each cell lies in that segment. */
   private static final long ADDRESS_BITS = (1L << 58) - 1;
-
-  public static final Cells NONE = new Cells(MemorySegment.NULL);
 
   public final MemorySegment segment;
   private final long address;
 
   public Cells(MemorySegment segment) {
     this.segment = segment;
-    address = BY_ADDRESS ? segment.address() : 0;
+    address = Access.BY_ADDRESS ? segment.address() : 0;
   }
 
   /**
@@ -42,7 +43,7 @@ public final class Cells {
   }
 
   private MemorySegment memory() {
-    return BY_ADDRESS ? ALL_MEMORY : segment;
+    return Access.BY_ADDRESS ? Access.ALL_MEMORY : segment;
   }
 
   private long at(long index, int bytes) {
