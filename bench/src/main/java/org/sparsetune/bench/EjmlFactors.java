@@ -16,8 +16,8 @@ import org.sparsetune.adapters.EjmlMatrices;
  * where that works. It has a JVM of its own, since it cannot be interrupted.
  */
 final class EjmlFactors {
-  /** A run that has no right solution by then counts as so long. */
-  static final int MAX_SECONDS = 3;
+  /** A run that has not ended by then counts as so long. A wrong solution takes forever. */
+  private static final int MAX_SECONDS = 10;
 
   private static final long WARM_NANOS = 500_000_000;
 
@@ -35,7 +35,7 @@ final class EjmlFactors {
     DMatrixSparseCSC a = EjmlMatrices.toEjml(system.matrix);
     DMatrixRMaj x = new DMatrixRMaj(a.numCols, 1);
     boolean isDefinite = system.matrix.isSymmetric();
-    double least = MAX_SECONDS;
+    double least = Double.POSITIVE_INFINITY;
     for (long first = System.nanoTime(), start = first; start - first < WARM_NANOS; ) {
       LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver =
           isDefinite

@@ -208,7 +208,8 @@ final class FactorisationCommand implements Callable<Integer> {
     if (ejml) {
       Result library = new Result("EJML");
       library.seconds[0] = Double.parseDouble(inNewJvm(EjmlFactors.class, name));
-      compare("whole, over EJML", 0, own, List.of(library));
+      boolean isRight = Double.isFinite(library.seconds[0]);
+      compare("whole, over EJML", 0, own, isRight ? List.of(library) : List.of());
     }
     if (first) {
       print("  %s", inNewJvm(FirstCall.class, name));
