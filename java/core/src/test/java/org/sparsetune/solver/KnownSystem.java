@@ -45,7 +45,7 @@ record KnownSystem(
     }
   }
 
-  /** Singular values under this share of the largest are the rounding of the entries. */
+  /** Singular values under this share of the largest, or under n ε, are the entries' rounding. */
   private static final double ROUNDING = 1e-15;
 
   private static final double[][] NONE = {};
@@ -139,7 +139,7 @@ record KnownSystem(
     Arrays.setAll(b, i -> b[i] + size * u[rows - 1][i]);
     double[][] free =
         IntStream.range(0, cols)
-            .filter(k -> values[k] < ROUNDING)
+            .filter(k -> values[k] < Math.max(ROUNDING, cols * Math.ulp(1.0)))
             .mapToObj(k -> v[k])
             .toArray(double[][]::new);
     boolean isEasy = Arrays.stream(values).allMatch(value -> value == 0 || value > 0.03);

@@ -28,23 +28,42 @@ class VerdictProperties {
         Plan plan = Plan.tune(matrix);
         Solver solver = solverFor(family, system, plan, random)) {
       SolveResult result = solver.solve(system.b(), x);
-      String story = "%s %d: %s".formatted(family, draw, solver.explain());
-      Statistics.label("outcome").collect(result.outcome());
-      assertThat(Arrays.stream(x)).as(story).allMatch(Double::isFinite);
-      if (!system.isSolvable()) {
-        assertThat(result.converged()).as(story).isFalse();
-        Statistics.label("without a solution").collect(result.outcome());
-        return;
-      }
-      assertThat(result.converged() || !system.isEasy()).as(story).isTrue();
-      assertThat(result.outcome()).as(story).isNotEqualTo(Outcome.SINGULAR);
-      if (result.converged()) {
-        double error = system.error(x);
-        assertThat(error).as(story).isLessThan(WRONG);
-        assertThat(result.errorEstimate()).as(story).isBetween(0.0, 1e-3);
-        long decades = Math.round(Math.log10(result.errorEstimate() / Math.max(error, 1e-16)));
-        Statistics.label("estimate over error, in powers of ten").collect(decades);
-      }
+      check(system, x, result, "%s %d: %s".formatted(family, draw, solver.explain()));
+    }
+  }
+
+  @Property(tries = 3000, seed = "27")
+  void everyDirectVerdictIsTrue(@ForAll long draw) {
+    SplittableRandom random = new SplittableRandom(draw);
+    Family family =
+        oneOf(
+            random, Arrays.stream(Family.values()).filter(f -> !f.isFit()).toArray(Family[]::new));
+    KnownSystem system =
+        KnownSystem.draw(family, random.nextInt(2, 25), random.nextDouble(16), random.nextLong());
+    double[] x = new double[system.x().length];
+    try (CsrMatrix matrix = Example.of(system.a()).matrix();
+        DirectSolver solver = DirectSolver.of(matrix)) {
+      SolveResult result = solver.solve(system.b(), x);
+      check(system, x, result, "%s %d: %s".formatted(family, draw, result));
+    }
+  }
+
+  private static void check(KnownSystem system, double[] x, SolveResult result, String story) {
+    Statistics.label("outcome").collect(result.outcome());
+    assertThat(Arrays.stream(x)).as(story).allMatch(Double::isFinite);
+    if (!system.isSolvable()) {
+      assertThat(result.converged()).as(story).isFalse();
+      Statistics.label("without a solution").collect(result.outcome());
+      return;
+    }
+    assertThat(result.converged() || !system.isEasy()).as(story).isTrue();
+    assertThat(result.outcome()).as(story).isNotEqualTo(Outcome.SINGULAR);
+    if (result.converged()) {
+      double error = system.error(x);
+      assertThat(error).as(story).isLessThan(WRONG);
+      assertThat(result.errorEstimate()).as(story).isBetween(0.0, 1e-3);
+      long decades = Math.round(Math.log10(result.errorEstimate() / Math.max(error, 1e-16)));
+      Statistics.label("estimate over error, in powers of ten").collect(decades);
     }
   }
 

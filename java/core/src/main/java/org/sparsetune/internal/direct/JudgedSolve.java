@@ -37,6 +37,9 @@ final class JudgedSolve {
   private static final double MAX_ERROR_BY_ONE_PROBE = 1e-6;
   private static final double MAX_ERROR_BY_PROBES = 1e-4;
 
+  /** A rank means little unless the pivots that are kept stand far above those that are dropped. */
+  private static final double MAX_ERROR_IF_SINGULAR = 1e-6;
+
   private static final int PROBES = 8;
   private static final int MAX_STEPS = 30;
 
@@ -62,7 +65,7 @@ final class JudgedSolve {
     rowScales = transposed ? factors.columnScales() : factors.rowScales();
     columnScales = transposed ? factors.rowScales() : factors.columnScales();
     isSingular = factors.freeUnknowns().length > 0;
-    isRankInDoubt = isSingular && DrownedLinks.exist(operand.a, factors, transposed);
+    isRankInDoubt = isSingular && RankDoubts.exist(operand, factors, transposed);
   }
 
   /** Takes right-hand sides none of which is an x. */
@@ -213,18 +216,18 @@ final class JudgedSolve {
     double distance = vectors.norm(rowScales, defect.residual);
     double rounding = 8 * EPSILON * vectors.norm(rowScales, defect.magnitude);
     boolean isSolved = distance <= Math.max(TOLERANCE * vectors.norm(rowScales, b), rounding);
-    if (!isSolved && isSingular) {
+    if (!isSolved && isSingular && !isRankInDoubt) {
       String note = "the matrix is singular, and b is outside its range; " + describeFree();
       return new DirectVerdict(Status.SINGULAR, steps, residual, Double.POSITIVE_INFINITY, note);
     }
     // The data are rounded too, which no refinement can undo.
     Sizes floor = Probe.solve(this::applyInverse, defect.magnitude, PROBES, columnScales);
     double error = lastCorrection + EPSILON / 2 * floor.relativeTo(Sizes.of(x, columnScales));
-    if (isSolved && isRankInDoubt) {
+    if (isRankInDoubt) {
       String note = "rounding hides whether the matrix is singular; " + describeFree();
       return new DirectVerdict(Status.ILL_CONDITIONED, steps, residual, 1 + error, note);
     }
-    if (isSolved && error < MAX_ERROR) {
+    if (isSolved && error < (isSingular ? MAX_ERROR_IF_SINGULAR : MAX_ERROR)) {
       return converged(steps, residual, error);
     }
     String note =
