@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds an order in which a factorisation fills little. It is the same on any number of threads.
@@ -45,8 +44,8 @@ public final class FillOrder {
   private final int[] outer;
   private final boolean isMesh;
 
-  private FillOrder(Graph unknowns, int @Nullable [] partner, int[] last) {
-    merged = new Supervariables(unknowns, partner, last);
+  private FillOrder(Graph unknowns, int[] last) {
+    merged = new Supervariables(unknowns, last);
     graph = merged.graph;
     int[] kind = new int[graph.size()];
     int maxDegree = Domains.maxDegree(graph);
@@ -65,20 +64,13 @@ public final class FillOrder {
     isMesh = isLikeAMesh();
   }
 
-  public static EliminationTree choose(Graph graph, int threads) {
-    return choose(graph, null, new int[0], threads);
-  }
-
   /**
    * Chooses an order by its predicted cost.
    *
-   * @param partner for each unknown the other one of its 2x2 pivot, or -1; a pair stays adjacent,
-   *     and is counted as if both had the neighbours of either
    * @param last distinct unknowns that come last, in this order, and are counted as a dense block
    */
-  public static EliminationTree choose(
-      Graph graph, int @Nullable [] partner, int[] last, int threads) {
-    FillOrder order = new FillOrder(graph, partner, last);
+  public static EliminationTree choose(Graph graph, int[] last, int threads) {
+    FillOrder order = new FillOrder(graph, last);
     double work = order.graph.entries() + (double) NODE_WORK * order.graph.size();
     boolean dissects = order.isMesh && work > MIN_WORK_TO_DISSECT;
     Elimination best = order.eliminate(dissects, threads);
@@ -96,7 +88,7 @@ public final class FillOrder {
 
   /** Orders by minimum degree alone, which suits factors that hardly fill. */
   public static EliminationTree minimumDegree(Graph graph) {
-    FillOrder order = new FillOrder(graph, null, new int[0]);
+    FillOrder order = new FillOrder(graph, new int[0]);
     return Domains.whole(order.graph, order.inner, order.outer)
         .eliminate(1)
         .tree(order.merged.groups, MINIMUM_DEGREE);

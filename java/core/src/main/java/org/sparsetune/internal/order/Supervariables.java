@@ -7,8 +7,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A smaller graph to order, in which unknowns that belong together are one node: twins, which have
- * the same neighbours, as the displacements of a mesh's node do, and the pairs for 2x2 pivots.
+ * A smaller graph to order, in which twins are one node. Twins have the same neighbours, as the
+ * displacements of a mesh's node do.
  */
 final class Supervariables {
   /** With fewer twins than this share, copying the graph costs more than it saves. */
@@ -23,15 +23,14 @@ final class Supervariables {
   final @Nullable Groups groups;
 
   /** The unknowns in {@code last} stay single. */
-  Supervariables(Graph unknowns, int @Nullable [] partner, int[] last) {
+  Supervariables(Graph unknowns, int[] last) {
     int n = unknowns.size();
     int[] leader = Ints.filled(n, NONE);
     for (int unknown : last) {
       leader[unknown] = unknown;
     }
-    int pairs = partner == null ? 0 : joinPairs(partner, leader);
     int twins = joinTwins(unknowns, leader);
-    if (pairs == 0 && twins <= MIN_SAVING * n) {
+    if (twins <= MIN_SAVING * n) {
       graph = unknowns;
       groups = null;
       return;
@@ -41,23 +40,11 @@ final class Supervariables {
       leader[i] = leader[i] == i ? count++ : leader[leader[i]];
     }
     groups = new Groups(leader, count);
-    graph = quotient(unknowns, groups, partner);
+    graph = quotient(unknowns, groups);
   }
 
   int nodeOf(int unknown) {
     return groups == null ? unknown : groups.groupOf[unknown];
-  }
-
-  private static int joinPairs(int[] partner, int[] leader) {
-    int pairs = 0;
-    for (int i = 0; i < partner.length; i++) {
-      if (partner[i] > i && leader[i] == NONE && leader[partner[i]] == NONE) {
-        leader[i] = i;
-        leader[partner[i]] = i;
-        pairs++;
-      }
-    }
-    return pairs;
   }
 
   /** Gives each unknown without a leader the first one that has the same list, itself included. */
@@ -116,7 +103,7 @@ final class Supervariables {
     return k < start[a + 1];
   }
 
-  private static Graph quotient(Graph unknowns, Groups groups, int @Nullable [] partner) {
+  private static Graph quotient(Graph unknowns, Groups groups) {
     int count = groups.count();
     int[] start = new int[count + 1];
     int[] weights = new int[count];
@@ -128,9 +115,6 @@ final class Supervariables {
       weights[node] = groups.size(node);
       listedBy[node] = node;
       addNeighbours(unknowns, first, groups.groupOf, listedBy, lists);
-      if (partner != null && partner[first] != NONE && groups.groupOf[partner[first]] == node) {
-        addNeighbours(unknowns, partner[first], groups.groupOf, listedBy, lists);
-      }
       start[node + 1] = lists.size;
     }
     return new Graph(start, lists.items, weights);

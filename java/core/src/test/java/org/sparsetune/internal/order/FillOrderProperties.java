@@ -80,23 +80,15 @@ class FillOrderProperties {
   }
 
   /** Eliminates on sets of bits, and compares each column's count and parent. */
-  private static void check(BitSet[] rows, EliminationTree tree, int[] partner, int lastCount) {
+  private static void check(BitSet[] rows, EliminationTree tree, int lastCount) {
     int n = rows.length;
     Permutation order = tree.permutation();
     assertThat(IntStream.of(order.oldIndices()).sorted().toArray()).isEqualTo(Ints.ascending(n));
     BitSet[] below = empty(n);
     for (int i = 0; i < n; i++) {
       for (int j : rows[i].stream().toArray()) {
-        for (int a : new int[] {i, partner[i] < 0 ? i : partner[i]}) {
-          for (int b : new int[] {j, partner[j] < 0 ? j : partner[j]}) {
-            below[order.newOf(a)].set(order.newOf(b));
-            below[order.newOf(b)].set(order.newOf(a));
-          }
-        }
-      }
-      if (partner[i] >= 0) {
-        assertThat(Math.abs(order.newOf(i) - order.newOf(partner[i]))).isOne();
-        below[order.newOf(i)].set(order.newOf(partner[i]));
+        below[order.newOf(i)].set(order.newOf(j));
+        below[order.newOf(j)].set(order.newOf(i));
       }
     }
     int[] counts = new int[n];
@@ -136,14 +128,8 @@ class FillOrderProperties {
     int n = rows.length;
     int[] picks = shuffled(n, random);
     int[] last = Arrays.copyOf(picks, random.nextBoolean() ? 0 : Math.min(n, random.nextInt(30)));
-    int[] partner = Ints.filled(n, -1);
-    int paired = random.nextBoolean() ? 0 : random.nextInt(Math.min(n, 60) + 1);
-    for (int k = last.length; k + 1 < paired; k += 2) {
-      partner[picks[k]] = picks[k + 1];
-      partner[picks[k + 1]] = picks[k];
-    }
-    EliminationTree tree = FillOrder.choose(graph(rows), partner, last, 2);
-    check(rows, tree, partner, last.length);
+    EliminationTree tree = FillOrder.choose(graph(rows), last, 2);
+    check(rows, tree, last.length);
     assertThat(Arrays.copyOfRange(tree.permutation().oldIndices(), n - last.length, n))
         .isEqualTo(last);
   }
@@ -162,7 +148,7 @@ class FillOrderProperties {
     Permutation order = Permutation.ofOldIndices(shuffled(n, random));
     int lastCount = random.nextInt(n / 4 + 1);
     EliminationTree tree = FillOrder.given(graph(rows), order, lastCount);
-    check(rows, tree, Ints.filled(n, -1), lastCount);
+    check(rows, tree, lastCount);
     Permutation reordering = order.inverse().then(tree.permutation());
     for (int j = 0; j < n; j++) {
       // Only a column and its ancestors change the fill if they swap.
@@ -178,14 +164,14 @@ class FillOrderProperties {
         random.nextBoolean()
             ? grid(random.nextInt(8, 14), random.nextInt(8, 14), random.nextInt(3, 9), random)
             : randomPattern(random.nextInt(200, 900), random);
-    Supervariables merged = new Supervariables(graph(rows), null, new int[0]);
+    Supervariables merged = new Supervariables(graph(rows), new int[0]);
     int[] nodes = shuffled(merged.graph.size(), random);
     int maxDegree = Domains.maxDegree(merged.graph);
     int[] inner = IntStream.of(nodes).filter(i -> merged.graph.degree(i) <= maxDegree).toArray();
     int[] outer = IntStream.of(nodes).filter(i -> merged.graph.degree(i) > maxDegree).toArray();
     Elimination steps =
         Dissection.of(merged.graph, inner, outer, random.nextBoolean(), 2).eliminate(2);
-    check(rows, steps.tree(merged.groups, ""), Ints.filled(rows.length, -1), 0);
+    check(rows, steps.tree(merged.groups, ""), 0);
   }
 
   /** Such a mesh is cut in halves, or dissected if that saves enough. */
@@ -198,10 +184,10 @@ class FillOrderProperties {
   @Example
   void aCubeIsDissectedAlikeOnAnyThreads() {
     Graph cube = graph(grid(20, 20, 20, new Random(1)));
-    EliminationTree tree = FillOrder.choose(cube, 1);
+    EliminationTree tree = FillOrder.choose(cube, new int[0], 1);
     assertThat(tree.method()).isEqualTo("nested dissection");
     assertThat(tree.flops()).isLessThan(0.8 * FillOrder.minimumDegree(cube).flops());
-    assertThat(FillOrder.choose(cube, 3).permutation().oldIndices())
+    assertThat(FillOrder.choose(cube, new int[0], 3).permutation().oldIndices())
         .isEqualTo(tree.permutation().oldIndices());
   }
 
@@ -217,7 +203,7 @@ class FillOrderProperties {
     Graph graph = graph(grid(10, 10, 10, new Random(1)));
     Thread.currentThread().interrupt();
     try {
-      assertThatThrownBy(() -> FillOrder.choose(graph, 2))
+      assertThatThrownBy(() -> FillOrder.choose(graph, new int[0], 2))
           .isInstanceOf(CancellationException.class);
     } finally {
       assertThat(Thread.interrupted()).isTrue();

@@ -68,7 +68,7 @@ record Balance(
     }
     double[] units = new NaturalUnits(whole).columnScales(isSymmetric);
     if (isSymmetric) {
-      double[] matched = SymmetricMatching.of(a, units).scale();
+      double[] matched = SymmetricMatching.scales(a, units);
       return new Balance(diagonal, matched, matched, true, null);
     }
     Matching matching = Matching.of(a, units);

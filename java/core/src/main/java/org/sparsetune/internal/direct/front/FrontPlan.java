@@ -66,7 +66,7 @@ public final class FrontPlan {
     matchedColumn = columns;
     EliminationTree tree =
         terms.order == null
-            ? FillOrder.choose(graph, null, kept, threads)
+            ? FillOrder.choose(graph, kept, threads)
             : FillOrder.given(graph, terms.order, 0);
     supernodes = Supernodes.of(tree, anchors(weak, tree.permutation()), kept.length);
     int sides = isSymmetric ? 1 : 2;

@@ -67,32 +67,19 @@ class MatchingProperties {
   }
 
   @Property(tries = 200, seed = "3")
-  void aSymmetricScalingBoundsAllEntriesAndPairsAreJoinedByOne(
-      @ForAll @IntRange(max = 30) int n, @ForAll long seed) {
+  void aSymmetricScalingBoundsAllEntries(@ForAll @IntRange(max = 30) int n, @ForAll long seed) {
     double[][] a = badlyScaled(n, new Random(seed));
     for (int i = 0; i < n; i++) {
       for (int j = 0; j < i; j++) {
         a[i][j] = a[j][i];
       }
     }
-    SymmetricMatching matching = SymmetricMatching.of(rows(a));
-    double[] scale = matching.scale();
+    double[] scale = SymmetricMatching.scales(rows(a), null);
     for (int i = 0; i < n; i++) {
       int row = i;
       assertThat(IntStream.range(0, n).allMatch(j -> scale[row] * a[row][j] * scale[j] <= 1))
           .isTrue();
-      int partner = matching.partner()[i];
-      if (partner >= 0) {
-        assertThat(matching.partner()[partner]).isEqualTo(i).isNotEqualTo(partner);
-        assertThat(a[i][partner]).isPositive();
-      }
     }
-  }
-
-  @Example
-  void onlyAZeroDiagonalGetsAPartner() {
-    double[][] saddle = {{4e9, 1e9, 0}, {1e9, 4e9, 1}, {0, 1, 0}};
-    assertThat(SymmetricMatching.of(rows(saddle)).partner()).containsExactly(-1, 2, 1);
   }
 
   /** One search for each row would take minutes. */
