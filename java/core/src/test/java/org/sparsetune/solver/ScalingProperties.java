@@ -112,7 +112,7 @@ class ScalingProperties {
     checkInOtherUnits(a, Example.of(a).times(expected), expected, decades, fromAGuess, seed);
   }
 
-  @Property(seed = "5")
+  @Property(seed = "5", tries = 2000)
   void scaledRowsOfATallSystem(
       @ForAll @IntRange(min = 1, max = 30) int order,
       @ForAll @IntRange(max = 30) int decades,

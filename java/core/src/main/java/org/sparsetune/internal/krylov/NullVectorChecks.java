@@ -9,7 +9,7 @@ import org.sparsetune.internal.order.Permutation;
  * largest terms. A matrix with one of the latter is not singular, but too ill-conditioned to solve.
  */
 @SuppressWarnings("ArrayRecordComponent")
-record NullVectorChecks(StoredRows a, double[] d, double[] scaled) {
+record NullVectorChecks(StoredRows a, double[] d, double[] scaled, double largestPlain) {
   /** Smaller entries of the vector, as a share of the largest, may be only rounding. */
   private static final double SIGNIFICANT = 1e-6;
 
@@ -19,14 +19,15 @@ record NullVectorChecks(StoredRows a, double[] d, double[] scaled) {
   static boolean pass(LinearSystem system, double[] d) {
     double[] scaled = new double[d.length];
     double[] units = system.scales.units;
-    double largest = system.sizeOf(d).scaled();
-    Arrays.setAll(scaled, j -> d[j] * (units == null ? 1 : units[j]) / largest);
+    Size size = system.sizeOf(d);
+    Arrays.setAll(scaled, j -> d[j] * (units == null ? 1 : units[j]) / size.scaled());
     RowBalance balance = system.scales.balance;
     boolean isNetwork = balance != null && balance.isDiffusive();
     Boolean verdict =
         system.operator.readEntries(
             a ->
-                new NullVectorChecks(a, stored(system, d), stored(system, scaled)).pass(isNetwork));
+                new NullVectorChecks(a, stored(system, d), stored(system, scaled), size.plain())
+                    .pass(isNetwork));
     return verdict == null || verdict;
   }
 
@@ -60,6 +61,11 @@ record NullVectorChecks(StoredRows a, double[] d, double[] scaled) {
     return true;
   }
 
+  /** Both units count, since one heavy row makes all columns but its own seem small. */
+  private boolean isSignificant(int column) {
+    return Math.max(Math.abs(scaled[column]), Math.abs(d[column]) / largestPlain) > SIGNIFICANT;
+  }
+
   private boolean cancels(int row) {
     double sum = 0;
     double terms = 0;
@@ -68,7 +74,7 @@ record NullVectorChecks(StoredRows a, double[] d, double[] scaled) {
       int column = a.column(k);
       sum += a.value(k) * d[column];
       terms += Math.abs(a.value(k) * d[column]);
-      significant += Math.abs(scaled[column]) > SIGNIFICANT ? Math.abs(a.value(k)) : 0;
+      significant += isSignificant(column) ? Math.abs(a.value(k)) : 0;
     }
     return significant == 0 || Math.abs(sum) <= CANCELLED * terms;
   }
