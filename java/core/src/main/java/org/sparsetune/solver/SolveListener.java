@@ -4,7 +4,7 @@ package org.sparsetune.solver;
 @FunctionalInterface
 public interface SolveListener {
   /**
-   * Returns whether to go on.
+   * Returns whether to go on. A long check of the answer repeats the last call now and then.
    *
    * @param residual the method's own estimate of the relative residual
    */

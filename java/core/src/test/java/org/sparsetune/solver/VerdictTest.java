@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -362,6 +364,25 @@ class VerdictTest {
       double[] x = solved(solver, wages);
       assertThat(Arrays.stream(x, 0, workers).sum())
           .isCloseTo(Arrays.stream(x, workers, workers + firms).sum(), within(1e-3));
+    }
+  }
+
+  /** The solve itself is short, since b is an eigenvector. The probe takes thousands of steps. */
+  @Test
+  void aListenerCancelsALongCheckAndALaterSolveRepeatsIt() {
+    int n = 300;
+    double[] b =
+        IntStream.rangeClosed(1, n).mapToDouble(i -> Math.sin(Math.PI * i * n / (n + 1))).toArray();
+    try (CsrMatrix a = Systems.chain(n);
+        Plan plan = Plan.tune(a);
+        Solver solver = Solver.lsqr(plan)) {
+      Set<Integer> heard = new HashSet<>();
+      solver.listener((iteration, _) -> heard.add(iteration));
+      assertThat(solver.solve(b, new double[n]).outcome()).isEqualTo(Outcome.CANCELLED);
+      solver.listener((_, _) -> true).maxIterations(1000);
+      assertThat(solver.solve(b, new double[n]).outcome()).isEqualTo(Outcome.ILL_CONDITIONED);
+      solver.maxIterations(100_000);
+      assertThat(solver.solve(b, new double[n]).outcome()).isEqualTo(Outcome.CONVERGED);
     }
   }
 }

@@ -96,9 +96,7 @@ final class Trials {
   /** The caller's listener hears the iterations counted on from earlier trials. */
   private Controls controlsFor(int budget, Referee referee) {
     int earlier = iterations;
-    return new Controls(
-        controls.tolerance(),
-        controls.absoluteTolerance(),
+    return controls.forTrial(
         controls.maxIterations() - (sharesLimit ? earlier : 0),
         budget,
         (iteration, residual) -> {

@@ -161,8 +161,9 @@ final class ConvergenceTest implements Goal {
         !system.method.isLeastSquares()
             && system.rounding(run.trend.size) > Math.max(tolerance, ROUNDING) * run.whole.scaled();
     Conditioning known = gatherEvidence(mayHideLoad);
-    if (Thread.currentThread().isInterrupted() && known.isUnbounded()) {
-      return verdict(Status.INTERRUPTED, "", estimate(known), true);
+    Status cutShort = controls.watch().cutShort();
+    if (cutShort != null && known.isUnbounded()) {
+      return verdict(cutShort, "", estimate(known), true);
     }
     if (mayHideLoad && known.nullVector() != null) {
       Singularity singular = new Singularity(run, known, controls);
@@ -224,8 +225,9 @@ final class ConvergenceTest implements Goal {
       double noise = reducible(run.residual, gain) / Math.sqrt(run.b.length);
       error = Math.max(gain.shareOf(x) * (left + noise), worst.shareOf(x) * run.residual.scaled());
     }
-    if (Thread.currentThread().isInterrupted()) {
-      return verdict(Status.INTERRUPTED, "", error, true);
+    Status cutShort = controls.watch().cutShort();
+    if (cutShort != null) {
+      return verdict(cutShort, "", error, true);
     }
     return error <= bound
         ? converged(error, known)

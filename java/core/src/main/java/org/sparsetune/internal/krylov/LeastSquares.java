@@ -89,6 +89,9 @@ public final class LeastSquares implements SystemSolver {
     /** That of the matrix without its damping. */
     private Conditioning probed = Conditioning.UNKNOWN;
 
+    /** A probe that failed is tried again only under other limits. */
+    private @Nullable Controls probedWith;
+
     void solve(
         List<Integer> group, double[][] b, double[][] x, Controls controls, Verdict[] verdicts) {
       Lsqr method = new Lsqr(columnWeights(controls));
@@ -124,7 +127,7 @@ public final class LeastSquares implements SystemSolver {
 
     /** The rank is judged on scaled columns, whatever the solve itself does. */
     private Conditioning probe(Controls controls) {
-      if (probed.source() != Conditioning.Source.NONE) {
+      if (probed.source() == Conditioning.Source.PROBE || controls.checksAlike(probedWith)) {
         return probed;
       }
       TermSizes undamped = new TermSizes(operator, vectors, work);
@@ -132,7 +135,10 @@ public final class LeastSquares implements SystemSolver {
       LinearSystem system =
           new LinearSystem(undamped, scales.ofFirstRows(operator.rows()), scaled, null);
       Conditioning found = ProbeSolve.run(system, null, controls);
-      probed = Thread.currentThread().isInterrupted() ? probed : found;
+      if (controls.watch().cutShort() == null) {
+        probed = found;
+        probedWith = controls;
+      }
       return found;
     }
 

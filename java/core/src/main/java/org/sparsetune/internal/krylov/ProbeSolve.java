@@ -91,7 +91,10 @@ final class ProbeSolve implements Goal {
 
   private Conditioning finish() {
     run.advance();
-    if (!run.hasReachedGoal && run.stop != Status.NOT_FINITE && run.stop != Status.INTERRUPTED) {
+    if (!run.hasReachedGoal
+        && run.stop != Status.NOT_FINITE
+        && run.stop != Status.INTERRUPTED
+        && run.stop != Status.CANCELLED) {
       // A method that is pushed below the rounding of a null vector can diverge.
       run.restoreBest();
       nullShare = NULL_AT_BEST;

@@ -119,12 +119,14 @@ final class SquareEvidence implements Evidence {
   @Override
   public Conditioning probed(Controls controls) {
     if (known.source() == Conditioning.Source.PROBE
-        || (known.isUnbounded() && controls.forCheck().equals(probedWith))) {
+        || (known.isUnbounded() && controls.checksAlike(probedWith))) {
       return known;
     }
     Conditioning found = withNoiseGain(ProbeSolve.run(system, null, controls));
-    probedWith = controls.forCheck();
-    known = Thread.currentThread().isInterrupted() ? known : found;
+    if (controls.watch().cutShort() == null) {
+      known = found;
+      probedWith = controls;
+    }
     return found;
   }
 }
