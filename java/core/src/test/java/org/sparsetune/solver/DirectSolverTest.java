@@ -445,4 +445,17 @@ class DirectSolverTest {
       assertThat(MemoryBudget.heldBytes()).isLessThanOrEqualTo(held);
     }
   }
+
+  /** Scaling makes the tiny entry a pivot of size 1, and the first variance a small difference. */
+  @Test
+  void aTinyDiagonalEntryCostsTheInverseNoDigits() {
+    double[][] a = {{-4.1e-7, 2.3, 1.6}, {2.3, 0, 0.8}, {1.6, 0.8, 0}};
+    double[][] inverse = DenseReference.inverse(a);
+    try (CsrMatrix matrix = sparse(a);
+        DirectSolver solver = DirectSolver.of(matrix)) {
+      assertThat(solver.inverseDiagonal())
+          .containsExactly(
+              new double[] {inverse[0][0], inverse[1][1], inverse[2][2]}, within(1e-8));
+    }
+  }
 }

@@ -266,13 +266,19 @@ public final class DirectSystem implements AutoCloseable {
   public double[] inverseDiagonal() {
     requireRegular(rankedFactors(), "the matrix");
     if (factors() instanceof FrontalFactors fronts && fronts.keepsDiagonal()) {
-      return fronts.inverseDiagonal();
+      return inverseDiagonal(fronts);
     }
     // The diagonal of the inverse is at hand only in fronts that hold the matrix's own diagonal.
     try (FrontalFactors fronts = new FrontalFactors(plan(true), settings.backend(), _ -> {})) {
       fronts.factorise(a.value());
-      return fronts.inverseDiagonal();
+      return inverseDiagonal(fronts);
     }
+  }
+
+  private double[] inverseDiagonal(FrontalFactors fronts) {
+    double[] diagonal = fronts.inverseDiagonal();
+    CancelledEntries.mend(diagonal, fronts, (b, x) -> solveOrThrow(b, x, false));
+    return diagonal;
   }
 
   private static void requireRegular(Factorisation factors, String name) {
