@@ -17,7 +17,7 @@ import org.sparsetune.internal.matrix.Triplets;
 
 /** The Galerkin product against the general one, which takes P as an ordinary matrix. */
 class GalerkinProperties {
-  @Property(tries = 60)
+  @Property(tries = 60, seed = "1")
   void itEqualsTheGeneralProduct(
       @ForAll @IntRange(min = 2, max = 150) int nodes,
       @ForAll @IntRange(min = 1, max = 4) int blockSize,

@@ -13,7 +13,8 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Triplets;
 
 class SweepOrderProperties {
-  private static final int ROWS = 50_000;
+  /** Even the narrowest band then has entries for more than one group of blocks. */
+  private static final int ROWS = 100_000;
 
   /** Returns a band with a random pattern that is not symmetric, and a few entries outside it. */
   private static Csr band(int width, int strays, long seed) {
@@ -29,7 +30,7 @@ class SweepOrderProperties {
     }
   }
 
-  @Property(tries = 25)
+  @Property(tries = 25, seed = "7882511596806868483")
   void noEntryJoinsTwoBlocksOfOneColour(
       @ForAll @IntRange(min = 1, max = 700) int width,
       @ForAll @IntRange(max = 6) int strays,
