@@ -3,7 +3,6 @@ package org.sparsetune.internal.auto;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
-import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.runtime.MemoryBudget;
@@ -65,9 +64,7 @@ final class DirectOption implements AutoCloseable {
    */
   boolean isAnalysisQuick(TunedOperator matrix) {
     if (isQuick == null) {
-      try (Csr a = matrix.shareMatrix()) {
-        isQuick = a.nonzeros() <= SMALL || Flatness.isFlat(a);
-      }
+      isQuick = matrix.withMatrix(a -> a.nonzeros() <= SMALL || Flatness.isFlat(a));
     }
     return isQuick;
   }
@@ -78,10 +75,7 @@ final class DirectOption implements AutoCloseable {
   }
 
   private ApproximateInverse analyse(TunedOperator matrix) {
-    ApproximateInverse found;
-    try (Csr a = matrix.shareMatrix()) {
-      found = CompleteFactors.analyse(a, resources);
-    }
+    ApproximateInverse found = matrix.withMatrix(a -> CompleteFactors.analyse(a, resources));
     analysed = found;
     isPriced |= found.failure() == null;
     if (found instanceof CompleteFactors factors) {

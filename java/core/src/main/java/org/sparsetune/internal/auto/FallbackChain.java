@@ -11,7 +11,6 @@ import java.util.Map;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
-import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.Jacobi;
 import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
@@ -100,11 +99,7 @@ final class FallbackChain {
   }
 
   private Step.Factory saddle(SaddleBlocks.Form form) {
-    return matrix -> {
-      try (Csr a = matrix.shareMatrix()) {
-        return new SaddleBlocks(a, form, resources);
-      }
-    };
+    return matrix -> matrix.withMatrix(a -> new SaddleBlocks(a, form, resources));
   }
 
   private Step.Factory multigrid(Smoothing smoothing) {
@@ -121,12 +116,11 @@ final class FallbackChain {
   }
 
   private Step.Factory factors(boolean cholesky) {
-    return matrix -> {
-      try (Csr a = matrix.shareMatrix()) {
-        return IncompleteFactors.of(
-            a, cholesky, numbering(matrix, 1), Arithmetic.of(resources, Precision.DOUBLE));
-      }
-    };
+    return matrix ->
+        matrix.withMatrix(
+            a ->
+                IncompleteFactors.of(
+                    a, cholesky, numbering(matrix, 1), Arithmetic.of(resources, Precision.DOUBLE)));
   }
 
   private Permutation numbering(TunedOperator matrix, int blockSize) {

@@ -108,13 +108,12 @@ record MatrixProperties(
     Vectors vectors = new Vectors(matrix.threads());
     try (Workspace.Scope scope = work.open()) {
       double[] scale = scope.take(diagonal.length);
-      vectors.passes.run(
+      vectors.passes.forEach(
           scale.length,
           (from, to) -> {
             for (int i = from; i < to; i++) {
               scale[i] = diagonal[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(diagonal[i]));
             }
-            return 0;
           });
       double[][] probes = {scope.take(scale.length), scope.take(scale.length)};
       for (int k = 0; k < 2; k++) {

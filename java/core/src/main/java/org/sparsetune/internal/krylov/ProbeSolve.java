@@ -1,5 +1,7 @@
 package org.sparsetune.internal.krylov;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
@@ -93,8 +95,7 @@ final class ProbeSolve implements Goal {
     run.advance();
     if (!run.hasReachedGoal
         && run.stop != Status.NOT_FINITE
-        && run.stop != Status.INTERRUPTED
-        && run.stop != Status.CANCELLED) {
+        && !requireNonNull(run.stop).isCalledOff()) {
       // A method that is pushed below the rounding of a null vector can diverge.
       run.restoreBest();
       nullShare = NULL_AT_BEST;
