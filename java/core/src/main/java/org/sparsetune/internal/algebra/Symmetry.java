@@ -17,6 +17,7 @@ import org.sparsetune.internal.runtime.Cells;
  */
 public final class Symmetry {
   private final CsrCells a;
+  private final int sign;
   private final double tolerance;
 
   /** The square root of each diagonal entry's size, or null for an exact test. */
@@ -25,14 +26,15 @@ public final class Symmetry {
   private final AtomicLong unmatchedBelow = new AtomicLong();
   private volatile boolean refuted;
 
-  private Symmetry(Csr matrix, double tolerance, double @Nullable [] roots) {
+  private Symmetry(Csr matrix, int sign, double tolerance, double @Nullable [] roots) {
     a = new CsrCells(matrix);
+    this.sign = sign;
     this.tolerance = tolerance;
     this.roots = roots;
   }
 
   public static boolean isExact(Csr matrix, int threads) {
-    return matrix.rows() == matrix.cols() && new Symmetry(matrix, 0, null).holds(matrix, threads);
+    return matrix.rows() == matrix.cols() && mirrors(matrix, 1, 0, null, threads);
   }
 
   /**
@@ -40,16 +42,26 @@ public final class Symmetry {
    * |a[i][j]| and √|a[i][i] a[j][j]|.
    */
   public static boolean isWithin(Csr matrix, double tolerance, int threads) {
-    if (!(tolerance >= 0)) {
-      throw new IllegalArgumentException(
-          "the tolerance is " + tolerance + ", but must be 0 or more");
-    }
+    checkTolerance(tolerance);
     if (matrix.rows() != matrix.cols()) {
       return false;
     }
     double[] roots = RowValues.diagonal(matrix, threads);
     Arrays.setAll(roots, i -> Math.sqrt(Math.abs(roots[i])));
-    return new Symmetry(matrix, tolerance, roots).holds(matrix, threads);
+    return mirrors(matrix, 1, tolerance, roots, threads);
+  }
+
+  static void checkTolerance(double tolerance) {
+    if (!(tolerance >= 0)) {
+      throw new IllegalArgumentException(
+          "the tolerance is " + tolerance + ", but must be 0 or more");
+    }
+  }
+
+  /** Returns whether a square matrix equals its transpose times a sign. */
+  static boolean mirrors(
+      Csr matrix, int sign, double tolerance, double @Nullable [] roots, int threads) {
+    return new Symmetry(matrix, sign, tolerance, roots).holds(matrix, threads);
   }
 
   private boolean holds(Csr matrix, int threads) {
@@ -74,7 +86,7 @@ public final class Symmetry {
         long mirror = column == row ? k : a.find(/* row= */ column, /* column= */ row);
         unmatched -= mirror >= 0 && column != row ? 1 : 0;
         double value = a.value(k);
-        double image = mirror < 0 ? 0 : a.value(mirror);
+        double image = mirror < 0 ? 0 : sign * a.value(mirror);
         if (value != image && !isClose(row, column, value, image, mirror >= 0)) {
           refuted = true;
         }

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Optional;
 import org.sparsetune.Backend;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
@@ -15,6 +16,7 @@ import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandle;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -25,6 +27,9 @@ import org.sparsetune.internal.tune.TunedOperator;
  */
 public final class Insides {
   private static final VarHandle MATRIX = field(CsrMatrix.class, "handle", CsrHandle.class);
+  private static final VarHandle REAL = field(ComplexMatrix.class, "real", CsrMatrix.class);
+  private static final VarHandle IMAGINARY =
+      field(ComplexMatrix.class, "imaginary", CsrMatrix.class);
   private static final VarHandle PLAN = field(Plan.class, "operator", TunedOperator.class);
   private static final VarHandle RENUMBERED =
       field(RenumberedPlan.class, "plan", TunedOperator.class);
@@ -43,6 +48,12 @@ public final class Insides {
   /** Returns a share of a matrix's storage, for the caller to close. */
   public static Csr borrow(CsrMatrix matrix) {
     return ((CsrHandle) MATRIX.get(requireNonNull(matrix, "matrix"))).borrow();
+  }
+
+  /** Returns a share of a matrix's storage, for the caller to close. */
+  public static ComplexCsr borrow(ComplexMatrix matrix) {
+    CsrMatrix real = (CsrMatrix) REAL.get(requireNonNull(matrix, "matrix"));
+    return ComplexCsr.of(borrow(real), () -> borrow((CsrMatrix) IMAGINARY.get(matrix)));
   }
 
   /** Returns what is behind a plan, which stays the plan's. */

@@ -1,0 +1,109 @@
+package org.sparsetune.internal.algebra;
+
+import java.util.Arrays;
+import org.sparsetune.internal.matrix.ComplexCsr;
+import org.sparsetune.internal.matrix.Csr;
+
+/** Operations on complex matrices, as operations on their two real parts. */
+public final class ComplexAlgebra {
+  private ComplexAlgebra() {}
+
+  /** Returns R + i I, on the union of both patterns. It takes new values row by row. */
+  public static ComplexCsr join(Csr real, Csr imaginary, int threads) {
+    if (real.rows() != imaginary.rows() || real.cols() != imaginary.cols()) {
+      throw new IllegalArgumentException(
+          "the real part is %s, but the imaginary part is %s"
+              .formatted(Checks.shape(real), Checks.shape(imaginary)));
+    }
+    return Patterns.areEqual(real.pattern(), imaginary.pattern(), threads)
+        ? ComplexCsr.of(real.inRowOrder(), imaginary::share)
+        : ComplexCsr.of(widen(real, imaginary, threads), () -> widen(imaginary, real, threads));
+  }
+
+  /** Returns a real matrix as a complex one, which takes new values row by row. */
+  public static ComplexCsr fromReal(Csr real) {
+    return ComplexCsr.of(real.inRowOrder(), () -> zerosOn(real));
+  }
+
+  private static Csr zerosOn(Csr matrix) {
+    return Csr.on(matrix.pattern(), _ -> {});
+  }
+
+  /** Returns a matrix with stored zeros wherever only the other has an entry. */
+  private static Csr widen(Csr matrix, Csr other, int threads) {
+    try (Csr zeros = zerosOn(other)) {
+      return Sum.of(matrix, 1, zeros, threads);
+    }
+  }
+
+  public static ComplexCsr sum(ComplexCsr a, ComplexCsr b, int threads) {
+    return ComplexCsr.of(
+        Sum.of(a.real(), 1, b.real(), threads),
+        () -> Sum.of(a.imaginary(), 1, b.imaginary(), threads));
+  }
+
+  /** Returns (re + i im) A. */
+  public static ComplexCsr scaled(ComplexCsr a, double re, double im, int threads) {
+    return ComplexCsr.of(
+        combine(re, a.real(), -im, a.imaginary(), threads),
+        () -> combine(re, a.imaginary(), im, a.real(), threads));
+  }
+
+  /** Returns s X + t Y. With t = 0, an infinite entry of Y does not make the result NaN. */
+  private static Csr combine(double s, Csr x, double t, Csr y, int threads) {
+    try (Csr first = Scaling.of(x, s, threads)) {
+      return t == 0 ? first.share() : Sum.of(first, t, y, threads);
+    }
+  }
+
+  public static ComplexCsr conjugate(ComplexCsr a, int threads) {
+    return ComplexCsr.of(a.real().inRowOrder(), () -> Scaling.of(a.imaginary(), -1, threads));
+  }
+
+  public static ComplexCsr transpose(ComplexCsr a, int threads) {
+    Csr real = Transpose.of(a.real(), threads);
+    return ComplexCsr.of(real, () -> Transpose.on(real.pattern(), a.imaginary(), threads));
+  }
+
+  public static ComplexCsr adjoint(ComplexCsr a, int threads) {
+    try (ComplexCsr transposed = transpose(a, threads)) {
+      return conjugate(transposed, threads);
+    }
+  }
+
+  /** Returns the main diagonal, with each real part before its imaginary part. */
+  public static double[] diagonal(ComplexCsr a, int threads) {
+    double[] real = RowValues.diagonal(a.real(), threads);
+    double[] imaginary = RowValues.diagonal(a.imaginary(), threads);
+    double[] diagonal = new double[Math.multiplyExact(2, real.length)];
+    Arrays.setAll(diagonal, k -> k % 2 == 0 ? real[k / 2] : imaginary[k / 2]);
+    return diagonal;
+  }
+
+  /** Returns whether A equals its transpose, part by part, as {@link Symmetry#isWithin} judges. */
+  public static boolean isSymmetric(ComplexCsr a, double tolerance, int threads) {
+    return mirrors(a, 1, tolerance, threads);
+  }
+
+  /** The same for the conjugate of its transpose. */
+  public static boolean isHermitian(ComplexCsr a, double tolerance, int threads) {
+    return mirrors(a, -1, tolerance, threads);
+  }
+
+  private static boolean mirrors(ComplexCsr a, int imaginarySign, double tolerance, int threads) {
+    Symmetry.checkTolerance(tolerance);
+    if (a.rows() != a.cols()) {
+      return false;
+    }
+    double[] roots = tolerance == 0 ? null : rootsOfDiagonal(a, threads);
+    return Symmetry.mirrors(a.imaginary(), imaginarySign, tolerance, roots, threads)
+        && Symmetry.mirrors(a.real(), 1, tolerance, roots, threads);
+  }
+
+  private static double[] rootsOfDiagonal(ComplexCsr a, int threads) {
+    double[] diagonal = diagonal(a, threads);
+    double[] roots = new double[a.rows()];
+    Arrays.setAll(roots, i -> Math.sqrt(Math.hypot(diagonal[2 * i], diagonal[2 * i + 1])));
+    return roots;
+  }
+}
