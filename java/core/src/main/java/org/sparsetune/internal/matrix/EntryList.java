@@ -86,9 +86,7 @@ public final class EntryList implements AutoCloseable {
    * @param share how much of the list's rows are then done, from which it guesses its final size
    */
   public void addRows(RowPanel panel, double share, TwoPassBuilder builder) {
-    for (int i = 0; i < panel.rows; i++) {
-      builder.setLength(panel.first + i, panel.length(i));
-    }
+    builder.setLengths(panel);
 
     long needed = size + panel.entries();
     if (needed > capacity) {

@@ -24,6 +24,11 @@ public final class Partition {
     void run(int from, int to, int range, S scratch);
   }
 
+  /** Works on some of a range's rows, which it may change. They are a copy. */
+  public interface PanelTask {
+    void run(RowPanel panel, int range);
+  }
+
   private final int[] first;
   private final int threads;
 
@@ -89,7 +94,7 @@ public final class Partition {
   }
 
   /** Returns a range's first row; for {@link #count}, the row count. */
-  int first(int range) {
+  public int first(int range) {
     return first[range];
   }
 
@@ -120,5 +125,17 @@ public final class Partition {
         0,
         count(),
         threads);
+  }
+
+  /** Reads each range of a matrix's rows in order, a panel at a time. */
+  public void runPanels(CompressedRows matrix, PanelTask task) {
+    run(
+        RowPanel::new,
+        (from, to, range, panel) -> {
+          while (from < to) {
+            from = panel.read(matrix, from, to);
+            task.run(panel, range);
+          }
+        });
   }
 }

@@ -36,6 +36,15 @@ public final class RowPanel {
     return start[i + 1] - start[i];
   }
 
+  /** Returns an array that starts with each row's length, until the panel is next used. */
+  long[] lengths() {
+    long[] lengths = positions(rows);
+    for (int i = 0; i < rows; i++) {
+      lengths[i] = start[i + 1] - start[i];
+    }
+    return lengths;
+  }
+
   /** Returns the same rows in arrays with no spare room. */
   public RowPanel copy() {
     RowPanel copy = new RowPanel();

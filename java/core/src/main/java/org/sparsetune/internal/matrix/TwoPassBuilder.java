@@ -30,26 +30,36 @@ public final class TwoPassBuilder implements AutoCloseable {
     rowPtr.segment().setAtIndex(JAVA_LONG, row + 1L, length);
   }
 
+  /** Sets the lengths of some consecutive rows at once, from the start of an array. */
+  public void setLengths(int firstRow, long[] lengths, int count) {
+    MemorySegment.copy(
+        lengths, 0, rowPtr.segment(), JAVA_LONG, (firstRow + 1L) * Long.BYTES, count);
+  }
+
+  /** Sets the lengths of a panel's rows. */
+  public void setLengths(RowPanel panel) {
+    setLengths(panel.first, panel.lengths(), panel.rows);
+  }
+
+  public CsrView allocate(boolean withValues) {
+    return allocate(withValues, 1);
+  }
+
   /**
    * Ends the first pass, and returns the arrays to fill.
    *
    * @param withValues false if every value is 1
    * @throws OutOfMemoryError before any of the memory is touched, if the matrix does not fit
    */
-  public CsrView allocate(boolean withValues) {
-    MemorySegment pointers = rowPtr.segment();
-    long entries = 0;
-    for (int row = 1; row <= rows; row++) {
-      entries += pointers.getAtIndex(JAVA_LONG, row);
-      pointers.setAtIndex(JAVA_LONG, row, entries);
-    }
-    long count = entries;
+  public CsrView allocate(boolean withValues, int threads) {
+    long entries = PrefixSums.accumulate(rowPtr.segment(), threads);
     MemoryBudget.requireRoom(
-        count * (withValues ? Integer.BYTES + Double.BYTES : Integer.BYTES),
-        () -> "a %d x %d matrix has %d entries".formatted(rows, cols, count));
+        entries * (withValues ? Integer.BYTES + Double.BYTES : Integer.BYTES),
+        () -> "a %d x %d matrix has %d entries".formatted(rows, cols, entries));
     colIdx.resize(entries * Integer.BYTES);
     values = withValues ? OffHeap.allocate(entries * Double.BYTES) : null;
-    return new CsrView(pointers, colIdx.segment(), values == null ? null : values.segment());
+    return new CsrView(
+        rowPtr.segment(), colIdx.segment(), values == null ? null : values.segment());
   }
 
   /**
