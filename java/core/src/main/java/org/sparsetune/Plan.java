@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.face.Explainer;
@@ -57,6 +58,16 @@ public final class Plan implements LinearOperator, AutoCloseable {
         small != null && automatic && ColdStart.isOn()
             ? new TunedOperator(small, options.threads(), () -> options.settings(Precision.DOUBLE))
             : new TunedOperator(matrix.tune(options, Precision.DOUBLE)));
+  }
+
+  /** Returns a solver's plan, which is tuned at its first multiply. A saved recipe is tried now. */
+  static Plan onDemand(CsrMatrix matrix, Options options) {
+    if (requireNonNull(options, "options").pinsRecipe()) {
+      return tune(matrix, options);
+    }
+    try (Csr open = requireNonNull(matrix, "matrix").borrow()) {
+      return new Plan(TunedOperator.onDemand(open, options.settings(Precision.DOUBLE)));
+    }
   }
 
   @Override
@@ -207,7 +218,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * returned, only copy. Values that break a symmetry or a dictionary in use are tuned afresh.
    */
   public Plan withValues(double[] values) {
-    return new Plan(new TunedOperator(tuned().withValues(values)));
+    return new Plan(operator.withValues(matrix -> matrix.withValues(values, threads())));
   }
 
   /**
@@ -218,7 +229,8 @@ public final class Plan implements LinearOperator, AutoCloseable {
    */
   public Plan withValues(CsrMatrix next) {
     try (Csr values = requireNonNull(next, "next").borrow()) {
-      return new Plan(new TunedOperator(tuned().withValuesOf(values)));
+      return new Plan(
+          operator.withValues(matrix -> Patterns.withValuesOf(matrix, values, threads())));
     }
   }
 

@@ -87,7 +87,7 @@ public final class Solver implements AutoCloseable {
    * square, it minimises the residual. The matrix may be closed once this returns.
    */
   public static Solver auto(CsrMatrix matrix, Options options) {
-    Plan plan = Plan.tune(matrix, options);
+    Plan plan = Insides.planOnDemand(matrix, options);
     Solver solver =
         plan.rows() == plan.cols()
             ? new Solver(plan, new AutomaticSolver(Insides.of(plan), Insides.of(options)))

@@ -12,6 +12,12 @@ public final class Patterns {
 
   private Patterns() {}
 
+  /** Returns the old matrix with the values of another, which must store the same entries. */
+  public static Csr withValuesOf(Csr old, Csr next, int threads) {
+    checkSame(old, next, threads);
+    return old.withValuesOf(next);
+  }
+
   /** Throws unless a matrix with new values stores the entries that the old one does. */
   public static void checkSame(Csr old, Csr next, int threads) {
     if (!areEqual(old.pattern(), next.pattern(), threads)) {

@@ -3,6 +3,7 @@ package org.sparsetune.internal.auto;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.runtime.MemoryBudget;
@@ -44,7 +45,7 @@ final class DirectOption implements AutoCloseable {
 
   DirectOption(TunedOperator matrix, Resources resources) {
     this.resources = resources;
-    model = new WorkModel(matrix.rows(), matrix.tuned().nonzeros());
+    model = new WorkModel(matrix.rows(), matrix.withMatrix(Csr::nonzeros));
     step = new Step(Method.gmres(RESTART), this::factorise, WorkModel.Prices.NONE, BUDGET, false);
   }
 

@@ -11,6 +11,7 @@ import java.util.Map;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.Jacobi;
 import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
@@ -49,7 +50,7 @@ final class FallbackChain {
   FallbackChain(TunedOperator matrix, MatrixProperties properties, Resources resources) {
     this.properties = properties;
     this.resources = resources;
-    long nonzeros = matrix.tuned().nonzeros();
+    long nonzeros = matrix.withMatrix(Csr::nonzeros);
     boolean mayBeDefinite = properties.isSymmetric() && properties.hasOneSign();
     if (properties.hasOneSign()) {
       addForDiffusion();

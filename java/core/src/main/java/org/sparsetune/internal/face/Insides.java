@@ -2,7 +2,9 @@ package org.sparsetune.internal.face;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.util.Optional;
 import org.sparsetune.Backend;
@@ -34,7 +36,30 @@ public final class Insides {
   private static final VarHandle RENUMBERED =
       field(RenumberedPlan.class, "plan", TunedOperator.class);
 
+  private static final MethodHandle ON_DEMAND = findOnDemand();
+
   private Insides() {}
+
+  private static MethodHandle findOnDemand() {
+    try {
+      MethodType type = MethodType.methodType(Plan.class, CsrMatrix.class, Options.class);
+      return MethodHandles.privateLookupIn(Plan.class, MethodHandles.lookup())
+          .findStatic(Plan.class, "onDemand", type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Plan has no method onDemand", e);
+    }
+  }
+
+  /** Returns a plan that is tuned at its first multiply. */
+  public static Plan planOnDemand(CsrMatrix matrix, Options options) {
+    try {
+      return (Plan) ON_DEMAND.invokeExact(matrix, options);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new LinkageError("Plan.onDemand threw a checked exception", e);
+    }
+  }
 
   private static VarHandle field(Class<?> owner, String name, Class<?> type) {
     try {

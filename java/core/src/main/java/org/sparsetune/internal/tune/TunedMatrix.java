@@ -1,7 +1,6 @@
 package org.sparsetune.internal.tune;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.matrix.Csr;
 
@@ -58,23 +57,20 @@ public final class TunedMatrix implements AutoCloseable {
     return shared;
   }
 
-  /** Returns a new member of this one's family, for the caller to close. */
-  public TunedMatrix withValues(double[] values) {
-    try (PlanFamily own = shareFamily();
-        Csr matrix = encoded.shareMatrix();
-        Csr updated = matrix.withValues(values, settings.threads())) {
-      return new TunedMatrix(own, updated);
+  /**
+   * Returns a new member of this one's family for a matrix on its pattern. The caller closes it.
+   */
+  public TunedMatrix withMatrix(Csr next) {
+    try (PlanFamily own = shareFamily()) {
+      return new TunedMatrix(own, next);
     }
   }
 
-  /** Returns the same for the values of another matrix, whose pattern must be equal. */
-  public TunedMatrix withValuesOf(Csr next) {
-    try (PlanFamily own = shareFamily();
-        Csr matrix = encoded.shareMatrix()) {
-      Patterns.checkSame(matrix, next, settings.threads());
-      try (Csr updated = matrix.withValuesOf(next)) {
-        return new TunedMatrix(own, updated);
-      }
+  /** Returns the same for values in the order in which its entries were given. */
+  public TunedMatrix withValues(double[] values) {
+    try (Csr matrix = encoded.shareMatrix();
+        Csr updated = matrix.withValues(values, settings.threads())) {
+      return withMatrix(updated);
     }
   }
 

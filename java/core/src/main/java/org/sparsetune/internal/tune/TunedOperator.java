@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.Passes;
@@ -18,19 +19,27 @@ import org.sparsetune.internal.matrix.StoredRows;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.ColdStart;
+import org.sparsetune.internal.runtime.Shared;
 
 /**
  * A tuned matrix of doubles as an operator.
  *
  * <p>During the {@link ColdStart}, a small matrix multiplies in plain Java. It is tuned when that
  * ends or anything else is asked of it, and the tuned matrix sums in the same order.
+ *
+ * <p>One that is made {@linkplain #onDemand on demand} is tuned at its first multiply, and so are
+ * those for its new values. A solver that factorises thus never pays for tuning.
  */
 public final class TunedOperator implements Operator {
   private record Deferred(SmallCsr matrix, Supplier<Settings> settings) {}
 
+  /** What is tuned on demand. The operator owns a share of both. */
+  private record Source(PlanFamily family, Csr matrix) {}
+
   private final int rows;
   private final int cols;
   private final int threads;
+  private final @Nullable Source source;
   private final @Nullable Deferred deferred;
   private volatile @Nullable TunedMatrix tuned;
   private volatile boolean closed;
@@ -42,6 +51,15 @@ public final class TunedOperator implements Operator {
     cols = tuned.encoded().tasks().cols();
     threads = tuned.settings().threads();
     deferred = null;
+    source = null;
+  }
+
+  private TunedOperator(Source source) {
+    this.source = source;
+    rows = source.matrix.rows();
+    cols = source.matrix.cols();
+    threads = source.family.settings().threads();
+    deferred = null;
   }
 
   /** Puts tuning off. The settings are made only then, since making them loads the library. */
@@ -50,11 +68,42 @@ public final class TunedOperator implements Operator {
     rows = matrix.rows;
     cols = matrix.cols;
     deferred = new Deferred(matrix, settings);
+    source = null;
   }
 
   /** Tunes a matrix, which it shares. */
   public static TunedOperator of(Csr matrix, Settings settings) {
     return new TunedOperator(TunedMatrix.tune(matrix, settings));
+  }
+
+  /** Shares a matrix, and tunes it only if it is ever multiplied. */
+  public static TunedOperator onDemand(Csr matrix, Settings settings) {
+    return new TunedOperator(new Source(new PlanFamily(settings, "the matrix"), matrix.share()));
+  }
+
+  /** Returns an operator for the matrix that a function makes from this one, on its pattern. */
+  public TunedOperator withValues(UnaryOperator<Csr> change) {
+    try (Csr next = withMatrix(change)) {
+      if (source == null) {
+        return new TunedOperator(tuned().withMatrix(next));
+      }
+      return new TunedOperator(new Source(ifOpen(source.family.tryShare()), next.share()));
+    }
+  }
+
+  private <T extends Shared> T ifOpen(@Nullable T share) {
+    if (share != null && !closed) {
+      return share;
+    }
+    if (share != null) {
+      share.close();
+    }
+    throw new IllegalStateException("the plan is closed");
+  }
+
+  /** Returns whether multiplying would first tune it. */
+  public boolean awaitsTuning() {
+    return tuned == null;
   }
 
   public TunedMatrix tuned() {
@@ -64,7 +113,12 @@ public final class TunedOperator implements Operator {
 
   private synchronized TunedMatrix tune() {
     TunedMatrix made = tuned;
-    if (made == null) {
+    if (made == null && source != null) {
+      try (Csr matrix = shareMatrix()) {
+        made = new TunedMatrix(source.family, matrix);
+      }
+      tuned = made;
+    } else if (made == null) {
       try (Csr matrix = requireNonNull(deferred).matrix.toCsr()) {
         made = TunedMatrix.tune(matrix, deferred.settings.get());
       }
@@ -78,12 +132,12 @@ public final class TunedOperator implements Operator {
 
   /** Returns the matrix while it is neither tuned nor closed. */
   public @Nullable SmallCsr untuned() {
-    return tuned == null && !closed ? requireNonNull(deferred).matrix : null;
+    return tuned == null && !closed && deferred != null ? deferred.matrix : null;
   }
 
   /** Returns a share of the matrix, for the caller to close. */
   public Csr shareMatrix() {
-    return tuned().encoded().shareMatrix();
+    return source != null ? ifOpen(source.matrix.tryShare()) : tuned().encoded().shareMatrix();
   }
 
   /** Lends the matrix to a function, and returns its result. */
@@ -229,6 +283,10 @@ public final class TunedOperator implements Operator {
 
   @Override
   public synchronized void close() {
+    if (source != null && !closed) {
+      source.family.close();
+      source.matrix.close();
+    }
     closed = true;
     TunedMatrix made = tuned;
     if (made != null) {
