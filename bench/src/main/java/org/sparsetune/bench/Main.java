@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       TuningCommand.class,
       TrainCommand.class,
       AlgebraCommand.class,
+      AssemblyCommand.class,
       SolveCommand.class,
       MeshesCommand.class,
       FactorsCommand.class,

@@ -121,7 +121,7 @@ public final class CsrMatrix implements AutoCloseable {
   /** Returns a builder that takes entries in any order. */
   public static Builder builder(int rows, int cols) {
     Pattern.checkShape(rows, cols);
-    return new Builder(new SmallTriplets(rows, cols));
+    return new Builder(rows, cols);
   }
 
   /** Returns a builder that takes whole rows in order, and needs no memory beyond the matrix. */
@@ -309,12 +309,17 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Collects entries in any order. Duplicates are summed in the order given. */
   public static final class Builder {
+    private final int rows;
+    private final int cols;
+
     // The entries are in the first of these until they move to the second.
     private @Nullable SmallTriplets small;
     private @Nullable Triplets triplets;
 
-    private Builder(SmallTriplets small) {
-      this.small = small;
+    private Builder(int rows, int cols) {
+      this.rows = rows;
+      this.cols = cols;
+      small = new SmallTriplets(rows, cols);
     }
 
     private Triplets triplets() {
@@ -331,8 +336,47 @@ public final class CsrMatrix implements AutoCloseable {
      * @throws IllegalArgumentException if the entry is outside the matrix
      */
     public synchronized Builder add(int row, int column, double value) {
+      store(row, column, value);
+      return this;
+    }
+
+    private void store(int row, int column, double value) {
       if (small == null || !small.tryAdd(row, column, value)) {
         triplets().add(row, column, value);
+      }
+    }
+
+    /**
+     * Adds an element's matrix: {@code matrix[i * k + j]} goes to the entry of {@code unknowns[i]}
+     * and {@code unknowns[j]}, where k is the number of unknowns. A negative unknown is skipped,
+     * with its row and its column, which fixes it at zero. To assemble one mesh many times, use an
+     * {@link Assembler}.
+     *
+     * @throws IllegalArgumentException if the matrix does not have k × k entries, or an unknown is
+     *     too large; nothing is then added
+     */
+    public synchronized Builder addElement(int[] unknowns, double[] matrix) {
+      int[] own = requireNonNull(unknowns, "unknowns").clone();
+      int k = own.length;
+      if (requireNonNull(matrix, "matrix").length != (long) k * k) {
+        throw new IllegalArgumentException(
+            "the element has %d unknowns, so its matrix needs %d entries, but it has %d"
+                .formatted(k, (long) k * k, matrix.length));
+      }
+      for (int unknown : own) {
+        if (unknown >= Math.min(rows, cols)) {
+          throw new IllegalArgumentException(
+              "unknown %d is outside a %d x %d matrix; indices start at 0"
+                  .formatted(unknown, rows, cols));
+        }
+      }
+
+      for (int i = 0; i < k; i++) {
+        for (int j = 0; j < k; j++) {
+          if (own[i] >= 0 && own[j] >= 0) {
+            store(own[i], own[j], matrix[i * k + j]);
+          }
+        }
       }
       return this;
     }

@@ -45,7 +45,7 @@ class ArchitectureTest {
           List.of(INTERNAL + "matrix"),
           List.of(INTERNAL + "dense"),
           List.of(INTERNAL + "algebra"),
-          List.of(INTERNAL + "order"),
+          List.of(INTERNAL + "order", INTERNAL + "assembly"),
           List.of(INTERNAL + "format.."),
           List.of(INTERNAL + "exec"),
           List.of(INTERNAL + "tune", INTERNAL + "direct.."),

@@ -13,6 +13,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.algebra.ValueOrder;
 import org.sparsetune.internal.auto.AutomaticSolver;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.Insides;
@@ -26,6 +27,7 @@ import org.sparsetune.internal.krylov.LeastSquares;
 import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
@@ -309,11 +311,20 @@ public final class Solver implements AutoCloseable {
    * built-in preconditioners are made again for them. The plan and the preconditioner that you gave
    * are neither changed nor closed. If this throws, the solver is as it was.
    *
+   * @throws IllegalArgumentException if the values evidently come in another order
    * @throws UnsupportedOperationException if the operator is not a plan
    */
   public synchronized Solver update(double[] values) {
     checkIdle();
-    return update(plan().withValues(requireNonNull(values, "values")));
+    Plan next = plan().withValues(requireNonNull(values, "values"));
+    try (Csr before = Insides.of(plan()).shareMatrix();
+        Csr after = Insides.of(next).shareMatrix()) {
+      ValueOrder.check(before, values, after.view()::value);
+    } catch (Throwable e) {
+      next.close();
+      throw e;
+    }
+    return update(next);
   }
 
   /**

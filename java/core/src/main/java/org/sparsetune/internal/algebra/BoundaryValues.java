@@ -108,6 +108,26 @@ public final class BoundaryValues {
             });
   }
 
+  /**
+   * Changes the matrix itself and the right-hand side, visiting only the fixed rows and columns.
+   * Nobody else may have seen the matrix, and its pattern must be symmetric, with a whole diagonal.
+   */
+  public void imposeInPlace() {
+    for (int fixed : Arrays.stream(unknowns).sorted().distinct().toArray()) {
+      double pivot = pivot(fixed);
+      for (long k = a.rowStart(fixed), end = a.rowEnd(fixed); k < end; k++) {
+        int other = a.column(k);
+        a.values.setDouble(k, other == fixed ? pivot : 0);
+        if (!isFixed(other)) {
+          long mirror = a.find(other, fixed);
+          rhs[other] -= a.value(mirror) * fixedValue(fixed);
+          a.values.setDouble(mirror, 0);
+        }
+      }
+      rhs[fixed] = pivot * fixedValue(fixed);
+    }
+  }
+
   private double lessFixedTerms(int row) {
     double rest = rhs[row];
     for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {

@@ -7,6 +7,7 @@ import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Patterns;
+import org.sparsetune.internal.algebra.ValueOrder;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.front.FrontPlan;
@@ -166,6 +167,8 @@ public final class DirectSystem implements AutoCloseable {
   /** Factorises new values, which come in the order that the first matrix takes them in. */
   public void update(double[] given) {
     source.arrange(given, a.value(), settings.threads());
+    isFactorised = false;
+    ValueOrder.check(source, given, position -> a.value()[(int) position]);
     refactorise();
   }
 
