@@ -16,9 +16,10 @@ public record SolverExplanation(
   /**
    * One method with one preconditioner.
    *
-   * @param method {@code cg}, {@code minres}, {@code bicgstab}, {@code gmres} or {@code lsqr}
-   * @param preconditioner {@code amg}, {@code saddle}, {@code ic0}, {@code ilu0}, {@code ilut},
-   *     {@code lu}, {@code jacobi}, {@code none}, or for any other {@code custom}
+   * @param method {@code cg}, {@code minres}, {@code bicgstab}, {@code gmres}, {@code lsqr}, or
+   *     {@code direct} for substitution in complete factors
+   * @param preconditioner {@code amg}, {@code saddle}, {@code ic0}, {@code ilu0}, {@code lu},
+   *     {@code jacobi}, {@code none}, or for any other {@code custom}
    */
   public record Attempt(String method, String preconditioner, SolveResult result) {
     /** Returns a name such as "cg with amg". */

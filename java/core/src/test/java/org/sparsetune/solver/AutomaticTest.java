@@ -42,7 +42,7 @@ class AutomaticTest {
         Arguments.of(shifted(poisson, 5), "cg with jacobi"),
         Arguments.of(shifted(poisson.scaled(held, null), 1), "bicgstab with amg"),
         Arguments.of(Meshes.convection(50, 0.01), "bicgstab with amg"),
-        Arguments.of(Example.of(new double[][] {{2, 1}, {1, 0}}).matrix(), "gmres with lu"),
+        Arguments.of(Example.of(new double[][] {{2, 1}, {1, 0}}).matrix(), "direct"),
         Arguments.of(
             poisson.submatrix(IntStream.range(0, 99).toArray(), new int[] {0, 1, 2}), "lsqr"));
   }
@@ -66,7 +66,7 @@ class AutomaticTest {
   @Test
   void anIndefiniteMatrixFallsBackAndTheNextSolveStartsThere() {
     CsrMatrix a =
-        Meshes.poisson(20).plus(-3.5, CsrMatrix.builder(400, 400).add(210, 210, 1).build());
+        Meshes.poisson(60).plus(-3.5, CsrMatrix.builder(3600, 3600).add(210, 210, 1).build());
     Solver solver = Solver.auto(a);
     List<Integer> heard = new ArrayList<>();
     int iterations = assertSolves(solver.listener((i, _) -> heard.add(i)), a);
@@ -170,7 +170,7 @@ class AutomaticTest {
     double[] misleading = new SplittableRandom(1).doubles(a.rows(), 0.1, 1).toArray();
     Solver solver = Solver.auto(a).nearNullSpace(NearNullSpace.of(1, misleading));
     assertThat(assertSolves(solver, a)).isLessThan(30);
-    assertThat(attempts(solver)).startsWith("cg with amg").endsWith("gmres with lu");
+    assertThat(attempts(solver)).startsWith("cg with amg").endsWith("direct");
     assertThat(solver.explain()).contains("it chose complete factors, because");
   }
 
@@ -183,13 +183,10 @@ class AutomaticTest {
       assertSolves(solver, a);
       choices.addAll(attempts(solver));
     }
-    assertThat(choices)
-        .hasSize(20)
-        .startsWith("cg with amg", "cg with amg")
-        .endsWith("gmres with lu");
+    assertThat(choices).hasSize(20).startsWith("cg with amg", "cg with amg").endsWith("direct");
     Solver told = Solver.auto(a).expectedSolves(100);
     assertSolves(told, a);
-    assertThat(attempts(told)).containsExactly("gmres with lu");
+    assertThat(attempts(told)).containsExactly("direct");
   }
 
   @Test
@@ -199,7 +196,7 @@ class AutomaticTest {
     Solver solver = Solver.auto(definite);
     assertSolves(solver, definite);
     assertSolves(solver.update(indefinite), indefinite);
-    assertThat(attempts(solver)).endsWith("gmres with lu");
+    assertThat(attempts(solver)).endsWith("direct");
     assertSolves(solver.update(definite), definite);
     assertThat(attempts(solver)).containsExactly("cg with amg");
   }
@@ -211,7 +208,7 @@ class AutomaticTest {
     for (double shift : new double[] {0, 1e-5, 2e-5, 0.3, 0.30001, -0.4}) {
       CsrMatrix next = shifted(first, shift);
       assertSolves(solver.update(next), next);
-      assertThat(attempts(solver)).endsWith("gmres with lu");
+      assertThat(attempts(solver)).endsWith("direct");
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
@@ -14,6 +13,7 @@ import org.sparsetune.internal.krylov.KrylovSolver;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.tune.Trial;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -23,22 +23,19 @@ import org.sparsetune.internal.tune.TunedOperator;
  *
  * <p>It tries the steps of a {@link FallbackChain} in turn, and gives one up when its progress is
  * poor. Complete factors take over as soon as they would finish sooner than the step under way or
- * the next one. If nothing converges, the steps that were only slow run again to the full limit,
- * the furthest first. The step that converged comes first in the next solve, until the solves
- * together have cost about as much as factors would.
+ * the next one. If nothing converges, the most promising slow step runs on to the full limit. The
+ * step that converged comes first in the next solve, until the solves to come would cost more than
+ * factors do.
  */
 public final class AutomaticSolver implements SystemSolver {
   /** With coarse levels from older values, a solve may take this many times the iterations. */
   private static final double STALE = 1.5;
 
-  /** What a method that suits its matrix takes. */
-  private static final int USUAL_ITERATIONS = 15;
-
   /** Old factors serve new values if making them again costs more iterations than this. */
   private static final double MIN_ITERATIONS_SAVED = 25;
 
-  /** When all else has failed, factors may take so many times the work that was spent. */
-  private static final double LAST_RESORT = 10;
+  /** To confirm that a matrix is singular, factors may take so many times the work so far. */
+  private static final double CONFIRMATION = 10;
 
   private static final String MANY_SOLVES = "many solves use the same values";
 
@@ -46,7 +43,7 @@ public final class AutomaticSolver implements SystemSolver {
   private final KrylovSolver krylov;
   private final SolveHistory history = new SolveHistory();
   private TunedOperator matrix;
-  private DirectOption direct;
+  private @Nullable DirectOption direct;
   private boolean sharesLimit;
   private @Nullable NearNullVectors modes;
   private @Nullable FallbackChain chain;
@@ -69,8 +66,7 @@ public final class AutomaticSolver implements SystemSolver {
   public AutomaticSolver(TunedOperator matrix, Resources resources) {
     this.matrix = matrix;
     this.resources = resources;
-    direct = new DirectOption(matrix, resources);
-    krylov = new KrylovSolver(matrix, matrix.threads(), direct.step.method());
+    krylov = new KrylovSolver(matrix, matrix.threads(), DirectOption.METHOD);
   }
 
   /**
@@ -101,6 +97,7 @@ public final class AutomaticSolver implements SystemSolver {
   /** Forgets all that it has learnt of the matrix, and frees the preconditioner. */
   public void forget() {
     chain = null;
+    direct = null;
     known = null;
     history.forget();
     dropPreconditioner();
@@ -119,7 +116,7 @@ public final class AutomaticSolver implements SystemSolver {
     if (preconditioner != null) {
       preconditioner.close();
     }
-    krylov.use(direct.step.method(), null);
+    krylov.use(DirectOption.METHOD, null);
     preconditioner = null;
     current = null;
     lags = false;
@@ -134,37 +131,52 @@ public final class AutomaticSolver implements SystemSolver {
   @Override
   public List<Verdict> solve(double[][] b, double[][] x, Controls controls, List<Trial> log) {
     List<Verdict> verdicts = new ArrayList<>();
-    for (int k = 0; k < b.length; k++) {
-      Trials trials = new Trials(krylov, b[k], x[k], controls, sharesLimit, log);
-      if (Verdict.isTrivial(krylov.vectors().norm(b[k]))) {
-        verdicts.add(trials.run(0, Trials.Referee.NONE));
-        continue;
-      }
-      try {
-        if (hasNewValues) {
-          takeNewValues();
+    try (Substitutions substitutions = new Substitutions(b, krylov.workspace())) {
+      for (int k = 0; k < b.length; k++) {
+        Trials trials = new Trials(krylov, b[k], x[k], controls, sharesLimit, log);
+        if (Verdict.isTrivial(krylov.vectors().norm(b[k]))) {
+          verdicts.add(trials.run(0, Trials.Referee.NONE));
+          continue;
         }
-        new Search(trials, history.solvesToCome(b.length - k)).run();
-      } finally {
-        direct.close();
+        try (DirectOption factors = direct()) {
+          if (hasNewValues) {
+            takeNewValues(factors);
+          }
+          new Search(trials, factors, substitutions, k, history.solvesToCome(b.length - k)).run();
+        }
+        history.solves++;
+        verdicts.add(trials.finish());
       }
-      history.solves++;
-      verdicts.add(trials.finish());
     }
     return verdicts;
   }
 
+  private DirectOption direct() {
+    if (direct == null) {
+      direct = new DirectOption(matrix, judgedChain().properties.sample(), resources);
+    }
+    return direct;
+  }
+
   private FallbackChain judgedChain() {
     if (chain == null || isChainStale) {
-      direct = chain == null ? new DirectOption(matrix, resources) : direct;
-      MatrixProperties properties = MatrixProperties.of(matrix, modes, krylov.workspace());
-      chain = new FallbackChain(matrix, properties, resources);
+      chain = new FallbackChain(MatrixProperties.of(matrix, modes), resources);
       isChainStale = false;
     }
     return chain;
   }
 
-  private void takeNewValues() {
+  private FallbackChain confirmedChain() {
+    FallbackChain judged = judgedChain();
+    if (!judged.properties.isConfirmed()) {
+      judged =
+          new FallbackChain(judged.properties.confirmed(matrix, krylov.workspace()), resources);
+      chain = judged;
+    }
+    return judged;
+  }
+
+  private void takeNewValues(DirectOption direct) {
     hasNewValues = false;
     isChainStale = true;
     history.hearOfNewValues();
@@ -192,7 +204,7 @@ public final class AutomaticSolver implements SystemSolver {
   private void refactorise() {
     lags = false;
     if (preconditioner != null && preconditioner.adapts(matrix)) {
-      krylov.use(direct.step.method(), preconditioner);
+      krylov.use(DirectOption.METHOD, preconditioner);
     } else {
       dropPreconditioner();
     }
@@ -207,16 +219,31 @@ public final class AutomaticSolver implements SystemSolver {
    */
   private final class Search {
     private final Trials trials;
+    private final DirectOption direct;
+    private final Substitutions substitutions;
+    private final int index;
     private final double solvesToCome;
-    private final TreeMap<Double, List<Step>> slow = new TreeMap<>();
+
+    /** Of the steps that were only slow, the one that would finish first, and its work. */
+    private @Nullable Step slow;
+
+    private double slowWork = Double.POSITIVE_INFINITY;
     private boolean hasTriedFactors;
     private double spent;
 
     /** What the step under way is expected to take from now on, for all solves to come. */
     private double workLeft;
 
-    Search(Trials trials, double solvesToCome) {
+    Search(
+        Trials trials,
+        DirectOption direct,
+        Substitutions substitutions,
+        int index,
+        double solvesToCome) {
       this.trials = trials;
+      this.direct = direct;
+      this.substitutions = substitutions;
+      this.index = index;
       this.solvesToCome = solvesToCome;
     }
 
@@ -225,20 +252,23 @@ public final class AutomaticSolver implements SystemSolver {
       if (last != null && (last.equals(direct.step) ? reuseFactors() : reuse(last))) {
         return;
       }
-      slow.clear();
-      for (Step step : judgedChain().steps) {
-        if (factoriseInsteadOf(step) || race(step)) {
-          return;
-        }
-      }
-      if (factorise(LAST_RESORT * spent, 1, "no iteration converged")) {
+      if (trials.isFirst() && factoriseAtOnce()) {
         return;
       }
-      for (Step step : slow.values().stream().flatMap(List::stream).toList()) {
-        if (isOver(attempt(step.patient(), Integer.MAX_VALUE, Trials.Referee.NONE))) {
+      for (Step step : confirmedChain().steps) {
+        if (factoriseInsteadOf(step) || race(step, step.budget())) {
           return;
         }
       }
+      if (slow == null
+          || !(factoriseAtLast(slowWork) || race(slow, trials.controls.maxIterations()))) {
+        factoriseAtLast(Double.POSITIVE_INFINITY);
+      }
+    }
+
+    private boolean factoriseAtLast(double otherWork) {
+      double worth = trials.suspectsSingularity() ? CONFIRMATION * spent : otherWork;
+      return factorise(worth, 1, "no iteration converged");
     }
 
     private boolean reuseFactors() {
@@ -266,25 +296,22 @@ public final class AutomaticSolver implements SystemSolver {
         }
         dropPreconditioner();
       }
-      return race(step);
+      return race(step, step.budget());
     }
 
+    private boolean factoriseAtOnce() {
+      double work =
+          judgedChain().steps.getFirst().expectedWork(direct.model, solvesToCome)
+              + (matrix.awaitsTuning() ? direct.model.tuning() : 0);
+      String why = solvesToCome > 1 ? MANY_SOLVES : "they cost less than iterating would";
+      return factorise(work, solvesToCome, why);
+    }
+
+    /** Each step that has failed makes it likelier that the next will. */
     private boolean factoriseInsteadOf(Step step) {
-      if (!trials.isFirst()) {
-        // Each step that has failed makes it likelier that the next will.
-        double work = 2 * spent + step.expectedWork(direct.model);
-        return factorise(work, 1, "iteration failed, and they cost less than trying on");
-      }
-      MatrixProperties properties = judgedChain().properties;
-      boolean suits =
-          properties.isDiagonallyDominant()
-              || properties.isDiffusive()
-              || (step.prices() == WorkModel.Prices.MULTIGRID && !direct.isAnalysisQuick(matrix));
-      if (!suits) {
-        return factorise(step.expectedWork(direct.model), 1, "they cost less than iterating would");
-      }
-      double each = USUAL_ITERATIONS * step.iterationWork(direct.model);
-      return solvesToCome > 1 && factorise(solvesToCome * each, solvesToCome, MANY_SOLVES);
+      double work = 2 * spent + step.expectedWork(direct.model, solvesToCome);
+      return !trials.isFirst()
+          && factorise(work, solvesToCome, "iteration failed, and they cost less than trying on");
     }
 
     /** Tries complete factors if they and some solves take less than some other work. */
@@ -298,7 +325,7 @@ public final class AutomaticSolver implements SystemSolver {
     }
 
     /** Runs a step, and hands over to factors as soon as they would finish sooner. */
-    private boolean race(Step step) {
+    private boolean race(Step step, int budget) {
       reason =
           "it chose to iterate, because complete factors "
               + (hasTriedFactors ? "failed" : "are expected to take longer");
@@ -310,12 +337,34 @@ public final class AutomaticSolver implements SystemSolver {
             workLeft = iterations * step.iterationWork(direct.model);
             return !hasTriedFactors && left > 0 && direct.beats(workLeft, solvesToCome, matrix);
           };
-      Verdict verdict = attempt(step, step.budget(), factorsWin);
-      if (verdict.remedy() == Verdict.Remedy.PATIENCE && step.isResumed()) {
-        slow.computeIfAbsent(verdict.residual(), _ -> new ArrayList<>()).add(step);
+      Verdict verdict = attempt(step, budget, factorsWin);
+      if (verdict.remedy() == Verdict.Remedy.PATIENCE) {
+        considerResuming(step, Math.max(verdict.iterations(), forecast.iterationsAtPace()));
       }
       return isOver(verdict)
           || (trials.wasEnded() && factorise(workLeft, solvesToCome, "iteration was slow"));
+    }
+
+    /** CG ends on any definite matrix, however long its residual stalls. */
+    private void considerResuming(Step step, double iterationsAtPace) {
+      int limit = trials.controls.maxIterations();
+      if (iterationsAtPace <= limit || step.method().name().equals("cg")) {
+        double work = Math.min(iterationsAtPace, limit) * step.iterationWork(direct.model);
+        slow = work < slowWork ? step : slow;
+        slowWork = Math.min(work, slowWork);
+      }
+    }
+
+    /** Returns the verdict on substitution, if fresh factors leave no doubt of their x. */
+    private @Nullable Verdict substitute() {
+      if (!(preconditioner instanceof CompleteFactors factors)
+          || lags
+          || trials.hasReachedLimit()) {
+        return null;
+      }
+      Substitutions.Solved solved =
+          substitutions.solve(index, factors, trials.controls, trials.hasGuess());
+      return solved == null ? null : trials.accept(solved);
     }
 
     private Verdict attempt(Step step, int budget, Trials.Referee referee) {
@@ -327,7 +376,8 @@ public final class AutomaticSolver implements SystemSolver {
         krylov.use(step.method(), preconditioner);
         current = step;
       }
-      Verdict verdict = trials.run(budget, referee);
+      Verdict substituted = substitute();
+      Verdict verdict = substituted != null ? substituted : trials.run(budget, referee);
       double setUp = isNew ? direct.model.setUp(step.prices()) : 0;
       double iterating = verdict.iterations() * step.iterationWork(direct.model);
       spent += setUp + iterating;

@@ -6,12 +6,16 @@ import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
+import org.sparsetune.internal.precond.FactorEstimate;
+import org.sparsetune.internal.precond.WorkModel;
+import org.sparsetune.internal.precond.multigrid.RowSample;
 import org.sparsetune.internal.runtime.MemoryBudget;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**
- * The choice of complete factors for one pattern. Their price is found by an analysis, which itself
- * costs as much as some tens of iterations, and so is put off until it may pay.
+ * The choice of complete factors for one pattern. Their price is known in three degrees, each of
+ * which is put off until it may pay: at least that of an analysis, about a {@link FactorEstimate},
+ * and exactly once the analysis is done.
  */
 final class DirectOption implements AutoCloseable {
   /** Factors may take this share of the machine's or the container's memory. */
@@ -20,54 +24,60 @@ final class DirectOption implements AutoCloseable {
   /** Smaller factors are not worth the time that it takes to look that memory up. */
   private static final long ALWAYS_FIT = 64L << 20;
 
-  private static final long SMALL = 300_000;
+  /** Many small matrices are networks, which the estimate does not suit. */
+  private static final long MIN_ESTIMATED_NONZEROS = 300_000;
 
-  /** In space the factors cost at least this much with their analysis, as a multiple of that. */
-  private static final double SPATIAL_MARGIN = 1.5;
+  /** An analysis is made whatever the estimate says once other work is so many times as large. */
+  private static final double WORK_PER_ANALYSIS = 10;
 
   private static final int BUDGET = 50;
 
-  /** Good factors need no more, and on a singular matrix a longer cycle only wanders. */
-  private static final int RESTART = 6;
+  /** Good factors need no longer a cycle, and on a singular matrix it would only wander. */
+  static final Method METHOD = Method.gmres(/* restart= */ 6);
 
   final WorkModel model;
   final Step step;
 
   private final Resources resources;
+  private final RowSample sample;
 
   /** An analysis of the present values that no step has taken over. */
   private @Nullable ApproximateInverse analysed;
 
-  private @Nullable Boolean isQuick;
+  private @Nullable FactorEstimate estimate;
   private boolean isPriced;
   private double factorisation = Double.POSITIVE_INFINITY;
   private double substitution = Double.POSITIVE_INFINITY;
 
-  DirectOption(TunedOperator matrix, Resources resources) {
+  DirectOption(TunedOperator matrix, RowSample sample, Resources resources) {
     this.resources = resources;
+    this.sample = sample;
     model = new WorkModel(matrix.rows(), matrix.withMatrix(Csr::nonzeros));
-    step = new Step(Method.gmres(RESTART), this::factorise, WorkModel.Prices.NONE, BUDGET, false);
+    step = new Step(METHOD, this::factorise, WorkModel.Prices.NONE, BUDGET, 0);
   }
 
   /** Returns whether factors and so many solves with them take less than some other work. */
   boolean beats(double otherWork, double solves, TunedOperator matrix) {
-    if (!isPriced
-        && analysed == null
-        && otherWork > model.analysis(true)
-        && (isAnalysisQuick(matrix) || otherWork > SPATIAL_MARGIN * model.analysis(false))) {
+    if (!isPriced && analysed == null && mayBeat(otherWork, solves, matrix)) {
       analyse(matrix);
     }
     return factorisation + solves * substitution < otherWork;
   }
 
-  /**
-   * Returns whether the matrix is small or flat, so that its factors are likely to be cheap too.
-   */
-  boolean isAnalysisQuick(TunedOperator matrix) {
-    if (isQuick == null) {
-      isQuick = matrix.withMatrix(a -> a.nonzeros() <= SMALL || Flatness.isFlat(a));
+  private boolean mayBeat(double otherWork, double solves, TunedOperator matrix) {
+    double left = otherWork - model.analysis();
+    if (left <= 0 || model.nonzeros() < MIN_ESTIMATED_NONZEROS) {
+      return left > 0;
     }
-    return isQuick;
+    if (estimate == null) {
+      estimate = matrix.withMatrix(a -> FactorEstimate.of(a, sample.blockSize()));
+    }
+    int triangles = sample.isConvective() ? 2 : 1;
+    double bytes = triangles * estimate.bytes();
+    double work =
+        model.factorisation(triangles * estimate.flops(), bytes)
+            + solves * model.substitution(bytes);
+    return work < left || otherWork > WORK_PER_ANALYSIS * solves * model.analysis();
   }
 
   /** Returns how many iterations with the factors cost as much as making them again. */

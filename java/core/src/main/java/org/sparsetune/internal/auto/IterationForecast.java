@@ -18,18 +18,26 @@ final class IterationForecast {
     goal = StrictMath.log(Math.max(tolerance, Math.ulp(1.0)));
   }
 
+  /** Returns the iterations that are left if the pace stays, which may be infinitely many. */
+  double iterationsAtPace() {
+    int half = count / 2;
+    if (half == 0) {
+      return Double.POSITIVE_INFINITY;
+    }
+    double pace = (least[half - 1] - least[count - 1]) / (count - half);
+    double left = least[count - 1] - goal;
+    return left <= 0 ? 0 : left / pace;
+  }
+
   /** Hears of an iteration, and returns those that are left, or 0 if it is too soon to say. */
   double iterationsAfter(double residual) {
     least = count < least.length ? least : Arrays.copyOf(least, 2 * count);
     double now = StrictMath.log(residual);
     least[count] = count > 0 && !(now < least[count - 1]) ? least[count - 1] : now;
-    int half = ++count / 2;
-    if (count < MIN_ITERATIONS) {
+    if (++count < MIN_ITERATIONS) {
       return 0;
     }
-    double pace = (least[half - 1] - least[count - 1]) / (count - half);
-    double left = Math.max(0, least[count - 1] - goal);
     // A method can stall for a while, or go on under the tolerance to bound its error.
-    return Math.max(count / 4.0, left == 0 ? 0 : Math.min(left / pace, 30.0 * count));
+    return Math.clamp(iterationsAtPace(), count / 4.0, 30.0 * count);
   }
 }

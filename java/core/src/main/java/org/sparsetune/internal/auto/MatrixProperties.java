@@ -14,12 +14,14 @@ import org.sparsetune.internal.tune.TunedOperator;
 /**
  * What the choice of a method for a square matrix depends on.
  *
+ * @param isSymmetric whether a sample of the rows is, or once that {@code isConfirmed} all of them
  * @param hasOneSign whether all diagonal entries have the same sign
  * @param isDiffusive whether it looks like plain diffusion, which multigrid solves best
  * @param isSaddle whether it has zeros or the other sign on up to half of the diagonal
  */
 record MatrixProperties(
     boolean isSymmetric,
+    boolean isConfirmed,
     boolean hasOneSign,
     boolean isSaddle,
     boolean isDiffusive,
@@ -38,14 +40,15 @@ record MatrixProperties(
   private static final double MAX_EXCESS_WITH_CONVECTION = 1;
 
   /** Takes the near-null vectors that the caller gave, if any. */
-  static MatrixProperties of(
-      TunedOperator matrix, @Nullable NearNullVectors given, Workspace work) {
+  static MatrixProperties of(TunedOperator matrix, @Nullable NearNullVectors given) {
     try (Csr a = matrix.shareMatrix()) {
       RowSample sample = RowSample.of(a);
       double[] diagonal = matrix.diagonal();
       boolean hasOneSign = hasOneSign(a, diagonal);
+      boolean looksSymmetric = sample.skew() <= Math.sqrt(ROUNDING);
       return new MatrixProperties(
-          sample.skew() <= Math.sqrt(ROUNDING) && isSymmetric(matrix, work, diagonal),
+          looksSymmetric,
+          !looksSymmetric,
           hasOneSign,
           !hasOneSign && new SaddleSplit(diagonal).isPlausible(),
           hasOneSign && isDiffusive(a, diagonal, sample),
@@ -54,9 +57,15 @@ record MatrixProperties(
     }
   }
 
-  /** Returns whether the same methods suit another matrix. */
+  /** Tests the symmetry of the whole matrix, which only iteration needs to know. */
+  MatrixProperties confirmed(TunedOperator matrix, Workspace work) {
+    boolean holds = isSymmetric && (isConfirmed || isSymmetric(matrix, work, matrix.diagonal()));
+    return new MatrixProperties(holds, true, hasOneSign, isSaddle, isDiffusive, sample, modes);
+  }
+
+  /** Returns whether iteration has the same prospects on another matrix. */
   boolean isLike(MatrixProperties other) {
-    return isSymmetric == other.isSymmetric
+    return sample.isConvective() == other.sample.isConvective()
         && hasOneSign == other.hasOneSign
         && isSaddle == other.isSaddle
         && isDiffusive == other.isDiffusive
@@ -131,7 +140,7 @@ record MatrixProperties(
 
   String describe() {
     return (isSymmetric
-            ? "symmetric"
+            ? isConfirmed ? "symmetric" : "symmetric or nearly so"
             : sample.isConvective() ? "far from symmetric" : "nearly symmetric")
         + (hasOneSign
             ? ", with a diagonal of one sign"

@@ -2,6 +2,8 @@ package org.sparsetune.internal.auto;
 
 /** What earlier solves with one pattern have cost by iteration, and so what later ones may. */
 final class SolveHistory {
+  private static final double MORE_TO_COME = 4;
+
   /** What the caller said, for each set of values. */
   long expectedSolves = 1;
 
@@ -35,10 +37,11 @@ final class SolveHistory {
   }
 
   /**
-   * Takes the solves that are waiting. Unless told more, it expects as many again as it has seen.
+   * Takes the solves that are waiting. Unless told more, it expects a few times as many as it has
+   * seen repeated, so that factors are made well before iteration has cost as much.
    */
   double solvesToCome(int waiting) {
-    return Math.max(Math.max(waiting, expectedSolves - solves), solves);
+    return Math.max(Math.max(waiting, expectedSolves - solves), MORE_TO_COME * (solves - 1) + 1);
   }
 
   double workOfOneSolve() {

@@ -11,7 +11,10 @@ import org.sparsetune.internal.krylov.KrylovSolver;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
 
-/** The trials of one solve. Each starts from the caller's guess, and the best one's x is kept. */
+/**
+ * The trials of one solve. The best one's x is kept. A trial goes on from there if an earlier
+ * method was only too slow or broke down, and otherwise starts from the caller's guess.
+ */
 final class Trials {
   /** Hears of each iteration, and returns whether to end the trial in favour of another method. */
   interface Referee {
@@ -19,6 +22,8 @@ final class Trials {
 
     boolean ends(int iteration, double residual);
   }
+
+  private static final double MAX_START_RESIDUAL = 0.1;
 
   final Controls controls;
 
@@ -64,6 +69,11 @@ final class Trials {
     return sharesLimit && iterations >= controls.maxIterations();
   }
 
+  /** Returns whether the best trial found the matrix singular, but could not prove that. */
+  boolean suspectsSingularity() {
+    return best != null && best.status() == Status.SINGULAR;
+  }
+
   /** Returns whether the referee ended the last trial. */
   boolean wasEnded() {
     return wasEnded;
@@ -73,7 +83,9 @@ final class Trials {
   Verdict run(int budget, Referee referee) {
     if (best != null) {
       bestX = bestX == null ? x.clone() : bestX;
-      if (guess == null) {
+      if (isSoundStart(best)) {
+        krylov.vectors().scale(1, bestX, x);
+      } else if (guess == null) {
         Arrays.fill(x, 0);
       } else {
         krylov.vectors().scale(1, guess, x);
@@ -84,7 +96,29 @@ final class Trials {
     wasEnded &= verdict.status() == Status.CANCELLED;
     verdict = wasEnded ? verdict.asTooSlow() : verdict;
     wasInterrupted = verdict.status() == Status.INTERRUPTED;
-    log.add(krylov.trial(verdict));
+    return record(krylov.trial(verdict));
+  }
+
+  /** On a singular matrix x may have drifted, and with a large residual it is worth nothing. */
+  private static boolean isSoundStart(Verdict verdict) {
+    return rank(verdict) == 0 && verdict.residual() < MAX_START_RESIDUAL;
+  }
+
+  boolean hasGuess() {
+    return guess != null;
+  }
+
+  /** Takes over a solution that substitution found. It counts as one iteration. */
+  Verdict accept(Substitutions.Solved solved) {
+    krylov.vectors().scale(1, solved.x(), x);
+    wasEnded = false;
+    controls.listener().proceed(iterations + 1, solved.verdict().residual());
+    return record(new SystemSolver.Trial("direct", "none", solved.verdict()));
+  }
+
+  private Verdict record(SystemSolver.Trial trial) {
+    Verdict verdict = trial.verdict();
+    log.add(trial);
     iterations += verdict.iterations();
     if (best == null || beats(verdict, best)) {
       best = verdict;

@@ -110,14 +110,14 @@ final class JudgedSolve {
     double noise = measures.residual().scaled() + EPSILON * x.scaled();
     double error = noise * roughGain.relativeTo(x);
     if (error <= MAX_ERROR_BY_ONE_PROBE) {
-      return converged(0, measures.relative(), error);
+      return converged(0, measures, error);
     }
     if (isSingular || !(error <= MAX_ERROR)) {
       return null;
     }
     gain = gain == null ? Probe.solveScaled(factors, PROBES) : gain;
     error = noise * gain.relativeTo(x);
-    return error <= MAX_ERROR_BY_PROBES ? converged(0, measures.relative(), error) : null;
+    return error <= MAX_ERROR_BY_PROBES ? converged(0, measures, error) : null;
   }
 
   /** Gives a verdict to each x without one whose correction is small, and corrects the others. */
@@ -143,7 +143,7 @@ final class JudgedSolve {
     for (int k = 0; k < count; k++) {
       double error = Sizes.of(corrections[k], columnScales).relativeTo(measures[k].x());
       if (error <= MAX_ERROR_BY_ONE_PROBE && isStable(measures[k])) {
-        verdicts[open[k]] = converged(steps, measures[k].relative(), error);
+        verdicts[open[k]] = converged(steps, measures[k], error);
       } else if (steps == 0 && error < MAX_ERROR) {
         vectors.combine(1, corrections[k], 1, x[k]);
       }
@@ -228,7 +228,7 @@ final class JudgedSolve {
       return new DirectVerdict(Status.ILL_CONDITIONED, steps, residual, 1 + error, note);
     }
     if (isSolved && error < (isSingular ? MAX_ERROR_IF_SINGULAR : MAX_ERROR)) {
-      return converged(steps, residual, error);
+      return converged(steps, residual, 0, error);
     }
     String note =
         String.format(
@@ -238,9 +238,15 @@ final class JudgedSolve {
     return new DirectVerdict(Status.ILL_CONDITIONED, steps, residual, error, note);
   }
 
-  private DirectVerdict converged(int steps, double residual, double error) {
+  private DirectVerdict converged(int steps, Measures measures, double error) {
+    double backward = measures.residual().scaled() / measures.x().scaled();
+    return converged(steps, measures.relative(), backward, error);
+  }
+
+  private DirectVerdict converged(int steps, double residual, double backward, double error) {
     String note = isSingular ? "the matrix is singular, so x is one of many solutions" : "";
-    return new DirectVerdict(Status.CONVERGED, steps, residual, Math.max(error, EPSILON / 2), note);
+    return new DirectVerdict(
+        Status.CONVERGED, steps, residual, backward, Math.max(error, EPSILON / 2), note);
   }
 
   private String describeFree() {

@@ -282,9 +282,7 @@ final class ConvergenceTest implements Goal {
     boolean isKnown = system.scales.isExact || known.source() != Conditioning.Source.NONE;
     return verdict(
         Status.CONVERGED,
-        isFit
-            ? "x is a least-squares solution"
-            : isRounding ? "the residual is down to rounding" : "",
+        isFit ? "x is a least-squares solution" : isRounding ? Verdict.AT_ROUNDING : "",
         isKnown ? error : Double.NaN,
         true);
   }

@@ -11,6 +11,8 @@ public record Verdict(
     String note,
     double errorEstimate,
     Remedy remedy) {
+  public static final String AT_ROUNDING = "the residual is down to rounding";
+
   /** What might end the solve differently. */
   public enum Remedy {
     NONE,
@@ -55,7 +57,7 @@ public record Verdict(
   }
 
   /** Puts a remark after the note, unless the note has it already. */
-  Verdict noting(String remark) {
+  public Verdict noting(String remark) {
     String both = note.contains(remark) ? note : note.isEmpty() ? remark : note + "; " + remark;
     return new Verdict(status, iterations, residual, both, errorEstimate, remedy);
   }

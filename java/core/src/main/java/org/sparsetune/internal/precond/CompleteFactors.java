@@ -1,11 +1,13 @@
 package org.sparsetune.internal.precond;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.sparsetune.internal.direct.DirectSettings;
 import org.sparsetune.internal.direct.DirectSystem;
+import org.sparsetune.internal.direct.DirectVerdict;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.Csr;
@@ -118,6 +120,15 @@ public final class CompleteFactors implements ApproximateInverse {
       // A method stops at such a vector, sees the interrupt, and keeps its best iterate.
       Arrays.stream(z).forEach(vector -> Arrays.fill(vector, Double.NaN));
     }
+  }
+
+  public boolean isSingular() {
+    return system.factors().freeUnknowns().length > 0;
+  }
+
+  /** Solves as the direct solver does, which judges each x against the matrix. */
+  public List<DirectVerdict> solveAndJudge(double[][] b, double[][] x) {
+    return system.solve(b, x, /* transposed= */ false);
   }
 
   @Override

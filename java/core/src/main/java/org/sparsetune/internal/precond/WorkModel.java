@@ -1,4 +1,4 @@
-package org.sparsetune.internal.auto;
+package org.sparsetune.internal.precond;
 
 /**
  * Predicts what each part of a solve takes on one matrix. It counts work, and never reads a clock,
@@ -7,9 +7,9 @@ package org.sparsetune.internal.auto;
  * <p>A unit is about a nanosecond on one core of an AMD Zen 5. The prices were fitted there on
  * twelve engineering systems and five meshes, and are within a factor of two on most.
  */
-record WorkModel(long rows, long nonzeros) {
+public record WorkModel(long rows, long nonzeros) {
   /** What a preconditioner costs, for each nonzero and row of the matrix. */
-  enum Prices {
+  public enum Prices {
     NONE(0, 0.4, 3),
     INCOMPLETE(30, 1.2, 6),
     MULTIGRID(50, 1.5, 12);
@@ -25,9 +25,17 @@ record WorkModel(long rows, long nonzeros) {
     }
   }
 
-  private static final double FLAT_ANALYSIS_PER_ROW = 1000;
-  private static final double SPATIAL_ANALYSIS_PER_ROW = 4000;
-  private static final double MAX_ANALYSIS_PER_NONZERO = 400;
+  private static final double TUNING_PER_NONZERO = 15;
+
+  /** Tuning and setting up cost so much however small the matrix is. */
+  private static final double LEAST_TUNING = 500_000;
+
+  private static final double ANALYSIS_PER_ROW = 900;
+  private static final double ANALYSIS_PER_NONZERO = 25;
+
+  /** A row with hardly any neighbours is ordered at once. */
+  private static final double MAX_ANALYSIS_PER_NONZERO = 200;
+
   private static final double FLOPS_PER_UNIT = 60;
 
   /** Most of a small factorisation's time goes into fresh memory, and into moving entries. */
@@ -35,27 +43,33 @@ record WorkModel(long rows, long nonzeros) {
 
   private static final double SUBSTITUTION_PER_BYTE = 0.08;
 
-  /** Returns a guess at what it takes to learn the price of complete factors. */
-  double analysis(boolean isFlat) {
-    double perRow = isFlat ? FLAT_ANALYSIS_PER_ROW : SPATIAL_ANALYSIS_PER_ROW;
-    return Math.min(perRow * rows, MAX_ANALYSIS_PER_NONZERO * nonzeros);
+  /** Returns the work of tuning a plan, which only iteration needs. */
+  public double tuning() {
+    return LEAST_TUNING + TUNING_PER_NONZERO * nonzeros;
   }
 
-  double factorisation(double flops, long bytes) {
+  /** Returns the work of ordering the matrix, which tells the true size of complete factors. */
+  public double analysis() {
+    return Math.min(
+        ANALYSIS_PER_ROW * rows + ANALYSIS_PER_NONZERO * nonzeros,
+        MAX_ANALYSIS_PER_NONZERO * nonzeros);
+  }
+
+  public double factorisation(double flops, double bytes) {
     return flops / FLOPS_PER_UNIT + FACTORISATION_PER_BYTE * bytes;
   }
 
   /** Returns one iteration with complete factors of some size. */
-  double substitution(long bytes) {
+  public double substitution(double bytes) {
     return SUBSTITUTION_PER_BYTE * bytes + iteration(Prices.NONE, 1);
   }
 
-  double setUp(Prices prices) {
+  public double setUp(Prices prices) {
     return prices.setUp * nonzeros;
   }
 
   /** Takes how many times an iteration applies the matrix and the preconditioner. */
-  double iteration(Prices prices, int applications) {
+  public double iteration(Prices prices, int applications) {
     return applications * (prices.perNonzero * nonzeros + prices.perRow * rows);
   }
 }

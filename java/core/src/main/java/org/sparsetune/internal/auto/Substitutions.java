@@ -1,0 +1,84 @@
+package org.sparsetune.internal.auto;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Workspace;
+import org.sparsetune.internal.direct.DirectVerdict;
+import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.krylov.Controls;
+import org.sparsetune.internal.krylov.Verdict;
+import org.sparsetune.internal.precond.CompleteFactors;
+
+/**
+ * Solves the right-hand sides of one call by substitution alone, as the direct solver does. Several
+ * go through the factors together, which reads those only once.
+ */
+final class Substitutions implements AutoCloseable {
+  private static final int MAX_TOGETHER = 16;
+
+  /** A backward error up to this is the rounding of long rows. */
+  private static final double ROUNDING = 256 * Math.ulp(1.0);
+
+  /** A solution that is sure, and the verdict on it. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Solved(double[] x, Verdict verdict) {}
+
+  private final double[][] b;
+  private final Workspace.Scope scope;
+  private final List<double[]> x = new ArrayList<>();
+  private @Nullable CompleteFactors solvedWith;
+  private List<DirectVerdict> verdicts = List.of();
+  private int first;
+
+  Substitutions(double[][] b, Workspace work) {
+    this.b = b;
+    scope = work.open();
+  }
+
+  /**
+   * Returns the solution for b[k], or null if it is in any doubt and iteration must judge it.
+   *
+   * @param hasGuess whether the caller's x should choose among many solutions
+   */
+  @Nullable Solved solve(int k, CompleteFactors factors, Controls controls, boolean hasGuess) {
+    if (hasGuess && factors.isSingular()) {
+      return null;
+    }
+    if (!factors.equals(solvedWith) || k >= first + verdicts.size()) {
+      solveFrom(k, factors);
+    }
+    DirectVerdict found = verdicts.get(k - first);
+    boolean meetsTolerance = found.residual() <= controls.tolerance();
+    if (found.status() != Status.CONVERGED
+        || !(meetsTolerance || found.backwardError() <= ROUNDING)) {
+      return null;
+    }
+    Verdict verdict =
+        new Verdict(
+            Status.CONVERGED,
+            1,
+            found.residual(),
+            meetsTolerance ? "" : Verdict.AT_ROUNDING,
+            found.errorEstimate(),
+            Verdict.Remedy.NONE);
+    return new Solved(x.get(k - first), verdict.noting(found.note()));
+  }
+
+  private void solveFrom(int k, CompleteFactors factors) {
+    int count = Math.min(MAX_TOGETHER, b.length - k);
+    while (x.size() < count) {
+      x.add(scope.take(b[k].length));
+    }
+    double[][] loads = Arrays.copyOfRange(b, k, k + count);
+    verdicts = factors.solveAndJudge(loads, x.subList(0, count).toArray(new double[0][]));
+    solvedWith = factors;
+    first = k;
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+  }
+}

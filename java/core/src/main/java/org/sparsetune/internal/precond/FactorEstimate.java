@@ -1,0 +1,137 @@
+package org.sparsetune.internal.precond;
+
+import java.util.Arrays;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
+
+/**
+ * Guesses the size of a matrix's complete factors without ordering it, in the time of about twenty
+ * multiplies.
+ *
+ * <p>Each level of a breadth-first search cuts a ball of V rows off the graph with a separator of S
+ * rows. Nested dissection makes about n / V cuts of that kind, which cost S³ operations and S²
+ * entries each. From a root at the graph's rim, the sum over all scales is within a factor of 1.5
+ * on the benchmarks' meshes and frames. It is far too high for networks, which minimum degree
+ * suits.
+ *
+ * @param flops of a symmetric factorisation; one with L and U takes twice as many, and twice the
+ *     bytes
+ */
+public record FactorEstimate(double flops, double bytes) {
+  private static final double FLOPS_PER_CUBE = 0.75;
+  private static final double BYTES_PER_SQUARE = 7;
+  private static final double BYTES_PER_ROW = 100;
+
+  /** The factors of a line or a surface take little arithmetic, and about so much memory. */
+  private static final double FLAT_BYTES_PER_ROW = 500;
+
+  /** Twice the radius holds four times the rows in a plane, and nearly eight times in space. */
+  private static final double MAX_FLAT_GROWTH = 4.5;
+
+  /** A ball with more than one row in so many meets the boundary, and then grows as a flat one. */
+  private static final int ROWS_PER_BALL_ROW = 16;
+
+  /** Takes how many consecutive unknowns form a node. */
+  public static FactorEstimate of(Csr matrix, int blockSize) {
+    int nodes = matrix.rows() / blockSize;
+    Levels first = new Levels(matrix, blockSize, longestOfSomeRows(matrix) / blockSize);
+    first.growTo(nodes / ROWS_PER_BALL_ROW);
+    if (first.growth() <= MAX_FLAT_GROWTH) {
+      return new FactorEstimate(0, FLAT_BYTES_PER_ROW * matrix.rows());
+    }
+    first.growTo(nodes);
+    Levels levels = new Levels(matrix, blockSize, first.queue[first.size - 1]);
+    levels.growTo(nodes / 2);
+    double cubes = 0;
+    double squares = 0;
+    for (int k = 1; k < levels.count; k++) {
+      double ball = levels.ball[k];
+      double cuts = nodes / ball * (ball - levels.ball[k - 1]) / ball;
+      double separator = (double) blockSize * levels.thinnestNear(k);
+      cubes += cuts * separator * separator * separator;
+      squares += cuts * separator * separator;
+    }
+    return new FactorEstimate(
+        FLOPS_PER_CUBE * cubes, BYTES_PER_SQUARE * squares + BYTES_PER_ROW * matrix.rows());
+  }
+
+  /** A row of the identity would be a poor root. */
+  private static int longestOfSomeRows(Csr matrix) {
+    int longest = 0;
+    for (int sixth = 1; sixth < 6; sixth++) {
+      int row = (int) ((long) sixth * matrix.rows() / 6);
+      longest = matrix.view().rowLength(row) > matrix.view().rowLength(longest) ? row : longest;
+    }
+    return longest;
+  }
+
+  /** A breadth-first search over the nodes, each of which is known by its first row. */
+  private static final class Levels {
+    private final CsrCells a;
+    private final int blockSize;
+
+    /** For each node its level, counted from 1, or 0 while it is unseen. */
+    private final int[] level;
+
+    final int[] queue;
+    int size;
+
+    /** For each level that is done, the nodes up to it, and those of it that touch the next. */
+    int[] ball = new int[64];
+
+    private int[] separator = new int[64];
+    int count;
+
+    Levels(Csr matrix, int blockSize, int root) {
+      a = new CsrCells(matrix);
+      this.blockSize = blockSize;
+      level = new int[matrix.rows() / blockSize];
+      queue = new int[level.length];
+      queue[size++] = root;
+      level[root] = 1;
+    }
+
+    void growTo(int nodes) {
+      for (int next = count == 0 ? 0 : ball[count - 1]; next < size && next <= nodes; count++) {
+        if (count == ball.length) {
+          ball = Arrays.copyOf(ball, 2 * count);
+          separator = Arrays.copyOf(separator, 2 * count);
+        }
+        ball[count] = size;
+        while (next < ball[count]) {
+          separator[count] += visit(queue[next++]) ? 1 : 0;
+        }
+      }
+    }
+
+    /** Queues a node's unseen neighbours, and returns whether it has any in the next level. */
+    private boolean visit(int node) {
+      int farthest = 0;
+      int row = node * blockSize;
+      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
+        int other = blockSize == 1 ? a.column(k) : a.column(k) / blockSize;
+        if (level[other] == 0) {
+          level[other] = count + 2;
+          queue[size++] = other;
+        }
+        farthest = Math.max(farthest, level[other]);
+      }
+      return farthest == count + 2;
+    }
+
+    /** Returns the nodes of the ball over those within half its radius. */
+    double growth() {
+      int radius = count - 1;
+      return 2.0 * ball[radius] / (ball[radius / 2] + ball[(radius + 1) / 2]);
+    }
+
+    /** In a frame, a level through the joints is far thinner than its neighbours. */
+    int thinnestNear(int k) {
+      int least = separator[k];
+      for (int j = k - k / 10; j < k; j++) {
+        least = Math.min(least, separator[j]);
+      }
+      return least;
+    }
+  }
+}
