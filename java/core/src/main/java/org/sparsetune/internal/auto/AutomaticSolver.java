@@ -169,8 +169,7 @@ public final class AutomaticSolver implements SystemSolver {
   private FallbackChain confirmedChain() {
     FallbackChain judged = judgedChain();
     if (!judged.properties.isConfirmed()) {
-      judged =
-          new FallbackChain(judged.properties.confirmed(matrix, krylov.workspace()), resources);
+      judged = new FallbackChain(judged.properties.confirmed(matrix), resources);
       chain = judged;
     }
     return judged;
@@ -189,7 +188,7 @@ public final class AutomaticSolver implements SystemSolver {
     }
     // One odd matrix among many may have sent it to the factors.
     MatrixProperties before = requireNonNull(chain).properties;
-    boolean mayIterate = history.workOfUpdate > 0 && !direct.beats(history.workOfUpdate, 1, matrix);
+    boolean mayIterate = history.workOfUpdate > 0 && direct.updateWork() > history.workOfUpdate;
     if (!judgedChain().properties.isLike(before) || (mayIterate && history.isTimeToRetry())) {
       known = null;
       dropPreconditioner();

@@ -61,7 +61,13 @@ final class DirectOption implements AutoCloseable {
     if (!isPriced && analysed == null && mayBeat(otherWork, solves, matrix)) {
       analyse(matrix);
     }
-    return factorisation + solves * substitution < otherWork;
+    double analysis = analysed == null ? model.analysis() : 0;
+    return analysis + factorisation + solves * substitution < otherWork;
+  }
+
+  /** Returns the work of new values and one solve, for factors that are in use. */
+  double updateWork() {
+    return factorisation + substitution;
   }
 
   private boolean mayBeat(double otherWork, double solves, TunedOperator matrix) {

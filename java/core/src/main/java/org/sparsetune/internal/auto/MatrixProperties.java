@@ -1,9 +1,6 @@
 package org.sparsetune.internal.auto;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.dense.Probes;
-import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
@@ -27,9 +24,6 @@ record MatrixProperties(
     boolean isDiffusive,
     RowSample sample,
     NearNullVectors modes) {
-  /** Rounding in an assembly makes a symmetric matrix unsymmetric by less than this share. */
-  private static final double ROUNDING = 1e-12;
-
   /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
   private static final double WEAK_COUPLING = 0.8;
 
@@ -45,7 +39,7 @@ record MatrixProperties(
       RowSample sample = RowSample.of(a);
       double[] diagonal = matrix.diagonal();
       boolean hasOneSign = hasOneSign(a, diagonal);
-      boolean looksSymmetric = sample.skew() <= Math.sqrt(ROUNDING);
+      boolean looksSymmetric = sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
       return new MatrixProperties(
           looksSymmetric,
           !looksSymmetric,
@@ -58,8 +52,8 @@ record MatrixProperties(
   }
 
   /** Tests the symmetry of the whole matrix, which only iteration needs to know. */
-  MatrixProperties confirmed(TunedOperator matrix, Workspace work) {
-    boolean holds = isSymmetric && (isConfirmed || isSymmetric(matrix, work, matrix.diagonal()));
+  MatrixProperties confirmed(TunedOperator matrix) {
+    boolean holds = isSymmetric && matrix.withMatrix(a -> SymmetryProbe.holds(a, matrix.threads()));
     return new MatrixProperties(holds, true, hasOneSign, isSaddle, isDiffusive, sample, modes);
   }
 
@@ -90,7 +84,7 @@ record MatrixProperties(
         sum += a.value(k) / diagonal[row];
       }
       excess += Math.max(0, size - 2);
-      sources += sum < -ROUNDING * size ? 1 : 0;
+      sources += sum < -SymmetryProbe.ROUNDING * size ? 1 : 0;
     }
     return excess <= (sample.isConvective() ? MAX_EXCESS_WITH_CONVECTION : MAX_EXCESS) * samples
         && sources <= samples / 10;
@@ -107,35 +101,6 @@ record MatrixProperties(
       negative &= isEmpty || diagonal[row] < 0;
     }
     return positive || negative;
-  }
-
-  /**
-   * Compares (u, A v) with (v, A u) for two random vectors, scaled as if the diagonal were ones.
-   * That takes two multiplies, where looking up each entry's mirror image takes about thirty.
-   */
-  private static boolean isSymmetric(TunedOperator matrix, Workspace work, double[] diagonal) {
-    Vectors vectors = new Vectors(matrix.threads());
-    try (Workspace.Scope scope = work.open()) {
-      double[] scale = scope.take(diagonal.length);
-      vectors.passes.forEach(
-          scale.length,
-          (from, to) -> {
-            for (int i = from; i < to; i++) {
-              scale[i] = diagonal[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(diagonal[i]));
-            }
-          });
-      double[][] probes = {scope.take(scale.length), scope.take(scale.length)};
-      for (int k = 0; k < 2; k++) {
-        Probes.fill(vectors, k, probes[k]);
-        vectors.scale(1, scale, probes[k], probes[k]);
-      }
-      double[] product = scope.take(scale.length);
-      matrix.apply(probes[0], product);
-      double first = vectors.passes.dot(probes[1], product);
-      matrix.apply(probes[1], product);
-      return Math.abs(first - vectors.passes.dot(probes[0], product))
-          <= ROUNDING * vectors.norm(scale, product);
-    }
   }
 
   String describe() {
