@@ -78,7 +78,10 @@ public final class MachineProfile {
     return machine.get(Quantity.SCATTER_SECONDS);
   }
 
-  /** Returns the time to hand a job to all threads and to hear back from them. */
+  /**
+   * Returns the time to hand a job to a second thread and to hear back from it. Each doubling of
+   * the threads adds as much again.
+   */
   public double forkSeconds() {
     return machine.get(Quantity.FORK_SECONDS);
   }

@@ -67,7 +67,7 @@ public final class Passes implements Job {
     if (sums.length < chunks) {
       sums = new double[chunks];
     }
-    int used = Math.clamp(chunks / MIN_CHUNKS_PER_THREAD, 1, threads);
+    int used = Workers.threadsFor(chunks, MIN_CHUNKS_PER_THREAD, threads);
     tasks = used * Math.clamp(chunks / used / 64, 1, MAX_TASKS_PER_THREAD);
     length = count;
     pass = work;

@@ -38,10 +38,15 @@ public record Machine(Map<Machine.Quantity, Double> values) {
    * programs, or other guests of a host, take part of the last-level cache.
    */
   public static Machine typical(Caches caches) {
+    return typical(caches, 1);
+  }
+
+  /** Returns the same with the last-level caches that some threads have together. */
+  public static Machine typical(Caches caches, int threads) {
     Map<Quantity, Double> values = new EnumMap<>(Quantity.class);
     values.put(Quantity.L1_BYTES, (double) caches.l1Bytes());
     values.put(Quantity.L2_BYTES, (double) caches.l2Bytes());
-    values.put(Quantity.CACHE_BYTES, caches.usableBytes() / 2.0);
+    values.put(Quantity.CACHE_BYTES, caches.usableBytes(threads) / 2.0);
     values.put(Quantity.ONE_THREAD_BYTES_PER_SECOND, 17e9);
     values.put(Quantity.BYTES_PER_SECOND, 100e9);
     values.put(Quantity.CACHE_LATENCY_SECONDS, 22e-9);

@@ -1,86 +1,78 @@
 package org.sparsetune.internal.runtime;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * The tasks dealt to each member of a team. A member's words sit alone in one cache line, so a fork
- * moves one line to each worker and the join moves it back.
+ * How far a team has got with a job. The job is cut into one share for each member, and each share
+ * into a few steps. Nobody deals them: a share's word names the job that last claimed from it, so
+ * one that names an earlier job is whole.
  */
 final class Shares {
-  private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
+  /** Members report to their group, and the last of a group reports for all. */
+  private static final int GROUP = 8;
+
+  private static final int STEP_BITS = 6;
+
+  /** A share has at most this many steps, so that 51 bits are left to number the jobs. */
+  static final int MAX_STEPS = (1 << STEP_BITS) - 1;
 
   /** 128 bytes, since CPUs fetch lines in pairs. */
   private static final int STRIDE = 16;
 
-  /** Packs the next task, the end, and how many members may take from it, for one atomic claim. */
-  private static final int RANGE = 0;
+  private final int members;
 
-  private static final int UNFINISHED = 1;
-  private static final int STATE = 2;
-
-  private static final int TASK_BITS = 25;
-  private static final long TASK_MASK = (1L << TASK_BITS) - 1;
-
-  private final long[] words;
+  /** For each share its job, end and next step; each group's finished steps; then all of those. */
+  private final AtomicLongArray words;
 
   Shares(int members) {
-    words = new long[(members + 2) * STRIDE];
+    this.members = members;
+    words = new AtomicLongArray(at(members + members / GROUP + 3));
   }
 
-  private static int at(int share, int word) {
-    return (share + 1) * STRIDE + word;
+  private static int at(int word) {
+    return (word + 1) * STRIDE;
   }
 
-  private long read(int share, int word) {
-    return (long) WORD.getVolatile(words, at(share, word));
+  private int group(int group) {
+    return at(members + 1 + group);
   }
 
-  /** Opens a share to its owner and to the members below {@code thieves}. */
-  void deal(int share, int from, int to, int thieves) {
-    words[at(share, UNFINISHED)] = (long) to - from;
-    long range = (long) thieves << (2 * TASK_BITS) | (long) to << TASK_BITS | from;
-    WORD.setVolatile(words, at(share, RANGE), range);
-  }
-
-  /** Returns the share's count of thieves, or 0 if no task is left to claim. */
-  int thievesIfOpen(int share) {
-    return thievesIfOpen(read(share, RANGE));
-  }
-
-  private static int thievesIfOpen(long range) {
-    boolean open = (range & TASK_MASK) < ((range >>> TASK_BITS) & TASK_MASK);
-    return open ? (int) (range >>> (2 * TASK_BITS)) : 0;
-  }
-
-  /** Returns the first task for the owner and the last for a thief, or -1 if there is none. */
-  int claim(int share, int member) {
-    boolean owner = share == member;
+  /**
+   * Returns the first step that is left for the owner and the last for a thief, or -1.
+   *
+   * @param job a number above those of all earlier jobs
+   * @param steps how many the share has; any number will do if the job has ended
+   */
+  int claim(int share, boolean owner, long job, int steps) {
     while (true) {
-      long range = read(share, RANGE);
-      if (thievesIfOpen(range) <= (owner ? 0 : member)) {
+      long found = words.get(at(share));
+      long word = found >>> (2 * STEP_BITS) < job ? (job << STEP_BITS | steps) << STEP_BITS : found;
+      int next = (int) word & MAX_STEPS;
+      int end = (int) (word >>> STEP_BITS) & MAX_STEPS;
+      if (word >>> (2 * STEP_BITS) != job || next == end) {
         return -1;
       }
-      long rest = owner ? range + 1 : range - (1L << TASK_BITS);
-      if (WORD.compareAndSet(words, at(share, RANGE), range, rest)) {
-        return (int) ((owner ? range : rest >>> TASK_BITS) & TASK_MASK);
+      if (words.compareAndSet(at(share), found, owner ? word + 1 : word - (1 << STEP_BITS))) {
+        return owner ? next : end - 1;
       }
     }
   }
 
-  void finish(int share) {
-    long _ = (long) WORD.getAndAdd(words, at(share, UNFINISHED), -1L);
+  /** Counts steps of a share as finished, in a job of so many shares with so many steps each. */
+  void finish(int share, int done, int shares, int steps) {
+    int reported = done;
+    if (shares > GROUP) {
+      reported = Math.min(GROUP, shares - share / GROUP * GROUP) * steps;
+      if (words.addAndGet(group(share / GROUP), done) < reported) {
+        return;
+      }
+      words.set(group(share / GROUP), 0);
+    }
+    words.addAndGet(at(members), reported);
   }
 
-  boolean isFinished(int share) {
-    return read(share, UNFINISHED) == 0;
-  }
-
-  long state(int member) {
-    return read(member, STATE);
-  }
-
-  boolean changeState(int member, long from, long to) {
-    return WORD.compareAndSet(words, at(member, STATE), from, to);
+  /** Returns the finished steps of all jobs so far. */
+  long finished() {
+    return words.get(at(members));
   }
 }

@@ -68,6 +68,11 @@ public final class TaskTree {
 
     /** Runs some independent pieces, with whatever threads are idle, and waits for them. */
     public void forEach(int count, Job piece) {
+      Recorder recorder = Workers.recorder();
+      if (recorder != null) {
+        recorder.loop(piece, count);
+        return;
+      }
       if (count > 1 && traversal.loops.length() > 1) {
         traversal.share(new Loop(count, piece), number);
         return;
@@ -117,6 +122,12 @@ public final class TaskTree {
     }
 
     void run() {
+      Recorder recorder = Workers.recorder();
+      if (recorder != null) {
+        Member only = new Member(this, 0);
+        recorder.tree((task, _) -> work.run(task, only), parent, isUpward, loops.length());
+        return;
+      }
       Workers.run((_, number) -> serve(number), 0, loops.length(), loops.length());
       rethrow();
     }

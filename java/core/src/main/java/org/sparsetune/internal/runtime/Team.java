@@ -3,17 +3,23 @@ package org.sparsetune.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Worker threads that serve one job at a time, with forks and joins of well under a microsecond.
+ * Worker threads that serve one job at a time. No thread's part in a fork or a join grows faster
+ * than the logarithm of the team's size.
  *
- * <p>A job's tasks are dealt in order into one share per thread, so that a task finds its data in
- * the same core's cache each time. The caller works on the first share. Whoever runs out takes
- * tasks from the end of another share, so a job never waits for a worker that has not started.
+ * <p>The caller announces a job in one word, which all workers watch. Each member has a share of
+ * consecutive tasks, so that a task finds its data in the same core's cache each time. Whoever runs
+ * out takes tasks from the ends of a few other shares. The caller at last looks at all of them, so
+ * a job never waits for a worker that has not started.
  */
 final class Team {
+  private static final int MEMBER_BITS = 12;
+  static final int MAX_SIZE = (1 << MEMBER_BITS) - 1;
+
   /** A round of spins takes a few microseconds. */
   private static final int SPINS_PER_ROUND = 128;
 
@@ -21,26 +27,38 @@ final class Team {
   private static final int ROUNDS_BEFORE_NAPS = 400;
   private static final long NAP_NANOS = 50_000;
 
+  /** Each member that joins a job wakes up to this many others. */
+  private static final int WAKES = 4;
+
   /** Idle workers end, so that they do not pin a discarded class loader. */
   private static final long RETIRE_NANOS = 5_000_000_000L;
 
-  private static final long ABSENT = 0;
-  private static final long AWAKE = 1;
-  private static final long PARKED = 2;
+  private static final int ABSENT = 0;
+  private static final int AWAKE = 1;
+  private static final int PARKED = 2;
 
   private final Shares shares;
   private final @Nullable Thread[] workers;
+  private final AtomicIntegerArray states;
 
   /** The threads of the job under way, the caller included, or 0. */
   private final AtomicInteger hired = new AtomicInteger();
 
-  // Read only after a task is claimed, which the caller's writes precede and its return follows.
+  /** The latest job's number, and in the low bits its count of members. */
+  private volatile long announced;
+
+  // These hold from a step's claim until it is finished, since the job cannot end in between.
   private @Nullable Job job;
+  private int first;
+  private int count;
+  private int steps;
+
   private volatile @Nullable Throwable failure;
 
   Team(int size) {
     shares = new Shares(size);
     workers = new Thread[size];
+    states = new AtomicIntegerArray(size);
   }
 
   int hired() {
@@ -57,19 +75,22 @@ final class Team {
   }
 
   /** Runs two or more tasks on the hired team, and rethrows a failure once all have ended. */
-  void run(Job work, int first, int count) {
-    Throwable thrown;
-    try {
-      job = work;
-      forkAndJoin(first, count, Math.min(hired(), count));
-      thrown = failure;
-      if (thrown != null) {
-        failure = null;
-      }
-    } finally {
-      job = null;
-    }
+  void run(Job work, int firstTask, int tasks) {
+    int members = Math.min(hired(), tasks);
+    int stepsEach = Math.min(Math.ceilDiv(tasks, members), Shares.MAX_STEPS);
+    long goal = shares.finished() + (long) members * stepsEach;
+    long call = (announced | MAX_SIZE) + 1 + members;
+    job = work;
+    first = firstTask;
+    count = tasks;
+    steps = stepsEach;
+    announced = call;
+    join(call, 0);
+    await(call, goal);
+    job = null;
+    Throwable thrown = failure;
     if (thrown != null) {
+      failure = null;
       Team.<RuntimeException>rethrow(thrown);
     }
   }
@@ -80,45 +101,62 @@ final class Team {
     throw (T) thrown;
   }
 
-  private void forkAndJoin(int first, int count, int members) {
-    // With one task each there is nothing to balance, and workers leave the other shares alone.
-    int thieves = count == members ? 1 : members;
-    for (int member = members - 1; member >= 0; member--) {
-      int from = first + (int) ((long) count * member / members);
-      int to = first + (int) ((long) count * (member + 1) / members);
-      shares.deal(member, member == 0 ? from + 1 : from, to, thieves);
-      if (member > 0 && shares.state(member) != AWAKE) {
-        wake(member);
-      }
-    }
-    attempt(first, 0);
-    drain(0, members);
-    for (int member = 0; member < members; member++) {
-      awaitShare(member);
-    }
+  private static int members(long call) {
+    return (int) call & MAX_SIZE;
   }
 
-  private void drain(int member, int members) {
-    for (int i = 0; i < members; i++) {
-      int share = member + i < members ? member + i : member + i - members;
-      for (int task; (task = shares.claim(share, member)) >= 0; ) {
-        attempt(task, member);
-        shares.finish(share);
+  /** A member's victims are those whose numbers differ from its own in one bit. */
+  private void join(long call, int member) {
+    int members = members(call);
+    for (int other = WAKES * member + 1;
+        other <= WAKES * (member + 1) && other < members;
+        other++) {
+      if (states.get(other) != AWAKE) {
+        wake(other);
+      }
+    }
+    // With one task each there is nothing to balance.
+    boolean steals = member == 0 || steps > 1;
+    drain(call, member, member);
+    for (int bit = 1; steals && bit < members; bit *= 2) {
+      if ((member ^ bit) < members) {
+        drain(call, member ^ bit, member);
       }
     }
   }
 
-  private void attempt(int task, int member) {
-    try {
-      requireNonNull(job).run(task, member);
-    } catch (Throwable e) {
-      failure = e;
+  private void drain(long call, int share, int member) {
+    int stepsEach = steps;
+    int done = 0;
+    for (int step;
+        (step = shares.claim(share, share == member, call >>> MEMBER_BITS, stepsEach)) >= 0;
+        done++) {
+      long from = (long) count * share / members(call);
+      long tasks = (long) count * (share + 1) / members(call) - from;
+      attempt(from + tasks * step / stepsEach, from + tasks * (step + 1) / stepsEach, member);
+    }
+    if (done > 0) {
+      shares.finish(share, done, members(call), stepsEach);
     }
   }
 
-  private void awaitShare(int share) {
-    for (long spins = 1; !shares.isFinished(share); spins++) {
-      if (spins < SPINS_PER_ROUND * ROUNDS_BEFORE_NAPS) {
+  private void attempt(long from, long to, int member) {
+    for (int task = first + (int) from, end = first + (int) to; task < end; task++) {
+      try {
+        requireNonNull(job).run(task, member);
+      } catch (Throwable e) {
+        failure = e;
+      }
+    }
+  }
+
+  private void await(long call, long goal) {
+    for (long spins = 1; shares.finished() != goal; spins++) {
+      if (spins == SPINS_PER_ROUND) {
+        for (int share = members(call) - 1; share > 0; share--) {
+          drain(call, share, 0);
+        }
+      } else if (spins < SPINS_PER_ROUND * ROUNDS_BEFORE_NAPS) {
         spin(spins);
       } else {
         LockSupport.parkNanos(NAP_NANOS);
@@ -136,65 +174,52 @@ final class Team {
   }
 
   private void wake(int member) {
-    if (shares.changeState(member, PARKED, AWAKE)) {
+    if (states.compareAndSet(member, PARKED, AWAKE)) {
       LockSupport.unpark(workers[member]);
-    } else if (shares.changeState(member, ABSENT, AWAKE)) {
+    } else if (states.compareAndSet(member, ABSENT, AWAKE)) {
       try {
-        Thread worker =
-            Thread.ofPlatform()
-                .daemon()
-                .name("sparsetune-" + member)
-                .inheritInheritableThreadLocals(false)
-                .unstarted(() -> serve(member));
+        Thread worker = new Thread(null, () -> serve(member), "sparsetune-" + member, 0, false);
+        worker.setDaemon(true);
         worker.setContextClassLoader(null);
         workers[member] = worker;
         worker.start();
       } catch (OutOfMemoryError e) {
         // The system has no thread to give. The others take over this share.
-        shares.changeState(member, AWAKE, ABSENT);
+        states.set(member, ABSENT);
       }
     }
   }
 
   private void serve(int member) {
     SpinAllowance allowance = new SpinAllowance();
+    long seen = 0;
     do {
       allowance.wake();
       for (long spins = 1; spins % SPINS_PER_ROUND != 0 || allowance.spendRound(); spins++) {
         spin(spins);
-        int thieves = shares.thievesIfOpen(member);
-        if (thieves > 0) {
-          drainAsWorker(member, thieves);
+        long call = announced;
+        if (call != seen && member < members(call)) {
+          seen = call;
+          join(call, member);
           allowance.earn();
           spins = 0;
         }
       }
-    } while (sleep(member));
-  }
-
-  private void drainAsWorker(int member, int thieves) {
-    if (member < thieves) {
-      drain(member, thieves);
-      return;
-    }
-    int task = shares.claim(member, member);
-    if (task >= 0) {
-      attempt(task, member);
-      shares.finish(member);
-    }
+    } while (sleep(member, seen));
   }
 
   /** Returns false if nobody woke this worker for a long time, and it must end. */
-  private boolean sleep(int member) {
-    shares.changeState(member, AWAKE, PARKED);
+  private boolean sleep(int member, long seen) {
+    states.set(member, PARKED);
     long since = System.nanoTime();
-    while (shares.state(member) == PARKED && shares.thievesIfOpen(member) == 0) {
+    long call = announced;
+    while (states.get(member) == PARKED && (call == seen || member >= members(call))) {
       if (System.nanoTime() - since >= RETIRE_NANOS || Thread.interrupted()) {
-        return !shares.changeState(member, PARKED, ABSENT);
+        return !states.compareAndSet(member, PARKED, ABSENT);
       }
       LockSupport.parkNanos(this, RETIRE_NANOS);
     }
-    shares.changeState(member, PARKED, AWAKE);
+    states.set(member, AWAKE);
     return true;
   }
 }

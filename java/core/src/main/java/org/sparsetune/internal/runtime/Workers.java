@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * beside others gets the processors that they leave, and with none left runs on its caller alone.
  */
 public final class Workers {
-  private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+  private static final int PROCESSORS =
+      Math.min(Runtime.getRuntime().availableProcessors(), Team.MAX_SIZE);
   private static final int MAX_TEAMS = 4;
 
   /** Made for the first job that has work for two threads, which a small program never has. */
@@ -29,11 +30,40 @@ public final class Workers {
     STRANGER.setContextClassLoader(null);
   }
 
+  private static @Nullable Recorder recorder;
+
   private Workers() {}
+
+  /** Sets what runs all jobs from now on, or with null the workers again. None may be under way. */
+  public static void record(@Nullable Recorder instead) {
+    recorder = instead;
+  }
+
+  static @Nullable Recorder recorder() {
+    return recorder;
+  }
+
+  /** Returns what a fork and join of some threads costs, where that of two costs 1. */
+  public static int forkCost(int threads) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(threads - 1);
+  }
+
+  /**
+   * Returns how many threads some work is worth. Each one's share must grow with the fork's cost.
+   *
+   * @param leastShare the work for each thread from which two are worth their fork
+   */
+  public static int threadsFor(long work, long leastShare, int most) {
+    long best = 1;
+    for (int cost = 1; cost <= forkCost(most); cost++) {
+      best = Math.max(best, Math.min(1L << cost, work / leastShare / cost));
+    }
+    return (int) Math.min(best, most);
+  }
 
   /** Returns the most threads that work on a job that asks for {@code threads}. */
   public static int members(int threads) {
-    return Math.min(threads, PROCESSORS);
+    return Math.min(threads, recorder == null ? PROCESSORS : recorder.processors());
   }
 
   /** Returns whether the workers may use a segment, which they may not if it is confined. */
@@ -45,7 +75,7 @@ public final class Workers {
   public static void run(Job job, int first, int count, int threads) {
     Team team = hire(Math.min(threads, count));
     try {
-      runPhase(team, job, first, count);
+      runPhase(team, job, first, count, threads);
     } finally {
       dismiss(team);
     }
@@ -60,26 +90,28 @@ public final class Workers {
     Team team = hire(Math.min(threads, starts[starts.length - 1] - starts[0]));
     try {
       for (int phase = 0; phase + 1 < starts.length; phase++) {
-        runPhase(team, job, starts[phase], starts[phase + 1] - starts[phase]);
+        runPhase(team, job, starts[phase], starts[phase + 1] - starts[phase], threads);
       }
     } finally {
       dismiss(team);
     }
   }
 
-  private static void runPhase(@Nullable Team team, Job job, int first, int count) {
+  private static void runPhase(@Nullable Team team, Job job, int first, int count, int threads) {
     if (team != null && count > 1) {
       team.run(job, first, count);
-      return;
-    }
-    for (int task = first; task < first + count; task++) {
-      job.run(task, 0);
+    } else if (recorder != null) {
+      recorder.phase(job, first, count, members(Math.min(threads, count)));
+    } else {
+      for (int task = first; task < first + count; task++) {
+        job.run(task, 0);
+      }
     }
   }
 
   /** Returns a team of two or more, or null if the caller must work alone. */
   private static @Nullable Team hire(int wanted) {
-    if (wanted <= 1) {
+    if (wanted <= 1 || recorder != null) {
       return null;
     }
     int idle = PROCESSORS;

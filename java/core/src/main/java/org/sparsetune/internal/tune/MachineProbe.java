@@ -129,6 +129,6 @@ public final class MachineProbe {
         };
     double together = Stopwatch.best(BATCHES, () -> Workers.run(busy, 0, threads, threads));
     double alone = taskNanos * 1e-9;
-    return Math.max(together - alone, MIN_FORK_SECONDS);
+    return Math.max((together - alone) / Math.max(1, Workers.forkCost(threads)), MIN_FORK_SECONDS);
   }
 }

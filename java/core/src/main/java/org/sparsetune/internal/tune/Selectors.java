@@ -25,7 +25,8 @@ public final class Selectors {
     this.settings = settings;
     survey = survey(matrix, settings);
     Machine saved = settings.machine();
-    Machine machine = saved != null ? saved : Machine.typical(Caches.current());
+    Machine machine =
+        saved != null ? saved : Machine.typical(Caches.current(), survey.target().threads());
     forecaster =
         new Forecaster(
             settings.model().costs(),

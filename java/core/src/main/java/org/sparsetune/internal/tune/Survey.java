@@ -12,12 +12,13 @@ import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.runtime.Caches;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * A matrix fitted to this machine: a sample of it, the threads it can use, and where it is cached.
  */
 public record Survey(Sample sample, Target target) {
-  /** A thread's share must outlast a fork and join. */
+  /** The share of each of two threads must outlast their fork and join. */
   private static final long MIN_WORK_PER_THREAD = 4000;
 
   // What an entry takes in an encoding, with and without a dictionary.
@@ -36,7 +37,7 @@ public record Survey(Sample sample, Target target) {
   static Survey of(
       Csr matrix, int mostThreads, Kernels kernels, Precision precision, boolean ordered) {
     long work = matrix.nonzeros() + matrix.rows();
-    int threads = Math.clamp(work / MIN_WORK_PER_THREAD, 1, mostThreads);
+    int threads = Workers.threadsFor(work, MIN_WORK_PER_THREAD, mostThreads);
     Sample sample = new Sample(matrix, threads);
     boolean fewValues = sample.get(MatrixFeature.FEW_VALUES) > 0;
     Caches caches = Caches.current();
@@ -45,7 +46,7 @@ public record Survey(Sample sample, Target target) {
     Target.Residence residence =
         bytes <= caches.l2Bytes() * threads
             ? Target.Residence.PRIVATE_CACHE
-            : bytes <= caches.usableBytes() / 4
+            : bytes <= caches.usableBytes(threads) / 4
                 ? Target.Residence.SHARED_CACHE
                 : Target.Residence.MEMORY;
     return new Survey(

@@ -55,7 +55,7 @@ import org.sparsetune.internal.runtime.NativeLibrary;
 @SuppressWarnings("EnumOrdinal") // seeds pick among all of an enum's values, in any order
 class KernelProperties {
   private static final List<Kernels> BACK_ENDS = backEnds();
-  private static final Caches TINY = new Caches(512, 4096, 16_384, 64, true);
+  private static final Caches TINY = new Caches(512, 4096, 16_384, 2, 64, true);
 
   /** The sanitized and the emulated kernels take part when {@code ./test} has built them. */
   private static List<Kernels> backEnds() {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sparsetune.Undeclared;
 
@@ -34,12 +35,22 @@ class TeamTest {
   }
 
   @Test
-  void everyTaskRunsOnceAndNoMemberNumberIsShared() {
-    Team team = new Team(5);
+  void moreThreadsNeedLargerShares() {
+    assertThat(Workers.threadsFor(7_999, 4_000, 64)).isEqualTo(1);
+    assertThat(Workers.threadsFor(8_000, 4_000, 64)).isEqualTo(2);
+    assertThat(Workers.threadsFor(256_000, 4_000, 64)).isEqualTo(16);
+    assertThat(Workers.threadsFor(Long.MAX_VALUE, 4_000, 48)).isEqualTo(48);
+  }
+
+  /** The larger team has several groups, and members that the caller does not steal from. */
+  @ParameterizedTest
+  @CsvSource({"5, 40, 3000", "21, 60, 1000", "21, 3000, 100"})
+  void everyTaskRunsOnceAndNoMemberNumberIsShared(int size, int mostTasks, int rounds) {
+    Team team = new Team(size);
     SplittableRandom random = new SplittableRandom(1);
-    for (int round = 0; round < 3000; round++) {
-      int[] runs = new int[random.nextInt(2, 40)];
-      int threads = random.nextInt(2, 6);
+    for (int round = 0; round < rounds; round++) {
+      int[] runs = new int[random.nextInt(2, mostTasks)];
+      int threads = random.nextInt(2, size + 1);
       AtomicIntegerArray inUse = new AtomicIntegerArray(threads);
       Job job =
           (task, member) -> {

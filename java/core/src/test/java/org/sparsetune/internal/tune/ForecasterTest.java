@@ -22,7 +22,7 @@ import org.sparsetune.internal.runtime.Machine.Quantity;
 /** The shipped cost model, on matrices whose best format is beyond doubt. */
 class ForecasterTest {
   private static final CostModel MODEL = Model.parse(SelectorModel.shipped().toString()).costs();
-  private static final Caches CACHES = new Caches(32 << 10, 1 << 20, 32 << 20, 64, true);
+  private static final Caches CACHES = new Caches(32 << 10, 1 << 20, 32 << 20, 2, 64, true);
   private static final Machine TYPICAL = Machine.typical(CACHES);
   private static final String SCATTERED =
       "l1_scatter=1 l2_scatter=1 far_scatter=1 bandwidth_mean_over_l1=200";

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.sparsetune.internal.runtime.Machine;
 import org.sparsetune.internal.runtime.Machine.Quantity;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * The work of a multiply, or of an encoding, as named terms. A format counts what it does, the
@@ -128,7 +129,7 @@ public final class Estimate {
 
   /** Adds jobs or tasks that are handed from thread to thread. */
   public void fork(String name, double count) {
-    add(name, Kind.WAIT, threads > 1 ? count * get(Quantity.FORK_SECONDS) : 0);
+    add(name, Kind.WAIT, count * Workers.forkCost(threads) * get(Quantity.FORK_SECONDS));
   }
 
   /** Adds bytes that are read or written in order. */

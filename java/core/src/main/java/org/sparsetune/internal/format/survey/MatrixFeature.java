@@ -62,7 +62,7 @@ public enum MatrixFeature implements Feature {
     double rowMean = (double) matrix.nonzeros() / Math.max(1, matrix.rows());
     double bytes = (double) RowStatistics.workingSet(matrix);
     return switch (this) {
-      case SIZE_OVER_LAST_LEVEL -> bytes / caches.usableBytes();
+      case SIZE_OVER_LAST_LEVEL -> bytes / caches.usableBytes(sample.threads());
       case SIZE_OVER_L2 -> bytes / caches.l2Bytes() / sample.threads();
       case X_OVER_LAST_LEVEL -> (double) matrix.cols() * Double.BYTES / caches.usableBytes();
       case X_OVER_L2 -> (double) matrix.cols() * Double.BYTES / caches.l2Bytes();
