@@ -1,5 +1,6 @@
 package org.sparsetune.bench;
 
+import org.sparsetune.bench.scaling.ScalingCommand;
 import org.sparsetune.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,6 +18,7 @@ import picocli.CommandLine.ScopeType;
       MannersCommand.class,
       CheckCommand.class,
       TuningCommand.class,
+      ScalingCommand.class,
       TrainCommand.class,
       AlgebraCommand.class,
       AssemblyCommand.class,

@@ -91,6 +91,7 @@ record Observation(String name, String collection, Map<String, Double> numbers) 
             (long) get("l1_bytes"),
             (long) get("l2_bytes"),
             (long) get("reported_cache_bytes"),
+            1,
             64,
             true));
   }
