@@ -61,14 +61,9 @@ final class Recording implements Recorder {
   }
 
   private Recording run(Runnable job) {
-    Workers.record(this);
-    try {
-      since = System.nanoTime();
-      job.run();
-      endSpan();
-    } finally {
-      Workers.record(null);
-    }
+    since = System.nanoTime();
+    Workers.record(this, job);
+    endSpan();
     return this;
   }
 

@@ -5,6 +5,7 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.solver.DirectSolver;
+import org.sparsetune.solver.Multigrid;
 import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
 
@@ -31,7 +32,7 @@ enum Workload {
       }
       case MULTIGRID -> {
         try (Plan plan = Plan.tune(a, options);
-            Preconditioner multigrid = Preconditioner.amg(a, options);
+            Multigrid multigrid = Preconditioner.amg(a, options);
             Solver solver = a.isSymmetric(ROUNDING) ? Solver.cg(plan) : Solver.bicgstab(plan)) {
           solver.preconditioner(multigrid);
           user.accept(() -> solver.solve(b, new double[b.length]).orThrow());

@@ -30,17 +30,17 @@ public final class Workers {
     STRANGER.setContextClassLoader(null);
   }
 
-  private static @Nullable Recorder recorder;
+  private static final ScopedValue<Recorder> RECORDER = ScopedValue.newInstance();
 
   private Workers() {}
 
-  /** Sets what runs all jobs from now on, or with null the workers again. None may be under way. */
-  public static void record(@Nullable Recorder instead) {
-    recorder = instead;
+  /** Runs an action, and leaves the jobs that it starts on this thread to a recorder. */
+  public static void record(Recorder recorder, Runnable action) {
+    ScopedValue.where(RECORDER, recorder).run(action);
   }
 
   static @Nullable Recorder recorder() {
-    return recorder;
+    return RECORDER.isBound() ? RECORDER.get() : null;
   }
 
   /** Returns what a fork and join of some threads costs, where that of two costs 1. */
@@ -63,7 +63,7 @@ public final class Workers {
 
   /** Returns the most threads that work on a job that asks for {@code threads}. */
   public static int members(int threads) {
-    return Math.min(threads, recorder == null ? PROCESSORS : recorder.processors());
+    return Math.min(threads, RECORDER.isBound() ? RECORDER.get().processors() : PROCESSORS);
   }
 
   /** Returns whether the workers may use a segment, which they may not if it is confined. */
@@ -100,8 +100,8 @@ public final class Workers {
   private static void runPhase(@Nullable Team team, Job job, int first, int count, int threads) {
     if (team != null && count > 1) {
       team.run(job, first, count);
-    } else if (recorder != null) {
-      recorder.phase(job, first, count, members(Math.min(threads, count)));
+    } else if (count > 1 && threads > 1 && RECORDER.isBound()) {
+      RECORDER.get().phase(job, first, count, members(Math.min(threads, count)));
     } else {
       for (int task = first; task < first + count; task++) {
         job.run(task, 0);
@@ -111,7 +111,7 @@ public final class Workers {
 
   /** Returns a team of two or more, or null if the caller must work alone. */
   private static @Nullable Team hire(int wanted) {
-    if (wanted <= 1 || recorder != null) {
+    if (wanted <= 1 || RECORDER.isBound()) {
       return null;
     }
     int idle = PROCESSORS;
