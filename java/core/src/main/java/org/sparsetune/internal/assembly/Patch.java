@@ -1,17 +1,26 @@
 package org.sparsetune.internal.assembly;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.runtime.Cells;
 
 /** Some elements, and the position in the sparse matrix of each entry of their matrices. */
 final class Patch {
+  private static final int VALUES_PER_LINE = 8;
+
+  /** Keeps the compiler from dropping the reads that fetch ahead. */
+  long fetched;
+
   private final int[] elements;
   private final int[] sizes;
   private final int[] unknowns;
 
   /** It is -1 for an entry that is left out. */
   private final int[] positions;
+
+  /** One position in each cache line of the values that it adds to, ascending. */
+  private final int[] lines;
 
   Patch(Connectivity mesh, int[] elements, CsrCells pattern) {
     this.elements = elements;
@@ -32,6 +41,32 @@ final class Patch {
         locate(pattern, unknowns[k], first, sizes[i], entry);
       }
     }
+    lines = linesOf(positions);
+  }
+
+  private static int[] linesOf(int[] positions) {
+    int[] lines = new int[positions.length];
+    int count = 0;
+    // Most repeats are caught here, which leaves little to sort.
+    int[] recent = new int[Integer.highestOneBit(positions.length / 4 + 1)];
+    for (int position : positions) {
+      int line = position / VALUES_PER_LINE;
+      if (position >= 0 && recent[line & (recent.length - 1)] != line + 1) {
+        recent[line & (recent.length - 1)] = line + 1;
+        lines[count++] = line * VALUES_PER_LINE;
+      }
+    }
+    Arrays.sort(lines, 0, count);
+    return Arrays.copyOf(lines, count);
+  }
+
+  /** Reads in order, and so waits for many misses at once, which the scattered sums cannot. */
+  private void fetch(Cells values) {
+    long sum = 0;
+    for (int position : lines) {
+      sum += values.getLong(position);
+    }
+    fetched = sum;
   }
 
   private void locate(CsrCells pattern, int row, int first, int size, int entry) {
@@ -47,6 +82,8 @@ final class Patch {
 
   /** Computes each element, and adds it to the values and to the vector, if there is one. */
   void assemble(Assembly.Elements code, Cells values, double @Nullable [] sums) {
+    fetch(values);
+
     double[] matrix = {};
     double[] vector = {};
     for (int i = 0, first = 0, entry = 0; i < elements.length; i++) {

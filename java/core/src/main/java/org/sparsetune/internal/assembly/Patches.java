@@ -14,7 +14,7 @@ import org.sparsetune.internal.matrix.CsrCells;
 final class Patches {
   // The entries of a patch's element matrices. Small meshes still get patches for several threads.
   private static final int MIN_ENTRIES = 1 << 12;
-  private static final int MAX_ENTRIES = 1 << 19;
+  private static final int MAX_ENTRIES = 1 << 17;
   private static final int PATCHES_WANTED = 256;
 
   /** Each patch's elements, phase by phase. */
