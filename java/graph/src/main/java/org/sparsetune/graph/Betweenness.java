@@ -125,7 +125,10 @@ public final class Betweenness {
     return with(copy -> copy.scoresEdges = wanted);
   }
 
-  /** Also gives {@link Centrality#closeness} and {@link Centrality#harmonic}. */
+  /**
+   * Also gives {@link Centrality#closeness}, {@link Centrality#scaledCloseness} and {@link
+   * Centrality#harmonic}.
+   */
   public Betweenness closeness(boolean wanted) {
     return with(copy -> copy.scoresCloseness = wanted);
   }
@@ -196,7 +199,10 @@ public final class Betweenness {
     return with(copy -> copy.options = requireNonNull(newOptions, "options"));
   }
 
-  /** The listener is told, on the calling thread, the share of the sources that are done. */
+  /**
+   * The listener is told, on the calling thread, the share of the sources that are done. It never
+   * falls. With {@link #sampledUntil} it is the share of all sources, and jumps to 1 at the end.
+   */
   public Betweenness progress(DoubleConsumer listener) {
     return with(copy -> copy.progress = requireNonNull(listener, "listener"));
   }
@@ -230,12 +236,16 @@ public final class Betweenness {
 
     try (Sweeps sweeps = new Sweeps(prepared, wanted, count, count < possible.length, options)) {
       for (int done = 0; ; ) {
-        sweeps.add(Arrays.copyOfRange(possible, done, count), progressFrom(done, count));
+        int most = tolerance < 1 ? possible.length : count;
+        sweeps.add(Arrays.copyOfRange(possible, done, count), progressFrom(done, count, most));
         done = count;
         Totals totals = sweeps.totals();
         Estimates estimates = new Estimates(totals, wanted, possible, done, undirected, normalised);
         count = nextSample(estimates, possible.length);
         if (count == done) {
+          if (done < most) {
+            progress.accept(1);
+          }
           Scores edges = estimates.edges;
           return new Centrality(
               estimates,
@@ -249,8 +259,8 @@ public final class Betweenness {
     }
   }
 
-  private DoubleConsumer progressFrom(int done, int count) {
-    return share -> progress.accept((done + share * (count - done)) / count);
+  private DoubleConsumer progressFrom(int done, int count, int most) {
+    return share -> progress.accept((done + share * (count - done)) / most);
   }
 
   /** The error's square falls as 1 / k - 1 / N. That is trusted for at most a doubling. */

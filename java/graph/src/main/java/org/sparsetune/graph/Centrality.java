@@ -1,5 +1,6 @@
 package org.sparsetune.graph;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.graph.internal.Estimates;
 
@@ -36,6 +37,24 @@ public final class Centrality {
    */
   public Scores closeness() {
     return requested(estimates.closeness, "closeness");
+  }
+
+  /**
+   * Returns closeness as Wasserman and Faust scale it, which is the one to rank by. If a share f of
+   * the other vertices reach a vertex, its normalised closeness is multiplied by f, and its raw one
+   * by f². So a vertex in a small component scores low, and in a connected graph nothing changes.
+   */
+  public Scores scaledCloseness() {
+    return requested(estimates.scaledCloseness, "closeness");
+  }
+
+  /**
+   * Returns whether every vertex reaches every other, as far as the searches show. It needs {@link
+   * Betweenness#closeness}.
+   */
+  public boolean isConnected() {
+    return Arrays.stream(requested(estimates.reach, "closeness").values())
+        .allMatch(share -> share > 1 - 1e-12);
   }
 
   /**

@@ -55,7 +55,12 @@ public record Gups(int log2, int queues, int queueLength, boolean hugePages, Opt
 
     /** Returns whether at most 1% of the words were wrong, as the rules ask. */
     public boolean verified() {
-      return errors <= words / 100;
+      return errors <= allowedErrors();
+    }
+
+    /** Returns how many wrong words the rules allow, since threads update without locks. */
+    public long allowedErrors() {
+      return words / 100;
     }
   }
 

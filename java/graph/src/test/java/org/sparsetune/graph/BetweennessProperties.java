@@ -111,6 +111,11 @@ class BetweennessProperties {
           .containsExactly(
               new double[] {betweenness, betweenness, harmonic, harmonic}, within(1e-9));
       assertThat(1 / normalised.closeness().values()[v]).isCloseTo(farness, within(1e-9));
+      double share = expected.distancesTo(v).count() / Math.max(1, vertices - 1.0);
+      double scaled = share == 0 ? 0 : share / farness;
+      assertThat(normalised.scaledCloseness().values()[v]).isCloseTo(scaled, within(1e-9));
+      assertThat(all.scaledCloseness().values()[v] * (vertices - 1))
+          .isCloseTo(scaled, within(1e-9));
       assertThat(1 / all.closeness().values()[v])
           .isCloseTo(farness * (double) expected.distancesTo(v).count(), within(1e-9));
       for (int w = 0; w < vertices; w++) {

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.stream.DoubleStream;
@@ -231,5 +233,13 @@ class BetweennessTest {
     Centrality fine = smallWorld().sampledUntil(1e-6, 1).compute();
     assertThat(fine.isSampled()).isFalse();
     assertThat(fine.scores()).containsExactly(smallWorld().compute().scores(), within(1e-6));
+  }
+
+  @Test
+  void progressNeverFallsWhileTheSampleGrows() {
+    List<Double> shares = new ArrayList<>();
+    Centrality result = smallWorld().sampledUntil(0.05, 1).progress(shares::add).compute();
+    assertThat(result.sources()).isGreaterThan(128);
+    assertThat(shares).isSorted().endsWith(1.0);
   }
 }

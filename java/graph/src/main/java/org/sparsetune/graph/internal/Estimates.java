@@ -32,7 +32,11 @@ public final class Estimates {
   public final Scores betweenness;
   public final @Nullable Scores edges;
   public final @Nullable Scores closeness;
+  public final @Nullable Scores scaledCloseness;
   public final @Nullable Scores harmonic;
+
+  /** The share of the other vertices that reach each vertex. */
+  public final @Nullable Scores reach;
 
   private final Totals totals;
   private final int population;
@@ -78,11 +82,32 @@ public final class Estimates {
             : null;
     closeness =
         distances ? inverted(normalised ? meanDistances() : ofVertices(Tally.DISTANCE)) : null;
+    reach = distances ? divided(ofVertices(Tally.REACH), Math.max(1, others)) : null;
+    scaledCloseness =
+        reach == null
+            ? null
+            : divided(
+                scaled(inverted(meanDistances()), reach), normalised ? 1 : Math.max(1, others));
+  }
+
+  /** Multiplies each closeness by the share that reaches its vertex, or gives 0 if none does. */
+  private static Scores scaled(Scores closeness, Scores reach) {
+    double[] values = closeness.values();
+    double[] errors = closeness.errors();
+    for (int vertex = 0; vertex < values.length; vertex++) {
+      double share = reach.values()[vertex];
+      errors[vertex] =
+          share == 0
+              ? 0
+              : Math.hypot(share * errors[vertex], values[vertex] * reach.errors()[vertex]);
+      values[vertex] = share == 0 ? 0 : share * values[vertex];
+    }
+    return closeness;
   }
 
   /** Returns the largest error of any kind of score, as a share of that kind's highest, or NaN. */
   public double relativeError() {
-    return Stream.of(betweenness, edges, closeness, harmonic)
+    return Stream.of(betweenness, edges, closeness, scaledCloseness, harmonic)
         .filter(Objects::nonNull)
         .mapToDouble(Estimates::relativeError)
         .max()
