@@ -49,7 +49,8 @@ final class LayoutCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    System.out.println("How many times as fast the banked form is, at one thread and at all:");
+    System.out.println(
+        "Speed over the plain form, at one thread and at all: already packed / with the packing");
     for (Path file : files) {
       StringBuilder line = new StringBuilder("%-16s".formatted(file.getFileName()));
       // A flattened array does not declare its rank.
@@ -93,17 +94,25 @@ final class LayoutCommand implements Callable<Integer> {
       for (int threads : List.of(1, Options.defaults().threads())) {
         // Where the system puts a process's pages moves its times, so the median of several counts.
         double[] ratios = new double[PROCESSES];
+        double[] withPacking = new double[PROCESSES];
         for (int k = 0; k < ratios.length; k++) {
-          String[] seconds =
+          double[] seconds =
               program
                   .run(
                       List.of("OMP_NUM_THREADS=" + threads, "OMP_PROC_BIND=true"),
                       String.valueOf(rounds))
-                  .split(" ", -1);
-          ratios[k] = Double.parseDouble(seconds[0]) / Double.parseDouble(seconds[1]);
+                  .lines()
+                  .filter(printed -> printed.endsWith(" s"))
+                  .mapToDouble(printed -> Double.parseDouble(printed.replaceAll(".*: | s$", "")))
+                  .toArray();
+          ratios[k] = seconds[0] / seconds[1];
+          withPacking[k] = seconds[0] / seconds[2];
         }
         Arrays.sort(ratios);
-        line.append(String.format(Locale.ROOT, " %5.2f", ratios[PROCESSES / 2]));
+        Arrays.sort(withPacking);
+        line.append(
+            String.format(
+                Locale.ROOT, " %5.2f / %4.2f", ratios[PROCESSES / 2], withPacking[PROCESSES / 2]));
       }
     }
   }

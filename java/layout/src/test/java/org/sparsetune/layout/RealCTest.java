@@ -98,6 +98,11 @@ class RealCTest {
         "for (i = 0; i < n; i++) A[i] = 0; B[0] = i; | reading i outside the loop",
         "for (unsigned k = 8; k >= 0; k--) A[k] = 0; | can wrap around",
         "for (i = 0; i < n; i++) A[(i + 1) % n] = 0; | not affine: it is (i + 1) % n",
+        "{ double *t = A; A = B; B = t; } | write two steps in the time loop",
+        "{ double *t; t = A; A = B; B = t; } | write two steps in the time loop",
+        "for (i = 0; i < n; i++) A[i] = B[(i + 1) % n]; | i + 1 < N ? A[i + 1] : A[0]",
+        "for (i = 0; i < n; i++) A[i] = B[i > 0 ? i - 1 : 0]; | i > 0 ? A[i - 1] : A[0]",
+        "for (i = 0; i < n; i++) { int k = i - 1; if (k < 0) k = 0; A[i] = B[k]; } | clamps an index",
         "_Pragma(\"omp atomic\") A[0] += 1; | OpenMP's atomic is not supported",
         "A[0] = 1 B[0] = 2; | expected ';', but found 'B'"
       })
@@ -117,6 +122,21 @@ class RealCTest {
     assertThatThrownBy(() -> Program.parse(text))
         .isInstanceOf(LoopException.class)
         .hasMessageContainingAll("line 6:", cause);
+  }
+
+  @Test
+  void theSuggestedRewritesAreTaken() throws Exception {
+    String text =
+        """
+        param N = 256;
+        double A[N], B[N];
+        for (t = 0; t < 4; t += 2) {
+          for (i = 0; i < N; i++) B[i] = i + 1 < N ? A[i + 1] : A[0];
+          for (i = 0; i < N; i++) A[i] = i > 0 ? B[i - 1] : B[0];
+        }
+        """;
+    Localisation analysis = Localisation.of(Program.parse(text));
+    Compiled.assertSameBits(DataLayout.banked(analysis, new Banks(4, 64)).toC("rewritten"), 2);
   }
 
   @Test

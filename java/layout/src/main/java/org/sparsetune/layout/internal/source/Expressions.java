@@ -37,6 +37,8 @@ import org.sparsetune.layout.internal.nest.Variable;
 
 /** Translates expressions that have no side effects. */
 final class Expressions {
+  private static final String SUBSCRIPT = "a subscript of ";
+
   /** Constants and inlined functions can multiply an expression's size. */
   private static final int MOST_OPERANDS = 5000;
 
@@ -200,7 +202,8 @@ final class Expressions {
     }
     Variable variable = translation.variables.of(symbol);
     if (brackets.isEmpty() && !variable.extents().isEmpty()) {
-      throw SyntaxTree.unsupported(expression, "using a pointer or a whole array as a value");
+      throw SyntaxTree.unsupported(
+          expression, "using a pointer or a whole array as a value", Rewrites.POINTER);
     }
     if (brackets.size() != variable.extents().size()) {
       throw SyntaxTree.error(
@@ -212,9 +215,7 @@ final class Expressions {
         brackets.stream()
             .map(
                 bracket ->
-                    bracket
-                        .map(each -> affine(each, "a subscript of " + symbol.name))
-                        .orElse(Affine.of(0)))
+                    bracket.map(each -> affine(each, SUBSCRIPT + symbol.name)).orElse(Affine.of(0)))
             .toList();
     return new Expr.Read(
         new Access(variable.name(), subscripts, SyntaxTree.quote(expression)), variable.type());
@@ -302,6 +303,9 @@ final class Expressions {
         break;
       }
     }
-    throw SyntaxTree.error(place, what + " is not affine: " + cause);
+    boolean isRewritable = what.startsWith(SUBSCRIPT) && !cause.contains(" -D ");
+    throw SyntaxTree.error(
+        place,
+        what + " is not affine: " + cause + (isRewritable ? Rewrites.ofSubscript(value) : ""));
   }
 }

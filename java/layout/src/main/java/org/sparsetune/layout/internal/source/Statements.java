@@ -364,7 +364,7 @@ final class Statements {
       }
       if (!declarator.declarator().pointer().isEmpty()
           && (locals != null || declarator.initializer() != null)) {
-        throw SyntaxTree.unsupported(declarator, "setting a pointer");
+        throw SyntaxTree.unsupported(declarator, "setting a pointer", Rewrites.POINTER);
       }
       Variable variable =
           locals == null

@@ -202,6 +202,10 @@ final class SyntaxTree {
   }
 
   static LoopException unsupported(ParserRuleContext part, String what) {
-    return error(part, what + " is not supported: " + quote(part));
+    return unsupported(part, what, "");
+  }
+
+  static LoopException unsupported(ParserRuleContext part, String what, String rewrite) {
+    return error(part, what + " is not supported: " + quote(part) + rewrite);
   }
 }
