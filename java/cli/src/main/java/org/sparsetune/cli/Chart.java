@@ -7,13 +7,15 @@ import java.util.stream.DoubleStream;
  * A plot, as {@code page.js} hands it to Chart.js.
  *
  * @param labels the groups of a bar chart, whose points' x are then ignored; or none for lines
+ * @param joined whether lines join the points of a series
  */
 record Chart(
     Chart.Axis x,
     Chart.Axis y,
     List<String> labels,
     List<Chart.Series> series,
-    List<String> colours) {
+    List<String> colours,
+    boolean joined) {
   record Axis(String title, boolean logarithmic) {}
 
   record Point(double x, double y) {}
@@ -25,10 +27,14 @@ record Chart(
   }
 
   static Chart lines(Axis x, Axis y, List<Series> series) {
-    return new Chart(x, y, List.of(), series, Page.COLOURS);
+    return new Chart(x, y, List.of(), series, Page.COLOURS, true);
+  }
+
+  static Chart dots(Axis x, Axis y, List<Series> series) {
+    return new Chart(x, y, List.of(), series, Page.COLOURS, false);
   }
 
   static Chart bars(String x, Axis y, List<String> labels, List<Series> series) {
-    return new Chart(new Axis(x, false), y, labels, series, Page.COLOURS);
+    return new Chart(new Axis(x, false), y, labels, series, Page.COLOURS, false);
   }
 }

@@ -195,6 +195,10 @@ public final class Common {
     return finite;
   }
 
+  boolean printsJson() {
+    return json;
+  }
+
   /** Prints the result as JSON or as text. */
   void print(Map<String, Object> fields, String text) {
     Map<String, @Nullable Object> finite = withNullsForNonFinite(fields);

@@ -19,10 +19,14 @@ final class Coordinates {
 
   /** Returns the rigid motions, or null if the option was not given. */
   @Nullable NearNullSpace read() throws IOException {
-    if (file == null) {
-      return null;
-    }
-    NodePositions nodes = MatrixFiles.readCoordinates(file);
-    return NearNullSpace.ofCoordinates(nodes.dimensions(), nodes.values());
+    return rigidMotions(positions());
+  }
+
+  @Nullable NodePositions positions() throws IOException {
+    return file == null ? null : MatrixFiles.readCoordinates(file);
+  }
+
+  static @Nullable NearNullSpace rigidMotions(@Nullable NodePositions nodes) {
+    return nodes == null ? null : NearNullSpace.ofCoordinates(nodes.dimensions(), nodes.values());
   }
 }

@@ -1,5 +1,6 @@
 package org.sparsetune.cli;
 
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.sparsetune.LinearOperator;
@@ -15,6 +16,15 @@ public interface Equations {
   LinearOperator operator();
 
   double[] diagonal();
+
+  /** Returns A times ones. */
+  default double[] rowSums() {
+    double[] ones = new double[operator().cols()];
+    double[] sums = new double[operator().rows()];
+    Arrays.fill(ones, 1);
+    operator().multiply(ones, sums);
+    return sums;
+  }
 
   /** Returns whether the matrix is symmetric up to {@link #ROUNDING}. */
   boolean isSymmetric();

@@ -80,6 +80,7 @@ final class GupsCommand implements Callable<Integer> {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("gups", result.gups());
     fields.put("errors", result.errors());
+    fields.put("allowedErrors", result.allowedErrors());
     fields.put("verified", result.verified());
     fields.put("log2", log2);
     fields.put("updates", result.updates());
@@ -91,14 +92,17 @@ final class GupsCommand implements Callable<Integer> {
     String text =
         String.format(
             Locale.ROOT,
-            "%.4f GUPS on 2^%d words, in %.3f s with %d threads, prefetching %d ahead%n%d errors: %s",
+            "%.4f GUPS on 2^%d words, in %.3f s with %d threads, prefetching %d ahead%n"
+                + "%s: %,d wrong words, and HPCC allows 1%% of the table, %,d, since threads update it without locks%n"
+                + "GUPS is billions of updates a second at random places in memory; more is faster.",
             result.gups(),
             log2,
             result.seconds(),
             result.threads(),
             queues * result.queueLength(),
+            result.verified() ? "verified" : "NOT verified",
             result.errors(),
-            result.verified() ? "verified" : "NOT verified");
+            result.allowedErrors());
     if (plot != null) {
       List<Sample> samples = sweep(gups);
       fields.put("sweep", samples);

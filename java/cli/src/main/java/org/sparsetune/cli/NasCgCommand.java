@@ -78,7 +78,8 @@ final class NasCgCommand implements Callable<Integer> {
         zeta:     %.13f, %s
         residual: %.3g
         time:     %.3f s, after %.3f s of tuning
-        Mop/s:    %.0f\
+        Mop/s:    %.0f
+        Mop/s is millions of operations a second in CG, so more is faster; zeta must match NAS's own value.\
         """,
             result.zeta(),
             verdict,

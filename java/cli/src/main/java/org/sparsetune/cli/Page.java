@@ -29,6 +29,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.sparsetune.io.internal.bytes.WholeFile;
 
 /** One self-contained HTML page. All text and attributes are escaped as they are rendered. */
@@ -52,18 +53,48 @@ final class Page {
   }
 
   Page section(String name, String text) {
-    return add(h2(name)).add(p(text));
+    return text.isEmpty() ? add(h2(name)) : add(h2(name)).add(p(text));
+  }
+
+  /** Adds the result that a reader should see first. */
+  Page verdict(boolean isGood, String headline, List<String> sentences) {
+    return add(
+        div(h2(headline), each(sentences, sentence -> p(sentence)))
+            .withClasses("verdict", isGood ? "good" : "bad"));
+  }
+
+  /** Adds the comments of a matrix's file, if it has any. */
+  Page comments(List<String> lines) {
+    return lines.stream().allMatch(String::isBlank)
+        ? this
+        : section("Comments", "From the file:").preformatted(String.join("\n", lines));
   }
 
   Page preformatted(String text) {
     return add(pre(text));
   }
 
+  /** Adds a table. A column of figures is set to the right. */
   Page table(List<String> header, List<List<String>> rows) {
+    List<String> kinds =
+        IntStream.range(0, header.size())
+            .mapToObj(
+                column ->
+                    column > 0 && rows.stream().allMatch(row -> isFigure(row.get(column)))
+                        ? "figure"
+                        : "words")
+            .toList();
     return add(
-        TagCreator.table(
-            tr(each(header, cell -> th(cell))),
-            each(rows, row -> tr(each(row, cell -> td(cell))))));
+        div(TagCreator.table(
+                tr(each(header, (column, cell) -> th(cell).withClass(kinds.get(column)))),
+                each(
+                    rows,
+                    row -> tr(each(row, (column, cell) -> td(cell).withClass(kinds.get(column)))))))
+            .withClass("table"));
+  }
+
+  private static boolean isFigure(String cell) {
+    return cell.matches("unknown|-?\\d\\S*( \\w+)?");
   }
 
   Page chart(Chart chart) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.sparsetune.Backend;
+import org.sparsetune.Bottleneck;
 import org.sparsetune.CandidateSpeed;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
@@ -22,16 +23,14 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
         .preformatted(timings.describe(plan));
     page.section(
             "Sparsity and layouts",
-            "Darker cells hold more entries. The strip on the right shows each panel's layouts by share; point at it for details."
+            "The strip on the right shows each panel's layouts by share; point at it for details."
                 + (plan.explanation().recipe().startsWith("renumbered")
                     ? " The plan has renumbered the rows, and the strip is in its order."
                     : ""))
         .add(new SparsityPicture(file.matrix(), plan.panels()).draw());
     addRowLengths(page);
     addCandidates(page);
-    if (!file.comments().isEmpty()) {
-      page.section("Comments", "From the file:").preformatted(String.join("\n", file.comments()));
-    }
+    page.comments(file.comments());
   }
 
   private void addRowLengths(Page page) {
@@ -73,20 +72,20 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
         Chart.Series.bars(
             "measured", speeds.stream().mapToDouble(speed -> gigaflops / speed.seconds())));
     String limit =
-        "The bandwidth limit is missing, since it takes the native back end to measure it.";
+        "The limit of main memory is missing, since it takes the native back end to measure it.";
     if (plan.explanation().backend() == Backend.NATIVE) {
       double bandwidth = Hardware.measureBandwidth(plan.explanation().threads());
-      series.add(
-          Chart.Series.bars(
-              "bandwidth limit",
-              speeds.stream()
-                  .mapToDouble(
-                      speed -> gigaflops * bandwidth / Math.max(1, speed.trafficBytes()))));
-      limit =
-          String.format(
-              Locale.ROOT,
-              "The limit is the speed at which memory, at %.1f GB/s, could deliver each recipe's bytes. A matrix that fits the cache can pass it.",
-              bandwidth * 1e-9);
+      boolean holds =
+          speeds.stream().allMatch(speed -> speed.trafficBytes() <= bandwidth * speed.seconds());
+      if (holds) {
+        series.add(
+            Chart.Series.bars(
+                "limit of main memory",
+                speeds.stream()
+                    .mapToDouble(
+                        speed -> gigaflops * bandwidth / Math.max(1, speed.trafficBytes()))));
+      }
+      limit = aboutLimit(bandwidth, holds, plan.explanation().bottleneck());
     }
     page.section("Candidates", limit)
         .chart(
@@ -96,15 +95,31 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
                 speeds.stream().map(PlanReport::name).toList(),
                 series))
         .table(
-            List.of("Recipe", "Multiply", "MB moved"),
+            List.of("Recipe", "Multiply", "MB moved", "What it is"),
             speeds.stream()
                 .map(
                     speed ->
                         List.of(
                             name(speed),
                             Timings.duration(speed.seconds()),
-                            String.format(Locale.ROOT, "%.2f", speed.trafficBytes() * 1e-6)))
+                            String.format(Locale.ROOT, "%.2f", speed.trafficBytes() * 1e-6),
+                            RecipeNames.explain(speed.name())))
                 .toList());
+  }
+
+  /** A limit that a recipe beats is no limit, and is not drawn. */
+  static String aboutLimit(double bandwidth, boolean holds, Bottleneck predicted) {
+    String memory = String.format(Locale.ROOT, "Main memory delivers %.1f GB/s", bandwidth * 1e-9);
+    if (holds) {
+      return memory + ". The limit is the speed at which it could deliver each recipe's bytes.";
+    }
+    return memory
+        + ", and some recipes read faster than that. So the cache holds much of this matrix, and no"
+        + " limit is drawn."
+        + (predicted == Bottleneck.BANDWIDTH
+            ? " The bottleneck above was predicted from the matrix's size and shape; here it is the"
+                + " cache's bandwidth at most, and not main memory's."
+            : "");
   }
 
   /** One plan has one speed on the page. */

@@ -52,7 +52,7 @@ final class ScoreReport {
         .append(
             String.format(
                 Locale.ROOT,
-                "%,d vertices, %,d %s edges, %,d sources: %.3f s, %.1f MTEPS",
+                "%,d vertices, %,d %s edges, %,d sources: %.3f s, %.1f MTEPS (millions of edges searched a second)",
                 result.scores().length,
                 result.edges(),
                 reading.direction(),
@@ -82,7 +82,15 @@ final class ScoreReport {
   void addCloseness() {
     kinds.put("closeness", result.closeness());
     kinds.put("harmonic", result.harmonic());
-    show("highestCloseness", "closeness", Ranking.ofVertices(result.closeness(), names));
+    if (!result.isConnected()) {
+      kinds.put("scaled_closeness", result.scaledCloseness());
+    }
+    show(
+        "highestCloseness",
+        result.isConnected()
+            ? "closeness"
+            : "closeness, scaled by the share of the graph that reaches each vertex",
+        Ranking.ofVertices(result.scaledCloseness(), names));
     show("highestHarmonic", "harmonic centrality", Ranking.ofVertices(result.harmonic(), names));
   }
 

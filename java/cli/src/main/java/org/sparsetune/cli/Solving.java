@@ -5,21 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.LinearOperator;
 import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.DirectSolver;
-import org.sparsetune.solver.Multigrid;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.SolveListener;
 import org.sparsetune.solver.SolveResult;
@@ -29,22 +25,6 @@ import picocli.CommandLine.Option;
 
 /** The options and the work that solve and spark-solve share. */
 public final class Solving {
-  /** How one load case ended, and the attempt whose x it has. */
-  private record Finish(
-      SolverExplanation.Attempt attempt, SolveResult result, Supplier<double[]> x) {
-    static Finish of(SolverExplanation explanation, SolveResult result, double[] x) {
-      SolverExplanation.Attempt attempt =
-          explanation.attempts().reversed().stream()
-              .filter(
-                  each ->
-                      each.result().outcome() == result.outcome()
-                          && Double.compare(each.result().residual(), result.residual()) == 0)
-              .findFirst()
-              .orElseThrow();
-      return new Finish(attempt, result, () -> x);
-    }
-  }
-
   private static final int DEFAULT_RESTART = 30;
 
   @Option(
@@ -95,12 +75,7 @@ public final class Solving {
       description = "Minimise |b - A x|^2 + LAMBDA^2 |x|^2, by LSQR (default: 0).")
   private double damping;
 
-  private final Convergence convergence = new Convergence();
   private List<double[]> given = List.of();
-  private String summary = "";
-  private String factors = "";
-  private List<Multigrid.Level> levels = List.of();
-  private int iterations;
 
   /** Checks the outputs and reads b, so that a mistake shows before the long work. */
   public void prepare(String matrix, @Nullable Path page, @Nullable Path coordinates)
@@ -145,178 +120,144 @@ public final class Solving {
    */
   public int run(Equations equations, Map<String, Object> fields, long start, Common common)
       throws IOException {
+    return finish(solveAll(equations, fields, start, common), fields, common);
+  }
+
+  /** Solves for each load case, and adds any factors to the fields. */
+  SolveReport solveAll(Equations equations, Map<String, Object> fields, long start, Common common) {
     Path file = rhs;
     int rows = equations.operator().rows();
-    List<double[]> cases =
+    List<double[]> loads =
         given.isEmpty()
-            ? List.of(timesOnes(equations.operator()))
+            ? List.of(equations.rowSums())
             : given.stream()
                 .map(b -> file == null ? b : common.fit(file, b, rows, "rows"))
                 .toList();
-    List<Finish> finishes =
+    equations.automatic().ifPresent(solver -> solver.expectedSolves(loads.size()));
+
+    List<LoadCase> cases =
         isDirect()
-            ? solveDirectly(equations, cases, fields, common)
-            : cases.stream().map(b -> tryInTurn(equations, b, common)).toList();
-    report(finishes, fields, (System.nanoTime() - start) * 1e-9, common);
-    return finishes.stream().allMatch(finish -> finish.result().converged()) ? 0 : 1;
+            ? solveDirectly(equations, loads, fields, common)
+            : iterate(equations, loads, common);
+    return new SolveReport(cases, tolerance, (System.nanoTime() - start) * 1e-9);
   }
 
-  private List<Finish> solveDirectly(
-      Equations equations, List<double[]> cases, Map<String, Object> fields, Common common) {
+  private static List<LoadCase> solveDirectly(
+      Equations equations, List<double[]> loads, Map<String, Object> fields, Common common) {
     common.progress("factorising");
     try (DirectSolver solver = equations.factorise(common.percentages("factorised"))) {
-      double[][] x = new double[cases.size()][equations.operator().cols()];
-      List<SolveResult> results = solver.solve(cases.toArray(double[][]::new), x);
-      factors = solver.explain();
+      double[][] x = new double[loads.size()][equations.operator().cols()];
+      List<SolveResult> results = solver.solve(loads.toArray(double[][]::new), x);
+      String factors = solver.explain();
       common.progress(factors);
       fields.put("factors", solver.explanation());
       return IntStream.range(0, x.length)
-          .mapToObj(
-              k ->
-                  new Finish(
-                      new SolverExplanation.Attempt("direct", "none", results.get(k)),
-                      results.get(k),
-                      () -> x[k]))
+          .mapToObj(k -> LoadCase.direct(results.get(k), x[k], factors))
           .toList();
     }
   }
 
-  void addTo(Page page) {
-    if (isDirect()) {
-      page.section("Solution", summary + ". The factors are " + factors + ".");
-      return;
-    }
-    convergence.addTo(page, summary, tolerance);
-    if (!levels.isEmpty()) {
-      page.section("Multigrid", "The levels, from the matrix itself down to the coarsest.")
-          .table(
-              List.of("rows", "nonzeros", "visits a cycle", "treatment"),
-              levels.stream().map(Solving::cells).toList());
-    }
-  }
-
-  private static List<String> cells(Multigrid.Level level) {
-    return List.of(
-        String.format(Locale.ROOT, "%,d", level.rows()),
-        String.format(Locale.ROOT, "%,d", level.nonzeros()),
-        String.valueOf(level.visits()),
-        level.solvedDirectly() ? "solved directly" : "smoothed");
-  }
-
-  private static double[] timesOnes(LinearOperator operator) {
-    double[] ones = new double[operator.cols()];
-    double[] b = new double[operator.rows()];
-    Arrays.fill(ones, 1);
-    operator.multiply(ones, b);
-    return b;
-  }
-
-  /** Returns the first attempt that converges, or else the one that came closest. */
-  private Finish tryInTurn(Equations equations, double[] b, Common common) {
-    iterations = 0;
-    Optional<Solver> automatic = equations.automatic();
+  /** All load cases share each solver, and so its preconditioner. */
+  private List<LoadCase> iterate(Equations equations, List<double[]> loads, Common common) {
     method = damping != 0 && method == Attempt.Method.AUTO ? Attempt.Method.LSQR : method;
+    Optional<Solver> automatic = equations.automatic();
     if (automatic.isPresent()
         && method == Attempt.Method.AUTO
         && preconditioning == Attempt.Preconditioning.AUTO
         && restart == null) {
-      return solve(automatic.get(), b, common, (_, _) -> true);
+      return loads.stream().map(b -> solve(automatic.get(), b, 0, common, (_, _) -> true)).toList();
     }
-    Finish best = null;
-    for (Attempt attempt : new Attempt(method, preconditioning).expand(equations)) {
-      try (Solver solver = attempt.solver(equations, restart == null ? DEFAULT_RESTART : restart)) {
-        boolean isTrial =
-            automatic.isEmpty()
-                && preconditioning == Attempt.Preconditioning.AUTO
-                && attempt.preconditioning() == Attempt.Preconditioning.AMG;
-        Finish finish = solve(solver, b, common, isTrial ? new Patience() : (_, _) -> true);
-        SolveResult result = finish.result();
-        if (result.outcome() == Outcome.CANCELLED) {
-          continue;
-        }
-        if (best == null
-            || result.converged()
-            || Double.compare(result.residual(), best.result().residual()) < 0
-            || best.result().iterations() == 0) {
-          best = finish;
-        }
-        if (result.converged() || (maxIterations != null && iterations >= maxIterations)) {
-          break;
-        }
-      }
+
+    Map<Attempt, Solver> solvers = new HashMap<>();
+    try {
+      return loads.stream().map(b -> tryInTurn(equations, b, solvers, common)).toList();
+    } finally {
+      solvers.values().forEach(Solver::close);
     }
-    return requireNonNull(best);
   }
 
-  private Finish solve(Solver solver, double[] b, Common common, SolveListener goesOn) {
+  /** Returns the first attempt that converges, or else the one that came closest. */
+  private LoadCase tryInTurn(
+      Equations equations, double[] b, Map<Attempt, Solver> solvers, Common common) {
+    List<Convergence.Step> steps = new ArrayList<>();
+    int spent = 0;
+    LoadCase best = null;
+    for (Attempt attempt : new Attempt(method, preconditioning).expand(equations)) {
+      Solver solver =
+          solvers.computeIfAbsent(
+              attempt, _ -> attempt.solver(equations, restart == null ? DEFAULT_RESTART : restart));
+      boolean isTrial =
+          equations.automatic().isEmpty()
+              && preconditioning == Attempt.Preconditioning.AUTO
+              && attempt.preconditioning() == Attempt.Preconditioning.AMG;
+      LoadCase tried = solve(solver, b, spent, common, isTrial ? new Patience() : (_, _) -> true);
+      SolveResult result = tried.result();
+      steps.addAll(tried.steps());
+      spent += result.iterations();
+      if (result.outcome() == Outcome.CANCELLED) {
+        continue;
+      }
+      if (best == null
+          || result.converged()
+          || Double.compare(result.residual(), best.result().residual()) < 0
+          || best.result().iterations() == 0) {
+        best = tried;
+      }
+      if (result.converged() || (maxIterations != null && spent >= maxIterations)) {
+        break;
+      }
+    }
+    return requireNonNull(best).withSteps(steps);
+  }
+
+  /** Solves from zero, after earlier attempts have spent some of the iterations. */
+  private LoadCase solve(
+      Solver solver, double[] b, int spent, Common common, SolveListener goesOn) {
     solver.tolerance(tolerance).absoluteTolerance(absoluteTolerance);
     if (damping != 0) {
       solver.damping(damping);
     }
     if (maxIterations != null) {
-      solver.maxIterations(maxIterations - iterations);
+      solver.maxIterations(maxIterations - spent);
     }
+    Convergence convergence = new Convergence();
     solver.listener(
         (i, residual) -> {
           convergence.add(i, residual);
           return common.showIteration(i, residual) && goesOn.proceed(i, residual);
         });
+
     common.progress("solving");
     double[] x = new double[solver.operator().cols()];
     SolveResult result = solver.solve(b, x);
-    iterations += result.iterations();
-    convergence.finish(solver.explanation().attempts());
-    solver.explain().lines().forEach(common::progress);
-    levels = solver.explanation().levels();
-    return Finish.of(solver.explanation(), result, x);
+    SolverExplanation explanation = solver.explanation();
+    explanation.toString().lines().forEach(common::progress);
+    return LoadCase.of(explanation, result, x, convergence.steps(explanation.attempts()));
   }
 
-  private static Map<String, @Nullable Object> fieldsOf(Finish finish) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    describe(finish, fields);
-    return Common.withNullsForNonFinite(fields);
-  }
-
-  private static void describe(Finish finish, Map<String, Object> fields) {
-    SolveResult result = finish.result();
-    fields.put("method", finish.attempt().method());
-    fields.put("preconditioner", finish.attempt().preconditioner());
-    fields.put("converged", result.converged());
-    fields.put("outcome", result.outcome());
-    fields.put("iterations", result.iterations());
-    fields.put("residual", result.residual());
-    fields.put("errorEstimate", result.errorEstimate());
-    fields.put("note", result.note());
-  }
-
-  /** Of several load cases, the one that ended worst speaks for all. */
-  private void report(
-      List<Finish> finishes, Map<String, Object> fields, double seconds, Common common)
-      throws IOException {
-    Finish worst =
-        finishes.stream()
-            .max(
-                Comparator.comparing((Finish finish) -> !finish.result().converged())
-                    .thenComparingDouble(finish -> finish.result().residual()))
-            .orElseThrow();
-    SolveResult result = worst.result();
-    describe(worst, fields);
-    summary = worst.attempt().name() + ": " + result;
-    if (finishes.size() > 1) {
+  /** Writes x, prints the result after the given fields, and returns the exit status. */
+  int finish(SolveReport report, Map<String, Object> fields, Common common) throws IOException {
+    List<LoadCase> cases = report.cases();
+    LoadCase worst = report.worst();
+    fields.putAll(worst.fields());
+    String summary = worst.winner().name() + ": " + worst.result();
+    if (cases.size() > 1) {
       summary =
           "the worst of %d load cases is number %d; %s"
-              .formatted(finishes.size(), finishes.indexOf(worst) + 1, summary);
-      fields.put("cases", finishes.stream().map(Solving::fieldsOf).toList());
+              .formatted(cases.size(), LoadCase.worstOf(cases) + 1, summary);
+      fields.put(
+          "cases",
+          cases.stream().map(each -> Common.withNullsForNonFinite(each.fields())).toList());
     }
-    fields.put("levels", levels);
-    fields.put("seconds", seconds);
+    fields.put("levels", worst.levels());
+    fields.put("seconds", report.seconds());
+
     String written = "";
     // A failed solve must not replace a good solution.
-    if (output != null && (result.converged() || !Files.exists(output))) {
-      MatrixFiles.writeVectors(
-          output, finishes.stream().map(finish -> finish.x().get()).toArray(double[][]::new));
+    if (output != null && (report.converged() || !Files.exists(output))) {
+      MatrixFiles.writeVectors(output, cases.stream().map(LoadCase::x).toArray(double[][]::new));
       written =
-          (result.converged()
+          (report.converged()
                   ? "\nwrote x to "
                   : "\nwrote the best iterate, which is no solution, to ")
               + output;
@@ -325,6 +266,8 @@ public final class Solving {
     }
     common.print(
         fields,
-        String.format(Locale.ROOT, "%s, in %.3f s with tuning%s", summary, seconds, written));
+        String.format(
+            Locale.ROOT, "%s, in %.3f s with its set-up%s", summary, report.seconds(), written));
+    return report.converged() ? 0 : 1;
   }
 }

@@ -5,10 +5,10 @@ import static j2html.TagCreator.each;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.tag;
+import static j2html.TagCreator.text;
 
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Panel;
 
-/** Draws where a matrix's entries lie, and beside them each panel's layouts. */
+/** Draws where a matrix's entries lie, and beside them the layouts of any panels. */
 final class SparsityPicture {
   private static final int SIDE = 200;
 
   /** The shorter side of the picture is in proportion, but no shorter than this. */
-  private static final int LEAST_SIDE = 40;
+  private static final int MIN_SIDE = 40;
 
   /** Each layout has the same colour in every report. */
   private static final List<String> LAYOUTS =
@@ -41,12 +41,18 @@ final class SparsityPicture {
           "CSR",
           "mirrored diagonals");
 
-  private static final int SHADES = 6;
+  /** Each shade stands for a tenfold step in the share of a cell's places that hold an entry. */
+  private static final List<String> SHADES =
+      List.of("#d3e3f3", "#abcfe5", "#79b5d9", "#4594c7", "#1c68ad", "#08306b");
+
+  private static final List<String> DENSITIES =
+      List.of("under 0.001%", "0.001%", "0.01%", "0.1%", "1%", "10% or more");
+
   private static final int MARGIN = 16;
   private static final int STRIP_WIDTH = 24;
 
   /** Beyond this, panels are thinner than a pixel, and an even sample is drawn. */
-  private static final int MOST_PANELS = 1500;
+  private static final int MAX_PANELS = 1500;
 
   private final CsrMatrix matrix;
   private final List<Panel> panels;
@@ -58,8 +64,8 @@ final class SparsityPicture {
     this.matrix = matrix;
     this.panels = panels;
     double longer = Math.max(1, Math.max(matrix.rows(), matrix.cols()));
-    frameWidth = (int) Math.max(LEAST_SIDE, SIDE * (matrix.cols() / longer));
-    frameHeight = (int) Math.max(LEAST_SIDE, SIDE * (matrix.rows() / longer));
+    frameWidth = (int) Math.max(MIN_SIDE, SIDE * (matrix.cols() / longer));
+    frameHeight = (int) Math.max(MIN_SIDE, SIDE * (matrix.rows() / longer));
   }
 
   DomContent draw() {
@@ -81,7 +87,7 @@ final class SparsityPicture {
         axis("column", matrix.cols(), frameWidth),
         axis("row", matrix.rows(), frameHeight).attr("transform", "rotate(90) translate(0 11)"));
     drawEntries(picture);
-    for (int i = 0, step = Math.ceilDiv(panels.size(), MOST_PANELS); i < panels.size(); i += step) {
+    for (int i = 0, step = Math.ceilDiv(panels.size(), MAX_PANELS); i < panels.size(); i += step) {
       picture.with(
           drawPanel(
               panels.get(i),
@@ -90,12 +96,13 @@ final class SparsityPicture {
     return div(
         picture,
         p(
-            each(
-                colours,
-                layout ->
-                    span(layout.getKey())
-                        .withClass("key")
-                        .withStyle("border-color:" + layout.getValue()))));
+            text("Share of places that hold an entry: "),
+            each(DENSITIES, (shade, density) -> key(density, SHADES.get(shade)))),
+        p(each(colours, layout -> key(layout.getKey(), layout.getValue()))));
+  }
+
+  private static DomContent key(String name, String colour) {
+    return span(name).withClass("key").withStyle("border-color:" + colour);
   }
 
   private static ContainerTag<?> axis(String name, int count, int length) {
@@ -114,12 +121,16 @@ final class SparsityPicture {
     int height = Math.clamp(matrix.rows(), 1, frameHeight);
     int width = Math.clamp(matrix.cols(), 1, frameWidth);
     long[] cells = countEntries(height, width);
-    double fullest = Math.log1p((double) Arrays.stream(cells).max().orElseThrow());
+    double places = (double) matrix.rows() / height * matrix.cols() / width;
     StringBuilder[] paths =
-        Stream.generate(StringBuilder::new).limit(SHADES).toArray(StringBuilder[]::new);
+        Stream.generate(StringBuilder::new).limit(SHADES.size()).toArray(StringBuilder[]::new);
     for (int cell = 0; cell < cells.length; cell++) {
       if (cells[cell] > 0) {
-        int shade = (int) Math.min(SHADES - 1, SHADES * Math.log1p((double) cells[cell]) / fullest);
+        int shade =
+            Math.clamp(
+                SHADES.size() + (long) Math.floor(Math.log10(cells[cell] / places)),
+                0,
+                SHADES.size() - 1);
         paths[shade]
             .append('M')
             .append(cell % width)
@@ -128,11 +139,11 @@ final class SparsityPicture {
             .append("h1v1h-1z");
       }
     }
-    for (int shade = 0; shade < SHADES; shade++) {
+    for (int shade = 0; shade < SHADES.size(); shade++) {
       picture.with(
           tag("path")
               .attr("d", paths[shade].toString())
-              .attr("opacity", (shade + 2.0) / (SHADES + 1))
+              .attr("fill", SHADES.get(shade))
               .attr(
                   "transform",
                   "scale("

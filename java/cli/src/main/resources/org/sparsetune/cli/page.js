@@ -15,22 +15,22 @@ for (const canvas of document.querySelectorAll("canvas[data-chart]")) {
         data: bars ? series.points.map((point) => point.y) : series.points,
         backgroundColor: chart.colours[i % chart.colours.length],
         borderColor: chart.colours[i % chart.colours.length],
-        showLine: true,
-        pointRadius: series.points.length > 40 ? 0 : 3,
+        showLine: chart.joined,
+        pointRadius: chart.joined && series.points.length > 40 ? 0 : 3,
       })),
     },
     options: {
       animation: false,
       maintainAspectRatio: false,
       plugins: { legend: { display: chart.series.length > 1 } },
-      scales: { x: scale(chart.x), y: { ...scale(chart.y), ...floor(chart.y, bars) } },
+      scales: { x: scale(chart.x), y: { ...scale(chart.y), ...floor(chart.y, bars, chart.joined) } },
     },
   });
 }
 
 // A bar of height one must still show on a logarithmic axis.
-function floor(axis, bars) {
-  return axis.logarithmic ? (bars ? { min: 0.5 } : {}) : { beginAtZero: true };
+function floor(axis, bars, joined) {
+  return axis.logarithmic ? (bars ? { min: 0.5 } : {}) : { beginAtZero: bars || joined };
 }
 
 function powersOfTen(value) {

@@ -41,9 +41,9 @@ class CommandsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "2 2 3/1 1 4/2 1 1/2 2 3, symmetric, cg",
-    "2 2 3/1 1 1/2 1 3/2 2 -2, symmetric, gmres",
-    "2 2 3/1 1 4/2 1 1/2 2 3, general, bicgstab",
+    "2 2 3/1 1 4/2 1 1/2 2 3, symmetric, direct",
+    "2 2 3/1 1 1/2 1 3/2 2 -2, symmetric, direct",
+    "2 2 3/1 1 4/2 1 1/2 2 3, general, direct",
     "3 2 3/1 1 4/2 2 1/3 2 3, general, lsqr"
   })
   void solvePicksAMethodThatSuits(String lines, String symmetry, String method) throws IOException {
@@ -64,7 +64,15 @@ class CommandsTest {
     Path old = Files.writeString(folder.resolve("x.mtx"), "old");
     Outcome outcome =
         Outcome.inProcess(
-            "solve", "gen:poisson3d:9", "--max-iterations", 2, "--out", old, "--json");
+            "solve",
+            "gen:poisson3d:9",
+            "--method",
+            "cg",
+            "--max-iterations",
+            2,
+            "--out",
+            old,
+            "--json");
     assertThat(outcome.status()).isOne();
     assertThat(outcome.json().get("iterations").getAsInt()).isEqualTo(2);
     assertThat(old).hasContent("old");

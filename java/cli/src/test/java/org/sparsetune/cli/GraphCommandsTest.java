@@ -104,6 +104,29 @@ class GraphCommandsTest {
   }
 
   @Test
+  void aSmallComponentDoesNotTopTheCloseness() throws IOException {
+    Path graph = Files.writeString(folder.resolve("g.csv"), "from,to\np,q\na,b\nb,c\nc,d\nd,e\n");
+    Path out = folder.resolve("v.csv");
+    JsonObject first =
+        Outcome.inProcess(
+                "betweenness",
+                graph,
+                "--undirected",
+                "--closeness",
+                "--normalised",
+                "--out",
+                out,
+                "--json")
+            .json()
+            .getAsJsonArray("highestCloseness")
+            .get(0)
+            .getAsJsonObject();
+    assertThat(first.get("name").getAsString()).isEqualTo("c");
+    assertThat(first.get("score").getAsDouble()).isCloseTo(4.0 / 6 * 4 / 6, within(1e-12));
+    assertThat(out).content().startsWith("vertex,score,closeness,harmonic,scaled_closeness");
+  }
+
+  @Test
   void weightsEdgesAndClosenessComeFromOneRun() throws IOException {
     Path graph = Files.writeString(folder.resolve("g.csv"), "from,to,km\na,b,1\nb,c,1\na,c,5\n");
     Path out = folder.resolve("v.tsv");

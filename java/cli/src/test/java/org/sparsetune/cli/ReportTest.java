@@ -2,16 +2,25 @@ package org.sparsetune.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sparsetune.Bottleneck;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.MatrixFiles;
+import org.sparsetune.solver.SolveResult;
+import org.sparsetune.solver.SolverExplanation;
 
 class ReportTest {
   private static final String MARKUP = "<script>alert('x')<&amp;\" onload=\"y";
@@ -43,7 +52,7 @@ class ReportTest {
     assertThat(page.select("pre").last().text()).isEqualTo("</pre>" + MARKUP);
     assertThat(page.select("script")).hasSize(2);
     assertThat(page.select("[src], [href], [onload]")).isEmpty();
-    assertThat(chart(page, 0).toString()).contains("cg with jacobi", "tolerance");
+    assertThat(page.selectFirst("h2").text()).isEqualTo("Converged");
   }
 
   @Test
@@ -55,8 +64,44 @@ class ReportTest {
     // The corners, edges, faces and inside of the cube.
     assertThat(chart(page, 0).get("series").toString())
         .containsSubsequence(":8.0", ":240.0", ":2400.0", ":8000.0");
-    assertThat(chart(page, 1).toString()).contains("(chosen)", "baseline", "bandwidth limit");
+    assertThat(chart(page, 1).toString()).contains("(chosen)", "baseline");
+    assertThat(page.select("tr:has(td) td:last-child")).allMatch(Element::hasText);
     assertThat(page.text()).contains("break-even:");
+  }
+
+  @Test
+  void aLimitIsDrawnOnlyIfNoRecipeBeatsIt() throws IOException {
+    Document page = report("tune", "gen:poisson3d:12");
+    JsonArray series = chart(page, 1).getAsJsonArray("series");
+    assertThat(page.text().contains("no limit is drawn")).isEqualTo(series.size() == 1);
+    assertThat(PlanReport.aboutLimit(1e10, false, Bottleneck.BANDWIDTH))
+        .contains("not main memory's");
+  }
+
+  @Test
+  void theCurveOfAFailedStepStopsAtItsTrueResidual() {
+    Convergence convergence = new Convergence();
+    IntStream.rangeClosed(1, 12).forEach(i -> convergence.add(i, Math.pow(10, -i)));
+    SolveResult stuck = new SolveResult(org.sparsetune.solver.Outcome.STAGNATED, 12, 1e-3, "");
+    assertThat(
+            convergence
+                .steps(List.of(new SolverExplanation.Attempt("cg", "none", stuck)))
+                .getFirst()
+                .curve())
+        .hasSize(12)
+        .allMatch(point -> point.y() >= 1e-3);
+  }
+
+  @Test
+  void aThinlyFilledPatternIsDrawnLight() {
+    CsrMatrix.Builder scattered = CsrMatrix.builder(200_000, 200_000);
+    SplittableRandom random = new SplittableRandom(1);
+    IntStream.range(0, 200_000).forEach(i -> scattered.add(i, random.nextInt(200_000), 1));
+    Document picture =
+        Jsoup.parse(new SparsityPicture(scattered.build(), List.of()).draw().render());
+    assertThat(picture.select("path"))
+        .map(path -> path.attr("d").isEmpty())
+        .containsExactly(false, false, true, true, true, true);
   }
 
   @Test

@@ -75,7 +75,7 @@ class SolveCommandTest {
     assertThat(outcome.json().get("outcome").getAsString()).isEqualTo("SINGULAR");
     assertThat(outcome.json().getAsJsonObject("factors").get("kind").getAsString())
         .isEqualTo("LDLT");
-    assertThat(page).content().contains("load cases is number 2", "free to move");
+    assertThat(page).content().contains("which is number 2", "free to move");
     assertThat(Outcome.inProcess("solve", a, "--method", "direct", "--damping", 1).err())
         .contains("takes no");
   }
@@ -83,7 +83,11 @@ class SolveCommandTest {
   @Test
   void aMatrixThatIsSymmetricButForRoundingGetsCg() throws IOException {
     Path a = matrix("2 2 4/1 1 4/1 2 1/2 1 " + Math.nextUp(1.0) + "/2 2 3");
-    assertThat(Outcome.inProcess("solve", a, "--json").json().get("method").getAsString())
+    assertThat(
+            Outcome.inProcess("solve", a, "--preconditioner", "jacobi", "--json")
+                .json()
+                .get("method")
+                .getAsString())
         .isEqualTo("cg");
   }
 
@@ -100,11 +104,21 @@ class SolveCommandTest {
     Path page = folder.resolve("page.html");
     Outcome outcome =
         Outcome.inProcess(
-            "solve", "gen:poisson3d:10", "--coordinates", file, "--report", page, "--json");
-    assertThat(outcome.err()).contains("2 unknowns a node and 3 near-null vectors");
+            "solve",
+            "gen:poisson3d:10",
+            "--coordinates",
+            file,
+            "--preconditioner",
+            "amg",
+            "--report",
+            page,
+            "--json");
+    JsonObject coarse = outcome.json().getAsJsonArray("levels").get(1).getAsJsonObject();
+    assertThat(coarse.get("rows").getAsInt() % 3).isZero();
+    assertThat(Outcome.inProcess("solve", "gen:poisson3d:10", "--coordinates", file).err())
+        .contains("2 unknowns a node and 3 near-null vectors");
     assertThat(outcome.json().get("preconditioner").getAsString()).isEqualTo("amg");
-    assertThat(outcome.json().getAsJsonArray("levels").size()).isGreaterThan(1);
-    assertThat(page).content().contains("visits a cycle");
+    assertThat(page).content().contains("Visits a cycle");
     Outcome wrong = Outcome.inProcess("solve", "gen:poisson3d:9", "--coordinates", file);
     assertThat(wrong.status()).isEqualTo(2);
     assertThat(wrong.err()).contains("500 nodes", "729 rows");
@@ -132,7 +146,9 @@ class SolveCommandTest {
 
   @Test
   void anAbsoluteToleranceEndsTheSolveEarly() {
-    JsonObject json = Outcome.inProcess("solve", "gen:poisson3d:9", "--atol", 0.1, "--json").json();
+    JsonObject json =
+        Outcome.inProcess("solve", "gen:poisson3d:9", "--method", "cg", "--atol", 0.1, "--json")
+            .json();
     assertThat(json.get("converged").getAsBoolean()).isTrue();
     assertThat(json.get("residual").getAsDouble()).isBetween(1e-5, 1e-2);
     Outcome negative = Outcome.inProcess("solve", "gen:poisson3d:9", "--atol=-1");
