@@ -40,6 +40,14 @@ public interface LinearOperator {
     }
   }
 
+  /**
+   * Returns whether a call costs much however few vectors it has, as a job on a cluster does. The
+   * eigensolvers then make few calls with many vectors, which takes more products in all.
+   */
+  default boolean hasCostlyCalls() {
+    return false;
+  }
+
   /** Sets y = A x for a square A, and returns the dot product of x and y. */
   default double multiplyDot(double[] x, double[] y) {
     multiply(x, y);

@@ -20,6 +20,15 @@ public final class Eigenpairs {
     return found.converged();
   }
 
+  /**
+   * Returns whether counts of negative pivots prove that no wanted value is missing. A search that
+   * converges on factors always has that proof. One that needed no factors has none, and relies on
+   * its random start.
+   */
+  public boolean provedComplete() {
+    return found.isProved();
+  }
+
   /** Returns why the search stopped. */
   public Outcome outcome() {
     return Results.outcome(found.status());

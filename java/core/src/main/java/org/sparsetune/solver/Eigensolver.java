@@ -9,6 +9,7 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.internal.eigen.Pencil;
 import org.sparsetune.internal.eigen.SearchSettings;
+import org.sparsetune.internal.eigen.Wanted;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.face.GivenMatrix;
 import org.sparsetune.internal.face.Insides;
@@ -16,8 +17,9 @@ import org.sparsetune.internal.face.SolveArguments;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
 /**
- * Finds the smallest or largest eigenvalues of A x = λ M x, for a symmetric A and an optional
- * symmetric positive definite mass M.
+ * Finds eigenvalues of A x = λ M x, for a symmetric A and an optional mass M that is symmetric and
+ * positive definite or semidefinite: the smallest, the largest, those nearest to a shift, or all in
+ * a band. It also finds the loads at which a structure buckles.
  *
  * <p>A pair has converged when ‖A x - λ M x‖, computed afresh, is at most the tolerance times |λ|
  * ‖M x‖, or is down to a rounding that leaves λ three digits or shows it to be zero. A search gives
@@ -34,6 +36,7 @@ public final class Eigensolver {
   private Pencil.@Nullable GivenInverse preconditioner;
   private @Nullable NearNullVectors modes;
   private double[][] start = {};
+  private boolean isBuckling;
 
   private Eigensolver(GivenMatrix matrix, Options options) {
 
@@ -43,7 +46,7 @@ public final class Eigensolver {
               .formatted(matrix.rows(), matrix.cols()));
     }
     this.matrix = matrix;
-    settings = new SearchSettings(Insides.of(options));
+    settings = new SearchSettings(Insides.of(options), matrix.hasCostlyCalls());
   }
 
   /** Returns {@link #of(CsrMatrix, Options)} with the default options. */
@@ -69,6 +72,25 @@ public final class Eigensolver {
     return new Eigensolver(GivenMatrix.of(operator), options);
   }
 
+  /** Returns {@link #buckling(CsrMatrix, CsrMatrix, Options)} with the default options. */
+  public static Eigensolver buckling(CsrMatrix stiffness, CsrMatrix geometricStiffness) {
+    return buckling(stiffness, geometricStiffness, Options.defaults());
+  }
+
+  /**
+   * Returns a solver for K x = λ G x, whose {@link #smallest} values are the lowest positive λ: the
+   * multiples of a load at which a structure buckles. K must be positive definite. G may be
+   * indefinite or singular, and is positive where the load compresses. The vectors have xᵀ K x = 1.
+   */
+  public static Eigensolver buckling(
+      CsrMatrix stiffness, CsrMatrix geometricStiffness, Options options) {
+    Eigensolver solver = of(stiffness, options);
+    solver.mass = solver.fitting("the geometric stiffness", GivenMatrix.of(geometricStiffness));
+    solver.isBuckling = true;
+    return solver;
+  }
+
+  /** Sets M. It may be singular, as a lumped mass with zeros is; then only finite values count. */
   public Eigensolver mass(CsrMatrix m) {
     return mass(GivenMatrix.of(m));
   }
@@ -78,13 +100,20 @@ public final class Eigensolver {
   }
 
   private synchronized Eigensolver mass(GivenMatrix m) {
+    if (isBuckling) {
+      throw new IllegalStateException("a buckling problem has no mass");
+    }
+    mass = fitting("the mass", m);
+    return this;
+  }
+
+  private GivenMatrix fitting(String name, GivenMatrix m) {
     if (m.rows() != matrix.rows() || m.cols() != matrix.cols()) {
       throw new IllegalArgumentException(
-          "the mass is %d x %d, but the matrix is %d x %d"
-              .formatted(m.rows(), m.cols(), matrix.rows(), matrix.cols()));
+          "%s is %d x %d, but the matrix is %d x %d"
+              .formatted(name, m.rows(), m.cols(), matrix.rows(), matrix.cols()));
     }
-    mass = m;
-    return this;
+    return m;
   }
 
   /** Sets the relative residual to reach. The default is 1e-8, and 0 asks for all digits. */
@@ -169,23 +198,45 @@ public final class Eigensolver {
   /**
    * Returns the pairs with the lowest values, which for an indefinite matrix are the most negative.
    *
-   * @throws IllegalArgumentException if a matrix is not finite or not symmetric, or the mass is not
-   *     positive definite
+   * @throws IllegalArgumentException if a matrix is not finite or not symmetric, the mass is
+   *     indefinite, or there are not so many finite values
+   * @throws OutOfMemoryError with their size, if the vectors or the factors cannot fit
    */
   public Eigenpairs smallest(int count) {
-    return search(count, 1);
+    return search(isBuckling ? Wanted.smallestPositive(count) : Wanted.smallest(count));
   }
 
   /** Returns the pairs with the highest values, and throws as {@link #smallest} does. */
   public Eigenpairs largest(int count) {
-    return search(count, -1);
+    if (isBuckling) {
+      throw new IllegalStateException(
+          "buckling has no largest load factors; for those of the reversed load, ask for a band below zero");
+    }
+    return search(Wanted.largest(count));
   }
 
-  private synchronized Eigenpairs search(int count, int sign) {
+  /**
+   * Returns the pairs whose values are nearest to a shift, which may itself be an eigenvalue. It
+   * factorises, so it needs the entries of both matrices, and throws as {@link #smallest} does.
+   */
+  public Eigenpairs nearest(double shift, int count) {
+    return search(Wanted.nearest(shift, count));
+  }
+
+  /**
+   * Returns all pairs with values from low to high, which may be none. Either end may be infinite,
+   * and a value within rounding of an end is included. It needs the entries of both matrices, and
+   * throws as {@link #smallest} does.
+   */
+  public Eigenpairs between(double low, double high) {
+    return search(Wanted.between(low, high));
+  }
+
+  private synchronized Eigenpairs search(Wanted wanted) {
     try (Operator a = matrix.open(settings.resources);
         Operator m = mass == null ? null : mass.open(settings.resources)) {
       return new Eigenpairs(
-          new Pencil(a, m, preconditioner, modes, start).search(count, sign, settings));
+          new Pencil(a, m, isBuckling, preconditioner, modes, start).search(wanted, settings));
     }
   }
 }

@@ -27,7 +27,7 @@ public final class TruncatedSvd {
   private TruncatedSvd(GivenMatrix matrix, Options options) {
 
     this.matrix = matrix;
-    settings = new SearchSettings(Insides.of(options));
+    settings = new SearchSettings(Insides.of(options), matrix.hasCostlyCalls());
   }
 
   /** Returns {@link #of(CsrMatrix, Options)} with the default options. */

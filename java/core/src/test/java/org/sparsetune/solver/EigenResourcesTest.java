@@ -45,7 +45,7 @@ class EigenResourcesTest {
     long held = MemoryBudget.heldBytes();
     Eigensolver solver = Eigensolver.of(a, one).mass(mass).maxIterations(20);
     assertThat(solver.smallest(1).method()).contains("amg");
-    assertThat(solver.largest(1).method()).contains("lu");
+    assertThat(solver.nearest(0.5, 1).method()).contains("shift and invert");
     solver.listener(
         (_, _) -> {
           throw new ArithmeticException();

@@ -58,8 +58,10 @@ class EigensolverTest {
     CsrMatrix indefinite = Spectra.of(new double[] {1, 2}, new double[] {2, 1});
     assertRefused(() -> small.mass(indefinite).smallest(1), cause, "row 0 and column 1");
     assertRefused(() -> small.mass(new Spectra.Hidden(indefinite)).smallest(1), cause);
-    assertRefused(() -> small.mass(Spectra.diagonal(1, 0)).smallest(1), cause, "row 1");
-    assertRefused(() -> small.mass(new Spectra.Hidden(Spectra.diagonal(1, 0))).smallest(2), cause);
+    assertRefused(
+        () -> small.mass(Spectra.diagonal(1, -1)).smallest(1), cause, "row 1", "buckling");
+    CsrMatrix hollow = Spectra.of(new double[] {1, 1}, new double[] {1, 0});
+    assertRefused(() -> small.mass(hollow).smallest(1), cause, "row 1");
     CsrMatrix slightly = GRID.plus(-0.1, Spectra.identity(1600));
     assertRefused(() -> Eigensolver.of(GRID).mass(slightly).smallest(1), cause);
   }
@@ -126,7 +128,8 @@ class EigensolverTest {
     assertThat(helped.iterations()).isLessThan(plain.iterations() / 4);
 
     Eigenpairs automatic = Eigensolver.of(GRID).smallest(4).orThrow();
-    assertThat(automatic.method()).contains("amg");
+    assertThat(automatic.provedComplete()).isTrue();
+    assertThat(helped.provedComplete()).isFalse();
     assertThat(Eigensolver.of(GRID).start(plain.vectors()).smallest(4).orThrow().iterations())
         .isLessThan(automatic.iterations());
   }

@@ -53,12 +53,20 @@ final class Frame {
     return frame.clamp(width);
   }
 
+  /** A straight line of beams along a diagonal of space, which nothing holds. */
+  static Frame rod(int elements, double length) {
+    Frame frame =
+        new Frame(IntStream.range(0, 3 * elements + 3).mapToDouble(k -> k / 3 * length).toArray());
+    IntStream.range(0, elements).forEach(node -> frame.addBeam(node, node + 1));
+    return frame;
+  }
+
   CsrMatrix matrix() {
     return builder.build();
   }
 
   /** Holds the first nodes by springs that are as stiff as the beams. */
-  private Frame clamp(int nodes) {
+  Frame clamp(int nodes) {
     double[] diagonal = builder.build().diagonal();
     IntStream.range(0, 6 * nodes).forEach(k -> builder.add(k, k, diagonal[k]));
     return this;

@@ -62,10 +62,13 @@ class HiddenValueTest {
 
   @ParameterizedTest
   @ValueSource(doubles = {1e16, 1e30, 1e100})
-  void aZeroThatIsLostInRoundingLeavesNoClaim(double weight) {
-    for (Eigensolver solver : bothForms(chainBeside(weight))) {
-      assertThat(solver.smallest(2).converged()).isFalse();
-    }
+  void aZeroThatIsLostInRoundingIsFoundApartOrLeavesNoClaim(double weight) {
+    CsrMatrix a = chainBeside(weight);
+    assertThat(Eigensolver.of(a).smallest(2).orThrow().values())
+        .containsExactly(new double[] {0, Spectra.pathValue(1, 21)}, within(1e-12));
+    assertThat(Eigensolver.of(new Spectra.Hidden(a)).smallest(2).converged()).isFalse();
+    CsrMatrix joined = a.plus(1, link(CsrMatrix.builder(22, 22), 19, 20, 1).build());
+    assertThat(Eigensolver.of(joined).smallest(2).converged()).isFalse();
   }
 
   @ParameterizedTest
@@ -88,7 +91,7 @@ class HiddenValueTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {-1, -1e-9, -1e9, 0})
+  @ValueSource(doubles = {-1, -1e-9, -1e9})
   void aMassOperatorWithOneBadEntryIsRefused(double entry) {
     double[] diagonal = new Random(1).doubles(2500, 1, 2).toArray();
     diagonal[1234] = entry;
@@ -135,7 +138,8 @@ class HiddenValueTest {
       double heavy = Math.pow(10, digits * (random.nextBoolean() ? 1 : random.nextDouble()));
       boolean isChosen = random.nextInt(rows) < 3;
       if (kind == Kind.BLOCKS && isChosen && i > start + 1 && i < rows - 1) {
-        unit = random.nextBoolean() ? 1 : heavy;
+        // A power of two keeps a free chain exactly singular.
+        unit = random.nextBoolean() ? 1 : Math.scalb(1.0, Math.getExponent(heavy));
         start = i;
       }
       if (i == start) {

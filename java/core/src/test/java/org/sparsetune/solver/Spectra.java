@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.CholeskyDecomposition;
-import org.apache.commons.math3.linear.EigenDecomposition;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.SingularValueDecomposition;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 
@@ -63,7 +63,21 @@ final class Spectra {
     return builder.build();
   }
 
-  /** Returns the eigenvalues of one such grid, ascending. */
+  /** Returns the Laplacian of a cubic grid. */
+  static CsrMatrix cube(int side) {
+    int rows = side * side * side;
+    CsrMatrix.Builder builder = CsrMatrix.builder(rows, rows);
+    for (int i = 0; i < rows; i++) {
+      for (int step : new int[] {1, side, side * side}) {
+        if (i / step % side > 0) {
+          builder.add(i, i, 1).add(i - step, i - step, 1).add(i, i - step, -1).add(i - step, i, -1);
+        }
+      }
+    }
+    return builder.finish(1);
+  }
+
+  /** Returns the eigenvalues of one square grid, ascending. */
   static double[] gridValues(int side) {
     return IntStream.range(0, side * side)
         .mapToDouble(k -> pathValue(k / side, side) + pathValue(k % side, side))
@@ -103,7 +117,14 @@ final class Spectra {
     RealMatrix inverse = MatrixUtils.inverse(new CholeskyDecomposition(dense(mass)).getL());
     RealMatrix standard = inverse.multiply(dense(a)).multiply(inverse.transpose());
     standard = standard.add(standard.transpose()).scalarMultiply(0.5);
-    return Arrays.stream(new EigenDecomposition(standard).getRealEigenvalues()).sorted().toArray();
+    // Commons Math's eigensolver fails on many equal values, and its SVD does not.
+    double lift = standard.getNorm();
+    RealMatrix definite =
+        standard.add(MatrixUtils.createRealIdentityMatrix(a.rows()).scalarMultiply(lift));
+    return Arrays.stream(new SingularValueDecomposition(definite).getSingularValues())
+        .map(value -> value - lift)
+        .sorted()
+        .toArray();
   }
 
   static double[] times(CsrMatrix a, double[] x) {

@@ -129,6 +129,12 @@ public final class SparkMatrix implements LinearOperator, AutoCloseable {
     return rightHandSides;
   }
 
+  /** Returns true, since each call is a job. */
+  @Override
+  public boolean hasCostlyCalls() {
+    return true;
+  }
+
   @Override
   public boolean isImmutable() {
     return true;

@@ -9,7 +9,6 @@ import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.FactorEstimate;
 import org.sparsetune.internal.precond.WorkModel;
 import org.sparsetune.internal.precond.multigrid.RowSample;
-import org.sparsetune.internal.runtime.MemoryBudget;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**
@@ -18,12 +17,6 @@ import org.sparsetune.internal.tune.TunedOperator;
  * and exactly once the analysis is done.
  */
 final class DirectOption implements AutoCloseable {
-  /** Factors may take this share of the machine's or the container's memory. */
-  private static final double MEMORY_SHARE = 0.5;
-
-  /** Smaller factors are not worth the time that it takes to look that memory up. */
-  private static final long ALWAYS_FIT = 64L << 20;
-
   /** Many small matrices are networks, which the estimate does not suit. */
   private static final long MIN_ESTIMATED_NONZEROS = 300_000;
 
@@ -97,7 +90,7 @@ final class DirectOption implements AutoCloseable {
     isPriced |= found.failure() == null;
     if (found instanceof CompleteFactors factors) {
       long bytes = factors.bytes();
-      if (bytes <= ALWAYS_FIT || bytes <= MEMORY_SHARE * MemoryBudget.machineBytes()) {
+      if (WorkModel.fitsInMemory(bytes)) {
         factorisation = model.factorisation(factors.flops(), bytes);
         substitution = model.substitution(bytes);
       }

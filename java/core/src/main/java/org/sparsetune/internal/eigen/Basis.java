@@ -28,13 +28,12 @@ final class Basis implements AutoCloseable {
   /** The square of so small a defect is rounding. */
   private static final double NEARLY_ORTHONORMAL = 1e-8;
 
-  private static final double INDEFINITE = -1e-6;
   private static final int MAX_PASSES = 4;
 
   private final Blocks blocks;
   private final @Nullable ProbedMatrix mass;
-  private final Block vectors;
-  private final Block massProducts;
+  private Block vectors;
+  private Block massProducts;
   private int size;
 
   Basis(Blocks blocks, @Nullable ProbedMatrix mass, int capacity) {
@@ -42,6 +41,21 @@ final class Basis implements AutoCloseable {
     this.mass = mass;
     vectors = blocks.allocate(capacity);
     massProducts = mass == null ? vectors : blocks.allocate(capacity);
+  }
+
+  /** Makes room for so many vectors, which ends the use of earlier blocks. */
+  void reserve(int capacity) {
+    if (capacity > capacity()) {
+      vectors = moved(vectors, capacity);
+      massProducts = mass == null ? vectors : moved(massProducts, capacity);
+    }
+  }
+
+  private Block moved(Block block, int capacity) {
+    Block larger = blocks.allocate(capacity);
+    blocks.copy(block.head(size), larger.head(size));
+    blocks.free(block);
+    return larger;
   }
 
   int size() {
@@ -67,19 +81,29 @@ final class Basis implements AutoCloseable {
 
   /** Takes what the next vectors add to the span, and returns how many vectors that is. */
   int extend(int offered) {
+    return extend(offered, 0);
+  }
+
+  /**
+   * Does the same for vectors that have only rounding in common with those before some place. A
+   * first pass leaves those out, after which one pass over all is nearly always enough.
+   */
+  int extend(int offered, int firstCoupled) {
     int count = offered;
     for (int pass = 0; count > 0; pass++) {
       Block fresh = next(count);
       Block freshProducts = massProducts.slice(size, count);
-      double[][] shares = blocks.gram(massProducts(), fresh);
-      blocks.subtract(vectors(), shares, fresh);
+      int first = pass == 0 ? firstCoupled : 0;
+      double[][] shares = blocks.gram(massProducts.slice(first, size - first), fresh);
+      blocks.subtract(vectors.slice(first, size - first), shares, fresh);
       if (mass != null) {
         mass.multiply(fresh, freshProducts);
       }
-      Mixture mixture = new Mixture(blocks.gram(fresh, freshProducts), shares);
-      count = mixture.isClean || pass < MAX_PASSES ? mixture.weights.length : 0;
+      Mixture mixture = new Mixture(blocks.gram(fresh, freshProducts), shares, pass == 0);
+      boolean isClean = mixture.isClean && first == 0;
+      count = isClean || pass < MAX_PASSES ? mixture.weights.length : 0;
       blocks.multiply(fresh, mixture.weights, fresh.head(count));
-      if (mixture.isClean) {
+      if (isClean) {
         if (mass != null) {
           blocks.multiply(freshProducts, mixture.weights, freshProducts.head(count));
         }
@@ -95,8 +119,11 @@ final class Basis implements AutoCloseable {
     final double[][] weights;
     final boolean isClean;
 
-    /** Takes the vectors' Gram matrix, and what the projection took from them. */
-    Mixture(double[][] gram, double[][] shares) {
+    /**
+     * Takes the vectors' Gram matrix, and what the projection took from them. The first pass
+     * magnifies what is too small for that matrix to show, and only a later one drops it.
+     */
+    Mixture(double[][] gram, double[][] shares, boolean isFirst) {
       DenseMatrices.requireFinite(gram);
       int count = gram.length;
       double[] scales = new double[count];
@@ -128,13 +155,10 @@ final class Basis implements AutoCloseable {
         return;
       }
       Spectrum spectrum = Spectrum.of(gram, count);
-      if (mass != null && spectrum.values[0] < INDEFINITE) {
-        throw MatrixChecks.indefinite("x' M x is negative for some x");
-      }
       List<double[]> kept = new ArrayList<>();
       double least = 1;
-      for (int j = count - 1; j >= 0 && spectrum.values[j] > DEPENDENT * count; j--) {
-        least = spectrum.values[j];
+      for (int j = count - 1; j >= 0 && (isFirst || spectrum.values[j] > DEPENDENT * count); j--) {
+        least = Math.max(spectrum.values[j], DEPENDENT * count);
         double[] column = spectrum.vectors[j];
         double root = Math.sqrt(least);
         Arrays.setAll(column, i -> column[i] * scales[i] / root);
@@ -145,35 +169,36 @@ final class Basis implements AutoCloseable {
     }
   }
 
-  /** Adds random vectors until there are so many. */
+  /** Adds random vectors until there are so many, or until the mass allows no more. */
   void fill(int wanted, RandomVectors random) {
-    while (size < wanted) {
+    for (int added = 1; size < wanted && added > 0; ) {
       random.fill(next(wanted - size));
-      if (extend(wanted - size) == 0) {
-        throw MatrixChecks.indefinite("its rank is only " + size);
-      }
+      added = extend(wanted - size);
     }
   }
 
-  /** Replaces V by V Q, for a Q with orthonormal columns. */
-  void rotate(double[][] q) {
-    blocks.multiply(vectors(), q, vectors.head(q.length));
+  /** Replaces the vectors V from some place on by V Q, for a Q with orthonormal columns. */
+  void rotate(int first, double[][] q) {
+    int count = size - first;
+    blocks.multiply(vectors.slice(first, count), q, vectors.slice(first, q.length));
     if (mass != null) {
-      blocks.multiply(massProducts(), q, massProducts.head(q.length));
+      blocks.multiply(massProducts.slice(first, count), q, massProducts.slice(first, q.length));
     }
-    size = q.length;
+    size = first + q.length;
   }
 
-  /** Replaces the first vectors by combinations of them, and forgets the basis. */
-  Block finish(double[][] q) {
-    blocks.multiply(vectors.head(q[0].length), q, vectors.head(q.length));
-    clear();
-    return vectors.head(q.length);
+  /** Replaces the vectors from some place on by combinations, which are no part of the basis. */
+  Block finish(int first, double[][] q) {
+    if (q.length > 0) {
+      blocks.multiply(vectors.slice(first, q[0].length), q, vectors.slice(first, q.length));
+    }
+    resize(first);
+    return next(q.length);
   }
 
-  /** Forgets the vectors, which stay in their places for {@link #extend}. */
-  void clear() {
-    size = 0;
+  /** Takes the first vectors for the basis. The others stay in their places for {@link #extend}. */
+  void resize(int kept) {
+    size = kept;
   }
 
   @Override

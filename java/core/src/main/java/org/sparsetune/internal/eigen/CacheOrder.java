@@ -110,6 +110,10 @@ final class CacheOrder implements AutoCloseable {
         : Arrays.stream(vectors).map(x -> DenseMatrices.picked(x, order)).toArray(double[][]::new);
   }
 
+  int givenRow(int row) {
+    return rows == null ? row : rows[row];
+  }
+
   /** Replaces vectors with an entry for each row by those in the caller's numbering. */
   void restoreRows(double[][] vectors) {
     restore(vectors, rows, given.rows());

@@ -1,69 +1,76 @@
 package org.sparsetune.internal.eigen;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.Blocks;
 
-/** The wanted pairs of the scaled problem, judged on residuals from fresh products. */
+/** Pairs of the scaled problem, judged on residuals from fresh products. */
 final class CheckedPairs {
   /** The Rayleigh quotients, which rounding may have put slightly out of order. */
   final double[] values;
 
-  final double[][] vectors;
-
   /** Each ‖A x - λ M x‖ / ‖M x‖. */
   final double[] residuals;
 
+  /** Each xᵀ M x. */
+  final double[] masses;
+
   /** Whether each residual meets the tolerance, or is down to rounding. */
-  final boolean hasSmallResiduals;
+  final boolean[] isSmall;
 
-  /** Whether rounding also leaves each value within its {@link Problem#errorBound}. */
-  final boolean isAccurate;
+  private final Problem problem;
+  private final Targets targets;
 
-  /** Takes vectors of which the first are the wanted ones. */
-  CheckedPairs(Problem problem, Block kept) {
+  /** Takes the vectors, and a block of the same size in which it leaves their residuals. */
+  CheckedPairs(Problem problem, Block x, Block r) {
+    this.problem = problem;
     Blocks blocks = problem.blocks();
     ProbedMatrix mass = problem.mass();
-    Block x = kept.head(problem.wanted());
-    Block work = blocks.allocate(mass == null ? x.count() : 2 * x.count());
-    Block r = work.head(x.count());
-    Block massProducts = mass == null ? x : work.slice(x.count(), x.count());
+    Block massProducts = mass == null ? x : blocks.allocate(x.count());
     if (mass != null) {
       mass.multiply(x, massProducts);
     }
     problem.matrix().multiply(x, r);
-    double[] squares = blocks.dots(x, massProducts);
+    masses = blocks.dots(x, massProducts);
     values = blocks.dots(x, r);
-    Arrays.setAll(values, j -> values[j] / squares[j]);
+    for (int j = 0; j < values.length; j++) {
+      values[j] /= masses[j];
+    }
     blocks.subtractEach(massProducts, values, r);
-    vectors = blocks.toArrays(x);
     residuals = blocks.norms(r);
-    Targets targets = new Targets(problem, x, massProducts, values[0]);
-    hasSmallResiduals =
-        IntStream.range(0, x.count()).allMatch(j -> targets.accepts(j, values[j], residuals[j]));
-    isAccurate =
-        hasSmallResiduals
-            && (problem.normwise() > 0
-                || !problem.isBadlyScaled()
-                || IntStream.range(0, x.count())
-                    .filter(
-                        j ->
-                            mass != null
-                                || targets.target(j, values[j]) > problem.errorBound(values[j]))
-                    .allMatch(
-                        j ->
-                            error(problem, vectors[j], blocks.toArrays(r.slice(j, 1))[0])
-                                <= problem.errorBound(values[j])));
-    Arrays.setAll(residuals, j -> residuals[j] / targets.massNorms[j]);
-    blocks.free(work);
+    targets = new Targets(problem, x, massProducts, values.length == 0 ? 0 : values[0]);
+    isSmall = new boolean[values.length];
+    for (int j = 0; j < values.length; j++) {
+      isSmall[j] = targets.accepts(j, values[j], residuals[j]);
+      residuals[j] /= targets.massNorms[j];
+    }
+    if (mass != null) {
+      blocks.free(massProducts);
+    }
+  }
+
+  boolean hasSmallResiduals() {
+    return IntStream.range(0, values.length).allMatch(j -> isSmall[j]);
+  }
+
+  /** Returns whether rounding also leaves each value within its {@link Problem#errorBound}. */
+  boolean isAccurate(double[][] vectors, Block r) {
+    boolean isAccurate = hasSmallResiduals();
+    boolean isExposed = problem.normwise() == 0 && problem.isBadlyScaled();
+    for (int j = 0; isAccurate && isExposed && j < values.length; j++) {
+      double bound = problem.errorBound(values[j]);
+      isAccurate =
+          (problem.mass() == null && targets.target(j, values[j]) <= bound)
+              || error(vectors[j], problem.blocks().toArrays(r.slice(j, 1))[0]) <= bound;
+    }
+    return isAccurate;
   }
 
   /**
    * Estimates a value's error in any units. A residual entry within its own row's rounding is a
    * change of the diagonal, which moves the value by r[i] x[i]. The others count in full.
    */
-  private static double error(Problem problem, double[] x, double[] r) {
+  private double error(double[] x, double[] r) {
     ProbedMatrix mass = problem.mass();
     double moved = 0;
     double squares = 0;
@@ -72,7 +79,7 @@ final class CheckedPairs {
       if (Math.abs(r[i]) <= Targets.CONTENT * terms) {
         moved += Math.max(Math.abs(r[i]), Math.ulp(terms)) * Math.abs(x[i]);
       } else {
-        squares += r[i] * r[i] / (mass == null ? 1 : mass.rowNorms[i]);
+        squares += r[i] * r[i] / (mass == null ? 1 : Math.max(mass.rowNorms[i], mass.lightest));
       }
     }
     return moved + Math.sqrt(squares);

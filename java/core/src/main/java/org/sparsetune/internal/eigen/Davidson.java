@@ -67,11 +67,14 @@ final class Davidson extends Iteration {
 
   private void begin(int size) {
     ritz = Spectrum.EMPTY;
-    basis.clear();
+    basis.resize(0);
     largestValue = 0;
     isStuck = false;
     basis.extend(size);
     basis.fill(size, problem.random());
+    if (basis.size() < problem.kept()) {
+      throw MatrixChecks.tooFewValues(problem, basis.size());
+    }
     project(0);
     previous = new double[0][];
     shrink();
@@ -103,7 +106,7 @@ final class Davidson extends Iteration {
     blocks.multiply(products.head(basis.size()), q, products.head(q.length));
     double[][] h =
         DenseMatrices.gram(q, DenseMatrices.gram(Arrays.copyOf(projected, basis.size()), q));
-    basis.rotate(q);
+    basis.rotate(0, q);
     for (int j = 0; j < q.length; j++) {
       System.arraycopy(h[j], 0, projected[j], 0, q.length);
     }
@@ -133,15 +136,6 @@ final class Davidson extends Iteration {
 
   private double[][] coefficients(int[] pairs) {
     return DenseMatrices.picked(ritz.vectors, pairs);
-  }
-
-  @Override
-  RitzRange openEstimate() {
-    return estimateFrom(
-        IntStream.range(0, norms.length)
-            .filter(pair -> excess(pair) > TUNING.settled())
-            .findFirst()
-            .orElse(0));
   }
 
   @Override
@@ -187,7 +181,7 @@ final class Davidson extends Iteration {
 
   @Override
   Block finish() {
-    return basis.finish(Arrays.copyOf(ritz.vectors, problem.kept()));
+    return basis.finish(0, Arrays.copyOf(ritz.vectors, problem.kept()));
   }
 
   /**

@@ -5,12 +5,10 @@ package org.sparsetune.internal.eigen;
  *
  * @param blocks the basis has room for so many blocks beside the kept vectors (1.00, 0.98).
  * @param spare a restart keeps so many more Ritz vectors for each wanted one (1.03, 1.03).
- * @param settled a converged residual wavers, but stays within so many times its target (1.04,
- *     1.02).
  * @param stall after so many steps without progress, residuals near rounding are checked as they
  *     are (1.00, 1.03).
  */
-record DavidsonTuning(int blocks, double spare, double settled, int stall) {
+record DavidsonTuning(int blocks, double spare, int stall) {
   static final DavidsonTuning TUNING =
-      new DavidsonTuning(/* blocks= */ 4, /* spare= */ 0.5, /* settled= */ 10, /* stall= */ 5);
+      new DavidsonTuning(/* blocks= */ 4, /* spare= */ 0.5, /* stall= */ 5);
 }

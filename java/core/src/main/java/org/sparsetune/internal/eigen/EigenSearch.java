@@ -2,12 +2,9 @@ package org.sparsetune.internal.eigen;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.eigen.block.Blocks;
@@ -15,11 +12,12 @@ import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Status;
 
 /**
- * Runs one search for eigenpairs. It takes Lanczos where there is no mass, preconditioner or guess.
- * Davidson takes all else, and takes over from a Lanczos that is slow or falls short.
+ * Runs one search for the smallest pairs. It takes Lanczos where there is no mass, preconditioner
+ * or guess. Davidson takes all else, and takes over from a Lanczos that is slow or falls short.
+ * Where the entries are at hand, factors replace both as soon as they are predicted to cost less,
+ * and whenever a result is left in doubt.
  */
 final class EigenSearch {
-
   private static final int LONG_STALL = 1000;
   private static final int MAX_CHECKS = 8;
   private static final int MAX_EXHAUSTED_ROWS = 1000;
@@ -30,73 +28,118 @@ final class EigenSearch {
   private final Problem problem;
   private final Blocks blocks;
   private final SearchSettings settings;
-  private final @Nullable ShiftedInverses inverses;
-  private final List<String> methods = new ArrayList<>();
-  private final int spent;
-  private int iterations;
+  private final Steps steps;
+  private final int firstStep;
+  private final @Nullable ShiftedMultigrid multigrid;
+  private final @Nullable FactorOption factors;
   private boolean isExhaustive;
 
   /** Whether the preconditioner may have hidden a value. */
   private boolean isInDoubt;
 
+  /** Where the values seemed to lie when factors were chosen over further steps. */
+  private @Nullable RitzRange handedOver;
+
   /** The pairs that were checked last. */
   private @Nullable CheckedPairs latest;
 
-  /** Why the search must end, once it must. */
-  private @Nullable Status stop;
+  private double[][] vectors = {};
+  private boolean isAccurate;
 
-  /** Takes where preconditioners come from, and the iterations that earlier searches have spent. */
   EigenSearch(
-      Problem problem, SearchSettings settings, @Nullable ShiftedInverses inverses, int spent) {
+      Problem problem,
+      SearchSettings settings,
+      Steps steps,
+      @Nullable ShiftedMultigrid multigrid,
+      @Nullable FactorOption factors) {
     this.problem = problem;
     this.settings = settings;
-    this.inverses = inverses;
-    this.spent = spent;
+    this.steps = steps;
+    this.multigrid = multigrid;
+    this.factors = factors;
     blocks = problem.blocks();
+    firstStep = steps.count();
   }
 
   /** Returns the pairs from the outermost inwards. */
   Findings run(double[][] guesses) {
+    boolean isPlain = problem.mass() == null && guesses.length == 0 && preconditioner() == null;
+    boolean suitsLanczos =
+        isPlain
+            && Lanczos.fits(problem, Lanczos.NARROW)
+            && (multigrid == null || !multigrid.isPromising());
+    if (!suitsLanczos
+        && mayChoose()
+        && (isTiny() || requireNonNull(factors).beats(ShiftTuning.TUNING.steps()))) {
+      return requireNonNull(factors).search(steps, null, guesses);
+    }
     try {
-      boolean isPlain = preconditioner() == null && problem.mass() == null && guesses.length == 0;
-      if (!isPlain || !runLanczos()) {
-        runDavidson(latest == null ? guesses : latest.vectors);
+      if (multigrid != null) {
+        multigrid.start();
+      }
+      if (!isPlain || preconditioner() != null || !runLanczos()) {
+        runDavidson(latest == null ? guesses : vectors);
       }
     } catch (CancellationException e) {
-      if (!Thread.currentThread().isInterrupted()) {
-        throw e; // it comes from the caller's own code
-      }
-      stop = Status.INTERRUPTED;
+      steps.absorb(e);
     }
-    CheckedPairs pairs =
-        latest != null
-            ? latest
-            : new CheckedPairs(problem, StartVectors.of(problem, guesses, problem.wanted()));
-    return findings(pairs, verdict(pairs));
+    Status status = verdict();
+    if (status != Status.CONVERGED
+        && steps.stop() == null
+        && factors != null
+        && factors.beats(Double.POSITIVE_INFINITY)) {
+      requireNonNull(multigrid).close();
+      return factors.search(steps, handedOver, vectors);
+    }
+    return latest == null ? unstarted(guesses) : findings(latest, status);
+  }
+
+  /** Returns the starting vectors, for a search that was stopped before it had any better. */
+  Findings unstarted(double[][] guesses) {
+    check(StartVectors.of(problem, guesses, problem.wanted()));
+    return findings(requireNonNull(latest), requireNonNull(steps.stop()));
+  }
+
+  private Findings findings(CheckedPairs pairs, Status status) {
+    return Findings.ofPairs(problem, status, steps, pairs.values, vectors, pairs.residuals);
+  }
+
+  /** Returns whether there are factors to choose, and no preconditioner of the caller's. */
+  private boolean mayChoose() {
+    return factors != null && multigrid != null && !multigrid.isReplaced();
+  }
+
+  private boolean isTiny() {
+    return blocks.rows() <= MAX_EXHAUSTED_ROWS;
+  }
+
+  private int iterations() {
+    return steps.count() - firstStep;
+  }
+
+  private boolean isEnded() {
+    return steps.stop() != null || handedOver != null;
   }
 
   private @Nullable Operator preconditioner() {
-    return inverses == null ? null : inverses.current();
+    return multigrid == null ? null : multigrid.current();
   }
 
   /** Returns whether it has ended the search. */
   private boolean runLanczos() {
     int wide = Math.max(Lanczos.NARROW, problem.wanted());
-    // On a cluster, a wide block needs the fewest jobs.
-    int asked =
-        settings.blockSize > 0 ? settings.blockSize : problem.matrix().stored() != null ? 1 : wide;
-    for (int width = Math.clamp(asked, Lanczos.NARROW, wide);
+    for (int width = Math.clamp(settings.blockSize, Lanczos.NARROW, wide);
         Lanczos.fits(problem, width);
         width = wide) {
       try (Lanczos lanczos = new Lanczos(problem, width)) {
         boolean isSlow = !iterate(lanczos);
-        note(lanczos.name());
-        if (stop == null && isSlow) {
-          return false; // vectors that are far from converged may lack copies, so they are no
-          // guesses
+        steps.noteMethod(lanczos.name());
+        // Vectors that are far from converged may lack copies, so they are no guesses.
+        if (steps.stop() == null && isSlow) {
+          return isEnded();
         }
-        if (stop != null || !lanczos.mayLackCopies()) {
-          return check(lanczos.finish()) || stop != null;
+        if (steps.stop() != null || !lanczos.mayLackCopies()) {
+          return check(lanczos.finish()) || isEnded();
         }
       }
     }
@@ -106,10 +149,10 @@ final class EigenSearch {
   /** Returns false if it is given up as too slow. */
   private boolean iterate(Lanczos lanczos) {
     Pace pace = new Pace();
-    for (int steps = 0; !isOver(lanczos, pace, LONG_STALL); steps++) {
-      if (steps >= LanczosTuning.TUNING.minSteps()
+    for (int count = 0; !isOver(lanczos, pace, LONG_STALL); count++) {
+      if (count >= LanczosTuning.TUNING.minSteps()
           && pace.forecast() > LanczosTuning.TUNING.maxForecast()
-          && improves(lanczos, pace)) {
+          && changesMethod(lanczos, pace)) {
         return false;
       }
       step(lanczos);
@@ -120,8 +163,8 @@ final class EigenSearch {
   /** Returns whether a small problem has cost more than the whole space would. */
   private boolean shouldExhaust() {
     return !isExhaustive
-        && blocks.rows() <= MAX_EXHAUSTED_ROWS
-        && iterations > LanczosTuning.TUNING.minSteps() + blocks.rows();
+        && isTiny()
+        && iterations() > LanczosTuning.TUNING.minSteps() + blocks.rows();
   }
 
   private void runDavidson(double[][] guesses) {
@@ -138,23 +181,24 @@ final class EigenSearch {
           davidson.restart();
         }
         for (Pace pace = new Pace();
-            !isOver(davidson, pace, DavidsonTuning.TUNING.stall() << checks);
-            step(davidson)) {
-          if (improves(davidson, pace)) {
+            !isOver(davidson, pace, DavidsonTuning.TUNING.stall() << checks); ) {
+          if (changesMethod(davidson, pace)) {
             precondition(davidson);
             pace = new Pace();
+          } else {
+            step(davidson);
           }
         }
         Block kept = davidson.finish();
         boolean isGood = check(kept);
-        if (stop != null || (isGood && !findsMissed(kept))) {
+        if (isEnded() || (isGood && !findsMissed(kept))) {
           return;
         }
         misses += isGood ? 1 : 0;
         checks += isGood ? 0 : 1;
       }
     }
-    if (!isExhaustive && blocks.rows() <= MAX_EXHAUSTED_ROWS) {
+    if (!isExhaustive && isTiny() && factors == null) {
       isExhaustive = true;
       runDavidson(guesses);
     }
@@ -165,17 +209,23 @@ final class EigenSearch {
     if (inverse != null) {
       davidson.precondition(new BlockProduct(blocks, blocks, inverse));
     }
-    note(inverse == null ? "Davidson" : "Davidson with " + requireNonNull(inverses).name());
+    steps.noteMethod(
+        inverse == null ? "Davidson" : "Davidson with " + requireNonNull(multigrid).name());
   }
 
-  private void note(String method) {
-    if (methods.isEmpty() || !methods.getLast().equals(method)) {
-      methods.add(method);
+  /** Returns whether it has turned to factors, or to a better multigrid. */
+  private boolean changesMethod(Iteration iteration, Pace pace) {
+    if (!mayChoose()) {
+      return false;
     }
-  }
-
-  private boolean improves(Iteration iteration, Pace pace) {
-    return inverses != null && inverses.improve(iteration, iterations, pace.forecast());
+    int soon = ShiftTuning.TUNING.soon();
+    boolean isSlow = pace.forecast() > soon;
+    // A forecast may be far out, so factors may not cost much more than has been spent.
+    if (isSlow && requireNonNull(factors).beats(Math.min(pace.forecast(), iterations() + soon))) {
+      handedOver = iteration.estimate();
+      return true;
+    }
+    return requireNonNull(multigrid).improve(iteration.estimate(), isSlow);
   }
 
   private void step(Iteration iteration) {
@@ -187,22 +237,17 @@ final class EigenSearch {
       }
       throw e;
     }
-    if (!settings.listener.proceed(spent + ++iterations, iteration.residual())) {
-      stop = Status.CANCELLED;
-    }
+    steps.add(iteration.residual());
   }
 
   /** Returns whether it is time to recompute the residuals. */
   private boolean isOver(Iteration iteration, Pace pace, int stallNearRounding) {
     double digits = iteration.digitsLeft();
-    boolean isDone = digits == 0 && !(iteration instanceof Lanczos l && l.mayLackCopies());
-    if (Thread.currentThread().isInterrupted()) {
-      stop = Status.INTERRUPTED;
-    } else if (stop == null && !isDone && spent + iterations >= settings.maxIterations) {
-      stop = Status.ITERATION_LIMIT;
+    if (digits > 0 || (iteration instanceof Lanczos l && l.mayLackCopies())) {
+      steps.mayGoOn();
     }
     pace.record(digits);
-    return stop != null
+    return isEnded()
         || digits == 0
         || iteration.isStuck()
         || shouldExhaust()
@@ -217,10 +262,7 @@ final class EigenSearch {
     double highest = values[values.length - 1];
     Operator inverse = preconditioner();
     isInDoubt = false;
-    if (inverse == null
-        || isExhaustive
-        || requireNonNull(inverses).hasFactors()
-        || !BlindSpotProbe.isNeeded(problem, highest)) {
+    if (inverse == null || isExhaustive || !BlindSpotProbe.isNeeded(problem, highest)) {
       return false;
     }
     try (BlindSpotProbe probe = new BlindSpotProbe(problem, kept.head(values.length), values[0])) {
@@ -228,7 +270,7 @@ final class EigenSearch {
           probe.run(
               new BlockProduct(blocks, blocks, inverse),
               highest,
-              PROBE_STEPS + 2 * iterations,
+              PROBE_STEPS + 2 * iterations(),
               kept.slice(kept.count() - 1, 1));
       isInDoubt = finding != BlindSpotProbe.Finding.NOTHING_MISSED;
       return finding == BlindSpotProbe.Finding.MISSED;
@@ -237,72 +279,36 @@ final class EigenSearch {
 
   /** Returns whether the vectors that an iteration has ended with are good. */
   private boolean check(Block kept) {
-    latest = new CheckedPairs(problem, kept);
-    return latest.isAccurate;
+    Block x = kept.head(problem.wanted());
+    Block r = blocks.allocate(x.count());
+    latest = new CheckedPairs(problem, x, r);
+    vectors = blocks.toArrays(x);
+    isAccurate = latest.isAccurate(vectors, r);
+    blocks.free(r);
+    return isAccurate;
   }
 
-  private Status verdict(CheckedPairs pairs) {
+  private Status verdict() {
+    if (isInDoubt && Thread.currentThread().isInterrupted()) {
+      steps.mayGoOn();
+    }
+    Status stop = steps.stop();
     if (stop != null) {
       return stop;
     }
-    if (!pairs.hasSmallResiduals) {
+    if (latest == null || handedOver != null || !latest.hasSmallResiduals()) {
       return Status.STAGNATED;
     }
-    if (pairs.isAccurate && (problem.normwise() > 0 || isComplete(pairs.values))) {
-      return Status.CONVERGED;
-    }
-    return Thread.currentThread().isInterrupted() ? Status.INTERRUPTED : Status.ILL_CONDITIONED;
+    return isAccurate && (problem.normwise() > 0 || !mayHideValues(latest.values))
+        ? Status.CONVERGED
+        : Status.ILL_CONDITIONED;
   }
 
-  /**
-   * Returns whether no value is missing. Heavy entries that cancel can hide one in their rounding,
-   * where no product shows it. Then, or if a probe left doubt, the values below the last are
-   * counted on complete factors.
-   */
-  private boolean isComplete(double[] values) {
-    double[] ascending = Arrays.stream(values).sorted().toArray();
-    int below = values.length - 1;
-    double margin = problem.errorBound(ascending[below]);
+  /** Heavy entries that cancel can hide a value in their rounding, where no product shows it. */
+  private boolean mayHideValues(double[] values) {
     ProbedMatrix mass = problem.mass();
     double rounding =
         Targets.AIM * problem.matrix().heaviestCoupled() / (mass == null ? 1 : mass.lightest);
-    if (rounding <= margin && !isInDoubt) {
-      return true;
-    }
-    margin =
-        Math.min(
-            margin,
-            Math.max(
-                rounding,
-                Math.max(Targets.MAX_ERROR, problem.tolerance()) * Math.abs(ascending[below])));
-    while (below > 0 && ascending[below - 1] > ascending[below] - 2 * margin) {
-      below--;
-    }
-    return inverses != null && inverses.countBelow(ascending[below] - margin) == below;
-  }
-
-  private Findings findings(CheckedPairs pairs, Status status) {
-    for (double[] vector : pairs.vectors) {
-      double factor = signOfLargest(vector) * Math.sqrt(problem.massFactor());
-      Vectors.combine(0, vector, factor, vector, 0, factor == 1 ? 0 : vector.length);
-    }
-    return new Findings(
-        status,
-        spent + iterations,
-        methods.isEmpty() ? "none" : String.join(", then ", methods),
-        Arrays.stream(pairs.values).map(value -> problem.unscaled(value) + 0.0).toArray(),
-        pairs.vectors,
-        pairs.vectors,
-        Arrays.stream(pairs.residuals).map(norm -> Math.abs(problem.unscaled(norm))).toArray());
-  }
-
-  private static double signOfLargest(double[] vector) {
-    double largest = 0;
-    for (double entry : vector) {
-      if (Math.abs(entry) > Math.abs(largest)) {
-        largest = entry;
-      }
-    }
-    return Math.copySign(1, largest);
+    return isInDoubt || rounding > problem.errorBound(Arrays.stream(values).max().orElseThrow());
   }
 }

@@ -83,19 +83,10 @@ abstract sealed class Iteration implements AutoCloseable permits Davidson, Lancz
 
   /** Returns where the wanted values lie. */
   final RitzRange estimate() {
-    return estimateFrom(0);
-  }
-
-  /** Returns where those lie that are still sought. */
-  RitzRange openEstimate() {
-    return estimate();
-  }
-
-  final RitzRange estimateFrom(int pair) {
     return new RitzRange(
-        values[pair],
+        values[0],
         values[values.length - 1],
-        norms[pair] / targets.massNorms[pair],
-        targets.valueRounding(pair));
+        norms[0] / targets.massNorms[0],
+        targets.valueRounding(0));
   }
 }

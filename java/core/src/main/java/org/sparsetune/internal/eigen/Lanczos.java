@@ -12,17 +12,9 @@ import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
 
 /**
- * Block Lanczos with thick restarts (Wu and Simon) and full reorthogonalisation, for a problem with
- * no mass. A step multiplies the last block Q of the basis V:
- *
- * <pre>
- *   W = A Q - V (Vᵀ A Q)     in which only the last two blocks have a share
- *   H y = θ y                for H = Vᵀ A V; the residual of V y is W times the end of y
- *   V = [V, W]               made orthonormal
- * </pre>
- *
- * If products are cheap beside that and the search is slow, it starts again on a {@link Chebyshev}
- * polynomial of A, which takes several products for each orthogonalisation.
+ * Finds the lowest pairs of a problem with no mass, in a {@link KrylovSpace} with thick restarts.
+ * If products are cheap beside the orthogonalisation and the search is slow, it starts again on a
+ * {@link Chebyshev} polynomial of A, which takes several products for each orthogonalisation.
  */
 final class Lanczos extends Iteration {
   /** A narrow block needs the fewest products, and this many vectors cost little more than one. */
@@ -33,7 +25,7 @@ final class Lanczos extends Iteration {
 
   private final int width;
   private final Basis basis;
-  private final double[][] projected;
+  private final KrylovSpace space;
   private final @Nullable BlockProduct stored;
   private final int maxDegree;
   private @Nullable Chebyshev filter;
@@ -43,12 +35,6 @@ final class Lanczos extends Iteration {
 
   /** Each Ritz pair's residual norm, with the polynomial if there is one. */
   private double[] ritzNorms = {};
-
-  /** The first vector that has a share in the next product. */
-  private int firstCoupled;
-
-  /** The multiplications spent on the basis since H was last solved. */
-  private double work;
 
   /** Takes a width for which it {@link #fits}. */
   Lanczos(Problem problem, int width) {
@@ -62,7 +48,7 @@ final class Lanczos extends Iteration {
     maxDegree = Math.max(0, (int) products - 1) | 1;
     int capacity = (int) capacity(problem, width);
     basis = new Basis(blocks, null, capacity);
-    projected = new double[capacity][capacity];
+    space = new KrylovSpace(problem, basis, width, capacity);
     begin(0);
   }
 
@@ -78,69 +64,42 @@ final class Lanczos extends Iteration {
 
   private void begin(int offered) {
     ritz = Spectrum.EMPTY;
-    basis.clear();
-    basis.extend(offered);
-    basis.fill(width, problem.random());
-    Arrays.stream(projected).forEach(column -> Arrays.fill(column, 0));
-    firstCoupled = 0;
-    while (basis.size() - width < problem.kept()) {
-      expand();
+    space.begin(offered);
+    while (space.size() < problem.kept()) {
+      space.expand(this::multiply);
     }
+    solve();
   }
 
   @Override
   void step() {
-    if (basis.size() + width > basis.capacity()) {
+    if (space.isFull()) {
       if (!hasSurveyed && startFilter()) {
         return;
       }
-      shrink();
+      int keep = problem.kept() + (int) (TUNING.retained() * (space.size() - problem.kept()));
+      space.shrink(ritz, keep);
+      ritz = ritz.leading(keep, keep);
     }
-    expand();
+    space.expand(this::multiply);
+    if (space.isSolveDue(0)) {
+      solve();
+    }
   }
 
-  private void expand() {
-    int size = basis.size();
-    Block last = basis.vectors().slice(size - width, width);
-    Block coupled = basis.vectors().slice(firstCoupled, size - firstCoupled);
-    Block w = basis.next(width);
+  private void multiply(Block q, Block unweighted, Block y) {
     if (filter == null || stored == null) {
-      problem.matrix().multiply(last, w);
+      problem.matrix().multiply(q, y);
     } else {
-      stored.multiply(filter, problem.matrix().factor(), last, w);
+      stored.multiply(filter, problem.matrix().factor(), q, y);
     }
-    double[][] shares = blocks.gram(coupled, w);
-    blocks.subtract(coupled, shares, w);
-    for (int j = 0; j < width; j++) {
-      for (int i = 0; i < coupled.count(); i++) {
-        projected[size - width + j][firstCoupled + i] = shares[j][i];
-        projected[firstCoupled + i][size - width + j] = shares[j][i];
-      }
-    }
-    firstCoupled = size - width;
-    work += (double) blocks.rows() * size * width;
-
-    boolean isDue =
-        work > TUNING.solveCost() * size * size * size
-            || size + 2 * width > basis.capacity()
-            || size < problem.kept() + width;
-    if (size >= problem.kept() && isDue) {
-      solve(size, blocks.gram(w, w));
-    }
-    basis.extend(width);
-    basis.fill(size + width, problem.random());
   }
 
-  /** Solves H, and estimates the residuals from Wᵀ W. */
-  private void solve(int size, double[][] squares) {
-    work = 0;
-    ritz = Spectrum.graded(projected, size);
-    ritzNorms = new double[size];
-    for (int j = 0; j < size; j++) {
-      double[] end = Arrays.copyOfRange(ritz.vectors[j], size - width, size);
-      ritzNorms[j] =
-          Math.sqrt(Math.abs(DenseMatrices.dot(end, DenseMatrices.combination(squares, end))));
-    }
+  /** Finds the Ritz pairs, and estimates their residuals. */
+  private void solve() {
+    int size = space.size();
+    ritz = space.solve(true);
+    ritzNorms = Arrays.stream(ritz.vectors).mapToDouble(space::residualNorm).toArray();
     Chebyshev polynomial = filter;
     Arrays.setAll(
         values, j -> polynomial == null ? ritz.values[j] : polynomial.preimage(ritz.values[j]));
@@ -157,27 +116,6 @@ final class Lanczos extends Iteration {
     }
   }
 
-  /** Keeps the lowest Ritz vectors and the last block. */
-  private void shrink() {
-    int size = basis.size();
-    int keep = problem.kept() + (int) (TUNING.retained() * (size - width - problem.kept()));
-    double[][] q = new double[keep + width][size];
-    for (int j = 0; j < q.length; j++) {
-      if (j < keep) {
-        System.arraycopy(ritz.vectors[j], 0, q[j], 0, size - width);
-      } else {
-        q[j][size - q.length + j] = 1;
-      }
-    }
-    basis.rotate(q);
-    for (int j = 0; j < projected.length; j++) {
-      Arrays.fill(projected[j], 0);
-      projected[j][j] = j < keep ? ritz.values[j] : 0;
-    }
-    ritz = ritz.leading(keep, keep);
-    firstCoupled = 0;
-  }
-
   /** Starts again on a polynomial, from mixtures of the Ritz vectors, unless that would not pay. */
   private boolean startFilter() {
     hasSurveyed = true;
@@ -192,7 +130,7 @@ final class Lanczos extends Iteration {
     double[][] mixtures = new double[width][];
     Arrays.setAll(
         mixtures, _ -> DenseMatrices.combination(kept, problem.random().coefficients(kept.length)));
-    blocks.multiply(basis.vectors().head(kept[0].length), mixtures, basis.vectors().head(width));
+    space.finish(mixtures);
     begin(width);
     return true;
   }
@@ -251,11 +189,12 @@ final class Lanczos extends Iteration {
 
   @Override
   Block finish() {
-    return basis.finish(Arrays.copyOf(ritz.vectors, problem.kept()));
+    return space.finish(Arrays.copyOf(ritz.vectors, problem.kept()));
   }
 
   @Override
   public void close() {
+    space.close();
     basis.close();
   }
 }

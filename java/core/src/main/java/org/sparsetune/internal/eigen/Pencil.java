@@ -1,5 +1,9 @@
 package org.sparsetune.internal.eigen;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.eigen.block.Blocks;
@@ -9,60 +13,139 @@ import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 
-/** The matrices of A x = λ M x, and what a caller knows of them. All stay the caller's. */
+/**
+ * The matrices of A x = λ M x, and what a caller knows of them. All stay the caller's.
+ *
+ * @param isBuckling whether A is a stiffness and M a geometric stiffness
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public record Pencil(
     Operator matrix,
     @Nullable Operator mass,
+    boolean isBuckling,
     Pencil.@Nullable GivenInverse inverse,
     @Nullable NearNullVectors modes,
     double[][] guesses) {
+
+  /** Iteration on a singular mass needs a rank of so many times the vectors that it keeps. */
+  private static final int RANK_PER_VECTOR = 20;
+
   /** A caller's approximate inverse of A - σ M, and what the result calls it. */
   public record GivenInverse(String name, Operator operator) {}
 
-  /** Checks the matrices, and finds the smallest pairs for the sign 1 or the largest for -1. */
-  public Findings search(int count, int sign, SearchSettings settings) {
+  /** Checks the matrices, and finds the wanted pairs in ascending order. */
+  public Findings search(Wanted wanted, SearchSettings settings) {
+    return search(wanted, settings, new Steps(settings), 0);
+  }
+
+  /** Takes the norm of the usual row, if this is a part of a graph, and else 0. */
+  Findings search(Wanted wanted, SearchSettings settings, Steps steps, double usualRow) {
+    int count = wanted.isBand() ? 0 : wanted.count();
     SearchSettings.checkCount(count, matrix);
+    Room.require(String.format(Locale.ROOT, "%,d eigenpairs", count), count, matrix.rows(), count);
     Resources resources = settings.resources;
     boolean isAlone = mass == null && inverse == null && modes == null && guesses.length == 0;
     try (CacheOrder order = new CacheOrder(matrix, true, isAlone ? count : 0, modes, resources);
         Blocks blocks = new Blocks(order.matrix.rows(), resources)) {
-      ProbedMatrix a = probe(blocks, order.matrix, sign);
-      MatrixChecks.requireSymmetric("the matrix", matrix, a);
-      Operator orderedMass = null;
-      ProbedMatrix m = null;
-      Status massStatus = Status.CONVERGED;
-      if (mass != null) {
-        orderedMass = order.renumbered(mass);
-        m = probe(blocks, orderedMass, 1);
-        MatrixChecks.requireSymmetric("the mass", mass, m);
-        double[][] rowNorms = {m.rowNorms.clone()};
-        order.restoreRows(rowNorms);
-        massStatus = MatrixChecks.checkMass(mass, rowNorms[0], resources);
-      }
-      if (count == 0) {
+      Operator orderedMass = mass == null ? null : order.renumbered(mass);
+      ProbedMatrix a = probe(blocks, order.matrix, wanted.sign());
+      MatrixChecks.requireSymmetric(isBuckling ? "the stiffness" : "the matrix", matrix, a);
+      ProbedMatrix m = orderedMass == null ? null : probe(blocks, orderedMass, 1);
+      MatrixChecks.MassRank rank = checkMass(m, order, resources);
+      if (wanted.count() == 0 || blocks.rows() == 0) {
         return Findings.none();
       }
-      Problem problem =
-          new Problem(
-              blocks, a, m, count, settings.tolerance, 0, new RandomVectors(blocks, settings.seed));
-      try (ShiftedInverses inverses =
-          new ShiftedInverses(
-              problem, order.matrix, orderedMass, order.renumbered(modes), resources)) {
-        if (inverse == null) {
-          inverses.chooseFirst();
-        } else {
-          inverses.fix(inverse.name, order.renumbered(inverse.operator));
+      try (StoredPencil stored = StoredPencil.of(order.matrix, orderedMass, resources)) {
+        if (stored != null && a.isBadlyScaled() && stored.isDiagonallyDominant()) {
+          a.disregardLightRows(usualRow);
         }
-        Findings found =
-            new EigenSearch(problem, settings, inverses, 0).run(order.renumbered(guesses));
+        Problem problem =
+            new Problem(
+                blocks,
+                a,
+                m,
+                rank.rank(),
+                isBuckling,
+                count,
+                settings.tolerance,
+                0,
+                a.lightestOver(m),
+                new RandomVectors(blocks, settings.seed));
+        Findings found = solve(problem, stored, order, wanted, settings, steps);
         order.restoreRows(found.right());
-        return (found.converged() ? found.withStatus(massStatus) : found).sorted(1);
+        return (found.converged() ? found.withStatus(rank.status()) : found).sorted(1);
+      } catch (MatrixChecks.SingularPencil e) {
+        throw e.inCallersTerms(order.givenRow(e.row));
       }
     }
   }
 
   private static ProbedMatrix probe(Blocks blocks, Operator operator, int sign) {
     return new ProbedMatrix(blocks, blocks, new BlockProduct(blocks, blocks, operator), sign);
+  }
+
+  private MatrixChecks.MassRank checkMass(
+      @Nullable ProbedMatrix probed, CacheOrder order, Resources resources) {
+    if (mass != null && probed != null) {
+      MatrixChecks.requireSymmetric(
+          isBuckling ? "the geometric stiffness" : "the mass", mass, probed);
+      if (!isBuckling) {
+        double[][] rowNorms = {probed.rowNorms.clone()};
+        order.restoreRows(rowNorms);
+        return MatrixChecks.checkMass(mass, rowNorms[0], resources);
+      }
+    }
+    return new MatrixChecks.MassRank(order.matrix.rows(), Status.CONVERGED);
+  }
+
+  /** Chooses between a split, factors and iteration. */
+  private Findings solve(
+      Problem problem,
+      @Nullable StoredPencil stored,
+      CacheOrder order,
+      Wanted wanted,
+      SearchSettings settings,
+      Steps steps) {
+    if (problem.wanted() > problem.rank()) {
+      throw MatrixChecks.tooFewValues(problem, problem.rank());
+    }
+    double[][] start = order.renumbered(guesses);
+    Operator given = inverse == null ? null : order.renumbered(inverse.operator);
+    boolean canIterate =
+        wanted.isEnd()
+            && (!problem.hasInfiniteValues()
+                || (wanted.sign() > 0
+                    && problem.rank() / RANK_PER_VECTOR >= problem.kept()
+                    && (stored == null || stored.mayBeSemidefinite(1))));
+    if (stored == null && !canIterate) {
+      throw new IllegalArgumentException(
+          (wanted.isEnd()
+                  ? "with this singular mass, the values"
+                  : "values near a shift or in a band")
+              + " are found on factors, so both matrices must be a CsrMatrix or a Plan");
+    }
+    if (stored != null
+        && given == null
+        && !problem.hasInfiniteValues()
+        && problem.matrix().spansManyOrders()) {
+      ScaleGroups groups = new ScaleGroups(stored, problem);
+      if (groups.isSplit()) {
+        return groups.search(wanted, settings, steps);
+      }
+    }
+    try (FactorOption factors =
+            stored == null ? null : new FactorOption(problem, wanted.scaledFor(problem), stored);
+        ShiftedMultigrid multigrid =
+            new ShiftedMultigrid(problem, stored, order.renumbered(modes))) {
+      if (inverse != null) {
+        multigrid.replaceBy(inverse.name, requireNonNull(given));
+      }
+      return canIterate
+          ? new EigenSearch(problem, settings, steps, multigrid, factors).run(start)
+          : requireNonNull(factors).search(steps, null, start);
+    } catch (CancellationException e) {
+      steps.absorb(e);
+      return new EigenSearch(problem, settings, steps, null, null).unstarted(start);
+    }
   }
 }

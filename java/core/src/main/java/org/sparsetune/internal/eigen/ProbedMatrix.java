@@ -2,7 +2,6 @@ package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.Block;
@@ -30,8 +29,8 @@ final class ProbedMatrix {
   /** About the norm of each scaled row. */
   final double[] rowNorms;
 
-  /** The least and the largest of them that are not zero. */
-  final double lightest;
+  /** The least of them that is not zero, or that matters. Values far below it count as zero. */
+  double lightest;
 
   final double heaviest;
 
@@ -41,6 +40,7 @@ final class ProbedMatrix {
   /** The rows of a badly scaled square matrix that hold little but a positive diagonal entry. */
   final BitSet dominantRows = new BitSet();
 
+  private final boolean spansManyOrders;
   private double heaviestCoupled;
 
   private final Blocks blocks;
@@ -81,6 +81,7 @@ final class ProbedMatrix {
     factor = sign * scale;
     heaviest = largest * scale;
     lightest = least;
+    spansManyOrders = isBadlyScaled();
     boolean isSquare = from.equals(to) && squares > 0;
     asymmetry = isSquare ? skew(to.gram(probes, products)) * scale / Math.sqrt(squares) : 0;
     if (isSquare && isBadlyScaled()) {
@@ -137,18 +138,51 @@ final class ProbedMatrix {
     return heaviest > MAX_SPREAD * lightest;
   }
 
+  /** Returns whether it is badly scaled with all its rows, even those that are disregarded. */
+  boolean spansManyOrders() {
+    return spansManyOrders;
+  }
+
+  /**
+   * Lets the usual row say what counts as zero. In a graph, weak edges give values that lie under
+   * the rounding of its zero, and cannot be told from that.
+   *
+   * @param usualRow that of a larger graph of which this is a part, in the given units; or 0
+   */
+  void disregardLightRows(double usualRow) {
+    lightest = Math.clamp(usualRow * Math.abs(factor), median(rowNorms), heaviest);
+  }
+
+  /** Returns the lower median of the sizes that are neither zero nor infinite, or else 1. */
+  static double median(double[] sizes) {
+    double[] sorted =
+        Arrays.stream(sizes).filter(size -> size > 0 && Double.isFinite(size)).sorted().toArray();
+    return sorted.length == 0 ? 1 : sorted[(sorted.length - 1) / 2];
+  }
+
   /** Returns the norm of the heaviest row whose entries could cancel, as a penalty cannot. */
   double heaviestCoupled() {
     return heaviestCoupled;
   }
 
-  /** Returns the least ratio of a row's norm to that of the same row of a mass. */
-  double lightestOver(ProbedMatrix mass) {
-    return IntStream.range(0, rowNorms.length)
-        .filter(row -> rowNorms[row] > 0)
-        .mapToDouble(row -> rowNorms[row] / mass.rowNorms[row])
-        .min()
-        .orElse(0);
+  /** Returns each row's norm over that of the same row of a mass. */
+  double[] ratiosOver(@Nullable ProbedMatrix mass) {
+    double[] ratios = rowNorms.clone();
+    for (int row = 0; mass != null && row < ratios.length; row++) {
+      ratios[row] /= mass.rowNorms[row];
+    }
+    return ratios;
+  }
+
+  /** Returns the least such ratio that matters, or 1 if there is none. */
+  double lightestOver(@Nullable ProbedMatrix mass) {
+    double least = mass == null && lightest > 0 ? lightest : Double.POSITIVE_INFINITY;
+    for (int row = 0; mass != null && row < rowNorms.length; row++) {
+      if (rowNorms[row] > 0) {
+        least = Math.min(least, Math.max(rowNorms[row], lightest) / mass.rowNorms[row]);
+      }
+    }
+    return Double.isFinite(least) ? least : 1;
   }
 
   /** Returns the product if the matrix is in this machine's memory. */

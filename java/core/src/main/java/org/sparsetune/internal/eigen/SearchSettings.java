@@ -12,10 +12,12 @@ public final class SearchSettings {
   public long seed;
   public Controls.Listener listener = Controls.Listener.NONE;
 
-  /** 0 leaves it to the search. */
+  /** The vectors that Lanczos multiplies at once, as far as that is within its bounds. */
   int blockSize;
 
-  public SearchSettings(Resources resources) {
+  /** Takes whether a call of the operator costs much, however few vectors it has. */
+  public SearchSettings(Resources resources, boolean hasCostlyCalls) {
+    blockSize = hasCostlyCalls ? Integer.MAX_VALUE : 1;
     this.resources = resources;
   }
 

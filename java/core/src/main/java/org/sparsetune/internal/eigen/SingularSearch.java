@@ -44,8 +44,7 @@ public final class SingularSearch {
   private final double[] values;
   private final double[] residuals;
   private int locked;
-  private int iterations;
-  private String method = "";
+  private final Steps steps;
 
   /** The least norm of a row or column that is not empty, once it is needed. */
   private double lightest;
@@ -72,8 +71,9 @@ public final class SingularSearch {
       order.restoreColumns(right);
       return new Findings(
               status,
-              search.iterations,
-              search.method,
+              false,
+              search.steps.count(),
+              search.steps.methods(),
               search.values,
               left,
               right,
@@ -105,6 +105,7 @@ public final class SingularSearch {
     this.left = left;
     this.right = right;
     this.settings = settings;
+    steps = new Steps(settings);
     forward = new BlockProduct(right.blocks, left.blocks, tall);
     backward = new BlockProduct(left.blocks, right.blocks, wide);
     values = new double[left.vectors.count()];
@@ -158,13 +159,14 @@ public final class SingularSearch {
             right.blocks,
             normal,
             null,
+            right.blocks.rows(),
+            false,
             values.length - locked,
             settings.tolerance,
             Math.max(1, noise / Targets.AIM),
+            normal.lightestOver(null),
             new RandomVectors(right.blocks, settings.seed + locked));
-    Findings pairs = new EigenSearch(problem, settings, null, iterations).run(new double[0][]);
-    iterations = pairs.iterations();
-    method = locked == 0 ? pairs.method() : method;
+    Findings pairs = new EigenSearch(problem, settings, steps, null, null).run(new double[0][]);
     right.blocks.fromArrays(1, pairs.right(), 1, right.open());
     right.orthonormalise(locked);
     there.multiply(scale, right.open(), left.open());

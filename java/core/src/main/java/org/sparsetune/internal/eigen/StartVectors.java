@@ -64,7 +64,12 @@ final class StartVectors {
     ProbedMatrix mass = problem.mass();
     double[] weights = new double[a.rowNorms.length];
     double[] ratios = new double[weights.length];
-    Arrays.setAll(weights, i -> mass == null ? 1 : Math.sqrt(mass.heaviest / mass.rowNorms[i]));
+    Arrays.setAll(
+        weights,
+        i ->
+            mass == null
+                ? 1
+                : Math.sqrt(mass.heaviest / Math.max(mass.rowNorms[i], mass.lightest)));
     Arrays.setAll(ratios, i -> Math.max(a.rowNorms[i], a.lightest) * weights[i] * weights[i]);
     double bound = Arrays.stream(ratios).sorted().toArray()[problem.wanted() - 1];
     a.dominantRows.stream().forEach(i -> weights[i] *= Math.min(1, bound / ratios[i]));

@@ -14,7 +14,8 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /** A caller's matrix, plan or other operator, which a search opens only while it runs. */
-public record GivenMatrix(int rows, int cols, Function<Resources, Operator> opener) {
+public record GivenMatrix(
+    int rows, int cols, boolean hasCostlyCalls, Function<Resources, Operator> opener) {
   public static GivenMatrix of(CsrMatrix matrix) {
     return stored(
         requireNonNull(matrix, "matrix").rows(), matrix.cols(), () -> Insides.borrow(matrix));
@@ -24,13 +25,18 @@ public record GivenMatrix(int rows, int cols, Function<Resources, Operator> open
     Operator inside = Insides.of(requireNonNull(operator, "operator"));
     return inside instanceof TunedOperator plan
         ? stored(plan.rows(), plan.cols(), plan::shareMatrix)
-        : new GivenMatrix(inside.rows(), inside.cols(), _ -> new UserOperator(operator, false));
+        : new GivenMatrix(
+            inside.rows(),
+            inside.cols(),
+            operator.hasCostlyCalls(),
+            _ -> new UserOperator(operator, false));
   }
 
   private static GivenMatrix stored(int rows, int cols, Supplier<Csr> share) {
     return new GivenMatrix(
         rows,
         cols,
+        false,
         resources -> {
           try (Csr matrix = share.get()) {
             return BlockProduct.operatorOf(matrix, resources);

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.precond;
 
+import org.sparsetune.internal.runtime.MemoryBudget;
+
 /**
  * Predicts what each part of a solve takes on one matrix. It counts work, and never reads a clock,
  * so that a program makes the same choices on every run and for any number of threads.
@@ -42,6 +44,17 @@ public record WorkModel(long rows, long nonzeros) {
   private static final double FACTORISATION_PER_BYTE = 1;
 
   private static final double SUBSTITUTION_PER_BYTE = 0.08;
+
+  /** Factors may take this share of the machine's or the container's memory. */
+  private static final double MEMORY_SHARE = 0.5;
+
+  /** Smaller factors are not worth the time that it takes to look that memory up. */
+  private static final long ALWAYS_FIT = 64L << 20;
+
+  /** Returns whether factors of some size may be chosen over an iteration. */
+  public static boolean fitsInMemory(long bytes) {
+    return bytes <= ALWAYS_FIT || bytes <= MEMORY_SHARE * MemoryBudget.machineBytes();
+  }
 
   /** Returns the work of tuning a plan, which only iteration needs. */
   public double tuning() {

@@ -162,6 +162,19 @@ public final class Blocks implements AutoCloseable {
     return Arrays.stream(squares).map(Math::sqrt).toArray();
   }
 
+  /** Returns for each column the sum of its squares, each times its row's weight. */
+  public double[] weightedSquares(Block a, double[] weights) {
+    return read(
+        a,
+        (_, first, entries, length) -> {
+          double sum = 0;
+          for (int i = 0; i < length; i++) {
+            sum += weights[first + i] * entries[i] * entries[i];
+          }
+          return sum;
+        });
+  }
+
   public double[][] toArrays(Block a) {
     double[][] vectors = new double[a.count()][rows];
     toArrays(a, 1, vectors);

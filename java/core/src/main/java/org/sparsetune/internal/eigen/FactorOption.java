@@ -1,0 +1,94 @@
+package org.sparsetune.internal.eigen;
+
+import static org.sparsetune.internal.eigen.ShiftTuning.TUNING;
+
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.matrix.Pattern;
+import org.sparsetune.internal.precond.FactorEstimate;
+import org.sparsetune.internal.precond.WorkModel;
+import org.sparsetune.internal.precond.multigrid.RowSample;
+
+/**
+ * The choice of shift and invert for a problem whose entries are at hand. Its price is known after
+ * an analysis, which is put off until it may pay.
+ */
+final class FactorOption implements AutoCloseable {
+  private final Problem problem;
+  private final Wanted wanted;
+  private final StoredPencil pencil;
+  private final WorkModel model;
+  private @Nullable ShiftedFactors factors;
+  private double price = Double.NaN;
+
+  /** Takes a request for the scaled problem. */
+  FactorOption(Problem problem, Wanted wanted, StoredPencil pencil) {
+    this.problem = problem;
+    this.wanted = wanted;
+    this.pencil = pencil;
+    model = new WorkModel(pencil.matrix().rows(), pencil.matrix().nonzeros());
+  }
+
+  /** Returns whether it takes less than multigrid's set-up and some steps of Davidson. */
+  boolean beats(double steps) {
+    double dense = TUNING.denseWork() * model.rows() * problem.wanted();
+    double other =
+        model.setUp(WorkModel.Prices.MULTIGRID)
+            + steps * problem.wanted() * (model.iteration(WorkModel.Prices.MULTIGRID, 1) + dense);
+    if (Double.isNaN(price) && model.nonzeros() <= Pattern.MAX_DIMENSION / 2 && mayBeat(other)) {
+      ShiftedFactors analysed = analysed(SlicedSearch.firstShift(problem, wanted));
+      price =
+          WorkModel.fitsInMemory(analysed.bytes())
+              ? work(analysed.flops(), analysed.bytes())
+              : Double.POSITIVE_INFINITY;
+    }
+    if (price < other) {
+      return true;
+    }
+    close();
+    return false;
+  }
+
+  private boolean mayBeat(double other) {
+    if (other > TUNING.workPerAnalysis() * model.analysis()) {
+      return true;
+    }
+    FactorEstimate estimate =
+        FactorEstimate.of(pencil.matrix(), RowSample.of(pencil.matrix()).blockSize());
+    return model.analysis() + work(estimate.flops(), estimate.bytes()) < other;
+  }
+
+  /** One factorisation serves the search, and another its proof. */
+  private double work(double flops, double bytes) {
+    return 2 * model.factorisation(flops, bytes)
+        + ShiftPlacement.blocksFor(problem.wanted())
+            * TUNING.blockSolve()
+            * model.substitution(bytes);
+  }
+
+  private ShiftedFactors analysed(double firstShift) {
+    if (factors == null) {
+      factors = new ShiftedFactors(problem, pencil, firstShift);
+    }
+    return factors;
+  }
+
+  /** Runs the search, from just below some values if any have been seen. */
+  Findings search(Steps steps, @Nullable RitzRange seen, double[][] guesses) {
+    double first =
+        seen == null
+            ? SlicedSearch.firstShift(problem, wanted)
+            : seen.shift(Double.NEGATIVE_INFINITY);
+    if (seen != null) {
+      close();
+    }
+    return new SlicedSearch(problem, wanted, analysed(first), steps, guesses).run();
+  }
+
+  @Override
+  public void close() {
+    if (factors != null) {
+      factors.close();
+      factors = null;
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package org.sparsetune.internal.eigen;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.sparsetune.internal.algebra.Submatrix;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.eigen.block.BlockProduct;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.RowPanel;
+
+/**
+ * Splits a problem whose unconnected parts differ widely in size. The rounding of a heavy part can
+ * exceed every value of a light one, and then no shift suits both. Parts of like size stay
+ * together, so even a graph with many components needs few searches.
+ */
+final class ScaleGroups {
+  /** The parts of a group differ by at most two to this power. */
+  private static final int BITS = 10;
+
+  /** A value under this share of its group's rows is a zero. */
+  private static final double ZERO = 16 * Math.ulp(1.0);
+
+  private final StoredPencil pencil;
+  private final Problem problem;
+  private final double[] ratios;
+
+  /** For each row another of its part, which leads to the one that stands for the part. */
+  private final int[] link;
+
+  private final List<int[]> groups;
+
+  ScaleGroups(StoredPencil pencil, Problem problem) {
+    this.pencil = pencil;
+    this.problem = problem;
+    ratios = problem.matrix().ratiosOver(problem.mass());
+    link = IntStream.range(0, ratios.length).toArray();
+    join(pencil.matrix());
+    join(pencil.mass());
+    int[] roots = IntStream.range(0, link.length).map(this::root).toArray();
+    int[] sizes = new int[link.length];
+    for (int[] part : rowsBy(roots)) {
+      int size = Math.floorDiv(Math.getExponent(usualRatio(part)), BITS);
+      Arrays.stream(part).forEach(row -> sizes[row] = size);
+    }
+    groups = rowsBy(sizes);
+  }
+
+  private void join(Csr matrix) {
+    RowPanel panel = new RowPanel();
+    for (int from = 0; from < matrix.rows(); ) {
+      from = panel.read(matrix, from, matrix.rows());
+      for (int i = 0; i < panel.rows; i++) {
+        joinRow(panel, i);
+      }
+    }
+  }
+
+  private void joinRow(RowPanel panel, int i) {
+    int own = root(panel.first + i);
+    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
+      int other = panel.values[k] == 0 ? own : root(panel.columns[k]);
+      link[Math.max(own, other)] = Math.min(own, other);
+      own = Math.min(own, other);
+    }
+  }
+
+  private int root(int row) {
+    while (link[row] != row) {
+      link[row] = link[link[row]];
+      row = link[row];
+    }
+    return row;
+  }
+
+  /** Returns the rows that share each key, in ascending order. */
+  private static List<int[]> rowsBy(int[] keys) {
+    long[] keyed = new long[keys.length];
+    Arrays.setAll(keyed, row -> (long) keys[row] << Integer.SIZE | row);
+    Arrays.sort(keyed);
+    List<int[]> lists = new ArrayList<>();
+    for (int from = 0, to = 1; from < keyed.length; to++) {
+      if (to == keyed.length || keys[(int) keyed[to]] != keys[(int) keyed[from]]) {
+        lists.add(Arrays.stream(keyed, from, to).mapToInt(key -> (int) key).toArray());
+        from = to;
+      }
+    }
+    return lists;
+  }
+
+  private double usualRatio(int[] rows) {
+    return ProbedMatrix.median(DenseMatrices.picked(ratios, rows));
+  }
+
+  boolean isSplit() {
+    return groups.size() > 1;
+  }
+
+  /** Searches each group alone, and returns the wanted ones among all their pairs. */
+  Findings search(Wanted wanted, SearchSettings settings, Steps steps) {
+    Status status = Status.CONVERGED;
+    boolean isProved = true;
+    List<Found> all = new ArrayList<>();
+    for (int[] rows : groups) {
+      Findings part = searchGroup(rows, wanted, settings, steps);
+      status = status == Status.CONVERGED ? part.status() : status;
+      isProved &= part.isProved();
+      double zero = Math.abs(problem.unscaled(ZERO * usualRatio(rows)));
+      for (int j = 0; j < part.values().length; j++) {
+        double residual = part.residuals()[j];
+        double size = Math.abs(part.values()[j]);
+        if (!part.converged() || size > Math.max(zero, residual)) {
+          all.add(new Found(part.values()[j], residual, rows, part.right()[j]));
+        } else if (wanted.low() <= 0 && wanted.high() >= 0) {
+          all.add(new Found(0, residual + size, rows, part.right()[j]));
+        }
+      }
+    }
+    List<Found> chosen =
+        Arrays.stream(wanted.choose(all.stream().mapToDouble(Found::value).toArray()))
+            .mapToObj(all::get)
+            .toList();
+    double[][] vectors = new double[chosen.size()][link.length];
+    for (int j = 0; j < vectors.length; j++) {
+      new Vectors(1).scatter(1, chosen.get(j).vector, chosen.get(j).rows, vectors[j]);
+    }
+    return new Findings(
+        status,
+        isProved,
+        steps.count(),
+        steps.methods(),
+        chosen.stream().mapToDouble(Found::value).toArray(),
+        vectors,
+        vectors,
+        chosen.stream().mapToDouble(Found::residual).toArray());
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Found(double value, double residual, int[] rows, double[] vector) {}
+
+  private Findings searchGroup(int[] rows, Wanted wanted, SearchSettings settings, Steps steps) {
+    try (Operator a = part(pencil.matrix(), rows);
+        Operator m = problem.mass() == null ? null : part(pencil.mass(), rows)) {
+      return new Pencil(a, m, false, null, null, new double[0][])
+          .search(
+              wanted.withCount(Math.min(wanted.count(), rows.length)),
+              settings,
+              steps,
+              problem.matrix().lightest / Math.abs(problem.matrix().factor()));
+    }
+  }
+
+  private Operator part(Csr matrix, int[] rows) {
+    try (Csr part = Submatrix.of(matrix, rows, rows, pencil.resources().threads())) {
+      return BlockProduct.operatorOf(part, pencil.resources());
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package org.sparsetune.internal.eigen;
+
+import static org.sparsetune.internal.eigen.SliceTuning.TUNING;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.format.survey.Estimate;
+
+/**
+ * Decides how large a slice is, and where its shift goes. The counts decide what is true, so a poor
+ * choice here only costs time.
+ */
+final class ShiftPlacement {
+  /** A run takes so many blocks before its first value converges, and then so many vectors each. */
+  private static final int BLOCKS_TO_START = 6;
+
+  private static final int VECTORS_PER_VALUE = 3;
+
+  private static final double GROWTH = 16;
+
+  /** After so many vain tries, the values are not spread as was supposed. */
+  private static final int PATIENCE = 3;
+
+  private final Problem problem;
+  private final Wanted wanted;
+  private final double workPerSolve;
+
+  /** The most vectors of one run. Dear factors make long runs worthwhile. */
+  private final int maxCapacity;
+
+  /** The values that such a run finds. */
+  private final int yield;
+
+  private final List<Slice.Estimate> estimates = new ArrayList<>();
+  private boolean isAdvancing;
+  private double lastRun = Double.NaN;
+
+  ShiftPlacement(Problem problem, Wanted wanted, ShiftedFactors factors) {
+    this.problem = problem;
+    this.wanted = wanted;
+    workPerSolve = (double) factors.bytes() / Double.BYTES;
+    double solves = factors.flops() / (4 * workPerSolve);
+    maxCapacity = (int) Math.min(TUNING.minCapacity() + solves, TUNING.maxCapacity());
+    yield = (maxCapacity - BLOCKS_TO_START * TUNING.width()) / VECTORS_PER_VALUE;
+  }
+
+  /** Returns about how many steps it takes to find some values. */
+  static double blocksFor(int values) {
+    return BLOCKS_TO_START + (double) VECTORS_PER_VALUE * values / TUNING.width();
+  }
+
+  /** Returns the multiplications of one substitution, as far as they are as slow as a basis's. */
+  double workPerSolve() {
+    return workPerSolve;
+  }
+
+  /** Returns the vectors to allow a run that seeks some values. */
+  int capacity(long values) {
+    return (int)
+        Math.min(
+            maxCapacity, 2 * BLOCKS_TO_START * TUNING.width() + (VECTORS_PER_VALUE + 1) * values);
+  }
+
+  /** Returns about the most vectors that a search for some values holds off the heap. */
+  long vectorsHeld(long values) {
+    return (problem.mass() == null ? 1 : 2)
+        * Math.min(problem.rank(), values + 2L * capacity(values));
+  }
+
+  /** Replaces the estimates in a stretch by those of a run there. */
+  void learn(double shift, PivotCounts.Gap around, List<Slice.Estimate> found, boolean hasGained) {
+    estimates.removeIf(estimate -> around.holds(estimate.value()));
+    estimates.addAll(found);
+    isAdvancing = hasGained;
+    lastRun = shift;
+  }
+
+  /** Returns the gap whose missing values seem nearest to the centre. */
+  PivotCounts.Gap nearest(List<PivotCounts.Gap> gaps, double[] locked) {
+    return Collections.min(
+        gaps, Comparator.comparingDouble(gap -> wanted.distance(frontier(gap, locked))));
+  }
+
+  private double nearEnd(PivotCounts.Gap gap) {
+    return Math.clamp(wanted.centre(), gap.low(), gap.high());
+  }
+
+  /** Returns where a gap's missing values begin, which in one without end is past those found. */
+  private double frontier(PivotCounts.Gap gap, double[] locked) {
+    double frontier = nearEnd(gap);
+    boolean isEndless = Double.isInfinite(gap.high() - gap.low()) && Double.isFinite(frontier);
+    for (int j = 0; isEndless && j < locked.length; j++) {
+      if (gap.holds(locked[j]) && wanted.distance(locked[j]) > wanted.distance(frontier)) {
+        frontier = locked[j];
+      }
+    }
+    return frontier;
+  }
+
+  /** Returns how many attempts a gap gets before the search counts at the horizon. */
+  int patience(PivotCounts.Gap gap) {
+    boolean mayBeEmpty = firstEstimate(gap) == null;
+    return !mayBeEmpty ? 3 * PATIENCE : Double.isInfinite(nearEnd(gap)) ? 0 : PATIENCE;
+  }
+
+  /**
+   * Returns whether to run at a shift for the first values that a gap lacks. It does if they are
+   * near, if a run there has just gained, or if other shifts have not split the gap's values.
+   */
+  boolean suits(PivotCounts.Gap gap, double shift, boolean isAtEdge, int futile) {
+    boolean isAtFarEnd = shift != nearEnd(gap) && (shift == gap.low() || shift == gap.high());
+    boolean isNear = !isAtFarEnd || gap.missing() <= (isAtEdge ? yield / 2 : yield);
+    return gap.holds(shift)
+        && Math.abs(shift) < problem.horizon()
+        && (isNear || shift == lastRun || futile > PATIENCE);
+  }
+
+  private Slice.@Nullable Estimate firstEstimate(PivotCounts.Gap gap) {
+    return estimates.stream()
+        .filter(estimate -> gap.holds(estimate.value()))
+        .min(Comparator.comparingDouble(estimate -> wanted.distance(estimate.value())))
+        .orElse(null);
+  }
+
+  /** Returns a shift within a gap, from which some values are needed, after so many vain tries. */
+  double next(PivotCounts.Gap gap, long needed, double[] locked, int futile) {
+    Slice.Estimate first = firstEstimate(gap);
+    double share = Math.min(needed, yield) / 2.0;
+    if (first != null) {
+      estimates.remove(first);
+      double outward = first.value() < wanted.centre() ? -1 : 1;
+      double shift =
+          first.value()
+              + (isAdvancing ? outward * share * spacing(first.value(), locked) : first.step());
+      double end = shift < first.value() ? gap.low() : gap.high();
+      isAdvancing = false;
+      return gap.holds(shift) && Math.abs(shift) < problem.horizon()
+          ? shift
+          : (first.value() + Math.clamp(end, -problem.horizon(), problem.horizon())) / 2;
+    }
+    // The values are taken to be evenly spread, unless the gap is too wide for that to be likely.
+    double near = nearEnd(gap);
+    double far = near - gap.low() < gap.high() - near || near == gap.low() ? gap.high() : gap.low();
+    double even = near + (far - near) * (futile > PATIENCE ? 0.5 : share / gap.missing());
+    double anchor = Math.clamp(0, gap.low(), gap.high());
+    double reach =
+        Math.max(problem.lightest(), Math.abs(anchor))
+            * StrictMath.pow(GROWTH, Math.max(1, futile / 2));
+    double shift = Double.isFinite(even) ? even : Double.isInfinite(near) ? near : far;
+    reach = Math.min(reach, (problem.horizon() - Math.abs(anchor)) / 2);
+    return Math.clamp(shift, anchor - reach, anchor + reach);
+  }
+
+  /** Returns the mean distance between the locked values that lie nearest to some place. */
+  private double spacing(double place, double[] locked) {
+    double[] distances =
+        Arrays.stream(locked).map(value -> Math.abs(value - place)).sorted().toArray();
+    int count = Math.min(distances.length, yield / 2);
+    return distances[count - 1] / count;
+  }
+}

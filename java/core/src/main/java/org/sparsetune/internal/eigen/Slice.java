@@ -1,0 +1,201 @@
+package org.sparsetune.internal.eigen;
+
+import static org.sparsetune.internal.eigen.SliceTuning.TUNING;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.eigen.projected.Spectrum;
+
+/**
+ * One run of Lanczos on (A - σ M)⁻¹ M, beside the locked pairs. That operator has the eigenvalues θ
+ * = 1 / (λ - σ), so the λ nearest to the shift σ converge first. The run ends when the wanted
+ * values around the shift have converged, or when its space is full.
+ */
+final class Slice {
+  /** Counts need values that are well told apart, so a looser tolerance saves nothing. */
+  private static final double MAX_TOLERANCE = 1e-6;
+
+  /** A residual under this share of θ tells a value from the others, wherever the shift lies. */
+  private static final double MAX_RESIDUAL = 1e-5;
+
+  /** The rounding of a θ hides nothing of one that is so many times smaller. */
+  private static final double HARMLESS_RATIO = 100;
+
+  /**
+   * A Ritz value.
+   *
+   * @param step how far towards the shift that gave it an eigenvalue may lie, with that sign
+   */
+  record Estimate(double value, double step) {}
+
+  private final Problem problem;
+  private final Wanted wanted;
+  private final LockedPairs locked;
+  private final double shift;
+  private final PivotCounts.Gap around;
+  private final long needed;
+  private Spectrum ritz = Spectrum.EMPTY;
+  private double[] norms = {};
+
+  /** The Ritz pairs that belong to the answer as it stands, the nearest first. */
+  private int[] sought = {};
+
+  private int[] converged = {};
+  private double worstExcess = Double.POSITIVE_INFINITY;
+  private boolean wasSettled;
+
+  /** How many vectors it has left next in the basis, which were not good enough to lock. */
+  int leftOver;
+
+  /** Whether it ended for lack of room. */
+  boolean isFull;
+
+  /** Takes the stretch around the shift that lacks values, and how many of those are needed. */
+  Slice(
+      Problem problem,
+      Wanted wanted,
+      LockedPairs locked,
+      double shift,
+      PivotCounts.Gap around,
+      long needed) {
+    this.problem = problem;
+    this.wanted = wanted;
+    this.locked = locked;
+    this.shift = shift;
+    this.around = around;
+    this.needed = needed;
+  }
+
+  /** Returns the relative residual that it aims for, which leaves room for a change of norm. */
+  static double aim(Problem problem) {
+    return Math.min(problem.tolerance(), MAX_TOLERANCE) / 4;
+  }
+
+  /** Runs in a space that has begun, and locks what converges. */
+  void run(KrylovSpace space, KrylovSpace.Step step, double workPerProduct, Steps steps) {
+    try {
+      for (boolean isOver = space.isWhole(); !isOver && steps.mayGoOn(); ) {
+        space.expand(step);
+        isOver = (space.isSolveDue(workPerProduct) && assess(space)) || space.isWhole();
+        isFull = !isOver && space.isFull();
+        isOver |= isFull;
+        steps.add(Math.min(1, worstExcess * Math.max(problem.tolerance(), Math.ulp(1.0))));
+      }
+    } catch (CancellationException e) {
+      steps.absorb(e);
+    }
+    if (converged.length == 0 || steps.stop() != null) {
+      leftOver = space.finish(DenseMatrices.picked(ritz.vectors, sought)).count();
+      return;
+    }
+    double[][] combinations = new double[converged.length][];
+    double[] expected = new double[converged.length];
+    for (int k = 0; k < converged.length; k++) {
+      combinations[k] = space.advanced(ritz.values[converged[k]], ritz.vectors[converged[k]]);
+      expected[k] = value(converged[k]);
+    }
+    space.finish(combinations);
+    leftOver = locked.add(expected);
+  }
+
+  private double value(int j) {
+    return shift + 1 / ritz.values[j];
+  }
+
+  /** Sorts the Ritz pairs, and returns whether further steps would gain nothing. */
+  private boolean assess(KrylovSpace space) {
+    Spectrum solved = space.solve(false);
+    ritz = solved;
+    norms = new double[space.size()];
+    double[] sizes = new double[norms.length];
+    for (int j = 0; j < norms.length; j++) {
+      norms[j] = space.residualNorm(solved.vectors[j]);
+      sizes[j] = -Math.abs(solved.values[j]);
+    }
+    int before = sought.length;
+    sought = seek();
+    int[] byWeight = DenseMatrices.ascending(sizes);
+    double largest = -sizes[byWeight[0]];
+    boolean[] isSought = new boolean[norms.length];
+    boolean isSettled = sought.length > 0;
+    worstExcess = isSettled ? 0 : Double.POSITIVE_INFINITY;
+    for (int j : sought) {
+      isSought[j] = true;
+      worstExcess = Math.max(worstExcess, excess(j));
+      isSettled &= excess(j) <= 1;
+    }
+    boolean isDone =
+        isSettled && (sought.length >= needed || (wasSettled && before == sought.length));
+    wasSettled = isSettled;
+
+    // A value right beside the shift swamps the others, until it is locked.
+    boolean isSwamping = false;
+    boolean areDominantConverged = true;
+    for (int k = 0; k < norms.length; k++) {
+      int j = byWeight[k];
+      boolean isLeading = isSettled || 2 * k < norms.length || space.isWhole();
+      isSwamping |= isLeading && (isSought[j] || sought.length == 0) && isSwamped(j, largest);
+      areDominantConverged &= !isDominant(j, largest) || excess(j) <= 1;
+    }
+    boolean locksDominant = isSwamping;
+    converged =
+        Arrays.stream(byWeight)
+            .filter(j -> isSought[j] || (locksDominant && isDominant(j, largest)))
+            .filter(j -> excess(j) <= 1 && !isSwamped(j, largest))
+            .filter(j -> Math.abs(value(j)) < problem.horizon())
+            .toArray();
+    return isDone || (isSwamping && areDominantConverged);
+  }
+
+  private int[] seek() {
+    int[] inside =
+        IntStream.range(0, norms.length)
+            .filter(j -> around.holds(value(j)) && Math.abs(value(j)) < problem.horizon())
+            .toArray();
+    int found = locked.pairs().size();
+    double[] all = Arrays.copyOf(locked.values(), found + inside.length);
+    for (int k = 0; k < inside.length; k++) {
+      all[found + k] = value(inside[k]);
+    }
+    return Arrays.stream(wanted.choose(all))
+        .filter(k -> k >= found)
+        .map(k -> inside[k - found])
+        .toArray();
+  }
+
+  /** Returns the residual to reach, as a share of θ. That of A and M is |λ - σ| times as large. */
+  private double target(int j) {
+    double allowed = Math.max(aim(problem) * Math.abs(value(j)), Targets.AIM * problem.lightest());
+    double target = allowed * Math.abs(ritz.values[j]);
+    return target < MAX_RESIDUAL ? Math.max(target, 4 * Targets.AIM) : MAX_RESIDUAL;
+  }
+
+  private double excess(int j) {
+    return norms[j] / (target(j) * Math.abs(ritz.values[j]));
+  }
+
+  private boolean isDominant(int j, double largest) {
+    return HARMLESS_RATIO * Math.abs(ritz.values[j]) >= largest;
+  }
+
+  private boolean isSwamped(int j, double largest) {
+    return !isDominant(j, largest) && Targets.AIM * largest > target(j) * Math.abs(ritz.values[j]);
+  }
+
+  /** Returns the wanted values that it has seen, with or without those that converged. */
+  List<Estimate> estimates(boolean withConverged) {
+    List<Estimate> estimates = new ArrayList<>();
+    for (int j : sought) {
+      if (withConverged || excess(j) > 1) {
+        double theta = ritz.values[j];
+        double share = Math.max(norms[j] / (norms[j] + Math.abs(theta)), TUNING.nearest());
+        estimates.add(new Estimate(value(j), -share / theta));
+      }
+    }
+    return estimates;
+  }
+}
