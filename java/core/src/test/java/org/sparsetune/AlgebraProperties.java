@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.sparsetune.AlgebraProperties.assertSame;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
@@ -168,9 +173,29 @@ class AlgebraProperties {
   void aBreadthFirstOrderPermutes(@ForAll @IntRange(max = 200) int nodes, @ForAll long seed) {
     int side = 1 + (int) (seed & 3);
     Example a = scattered(nodes * side, nodes * side, seed);
-    int[] order = BreadthFirst.order(a.storage(), side).oldIndices();
+    int[] order = BreadthFirst.order(a.storage(), side, 1).oldIndices();
     assertSame(a.matrix().permuted(order), picked(a, order, order));
     assertThat(IntStream.range(0, order.length)).allMatch(i -> order[i] % side == i % side);
+  }
+
+  /** The levels are wide enough for the threads to share them. */
+  @Property(tries = 6, seed = "29")
+  void aBreadthFirstOrderIsTheTextbooksOnAnyThreads(
+      @ForAll @IntRange(min = 1, max = 8) int threads, @ForAll long seed) {
+    Example a = scattered(6000, 6000, seed);
+    Set<Integer> expected = new LinkedHashSet<>();
+    for (int root = 0; root < a.rows(); root++) {
+      Deque<Integer> waiting = new ArrayDeque<>(expected.add(root) ? List.of(root) : List.of());
+      while (!waiting.isEmpty()) {
+        for (int column : a.entries().get(waiting.remove()).keySet()) {
+          if (expected.add(column)) {
+            waiting.add(column);
+          }
+        }
+      }
+    }
+    assertThat(BreadthFirst.order(a.storage(), 1, threads).oldIndices())
+        .isEqualTo(expected.stream().mapToInt(Integer::intValue).toArray());
   }
 
   @Property(tries = 40)

@@ -60,7 +60,7 @@ public final class Encoder {
     boolean renumbers =
         wanted.renumbered() && splitRows.count() == 0 && Renumbering.isPossible(matrix, blockSize);
     recipe = new Recipe(wanted.strategy(), renumbers, wanted.schedule(), wanted.target());
-    renumbering = renumbers ? new Renumbering(matrix, blockSize) : null;
+    renumbering = renumbers ? new Renumbering(matrix, blockSize, recipe.threads()) : null;
     numbering = renumbering == null ? new Numbering.Given(matrix) : renumbering;
     symmetric = recipe.strategy().mirrored() && SymmetryHash.holds(matrix, recipe.threads());
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
@@ -104,9 +104,9 @@ public final class Encoder {
         0,
         main.length,
         encoders.length);
-    TaskBuilder builder = encodersOf(0).builder();
+
     if (renumbering == null) {
-      return list(List.of(work.firstPhase(builder), List.of(main)), 2, null);
+      return list(List.of(work.firstPhase(encodersOf(0).builder()), List.of(main)), 2, null);
     }
     work.reserve(matrix.cols());
     int sums = work.reserve(matrix.rows());
@@ -117,12 +117,22 @@ public final class Encoder {
     // Where a caller sums in the plan's numbering, its bits would depend on the machine.
     return list(
         List.of(
-            renumbering.movesIn(builder),
+            store(renumbering.movesIn(recipe.threads())),
             inWork,
-            renumbering.movesOut(sums, builder),
+            store(renumbering.movesOut(sums, recipe.threads())),
             List.of(main)),
         3,
         recipe.target().ordered() ? null : renumbering.order());
+  }
+
+  private List<Task> store(List<Function<TaskBuilder, Task>> makers) {
+    Task[] tasks = new Task[makers.size()];
+    Workers.run(
+        (t, member) -> tasks[t] = makers.get(t).apply(encodersOf(member).builder()),
+        0,
+        tasks.length,
+        encoders.length);
+    return List.of(tasks);
   }
 
   /**

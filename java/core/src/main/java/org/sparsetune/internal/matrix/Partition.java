@@ -38,10 +38,14 @@ public final class Partition {
    * @param workBefore the entries in all rows before a row. Each row counts as one more.
    */
   public Partition(int rows, IntToLongFunction workBefore, int threads) {
+    this(rows, workBefore, threads, RANGES_PER_THREAD);
+  }
+
+  /** Makes at most so many ranges for each thread, for a job that keeps a table for each range. */
+  public Partition(int rows, IntToLongFunction workBefore, int threads, int rangesPerThread) {
     long work = workBefore.applyAsLong(rows) + rows;
     int members = Workers.members(threads);
-    int count =
-        members == 1 ? 1 : Math.clamp(work / MIN_RANGE_WORK, 1, members * RANGES_PER_THREAD);
+    int count = members == 1 ? 1 : Math.clamp(work / MIN_RANGE_WORK, 1, members * rangesPerThread);
     first =
         cut(
             rows,

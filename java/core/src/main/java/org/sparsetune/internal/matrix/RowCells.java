@@ -67,10 +67,25 @@ public sealed class RowCells implements StoredRows permits CsrCells {
         : sum;
   }
 
-  /**
-   * Reads the first and last column of some positions, only to bring their lines into the cache.
-   */
-  public long touchColumns(long start, long end) {
+  private long touchColumns(long start, long end) {
     return start < end ? column(start) + column(end - 1) : 0;
+  }
+
+  /**
+   * Finds where some rows of a list start and how long they are, and touches their columns and
+   * perhaps their values.
+   */
+  public long locate(
+      int[] list, int first, int count, long[] starts, int[] lengths, boolean withValues) {
+    for (int i = 0; i < count; i++) {
+      starts[i] = rowStart(list[first + i]);
+      lengths[i] = (int) (rowEnd(list[first + i]) - starts[i]);
+    }
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      long end = starts[i] + lengths[i];
+      sum += withValues ? touch(starts[i], end) : touchColumns(starts[i], end);
+    }
+    return sum;
   }
 }

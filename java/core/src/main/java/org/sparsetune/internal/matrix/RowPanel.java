@@ -16,6 +16,8 @@ public final class RowPanel {
   /** A panel of this many entries fits L2 beside the data that its user works on. */
   private static final int ENTRIES = 1 << 12;
 
+  private static final int BATCH = 64;
+
   public int[] start = new int[2];
   public int[] columns = {};
   public double[] values = {};
@@ -26,6 +28,7 @@ public final class RowPanel {
   long fetched;
 
   private long[] positions = {};
+  private final int[] batchLengths = new int[BATCH];
 
   public int entries() {
     return start[rows];
@@ -127,35 +130,29 @@ public final class RowPanel {
   }
 
   /**
-   * Reads the rows that a list names, from its index {@code from} on, as many as fit. It returns
-   * the index after the last. The rows are fetched together first, since each may be a miss.
+   * Reads the rows that a list names, from its index {@code from} on, until the panel is full. It
+   * returns the index after the last. Several rows are fetched together, since each may be a miss.
    */
   public int gather(RowCells matrix, int[] list, int from, int to) {
     clear(from);
-    long[] at = positions(Math.min(to - from, ENTRIES));
     while (from + rows < to && !isFull()) {
-      at[rows] = matrix.rowStart(list[from + rows]);
-      addRow(matrix.rowLength(list[from + rows]));
-    }
-    fetch(matrix);
-    for (int i = 0; i < rows; i++) {
-      copy(matrix, at[i], start[i], start[i + 1]);
+      gatherBatch(matrix, list, Math.min(BATCH, to - from - rows));
     }
     return from + rows;
   }
 
-  private void fetch(RowCells matrix) {
-    long sum = 0;
-    for (int i = 0; i < rows; i++) {
-      sum += matrix.touch(positions[i], positions[i] + start[i + 1] - start[i]);
+  private void gatherBatch(RowCells matrix, int[] list, int count) {
+    long[] at = positions(count);
+    fetched = matrix.locate(list, first + rows, count, at, batchLengths, true);
+    for (int i = 0; i < count && !isFull(); i++) {
+      copy(matrix, at[i], addRow(batchLengths[i]), batchLengths[i]);
     }
-    fetched = sum;
   }
 
-  private void copy(RowCells matrix, long position, int from, int to) {
-    for (int k = from; k < to; k++) {
-      columns[k] = matrix.column(position + k - from);
-      values[k] = matrix.value(position + k - from);
+  private void copy(RowCells matrix, long position, int at, int length) {
+    for (int k = 0; k < length; k++) {
+      columns[at + k] = matrix.column(position + k);
+      values[at + k] = matrix.value(position + k);
     }
   }
 

@@ -1,17 +1,30 @@
 package org.sparsetune.internal.order;
 
+import java.util.Arrays;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
-import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.matrix.RowCells;
+import org.sparsetune.internal.runtime.Scratch;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Orders the unknowns of a square matrix breadth first, after Cuthill and McKee (1969) but without
  * their sorting by degree. A row's columns then lie in its own level of the search and the two
- * beside it, however a mesher numbered them. The order follows from the pattern alone.
+ * beside it, however a mesher numbered them.
+ *
+ * <p>Nearly all the time goes to reading rows, so the threads share the waiting nodes and list the
+ * neighbours that are not yet queued. The caller then queues those lists in turn. The order thus
+ * follows from the pattern alone.
  */
 public final class BreadthFirst {
   /** The rows of so many queued nodes are fetched together, since each is a miss. */
   private static final int BATCH = 32;
+
+  /** So many nodes take a thread a few microseconds. */
+  private static final int LEAST_SHARE = 48;
+
+  private static final int LARGEST_SHARE = 1024;
+  private static final int RECENT_NODES = 2048;
 
   private static final int MIN_ROWS = 10_000;
   private static final int SAMPLES = 256;
@@ -19,23 +32,24 @@ public final class BreadthFirst {
   /** A column is far if it lies more than the rows over this from the diagonal. */
   private static final int FAR_SHARE = 12;
 
-  private final CsrCells a;
+  private final RowCells a;
   private final int side;
+
+  /** Each node stands for its first unknown. */
   private final int[] queue;
 
-  /** A byte for each unknown, of which only a node's first is used. */
-  private final byte[] isQueued;
-
+  private final long[] isQueued;
+  private final Scratch<Scout> scouts;
+  private final int threads;
   private int size;
 
-  /** Keeps the compiler from dropping the reads that fetch ahead. */
-  long fetched;
-
-  private BreadthFirst(Csr matrix, int side) {
-    a = new CsrCells(matrix);
+  private BreadthFirst(Csr matrix, int side, int threads) {
+    a = new RowCells(matrix);
     this.side = side;
+    this.threads = Workers.members(threads);
     queue = new int[matrix.rows() / side + 1];
-    isQueued = new byte[matrix.rows()];
+    isQueued = new long[matrix.rows() / Long.SIZE + 1];
+    scouts = new Scratch<>(threads, Scout::new);
   }
 
   /**
@@ -43,30 +57,38 @@ public final class BreadthFirst {
    *
    * @param side how many consecutive unknowns form a node, and stay together; it divides the rows
    */
-  public static Permutation order(Csr matrix, int side) {
-    BreadthFirst search = new BreadthFirst(matrix, side);
-    for (int first = 0; first < matrix.rows(); first += side) {
-      if (search.isQueued[first] == 0) {
-        search.searchFrom(first);
-      }
-    }
-    int[] order = new int[matrix.rows()];
-    for (int node = 0; node < search.size; node++) {
-      for (int i = 0; i < side; i++) {
-        order[node * side + i] = search.queue[node] + i;
-      }
-    }
-    return Permutation.ofOldIndices(order);
+  public static Permutation order(Csr matrix, int side, int threads) {
+    int[] nodes = new BreadthFirst(matrix, side, threads).search();
+    int[] oldOfNew = new int[matrix.rows()];
+    int[] newOfOld = new int[matrix.rows()];
+    new Passes(threads)
+        .forEach(
+            matrix.rows() / side,
+            (from, to) -> {
+              for (int i = 0; i < side; i++) {
+                for (int node = from; node < to; node++) {
+                  oldOfNew[node * side + i] = nodes[node] + i;
+                  newOfOld[nodes[node] + i] = node * side + i;
+                }
+              }
+            });
+    return Permutation.of(oldOfNew, newOfOld);
   }
 
   /** Returns that order if it would pay, and otherwise the identity. */
+  public static Permutation ifWorthwhile(Csr matrix, int side, int threads) {
+    return isWorthwhile(matrix)
+        ? order(matrix, side, threads)
+        : Permutation.identity(matrix.rows());
+  }
+
   public static Permutation ifWorthwhile(Csr matrix, int side) {
-    return isWorthwhile(matrix) ? order(matrix, side) : Permutation.identity(matrix.rows());
+    return ifWorthwhile(matrix, side, 1);
   }
 
   /** Returns whether a matrix is large, and its rows reach so far that an order would pay. */
-  private static boolean isWorthwhile(Csr matrix) {
-    CsrCells a = new CsrCells(matrix);
+  public static boolean isWorthwhile(Csr matrix) {
+    RowCells a = new RowCells(matrix);
     int far = 0;
     for (long sample = 0; matrix.rows() >= MIN_ROWS && sample < SAMPLES; sample++) {
       int row = (int) ((2 * sample + 1) * matrix.rows() / (2 * SAMPLES));
@@ -78,36 +100,93 @@ public final class BreadthFirst {
     return far > SAMPLES / FAR_SHARE;
   }
 
-  private void searchFrom(int root) {
-    int next = size;
-    queue[size++] = root;
-    isQueued[root] = 1;
-    while (next < size) {
-      int end = Math.min(size, next + BATCH);
-      fetch(next, end);
-      for (; next < end; next++) {
-        visit(queue[next]);
+  private int[] search() {
+    int[] root = {0};
+    for (int next = 0; size < queue.length - 1; ) {
+      if (next < size) {
+        next = visitFrom(next);
+      } else {
+        enqueue(root, 1);
+        root[0] += side;
       }
     }
+    return queue;
   }
 
-  private void fetch(int from, int to) {
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += a.touchColumns(a.rowStart(queue[i]), a.rowEnd(queue[i]));
+  /** Visits some of the waiting nodes, and returns the place of the first that still waits. */
+  private int visitFrom(int next) {
+    int used = Workers.threadsFor(size - next, LEAST_SHARE, threads);
+    int count = Math.min(size - next, used * LARGEST_SHARE);
+    Workers.run(
+        (share, _) ->
+            scouts
+                .of(share)
+                .visitAll(
+                    next + (int) ((long) count * share / used),
+                    next + (int) ((long) count * (share + 1) / used)),
+        0,
+        used,
+        used);
+    for (int share = 0; share < used; share++) {
+      Scout scout = scouts.of(share);
+      enqueue(scout.found, scout.count);
     }
-    fetched = sum;
+    return next + count;
   }
 
-  /** Does not branch on whether a neighbour is new, since no processor could predict that. */
-  private void visit(int row) {
-    int count = size;
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k + side - 1)) {
-      int first = side == 1 ? a.column(k) : a.column(k) / side * side;
-      queue[count] = first;
-      count += 1 - isQueued[first];
-      isQueued[first] = 1;
+  /** Does not branch on whether a node is new, since no processor could predict that. */
+  private void enqueue(int[] nodes, int count) {
+    int end = size;
+    for (int i = 0; i < count; i++) {
+      int node = nodes[i];
+      queue[end] = node;
+      end += isNew(node);
+      isQueued[node >> 6] |= 1L << node;
     }
-    size = count;
+    size = end;
+  }
+
+  private int isNew(int node) {
+    return (int) (~isQueued[node >> 6] >>> node) & 1;
+  }
+
+  /** Lists the new neighbours of one share of the waiting nodes. */
+  private final class Scout {
+    int[] found = {};
+    int count;
+
+    /** Keeps the compiler from dropping the reads that fetch ahead. */
+    long fetched;
+
+    /** Nodes that it met lately, each plus 1. They spare the caller most repeats. */
+    private final int[] recent = new int[RECENT_NODES];
+
+    private final long[] starts = new long[BATCH];
+    private final int[] lengths = new int[BATCH];
+
+    void visitAll(int from, int to) {
+      count = 0;
+      for (int first = from; first < to; first += BATCH) {
+        int rows = Math.min(BATCH, to - first);
+        fetched = a.locate(queue, first, rows, starts, lengths, false);
+        for (int i = 0; i < rows; i++) {
+          visit(starts[i], lengths[i]);
+        }
+      }
+    }
+
+    private void visit(long start, int length) {
+      if (found.length - count < length) {
+        found = Arrays.copyOf(found, Math.addExact(count, Math.max(count, length)));
+      }
+      int listed = count;
+      for (int k = 0; k < length; k += side) {
+        int node = side == 1 ? a.column(start + k) : a.column(start + k) / side * side;
+        found[listed] = node;
+        listed += isNew(node) & (-(recent[node & (RECENT_NODES - 1)] ^ (node + 1)) >>> 31);
+        recent[node & (RECENT_NODES - 1)] = node + 1;
+      }
+      count = listed;
+    }
   }
 }

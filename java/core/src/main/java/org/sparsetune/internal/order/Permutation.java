@@ -129,7 +129,7 @@ public final class Permutation {
                   builder.setLength(newOfOld[row], a.rowLength(row));
                 }
               });
-      CsrView target = builder.allocate(a.hasValues);
+      CsrView target = builder.allocate(a.hasValues, threads);
       new Partition(size(), target::rowStart, threads)
           .run(
               RowPanel::new,

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +15,11 @@ public final class Scratch<S> {
   }
 
   public S of(int member) {
-    return requireNonNull(made.updateAndGet(member, own -> own == null ? factory.get() : own));
+    S own = made.get(member);
+    if (own == null) {
+      own = factory.get();
+      made.set(member, own);
+    }
+    return own;
   }
 }

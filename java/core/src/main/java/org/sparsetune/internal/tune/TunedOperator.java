@@ -241,7 +241,7 @@ public final class TunedOperator implements Operator {
     if (own != null) {
       return own.keepingBlocks(blockSize);
     }
-    return withMatrix(matrix -> BreadthFirst.ifWorthwhile(matrix, blockSize));
+    return withMatrix(matrix -> BreadthFirst.ifWorthwhile(matrix, blockSize, threads));
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.sparsetune.internal.format.renumbered;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Numbering;
@@ -12,10 +13,11 @@ import org.sparsetune.internal.format.tile.TaskCuts;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.PrefixSums;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * A square matrix in a breadth-first numbering, read from its own arrays with no copy. Each row
@@ -30,39 +32,56 @@ public final class Renumbering implements Numbering {
 
   private static final int MOVE_TASK_ROWS = 1 << 15;
 
-  private final CsrCells a;
+  private final RowCells a;
   private final Permutation permutation;
   private final int[] order;
   private final int[] place;
   private final int[] rowStart;
 
   /** Takes how many consecutive unknowns form a node, and stay together. */
-  public Renumbering(Csr matrix, int blockSize) {
-    a = new CsrCells(matrix);
-    permutation =
-        sortedWithinChunks(BreadthFirst.order(matrix, blockSize), CHUNK_NODES * blockSize);
-    order = permutation.oldIndices();
-    place = permutation.newIndices();
+  public Renumbering(Csr matrix, int blockSize, int threads) {
+    a = new RowCells(matrix);
+    Permutation found = BreadthFirst.order(matrix, blockSize, threads);
+    order = found.oldIndices();
+    place = found.newIndices();
     rowStart = new int[order.length + 1];
-    for (int row = 0; row < order.length; row++) {
-      rowStart[place[row] + 1] = a.rowLength(row);
+    sortWithinChunks(CHUNK_NODES * blockSize, threads);
+    PrefixSums.accumulate(rowStart, threads);
+    permutation = Permutation.of(order, place);
+  }
+
+  /**
+   * Restores the matrix's own order within each chunk, so that moves use whole cache lines, and
+   * notes each row's length. It is a counting sort, with a counter for each range and chunk.
+   */
+  private void sortWithinChunks(int chunk, int threads) {
+    Partition ranges = new Partition(order.length, _ -> 0, threads, 1);
+    int[][] next = new int[ranges.count()][Math.ceilDiv(order.length, chunk)];
+    ranges.run((from, to, range) -> count(from, to, chunk, next[range]));
+    int[] free = new int[next[0].length];
+    for (int[] counts : next) {
+      for (int c = 0; c < counts.length; c++) {
+        int count = counts[c];
+        counts[c] = c * chunk + free[c];
+        free[c] += count;
+      }
     }
-    for (int row = 0; row < order.length; row++) {
-      rowStart[row + 1] += rowStart[row];
+    ranges.run((from, to, range) -> move(from, to, chunk, next[range]));
+  }
+
+  private void count(int from, int to, int chunk, int[] counts) {
+    for (int row = from; row < to; row++) {
+      counts[place[row] / chunk]++;
     }
   }
 
-  /** Restores the matrix's own order within each chunk, so that moves use whole cache lines. */
-  private static Permutation sortedWithinChunks(Permutation found, int chunk) {
-    int[] next = new int[Math.ceilDiv(found.size(), chunk)];
-    for (int i = 0; i < next.length; i++) {
-      next[i] = i * chunk;
+  private void move(int from, int to, int chunk, int[] next) {
+    for (int row = from; row < to; row++) {
+      int at = next[place[row] / chunk]++;
+      place[row] = at;
+      order[at] = row;
+      rowStart[at + 1] = a.rowLength(row);
     }
-    int[] place = new int[found.size()];
-    for (int row = 0; row < place.length; row++) {
-      place[row] = next[found.newOf(row) / chunk]++;
-    }
-    return Permutation.ofNewIndices(place);
   }
 
   /** Sources are ints that count from the matrix's start, and so are places in the work buffer. */
@@ -95,73 +114,70 @@ public final class Renumbering implements Numbering {
   public void read(int from, int to, int firstRow, long base, Entries into) {
     into.reserve(rowStart[to] - rowStart[from]);
     int start = into.size;
-    for (int row = from; row < to; row++) {
-      if ((row - from) % BATCH == 0) {
-        into.fetched += fetch(row, Math.min(to, row + BATCH));
+    long[] starts = new long[BATCH];
+    int[] lengths = new int[BATCH];
+    for (int first = from; first < to; first += BATCH) {
+      int rows = Math.min(BATCH, to - first);
+      into.fetched += a.locate(order, first, rows, starts, lengths, false);
+      for (int i = 0; i < rows; i++) {
+        append((int) starts[i], lengths[i], first + i - firstRow, into);
       }
-      append(order[row], into);
-      into.endRow(row - firstRow);
     }
     into.renumber(start, place);
   }
 
-  private void append(int row, Entries into) {
+  private void append(int start, int length, int number, Entries into) {
     int[] column = into.column;
     int[] source = into.source;
     int size = into.size;
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
-      column[size] = a.column(k);
-      source[size++] = (int) k;
+    for (int k = 0; k < length; k++) {
+      column[size + k] = a.column(start + k);
+      source[size + k] = start + k;
     }
-    into.size = size;
+    into.size = size + length;
+    into.endRow(number);
   }
 
-  private long fetch(int from, int to) {
-    long sum = 0;
-    for (int row = from; row < to; row++) {
-      sum += a.rowStart(order[row]);
-    }
-    for (int row = from; row < to; row++) {
-      long first = a.rowStart(order[row]);
-      sum += a.touchColumns(first, first + rowStart[row + 1] - rowStart[row]);
-    }
-    return sum;
+  /** Returns the makers of the tasks that copy x to the start of the work buffer, in this order. */
+  public List<Function<TaskBuilder, Task>> movesIn(int threads) {
+    return moves(order, true, 0, threads);
   }
 
-  /** Returns the tasks that copy x to the start of the work buffer, in this numbering. */
-  public List<Task> movesIn(TaskBuilder builder) {
-    return moves(order, true, 0, builder);
+  /** Returns those of the tasks that make y from the sums at a place in the work buffer. */
+  public List<Function<TaskBuilder, Task>> movesOut(int sums, int threads) {
+    return moves(place, false, sums, threads);
   }
 
-  /** Returns the tasks that make y from the sums at a place in the work buffer. */
-  public List<Task> movesOut(int sums, TaskBuilder builder) {
-    return moves(place, false, sums, builder);
-  }
-
-  private static List<Task> moves(int[] index, boolean toWork, int column, TaskBuilder builder) {
-    int[] first =
-        TaskCuts.cut(index.length, row -> row, MOVE_TASK_ROWS, builder.target().threads(), 1, 0);
-    List<Task> tasks = new ArrayList<>();
+  private static List<Function<TaskBuilder, Task>> moves(
+      int[] index, boolean toWork, int column, int threads) {
+    int[] first = TaskCuts.cut(index.length, row -> row, MOVE_TASK_ROWS, threads, 1, 0);
+    List<Function<TaskBuilder, Task>> tasks = new ArrayList<>();
     for (int t = 0; t + 1 < first.length; t++) {
-      int rows = first[t + 1] - first[t];
-      int[] part = Arrays.copyOfRange(index, first[t], first[t + 1]);
-      Tile tile =
-          new Tile(
-              MoveLayout.MOVE,
-              IndexCode.I32,
-              ValueCode.PLAIN,
-              0,
-              rows,
-              0,
-              column,
-              0,
-              0,
-              0,
-              part,
-              new int[0],
-              0);
-      tasks.add(new Task(first[t], rows, !toWork, toWork, builder.storeAlone(tile)));
+      int from = first[t];
+      int to = first[t + 1];
+      tasks.add(
+          builder -> {
+            Tile tile = moveTile(Arrays.copyOfRange(index, from, to), column);
+            return new Task(from, to - from, !toWork, toWork, builder.storeAlone(tile));
+          });
     }
     return tasks;
+  }
+
+  private static Tile moveTile(int[] index, int column) {
+    return new Tile(
+        MoveLayout.MOVE,
+        IndexCode.I32,
+        ValueCode.PLAIN,
+        0,
+        index.length,
+        0,
+        column,
+        0,
+        0,
+        0,
+        index,
+        new int[0],
+        0);
   }
 }
