@@ -7,13 +7,20 @@ KERNEL_ENTRY_POINTS(NO_DISPATCH, DISPATCH_BY_ISA, DISPATCH_BY_PRECISION)
 
 LIST_BUILDS(run_task, double, double, RUN_TASK_PARAMETERS)
 LIST_BUILDS(run_task, float, double, RUN_TASK_PARAMETERS)
+LIST_BUILDS(run_task, complex, double, RUN_TASK_PARAMETERS)
 
 const int32_t st_abi_version = ST_ABI_VERSION;
 
 const char st_kernel_names[ST_KERNEL_NAMES_BYTES] =
 #define KERNEL(name) #name " "
+#define REAL_KERNEL KERNEL
 #include "kernels/list.h"
-#undef KERNEL
+#undef REAL_KERNEL
+    ;
+
+const char st_complex_kernel_names[ST_KERNEL_NAMES_BYTES] =
+#define REAL_KERNEL(name)
+#include "kernels/list.h"
     ;
 
 int32_t st_supports(int32_t isa) {
@@ -43,6 +50,7 @@ double st_run_task(const struct st_task *task, const struct st_worker *worker, i
   const void *own_x = (const void *)((uintptr_t)x + x_offset); /* NOLINT(*-int-to-ptr) */
   struct st_operands operands = {
       epilogue, alpha, beta, own_x, own_y, (epilogue & ST_EPILOGUE_B) ? b : own_y, d};
-  return (worker->precision == ST_FLOAT ? run_task_float
-                                        : run_task_double)[worker->isa](task, worker, &operands);
+  return (worker->precision == ST_DOUBLE  ? run_task_double
+          : worker->precision == ST_FLOAT ? run_task_float
+                                          : run_task_complex)[worker->isa](task, worker, &operands);
 }

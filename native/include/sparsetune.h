@@ -14,12 +14,13 @@
 
 /* ---- libsparsetune: kernels, memory and probes ---- */
 
-enum { ST_ABI_VERSION = 7, ST_KERNEL_NAMES_BYTES = 512 };
+enum { ST_ABI_VERSION = 8, ST_KERNEL_NAMES_BYTES = 512 };
 
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
 
-/* The type of the vectors and of the arithmetic. */
-enum st_precision { ST_DOUBLE, ST_FLOAT, ST_PRECISION_COUNT };
+/* The type of the vectors and of the arithmetic. A complex number is two doubles, the real part
+ * first. Only st_run_task takes those, and its epilogue treats each part as an entry. */
+enum st_precision { ST_DOUBLE, ST_FLOAT, ST_COMPLEX };
 
 enum st_index_code { ST_INDEX_U16, ST_INDEX_I32, ST_INDEX_I64, ST_INDEX_DELTA8, ST_INDEX_DELTA16 };
 
@@ -30,7 +31,8 @@ enum st_flag {
   ST_FLAG_ADD = 1,       /* add to the output in place of setting it */
   ST_FLAG_FROM_WORK = 2, /* read the work buffer in place of x */
   ST_FLAG_PREFETCH = 4,  /* CSR: prefetch x; other layouts: prefetch the streams */
-  ST_FLAG_UNROLL = 8     /* CSR: use SIMD along each row */
+  ST_FLAG_UNROLL = 8,    /* CSR: use SIMD along each row */
+  ST_FLAG_CONJUGATE = 16 /* mirrored layouts: an entry's twin is its conjugate */
 };
 
 /* What is done with a task's sums s. With none of these, y = alpha s + beta y. */
@@ -79,6 +81,9 @@ ST_API extern const int32_t st_abi_version;
 
 /* The name of each tile kernel, followed by a space. */
 ST_API extern const char st_kernel_names[ST_KERNEL_NAMES_BYTES];
+
+/* Likewise, those that also take ST_COMPLEX. */
+ST_API extern const char st_complex_kernel_names[ST_KERNEL_NAMES_BYTES];
 
 /* Whether this build has the instruction set, and both CPU and operating system support it. */
 ST_API int32_t st_supports(int32_t isa);

@@ -16,18 +16,20 @@ struct variant {
   bool doubles; /* the values are the matrix's own doubles, whatever the precision */
 };
 
-INLINE real value_at(struct variant v, const void *values, ptrdiff_t k) {
-  return v.ones ? 1 : v.doubles ? (real)((const double *)values)[k] : ((const real *)values)[k];
+INLINE scalar value_at(struct variant v, const void *values, ptrdiff_t k) {
+  return v.ones      ? from_real(1)
+         : v.doubles ? from_real((real)((const double *)values)[k])
+                     : ((const scalar *)values)[k];
 }
 
 INLINE vec8 values_at(struct variant v, const void *values, ptrdiff_t k) {
   if (v.ones) {
-    return vec8_splat(1);
+    return vec8_splat(from_real(1));
   }
-  if (!v.doubles || sizeof(real) == sizeof(double)) {
-    return vec8_load((const real *)values + k);
+  if (!v.doubles || sizeof(scalar) == sizeof(double)) {
+    return vec8_load((const scalar *)values + k);
   }
-  real rounded[HEIGHT];
+  scalar rounded[HEIGHT];
   EACH_LANE (lane) {
     rounded[lane] = value_at(v, values, k + lane);
   }
@@ -59,28 +61,28 @@ struct cursor {
   ptrdiff_t ahead; /* the column `distance` entries further on */
 };
 
-INLINE const real *next_x(struct variant v, struct cursor *at, const real *x, ptrdiff_t k) {
+INLINE const scalar *next_x(struct variant v, struct cursor *at, const scalar *x, ptrdiff_t k) {
   at->column = next_column(v, at->columns, k, at->column);
   if (v.prefetch && k + at->distance < at->entries) {
     at->ahead = next_column(v, at->columns, k + at->distance, at->ahead);
-    prefetch_at(x, at->ahead * (ptrdiff_t)sizeof(real));
+    prefetch_at(x, at->ahead * (ptrdiff_t)sizeof(scalar));
   }
   return x + at->column;
 }
 
-INLINE real row_sum(struct variant v, struct cursor *at, const void *values, const real *x,
-                    ptrdiff_t k, ptrdiff_t end) {
+INLINE scalar row_sum(struct variant v, struct cursor *at, const void *values, const scalar *x,
+                      ptrdiff_t k, ptrdiff_t end) {
   if (v.prefetch && is_delta(v) && end - k > at->distance) {
     at->ahead = at->column;
     for (ptrdiff_t i = 0; i < at->distance; i++) {
       at->ahead = next_column(v, at->columns, k + i, at->ahead);
     }
   }
-  real sum = 0;
+  scalar sum = from_real(0);
   if (v.unroll && end - k >= HEIGHT) {
-    vec8 sums = vec8_splat(0);
+    vec8 sums = vec8_zero();
     for (; end - k >= HEIGHT; k += HEIGHT) {
-      const real *from[HEIGHT];
+      const scalar *from[HEIGHT];
       EACH_LANE (lane) {
         from[lane] = next_x(v, at, x, k + lane);
       }
@@ -89,12 +91,12 @@ INLINE real row_sum(struct variant v, struct cursor *at, const void *values, con
     sum = vec8_sum(sums);
   }
   for (; k < end; k++) {
-    sum += value_at(v, values, k) * *next_x(v, at, x, k);
+    sum += product(value_at(v, values, k), *next_x(v, at, x, k));
   }
   return sum;
 }
 
-INLINE void run_rows(struct variant v, const struct st_tile *tile, const real *x, real *out) {
+INLINE void run_rows(struct variant v, const struct st_tile *tile, const scalar *x, scalar *out) {
   ptrdiff_t rows = tile->count;
   const int32_t *row_ptr = (const int32_t *)tile->index + tile->codes;
   const int32_t *first = row_ptr + rows + 1;
@@ -108,8 +110,8 @@ INLINE void run_rows(struct variant v, const struct st_tile *tile, const real *x
   }
 }
 
-INLINE void run_code(enum st_index_code code, const struct st_tile *tile, const real *x,
-                     real *out) {
+INLINE void run_code(enum st_index_code code, const struct st_tile *tile, const scalar *x,
+                     scalar *out) {
   switch (tile->flags & (ST_FLAG_PREFETCH | ST_FLAG_UNROLL)) {
   case 0:
     run_rows((struct variant){.code = code}, tile, x, out);
@@ -125,7 +127,7 @@ INLINE void run_code(enum st_index_code code, const struct st_tile *tile, const 
   }
 }
 
-void PER_BUILD(csr)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(csr)(const struct st_tile *tile, const scalar *x, scalar *out) {
   switch (tile->index_code) {
   case ST_INDEX_DELTA8:
     run_code(ST_INDEX_DELTA8, tile, x, out);
@@ -141,8 +143,9 @@ void PER_BUILD(csr)(const struct st_tile *tile, const real *x, real *out) {
   }
 }
 
-INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t rows, const real *x,
-                     real *out) {
+#if !ST_IS_COMPLEX
+INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t rows,
+                     const scalar *x, scalar *out) {
   struct variant v = {.code = ST_INDEX_I32, .unroll = unroll, .ones = ones, .doubles = true};
   struct cursor at = {.columns = view.columns};
   for (ptrdiff_t row = 0; row < rows; row++) {
@@ -151,7 +154,7 @@ INLINE void run_view(bool unroll, bool ones, struct matrix_view view, ptrdiff_t 
 }
 
 /* The index stream is a matrix_view that starts at the tile's first row. */
-void PER_BUILD(in_place)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(in_place)(const struct st_tile *tile, const scalar *x, scalar *out) {
   struct matrix_view view = *(const struct matrix_view *)tile->index;
   bool unroll = (tile->flags & ST_FLAG_UNROLL) != 0;
   if (view.values == NULL) {
@@ -160,3 +163,4 @@ void PER_BUILD(in_place)(const struct st_tile *tile, const real *x, real *out) {
     run_view(unroll, false, view, tile->count, x, out);
   }
 }
+#endif

@@ -1,5 +1,5 @@
 /* What the kernels share. Every file in this folder is compiled once for each instruction set and
- * precision.
+ * precision, and those that CMakeLists.txt names also for complex numbers.
  * A kernel's `x` and `out` already point at its tile's first column and row. */
 #ifndef ST_KERNELS_H
 #define ST_KERNELS_H
@@ -15,11 +15,13 @@
 #define ST_EXPAND(name, build) ST_JOIN(name, build)
 #define PER_BUILD(name) ST_EXPAND(name, ST_BUILD)
 
-typedef void st_kernel(const struct st_tile *tile, const real *x, real *out);
+typedef void st_kernel(const struct st_tile *tile, const scalar *x, scalar *out);
 
 #define KERNEL(name) st_kernel PER_BUILD(name);
+#define REAL_KERNEL KERNEL
 #include "list.h"
 #undef KERNEL
+#undef REAL_KERNEL
 
 /* Lets the compiler check each build of an entry point against sparsetune.h. */
 #define NO_BUILDS(name)
@@ -50,6 +52,14 @@ INLINE void prefetch_at(const void *base, ptrdiff_t bytes) {
 }
 
 INLINE void prefetch_values(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES); }
+
+/* For the eight values of a step, which take two lines if they are complex. */
+INLINE void prefetch_step(const void *now) {
+  prefetch_values(now);
+  if (ST_IS_COMPLEX) {
+    prefetch_at(now, STREAM_AHEAD_BYTES + LINE_BYTES);
+  }
+}
 
 /* For x and y where they are read in order. Arrays lie on small pages, at whose ends the CPU's own
  * prefetcher stops. */
@@ -84,10 +94,15 @@ INLINE void read_indices(const void *index, bool narrow, ptrdiff_t count, size_t
   }
 }
 
+/* Whether a mirrored entry stands for its conjugate in the other triangle. */
+INLINE bool conjugates(const struct st_tile *tile) {
+  return ST_IS_COMPLEX && (tile->flags & ST_FLAG_CONJUGATE);
+}
+
 /* x at the next eight indices. */
-INLINE vec8 gather_at(const real *x, const void *index, bool narrow) {
+INLINE vec8 gather_at(const scalar *x, const void *index, bool narrow) {
   size_t at[HEIGHT];
-  const real *from[HEIGHT];
+  const scalar *from[HEIGHT];
   read_indices(index, narrow, HEIGHT, at);
   EACH_LANE (lane) {
     from[lane] = x + at[lane];

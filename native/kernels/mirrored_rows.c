@@ -1,5 +1,5 @@
-/* The lower triangle of a symmetric matrix with irregular rows. Each entry adds to its row's sum
- * and to the output at its column, so `x` and `out` must count from the same place.
+/* The lower triangle of a symmetric or Hermitian matrix with irregular rows. Each entry adds to its
+ * row's sum and to the output at its column, so `x` and `out` must count from the same place.
  *
  * Index stream, per window of rows: the first row and the row count; then runs of rows of equal
  * length, each as that length and the number of rows; then a 0. A run's rows come four at a time,
@@ -14,7 +14,7 @@ enum { GROUP = 4 };
 
 struct streams {
   const void *index;
-  const real *values;
+  const scalar *values;
 };
 
 INLINE void next_indices(bool narrow, ptrdiff_t rows, struct streams *at, size_t *into) {
@@ -26,42 +26,42 @@ INLINE void next_indices(bool narrow, ptrdiff_t rows, struct streams *at, size_t
   at->index = index_skip(at->index, narrow, rows);
 }
 
-INLINE void set_diagonal(struct streams *at, ptrdiff_t rows, const real *x, real *out) {
+INLINE void set_diagonal(struct streams *at, ptrdiff_t rows, const scalar *x, scalar *out) {
   ptrdiff_t i = 0;
   for (; i + HEIGHT <= rows; i += HEIGHT) {
-    prefetch_values(at->values + i);
+    prefetch_step(at->values + i);
     prefetch_vector(x + i);
     prefetch_vector(out + i);
     vec8 values = vec8_load(at->values + i);
-    vec8_store(out + i,
-               vec8_fma(values, vec8_skip_padding(vec8_load(x + i), values), vec8_splat(0)));
+    vec8_store(out + i, vec8_fma(values, vec8_skip_padding(vec8_load(x + i), values), vec8_zero()));
   }
   for (; i < rows; i++) {
-    out[i] = at->values[i] == 0 && signbit(at->values[i]) ? 0 : at->values[i] * x[i];
+    real part = real_part(at->values[i]);
+    out[i] = part == 0 && signbit(part) ? from_real(0) : product(at->values[i], x[i]);
   }
   at->values += rows;
 }
 
-INLINE void add_rows(bool narrow, ptrdiff_t rows, ptrdiff_t length, struct streams *at,
-                     const real *x, real *out) {
+INLINE void add_rows(bool narrow, bool conjugate, ptrdiff_t rows, ptrdiff_t length,
+                     struct streams *at, const scalar *x, scalar *out) {
   size_t row[GROUP];
-  real own_x[GROUP];
-  real sums[GROUP];
+  scalar own_x[GROUP];
+  scalar sums[GROUP];
   prefetch_indices(at->index);
   next_indices(narrow, rows, at, row);
   EACH_ROW (r) {
     own_x[r] = x[row[r]];
-    sums[r] = 0;
+    sums[r] = from_real(0);
   }
-  const real *end = at->values + rows * length;
+  const scalar *end = at->values + rows * length;
   do {
     size_t column[GROUP];
     next_indices(narrow, rows, at, column);
     prefetch_values(at->values);
     EACH_ROW (r) {
-      real value = at->values[r];
-      sums[r] += value * x[column[r]];
-      out[column[r]] += value * own_x[r];
+      scalar value = at->values[r];
+      sums[r] += product(value, x[column[r]]);
+      out[column[r]] += conjugate ? conjugate_product(value, own_x[r]) : product(value, own_x[r]);
     }
     at->values += rows;
   } while (at->values < end);
@@ -70,7 +70,8 @@ INLINE void add_rows(bool narrow, ptrdiff_t rows, ptrdiff_t length, struct strea
   }
 }
 
-INLINE void run_windows(bool narrow, const struct st_tile *tile, const real *x, real *out) {
+INLINE void run_windows(bool narrow, bool conjugate, const struct st_tile *tile, const scalar *x,
+                        scalar *out) {
   struct streams at = {tile->index, tile->values};
   for (int32_t left = tile->count; left > 0; left--) {
     ptrdiff_t first = index_at(at.index, narrow, 0);
@@ -80,20 +81,28 @@ INLINE void run_windows(bool narrow, const struct st_tile *tile, const real *x, 
       ptrdiff_t rows = index_at(at.index, narrow, 1);
       at.index = index_skip(at.index, narrow, 2);
       for (; rows >= GROUP; rows -= GROUP) {
-        add_rows(narrow, GROUP, length, &at, x, out);
+        add_rows(narrow, conjugate, GROUP, length, &at, x, out);
       }
       for (; rows > 0; rows--) {
-        add_rows(narrow, 1, length, &at, x, out);
+        add_rows(narrow, conjugate, 1, length, &at, x, out);
       }
     }
     at.index = index_skip(at.index, narrow, 1);
   }
 }
 
-void PER_BUILD(mirrored_rows)(const struct st_tile *tile, const real *x, real *out) {
+INLINE void run_tile(bool conjugate, const struct st_tile *tile, const scalar *x, scalar *out) {
   if (tile->index_code == ST_INDEX_U16) {
-    run_windows(true, tile, x, out);
+    run_windows(true, conjugate, tile, x, out);
   } else {
-    run_windows(false, tile, x, out);
+    run_windows(false, conjugate, tile, x, out);
+  }
+}
+
+void PER_BUILD(mirrored_rows)(const struct st_tile *tile, const scalar *x, scalar *out) {
+  if (conjugates(tile)) {
+    run_tile(true, tile, x, out);
+  } else {
+    run_tile(false, tile, x, out);
   }
 }

@@ -4,7 +4,7 @@
 /* Unlike a load, a prefetch that misses does not fill the CPU's window of instructions. */
 enum { AHEAD = 48 };
 
-void PER_BUILD(move)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(move)(const struct st_tile *tile, const scalar *x, scalar *out) {
   const int32_t *index = tile->index;
   ptrdiff_t count = tile->count;
   ptrdiff_t i = 0;

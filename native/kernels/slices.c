@@ -17,19 +17,19 @@
 
 /* Left to itself, the compiler works out where a slice ends from its step count. That chains each
  * slice to a load in the one before, at twelve cycles a slice. */
-INLINE vec8 next_x(struct shape s, struct streams *at, const real *x) {
+INLINE vec8 next_x(struct shape s, struct streams *at, const scalar *x) {
   const void *index = at->index;
   at->index = index_skip(index, s.narrow, s.source == GATHERED ? HEIGHT : 1);
   OPAQUE(at->index);
   if (s.source == GATHERED) {
     return gather_at(x, index, s.narrow);
   }
-  const real *from = x + index_at(index, s.narrow, 0);
+  const scalar *from = x + index_at(index, s.narrow, 0);
   return s.source == CONSECUTIVE ? vec8_load(from) : vec8_splat(*from);
 }
 
-INLINE vec8 step(struct shape s, bool masked, struct streams *at, const real *dictionary,
-                 const real *x, vec8 sum) {
+INLINE vec8 step(struct shape s, bool masked, struct streams *at, const scalar *dictionary,
+                 const scalar *x, vec8 sum) {
   if (s.prefetch && s.source == GATHERED) {
     prefetch_indices(at->index);
   }
@@ -40,20 +40,24 @@ INLINE vec8 step(struct shape s, bool masked, struct streams *at, const real *di
 }
 
 /* Spare lanes of a scattered slice repeat lane 0's row, which is written last. */
-INLINE void deliver(struct shape s, const void *rows, vec8 sums, real *out) {
+INLINE void deliver(struct shape s, const void *rows, vec8 sums, scalar *out) {
   if (s.sink == SCATTERED_ROWS) {
     size_t at[HEIGHT];
-    real *to[HEIGHT];
+    scalar *to[HEIGHT];
     read_indices(rows, s.narrow, HEIGHT, at);
     EACH_LANE (lane) {
       to[lane] = out + at[lane];
     }
-    vec8_scatter(to, s.add ? vec8_add(vec8_gather((const real *const *)to), sums) : sums);
+    vec8_scatter(to, s.add ? vec8_add(vec8_gather((const scalar *const *)to), sums) : sums);
     return;
   }
-  real *first = out + index_at(rows, s.narrow, 0);
+  scalar *first = out + index_at(rows, s.narrow, 0);
   if (s.sink == ONE_ROW) {
-    *first = s.add ? *first + vec8_sum(sums) : vec8_sum(sums);
+    scalar sum = vec8_sum(sums);
+    if (s.add) {
+      sum += *first;
+    }
+    *first = sum;
   } else {
     vec8_store(first, s.add ? vec8_add(vec8_load(first), sums) : sums);
   }
@@ -61,10 +65,10 @@ INLINE void deliver(struct shape s, const void *rows, vec8 sums, real *out) {
 
 /* Sums one slice, from just after its rows, and moves past it. */
 INLINE vec8 slice_sums(struct shape s, bool masked, ptrdiff_t steps, struct streams *at,
-                       const real *dictionary, vec8 constant, const real *x) {
+                       const scalar *dictionary, vec8 constant, const scalar *x) {
   ptrdiff_t step_indices = s.source == GATHERED ? HEIGHT : 1;
   const void *end = index_skip(at->index, s.narrow, steps * step_indices);
-  vec8 sum = vec8_splat(0);
+  vec8 sum = vec8_zero();
   if (s.value_code == ST_VALUE_CONSTANT) {
     const void *last = index_skip(at->index, s.narrow, next_index(s, &at->values) * step_indices);
     while (at->index < last) {
@@ -78,7 +82,7 @@ INLINE vec8 slice_sums(struct shape s, bool masked, ptrdiff_t steps, struct stre
     return sum;
   }
   /* A long row's steps are quicker than one addition's latency, so two chains share them. */
-  vec8 other = vec8_splat(0);
+  vec8 other = vec8_zero();
   if (steps & 1) {
     sum = step(s, masked, at, dictionary, x, sum);
   }
@@ -90,11 +94,11 @@ INLINE vec8 slice_sums(struct shape s, bool masked, ptrdiff_t steps, struct stre
 }
 
 INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struct st_tile *tile,
-                          const real *x, real *out) {
-  const real *dictionary = tile->values;
-  vec8 constant = vec8_splat(s.value_code == ST_VALUE_CONSTANT ? dictionary[0] : 0);
+                          const scalar *x, scalar *out) {
+  const scalar *dictionary = tile->values;
+  vec8 constant = vec8_splat(s.value_code == ST_VALUE_CONSTANT ? dictionary[0] : from_real(0));
   struct streams at = tile_start(s, tile);
-  vec8 total = vec8_splat(0);
+  vec8 total = vec8_zero();
   for (int32_t left = tile->count; left > 0; left--) {
     ptrdiff_t steps = next_index(s, &at.index);
     const void *rows = at.index;
@@ -115,39 +119,39 @@ INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struc
 VARIANTS(set_sorted_slices, GATHERED, SCATTERED_ROWS, false);
 VARIANTS(add_sorted_slices, GATHERED, SCATTERED_ROWS, true);
 
-void PER_BUILD(sorted_slices)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(sorted_slices)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant((tile->flags & ST_FLAG_ADD) ? add_sorted_slices : set_sorted_slices, tile, x, out);
 }
 
 VARIANTS(set_slices, GATHERED, CONSECUTIVE_ROWS, false);
 VARIANTS(add_slices, GATHERED, CONSECUTIVE_ROWS, true);
 
-void PER_BUILD(slices)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(slices)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant((tile->flags & ST_FLAG_ADD) ? add_slices : set_slices, tile, x, out);
 }
 
 VARIANTS(set_long_rows, GATHERED, ONE_ROW, false);
 VARIANTS(add_long_rows, GATHERED, ONE_ROW, true);
 
-void PER_BUILD(long_rows)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(long_rows)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant((tile->flags & ST_FLAG_ADD) ? add_long_rows : set_long_rows, tile, x, out);
 }
 
 /* The layouts that share indices only ever set their rows. */
 VARIANTS(set_diagonals, CONSECUTIVE, CONSECUTIVE_ROWS, false);
 
-void PER_BUILD(diagonals)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(diagonals)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant(set_diagonals, tile, x, out);
 }
 
 VARIANTS(set_columns, BROADCAST, CONSECUTIVE_ROWS, false);
 
-void PER_BUILD(columns)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(columns)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant(set_columns, tile, x, out);
 }
 
 VARIANTS(set_runs, CONSECUTIVE, ONE_ROW, false);
 
-void PER_BUILD(runs)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(runs)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant(set_runs, tile, x, out);
 }

@@ -25,19 +25,21 @@ INLINE ptrdiff_t next_index(struct shape s, const void **stream) {
   return value;
 }
 
-INLINE vec8 next_values(struct shape s, struct streams *at, const real *dictionary) {
+INLINE vec8 next_values(struct shape s, struct streams *at, const scalar *dictionary) {
   if (s.value_code >= ST_VALUE_DICTIONARY) {
     return vec8_load(dictionary + next_index(s, &at->values));
   }
   const void *values = at->values;
   if (s.prefetch) {
-    prefetch_values(values);
+    prefetch_step(values);
   }
+#if !ST_IS_COMPLEX
   if (s.value_code == ST_VALUE_F32) {
     at->values = (const float *)values + HEIGHT;
     return vec8_load_f32(values);
   }
-  at->values = (const real *)values + HEIGHT;
+#endif
+  at->values = (const scalar *)values + HEIGHT;
   return vec8_load(values);
 }
 
@@ -50,22 +52,24 @@ INLINE struct streams tile_start(struct shape s, const struct st_tile *tile) {
 /* Runs a tile, but for the rows of its first `done` slices. Returns how many slices are then done:
  * fewer than all if it was not masked and met a NaN. */
 INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struct st_tile *tile,
-                          const real *x, real *out);
+                          const scalar *x, scalar *out);
 
 /* One slow copy serves every shape. */
 static __attribute__((noinline, cold)) void
-run_masked(struct shape s, int32_t done, const struct st_tile *tile, const real *x, real *out) {
+run_masked(struct shape s, int32_t done, const struct st_tile *tile, const scalar *x, scalar *out) {
   run_slices(s, true, done, tile, x, out);
 }
 
-/* Only gathered layouts have the CONSTANT code, and only double kernels widen floats. */
+/* Only gathered layouts have the CONSTANT code, and only double kernels widen floats. Complex
+ * values are always plain. */
 INLINE bool is_used(struct shape s) {
-  return s.value_code == ST_VALUE_CONSTANT ? s.source == GATHERED
-         : s.value_code == ST_VALUE_F32    ? sizeof(real) > sizeof(float)
-                                           : true;
+  return ST_IS_COMPLEX                       ? s.value_code == ST_VALUE_PLAIN
+         : s.value_code == ST_VALUE_CONSTANT ? s.source == GATHERED
+         : s.value_code == ST_VALUE_F32      ? sizeof(scalar) > sizeof(float)
+                                             : true;
 }
 
-INLINE void run_tile(struct shape s, const struct st_tile *tile, const real *x, real *out) {
+INLINE void run_tile(struct shape s, const struct st_tile *tile, const scalar *x, scalar *out) {
   int32_t done = is_used(s) ? run_slices(s, false, 0, tile, x, out) : tile->count;
   if (done < tile->count) {
     run_masked(s, done, tile, x, out);
@@ -75,8 +79,8 @@ INLINE void run_tile(struct shape s, const struct st_tile *tile, const real *x, 
 /* A layout's variants, by value code, by whether indices are narrow, and by whether to prefetch. */
 typedef st_kernel *const variant_table[ST_VALUE_CONSTANT + 1][2][2];
 
-INLINE void run_variant(variant_table variants, const struct st_tile *tile, const real *x,
-                        real *out) {
+INLINE void run_variant(variant_table variants, const struct st_tile *tile, const scalar *x,
+                        scalar *out) {
   bool narrow = tile->index_code == ST_INDEX_U16;
   variants[tile->value_code][narrow][(tile->flags & ST_FLAG_PREFETCH) != 0](tile, x, out);
 }
@@ -95,8 +99,8 @@ INLINE void run_variant(variant_table variants, const struct st_tile *tile, cons
 
 /* Each variant is a function of its own, so that the compiler gives its loop every register. */
 #define FUNCTION(code, narrow, prefetch, name, source, sink, add)                                  \
-  static void name##_##code##_##narrow##prefetch(const struct st_tile *tile, const real *x,        \
-                                                 real *out) {                                      \
+  static void name##_##code##_##narrow##prefetch(const struct st_tile *tile, const scalar *x,      \
+                                                 scalar *out) {                                    \
     run_tile((struct shape){source, sink, ST_VALUE_##code, narrow, prefetch, add}, tile, x, out);  \
   }
 

@@ -8,25 +8,25 @@ enum { GROUP = 4 };
 #define EACH_SLICE(g) UNROLLED for (ptrdiff_t g = 0; (g) < GROUP; (g)++)
 
 INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struct st_tile *tile,
-                          const real *x, real *out) {
+                          const scalar *x, scalar *out) {
   (void)done; /* rows are only set, so a masked run starts again */
-  const real *dictionary = tile->values;
+  const scalar *dictionary = tile->values;
   struct streams at = tile_start(s, tile);
-  vec8 total = vec8_splat(0);
+  vec8 total = vec8_zero();
   for (int32_t left = tile->count; left > 0; left--) {
     ptrdiff_t steps = next_index(s, &at.index);
     const void *rows = at.index;
     at.index = index_skip(rows, s.narrow, GROUP);
     const void *end = index_skip(at.index, s.narrow, steps);
-    const real *own_x[GROUP];
+    const scalar *own_x[GROUP];
     vec8 sums[GROUP];
     EACH_SLICE (g) {
       own_x[g] = x + (index_at(rows, s.narrow, g) - index_at(rows, s.narrow, 0));
-      sums[g] = vec8_splat(0);
+      sums[g] = vec8_zero();
     }
     while (at.index < end) {
       ptrdiff_t column = next_index(s, &at.index);
-      vec8 values = vec8_splat(0);
+      vec8 values = vec8_zero();
       EACH_SLICE (g) {
         if (g == 0 || s.value_code != ST_VALUE_DICTIONARY) {
           values = next_values(s, &at, dictionary);
@@ -48,6 +48,6 @@ INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struc
 
 VARIANTS(set_stencils, CONSECUTIVE, CONSECUTIVE_ROWS, false);
 
-void PER_BUILD(stencils)(const struct st_tile *tile, const real *x, real *out) {
+void PER_BUILD(stencils)(const struct st_tile *tile, const scalar *x, scalar *out) {
   run_variant(set_stencils, tile, x, out);
 }

@@ -1,6 +1,7 @@
 /* Eight lanes on every CPU, built from the primitives of one instruction set.
  *
- * ST_REAL is the precision. ST_ISA_HEADER names the header that defines `vec`, LANES and:
+ * ST_REAL is the precision. A `scalar` is one of those, or two if ST_IS_COMPLEX is 1.
+ * ST_ISA_HEADER names the header that defines `vec`, LANES and:
  *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_mul, vec_fma (a b + c), vec_sum
  *   vec_gather, vec_scatter  one pointer a lane; scatter writes lane 0 last
  *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence
@@ -21,10 +22,23 @@
 
 typedef ST_REAL real;
 
+#ifndef ST_IS_COMPLEX
+#define ST_IS_COMPLEX 0
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
 #include ST_ISA_HEADER
+
+#if !ST_IS_COMPLEX
+typedef real scalar;
+INLINE scalar from_real(real v) { return v; }
+INLINE real real_part(scalar v) { return v; }
+INLINE scalar product(scalar a, scalar b) { return a * b; }
+INLINE scalar conjugate_product(scalar a, scalar b) { return a * b; }
+INLINE vec vec_conjugate(vec v) { return v; }
+#endif
 
 enum { HEIGHT = 8, PARTS = HEIGHT / LANES };
 
@@ -41,11 +55,15 @@ typedef struct {
   }                                                                                                \
   return result
 
-INLINE vec8 vec8_splat(real v) { RETURN_PARTS(vec_splat(v)); }
-INLINE vec8 vec8_load(const real *from) { RETURN_PARTS(vec_load(from + p * LANES)); }
+INLINE vec8 vec8_splat(scalar v) { RETURN_PARTS(vec_splat(v)); }
+INLINE vec8 vec8_zero(void) { return vec8_splat(from_real(0)); }
+INLINE vec8 vec8_load(const scalar *from) { RETURN_PARTS(vec_load(from + p * LANES)); }
+#if !ST_IS_COMPLEX
 INLINE vec8 vec8_load_f32(const float *from) { RETURN_PARTS(vec_load_f32(from + p * LANES)); }
-INLINE vec8 vec8_gather(const real *const *from) { RETURN_PARTS(vec_gather(from + p * LANES)); }
+#endif
+INLINE vec8 vec8_gather(const scalar *const *from) { RETURN_PARTS(vec_gather(from + p * LANES)); }
 INLINE vec8 vec8_add(vec8 a, vec8 b) { RETURN_PARTS(vec_add(a.part[p], b.part[p])); }
+INLINE vec8 vec8_conjugate(vec8 v) { RETURN_PARTS(vec_conjugate(v.part[p])); }
 INLINE vec8 vec8_fma(vec8 a, vec8 b, vec8 c) {
   RETURN_PARTS(vec_fma(a.part[p], b.part[p], c.part[p]));
 }
@@ -57,19 +75,19 @@ INLINE vec8 vec8_skip_padding(vec8 x, vec8 values) {
   RETURN_PARTS(vec_skip_padding(x.part[p], values.part[p]));
 }
 
-INLINE void vec8_store(real *to, vec8 v) {
+INLINE void vec8_store(scalar *to, vec8 v) {
   EACH_PART (p) {
     vec_store(to + p * LANES, v.part[p]);
   }
 }
 
-INLINE void vec8_stream(real *to, vec8 v) {
+INLINE void vec8_stream(scalar *to, vec8 v) {
   EACH_PART (p) {
     vec_stream(to + p * LANES, v.part[p]);
   }
 }
 
-INLINE void vec8_scatter(real *const *to, vec8 v) {
+INLINE void vec8_scatter(scalar *const *to, vec8 v) {
   EACH_PART (p) {
     vec_scatter(to + (PARTS - 1 - p) * LANES, v.part[PARTS - 1 - p]);
   }
@@ -83,7 +101,7 @@ INLINE bool vec8_any_nan(vec8 v) {
   return found;
 }
 
-INLINE real vec8_sum(vec8 v) {
+INLINE scalar vec8_sum(vec8 v) {
   vec total = v.part[0];
   UNROLLED for (int p = 1; p < PARTS; p++) { total = vec_add(total, v.part[p]); }
   return vec_sum(total);

@@ -62,6 +62,9 @@ static void write_from(const void *from, size_t bytes) {
   }
 }
 
+static const size_t ENTRY_BYTES[] = {
+    [ST_DOUBLE] = sizeof(double), [ST_FLOAT] = sizeof(float), [ST_COMPLEX] = 2 * sizeof(double)};
+
 static void serve(struct request r) {
   struct st_task *tasks = allocate(r.tasks * sizeof *tasks);
   for (int32_t t = 0; t < r.tasks; t++) {
@@ -77,8 +80,7 @@ static void serve(struct request r) {
   void *work = read_block(&work_bytes);
   double *dots = allocate(r.tasks * sizeof *dots);
   for (int32_t t = 0; t < r.tasks; t++) {
-    void *sums =
-        allocate(tasks[t].rows * (r.precision == ST_FLOAT ? sizeof(float) : sizeof(double)));
+    void *sums = allocate(tasks[t].rows * ENTRY_BYTES[r.precision]);
     struct st_worker worker = {r.isa, r.precision, work, sums, NULL};
     dots[t] = st_run_task(&tasks[t], &worker, r.epilogue, r.alpha, r.beta, x, 0, y, 0, b, d);
   }

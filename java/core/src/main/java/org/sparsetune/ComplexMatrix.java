@@ -27,7 +27,7 @@ public final class ComplexMatrix implements AutoCloseable {
   private final CsrMatrix imaginary;
 
   /** Takes over one share of the storage. */
-  private ComplexMatrix(ComplexCsr storage) {
+  ComplexMatrix(ComplexCsr storage) {
     real = new CsrMatrix(storage.real());
     imaginary = new CsrMatrix(storage.imaginary());
   }

@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)7L;
+    private static final int ST_ABI_VERSION = (int)8L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 7
+     * enum <anonymous>.ST_ABI_VERSION = 8
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -105,14 +105,14 @@ public class Abi extends Abi$shared {
     public static int ST_FLOAT() {
         return ST_FLOAT;
     }
-    private static final int ST_PRECISION_COUNT = (int)2L;
+    private static final int ST_COMPLEX = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum st_precision.ST_PRECISION_COUNT = 2
+     * enum st_precision.ST_COMPLEX = 2
      * }
      */
-    public static int ST_PRECISION_COUNT() {
-        return ST_PRECISION_COUNT;
+    public static int ST_COMPLEX() {
+        return ST_COMPLEX;
     }
     private static final int ST_INDEX_U16 = (int)0L;
     /**
@@ -230,6 +230,15 @@ public class Abi extends Abi$shared {
      */
     public static int ST_FLAG_UNROLL() {
         return ST_FLAG_UNROLL;
+    }
+    private static final int ST_FLAG_CONJUGATE = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum st_flag.ST_FLAG_CONJUGATE = 16
+     * }
+     */
+    public static int ST_FLAG_CONJUGATE() {
+        return ST_FLAG_CONJUGATE;
     }
     private static final int ST_EPILOGUE_B = (int)1L;
     /**
@@ -379,6 +388,74 @@ public class Abi extends Abi$shared {
      */
     public static void st_kernel_names(long index0, byte varValue) {
         st_kernel_names$constants.HANDLE.set(st_kernel_names$constants.SEGMENT, 0L, index0, varValue);
+    }
+
+    private static class st_complex_kernel_names$constants {
+        public static final SequenceLayout LAYOUT = MemoryLayout.sequenceLayout(512, Abi.C_CHAR);
+        public static final MemorySegment SEGMENT = SYMBOL_LOOKUP.findOrThrow("st_complex_kernel_names").reinterpret(LAYOUT.byteSize());
+    public static final VarHandle HANDLE = LAYOUT.varHandle(sequenceElement());
+
+        public static final long[] DIMS = { 512 };
+    }
+
+    /**
+     * Layout for variable:
+     * {@snippet lang=c :
+     * extern const char st_complex_kernel_names[512]
+     * }
+     */
+    public static SequenceLayout st_complex_kernel_names$layout() {
+        return st_complex_kernel_names$constants.LAYOUT;
+    }
+
+    /**
+     * Dimensions for array variable:
+     * {@snippet lang=c :
+     * extern const char st_complex_kernel_names[512]
+     * }
+     */
+    public static long[] st_complex_kernel_names$dimensions() {
+        return st_complex_kernel_names$constants.DIMS;
+    }
+
+    /**
+     * Getter for variable:
+     * {@snippet lang=c :
+     * extern const char st_complex_kernel_names[512]
+     * }
+     */
+    public static MemorySegment st_complex_kernel_names() {
+        return st_complex_kernel_names$constants.SEGMENT;
+    }
+
+    /**
+     * Setter for variable:
+     * {@snippet lang=c :
+     * extern const char st_complex_kernel_names[512]
+     * }
+     */
+    public static void st_complex_kernel_names(MemorySegment varValue) {
+        MemorySegment.copy(varValue, 0L, st_complex_kernel_names$constants.SEGMENT, 0L, st_complex_kernel_names$constants.LAYOUT.byteSize());
+    }
+
+    /**
+     * Indexed getter for variable:
+     * {@snippet lang=c :
+     * extern const char st_complex_kernel_names[512]
+     * }
+     */
+    public static byte st_complex_kernel_names(long index0) {
+        return (byte)st_complex_kernel_names$constants.HANDLE.get(st_complex_kernel_names$constants.SEGMENT, 0L, index0);
+    }
+
+    /**
+     * Indexed setter for variable:
+     * {@snippet lang=c :
+     * extern const char st_complex_kernel_names[512]
+     * }
+     */
+    public static void st_complex_kernel_names(long index0, byte varValue) {
+        st_complex_kernel_names$constants.HANDLE.set(st_complex_kernel_names$constants.SEGMENT, 0L, index0, varValue);
     }
 
     private static class st_supports {

@@ -8,6 +8,7 @@ import org.sparsetune.internal.format.Encoder;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.ValueMap;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 
 /**
@@ -18,7 +19,7 @@ public final class EncodedMatrix implements AutoCloseable {
   private static final int MAX_AT_ONCE = Math.max(4, Runtime.getRuntime().availableProcessors());
 
   /** What is dropped on closing, so that a closed plan holds no memory. */
-  private record Parts(Csr matrix, StoredTasks stored) {}
+  private record Parts(AnyCsr matrix, StoredTasks stored) {}
 
   private final Kernels kernels;
   private final TaskList list;
@@ -32,7 +33,7 @@ public final class EncodedMatrix implements AutoCloseable {
   private volatile boolean closed;
 
   /** Shares the matrix, and takes over the store. */
-  EncodedMatrix(Csr matrix, StoredTasks stored, Kernels kernels, TaskList list, String name) {
+  EncodedMatrix(AnyCsr matrix, StoredTasks stored, Kernels kernels, TaskList list, String name) {
     this.kernels = kernels;
     this.list = list;
     this.name = name;
@@ -41,7 +42,7 @@ public final class EncodedMatrix implements AutoCloseable {
     bytes = stored.bytes() + (list.recipe().strategy().isInPlace() ? inPlace : 0);
   }
 
-  public static EncodedMatrix encode(Csr matrix, Recipe recipe, Kernels kernels) {
+  public static EncodedMatrix encode(AnyCsr matrix, Recipe recipe, Kernels kernels) {
     return encode(matrix, recipe, kernels, "the matrix", null);
   }
 
@@ -52,7 +53,7 @@ public final class EncodedMatrix implements AutoCloseable {
    * @param map if given, it learns what a {@link ValueUpdater} needs
    */
   public static EncodedMatrix encode(
-      Csr matrix, Recipe recipe, Kernels kernels, String name, @Nullable ValueMap map) {
+      AnyCsr matrix, Recipe recipe, Kernels kernels, String name, @Nullable ValueMap map) {
     StoredTasks stored = kernels.newStore(matrix.nonzeros());
     try {
       TaskList list = Encoder.encode(matrix, recipe, stored, map);
@@ -103,18 +104,23 @@ public final class EncodedMatrix implements AutoCloseable {
     return new IllegalStateException("the plan is closed");
   }
 
-  /** Returns a share of the matrix, for the caller to close. */
+  /** Returns a share of a real matrix, for the caller to close. */
   public Csr shareMatrix() {
-    Csr shared = closed ? null : parts().matrix().tryShare();
+    return (Csr) shareValues();
+  }
+
+  /** The same for a matrix that may be complex. */
+  public AnyCsr shareValues() {
+    AnyCsr shared = closed ? null : parts().matrix().tryShare();
     if (shared == null) {
       throw closed();
     }
     return shared;
   }
 
-  /** Returns the matrix, for a multiplication that is under way. */
+  /** Returns a real matrix, for a multiplication that is under way. */
   Csr matrix() {
-    return parts().matrix();
+    return (Csr) parts().matrix();
   }
 
   TaskRunner newRunner() {

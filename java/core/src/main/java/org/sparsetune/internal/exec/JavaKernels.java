@@ -13,7 +13,8 @@ import org.sparsetune.internal.format.tile.Layout;
 import org.sparsetune.internal.format.twophase.PackLayout;
 
 /** A back end in Java: plain kernels, and for the Vector API also those that need no gather. */
-record JavaKernels(Kind kind, String isa, Map<String, JavaKernels.Kernel> byName)
+record JavaKernels(
+    Kind kind, String isa, Precision precision, Map<String, JavaKernels.Kernel> byName)
     implements Kernels {
   /** Runs one tile. The offsets are the tile's first column and row. */
   @FunctionalInterface
@@ -22,7 +23,7 @@ record JavaKernels(Kind kind, String isa, Map<String, JavaKernels.Kernel> byName
   }
 
   static final JavaKernels SCALAR =
-      new JavaKernels(Kind.SCALAR, "scalar", Map.of())
+      new JavaKernels(Kind.SCALAR, "scalar", Precision.DOUBLE, Map.of())
           .with(ScalarKernels::csr, CsrLayout.CSR)
           .with(ScalarKernels::pack, PackLayout.PACK)
           .with(ScalarKernels::move, MoveLayout.MOVE)
@@ -39,12 +40,24 @@ record JavaKernels(Kind kind, String isa, Map<String, JavaKernels.Kernel> byName
     for (Layout layout : layouts) {
       more.put(layout.kernel(), kernel);
     }
-    return new JavaKernels(kind, isa, Map.copyOf(more));
+    return new JavaKernels(kind, isa, precision, Map.copyOf(more));
   }
 
+  /** Complex numbers have plain kernels only. */
   @Override
-  public Precision precision() {
-    return Precision.DOUBLE;
+  public Kernels in(Precision wanted) {
+    if (wanted != Precision.COMPLEX) {
+      return this;
+    }
+    return new JavaKernels(kind, SCALAR.isa, wanted, Map.of())
+        .with(ComplexKernels::csr, CsrLayout.CSR)
+        .with(ComplexKernels::move, MoveLayout.MOVE)
+        .with(ComplexKernels::mirroredRows, MirroredRowLayout.MIRRORED_ROWS)
+        .with(
+            ComplexKernels::gathered,
+            SliceLayout.SORTED_SLICES,
+            SliceLayout.SLICES,
+            SliceLayout.LONG_ROWS);
   }
 
   @Override

@@ -25,7 +25,7 @@ final class JavaRunner extends TaskRunner {
   JavaRunner(JavaTile[][] tasks, TaskList list) {
     super(list);
     this.tasks = tasks;
-    work = new double[list.workLength()];
+    work = new double[Math.multiplyExact(list.workLength(), parts)];
   }
 
   @Override
@@ -46,7 +46,7 @@ final class JavaRunner extends TaskRunner {
     d = epilogue == Epilogue.RELAX ? requireNonNull(operands.d().doubles()) : NONE;
 
     if (!writesSums() && sums.length == 0) {
-      sums = new double[Workers.members(list.threads())][list.mostTaskRows()];
+      sums = new double[Workers.members(list.threads())][list.mostTaskRows() * parts];
     }
   }
 
@@ -75,9 +75,11 @@ final class JavaRunner extends TaskRunner {
       runTiles(number, y, first);
     } else {
       runTiles(number, sums[member], 0);
-      combine(sums[member], first, task.rows());
+      combine(sums[member], first * parts, task.rows() * parts);
     }
-    return epilogue == Epilogue.DOT ? Passes.dot(x, y, first, first + task.rows()) : 0;
+    return epilogue == Epilogue.DOT
+        ? Passes.dot(x, y, first * parts, (first + task.rows()) * parts)
+        : 0;
   }
 
   private void runTiles(int task, double[] out, int outOffset) {

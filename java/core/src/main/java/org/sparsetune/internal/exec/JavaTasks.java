@@ -10,7 +10,7 @@ import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.tile.ValueReader;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 
 /** Tasks on the heap, for the Java kernels. */
 final class JavaTasks implements StoredTasks {
@@ -79,7 +79,7 @@ final class JavaTasks implements StoredTasks {
   }
 
   @Override
-  public StoredTasks withValues(TaskList list, ValueMap map, Csr matrix) {
+  public StoredTasks withValues(TaskList list, ValueMap map, AnyCsr matrix) {
     JavaTasks copy = new JavaTasks(kernels, slots);
     ValueUpdater.forEachTile(
         list,

@@ -24,9 +24,7 @@ public interface Kernels {
   Set<String> names();
 
   /** Returns this back end's kernels for a precision, or those for doubles if it has no others. */
-  default Kernels in(Precision wanted) {
-    return this;
-  }
+  Kernels in(Precision wanted);
 
   /** Returns an empty store for a matrix's tiles. */
   StoredTasks newStore(long nonzeros);

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,8 @@ public final class Multiplication implements AutoCloseable {
     this.matrix = matrix;
     list = matrix.tasks();
     phases = list.phases();
-    checks = new OperandChecks(list.rows(), list.cols(), name);
+    checks =
+        new OperandChecks(list.rows(), list.cols(), matrix.kernels().precision().parts(), name);
   }
 
   public DenseVector x() {
@@ -98,6 +101,21 @@ public final class Multiplication implements AutoCloseable {
     }
     run(Epilogue.SCALE_AND_ADD, 1, 0);
     return passes().dot(x(), y()); // the tasks' own order would depend on the thread count
+  }
+
+  /** Sets y to the conjugate of a complex A, times x. Both vectors must be whole arrays. */
+  public void conjugated() {
+    checks.check(given, Epilogue.SCALE_AND_ADD);
+    x().wrap(conjugate(requireNonNull(x().doubles()).clone()));
+    run(Epilogue.SCALE_AND_ADD, 1, 0);
+    conjugate(requireNonNull(y().doubles()));
+  }
+
+  private static double[] conjugate(double[] vector) {
+    for (int i = 1; i < vector.length; i += 2) {
+      vector[i] = -vector[i];
+    }
+    return vector;
   }
 
   /** Sets y = b - A x. */

@@ -27,7 +27,9 @@ public record NativeKernels(Isa instructionSet, Precision precision) implements 
 
   @Override
   public Set<String> names() {
-    return NAME_SET;
+    return precision == Precision.COMPLEX
+        ? Set.of(Abi.st_complex_kernel_names().getString(0).split(" ", 0))
+        : NAME_SET;
   }
 
   @Override

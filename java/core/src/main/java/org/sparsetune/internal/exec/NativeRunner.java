@@ -29,7 +29,9 @@ final class NativeRunner extends TaskRunner {
 
   private static final long WORKER_BYTES = st_worker.sizeof();
 
+  /** That of the vectors' numbers, of which a complex entry has two. */
   private final Precision precision;
+
   private final MemorySegment[] tasks;
 
   /** A pointer to each member's {@code st_worker}. They lie in one array. */
@@ -63,16 +65,16 @@ final class NativeRunner extends TaskRunner {
 
   NativeRunner(NativeTasks stored, TaskList list) {
     super(list);
-    precision = stored.kernels.precision();
+    precision = stored.kernels.precision().part();
     tasks = new MemorySegment[list.tasks().size()];
     Arrays.setAll(tasks, stored::task);
     workers = new MemorySegment[Workers.members(list.threads())];
-    work = allocate((long) list.workLength() * precision.bytes());
+    work = allocate((long) list.workLength() * parts * precision.bytes());
     structs = allocate(workers.length * WORKER_BYTES);
     for (int member = 0; member < workers.length; member++) {
       MemorySegment struct = structs.asSlice(member * WORKER_BYTES, WORKER_BYTES);
       struct.set(JAVA_INT, st_worker.isa$offset(), stored.kernels.instructionSet().code());
-      struct.set(JAVA_INT, st_worker.precision$offset(), precision.code());
+      struct.set(JAVA_INT, st_worker.precision$offset(), stored.kernels.precision().code());
       workers[member] = MemorySegment.ofAddress(struct.address());
     }
     point(st_worker.work$offset(), work, 0);
@@ -133,7 +135,7 @@ final class NativeRunner extends TaskRunner {
       round(x);
     }
     if (!hasSums && !(writesSums() && x.precision() == precision)) {
-      long stride = OffHeap.align((long) list.mostTaskRows() * precision.bytes());
+      long stride = OffHeap.align((long) list.mostTaskRows() * parts * precision.bytes());
       point(st_worker.sums$offset(), allocate(workers.length * stride), stride);
       hasSums = true;
     }

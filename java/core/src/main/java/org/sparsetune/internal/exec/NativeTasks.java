@@ -16,7 +16,7 @@ import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.tile.ValueReader;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.StreamPool;
 
@@ -125,7 +125,7 @@ final class NativeTasks implements StoredTasks {
   }
 
   @Override
-  public StoredTasks withValues(TaskList list, ValueMap map, Csr matrix) {
+  public StoredTasks withValues(TaskList list, ValueMap map, AnyCsr matrix) {
     NativeTasks copy = withoutValues();
     try {
       copy.allocateValues(list);

@@ -13,9 +13,10 @@ import org.sparsetune.internal.dense.Passes;
 /**
  * Checks the vectors of a multiply. The kernels trust them.
  *
+ * @param parts how many numbers of a vector belong to one row or column
  * @param matrix what errors call the matrix
  */
-record OperandChecks(int rows, int cols, String matrix) {
+record OperandChecks(int rows, int cols, int parts, String matrix) {
   void check(Operands operands, Epilogue epilogue) {
     if (epilogue == Epilogue.DOT || epilogue == Epilogue.RELAX) {
       Checks.square(epilogue == Epilogue.DOT ? "multiplyDot" : "relax", rows, cols);
@@ -37,11 +38,16 @@ record OperandChecks(int rows, int cols, String matrix) {
   }
 
   private void checkLength(DenseVector vector, int needed, String unit) {
-    if (vector.length() != needed) {
+    if (vector.length() != (long) needed * parts) {
       throw new IllegalArgumentException(
-          "%s has %d entries, but %s has %d %s"
-              .formatted(vector.name(), vector.length(), matrix, needed, unit));
+          "%s has %d entries, but %s"
+              .formatted(vector.name(), vector.length(), need(needed, unit)));
     }
+  }
+
+  private String need(int count, String unit) {
+    return "%s has %d %s%s"
+        .formatted(matrix, count, unit, parts == 1 ? "" : ", and each takes two doubles");
   }
 
   private static void checkApart(DenseVector input, DenseVector y) {
@@ -62,12 +68,12 @@ record OperandChecks(int rows, int cols, String matrix) {
   }
 
   private void select(DenseVector array, int offset, int needed, String unit) {
-    if (offset < 0 || needed > array.length() - offset) {
+    if (offset < 0 || (long) needed * parts > array.length() - offset) {
       throw new IllegalArgumentException(
-          "%s has %d entries and its offset is %d, but %s has %d %s"
-              .formatted(array.name(), array.length(), offset, matrix, needed, unit));
+          "%s has %d entries and its offset is %d, but %s"
+              .formatted(array.name(), array.length(), offset, need(needed, unit)));
     }
-    array.select(offset, 1, needed);
+    array.select(offset, 1, needed * parts);
   }
 
   void checkInterleaved(Operands operands, int count) {

@@ -3,7 +3,7 @@ package org.sparsetune.internal.exec;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.TileStore;
 import org.sparsetune.internal.format.tile.ValueMap;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 
 /** A matrix's encoded tiles and tasks, in the form that one back end runs. */
 public interface StoredTasks extends TileStore, AutoCloseable {
@@ -16,7 +16,7 @@ public interface StoredTasks extends TileStore, AutoCloseable {
   StoredTasks withoutValues();
 
   /** Returns a sealed store that shares this one's indices, with the values of another matrix. */
-  StoredTasks withValues(TaskList list, ValueMap map, Csr matrix);
+  StoredTasks withValues(TaskList list, ValueMap map, AnyCsr matrix);
 
   /** Returns the scratch memory, and the means to run the tasks, for one multiply at a time. */
   TaskRunner newRunner(TaskList list);

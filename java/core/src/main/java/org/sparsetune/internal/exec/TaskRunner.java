@@ -15,6 +15,9 @@ import org.sparsetune.internal.runtime.Workers;
 public abstract class TaskRunner implements Job, AutoCloseable {
   final TaskList list;
 
+  /** How many numbers of a vector belong to one row. */
+  final int parts;
+
   private final double[] dots;
 
   Epilogue epilogue = Epilogue.SCALE_AND_ADD;
@@ -23,6 +26,7 @@ public abstract class TaskRunner implements Job, AutoCloseable {
 
   TaskRunner(TaskList list) {
     this.list = list;
+    parts = list.recipe().target().precision().parts();
     dots = new double[list.tasks().size()];
   }
 
@@ -86,12 +90,12 @@ public abstract class TaskRunner implements Job, AutoCloseable {
     double dot = 0;
     for (int g = 0; g < groups.size(); g++) {
       SplitRows.Group group = groups.get(g);
-      for (int i = 0; i < group.count(); i++) {
+      for (int i = 0; i < group.count() * parts; i++) {
         double sum = 0;
         for (int piece = 0; piece < group.pieces(); piece++) {
-          sum += work(group.slot() + piece * group.stride() + i);
+          sum += work((group.slot() + piece * group.stride()) * parts + i);
         }
-        int row = list.splitRows().row(group.first() + i);
+        int row = list.splitRows().row(group.first() + i / parts) * parts + i % parts;
         double factor = epilogue == Epilogue.RELAX ? alpha * operands.d().get(row) : alpha;
         operands.y().set(row, operands.y().get(row) + factor * sum);
         dot += epilogue == Epilogue.DOT ? operands.x().get(row) * operands.y().get(row) : 0;

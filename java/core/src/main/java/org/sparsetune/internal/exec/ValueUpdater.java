@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.tile.ValueReader;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.runtime.Shared;
 import org.sparsetune.internal.runtime.Workers;
 
@@ -33,7 +33,7 @@ public final class ValueUpdater extends Shared {
   }
 
   /** Returns null if values differ that the encoding stores once. */
-  public @Nullable EncodedMatrix encode(Csr matrix) {
+  public @Nullable EncodedMatrix encode(AnyCsr matrix) {
     return map.fits(matrix, list.threads())
         ? new EncodedMatrix(matrix, indices.withValues(list, map, matrix), kernels, list, name)
         : null;
@@ -45,7 +45,7 @@ public final class ValueUpdater extends Shared {
   }
 
   /** Refills each tile on the thread that will run it. */
-  static void forEachTile(TaskList list, ValueMap map, Csr matrix, Refill action) {
+  static void forEachTile(TaskList list, ValueMap map, AnyCsr matrix, Refill action) {
     ValueReader[] readers = new ValueReader[Workers.members(list.threads())];
     Arrays.setAll(readers, _ -> new ValueReader(matrix, list.recipe().target().precision()));
     Workers.runPhases(

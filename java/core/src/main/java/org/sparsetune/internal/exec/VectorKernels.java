@@ -3,6 +3,7 @@ package org.sparsetune.internal.exec;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
+import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.format.mirrored.MirroredDiagonalLayout;
 import org.sparsetune.internal.format.slices.SliceLayout;
 import org.sparsetune.internal.format.tile.Tile;
@@ -27,7 +28,7 @@ final class VectorKernels {
 
   static Kernels kernels() {
     String isa = "vector" + SPECIES.vectorBitSize();
-    return new JavaKernels(Kernels.Kind.VECTOR, isa, JavaKernels.SCALAR.byName())
+    return new JavaKernels(Kernels.Kind.VECTOR, isa, Precision.DOUBLE, JavaKernels.SCALAR.byName())
         .with(VectorKernels::shared, SliceLayout.DIAGONALS, SliceLayout.COLUMNS, SliceLayout.RUNS)
         .with(VectorDiagonals::stencils, SliceLayout.STENCILS)
         .with(VectorDiagonals::mirrored, MirroredDiagonalLayout.MIRRORED_DIAGONALS);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.algebra.SymmetryHash;
+import org.sparsetune.internal.algebra.Mirroring;
 import org.sparsetune.internal.format.renumbered.Renumbering;
 import org.sparsetune.internal.format.slices.PanelEncoder;
 import org.sparsetune.internal.format.tile.Numbering;
@@ -23,6 +23,7 @@ import org.sparsetune.internal.format.tile.TileSink;
 import org.sparsetune.internal.format.tile.TileStore;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.tile.WorkBuffer;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Workers;
@@ -40,20 +41,22 @@ public final class Encoder {
   /** A task, and where in the list it belongs, from 0 to 1. */
   private record Pending(double place, Function<Encoders, Task> encode) {}
 
+  private final AnyCsr values;
   private final Csr matrix;
   private final Recipe recipe;
   private final TileSink sink;
   private final Numbering numbering;
   private final @Nullable Renumbering renumbering;
-  private final boolean symmetric;
+  private final Mirroring mirroring;
   private final WorkBuffer work = new WorkBuffer();
   private final SplitRows splitRows;
   private final Function<TaskBuilder, Strategy.RangeEncoder> rowEncoders;
   private final List<Pending> pending = new ArrayList<>();
   private final @Nullable Encoders[] encoders;
 
-  private Encoder(Csr matrix, Recipe wanted, TileSink sink) {
-    this.matrix = matrix;
+  private Encoder(AnyCsr values, Recipe wanted, TileSink sink) {
+    this.values = values;
+    matrix = values.real();
     this.sink = sink;
     splitRows = new SplitRows(matrix, wanted.target(), longestWholeRow(matrix, wanted), work);
     int blockSize = wanted.strategy().rowAlignment();
@@ -62,7 +65,8 @@ public final class Encoder {
     recipe = new Recipe(wanted.strategy(), renumbers, wanted.schedule(), wanted.target());
     renumbering = renumbers ? new Renumbering(matrix, blockSize, recipe.threads()) : null;
     numbering = renumbering == null ? new Numbering.Given(matrix) : renumbering;
-    symmetric = recipe.strategy().mirrored() && SymmetryHash.holds(matrix, recipe.threads());
+    mirroring =
+        recipe.strategy().mirrored() ? Mirroring.of(values, recipe.threads()) : Mirroring.NONE;
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
     long affordable = Runtime.getRuntime().maxMemory() / 2 / HEAP_BYTES_PER_THREAD;
     encoders = new Encoders[Math.clamp(affordable, 1, Workers.members(recipe.threads()))];
@@ -74,10 +78,10 @@ public final class Encoder {
    * @param map if given, it learns what is needed to put new values in the same encoding
    */
   public static TaskList encode(
-      Csr matrix, Recipe recipe, TileStore store, @Nullable ValueMap map) {
+      AnyCsr matrix, Recipe recipe, TileStore store, @Nullable ValueMap map) {
     Encoder encoder = new Encoder(matrix, recipe, new TileSink(store, map));
-    if (map != null && encoder.symmetric) {
-      map.requireSymmetry();
+    if (map != null) {
+      map.require(encoder.mirroring);
     }
     return encoder.encodeAll();
   }
@@ -164,7 +168,7 @@ public final class Encoder {
   private Encoders encodersOf(int member) {
     Encoders own = encoders[member];
     if (own == null) {
-      TaskBuilder builder = new TaskBuilder(matrix, numbering, symmetric, recipe, splitRows, sink);
+      TaskBuilder builder = new TaskBuilder(values, numbering, mirroring, recipe, splitRows, sink);
       own = new Encoders(builder, rowEncoders.apply(builder), new PanelEncoder(builder));
       encoders[member] = own;
     }

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable complex matrix: two real ones on the same {@link Pattern}, so that a position names
  * the same entry in both. It owns one share of each.
  */
-public record ComplexCsr(Csr real, Csr imaginary) implements AutoCloseable {
+public record ComplexCsr(Csr real, Csr imaginary) implements AnyCsr {
   /** Takes over the real part, and closes it if the imaginary part cannot be made. */
   public static ComplexCsr of(Csr real, Supplier<Csr> onEqualPattern) {
     try (Csr imaginary = onEqualPattern.get()) {
@@ -45,7 +46,7 @@ public record ComplexCsr(Csr real, Csr imaginary) implements AutoCloseable {
     return part;
   }
 
-  /** Returns a matrix on this pattern, with values in the order in which its entries were given. */
+  @Override
   public ComplexCsr withValues(double[] given, int threads) {
     return of(given, real.order().given(), part -> real.withValues(part, threads), threads);
   }
@@ -55,7 +56,19 @@ public record ComplexCsr(Csr real, Csr imaginary) implements AutoCloseable {
     return new ComplexCsr(real.withValuesOf(next.real), real.withValuesOf(next.imaginary));
   }
 
-  /** Adds an owner, and returns this matrix. */
+  @Override
+  public @Nullable ComplexCsr tryShare() {
+    if (real.tryShare() == null) {
+      return null;
+    }
+    if (imaginary.tryShare() == null) {
+      real.close();
+      return null;
+    }
+    return this;
+  }
+
+  @Override
   public ComplexCsr share() {
     real.share();
     imaginary.share();
@@ -66,14 +79,17 @@ public record ComplexCsr(Csr real, Csr imaginary) implements AutoCloseable {
     return real.pattern();
   }
 
+  @Override
   public int rows() {
     return real.rows();
   }
 
+  @Override
   public int cols() {
     return real.cols();
   }
 
+  @Override
   public long nonzeros() {
     return real.nonzeros();
   }

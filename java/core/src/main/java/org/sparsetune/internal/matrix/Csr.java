@@ -13,7 +13,7 @@ import org.sparsetune.internal.runtime.OffHeap;
  * An immutable matrix: a {@link Pattern}, and one value for each of its positions. Each row's
  * columns ascend. Only an owner may read it.
  */
-public final class Csr extends CompressedRows {
+public final class Csr extends CompressedRows implements AnyCsr {
   private final EntryOrder order;
 
   /** Takes over one share of each part. */
@@ -42,18 +42,28 @@ public final class Csr extends CompressedRows {
     }
   }
 
-  /** Adds an owner, and returns this matrix. */
+  @Override
+  public Csr real() {
+    return this;
+  }
+
+  @Override
+  public @Nullable Csr imaginary() {
+    return null;
+  }
+
+  @Override
   public Csr share() {
     addOwner();
     return this;
   }
 
-  /** Adds an owner and returns this matrix, or returns null if it has been freed. */
+  @Override
   public @Nullable Csr tryShare() {
     return tryAddOwner() ? this : null;
   }
 
-  /** Returns a matrix on this pattern, with values in the order in which its entries were given. */
+  @Override
   public Csr withValues(double[] given, int threads) {
     order.check(requireNonNull(given, "values"));
     OffHeap arranged = filled(pattern, to -> order.arrange(given, to, threads));

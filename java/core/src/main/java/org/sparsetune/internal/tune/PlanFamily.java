@@ -7,7 +7,7 @@ import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.ValueUpdater;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.ValueMap;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.runtime.Shared;
 
@@ -48,9 +48,14 @@ final class PlanFamily extends Shared {
   }
 
   /** Tunes the family's first matrix. Later ones are copied if they fit, or else tuned too. */
-  Tuned encode(Csr matrix) {
+  Tuned encode(AnyCsr matrix) {
     if (settings.precision() == Precision.FLOAT) {
-      FloatRange.check(matrix, name, settings.threads());
+      FloatRange.check(matrix.real(), name, settings.threads());
+    }
+    if (Math.max(matrix.rows(), matrix.cols()) > Pattern.MAX_DIMENSION / matrix.parts()) {
+      throw new IllegalArgumentException(
+          "%s is %d x %d, so no array can hold its complex vectors"
+              .formatted(name, matrix.rows(), matrix.cols()));
     }
     Selection earlier = first;
     if (earlier != null) {
@@ -61,12 +66,12 @@ final class PlanFamily extends Shared {
     return encode(matrix, selection, null);
   }
 
-  private Tuned encode(Csr matrix, Selection selection, @Nullable ValueMap map) {
+  private Tuned encode(AnyCsr matrix, Selection selection, @Nullable ValueMap map) {
     return new Tuned(
         selection, EncodedMatrix.encode(matrix, selection.recipe(), settings.kernels(), name, map));
   }
 
-  private Tuned update(Csr matrix, Selection earlier) {
+  private Tuned update(AnyCsr matrix, Selection earlier) {
     Known current = shareKnown();
     if (current != null) {
       try (ValueUpdater updater = current.updater()) {
@@ -119,7 +124,7 @@ final class PlanFamily extends Shared {
   /**
    * Returns the transpose of one of the family's matrices, as a member of the transposes' family.
    */
-  TunedMatrix transpose(Csr matrix) {
+  TunedMatrix transpose(AnyCsr matrix) {
     Pattern pattern;
     PlanFamily family;
     synchronized (this) {
@@ -129,13 +134,15 @@ final class PlanFamily extends Shared {
       }
       family = transposed;
     }
-    try (Csr turned =
-        pattern == null
-            ? Transpose.of(matrix, settings.threads())
-            : Transpose.on(pattern, matrix, settings.threads())) {
+    try (AnyCsr turned =
+        matrix.mapParts(
+            part ->
+                pattern == null
+                    ? Transpose.of(part, settings.threads())
+                    : Transpose.on(pattern, part, settings.threads()))) {
       synchronized (this) {
         transposedPattern =
-            transposedPattern == null ? turned.pattern().share() : transposedPattern;
+            transposedPattern == null ? turned.real().pattern().share() : transposedPattern;
       }
       return new TunedMatrix(family, turned);
     }

@@ -15,7 +15,7 @@ import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 
 /**
  * The profiling classifier of Elafrou, Goumas and Koziris: how plain CSR's time changes in three
@@ -49,7 +49,7 @@ public record Profile(double noxmiss, double inflate, double balance) {
   private record Ratio(String name, String wording) implements Symptom {}
 
   /** Times the variants in turns, and keeps the best time of each, until the class is stable. */
-  public static Profile measure(Csr matrix, Target target, Kernels kernels) {
+  public static Profile measure(AnyCsr matrix, Target target, Kernels kernels) {
     if (kernels.kind() != Kernels.Kind.NATIVE) {
       throw new UnsupportedOperationException(
           "the profiler times the native kernels, but the back end is " + kernels.kind());

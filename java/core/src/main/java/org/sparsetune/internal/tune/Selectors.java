@@ -7,7 +7,7 @@ import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.SmallCsr;
 import org.sparsetune.internal.runtime.Caches;
 import org.sparsetune.internal.runtime.Machine;
@@ -21,7 +21,7 @@ public final class Selectors {
   private final Survey survey;
   private final Forecaster forecaster;
 
-  private Selectors(Csr matrix, Settings settings) {
+  private Selectors(AnyCsr matrix, Settings settings) {
     this.settings = settings;
     survey = survey(matrix, settings);
     Machine saved = settings.machine();
@@ -44,14 +44,14 @@ public final class Selectors {
    * multiply it in plain Java before it is tuned. A recipe that was saved from such a plan keeps
    * its bits.
    */
-  private static Survey survey(Csr matrix, Settings settings) {
+  private static Survey survey(AnyCsr matrix, Settings settings) {
     Format pinned = settings.pinned();
     boolean chosen =
         pinned != null
             ? pinned.isCandidate()
             : settings.method() == Settings.Method.FEATURES
                 || settings.method() == Settings.Method.TIMED;
-    if (chosen && settings.precision() == Precision.DOUBLE && SmallCsr.couldHold(matrix)) {
+    if (chosen && settings.precision() == Precision.DOUBLE && SmallCsr.couldHold(matrix.real())) {
       Survey inOrder =
           Survey.of(matrix, settings.threads(), settings.kernels(), Precision.DOUBLE, true);
       if (pinned == null || inOrder.allows(pinned)) {
@@ -61,7 +61,7 @@ public final class Selectors {
     return Survey.of(matrix, settings);
   }
 
-  public static Selection select(Csr matrix, Settings settings) {
+  public static Selection select(AnyCsr matrix, Settings settings) {
     return new Selectors(matrix, settings).select();
   }
 
@@ -109,7 +109,7 @@ public final class Selectors {
 
   private Selection byProfiler() {
     Diagnosis diagnosis =
-        Profile.measure(survey.matrix(), survey.target(), settings.kernels()).diagnosis();
+        Profile.measure(survey.sample().values(), survey.target(), settings.kernels()).diagnosis();
     return selection(
         diagnosis,
         diagnosis.bottleneck() == BottleneckClass.IMBALANCE

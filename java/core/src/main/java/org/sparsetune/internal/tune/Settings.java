@@ -37,7 +37,7 @@ public record Settings(
 
   public Settings {
     // Only sums in double precision are the same on every back end.
-    choice = choice.in(reproducible ? Precision.DOUBLE : precision);
+    choice = choice.in(reproducible && precision == Precision.FLOAT ? Precision.DOUBLE : precision);
   }
 
   /** A saved recipe is for one matrix, and not for its transpose. */

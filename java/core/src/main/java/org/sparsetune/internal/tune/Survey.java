@@ -10,6 +10,7 @@ import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Target;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.runtime.Caches;
 import org.sparsetune.internal.runtime.Workers;
@@ -25,7 +26,7 @@ public record Survey(Sample sample, Target target) {
   private static final int CODED_ENTRY_BYTES = 2;
   private static final int PLAIN_ENTRY_BYTES = 10;
 
-  public static Survey of(Csr matrix, Settings settings) {
+  public static Survey of(AnyCsr matrix, Settings settings) {
     return of(
         matrix,
         settings.threads(),
@@ -35,13 +36,14 @@ public record Survey(Sample sample, Target target) {
   }
 
   static Survey of(
-      Csr matrix, int mostThreads, Kernels kernels, Precision precision, boolean ordered) {
-    long work = matrix.nonzeros() + matrix.rows();
+      AnyCsr matrix, int mostThreads, Kernels kernels, Precision precision, boolean ordered) {
+    long work = (matrix.nonzeros() + matrix.rows()) * matrix.parts();
     int threads = Workers.threadsFor(work, MIN_WORK_PER_THREAD, mostThreads);
     Sample sample = new Sample(matrix, threads);
     boolean fewValues = sample.get(MatrixFeature.FEW_VALUES) > 0;
     Caches caches = Caches.current();
-    long bytes = matrix.nonzeros() * (fewValues ? CODED_ENTRY_BYTES : PLAIN_ENTRY_BYTES);
+    long bytes =
+        matrix.nonzeros() * (fewValues ? CODED_ENTRY_BYTES : PLAIN_ENTRY_BYTES * matrix.parts());
     // Other programs, or other guests of a host, also fill the shared cache.
     Target.Residence residence =
         bytes <= caches.l2Bytes() * threads

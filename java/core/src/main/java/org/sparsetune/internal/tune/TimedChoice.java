@@ -5,7 +5,7 @@ import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 
 /** Chooses among recipes by timing them. At most two are in memory at once. */
 final class TimedChoice {
@@ -20,10 +20,11 @@ final class TimedChoice {
   static Format fastest(Survey survey, List<Format> formats, Kernels kernels) {
     List<Recipe> recipes = formats.stream().map(survey::recipe).toList();
     return formats.get(
-        recipes.indexOf(fastest(survey.matrix(), recipes.stream().distinct().toList(), kernels)));
+        recipes.indexOf(
+            fastest(survey.sample().values(), recipes.stream().distinct().toList(), kernels)));
   }
 
-  private static Recipe fastest(Csr matrix, List<Recipe> recipes, Kernels kernels) {
+  private static Recipe fastest(AnyCsr matrix, List<Recipe> recipes, Kernels kernels) {
     Recipe best = recipes.getFirst();
     Trial trial = new Trial(matrix, kernels.precision());
     EncodedMatrix holder = EncodedMatrix.encode(matrix, best, kernels);

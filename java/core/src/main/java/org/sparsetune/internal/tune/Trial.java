@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.exec.Multiplication;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.runtime.Stopwatch;
 
 /** Times encodings of one matrix against each other. */
@@ -15,15 +15,15 @@ public final class Trial {
   /** Points a multiplication at vectors of ones. */
   private final UnaryOperator<Multiplication> vectors;
 
-  public Trial(Csr matrix, Precision precision) {
+  public Trial(AnyCsr matrix, Precision precision) {
     if (precision == Precision.FLOAT) {
       float[] x = new float[matrix.cols()];
       float[] y = new float[matrix.rows()];
       Arrays.fill(x, 1);
       vectors = multiplication -> multiplication.of(x, y);
     } else {
-      double[] x = new double[matrix.cols()];
-      double[] y = new double[matrix.rows()];
+      double[] x = new double[matrix.cols() * precision.parts()];
+      double[] y = new double[matrix.rows() * precision.parts()];
       Arrays.fill(x, 1);
       vectors = multiplication -> multiplication.of(x, y);
     }

@@ -2,9 +2,9 @@ package org.sparsetune.internal.tune;
 
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.EncodedMatrix;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 
-/** What is behind a plan of either precision: an encoding, its reasons, and its transpose. */
+/** What is behind a plan of any precision: an encoding, its reasons, and its transpose. */
 public final class TunedMatrix implements AutoCloseable {
   private final Settings settings;
   private final Selection selection;
@@ -16,7 +16,7 @@ public final class TunedMatrix implements AutoCloseable {
   private volatile @Nullable TunedMatrix transposed;
 
   /** Encodes a matrix as a member of a family, which the caller owns. It shares both. */
-  TunedMatrix(PlanFamily family, Csr matrix) {
+  TunedMatrix(PlanFamily family, AnyCsr matrix) {
     PlanFamily.Tuned tuned = family.encode(matrix);
     this.family = family.tryShare();
     settings = family.settings();
@@ -26,7 +26,7 @@ public final class TunedMatrix implements AutoCloseable {
   }
 
   /** Tunes a matrix, which it shares. */
-  public static TunedMatrix tune(Csr matrix, Settings settings) {
+  public static TunedMatrix tune(AnyCsr matrix, Settings settings) {
     try (PlanFamily family = new PlanFamily(settings, "the matrix")) {
       return new TunedMatrix(family, matrix);
     }
@@ -60,7 +60,7 @@ public final class TunedMatrix implements AutoCloseable {
   /**
    * Returns a new member of this one's family for a matrix on its pattern. The caller closes it.
    */
-  public TunedMatrix withMatrix(Csr next) {
+  public TunedMatrix withMatrix(AnyCsr next) {
     try (PlanFamily own = shareFamily()) {
       return new TunedMatrix(own, next);
     }
@@ -68,8 +68,8 @@ public final class TunedMatrix implements AutoCloseable {
 
   /** Returns the same for values in the order in which its entries were given. */
   public TunedMatrix withValues(double[] values) {
-    try (Csr matrix = encoded.shareMatrix();
-        Csr updated = matrix.withValues(values, settings.threads())) {
+    try (AnyCsr matrix = encoded.shareValues();
+        AnyCsr updated = matrix.withValues(values, settings.threads())) {
       return withMatrix(updated);
     }
   }
@@ -83,7 +83,7 @@ public final class TunedMatrix implements AutoCloseable {
   private synchronized TunedMatrix transpose() {
     if (transposed == null || transposed.encoded.isClosed()) {
       try (PlanFamily own = shareFamily();
-          Csr matrix = encoded.shareMatrix()) {
+          AnyCsr matrix = encoded.shareValues()) {
         transposed = own.transpose(matrix);
       }
     }

@@ -39,7 +39,7 @@ class BindingsTest {
       assertThat(Epilogue.class.getDeclaredField(flag + "_FLAG").getInt(null))
           .isEqualTo(constant("EPILOGUE_" + flag));
     }
-    for (String flag : List.of("ADD", "FROM_WORK", "PREFETCH", "UNROLL")) {
+    for (String flag : List.of("ADD", "FROM_WORK", "PREFETCH", "UNROLL", "CONJUGATE")) {
       assertThat(Tile.class.getField(flag).getInt(null)).isEqualTo(constant("FLAG_" + flag));
     }
   }

@@ -43,6 +43,7 @@ import org.sparsetune.internal.format.tile.TileStore;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.twophase.TwoPhaseFormat;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.runtime.Caches;
 import org.sparsetune.internal.runtime.Isa;
@@ -92,7 +93,7 @@ class KernelProperties {
     return Examples.seeds();
   }
 
-  private static Target target(Kernels kernels, long seed, boolean ordered) {
+  static Target target(Kernels kernels, long seed, boolean ordered) {
     SplittableRandom random = new SplittableRandom(seed);
     return new Target(
         random.nextInt(1, 5),
@@ -119,7 +120,7 @@ class KernelProperties {
   /**
    * Returns the recipe of every format that the back end runs, whether it suits the matrix or not.
    */
-  private static List<Recipe> recipes(Csr matrix, Kernels kernels, long seed) {
+  static List<Recipe> recipes(AnyCsr matrix, Kernels kernels, long seed) {
     Target target = target(kernels, seed, false);
     Sample sample = new Sample(matrix, target.threads());
     SplittableRandom random = new SplittableRandom(seed);
@@ -136,17 +137,25 @@ class KernelProperties {
 
   private static void forEachRecipe(
       List<Kernels> backEnds, Example example, long seed, BiConsumer<EncodedMatrix, String> check) {
-    Csr matrix = example.storage();
+    forEachRecipe(backEnds, example.storage(), example.toString(), seed, check);
+  }
+
+  static void forEachRecipe(
+      List<Kernels> backEnds,
+      AnyCsr matrix,
+      String name,
+      long seed,
+      BiConsumer<EncodedMatrix, String> check) {
     for (Kernels kernels : backEnds) {
       for (Recipe recipe : recipes(matrix, kernels, seed)) {
         try (EncodedMatrix encoded = EncodedMatrix.encode(matrix, recipe, kernels)) {
-          check.accept(encoded, example + " on " + kernels.isa() + " by " + recipe);
+          check.accept(encoded, name + " on " + kernels.isa() + " by " + recipe);
         }
       }
     }
   }
 
-  private static double[] product(EncodedMatrix encoded, double[] x, int rows) {
+  static double[] product(EncodedMatrix encoded, double[] x, int rows) {
     double[] y = new double[rows];
     Arrays.fill(y, Double.NaN);
     try (Multiplication product = encoded.begin()) {
@@ -156,7 +165,7 @@ class KernelProperties {
   }
 
   /** Takes NaN as equal to NaN, and 0.0 as equal to -0.0. */
-  private static void assertSame(double[] actual, double[] expected, String what) {
+  static void assertSame(double[] actual, double[] expected, String what) {
     for (int i = 0; i < expected.length; i++) {
       if (Double.compare(actual[i] + 0.0, expected[i] + 0.0) != 0) {
         throw new AssertionError(
@@ -211,7 +220,7 @@ class KernelProperties {
 
   @Property(tries = 20, seed = "7")
   void everyEpilogueInBothPrecisions(
-      @ForAll("exact") Example any, @ForAll("seeds") long seed, @ForAll Precision precision) {
+      @ForAll("exact") Example any, @ForAll("seeds") long seed, @ForAll boolean single) {
     Example example = any.squared().map(value -> value % 8);
     int side = example.rows();
     double[] x = Examples.wholeVector(side, seed);
@@ -222,7 +231,7 @@ class KernelProperties {
         IntStream.range(0, side).mapToDouble(i -> x[i] + d[i] * (b[i] - sums[i])).toArray();
     double dot = IntStream.range(0, side).mapToDouble(i -> x[i] * sums[i]).sum();
     forEachRecipe(
-        in(precision),
+        in(single ? Precision.FLOAT : Precision.DOUBLE),
         example,
         seed,
         (encoded, what) -> {
@@ -237,7 +246,7 @@ class KernelProperties {
         });
   }
 
-  private static List<Kernels> in(Precision precision) {
+  static List<Kernels> in(Precision precision) {
     return BACK_ENDS.stream().map(kernels -> kernels.in(precision)).toList();
   }
 

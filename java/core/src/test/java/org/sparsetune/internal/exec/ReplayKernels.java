@@ -27,7 +27,7 @@ import org.sparsetune.internal.format.tile.Task;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.format.tile.ValueReader;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.runtime.Isa;
 
 /** The C kernels in another process, {@code native/tests/replay.c}: sanitized, or emulated. */
@@ -84,7 +84,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
 
   @Override
   public Set<String> names() {
-    Set<String> names = new HashSet<>(NativeKernels.NAMES);
+    Set<String> names = new HashSet<>(new NativeKernels(instructionSet, precision).names());
     names.remove(CsrLayout.IN_PLACE.kernel()); // its pointers hold only in this process
     return names;
   }
@@ -161,7 +161,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
     }
 
     @Override
-    public StoredTasks withValues(TaskList list, ValueMap map, Csr matrix) {
+    public StoredTasks withValues(TaskList list, ValueMap map, AnyCsr matrix) {
       throw new UnsupportedOperationException();
     }
 
@@ -184,7 +184,7 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
     RemoteRunner(Remote stored, TaskList list) {
       super(list);
       this.stored = stored;
-      allocate(work, list.workLength());
+      allocate(work, list.workLength() * precision.parts());
       dots = new double[list.multiplyTasks().size()];
     }
 
@@ -195,7 +195,8 @@ record ReplayKernels(String isa, Isa instructionSet, Precision precision, Proces
 
     @Override
     void allocate(DenseVector view, int length) {
-      view.wrap(MemorySegment.ofArray(new byte[length * precision.bytes()]), precision);
+      view.wrap(
+          MemorySegment.ofArray(new byte[length * precision.part().bytes()]), precision.part());
     }
 
     @Override

@@ -65,7 +65,14 @@ final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
     }
     if (streams.count > 0) {
       task.emit(
-          streams.take(MirroredDiagonalLayout.MIRRORED_DIAGONALS, IndexCode.I32, 0, 0, from, 0, 0));
+          streams.take(
+              MirroredDiagonalLayout.MIRRORED_DIAGONALS,
+              IndexCode.I32,
+              task.mirrorFlags(),
+              0,
+              from,
+              0,
+              0));
     }
     panels.add(remainder);
     // The rows after a task's last whole strip mirror nothing, and nothing is mirrored to them.

@@ -86,7 +86,9 @@ public final class Estimate {
 
   /** Returns the mean number of columns from a row's first entry to its last. */
   public double bandwidth() {
-    return get(MatrixFeature.BANDWIDTH_MEAN_OVER_L1) * get(Quantity.L1_BYTES) / Double.BYTES;
+    return get(MatrixFeature.BANDWIDTH_MEAN_OVER_L1)
+        * get(Quantity.L1_BYTES)
+        / Math.max(Double.BYTES, valueBytes);
   }
 
   /** Returns 0 for rows of one length, and near 1 for a power law. */

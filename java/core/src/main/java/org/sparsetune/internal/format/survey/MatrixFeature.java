@@ -58,14 +58,15 @@ public enum MatrixFeature implements Feature {
   public double measure(Sample sample) {
     Csr matrix = sample.matrix();
     Caches caches = Caches.current();
-    double l1Entries = (double) caches.l1Bytes() / Double.BYTES;
+    int entryBytes = Double.BYTES * sample.values().parts();
+    double l1Entries = (double) caches.l1Bytes() / entryBytes;
     double rowMean = (double) matrix.nonzeros() / Math.max(1, matrix.rows());
-    double bytes = (double) RowStatistics.workingSet(matrix);
+    double bytes = (double) RowStatistics.workingSet(matrix) * sample.values().parts();
     return switch (this) {
       case SIZE_OVER_LAST_LEVEL -> bytes / caches.usableBytes(sample.threads());
       case SIZE_OVER_L2 -> bytes / caches.l2Bytes() / sample.threads();
-      case X_OVER_LAST_LEVEL -> (double) matrix.cols() * Double.BYTES / caches.usableBytes();
-      case X_OVER_L2 -> (double) matrix.cols() * Double.BYTES / caches.l2Bytes();
+      case X_OVER_LAST_LEVEL -> (double) matrix.cols() * entryBytes / caches.usableBytes();
+      case X_OVER_L2 -> (double) matrix.cols() * entryBytes / caches.l2Bytes();
       case DENSITY -> rowMean / Math.max(1, matrix.cols());
       case ROW_MIN -> sample.rows().length().least();
       case ROW_MAX_OVER_MEAN -> sample.rows().length().most() / Math.max(1, rowMean);
@@ -82,12 +83,12 @@ public enum MatrixFeature implements Feature {
       case MISSES_PER_ENTRY ->
           sample.rows().missRatio() / Math.max(1, sample.rows().length().mean());
       case SHARE_SKEW -> shareSkew(matrix, sample.threads());
-      case L1_SCATTER -> Scatter.share(sample, caches.l1Bytes() / Double.BYTES);
-      case L2_SCATTER -> Scatter.share(sample, caches.l2Bytes() / 2 / Double.BYTES);
+      case L1_SCATTER -> Scatter.share(sample, caches.l1Bytes() / entryBytes);
+      case L2_SCATTER -> Scatter.share(sample, caches.l2Bytes() / 2 / entryBytes);
       case ROWS -> matrix.rows();
       case COLS -> matrix.cols();
       case NONZEROS -> matrix.nonzeros();
-      case FAR_SCATTER -> Scatter.share(sample, caches.usableBytes() / 32 / Double.BYTES);
+      case FAR_SCATTER -> Scatter.share(sample, caches.usableBytes() / 32 / entryBytes);
       case FEW_VALUES -> ValueStructure.hasFewValues(sample) ? 1 : 0;
       case SYMMETRIC -> ValueStructure.looksSymmetric(sample) ? 1 : 0;
     };

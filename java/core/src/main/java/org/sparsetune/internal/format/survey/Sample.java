@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Partition;
 
@@ -26,6 +27,7 @@ public final class Sample implements Facts {
   /** The sample takes about one entry in this many. */
   private static final int THINNING = 16;
 
+  private final AnyCsr values;
   private final Csr matrix;
   private final int threads;
   private final List<Entries> stretches = new ArrayList<>();
@@ -34,8 +36,9 @@ public final class Sample implements Facts {
   private @Nullable RowStatistics rows;
 
   /** Takes the number of threads that will multiply. */
-  public Sample(Csr matrix, int threads) {
-    this.matrix = matrix;
+  public Sample(AnyCsr values, int threads) {
+    this.values = values;
+    matrix = values.real();
     this.threads = threads;
     long nonzeros = matrix.nonzeros();
     int count = Math.clamp(nonzeros / THINNING / (STRETCH_ENTRIES / 8), 1, MAX_STRETCHES);
@@ -80,6 +83,11 @@ public final class Sample implements Facts {
     return value;
   }
 
+  public AnyCsr values() {
+    return values;
+  }
+
+  /** Returns the matrix, or its real part. */
   public Csr matrix() {
     return matrix;
   }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.format.survey;
 
 import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 
 /** What a sample shows of the values. These are hints: encoders check every entry they rely on. */
@@ -12,6 +13,9 @@ final class ValueStructure {
   private ValueStructure() {}
 
   static boolean hasFewValues(Sample sample) {
+    if (sample.values().imaginary() != null) {
+      return false; // dictionaries are real
+    }
     CsrView matrix = sample.matrix().view();
     double[] seen = new double[FEW_VALUES];
     int count = 0;
@@ -39,7 +43,14 @@ final class ValueStructure {
     if (sample.matrix().rows() != sample.matrix().cols()) {
       return false;
     }
-    CsrView matrix = sample.matrix().view();
+    Csr imaginary = sample.values().imaginary();
+    return looksMirrored(sample, sample.matrix().view(), 1)
+        && (imaginary == null
+            || looksMirrored(sample, imaginary.view(), 1)
+            || looksMirrored(sample, imaginary.view(), -1));
+  }
+
+  private static boolean looksMirrored(Sample sample, CsrView matrix, int sign) {
     int probes = 0;
     int matches = 0;
     for (Entries stretch : sample.stretches()) {
@@ -47,7 +58,8 @@ final class ValueStructure {
         if (stretch.length(r) > 0) {
           long k = matrix.rowStart(stretch.row[r]) + r % stretch.length(r);
           long twin = matrix.find(matrix.column(k), stretch.row[r]);
-          matches += twin >= 0 && matrix.value(twin) == matrix.value(k) ? 1 : 0;
+          matches +=
+              twin >= 0 && matrix.value(twin) == (twin == k ? 1 : sign) * matrix.value(k) ? 1 : 0;
           probes++;
         }
       }

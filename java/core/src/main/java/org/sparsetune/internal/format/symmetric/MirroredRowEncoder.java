@@ -58,7 +58,13 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
     }
     task.emit(
         streams.take(
-            MirroredRowLayout.MIRRORED_ROWS, IndexCode.U16, 0, origin - from, origin, 0, 0));
+            MirroredRowLayout.MIRRORED_ROWS,
+            IndexCode.U16,
+            task.mirrorFlags(),
+            origin - from,
+            origin,
+            0,
+            0));
     panels.add(remainder);
   }
 

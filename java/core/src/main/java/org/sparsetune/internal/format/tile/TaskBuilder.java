@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.algebra.Mirroring;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Partition;
 
 /** One thread's means of encoding: it reads a task's rows in panels, and takes the tiles made. */
@@ -17,7 +19,7 @@ public final class TaskBuilder {
   private static final int MAX_WAITING_SLOTS = 1 << 17;
 
   private final Numbering numbering;
-  private final boolean symmetric;
+  private final Mirroring mirroring;
   private final Target target;
   private final SplitRows splitRows;
   private final int alignment;
@@ -36,14 +38,14 @@ public final class TaskBuilder {
   private final List<PanelTally> tallies = new ArrayList<>();
 
   public TaskBuilder(
-      Csr matrix,
+      AnyCsr matrix,
       Numbering numbering,
-      boolean symmetric,
+      Mirroring mirroring,
       Recipe recipe,
       SplitRows splitRows,
       TileSink sink) {
     this.numbering = numbering;
-    this.symmetric = symmetric;
+    this.mirroring = mirroring;
     this.splitRows = splitRows;
     this.sink = sink;
     target = recipe.target();
@@ -65,11 +67,12 @@ public final class TaskBuilder {
   }
 
   /**
-   * Returns whether equal values may be stored once. An encoding that must take new values does so
-   * only where few values seem to be the rule, since any others would hardly be equal again.
+   * Returns whether equal real values may be stored once. An encoding that must take new values
+   * does so only where few values seem to be the rule, since any others would hardly be equal
+   * again.
    */
   public boolean mayShareValues() {
-    return target.fewValues() || !ties.areNoted();
+    return target.precision() != Precision.COMPLEX && (target.fewValues() || !ties.areNoted());
   }
 
   /** A prefetch costs a load and widening a float costs time, so a near cache wants neither. */
@@ -84,7 +87,12 @@ public final class TaskBuilder {
 
   /** Returns whether rows and columns [from, to) are symmetric, and may be stored once. */
   public boolean mayMirror(int from, int to) {
-    return symmetric && splitRows.nextFrom(from) >= to;
+    return mirroring != Mirroring.NONE && splitRows.nextFrom(from) >= to;
+  }
+
+  /** Returns the flags of a tile that stores twins once. */
+  public int mirrorFlags() {
+    return mirroring == Mirroring.CONJUGATE ? Tile.CONJUGATE : 0;
   }
 
   /** Returns whether the columns of each row of a panel ascend, which renumbered ones do not. */

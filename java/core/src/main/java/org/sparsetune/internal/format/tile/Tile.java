@@ -39,9 +39,10 @@ public record Tile(
   public static final int FROM_WORK = 2;
   public static final int PREFETCH = 4;
   public static final int UNROLL = 8;
+  public static final int CONJUGATE = 16;
 
   /** The native back end may store the values as floats where that is exact. */
-  public static final int MAY_NARROW = 16;
+  public static final int MAY_NARROW = 32;
 
   /** Returns a tile for the same rows and columns, with other streams. */
   public Tile rewritten(

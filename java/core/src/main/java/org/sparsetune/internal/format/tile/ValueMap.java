@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.sparsetune.internal.algebra.SymmetryHash;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.algebra.Mirroring;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.runtime.StreamPool;
 import org.sparsetune.internal.runtime.Workers;
 
@@ -27,7 +27,7 @@ public final class ValueMap implements AutoCloseable {
   private final Map<Integer, Sources> tiles = new ConcurrentHashMap<>();
   private final List<MemorySegment> ties = Collections.synchronizedList(new ArrayList<>());
 
-  private boolean needsSymmetry;
+  private Mirroring mirroring = Mirroring.NONE;
 
   public ValueMap(long nonzeros) {
     this.nonzeros = nonzeros;
@@ -47,9 +47,9 @@ public final class ValueMap implements AutoCloseable {
     return stream;
   }
 
-  /** Notes that the encoding stores twins once. */
-  public void requireSymmetry() {
-    needsSymmetry = true;
+  /** Notes that the encoding stores twins once, unless that is {@code NONE}. */
+  public void require(Mirroring twins) {
+    mirroring = twins;
   }
 
   void seal() {
@@ -57,18 +57,19 @@ public final class ValueMap implements AutoCloseable {
   }
 
   /** Returns whether the encoding can hold the values of a matrix on its pattern. */
-  public boolean fits(Csr matrix, int threads) {
+  public boolean fits(AnyCsr matrix, int threads) {
     AtomicBoolean broken = new AtomicBoolean();
     Workers.run(
         (piece, _) -> {
-          if (!broken.get() && !Ties.hold(ties.get(piece), matrix.view())) {
+          if (!broken.get() && !Ties.hold(ties.get(piece), matrix.real().view())) {
             broken.set(true);
           }
         },
         0,
         ties.size(),
         threads);
-    return !broken.get() && (!needsSymmetry || SymmetryHash.holds(matrix, threads));
+    return !broken.get()
+        && (mirroring == Mirroring.NONE || Mirroring.of(matrix, threads) == mirroring);
   }
 
   /**

@@ -3,7 +3,9 @@ package org.sparsetune.internal.format.tile;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.runtime.Cells;
@@ -13,6 +15,7 @@ public final class ValueReader {
   private static final int LINE_VALUES = 8;
 
   private final CsrCells matrix;
+  private final @Nullable CsrCells imaginary;
   private final Precision precision;
   private long base;
   private int[] sources = {};
@@ -21,8 +24,10 @@ public final class ValueReader {
   double fetched;
 
   /** Values are rounded to the precision. */
-  public ValueReader(Csr matrix, Precision precision) {
-    this.matrix = new CsrCells(matrix);
+  public ValueReader(AnyCsr matrix, Precision precision) {
+    this.matrix = new CsrCells(matrix.real());
+    Csr part = matrix.imaginary();
+    imaginary = part == null ? null : new CsrCells(part);
     this.precision = precision;
   }
 
@@ -35,9 +40,13 @@ public final class ValueReader {
     base = position;
   }
 
-  /** Adding 0.0 turns -0.0, which marks padding, into +0.0. */
+  /** Returns a value, or its real part. Adding 0.0 turns -0.0, which marks padding, into +0.0. */
   public double at(int source) {
     return source < 0 ? Tile.PADDING_VALUE : precision.round(matrix.value(base + source)) + 0.0;
+  }
+
+  private double imaginaryAt(CsrCells part, int source) {
+    return source < 0 ? Tile.PADDING_VALUE : part.value(base + source) + 0.0;
   }
 
   /**
@@ -61,7 +70,14 @@ public final class ValueReader {
 
   /** Returns the values of the first sources. */
   public double[] read(int[] from, int count) {
-    double[] values = new double[count];
+    double[] values = new double[count * precision.parts()];
+    if (imaginary != null) {
+      for (int slot = 0; slot < count; slot++) {
+        values[2 * slot] = at(from[slot]);
+        values[2 * slot + 1] = imaginaryAt(imaginary, from[slot]);
+      }
+      return values;
+    }
     for (int slot = 0; slot < count; slot++) {
       values[slot] = at(from[slot]);
     }
@@ -72,7 +88,12 @@ public final class ValueReader {
   public void write(int[] from, Precision stored, MemorySegment stream) {
     Cells to = new Cells(stream);
     int count = (int) (stream.byteSize() / stored.bytes());
-    if (stored == Precision.FLOAT) {
+    if (imaginary != null) {
+      for (int slot = 0; slot < count; slot++) {
+        to.setDouble(2L * slot, at(from[slot]));
+        to.setDouble(2L * slot + 1, imaginaryAt(imaginary, from[slot]));
+      }
+    } else if (stored == Precision.FLOAT) {
       for (int slot = 0; slot < count; slot++) {
         to.setInt(slot, Float.floatToRawIntBits((float) at(from[slot])));
       }
