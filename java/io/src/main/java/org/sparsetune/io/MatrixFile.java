@@ -1,7 +1,9 @@
 package org.sparsetune.io;
 
 import java.util.List;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.internal.entries.ComplexColumns;
 
 /**
  * A matrix, and what its file says of it.
@@ -17,8 +19,15 @@ public record MatrixFile(
     boolean symmetric,
     List<String> comments,
     String readAs,
-    List<double[]> rightHandSides) {
+    List<double[]> rightHandSides)
+    implements AnyMatrixFile {
   public MatrixFile(CsrMatrix matrix, boolean symmetric, List<String> comments) {
     this(matrix, symmetric, comments, "", List.of());
+  }
+
+  @Override
+  public ComplexMatrixFile asComplex() {
+    return new ComplexMatrixFile(
+        ComplexMatrix.of(matrix), comments, new ComplexColumns(rightHandSides, List.of()));
   }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.io.internal.bytes.Packing;
@@ -31,7 +32,7 @@ public final class MatrixFiles {
    * Reads a real, integer or pattern matrix. A symmetric or skew-symmetric file is expanded, and
    * duplicates are summed.
    *
-   * @throws MatrixFormatException if the content is wrong
+   * @throws MatrixFormatException if the content is wrong, or complex
    */
   public static CsrMatrix read(Path file) throws IOException {
     return load(file, Options.defaults().threads(), _ -> {}).matrix();
@@ -52,6 +53,41 @@ public final class MatrixFiles {
   public static MatrixFile load(
       Path file, EdgeListOptions options, int threads, DoubleConsumer progress) throws IOException {
     return new Input(file, threads, progress).readMatrix(options);
+  }
+
+  /**
+   * Reads a complex matrix, or a real one with imaginary parts of 0. A symmetric, skew-symmetric or
+   * Hermitian file is expanded, and duplicates are summed.
+   *
+   * @throws MatrixFormatException if the content is wrong
+   */
+  public static ComplexMatrix readComplex(Path file) throws IOException {
+    AnyMatrixFile read =
+        loadAny(file, EdgeListOptions.defaults(), Options.defaults().threads(), _ -> {});
+    ComplexMatrix matrix = read.asComplex().matrix();
+    if (read instanceof MatrixFile real) {
+      real.matrix().close();
+    }
+    return matrix;
+  }
+
+  /** Reads a matrix as {@link #load} does, but takes a complex one too. */
+  public static AnyMatrixFile loadAny(
+      Path file, EdgeListOptions options, int threads, DoubleConsumer progress) throws IOException {
+    return new Input(file, threads, progress).readAnyMatrix(options);
+  }
+
+  /**
+   * Reads a complex or a real vector as {@link #readVector} does. The result has each real part
+   * before its imaginary part.
+   */
+  public static double[] readComplexVector(Path file) throws IOException {
+    return new Input(file, Options.defaults().threads(), _ -> {}).readComplexVector();
+  }
+
+  /** Reads one such vector from each column, as {@link #readVectors} does. */
+  public static List<double[]> readComplexVectors(Path file) throws IOException {
+    return new Input(file, Options.defaults().threads(), _ -> {}).readComplexVectors();
   }
 
   /**
@@ -100,7 +136,20 @@ public final class MatrixFiles {
    */
   public static void write(Path file, CsrMatrix matrix) throws IOException {
     OutputFormat format = OutputFormat.ofMatrix(file);
-    Packing.write(file, bytes -> format.write(bytes, matrix));
+    Packing.write(file, bytes -> format.write(bytes, List.of(matrix)));
+  }
+
+  /**
+   * Writes a complex matrix, with its stored zeros.
+   *
+   * @throws IllegalArgumentException unless the name is that of Matrix Market, .npz or .mat
+   */
+  public static void write(Path file, ComplexMatrix matrix) throws IOException {
+    OutputFormat format = OutputFormat.ofMatrix(file).forComplex(file);
+    try (CsrMatrix real = matrix.real();
+        CsrMatrix imaginary = matrix.imaginary()) {
+      Packing.write(file, bytes -> format.write(bytes, List.of(real, imaginary)));
+    }
   }
 
   /**
@@ -119,11 +168,33 @@ public final class MatrixFiles {
    *     a format that is not written
    */
   public static void writeVectors(Path file, double[][] vectors) throws IOException {
+    write(file, OutputFormat.of(file, OutputFormat.MATRIX_MARKET), vectors, 1);
+  }
+
+  /**
+   * Writes a vector that has each real part before its imaginary part.
+   *
+   * @throws IllegalArgumentException unless the name is that of Matrix Market, .npy, .npz or .mat
+   */
+  public static void writeComplexVector(Path file, double[] vector) throws IOException {
+    writeComplexVectors(file, new double[][] {vector});
+  }
+
+  /** Writes such vectors as the columns of a dense matrix. */
+  public static void writeComplexVectors(Path file, double[][] vectors) throws IOException {
+    write(file, OutputFormat.of(file, OutputFormat.MATRIX_MARKET).forComplex(file), vectors, 2);
+  }
+
+  private static void write(Path file, OutputFormat format, double[][] vectors, int parts)
+      throws IOException {
     if (Arrays.stream(vectors).mapToInt(vector -> vector.length).distinct().count() != 1) {
       throw new IllegalArgumentException("one vector or more are needed, all of one length");
     }
-    OutputFormat format = OutputFormat.of(file, OutputFormat.MATRIX_MARKET);
-    Packing.write(file, bytes -> format.write(bytes, vectors));
+    if (vectors[0].length % parts != 0) {
+      throw new IllegalArgumentException(
+          "a complex vector has two doubles for each entry, but this has " + vectors[0].length);
+    }
+    Packing.write(file, bytes -> format.write(bytes, vectors, parts));
   }
 
   /** Throws what {@link #write} would for this name, so that it can be refused before long work. */
@@ -134,5 +205,10 @@ public final class MatrixFiles {
   /** Throws what {@link #writeVector} would for this name. */
   public static void checkVectorName(Path file) {
     OutputFormat.of(file, OutputFormat.MATRIX_MARKET);
+  }
+
+  /** Throws what {@link #writeComplexVector} would for this name. */
+  public static void checkComplexVectorName(Path file) {
+    OutputFormat.of(file, OutputFormat.MATRIX_MARKET).forComplex(file);
   }
 }

@@ -71,7 +71,7 @@ public final class MatrixMarketParts {
       Text text = new Text(source);
       Fields fields = text.newFields();
       text.nextLine(fields);
-      Header header = Header.read(text, fields);
+      Header header = Header.read(text, fields, false);
       Optional<String> objection = header.shape().contradiction(size);
       if (objection.isPresent()) {
         throw fields.error(objection.get());

@@ -84,7 +84,7 @@ class FormatsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "RRA | CUA | line 3: the matrix is complex",
+        "RRA | CUA | line 3: the values are complex",
         "RRA | RUE | finite elements",
         "RRA | RSA | must be square",
         "(5I1) | (5Z1) | line 4: expected the Fortran formats",
@@ -192,7 +192,7 @@ class FormatsTest {
 
   @Test
   void badArraysAndArchivesAreNamed() {
-    assertRefused(Samples.csr(npy("<c16", "4,")), "the matrix is complex");
+    assertRefused(Samples.csr(npy("<c16", "4,", new double[8])), "the values are complex");
     assertRefused(Samples.csr(npy("|O", "4,")), "pickled");
     assertRefused(Samples.csr(npy("<f8", "4000000000000,")), "room for only");
     assertRefused(

@@ -35,9 +35,9 @@ class FuzzTest {
                     INPUT, EdgeListOptions.defaults().weighted(content.length % 2 == 0), 1, _ -> {})
                 .matrix()
                 .close();
-        case 2 -> MatrixFiles.readVector(INPUT);
+        case 2 -> MatrixFiles.readComplexVector(INPUT);
         case 3 -> MatrixFiles.readCoordinates(INPUT);
-        default -> MatrixFiles.read(INPUT).close();
+        default -> MatrixFiles.readComplex(INPUT).close();
       }
     } catch (MatrixFormatException e) {
       assertThat(e).hasMessageStartingWith("input");
@@ -48,7 +48,9 @@ class FuzzTest {
   @Timeout(3600)
   void noContentBreaksAReader(@TempDir Path folder) throws Exception {
     Path corpus = Files.createDirectory(folder.resolve("corpus"));
-    for (Map.Entry<String, byte[]> sample : Samples.inEachFormat().entrySet()) {
+    Map<String, byte[]> samples = Samples.inEachFormat();
+    samples.putAll(ComplexFilesTest.inEachFormat());
+    for (Map.Entry<String, byte[]> sample : samples.entrySet()) {
       Files.write(corpus.resolve(sample.getKey()), sample.getValue());
     }
     for (int i = 0; i < 5 * TEXTS.size(); i++) {

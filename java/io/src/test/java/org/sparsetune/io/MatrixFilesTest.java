@@ -89,7 +89,7 @@ class MatrixFilesTest {
         "2 1 1 | 2 1 1,5 | decimals need a point",
         "real | pattern | line 3: expected row and column, but found 3 fields; the banner says pattern",
         "general | skew-symmetric | lists both (1, 2) and (2, 1)",
-        "real | complex | the matrix is complex",
+        "real | complex | the values are complex",
         "%%MatrixMarket | rows | starts with 'rows'"
       })
   void namesFileLineAndCause(String good, String bad, String message) {

@@ -68,8 +68,8 @@ final class Samples {
     bytes.order(type.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     for (double element : elements) {
       switch (type.substring(1)) {
-        case "f8" -> bytes.putDouble(element);
-        case "f4" -> bytes.putFloat((float) element);
+        case "f8", "c16" -> bytes.putDouble(element);
+        case "f4", "c8" -> bytes.putFloat((float) element);
         case "i8" -> bytes.putLong((long) element);
         case "i4" -> bytes.putInt((int) element);
         default -> bytes.put((byte) element);

@@ -19,6 +19,9 @@ record MatElement(int type, ByteBuffer data) {
   static final int DOUBLE_CLASS = 6;
   static final int LAST_NUMERIC_CLASS = 15;
 
+  /** Stands beside the class of an array that has imaginary parts. */
+  static final int COMPLEX_FLAG = 0x800;
+
   /** Takes the next element. One of up to four bytes may have its size and data within its tag. */
   static MatElement next(ByteBuffer from) {
     int tag = from.getInt();

@@ -18,6 +18,7 @@ import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.io.MatrixFormatException;
 import org.sparsetune.io.internal.bytes.Source;
 import org.sparsetune.io.internal.entries.Shape;
@@ -27,7 +28,6 @@ import org.sparsetune.io.internal.entries.Sink;
 public final class Matlab {
   private static final int HEADER_BYTES = 128;
   private static final int LOGICAL = 0x200;
-  private static final int COMPLEX = 0x800;
 
   /** Structures within structures are searched to this length of a field's whole name. */
   private static final int LONGEST_NAME = 512;
@@ -36,6 +36,10 @@ public final class Matlab {
   private record Variable(int flags, int rows, int cols, ByteBuffer content) {
     boolean isSparse() {
       return (flags & 0xFF) == MatElement.SPARSE_CLASS;
+    }
+
+    boolean isComplex() {
+      return (flags & MatElement.COMPLEX_FLAG) != 0;
     }
 
     boolean isMatrix() {
@@ -83,7 +87,10 @@ public final class Matlab {
     Variable chosen = variable(name);
     copy(chosen, sink);
     Variable b = name.matches("(.*\\.)?A") ? variables.get(name.replaceFirst("A$", "b")) : null;
-    if (b != null && b.rows == chosen.rows && (b.flags & COMPLEX) == 0 && !sink.wantsVector()) {
+    if (b != null
+        && b.rows == chosen.rows
+        && (chosen.isComplex() || !b.isComplex())
+        && !sink.wantsVector()) {
       copy(b, sink.rightHandSides());
     }
   }
@@ -158,18 +165,26 @@ public final class Matlab {
   }
 
   private void copy(Variable array, Sink sink) throws IOException {
-    if ((array.flags & COMPLEX) != 0) {
-      throw source.error(Shape.COMPLEX);
-    }
     if (!array.isSparse()) {
-      sink.takeDense(source, array.rows, array.cols, true, values(MatElement.next(array.content)));
+      sink.takeDense(
+          source,
+          array.rows,
+          array.cols,
+          true,
+          values(MatElement.next(array.content)),
+          imaginaryParts(array));
       return;
     }
     ByteBuffer rows = MatElement.next(array.content).data();
     ByteBuffer pointers = MatElement.next(array.content).data();
     MatElement data = MatElement.next(array.content);
     Shape shape =
-        new Shape(array.rows, array.cols, rows.remaining() / Integer.BYTES, Shape.Mirror.NONE);
+        new Shape(
+            array.rows,
+            array.cols,
+            rows.remaining() / Integer.BYTES,
+            Shape.Mirror.NONE,
+            array.isComplex());
     sink.begin(source, shape, Source.UNKNOWN, 16);
     checkIndex(pointers.getInt(), 1);
     IntSupplier lengths =
@@ -184,7 +199,13 @@ public final class Matlab {
         true,
         lengths,
         () -> checkIndex(rows.getInt(), array.rows),
-        allTrue ? () -> 1 : values(data));
+        allTrue ? () -> 1 : values(data),
+        imaginaryParts(array));
+  }
+
+  /** They follow the real parts. */
+  private static Sink.@Nullable Values imaginaryParts(Variable array) {
+    return array.isComplex() ? values(MatElement.next(array.content)) : null;
   }
 
   private static Sink.Values values(MatElement element) {

@@ -33,6 +33,9 @@ public final class Npy {
   /** Whether the first index runs fastest. */
   final boolean fortranOrder;
 
+  /** Whether each element is two floats, of which the real part comes first. */
+  final boolean complex;
+
   final Source source;
 
   private final InputStream bytes;
@@ -50,11 +53,10 @@ public final class Npy {
     }
     buffer.order(type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     char kind = type.group(2).charAt(0);
-    element = new NumberType(kind, Integer.parseInt("0" + type.group(3)));
-    if (kind == 'c') {
-      throw error(Shape.COMPLEX);
-    }
-    if (!(kind + type.group(3)).matches("b1|[iu][1248]|f[248]|[SU]\\d+")) {
+    int elementBytes = Integer.parseInt("0" + type.group(3));
+    complex = kind == 'c';
+    element = complex ? new NumberType('f', elementBytes / 2) : new NumberType(kind, elementBytes);
+    if (!(kind + type.group(3)).matches("b1|[iu][1248]|f[248]|c8|c16|[SU]\\d+")) {
       throw error(
           "the type "
               + kind
@@ -75,7 +77,7 @@ public final class Npy {
     long held =
         source.size() == Source.UNKNOWN
             ? Shape.MOST_ENTRIES
-            : source.size() / Math.max(1, element.bytes());
+            : source.size() / Math.max(1, elementBytes);
     if (count.compareTo(BigInteger.valueOf(held)) > 0
         || claimed.stream().anyMatch(size -> size.bitLength() > 53)) {
       throw error(
@@ -123,6 +125,9 @@ public final class Npy {
   }
 
   long nextWhole(String what, long least, long most) throws IOException {
+    if (complex) {
+      throw error("expected whole numbers, but found complex ones");
+    }
     double value = nextValue();
     if (!(value >= least && value <= most && value == Math.rint(value))) {
       throw error(
@@ -145,7 +150,13 @@ public final class Npy {
       throw error("expected a vector or a matrix, but the array has the shape " + shape);
     }
     int cols = shape.size() == 1 ? 1 : shape.getLast().intValue();
-    sink.takeDense(source, shape.getFirst().intValue(), cols, fortranOrder, this::nextValue);
+    sink.takeDense(
+        source,
+        shape.getFirst().intValue(),
+        cols,
+        fortranOrder,
+        this::nextValue,
+        complex ? this::nextValue : null);
     source.verify();
   }
 

@@ -38,6 +38,7 @@ public final class Npz {
   private final int rows;
   private final int cols;
   private final Npy data;
+  private final Shape declared;
   private long valuesRead;
 
   public static void read(Source source, Path file, DoubleConsumer progress, Sink sink)
@@ -62,6 +63,7 @@ public final class Npz {
     rows = shape.length == 1 ? 1 : (int) shape.nextWhole("row count", 0, Shape.MOST_ROWS);
     cols = (int) shape.nextWhole("column count", 0, Shape.MOST_ROWS);
     data = open("data");
+    declared = new Shape(rows, cols, data.length, Shape.Mirror.NONE, data.complex);
   }
 
   private Npy open(String array) throws IOException {
@@ -74,8 +76,7 @@ public final class Npz {
   }
 
   private void readEntries() throws IOException {
-    sink.begin(
-        data.source, new Shape(rows, cols, data.length, Shape.Mirror.NONE), Source.UNKNOWN, 8);
+    sink.begin(data.source, declared, Source.UNKNOWN, 8);
     Npy format = open("format");
     String name = format.text();
     switch (name) {
@@ -103,8 +104,13 @@ public final class Npz {
     return data.nextValue();
   }
 
+  /** Reads the imaginary part of the last value. */
+  private double nextImaginary() throws IOException {
+    return data.complex ? data.nextValue() : 0;
+  }
+
   private void add(int row, int column) throws IOException {
-    batch.add(row, column, nextValue(), sink);
+    batch.add(declared, row, column, nextValue(), nextImaginary(), sink);
   }
 
   private interface Place {
@@ -162,6 +168,7 @@ public final class Npz {
               (row, column) -> add(row * height + i, column * width + j));
       for (; used < blocks; used++) {
         nextValue();
+        nextImaginary();
       }
     }
   }
@@ -212,8 +219,9 @@ public final class Npz {
       long column = data.fortranOrder ? k / offsets.length : k % width;
       long row = column - offsetOf[(int) (data.fortranOrder ? k % offsets.length : k / width)];
       double value = nextValue();
-      if (value != 0 && row >= 0 && row < rows && column < cols) {
-        batch.add((int) row, (int) column, value, sink);
+      double im = nextImaginary();
+      if ((value != 0 || im != 0) && row >= 0 && row < rows && column < cols) {
+        batch.add(declared, (int) row, (int) column, value, im, sink);
       }
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -16,25 +17,30 @@ public final class NumPyWriter {
 
   private NumPyWriter() {}
 
-  public static void writeNpy(OutputStream bytes, double[][] columns) throws IOException {
-    int rows = columns[0].length;
+  public static void writeNpy(OutputStream bytes, double[][] columns, int parts)
+      throws IOException {
+    int rows = columns[0].length / parts;
     NumberStream numbers =
-        begin(bytes, "<f8", rows + (columns.length == 1 ? "," : ", " + columns.length));
+        begin(bytes, type(parts), rows + (columns.length == 1 ? "," : ", " + columns.length));
     for (int row = 0; row < rows; row++) {
       for (double[] column : columns) {
-        numbers.putDouble(column[row]);
+        for (int part = 0; part < parts; part++) {
+          numbers.putDouble(column[row * parts + part]);
+        }
       }
     }
     numbers.flush();
   }
 
-  public static void writeNpz(OutputStream bytes, double[][] columns) throws IOException {
+  public static void writeNpz(OutputStream bytes, double[][] columns, int parts)
+      throws IOException {
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      writeNpy(member(zip, "arr_0"), columns);
+      writeNpy(member(zip, "arr_0"), columns, parts);
     }
   }
 
-  public static void writeNpz(OutputStream bytes, CsrMatrix matrix) throws IOException {
+  public static void writeNpz(OutputStream bytes, List<CsrMatrix> parts) throws IOException {
+    CsrMatrix matrix = parts.getFirst();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       zip.setLevel(Deflater.BEST_SPEED);
       begin(member(zip, "format"), "|S3", "");
@@ -47,8 +53,14 @@ public final class NumPyWriter {
           .putRowPointers(matrix, Long.BYTES)
           .flush();
       begin(member(zip, "indices"), "<i4", matrix.nonzeros() + ",").putColumns(matrix).flush();
-      begin(member(zip, "data"), "<f8", matrix.nonzeros() + ",").putValues(matrix).flush();
+      begin(member(zip, "data"), type(parts.size()), matrix.nonzeros() + ",")
+          .putValues(parts)
+          .flush();
     }
+  }
+
+  private static String type(int parts) {
+    return parts == 2 ? "<c16" : "<f8";
   }
 
   private static OutputStream member(ZipOutputStream zip, String array) throws IOException {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.internal.entries.StoredEntries;
 
@@ -58,9 +59,13 @@ final class NumberStream {
     return this;
   }
 
-  NumberStream putValues(CsrMatrix matrix) throws IOException {
-    for (StoredEntries entry = new StoredEntries(matrix); entry.next(); ) {
+  /** Takes a real matrix, or the two parts of a complex one, which then alternate. */
+  NumberStream putValues(List<CsrMatrix> parts) throws IOException {
+    for (StoredEntries entry = new StoredEntries(parts); entry.next(); ) {
       putDouble(entry.value());
+      if (parts.size() == 2) {
+        putDouble(entry.imaginary());
+      }
     }
     return this;
   }

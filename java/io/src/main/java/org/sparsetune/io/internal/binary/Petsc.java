@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.internal.bytes.Source;
@@ -64,7 +65,8 @@ public final class Petsc {
       }
     }
     if (kind == VECTOR) {
-      sink.takeDense(source, (int) whole("length", 0, Shape.MOST_ROWS), 1, true, data::readDouble);
+      sink.takeDense(
+          source, (int) whole("length", 0, Shape.MOST_ROWS), 1, true, data::readDouble, null);
       nextClass();
     } else if (kind == MATRIX) {
       readMatrixAndRightHandSide(sink);
@@ -92,14 +94,14 @@ public final class Petsc {
     int rows = (int) whole("row count", 0, Shape.MOST_ROWS);
     readMatrix(rows, (int) whole("column count", 0, Shape.MOST_ROWS), sink);
     if (nextClass() == VECTOR && nextIndex() == rows) {
-      sink.rightHandSides().takeDense(source, rows, 1, true, data::readDouble);
+      sink.rightHandSides().takeDense(source, rows, 1, true, data::readDouble, null);
     }
   }
 
   private void readMatrix(int rows, int cols, Sink sink) throws IOException {
     long entries = whole("entry count", DENSE, Shape.MOST_ENTRIES);
     if (entries == DENSE) {
-      sink.takeDense(source, rows, cols, false, data::readDouble);
+      sink.takeDense(source, rows, cols, false, data::readDouble, null);
       return;
     }
     Shape shape = new Shape(rows, cols, entries, Shape.Mirror.NONE);
@@ -126,7 +128,8 @@ public final class Petsc {
         false,
         lengths.build().iterator()::nextInt,
         columns.build().iterator()::nextInt,
-        data::readDouble);
+        data::readDouble,
+        null);
   }
 
   private long nextIndex() throws IOException {
@@ -164,6 +167,6 @@ public final class Petsc {
     for (int row = 0; row < matrix.rows(); row++) {
       numbers.putInt(matrix.rowLength(row));
     }
-    numbers.putColumns(matrix).putValues(matrix).flush();
+    numbers.putColumns(matrix).putValues(List.of(matrix)).flush();
   }
 }

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.io.MatrixFormatException;
+import org.sparsetune.io.internal.entries.ComplexSink;
 import org.sparsetune.io.internal.entries.MatrixSink;
 import org.sparsetune.io.internal.entries.Shape;
 import org.sparsetune.io.internal.entries.Sink;
@@ -61,7 +62,10 @@ public final class HarwellBoeing {
     String type = fields.text(0).toUpperCase(Locale.ROOT);
     boolean pattern = type.charAt(0) == 'P' || type.charAt(0) == 'Q';
     Shape shape = readShape(fields, type);
-    Sink sink = rightHandSides && wanted.wantsVector() ? new MatrixSink() : wanted;
+    Sink sink =
+        rightHandSides && wanted.wantsVector()
+            ? new ComplexSink(new MatrixSink(), new MatrixSink())
+            : wanted;
     List<String> comments = title.isEmpty() ? List.of() : List.of(title);
     sink.begin(shape, comments, text.source.size(), pattern ? 12 : 20, fields::error);
     formats = text.nextLine(fields) ? FortranFormat.parseAll(fields.wholeLine()) : List.of();
@@ -69,7 +73,7 @@ public final class HarwellBoeing {
       throw fields.error(
           "expected the Fortran formats of pointers, indices and values, like (16I5) (16I5) (4E20.12)");
     }
-    Shape sides = rightHandSides ? describeRightHandSides(shape.rows()) : null;
+    Shape sides = rightHandSides ? describeRightHandSides(shape) : null;
     boolean compressed = sides != null && Character.toUpperCase(fields.firstCharacter()) == 'M';
     readColumns(shape, pattern ? null : formats.get(Math.min(2, formats.size() - 1)), sink);
     if (sides != null) {
@@ -79,17 +83,18 @@ public final class HarwellBoeing {
     text.source.verify();
   }
 
-  private Shape describeRightHandSides(int rows) throws IOException {
+  private Shape describeRightHandSides(Shape matrix) throws IOException {
     if (!text.nextLine(fields) || fields.count() < 2) {
       throw fields.error("expected the type and the count of the right-hand sides, like 'F 1 0'");
     }
     int last = fields.count() - 1;
     int first = fields.text(1).matches("\\d++") ? 1 : 2; // the type may be "F X"
     return new Shape(
-        rows,
+        matrix.rows(),
         (int) fields.whole(Math.min(first, last), "count of right-hand sides", 0, Shape.MOST_ROWS),
         last > first ? fields.whole(last, "entry count", 0, Shape.MOST_ENTRIES) : 0,
-        Shape.Mirror.NONE);
+        Shape.Mirror.NONE,
+        matrix.complex());
   }
 
   private void readRightHandSides(Shape sides, boolean compressed, Sink sink) throws IOException {
@@ -98,8 +103,9 @@ public final class HarwellBoeing {
       readColumns(sides, formats.getLast(), sink);
     } else {
       long count = (long) sides.rows() * sides.cols();
-      FortranSection values = section(formats.getLast(), "right-hand side", count);
-      sink.takeDense(text.source, sides.rows(), sides.cols(), true, values::nextReal);
+      Sink.Values values = values(formats.getLast(), "right-hand side", count, sides);
+      sink.takeDense(
+          text.source, sides.rows(), sides.cols(), true, values, sides.complex() ? values : null);
     }
   }
 
@@ -115,8 +121,19 @@ public final class HarwellBoeing {
       rows.add((int) indices.nextWhole(1, shape.rows()) - 1);
     }
     Sink.Values values =
-        valueFormat == null ? () -> 1 : section(valueFormat, "value", shape.entries())::nextReal;
-    sink.takeCompressed(shape, true, lengths::nextInt, rows.build().iterator()::nextInt, values);
+        valueFormat == null ? () -> 1 : values(valueFormat, "value", shape.entries(), shape);
+    sink.takeCompressed(
+        shape,
+        true,
+        lengths::nextInt,
+        rows.build().iterator()::nextInt,
+        values,
+        shape.complex() ? values : null);
+  }
+
+  /** In a complex file, real and imaginary parts alternate. */
+  private Sink.Values values(FortranFormat format, String what, long count, Shape shape) {
+    return section(format, what, shape.complex() ? 2 * count : count)::nextReal;
   }
 
   private FortranSection section(FortranFormat format, String what, long count) {
@@ -124,9 +141,6 @@ public final class HarwellBoeing {
   }
 
   private static Shape readShape(Fields fields, String type) throws MatrixFormatException {
-    if (type.charAt(0) == 'C') {
-      throw fields.error(Shape.COMPLEX);
-    }
     if (type.charAt(2) == 'E') {
       throw fields.error(
           "the matrix is a list of finite elements, and only assembled ones are supported");
@@ -134,15 +148,18 @@ public final class HarwellBoeing {
     if (fields.count() < 4) {
       throw fields.error("expected the type, then rows, columns and entries");
     }
+    boolean complex = type.charAt(0) == 'C';
     return new Shape(
         (int) fields.whole(1, "row count", 0, Shape.MOST_ROWS),
         (int) fields.whole(2, "column count", 0, Shape.MOST_ROWS),
         fields.whole(3, "entry count", 0, Shape.MOST_ENTRIES),
         switch (type.charAt(1)) {
-          case 'S', 'H' -> Shape.Mirror.SAME;
+          case 'S' -> Shape.Mirror.SAME;
+          case 'H' -> complex ? Shape.Mirror.CONJUGATED : Shape.Mirror.SAME;
           case 'Z' -> Shape.Mirror.NEGATED;
           default -> Shape.Mirror.NONE;
-        });
+        },
+        complex);
   }
 
   private static PrimitiveIterator.OfInt readLengths(FortranSection pointers, Shape shape)

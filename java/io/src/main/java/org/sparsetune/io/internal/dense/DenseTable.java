@@ -103,7 +103,8 @@ public final class DenseTable {
         values.length / columns.length,
         columns.length,
         false,
-        Arrays.stream(values).iterator()::nextDouble);
+        Arrays.stream(values).iterator()::nextDouble,
+        null);
     return sink.finish(table.source, "a dense table", threads);
   }
 }

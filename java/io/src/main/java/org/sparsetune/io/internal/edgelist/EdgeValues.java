@@ -68,7 +68,9 @@ public final class EdgeValues {
               .formatted(
                   ends.column(found[0]),
                   ends.column(found[1]),
-                  bare && use == Use.ENTRIES ? ", or be complex, which is not supported" : ""));
+                  bare && use == Use.ENTRIES
+                      ? ", or be complex, which needs a Matrix Market file"
+                      : ""));
     }
     boolean unexplained =
         use == Use.ENTRIES

@@ -11,6 +11,10 @@ public final class Batch {
   public int[] rows = new int[64];
   public int[] columns = new int[64];
   public double[] values = new double[64];
+
+  /** Only entries that were added as complex have a place here. */
+  public double[] imaginary = {};
+
   public int size;
 
   /** Where the file listed the entries that have twins: {@link #LOWER}, {@link #UPPER} or both. */
@@ -36,7 +40,7 @@ public final class Batch {
       triangles |= triangleOf(row, column);
       rows[size] = column;
       columns[size] = row;
-      values[size++] = mirror == Shape.Mirror.SAME ? value : -value;
+      values[size++] = mirror == Shape.Mirror.NEGATED ? -value : value;
     }
   }
 
@@ -46,6 +50,41 @@ public final class Batch {
     if (size >= FULL) {
       sink.drain(this);
     }
+  }
+
+  public void addComplex(int row, int column, double re, double im) {
+    int first = size;
+    add(row, column, re);
+    if (imaginary.length < values.length) {
+      imaginary = Arrays.copyOf(imaginary, values.length);
+    }
+    imaginary[first] = im;
+    imaginary[first + 1] = mirror == Shape.Mirror.SAME ? im : -im;
+  }
+
+  /**
+   * Adds an entry whose imaginary part counts only in a complex file, and passes a full batch on.
+   */
+  public void add(Shape shape, int row, int column, double re, double im, Sink sink) {
+    if (shape.complex()) {
+      addComplex(row, column, re, im);
+    } else {
+      add(row, column, re);
+    }
+    if (size >= FULL) {
+      sink.drain(this);
+    }
+  }
+
+  /** Returns a view of the same entries, with the imaginary parts for values. */
+  Batch imaginaryParts() {
+    Batch parts = new Batch(mirror);
+    parts.rows = rows;
+    parts.columns = columns;
+    parts.values = imaginary;
+    parts.size = size;
+    parts.triangles = triangles;
+    return parts;
   }
 
   /** Returns 0 on the diagonal. */

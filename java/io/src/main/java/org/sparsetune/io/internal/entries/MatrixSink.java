@@ -80,7 +80,7 @@ public final class MatrixSink implements Sink {
       }
     }
     List<double[]> sides =
-        rightHandSides == null
+        rightHandSides == null || rightHandSides.builder == null
             ? List.of()
             : new Columns(rightHandSides.finish(source, "", threads).matrix());
     return new MatrixFile(matrix, shape.mirror() == Shape.Mirror.SAME, comments, readAs, sides);

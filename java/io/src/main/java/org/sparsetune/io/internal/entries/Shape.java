@@ -9,11 +9,11 @@ import org.sparsetune.io.internal.bytes.Source;
  *
  * @param entries how many are stored, before any are mirrored
  */
-public record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
+public record Shape(int rows, int cols, long entries, Shape.Mirror mirror, boolean complex) {
   public static final int MOST_ROWS = Integer.MAX_VALUE - 8;
   public static final long MOST_ENTRIES = 1L << 53;
   public static final String COMPLEX =
-      "the matrix is complex, and only real matrices are supported";
+      "the values are complex, but real ones are expected here; MatrixFiles.readComplex and readComplexVector read them";
 
   /** A smaller claim fits anywhere, and a smaller file is quickly read to its end. */
   private static final long SMALL = 1 << 22;
@@ -22,7 +22,12 @@ public record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
   public enum Mirror {
     NONE,
     SAME,
-    NEGATED
+    NEGATED,
+    CONJUGATED
+  }
+
+  public Shape(int rows, int cols, long entries, Mirror mirror) {
+    this(rows, cols, entries, mirror, false);
   }
 
   /**
@@ -55,7 +60,7 @@ public record Shape(int rows, int cols, long entries, Shape.Mirror mirror) {
 
   private Optional<String> lackOfMemory(int entryBytes) {
     long longest = Math.max(rows, cols);
-    long needed = entries * entryBytes + (long) rows * Long.BYTES;
+    long needed = entries * entryBytes * (complex ? 2 : 1) + (long) rows * Long.BYTES;
     if (needed > 16 * SMALL && needed > Hardware.memoryBytes()) {
       return Optional.of(
           "the header announces "

@@ -1,5 +1,7 @@
 package org.sparsetune.io.internal.entries;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
 
 /** Steps through a matrix's entries, row by row and by rising column. */
@@ -7,17 +9,27 @@ public final class StoredEntries {
   public int row = -1;
 
   private final CsrMatrix matrix;
+  private final @Nullable StoredEntries imaginary;
   private int[] columns = {};
   private double[] values = {};
   private int length;
   private int at;
 
   public StoredEntries(CsrMatrix matrix) {
-    this.matrix = matrix;
+    this(List.of(matrix));
+  }
+
+  /** Takes a real matrix, or the two parts of a complex one. */
+  public StoredEntries(List<CsrMatrix> parts) {
+    matrix = parts.getFirst();
+    imaginary = parts.size() == 2 ? new StoredEntries(parts.getLast()) : null;
   }
 
   /** Moves to the next entry, and returns false if there is none. */
   public boolean next() {
+    if (imaginary != null) {
+      imaginary.next();
+    }
     for (at++; at >= length; at = 0) {
       if (row + 1 == matrix.rows()) {
         return false;
@@ -37,5 +49,9 @@ public final class StoredEntries {
 
   public double value() {
     return values[at];
+  }
+
+  public double imaginary() {
+    return imaginary == null ? 0 : imaginary.value();
   }
 }

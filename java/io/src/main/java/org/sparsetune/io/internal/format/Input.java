@@ -7,13 +7,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.io.function.IOBiFunction;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.io.AnyMatrixFile;
+import org.sparsetune.io.ComplexMatrixFile;
 import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.GraphFile.HeaderRow;
 import org.sparsetune.io.MatrixFile;
@@ -33,7 +35,8 @@ import org.sparsetune.io.internal.dense.NumberTable;
 import org.sparsetune.io.internal.dense.VectorTable;
 import org.sparsetune.io.internal.edgelist.EdgeList;
 import org.sparsetune.io.internal.edgelist.EdgeValues;
-import org.sparsetune.io.internal.entries.Columns;
+import org.sparsetune.io.internal.entries.ComplexColumns;
+import org.sparsetune.io.internal.entries.ComplexSink;
 import org.sparsetune.io.internal.entries.MatrixSink;
 import org.sparsetune.io.internal.entries.Sink;
 import org.sparsetune.io.internal.entries.VectorSink;
@@ -80,6 +83,28 @@ public final class Input {
     return readNumbers(VectorTable::readAll, (source, format) -> readColumns(source, format, true));
   }
 
+  public double[] readComplexVector() throws IOException {
+    return readComplexColumns(source -> List.of(VectorTable.read(source)), false).getFirst();
+  }
+
+  public List<double[]> readComplexVectors() throws IOException {
+    return readComplexColumns(VectorTable::readAll, true);
+  }
+
+  private List<double[]> readComplexColumns(
+      IOFunction<Source, List<double[]>> fromTable, boolean takesSeveral) throws IOException {
+    return readNumbers(
+        source -> new ComplexColumns(fromTable.apply(source), List.of()),
+        (source, format) -> {
+          VectorSink real = new VectorSink(takesSeveral);
+          VectorSink imaginary = new VectorSink(takesSeveral);
+          ComplexSink sink = new ComplexSink(real, imaginary);
+          readEntries(source, format, sink);
+          return new ComplexColumns(
+              real.finish(), sink.isComplex() ? imaginary.finish() : List.of());
+        });
+  }
+
   private List<double[]> readColumns(Source source, Format format, boolean takesSeveral)
       throws IOException {
     VectorSink sink = new VectorSink(takesSeveral);
@@ -110,27 +135,35 @@ public final class Input {
   }
 
   public MatrixFile readMatrix(EdgeListOptions options) throws IOException {
-    List<CsrMatrix> beside = new ArrayList<>();
-    MatrixFile read =
-        readMatrix(
-            options,
-            member -> {
-              // The matrix must load even if that member is complex, or something else.
-              if (member.start().matches("(?s)%%MatrixMarket matrix \\w++ (real|integer) .*")) {
-                beside.add(readMatrix(member, Format.MATRIX_TEXT).matrix());
-              }
-            });
-    return beside.size() == 1 && beside.getFirst().rows() == read.matrix().rows()
-        ? new MatrixFile(
-            read.matrix(),
-            read.symmetric(),
-            read.comments(),
-            read.readAs(),
-            new Columns(beside.getFirst()))
-        : read;
+    return (MatrixFile) readWithSides(options, this::readMatrix, "real|integer");
   }
 
-  private MatrixFile readMatrix(EdgeListOptions options, IOConsumer<Source> sides)
+  public AnyMatrixFile readAnyMatrix(EdgeListOptions options) throws IOException {
+    return readWithSides(options, this::readAnyMatrix, "real|integer|complex");
+  }
+
+  /** Reads a matrix, and an archive's right-hand sides if their field is one of some. */
+  private AnyMatrixFile readWithSides(
+      EdgeListOptions options, IOBiFunction<Source, Format, AnyMatrixFile> reader, String fields)
+      throws IOException {
+    List<AnyMatrixFile> beside = new ArrayList<>();
+    AnyMatrixFile read =
+        readMatrix(
+            options,
+            reader,
+            member -> {
+              // The matrix must load even if that member is something else.
+              if (member.start().matches("(?s)%%MatrixMarket matrix \\w++ (" + fields + ") .*")) {
+                beside.add(reader.apply(member, Format.MATRIX_TEXT));
+              }
+            });
+    return beside.size() == 1 ? RightHandSides.attach(read, beside.getFirst()) : read;
+  }
+
+  private AnyMatrixFile readMatrix(
+      EdgeListOptions options,
+      IOBiFunction<Source, Format, AnyMatrixFile> reader,
+      IOConsumer<Source> sides)
       throws IOException {
     return read(
         options,
@@ -144,7 +177,7 @@ public final class Input {
                   .toMatrix(threads);
         },
         edges -> edges.toMatrix(threads),
-        (matrix, _) -> matrix,
+        reader,
         sides);
   }
 
@@ -157,8 +190,10 @@ public final class Input {
                 .read(threads)
                 .toGraph(options.weighted(), threads),
         edges -> edges.toGraph(options.weighted(), threads),
-        (matrix, format) ->
-            Graph.of(matrix, format == Format.MATRIX_TEXT || format == Format.MATLAB ? 1 : 0),
+        (source, format) ->
+            Graph.of(
+                readMatrix(source, format),
+                format == Format.MATRIX_TEXT || format == Format.MATLAB ? 1 : 0),
         _ -> {});
   }
 
@@ -167,7 +202,7 @@ public final class Input {
       EdgeListOptions options,
       IOFunction<Source, T> fromTable,
       IOFunction<ListedEdges, T> fromEdges,
-      BiFunction<MatrixFile, Format, T> fromMatrix,
+      IOBiFunction<Source, Format, T> fromMatrix,
       IOConsumer<Source> sides)
       throws IOException {
     return open(
@@ -184,7 +219,7 @@ public final class Input {
             return fromEdges.apply(
                 format == Format.METIS ? Metis.read(whole(source)) : Dimacs.read(whole(source)));
           }
-          return fromMatrix.apply(readMatrix(source, format), format);
+          return fromMatrix.apply(source, format);
         },
         sides);
   }
@@ -193,6 +228,25 @@ public final class Input {
     MatrixSink sink = new MatrixSink();
     readEntries(source, format, sink);
     return sink.finish(source, "", threads);
+  }
+
+  private AnyMatrixFile readAnyMatrix(Source source, Format format) throws IOException {
+    MatrixSink real = new MatrixSink();
+    MatrixSink imaginary = new MatrixSink();
+    ComplexSink sink = new ComplexSink(real, imaginary);
+    readEntries(source, format, sink);
+    MatrixFile re = real.finish(source, "", threads);
+    if (!sink.isComplex()) {
+      return re;
+    }
+    MatrixFile im = imaginary.finish(source, "", threads);
+    try (CsrMatrix first = re.matrix();
+        CsrMatrix second = im.matrix()) {
+      return new ComplexMatrixFile(
+          ComplexMatrix.of(first, second),
+          re.comments(),
+          new ComplexColumns(re.rightHandSides(), im.rightHandSides()));
+    }
   }
 
   /** METIS has no signature, so under another name it shows only by being no edge list. */

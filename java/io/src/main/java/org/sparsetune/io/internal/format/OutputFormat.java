@@ -3,6 +3,7 @@ package org.sparsetune.io.internal.format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.sparsetune.CsrMatrix;
@@ -61,28 +62,41 @@ public enum OutputFormat {
     return format;
   }
 
-  /** Takes one vector or more, of one length. */
-  public void write(OutputStream bytes, double[][] columns) throws IOException {
+  /** Returns this format, or throws if it cannot hold complex values. */
+  public OutputFormat forComplex(Path file) {
+    return switch (this) {
+      case MATRIX_MARKET, NPY, NPZ, MATLAB -> this;
+      case CSV, TSV, TEXT, PETSC ->
+          throw new IllegalArgumentException(
+              "%s: complex values are not written to .%s files; name the file .mtx, .npz or .mat"
+                  .formatted(file, suffix));
+    };
+  }
+
+  /** Takes one vector or more, of one length, whose entries have one part or two. */
+  public void write(OutputStream bytes, double[][] columns, int parts) throws IOException {
     switch (this) {
-      case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, columns);
+      case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, columns, parts);
       case CSV -> new TextWriter(bytes, "").writeRows(columns, ',');
       case TSV -> new TextWriter(bytes, "").writeRows(columns, '\t');
       case TEXT -> new TextWriter(bytes, "").writeRows(columns, ' ');
-      case NPY -> NumPyWriter.writeNpy(bytes, columns);
-      case NPZ -> NumPyWriter.writeNpz(bytes, columns);
-      case MATLAB -> MatlabWriter.write(bytes, columns);
+      case NPY -> NumPyWriter.writeNpy(bytes, columns, parts);
+      case NPZ -> NumPyWriter.writeNpz(bytes, columns, parts);
+      case MATLAB -> MatlabWriter.write(bytes, columns, parts);
       case PETSC -> Petsc.write(bytes, columns);
     }
   }
 
-  public void write(OutputStream bytes, CsrMatrix matrix) throws IOException {
+  /** Takes a real matrix, or the two parts of a complex one. */
+  public void write(OutputStream bytes, List<CsrMatrix> parts) throws IOException {
+    CsrMatrix matrix = parts.getFirst();
     switch (this) {
-      case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, matrix);
+      case MATRIX_MARKET -> TextWriter.writeMatrixMarket(bytes, parts);
       case CSV -> new TextWriter(bytes, "row,col,value\n").writeTable(matrix, ',');
       case TSV -> new TextWriter(bytes, "row\tcol\tvalue\n").writeTable(matrix, '\t');
       case TEXT -> new TextWriter(bytes, "").writeTable(matrix, ' ');
-      case NPY, NPZ -> NumPyWriter.writeNpz(bytes, matrix);
-      case MATLAB -> MatlabWriter.write(bytes, matrix);
+      case NPY, NPZ -> NumPyWriter.writeNpz(bytes, parts);
+      case MATLAB -> MatlabWriter.write(bytes, parts);
       case PETSC -> Petsc.write(bytes, matrix);
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.io.internal.entries.StoredEntries;
 
@@ -20,18 +21,29 @@ public final class TextWriter {
     lines = new StringBuilder(header);
   }
 
-  static void writeMatrixMarket(OutputStream bytes, double[][] columns) throws IOException {
-    String size = columns[0].length + " " + columns.length + "\n";
-    TextWriter writer = new TextWriter(bytes, "%%MatrixMarket matrix array real general\n" + size);
+  static void writeMatrixMarket(OutputStream bytes, double[][] columns, int parts)
+      throws IOException {
+    String size = columns[0].length / parts + " " + columns.length + "\n";
+    TextWriter writer = new TextWriter(bytes, banner("array", parts) + size);
     for (double[] column : columns) {
-      writer.writeRows(new double[][] {column}, ' ');
+      for (int i = 0; i < column.length; i += parts) {
+        if (parts == 2) {
+          writer.lines.append(column[i]).append(' ');
+        }
+        writer.endLine(column[i + parts - 1]);
+      }
     }
+    writer.flush();
   }
 
-  static void writeMatrixMarket(OutputStream bytes, CsrMatrix matrix) throws IOException {
+  static void writeMatrixMarket(OutputStream bytes, List<CsrMatrix> parts) throws IOException {
+    CsrMatrix matrix = parts.getFirst();
     String size = matrix.rows() + " " + matrix.cols() + " " + matrix.nonzeros() + "\n";
-    new TextWriter(bytes, "%%MatrixMarket matrix coordinate real general\n" + size)
-        .writeEntries(matrix, ' ');
+    new TextWriter(bytes, banner("coordinate", parts.size()) + size).writeEntries(parts, ' ');
+  }
+
+  private static String banner(String format, int parts) {
+    return "%%MatrixMarket matrix " + format + (parts == 2 ? " complex" : " real") + " general\n";
   }
 
   void writeRows(double[][] columns, char separator) throws IOException {
@@ -49,18 +61,24 @@ public final class TextWriter {
    * where the entries do not give the shape, and where the last of them could be taken for it.
    */
   void writeTable(CsrMatrix matrix, char separator) throws IOException {
-    if (!writeEntries(matrix, separator)) {
-      writeEntry(matrix.rows() - 1, matrix.cols() - 1, 0, separator);
+    if (!writeEntries(List.of(matrix), separator)) {
+      writePlace(matrix.rows() - 1, matrix.cols() - 1, separator);
+      endLine(0);
       flush();
     }
   }
 
   /** Returns whether the entries give the shape, and do not end with a zero in the corner. */
-  private boolean writeEntries(CsrMatrix matrix, char separator) throws IOException {
+  private boolean writeEntries(List<CsrMatrix> parts, char separator) throws IOException {
+    CsrMatrix matrix = parts.getFirst();
     boolean reachesRight = false;
     boolean endsWell = false;
-    for (StoredEntries entry = new StoredEntries(matrix); entry.next(); ) {
-      writeEntry(entry.row, entry.column(), entry.value(), separator);
+    for (StoredEntries entry = new StoredEntries(parts); entry.next(); ) {
+      writePlace(entry.row, entry.column(), separator);
+      if (parts.size() == 2) {
+        lines.append(entry.value()).append(separator);
+      }
+      endLine(parts.size() == 2 ? entry.imaginary() : entry.value());
       boolean right = entry.column() == matrix.cols() - 1;
       reachesRight |= right;
       endsWell = entry.row == matrix.rows() - 1 && !(right && entry.value() == 0);
@@ -69,9 +87,8 @@ public final class TextWriter {
     return reachesRight && endsWell;
   }
 
-  private void writeEntry(int row, int column, double value, char separator) throws IOException {
+  private void writePlace(int row, int column, char separator) {
     lines.append(row + 1).append(separator).append(column + 1).append(separator);
-    endLine(value);
   }
 
   private void endLine(double value) throws IOException {

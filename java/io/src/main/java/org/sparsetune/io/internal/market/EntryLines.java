@@ -78,20 +78,43 @@ public final class EntryLines implements Chunks.Parser {
     if (fields.isComment()) {
       return;
     }
-    int expected = header.indices() + (header.pattern() ? 0 : 1);
+    boolean complex = header.shape().complex();
+    int expected = header.indices() + (header.pattern() ? 0 : complex ? 2 : 1);
     if (fields.count() != expected) {
-      String wanted =
-          header.indices() == 1
-              ? header.pattern() ? "an index" : "index and value"
-              : List.of("one value", "row and column", "row, column and value").get(expected - 1);
       throw fields.error(
-          "expected " + wanted + ", but found " + fields.count() + " fields" + hint(expected));
+          "expected "
+              + wantedFields()
+              + ", but found "
+              + fields.count()
+              + " fields"
+              + hint(expected));
     }
     int row = header.coordinate() ? (int) fields.whole(0, "row", 1, header.shape().rows()) - 1 : 0;
     int column =
         header.indices() == 2 ? (int) fields.whole(1, "column", 1, header.shape().cols()) - 1 : 0;
-    batch.add(row, column, header.pattern() ? 1 : fields.number(expected - 1, "value"));
+    if (complex) {
+      batch.addComplex(
+          row,
+          column,
+          fields.number(expected - 2, "real part"),
+          fields.number(expected - 1, "imaginary part"));
+    } else {
+      batch.add(row, column, header.pattern() ? 1 : fields.number(expected - 1, "value"));
+    }
     count++;
+  }
+
+  private String wantedFields() {
+    List<String> byIndices =
+        header.shape().complex()
+            ? List.of(
+                "a real and an imaginary part",
+                "index, real part and imaginary part",
+                "row, column, real part and imaginary part")
+            : header.pattern()
+                ? List.of("", "an index", "row and column")
+                : List.of("one value", "index and value", "row, column and value");
+    return byIndices.get(header.indices());
   }
 
   private String hint(int expected) {
@@ -101,7 +124,11 @@ public final class EntryLines implements Chunks.Parser {
     if (header.pattern()) {
       return "; the banner says pattern, so change it to real if the entries have values";
     }
-    return fields.wholeLine().contains(",") ? Numbers.COMMA_HINT : "";
+    return fields.wholeLine().contains(",")
+        ? Numbers.COMMA_HINT
+        : header.shape().complex()
+            ? ""
+            : "; if the last is an imaginary part, the banner must say complex";
   }
 
   /**
@@ -111,6 +138,7 @@ public final class EntryLines implements Chunks.Parser {
    */
   private int parsePlainLines() {
     byte[] text = fields.buffer;
+    boolean complex = header.shape().complex();
     for (int lines = 0; lines < RUN; lines++) {
       if (fields.next >= fields.limit) {
         return lines;
@@ -122,11 +150,17 @@ public final class EntryLines implements Chunks.Parser {
         return lines;
       }
       double value = 1;
+      double im = 0;
       if (!header.pattern()) {
         int start = afterBlanks(text, end);
         end = Words.tokenEnd(text, start);
         try {
           value = fields.numbers.parse(text, start, end);
+          if (complex) {
+            start = afterBlanks(text, end);
+            end = Words.tokenEnd(text, start);
+            im = fields.numbers.parse(text, start, end);
+          }
         } catch (NumberFormatException e) {
           return lines;
         }
@@ -135,7 +169,11 @@ public final class EntryLines implements Chunks.Parser {
       if (!Fields.isLineEnd(text[end])) {
         return lines;
       }
-      batch.add((int) (row >> 32) - 1, (int) (column >> 32) - 1, value);
+      if (complex) {
+        batch.addComplex((int) (row >> 32) - 1, (int) (column >> 32) - 1, value, im);
+      } else {
+        batch.add((int) (row >> 32) - 1, (int) (column >> 32) - 1, value);
+      }
       fields.next = fields.afterLineEnd(end);
     }
     return RUN;

@@ -23,13 +23,14 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
   }
 
   /** Reads on from the banner. */
-  public static Header read(Text text, Fields fields) throws IOException {
+  public static Header read(Text text, Fields fields, boolean takesComplex) throws IOException {
     if (fields.count() != 5 || !isBanner(fields)) {
       throw fields.error("expected a banner like '%%MatrixMarket matrix coordinate real general'");
     }
     boolean vector = word(fields, 1, "object", "matrix", "vector").equals("vector");
     boolean coordinate = word(fields, 2, "format", "coordinate", "array").equals("coordinate");
-    if (fields.text(3).equalsIgnoreCase("complex")) {
+    boolean complex = fields.text(3).equalsIgnoreCase("complex");
+    if (complex && !takesComplex) {
       throw fields.error(Shape.COMPLEX);
     }
     boolean pattern =
@@ -42,7 +43,8 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
                 "float",
                 "integer",
                 "unsigned-integer",
-                "pattern")
+                "pattern",
+                "complex")
             .equals("pattern");
     if (pattern && !coordinate) {
       throw fields.error("an array cannot be a pattern");
@@ -52,6 +54,7 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
             fields, 4, "symmetry", "general", "symmetric", "skew-symmetric", "hermitian")) {
           case "general" -> Shape.Mirror.NONE;
           case "skew-symmetric" -> Shape.Mirror.NEGATED;
+          case "hermitian" -> complex ? Shape.Mirror.CONJUGATED : Shape.Mirror.SAME;
           default -> Shape.Mirror.SAME;
         };
     List<String> comments = new ArrayList<>();
@@ -59,7 +62,7 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
       if (!fields.isComment()) {
         // Some programs give a vector both sizes of a matrix.
         int sizes = vector && fields.count() == (coordinate ? 2 : 1) ? 1 : 2;
-        Shape shape = readSize(fields, sizes, coordinate, mirror);
+        Shape shape = readSize(fields, sizes, coordinate, mirror, complex);
         return new Header(coordinate ? sizes : 0, pattern, shape, comments);
       }
       if (comments.size() < MOST_COMMENTS) {
@@ -81,7 +84,8 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
     return word;
   }
 
-  private static Shape readSize(Fields fields, int sizes, boolean coordinate, Shape.Mirror mirror)
+  private static Shape readSize(
+      Fields fields, int sizes, boolean coordinate, Shape.Mirror mirror, boolean complex)
       throws IOException {
     if (fields.count() != sizes + (coordinate ? 1 : 0)) {
       throw fields.error(
@@ -96,10 +100,10 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
             ? fields.whole(sizes, "entry count", 0, Shape.MOST_ENTRIES)
             : switch (mirror) {
               case NONE -> (long) rows * cols;
-              case SAME -> rows * (rows + 1L) / 2;
+              case SAME, CONJUGATED -> rows * (rows + 1L) / 2;
               case NEGATED -> rows * (rows - 1L) / 2;
             };
-    return new Shape(rows, cols, entries, mirror);
+    return new Shape(rows, cols, entries, mirror, complex);
   }
 
   boolean coordinate() {
@@ -110,7 +114,7 @@ public record Header(int indices, boolean pattern, Shape shape, List<String> com
   int firstRow(int column) {
     return switch (shape.mirror()) {
       case NONE -> 0;
-      case SAME -> column;
+      case SAME, CONJUGATED -> column;
       case NEGATED -> column + 1;
     };
   }

@@ -27,7 +27,7 @@ public final class MatrixMarket {
 
   /** Reads on from the banner. */
   public static void read(Text text, Fields fields, int threads, Sink sink) throws IOException {
-    Header header = Header.read(text, fields);
+    Header header = Header.read(text, fields, sink.takesComplex());
     int entryBytes = !header.coordinate() ? 0 : header.pattern() ? 8 : 16;
     sink.begin(header.shape(), header.comments(), text.source.size(), entryBytes, fields::error);
     new MatrixMarket(header, sink).readBody(text, fields, threads);
@@ -66,8 +66,10 @@ public final class MatrixMarket {
       if (++row == header.shape().rows()) {
         row = header.firstRow(++column);
       }
-      if (lines.batch.values[k] != 0 || sink.wantsVector()) {
-        placed.add(row, column, lines.batch.values[k], sink);
+      double re = lines.batch.values[k];
+      double im = header.shape().complex() ? lines.batch.imaginary[k] : 0;
+      if (re != 0 || im != 0 || sink.wantsVector()) {
+        placed.add(header.shape(), row, column, re, im, sink);
       }
     }
   }
