@@ -18,7 +18,11 @@ public final class NearNullSpace {
   /** Makes the modes for a matrix of so many rows. */
   private final IntFunction<NearNullVectors> modes;
 
-  private NearNullSpace(IntFunction<NearNullVectors> modes) {
+  /** Its nodes, or its vectors' entries. */
+  private final int parts;
+
+  private NearNullSpace(int parts, IntFunction<NearNullVectors> modes) {
+    this.parts = parts;
     this.modes = modes;
   }
 
@@ -42,6 +46,7 @@ public final class NearNullSpace {
     }
     int nodes = positions.length / dimensions;
     return new NearNullSpace(
+        nodes,
         rows -> {
           if (nodes == 0 ? rows > 0 : rows % nodes != 0 || rows / nodes > MAX_VECTORS) {
             throw new IllegalArgumentException(
@@ -76,6 +81,7 @@ public final class NearNullSpace {
     }
     NearNullVectors given = new NearNullVectors(unknownsPerNode, vectors.length, entries);
     return new NearNullSpace(
+        length,
         rows -> {
           if (rows != length || rows % unknownsPerNode != 0) {
             throw new IllegalArgumentException(
@@ -94,6 +100,11 @@ public final class NearNullSpace {
       }
     }
     return copy;
+  }
+
+  /** Returns whether so many rows can be shared out among its parts. */
+  boolean fits(int rows) {
+    return parts > 0 && rows % parts == 0;
   }
 
   NearNullVectors modesFor(int rows) {

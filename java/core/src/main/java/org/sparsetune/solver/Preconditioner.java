@@ -169,7 +169,8 @@ public interface Preconditioner {
   /** Returns the same with the threads, the back end and the reproducibility of some options. */
   static Preconditioner saddlePoint(CsrMatrix matrix, Options options) {
     try (Csr a = Insides.borrow(square(matrix))) {
-      return new BuiltIn(new SaddleBlocks(a, SaddleBlocks.Form.DIAGONAL, Insides.of(options)));
+      return new BuiltIn(
+          new SaddleBlocks(a, SaddleBlocks.Form.DIAGONAL, null, Insides.of(options)));
     }
   }
 

@@ -84,9 +84,9 @@ public final class Solver implements AutoCloseable {
   }
 
   /**
-   * Returns a solver that tunes a plan now, and at the first solve reads the matrix and chooses a
-   * method and a preconditioner. It goes on to others if progress is poor. If the matrix is not
-   * square, it minimises the residual. The matrix may be closed once this returns.
+   * Returns a solver that reads the matrix at the first solve, and chooses between complete factors
+   * and iteration by their predicted times. It goes on to other methods if progress is poor. If the
+   * matrix is not square, it minimises the residual. The matrix may be closed once this returns.
    */
   public static Solver auto(CsrMatrix matrix, Options options) {
     Plan plan = Insides.planOnDemand(matrix, options);
@@ -222,7 +222,8 @@ public final class Solver implements AutoCloseable {
 
   /**
    * Tells an automatic solver where a solid's nodes are, as for {@link
-   * NearNullSpace#ofCoordinates}.
+   * NearNullSpace#ofCoordinates}. Lagrange multipliers, whose diagonal entries are zero, belong to
+   * no node.
    *
    * @throws IllegalArgumentException if the matrix does not have as many rows for each node
    */
@@ -241,7 +242,10 @@ public final class Solver implements AutoCloseable {
       throw new UnsupportedOperationException(
           "only an automatic solver builds multigrid; give the vectors to Preconditioner.amg instead");
     }
-    NearNullVectors modes = requireNonNull(space, "space").modesFor(operator.rows());
+    int primal =
+        engine instanceof AutomaticSolver square ? square.primalUnknowns() : operator.rows();
+    NearNullVectors modes =
+        requireNonNull(space, "space").modesFor(space.fits(primal) ? primal : operator.rows());
     if (engine instanceof AutomaticSolver automatic) {
       automatic.setNearNullVectors(modes);
     }

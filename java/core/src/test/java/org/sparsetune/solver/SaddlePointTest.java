@@ -93,7 +93,8 @@ class SaddlePointTest {
     try (Csr stored = Insides.borrow(a)) {
       Resources all = Insides.of(Options.defaults());
       return Solver.bicgstab(Plan.tune(a))
-          .preconditioner(new BuiltIn(new SaddleBlocks(stored, SaddleBlocks.Form.TRIANGULAR, all)));
+          .preconditioner(
+              new BuiltIn(new SaddleBlocks(stored, SaddleBlocks.Form.TRIANGULAR, null, all)));
     }
   }
 
@@ -113,7 +114,7 @@ class SaddlePointTest {
       Options same = (k == 0 ? options : options.backend(Backend.SCALAR)).reproducible(true);
       try (Csr stored = Insides.borrow(a);
           SaddleBlocks triangular =
-              new SaddleBlocks(stored, SaddleBlocks.Form.TRIANGULAR, Insides.of(same))) {
+              new SaddleBlocks(stored, SaddleBlocks.Form.TRIANGULAR, null, Insides.of(same))) {
         triangular.apply(r, z[k]);
         assertThat(
                 assertSolves(

@@ -15,6 +15,7 @@ import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.precond.saddle.SaddleSplit;
 import org.sparsetune.internal.tune.Trial;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -77,6 +78,11 @@ public final class AutomaticSolver implements SystemSolver {
     hasNewValues |= !next.equals(matrix);
     matrix = (TunedOperator) next;
     krylov.setOperator(next, threads);
+  }
+
+  /** Returns the unknowns other than a saddle point's constraints. */
+  public int primalUnknowns() {
+    return matrix.rows() - new SaddleSplit(matrix.diagonal()).constraints();
   }
 
   public void setNearNullVectors(NearNullVectors given) {

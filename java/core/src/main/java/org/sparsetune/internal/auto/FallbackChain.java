@@ -31,11 +31,17 @@ final class FallbackChain {
   private static final int FEW = 100;
   private static final int MANY = 3000;
 
-  // How many times a step is expected to apply its preconditioner: where that suits the matrix,
-  // where it may, and where it is only a general one.
+  // How many times a step is expected to apply its preconditioner: to plain diffusion, to steel
+  // whose rigid motions it knows, to other structures and flows, and if it is only a general one.
   private static final int SUITED = 16;
-  private static final int DOUBTFUL = 100;
+  private static final int INFORMED = 40;
+  private static final int DOUBTFUL = 160;
   private static final int GENERAL = 500;
+
+  /** It is 2 in a thin sheet, and 2.6 in rubber. */
+  private static final double OVERLAP_OF_STEEL = 1.45;
+
+  private static final long ROWS_PER_FEW_CONSTRAINTS = 10;
 
   private static final Method CG = Method.conjugateGradient();
   private static final Method MINRES = Method.minres();
@@ -54,7 +60,7 @@ final class FallbackChain {
     this.resources = resources;
     if (properties.hasOneSign()) {
       addForDiffusion();
-    } else if (properties.isSaddle()) {
+    } else if (properties.constraints() > 0) {
       addForSaddle();
     }
     if (properties.isSymmetric()) {
@@ -76,7 +82,7 @@ final class FallbackChain {
     if (properties.isDiagonallyDominant()) {
       add(method, Jacobi::of, NONE, FEW, 2 * SUITED);
     }
-    int expected = properties.isDiffusive() ? SUITED : DOUBTFUL;
+    int expected = properties.isDiffusive() ? SUITED : applicationsToStructure();
     if (properties.isSymmetric()) {
       add(method, multigrid(Smoothing.SMOOTHED), MULTIGRID, MANY, expected);
       return;
@@ -89,9 +95,21 @@ final class FallbackChain {
     add(method, multigrid(Smoothing.PLAIN), MULTIGRID, FEW, DOUBTFUL);
   }
 
+  /** The more a structure's rows overlap, the more low modes it has beside the rigid ones. */
+  private int applicationsToStructure() {
+    double ratio = Math.max(1, properties.overlap() / OVERLAP_OF_STEEL);
+    int usual = properties.given() == null ? DOUBTFUL : INFORMED;
+    return (int) Math.min(GENERAL, usual * ratio * ratio * ratio);
+  }
+
   private void addForSaddle() {
     Step.Factory triangular = saddle(SaddleBlocks.Form.TRIANGULAR);
-    add(BICGSTAB, triangular, MULTIGRID, 2 * FEW, DOUBTFUL);
+    add(
+        BICGSTAB,
+        triangular,
+        MULTIGRID,
+        2 * FEW,
+        properties.given() == null ? DOUBTFUL : 2 * INFORMED);
     if (properties.isSymmetric()) {
       add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), MULTIGRID, MANY, 2 * DOUBTFUL);
     } else {
@@ -100,7 +118,8 @@ final class FallbackChain {
   }
 
   private Step.Factory saddle(SaddleBlocks.Form form) {
-    return matrix -> matrix.withMatrix(a -> new SaddleBlocks(a, form, resources));
+    return matrix ->
+        matrix.withMatrix(a -> new SaddleBlocks(a, form, properties.given(), resources));
   }
 
   private Step.Factory multigrid(Smoothing smoothing) {

@@ -14,16 +14,21 @@ import org.sparsetune.internal.tune.TunedOperator;
  * @param isSymmetric whether a sample of the rows is, or once that {@code isConfirmed} all of them
  * @param hasOneSign whether all diagonal entries have the same sign
  * @param isDiffusive whether it looks like plain diffusion, which multigrid solves best
- * @param isSaddle whether it has zeros or the other sign on up to half of the diagonal
+ * @param overlap the mean squared norm of a row, if the matrix is scaled to a diagonal of ones
+ * @param given the near-null vectors that the caller gave, which for a saddle point are those of
+ *     its primal unknowns
+ * @param constraints the rows with a zero or the other sign on the diagonal, if it is a saddle point
  */
 record MatrixProperties(
+    int rows,
     boolean isSymmetric,
     boolean isConfirmed,
     boolean hasOneSign,
-    boolean isSaddle,
+    int constraints,
     boolean isDiffusive,
+    double overlap,
     RowSample sample,
-    NearNullVectors modes) {
+    @Nullable NearNullVectors given) {
   /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
   private static final double WEAK_COUPLING = 0.8;
 
@@ -41,29 +46,57 @@ record MatrixProperties(
       boolean hasOneSign = hasOneSign(a, diagonal);
       boolean looksSymmetric = sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
       return new MatrixProperties(
+          a.rows(),
           looksSymmetric,
           !looksSymmetric,
           hasOneSign,
-          !hasOneSign && new SaddleSplit(diagonal).isPlausible(),
+          hasOneSign ? 0 : new SaddleSplit(diagonal).constraints(),
           hasOneSign && isDiffusive(a, diagonal, sample),
+          overlap(a, diagonal),
           sample,
-          given == null ? NearNullVectors.translations(a.rows(), sample.blockSize()) : given);
+          given);
     }
   }
 
   /** Tests the symmetry of the whole matrix, which only iteration needs to know. */
   MatrixProperties confirmed(TunedOperator matrix) {
     boolean holds = isSymmetric && matrix.withMatrix(a -> SymmetryProbe.holds(a, matrix.threads()));
-    return new MatrixProperties(holds, true, hasOneSign, isSaddle, isDiffusive, sample, modes);
+    return new MatrixProperties(
+        rows, holds, true, hasOneSign, constraints, isDiffusive, overlap, sample, given);
   }
 
   /** Returns whether iteration has the same prospects on another matrix. */
   boolean isLike(MatrixProperties other) {
     return sample.isConvective() == other.sample.isConvective()
         && hasOneSign == other.hasOneSign
-        && isSaddle == other.isSaddle
+        && constraints == other.constraints
         && isDiffusive == other.isDiffusive
         && isDiagonallyDominant() == other.isDiagonallyDominant();
+  }
+
+  /** Returns the near-null vectors of the whole matrix. */
+  NearNullVectors modes() {
+    return given != null && given.fits(rows)
+        ? given
+        : NearNullVectors.translations(rows, sample.blockSize());
+  }
+
+  private static int sampledRow(int sample, int samples, int rows) {
+    return (int) ((2L * sample + 1) * rows / (2L * samples));
+  }
+
+  private static double overlap(Csr matrix, double[] diagonal) {
+    CsrView a = matrix.view();
+    int samples = Math.min(SAMPLES, matrix.rows());
+    double squares = 0;
+    for (int i = 0; i < samples; i++) {
+      int row = sampledRow(i, samples, matrix.rows());
+      for (long k = a.rowStart(row); k < a.rowStart(row + 1); k++) {
+        double square = a.value(k) / diagonal[row] * (a.value(k) / diagonal[a.column(k)]);
+        squares += square > 0 ? Math.min(1, square) : 0;
+      }
+    }
+    return squares / Math.max(1, samples);
   }
 
   boolean isDiagonallyDominant() {
@@ -76,7 +109,7 @@ record MatrixProperties(
     double excess = 0;
     int sources = 0;
     for (int i = 0; i < samples; i++) {
-      int row = (int) ((2L * i + 1) * matrix.rows() / (2L * samples));
+      int row = sampledRow(i, samples, matrix.rows());
       double size = 0;
       double sum = 0;
       for (long k = a.rowStart(row); k < a.rowStart(row + 1) && diagonal[row] != 0; k++) {
@@ -104,6 +137,7 @@ record MatrixProperties(
   }
 
   String describe() {
+    NearNullVectors modes = given != null ? given : modes();
     return (isSymmetric
             ? isConfirmed ? "symmetric" : "symmetric or nearly so"
             : sample.isConvective() ? "far from symmetric" : "nearly symmetric")

@@ -39,6 +39,10 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
     return new NearNullVectors(blockSize, blockSize, entries);
   }
 
+  public boolean fits(int rows) {
+    return isConstant() || entries.length == (long) rows * count;
+  }
+
   public boolean isConstant() {
     return entries.length == 0;
   }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.RowValues;
-import org.sparsetune.internal.algebra.Submatrix;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.exec.Resources;
@@ -16,6 +15,7 @@ import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.RenumberedInverse;
 import org.sparsetune.internal.precond.multigrid.Hierarchy;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.tune.Settings;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -32,6 +32,7 @@ public final class SaddleBlocks implements ApproximateInverse {
   }
 
   private final Resources resources;
+  private final @Nullable NearNullVectors modes;
   private final SaddleSplit split;
   private final ApproximateInverse cycle;
   private final SchurInverse schur;
@@ -45,19 +46,24 @@ public final class SaddleBlocks implements ApproximateInverse {
   private final double[] dualR;
   private final double[] dualZ;
 
-  public SaddleBlocks(Csr matrix, Form form, Resources resources) {
+  /** Takes the near-null vectors of A, if they are known. */
+  public SaddleBlocks(Csr matrix, Form form, @Nullable NearNullVectors modes, Resources resources) {
     this.resources = resources;
+    this.modes = modes;
     int threads = resources.threads();
     split = new SaddleSplit(RowValues.diagonal(matrix, threads));
-    try (Csr a = Submatrix.of(matrix, split.primal, split.primal, threads);
-        Csr g = Submatrix.of(matrix, split.primal, split.dual, threads);
-        Csr b = Submatrix.of(matrix, split.dual, split.primal, threads);
-        Csr c = Submatrix.of(matrix, split.dual, split.dual, threads)) {
-      cycle = Hierarchy.of(a, null, resources);
-      schur = new SchurInverse(a, g, b, c, resources);
+    try (SaddleParts parts = new SaddleParts(matrix, split, threads)) {
+      boolean hasMultipliers = Multipliers.arePresent(parts);
+      try (Csr a = hasMultipliers ? Multipliers.stiffened(parts) : parts.a.share()) {
+        cycle = Hierarchy.of(a, modes != null && modes.fits(a.rows()) ? modes : null, resources);
+      }
+      schur =
+          hasMultipliers
+              ? SchurInverse.forMultipliers(parts, resources)
+              : SchurInverse.forFlow(parts, resources);
       constraints =
           form == Form.TRIANGULAR
-              ? TunedOperator.of(b, Settings.of(resources, TUNING.expectedCalls()))
+              ? TunedOperator.of(parts.b, Settings.of(resources, TUNING.expectedCalls()))
               : null;
     }
     vectors = new Vectors(threads);
@@ -106,7 +112,9 @@ public final class SaddleBlocks implements ApproximateInverse {
   public ApproximateInverse refreshed(TunedOperator matrix) {
     ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
     return matrix.withMatrix(
-        a -> new SaddleBlocks(a, constraints == null ? Form.DIAGONAL : Form.TRIANGULAR, resources));
+        a ->
+            new SaddleBlocks(
+                a, constraints == null ? Form.DIAGONAL : Form.TRIANGULAR, modes, resources));
   }
 
   /** A has its whole diagonal, so only an entry that is not finite stops its multigrid. */

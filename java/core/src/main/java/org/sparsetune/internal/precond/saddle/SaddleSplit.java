@@ -22,8 +22,8 @@ public final class SaddleSplit {
     dual = IntStream.range(0, diagonal.length).filter(i -> !(sign * diagonal[i] > 0)).toArray();
   }
 
-  /** Returns whether there are constraints, and no more of them than unknowns to constrain. */
-  public boolean isPlausible() {
-    return dual.length > 0 && dual.length <= primal.length;
+  /** Returns how many constraints there are, or 0 if there are more than unknowns to constrain. */
+  public int constraints() {
+    return dual.length <= primal.length ? dual.length : 0;
   }
 }

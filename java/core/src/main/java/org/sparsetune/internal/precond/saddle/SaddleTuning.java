@@ -9,9 +9,14 @@ package org.sparsetune.internal.precond.saddle;
  *     cells a side.
  * @param maxFill its T is not formed if that takes more than this many multiplications for each
  *     entry of B.
+ * @param stiffening the stiffness of the {@link Multipliers}' springs over that of the structure.
  * @param expectedCalls the multiplies by B that its plan is tuned for.
  */
-record SaddleTuning(double minShare, double maxFill, int expectedCalls) {
+record SaddleTuning(double minShare, double maxFill, double stiffening, int expectedCalls) {
   static final SaddleTuning TUNING =
-      new SaddleTuning(/* minShare= */ 1e-6, /* maxFill= */ 500, /* expectedCalls= */ 50);
+      new SaddleTuning(
+          /* minShare= */ 1e-6,
+          /* maxFill= */ 500,
+          /* stiffening= */ 2,
+          /* expectedCalls= */ 50);
 }
