@@ -14,6 +14,8 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.algebra.ValueOrder;
+import org.sparsetune.internal.auto.AutomaticChoice;
+import org.sparsetune.internal.auto.AutomaticFit;
 import org.sparsetune.internal.auto.AutomaticSolver;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.Insides;
@@ -58,7 +60,6 @@ public final class Solver implements AutoCloseable {
   private @Nullable Plan ownPlan;
   private @Nullable ApproximateInverse ownPreconditioner;
 
-  private boolean isAutomatic;
   private boolean solving;
   private boolean closed;
 
@@ -91,11 +92,12 @@ public final class Solver implements AutoCloseable {
   public static Solver auto(CsrMatrix matrix, Options options) {
     Plan plan = Insides.planOnDemand(matrix, options);
     Solver solver =
-        plan.rows() == plan.cols()
-            ? new Solver(plan, new AutomaticSolver(Insides.of(plan), Insides.of(options)))
-            : lsqr(plan);
+        new Solver(
+            plan,
+            plan.rows() == plan.cols()
+                ? new AutomaticSolver(Insides.of(plan), Insides.of(options))
+                : new AutomaticFit(Insides.of(plan), Insides.of(options)));
     solver.ownPlan = plan;
-    solver.isAutomatic = true;
     return solver;
   }
 
@@ -158,7 +160,7 @@ public final class Solver implements AutoCloseable {
   public synchronized Solver maxIterations(int limit) {
     checkOpen();
     maxIterations = atLeast(0, limit, "the iteration limit");
-    if (engine instanceof AutomaticSolver automatic) {
+    if (engine instanceof AutomaticChoice automatic) {
       automatic.shareLimit();
     }
     return this;
@@ -186,6 +188,9 @@ public final class Solver implements AutoCloseable {
 
   private LeastSquares fit(String setting) {
     checkIdle();
+    if (engine instanceof AutomaticFit automatic) {
+      return automatic.lsqr;
+    }
     if (!(engine instanceof LeastSquares fit)) {
       throw new IllegalArgumentException(
           "only least squares takes " + setting + "; use Solver.lsqr");
@@ -195,7 +200,7 @@ public final class Solver implements AutoCloseable {
 
   public synchronized Solver preconditioner(Preconditioner approximateInverse) {
     checkOpen();
-    if (isAutomatic) {
+    if (engine instanceof AutomaticChoice) {
       throw new IllegalArgumentException("an automatic solver chooses its own preconditioner");
     }
     if (engine instanceof LeastSquares) {
@@ -238,7 +243,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver nearNullSpace(NearNullSpace space) {
     checkIdle();
-    if (!isAutomatic) {
+    if (!(engine instanceof AutomaticChoice)) {
       throw new UnsupportedOperationException(
           "only an automatic solver builds multigrid; give the vectors to Preconditioner.amg instead");
     }
@@ -299,11 +304,11 @@ public final class Solver implements AutoCloseable {
           "the new operator is %d x %d, but this solver is for %d x %d"
               .formatted(next.rows(), next.cols(), operator.rows(), operator.cols()));
     }
-    if (isAutomatic && next.asPlan().isEmpty()) {
+    if (engine instanceof AutomaticChoice && next.asPlan().isEmpty()) {
       throw new IllegalArgumentException(
           "an automatic solver reads its matrix, and so needs a plan");
     }
-    if (engine instanceof AutomaticSolver automatic) {
+    if (engine instanceof AutomaticChoice automatic) {
       automatic.forget();
     }
     replaceOperator(next, next.equals(ownPlan) ? ownPlan : null);
@@ -458,7 +463,7 @@ public final class Solver implements AutoCloseable {
           automatic.findings(), attempts, Results.levels(automatic.preconditioner()));
     }
     return new SolverExplanation(
-        isAutomatic ? "not square, so the residual is minimised" : "",
+        engine instanceof AutomaticChoice automatic ? automatic.findings() : "",
         attempts,
         Results.levels(preconditioner == null ? null : inverseOf(preconditioner)));
   }

@@ -21,6 +21,9 @@ import org.sparsetune.CsrMatrix;
 import org.sparsetune.Example;
 import org.sparsetune.Options;
 import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.face.Insides;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.FactorEstimate;
 
 class AutomaticTest {
   private static List<String> attempts(Solver solver) {
@@ -209,6 +212,50 @@ class AutomaticTest {
       CsrMatrix next = shifted(first, shift);
       assertSolves(solver.update(next), next);
       assertThat(attempts(solver)).endsWith("direct");
+    }
+  }
+
+  @Test
+  void factorsNeedNoPlanAndTakeManyLoadsTogether() {
+    CsrMatrix a = shifted(Meshes.poisson(40), -1.1);
+    double[][] expected = new double[20][];
+    Arrays.setAll(expected, k -> k == 3 ? new double[1600] : Systems.random(1600, k));
+    double[][] x = new double[20][1600];
+    try (Solver solver = Solver.auto(a.scaled(2)).update(a)) {
+      solver
+          .solve(Arrays.stream(expected).map(e -> Meshes.times(a, e)).toArray(double[][]::new), x)
+          .forEach(SolveResult::orThrow);
+      assertThat(Insides.of(solver.operator().asPlan().orElseThrow()).awaitsTuning()).isTrue();
+      double[] y = new double[1600];
+      solver.operator().multiply(x[0], y);
+      assertThat(Meshes.distance(y, Meshes.times(a, x[0]))).isLessThan(1e-12);
+    }
+    for (int k = 0; k < x.length; k++) {
+      assertThat(Meshes.distance(x[k], expected[k])).isLessThan(1e-8);
+    }
+  }
+
+  @Test
+  void aMildlyIndefiniteMatrixInSpaceGetsMinres() {
+    CsrMatrix.Builder swap = CsrMatrix.builder(64_000, 64_000);
+    for (int i = 0; i < 64_000; i += 1000) {
+      swap.add(i, i + 1, 40).add(i + 1, i, 40);
+    }
+    CsrMatrix a = shifted(Meshes.cube(40, 40, 40), 1).plus(1, swap.build());
+    Solver solver = Solver.auto(a);
+    assertSolves(solver, a);
+    assertThat(attempts(solver)).endsWith("minres with jacobi");
+  }
+
+  @Test
+  void theEstimateOfTheFactorsIsNearTheirTrueSize() {
+    for (CsrMatrix a :
+        List.of(Meshes.cube(30, 30, 30), Meshes.shuffled(Meshes.cube(20, 25, 60), 1))) {
+      try (Csr stored = Insides.borrow(a);
+          DirectSolver direct = DirectSolver.of(a)) {
+        assertThat(FactorEstimate.of(stored, 1).flops() / direct.explanation().flops())
+            .isBetween(0.3, 3.0);
+      }
     }
   }
 

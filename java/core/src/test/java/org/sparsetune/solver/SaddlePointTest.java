@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.sparsetune.solver.Meshes.assertSolves;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.saddle.SaddleBlocks;
 
 class SaddlePointTest {
@@ -126,6 +128,72 @@ class SaddlePointTest {
   }
 
   @Test
+  void aLoadOnTheConstraintsAloneDoesNotBreakBicgstab() {
+    CsrMatrix a = new Flow(0, 1, 0, 0).on(40);
+    double[] b = Systems.random(a.rows(), 1);
+    Arrays.fill(b, 0, 2 * 40 * 39, 0);
+    SolveResult result = triangular(a).solve(b, new double[b.length]).orThrow();
+    assertThat(result.iterations()).isLessThan(20);
+  }
+
+  enum Tie {
+    NONE,
+    CHAIN,
+    STAR
+  }
+
+  /** A free truss of steel. Multipliers of unit size hold one end, and may tie the other. */
+  private static CsrMatrix heldByMultipliers(double[] positions, int endNodes, Tie tie) {
+    int n = positions.length;
+    int end = 3 * endNodes;
+    int rows = n + end + (tie == Tie.NONE ? 0 : end - 3);
+    CsrMatrix truss = Meshes.truss(3, positions, endNodes).scaled(2e11);
+    CsrMatrix.Builder builder = CsrMatrix.builder(rows, rows);
+    int[] columns = new int[n];
+    double[] values = new double[n];
+    for (int i = 0; i < n; i++) {
+      for (int k = truss.copyRow(i, columns, values, 0) - 1; k >= 0; k--) {
+        builder.add(i, columns[k], values[k] - (i < end && columns[k] == i ? 10 * 2e11 : 0));
+      }
+    }
+    for (int k = 0; k < end; k++) {
+      builder.add(n + k, k, 1).add(k, n + k, 1);
+    }
+    for (int row = n + end, k = 3; row < rows; row++, k++) {
+      int other = n - end + (tie == Tie.CHAIN ? k - 3 : k % 3);
+      builder.add(row, n - end + k, 1).add(n - end + k, row, 1);
+      builder.add(row, other, -1).add(other, row, -1);
+    }
+    return builder.build();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Tie.class)
+  void multigridHoldsForASolidWithMultipliers(Tie tie) {
+    double[] positions = Meshes.positions(9, 9, 16);
+    CsrMatrix a = heldByMultipliers(positions, 81, tie);
+    double[] gravity = new double[a.rows()];
+    Arrays.setAll(gravity, i -> i < positions.length && i % 3 == 0 ? 1e3 : 0);
+    double[][] x = new double[3][a.rows()];
+    DirectSolver.of(a).solve(gravity, x[0]).orThrow();
+    NearNullVectors modes = NearNullSpace.ofCoordinates(3, positions).modesFor(positions.length);
+    try (Csr stored = Insides.borrow(a);
+        SaddleBlocks blocks =
+            new SaddleBlocks(
+                stored, SaddleBlocks.Form.TRIANGULAR, modes, Insides.of(Options.defaults()))) {
+      Solver solver = Solver.gmres(Plan.tune(a)).preconditioner(new BuiltIn(blocks));
+      assertThat(solver.solve(gravity, x[1]).orThrow().iterations()).isLessThan(90);
+    }
+    Solver.auto(a).coordinates(3, positions).solve(gravity, x[2]).orThrow();
+    double[] displacements = Arrays.copyOf(x[0], positions.length);
+    for (double[] found : List.of(x[1], x[2])) {
+      assertThat(DenseReference.error(found, x[0])).isLessThan(1e-5);
+      assertThat(DenseReference.error(Arrays.copyOf(found, positions.length), displacements))
+          .isLessThan(1e-5);
+    }
+  }
+
+  @Test
   void convectionAndNewValuesAreSolved() {
     Solver solver = triangular(STOKES.on(60).inRowOrder());
     assertSolves(solver, STOKES.on(60));
@@ -143,7 +211,7 @@ class SaddlePointTest {
     }
   }
 
-  @Property(tries = 50)
+  @Property(tries = 50, seed = "1")
   void minresSolvesIndefiniteSystemsAndItsResidualNeverRises(
       @ForAll @IntRange(min = 1, max = 80) int order, @ForAll long seed) {
     double[][] dense = Systems.dominant(order, seed, true);

@@ -10,7 +10,6 @@ import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.krylov.Controls;
 import org.sparsetune.internal.krylov.KrylovSolver;
-import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
@@ -28,7 +27,7 @@ import org.sparsetune.internal.tune.TunedOperator;
  * step that converged comes first in the next solve, until the solves to come would cost more than
  * factors do.
  */
-public final class AutomaticSolver implements SystemSolver {
+public final class AutomaticSolver implements AutomaticChoice {
   /** With coarse levels from older values, a solve may take this many times the iterations. */
   private static final double STALE = 1.5;
 
@@ -95,12 +94,12 @@ public final class AutomaticSolver implements SystemSolver {
     history.expectedSolves = count;
   }
 
-  /** Has the iteration limit hold for all steps together. */
+  @Override
   public void shareLimit() {
     sharesLimit = true;
   }
 
-  /** Forgets all that it has learnt of the matrix, and frees the preconditioner. */
+  @Override
   public void forget() {
     chain = null;
     direct = null;
@@ -109,7 +108,7 @@ public final class AutomaticSolver implements SystemSolver {
     dropPreconditioner();
   }
 
-  /** Returns what it has seen of the matrix, and what it chose and why, in words. */
+  @Override
   public String findings() {
     return chain == null ? "" : chain.properties.describe() + "; " + reason;
   }

@@ -104,16 +104,14 @@ final class FallbackChain {
 
   private void addForSaddle() {
     Step.Factory triangular = saddle(SaddleBlocks.Form.TRIANGULAR);
-    add(
-        BICGSTAB,
-        triangular,
-        MULTIGRID,
-        2 * FEW,
-        properties.given() == null ? DOUBTFUL : 2 * INFORMED);
+    int expected = properties.given() == null ? DOUBTFUL : 2 * INFORMED;
+    // BiCGSTAB is erratic on the outlying eigenvalues that a few constraints leave.
+    if (ROWS_PER_FEW_CONSTRAINTS * properties.constraints() > properties.rows()) {
+      add(BICGSTAB, triangular, MULTIGRID, 2 * FEW, expected);
+    }
+    add(GMRES, triangular, MULTIGRID, MANY, expected);
     if (properties.isSymmetric()) {
-      add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), MULTIGRID, MANY, 2 * DOUBTFUL);
-    } else {
-      add(GMRES, triangular, MULTIGRID, MANY, 2 * DOUBTFUL);
+      add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), MULTIGRID, MANY, 2 * expected);
     }
   }
 

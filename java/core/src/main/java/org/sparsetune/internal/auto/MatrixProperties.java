@@ -17,7 +17,8 @@ import org.sparsetune.internal.tune.TunedOperator;
  * @param overlap the mean squared norm of a row, if the matrix is scaled to a diagonal of ones
  * @param given the near-null vectors that the caller gave, which for a saddle point are those of
  *     its primal unknowns
- * @param constraints the rows with a zero or the other sign on the diagonal, if it is a saddle point
+ * @param constraints the rows with a zero or the other sign on the diagonal, if it is a saddle
+ *     point
  */
 record MatrixProperties(
     int rows,

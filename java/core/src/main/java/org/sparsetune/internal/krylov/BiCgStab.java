@@ -21,6 +21,7 @@ import org.sparsetune.internal.exec.Status;
  */
 final class BiCgStab extends Method {
   private static final double MAX_STEP = 1e300;
+  private static final double ORTHOGONAL = 1e-10;
 
   BiCgStab() {
     super("bicgstab", Takes.SQUARE);
@@ -45,16 +46,15 @@ final class BiCgStab extends Method {
     double[] shadow = work.take(n);
     double[] scratch = m.isIdentity() ? p : work.take(n);
     vectors.scale(1, r, p);
-    if (weights == null) {
-      vectors.scale(1, r, shadow);
-    } else {
-      vectors.scale(1, weights, r, shadow);
-      vectors.scale(1, weights, shadow, shadow);
-    }
+    weighTwice(run, r, shadow);
     double rho = vectors.passes.dot(shadow, r);
     for (boolean first = true; ; first = false) {
       double[] pHat = m.applyAndMultiply(p, scratch, v);
       double shadowV = vectors.passes.dot(shadow, v);
+      if (first && leanShadow(run, shadowV * shadowV / rho, v, t, shadow)) {
+        rho = vectors.passes.dot(shadow, r);
+        shadowV = vectors.passes.dot(shadow, v);
+      }
       double alpha = rho / shadowV;
       if (!(Math.abs(alpha) < MAX_STEP && alpha != 0)) {
         if (first) {
@@ -81,6 +81,33 @@ final class BiCgStab extends Method {
       double nextRho = vectors.passes.dot(shadow, r);
       updateDirection(vectors, r, nextRho / rho * (alpha / omega), omega, v, p);
       rho = nextRho;
+    }
+  }
+
+  /**
+   * Adds a part of v to the shadow if the two are about orthogonal, as when b loads only a saddle
+   * point's constraints. Takes the square of v's part along r, and returns whether it did.
+   */
+  private static boolean leanShadow(
+      Run run, double along, double[] v, double[] scratch, double[] shadow) {
+    Vectors vectors = run.vectors;
+    double[] weights = run.system.scales.rows.weights;
+    double squares = vectors.dot(weights, v, v);
+    if (!(along < ORTHOGONAL * ORTHOGONAL * squares)) {
+      return false;
+    }
+    weighTwice(run, v, scratch);
+    vectors.combine(vectors.norm(weights, run.r) / Math.sqrt(squares), scratch, 1, shadow);
+    return true;
+  }
+
+  private static void weighTwice(Run run, double[] v, double[] weighted) {
+    double[] weights = run.system.scales.rows.weights;
+    if (weights == null) {
+      run.vectors.scale(1, v, weighted);
+    } else {
+      run.vectors.scale(1, weights, v, weighted);
+      run.vectors.scale(1, weights, weighted, weighted);
     }
   }
 

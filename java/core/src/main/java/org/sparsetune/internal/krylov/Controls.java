@@ -63,7 +63,7 @@ public record Controls(
   }
 
   /** Returns the relative error that a converged solve stays under. */
-  double errorBound() {
+  public double errorBound() {
     return DEFAULT_ERROR_BOUND * Math.max(1, tolerance / DEFAULT_TOLERANCE);
   }
 }

@@ -282,7 +282,7 @@ final class ConvergenceTest implements Goal {
     boolean isKnown = system.scales.isExact || known.source() != Conditioning.Source.NONE;
     return verdict(
         Status.CONVERGED,
-        isFit ? "x is a least-squares solution" : isRounding ? Verdict.AT_ROUNDING : "",
+        isFit ? Verdict.IS_FIT : isRounding ? Verdict.AT_ROUNDING : "",
         isKnown ? error : Double.NaN,
         true);
   }

@@ -19,6 +19,9 @@ public final class LeastSquares implements SystemSolver {
   /** A damping with this share of the largest column's norm bounds the error closely enough. */
   private static final double FIRM_DAMPING = 1e-4;
 
+  /** An unknown with a larger share of a null vector takes part in it, whatever the rounding. */
+  private static final double MAX_NOISE = 1e-3;
+
   private final Workspace work = new Workspace();
   private Operator operator;
   private Vectors vectors;
@@ -45,6 +48,10 @@ public final class LeastSquares implements SystemSolver {
   public void setDamping(double lambda) {
     damping = lambda;
     fit = null;
+  }
+
+  public double damping() {
+    return damping;
   }
 
   public void setColumnScaling(boolean isOn) {
@@ -161,8 +168,10 @@ public final class LeastSquares implements SystemSolver {
         return weights;
       }
       double condition = Math.max(1, rank.gain().euclidean() * scales.columns.largest);
-      double noise = Goal.ROUNDING * condition * vectors.norm(scales.units, d);
-      IntPredicate takesPart = j -> Math.abs(d[j]) / weights[j] > noise;
+      double noise = Math.min(MAX_NOISE, Goal.ROUNDING * condition);
+      double scaled = vectors.largest(scales.units, d);
+      double plain = vectors.largest(null, d);
+      IntPredicate takesPart = j -> Math.abs(d[j]) > noise * Math.min(plain, scaled * weights[j]);
       double common =
           IntStream.range(0, d.length)
               .filter(takesPart)

@@ -295,7 +295,9 @@ final class Run {
     leastShare = Math.min(leastShare, share);
     double spent = (double) iterations / controls.patience() - GRACE;
     double fall = Math.clamp(controls.tolerance(), Math.ulp(1.0), 0.1);
-    return spent > 0 && leastShare > firstShare * Math.pow(fall, spent);
+    // The residual of a fit need not fall, but that of its probe must.
+    boolean mustFall = !system.method.isLeastSquares() || goal instanceof ProbeSolve;
+    return mustFall && spent > 0 && leastShare > firstShare * Math.pow(fall, spent);
   }
 
   /** Ends the run because of a number that the method cannot use. */

@@ -11,6 +11,7 @@ public record Verdict(
     String note,
     double errorEstimate,
     Remedy remedy) {
+  public static final String IS_FIT = "x is a least-squares solution";
   public static final String AT_ROUNDING = "the residual is down to rounding";
 
   /** What might end the solve differently. */

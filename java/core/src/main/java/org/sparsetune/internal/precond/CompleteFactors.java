@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import org.sparsetune.internal.direct.DirectSettings;
 import org.sparsetune.internal.direct.DirectSystem;
 import org.sparsetune.internal.direct.DirectVerdict;
+import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.Csr;
@@ -120,6 +121,10 @@ public final class CompleteFactors implements ApproximateInverse {
       // A method stops at such a vector, sees the interrupt, and keeps its best iterate.
       Arrays.stream(z).forEach(vector -> Arrays.fill(vector, Double.NaN));
     }
+  }
+
+  public Factorisation factors() {
+    return system.factors();
   }
 
   public boolean isSingular() {

@@ -15,8 +15,5 @@ package org.sparsetune.internal.precond.saddle;
 record SaddleTuning(double minShare, double maxFill, double stiffening, int expectedCalls) {
   static final SaddleTuning TUNING =
       new SaddleTuning(
-          /* minShare= */ 1e-6,
-          /* maxFill= */ 500,
-          /* stiffening= */ 2,
-          /* expectedCalls= */ 50);
+          /* minShare= */ 1e-6, /* maxFill= */ 500, /* stiffening= */ 2, /* expectedCalls= */ 50);
 }
