@@ -21,7 +21,7 @@ final class Substitutions implements AutoCloseable {
   /** A backward error up to this is the rounding of long rows. */
   private static final double ROUNDING = 256 * Math.ulp(1.0);
 
-  /** A solution that is sure, and the verdict on it. */
+  /** A solution, or the best fit where there is none, and the verdict on it. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
   record Solved(double[] x, Verdict verdict) {}
 
@@ -43,24 +43,28 @@ final class Substitutions implements AutoCloseable {
    * @param hasGuess whether the caller's x should choose among many solutions
    */
   @Nullable Solved solve(int k, CompleteFactors factors, Controls controls, boolean hasGuess) {
-    if (hasGuess && factors.isSingular()) {
-      return null;
-    }
     if (!factors.equals(solvedWith) || k >= first + verdicts.size()) {
       solveFrom(k, factors);
     }
     DirectVerdict found = verdicts.get(k - first);
     boolean meetsTolerance = found.residual() <= controls.tolerance();
-    if (found.status() != Status.CONVERGED
-        || !(meetsTolerance || found.backwardError() <= ROUNDING)) {
+    boolean isSure =
+        switch (found.status()) {
+          case CONVERGED ->
+              (meetsTolerance || found.backwardError() <= ROUNDING)
+                  && !(hasGuess && factors.isSingular());
+          case SINGULAR -> !meetsTolerance && controls.absoluteTolerance() == 0;
+          default -> false;
+        };
+    if (!isSure) {
       return null;
     }
     Verdict verdict =
         new Verdict(
-            Status.CONVERGED,
+            found.status(),
             1,
             found.residual(),
-            meetsTolerance ? "" : Verdict.AT_ROUNDING,
+            meetsTolerance || found.status() == Status.SINGULAR ? "" : Verdict.AT_ROUNDING,
             found.errorEstimate(),
             Verdict.Remedy.NONE);
     return new Solved(x.get(k - first), verdict.noting(found.note()));

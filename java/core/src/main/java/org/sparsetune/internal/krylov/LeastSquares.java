@@ -2,6 +2,7 @@ package org.sparsetune.internal.krylov;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.tune.Trial;
 
 /** Minimises ‖b - A x‖² + λ² ‖x‖² by LSQR, for several right-hand sides in step. */
@@ -105,20 +107,42 @@ public final class LeastSquares implements SystemSolver {
       LinearSystem system = new LinearSystem(terms, scales, method, null);
       try (Workspace.Scope scope = work.open()) {
         List<ConvergenceTest> tests = new ArrayList<>();
+        BitSet mustBeShortest = new BitSet();
         for (int k : group) {
           double[] padded = damping > 0 ? scope.zeros(system.operator.rows()) : b[k];
           System.arraycopy(b[k], 0, padded, 0, damping > 0 ? b[k].length : 0);
           boolean avoidsNullSpace = vectors.norm(x[k]) == 0 && !Boolean.TRUE.equals(scalesColumns);
+          mustBeShortest.set(k, avoidsNullSpace);
           tests.add(
               new ConvergenceTest(
                   system, new Rank(avoidsNullSpace), padded, x[k], controls, scope));
         }
         List<Verdict> found = ConvergenceTest.solve(tests);
         for (int i = 0; i < tests.size(); i++) {
-          verdicts[group.get(i)] =
-              damping > 0 ? withoutDamping(found.get(i), tests.get(i).run) : found.get(i);
+          int k = group.get(i);
+          Verdict own = damping > 0 ? withoutDamping(found.get(i), tests.get(i).run) : found.get(i);
+          verdicts[k] = mustBeShortest.get(k) ? unlessDrifted(own, x[k], controls) : own;
         }
       }
+    }
+
+    /** Beyond a condition of about 1e8, rounding can send LSQR far along a null vector. */
+    private Verdict unlessDrifted(Verdict verdict, double[] x, Controls controls) {
+      double[] d = probed.nullVector();
+      if (d == null || !verdict.converged()) {
+        return verdict;
+      }
+      double drift = Math.abs(vectors.passes.dot(d, x)) / vectors.norm(d) / vectors.norm(x);
+      if (!(drift > controls.errorBound())) {
+        return verdict;
+      }
+      return new Verdict(
+          Status.ILL_CONDITIONED,
+          verdict.iterations(),
+          verdict.residual(),
+          "x fits, but rounding has moved it away from the shortest x that does",
+          drift,
+          Verdict.Remedy.OTHER_METHOD);
     }
 
     /** Returns the verdict with the residual of A's own rows. */
