@@ -1,5 +1,9 @@
 package org.sparsetune.solver;
 
+import java.util.Arrays;
+import org.sparsetune.CsrMatrix;
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.Findings;
 import org.sparsetune.internal.face.Results;
 
@@ -12,7 +16,14 @@ public final class SingularTriplets {
 
   private final Findings found;
 
-  SingularTriplets(Findings found) {
+  private final int rows;
+  private final double[] means;
+  private final double norm;
+
+  SingularTriplets(Findings found, int rows, double[] means, double norm) {
+    this.rows = rows;
+    this.means = means;
+    this.norm = norm;
     this.found = found;
   }
 
@@ -48,6 +59,68 @@ public final class SingularTriplets {
   /** Returns for each triplet the larger of ‖A v - σ u‖ and ‖Aᵀ u - σ v‖, computed afresh. */
   public double[] residuals() {
     return found.residuals();
+  }
+
+  /** Returns the means that were taken from the columns, or zeros if none were. */
+  public double[] columnMeans() {
+    return means;
+  }
+
+  /**
+   * Returns the rows' variance along each right vector, σ² / (rows - 1). Unless the means were
+   * subtracted, that is measured about zero.
+   */
+  public double[] explainedVariance() {
+    return Arrays.stream(values()).map(sigma -> sigma * (sigma / Math.max(1, rows - 1))).toArray();
+  }
+
+  /**
+   * Returns each of those variances as a share of the total over all columns. The total needs the
+   * entries, so the shares are NaN for an operator that is no plan.
+   */
+  public double[] explainedVarianceRatio() {
+    return Arrays.stream(values())
+        .map(sigma -> norm == 0 ? 0 : Math.pow(sigma / norm, 2))
+        .toArray();
+  }
+
+  /** Returns a row's coordinates along the right vectors, after the column means are taken off. */
+  public double[] project(double[] row) {
+    checkColumns(row.length);
+    double[] centred = row.clone();
+    Vectors.combine(-1, means, 1, centred, 0, centred.length);
+    return Arrays.stream(right()).mapToDouble(v -> Passes.dot(v, centred, 0, v.length)).toArray();
+  }
+
+  /** Does the same for each row of a matrix, and returns {@code [row][component]}. */
+  public double[][] project(CsrMatrix newRows) {
+    checkColumns(newRows.cols());
+    double[][] coordinates = new double[newRows.rows()][];
+    double[] origin = project(new double[means.length]);
+    int[] columns = new int[means.length];
+    double[] entries = new double[means.length];
+    for (int row = 0; row < coordinates.length; row++) {
+      int length = newRows.copyRow(row, columns, entries, 0);
+      coordinates[row] = origin.clone();
+      addProducts(columns, entries, length, coordinates[row]);
+    }
+    return coordinates;
+  }
+
+  private void addProducts(int[] columns, double[] entries, int length, double[] sums) {
+    for (int j = 0; j < sums.length; j++) {
+      double[] v = right()[j];
+      for (int k = 0; k < length; k++) {
+        sums[j] += entries[k] * v[columns[k]];
+      }
+    }
+  }
+
+  private void checkColumns(int columns) {
+    if (columns != means.length) {
+      throw new IllegalArgumentException(
+          "the new rows have %d columns, but the matrix has %d".formatted(columns, means.length));
+    }
   }
 
   /**

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
+import org.sparsetune.internal.eigen.ColumnMoments;
+import org.sparsetune.internal.eigen.Findings;
 import org.sparsetune.internal.eigen.SearchSettings;
 import org.sparsetune.internal.eigen.SingularSearch;
 import org.sparsetune.internal.exec.Operator;
@@ -23,6 +25,7 @@ import org.sparsetune.internal.face.SolveArguments;
 public final class TruncatedSvd {
   private final GivenMatrix matrix;
   private final SearchSettings settings;
+  private boolean isCentred;
 
   private TruncatedSvd(GivenMatrix matrix, Options options) {
 
@@ -48,6 +51,15 @@ public final class TruncatedSvd {
   /** Returns a solver for an operator that has {@link LinearOperator#multiplyTransposed}. */
   public static TruncatedSvd of(LinearOperator operator, Options options) {
     return new TruncatedSvd(GivenMatrix.of(operator), options);
+  }
+
+  /**
+   * Takes each column's mean from that column, so that the right vectors are the principal
+   * components of the rows. The matrix is not changed, and no dense copy is made.
+   */
+  public synchronized TruncatedSvd subtractColumnMeans() {
+    isCentred = true;
+    return this;
   }
 
   /** Sets the relative residual to reach. The default is 1e-8, and 0 asks for all digits. */
@@ -79,10 +91,13 @@ public final class TruncatedSvd {
    *
    * @throws IllegalArgumentException if the matrix is not finite, or an operator's two products are
    *     not those of one matrix
+   * @throws OutOfMemoryError with their size, if the vectors cannot fit
    */
   public synchronized SingularTriplets largest(int count) {
     try (Operator a = matrix.open(settings.resources)) {
-      return new SingularTriplets(SingularSearch.largest(a, count, settings));
+      ColumnMoments moments = new ColumnMoments(a, isCentred);
+      Findings found = SingularSearch.largest(a, isCentred ? moments : null, count, settings);
+      return new SingularTriplets(found, a.rows(), moments.means, moments.norm());
     }
   }
 }

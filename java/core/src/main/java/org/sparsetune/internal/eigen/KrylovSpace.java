@@ -24,7 +24,7 @@ import org.sparsetune.internal.eigen.projected.Spectrum;
 final class KrylovSpace implements AutoCloseable {
   /** The operator S. */
   @FunctionalInterface
-  interface Step {
+  interface Transform {
     /** Sets Y = S Q, and is also given the inner product's matrix times Q. */
     void multiply(Block q, Block weighted, Block y);
   }
@@ -88,7 +88,7 @@ final class KrylovSpace implements AutoCloseable {
     return Math.min(basis.size() + width, rank) - locked > projected.length;
   }
 
-  void expand(Step step) {
+  void expand(Transform step) {
     int count = lastWidth();
     int end = basis.size();
     Block w = product.head(count);

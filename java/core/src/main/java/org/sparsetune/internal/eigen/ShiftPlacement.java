@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.format.survey.Estimate;
 
 /**
  * Decides how large a slice is, and where its shift goes. The counts decide what is true, so a poor
@@ -35,7 +34,7 @@ final class ShiftPlacement {
   /** The values that such a run finds. */
   private final int yield;
 
-  private final List<Slice.Estimate> estimates = new ArrayList<>();
+  private final List<Slice.Sighting> estimates = new ArrayList<>();
   private boolean isAdvancing;
   private double lastRun = Double.NaN;
 
@@ -72,7 +71,7 @@ final class ShiftPlacement {
   }
 
   /** Replaces the estimates in a stretch by those of a run there. */
-  void learn(double shift, PivotCounts.Gap around, List<Slice.Estimate> found, boolean hasGained) {
+  void learn(double shift, PivotCounts.Gap around, List<Slice.Sighting> found, boolean hasGained) {
     estimates.removeIf(estimate -> around.holds(estimate.value()));
     estimates.addAll(found);
     isAdvancing = hasGained;
@@ -119,7 +118,7 @@ final class ShiftPlacement {
         && (isNear || shift == lastRun || futile > PATIENCE);
   }
 
-  private Slice.@Nullable Estimate firstEstimate(PivotCounts.Gap gap) {
+  private Slice.@Nullable Sighting firstEstimate(PivotCounts.Gap gap) {
     return estimates.stream()
         .filter(estimate -> gap.holds(estimate.value()))
         .min(Comparator.comparingDouble(estimate -> wanted.distance(estimate.value())))
@@ -128,7 +127,7 @@ final class ShiftPlacement {
 
   /** Returns a shift within a gap, from which some values are needed, after so many vain tries. */
   double next(PivotCounts.Gap gap, long needed, double[] locked, int futile) {
-    Slice.Estimate first = firstEstimate(gap);
+    Slice.Sighting first = firstEstimate(gap);
     double share = Math.min(needed, yield) / 2.0;
     if (first != null) {
       estimates.remove(first);

@@ -1,13 +1,19 @@
 package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Transpose;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.BlockProduct;
+import org.sparsetune.internal.eigen.block.Centring;
 import org.sparsetune.internal.eigen.block.RandomVectors;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
@@ -34,8 +40,13 @@ public final class SingularSearch {
   private static final double NOISE = 10;
 
   private final Operator given;
-  private final Operator tall;
-  private final Operator wide;
+
+  /** The operators that Aᵀ A applies in turn. */
+  private final Operator[] normalChain;
+
+  /** Whether the two products must agree to many digits, which a large mean can cost them. */
+  private final boolean isTransposeChecked;
+
   private final SingularSide left;
   private final SingularSide right;
   private final SearchSettings settings;
@@ -49,21 +60,33 @@ public final class SingularSearch {
   /** The least norm of a row or column that is not empty, once it is needed. */
   private double lightest;
 
-  /** Returns the triplets with the largest values. */
-  public static Findings largest(Operator given, int count, SearchSettings settings) {
+  /** Returns the triplets with the largest values, of the matrix less any means of its columns. */
+  public static Findings largest(
+      Operator given, @Nullable ColumnMoments centre, int count, SearchSettings settings) {
     SearchSettings.checkCount(count, given);
     if (count == 0) {
       return Findings.none();
     }
+    long length = (long) given.rows() + given.cols();
+    Room.require(
+        String.format(Locale.ROOT, "%,d singular triplets", count), count, length, 2L * count);
     Resources resources = settings.resources;
-    try (CacheOrder order = new CacheOrder(given, false, count, null, resources);
+    // Without its mean, an empty row is no longer empty.
+    int emptyKept = centre == null ? count : Math.max(given.rows(), given.cols());
+    try (Operator rest = centre == null ? null : centre.withoutOffsets(given, resources);
+        CacheOrder order =
+            new CacheOrder(rest == null ? given : rest, false, emptyKept, null, resources);
         Operator transpose = transposeOf(order.matrix, resources);
         SingularSide u = new SingularSide(transpose.cols(), count, resources);
         SingularSide v = new SingularSide(transpose.rows(), count, resources)) {
+      Operator centring = new Centring(transpose.cols(), new Passes(resources.threads()));
+      List<Operator> there =
+          centre == null ? List.of(order.matrix) : List.of(order.matrix, centring);
+      List<Operator> back = centre == null ? List.of(transpose) : List.of(centring, transpose);
       SingularSearch search =
           transpose.cols() < transpose.rows()
-              ? new SingularSearch(given, transpose, order.matrix, v, u, settings)
-              : new SingularSearch(given, order.matrix, transpose, u, v, settings);
+              ? new SingularSearch(given, back, there, v, u, settings)
+              : new SingularSearch(given, there, back, u, v, settings);
       Status status = search.run();
       double[][] left = u.blocks.toArrays(u.vectors);
       double[][] right = v.blocks.toArrays(v.vectors);
@@ -94,20 +117,23 @@ public final class SingularSearch {
 
   private SingularSearch(
       Operator given,
-      Operator tall,
-      Operator wide,
+      List<Operator> tall,
+      List<Operator> wide,
       SingularSide left,
       SingularSide right,
       SearchSettings settings) {
     this.given = given;
-    this.tall = tall;
-    this.wide = wide;
+    // A projection need not be applied twice in a row.
+    int repeated = tall.getLast() instanceof Centring ? 1 : 0;
+    normalChain =
+        Stream.concat(tall.stream(), wide.stream().skip(repeated)).toArray(Operator[]::new);
+    isTransposeChecked = tall.size() == 1;
     this.left = left;
     this.right = right;
     this.settings = settings;
     steps = new Steps(settings);
-    forward = new BlockProduct(right.blocks, left.blocks, tall);
-    backward = new BlockProduct(left.blocks, right.blocks, wide);
+    forward = new BlockProduct(right.blocks, left.blocks, tall.toArray(Operator[]::new));
+    backward = new BlockProduct(left.blocks, right.blocks, wide.toArray(Operator[]::new));
     values = new double[left.vectors.count()];
     residuals = new double[values.length];
   }
@@ -134,7 +160,7 @@ public final class SingularSearch {
     BlockOperator there = left.deflated(right, forward);
     BlockOperator back = right.deflated(left, backward);
     ProbedMatrix normal =
-        locked > 0 ? null : probe(new BlockProduct(right.blocks, right.blocks, tall, wide));
+        locked > 0 ? null : probe(new BlockProduct(right.blocks, right.blocks, normalChain));
     double scale;
     if (normal != null
         && normal.isFinite()
@@ -148,7 +174,7 @@ public final class SingularSearch {
     if (!normal.isFinite()) {
       throw MatrixChecks.notFinite("the matrix", given);
     }
-    if (locked == 0 && normal.asymmetry > ProbedMatrix.MAX_ASYMMETRY) {
+    if (locked == 0 && isTransposeChecked && normal.asymmetry > ProbedMatrix.MAX_ASYMMETRY) {
       throw new IllegalArgumentException(
           "the operator's multiplyTransposed is not the transpose of its multiply");
     }

@@ -30,7 +30,7 @@ final class Slice {
    *
    * @param step how far towards the shift that gave it an eigenvalue may lie, with that sign
    */
-  record Estimate(double value, double step) {}
+  record Sighting(double value, double step) {}
 
   private final Problem problem;
   private final Wanted wanted;
@@ -76,7 +76,7 @@ final class Slice {
   }
 
   /** Runs in a space that has begun, and locks what converges. */
-  void run(KrylovSpace space, KrylovSpace.Step step, double workPerProduct, Steps steps) {
+  void run(KrylovSpace space, KrylovSpace.Transform step, double workPerProduct, Steps steps) {
     try {
       for (boolean isOver = space.isWhole(); !isOver && steps.mayGoOn(); ) {
         space.expand(step);
@@ -187,13 +187,13 @@ final class Slice {
   }
 
   /** Returns the wanted values that it has seen, with or without those that converged. */
-  List<Estimate> estimates(boolean withConverged) {
-    List<Estimate> estimates = new ArrayList<>();
+  List<Sighting> estimates(boolean withConverged) {
+    List<Sighting> estimates = new ArrayList<>();
     for (int j : sought) {
       if (withConverged || excess(j) > 1) {
         double theta = ritz.values[j];
         double share = Math.max(norms[j] / (norms[j] + Math.abs(theta)), TUNING.nearest());
-        estimates.add(new Estimate(value(j), -share / theta));
+        estimates.add(new Sighting(value(j), -share / theta));
       }
     }
     return estimates;

@@ -32,8 +32,10 @@ public final class BlockProduct implements BlockOperator {
     this.from = from;
     this.to = to;
     this.operators = operators;
-    isStored = Arrays.stream(operators).allMatch(TunedOperator.class::isInstance);
-    int longest = Math.max(1, Math.max(operators[0].rows(), operators[0].cols()));
+    isStored =
+        Arrays.stream(operators).allMatch(a -> a instanceof TunedOperator || a instanceof Centring);
+    int longest =
+        Arrays.stream(operators).mapToInt(a -> Math.max(a.rows(), a.cols())).reduce(1, Math::max);
     lanes = isStored ? Math.clamp(Pattern.MAX_DIMENSION / longest, 1, LANES) : 1;
     stages = new double[operators.length + 2][0][];
   }
@@ -56,7 +58,8 @@ public final class BlockProduct implements BlockOperator {
   public double work(double perRow) {
     double work = 0;
     for (Operator operator : operators) {
-      work += ((TunedOperator) operator).tuned().nonzeros() + perRow * operator.rows();
+      work += perRow * operator.rows();
+      work += operator instanceof TunedOperator stored ? stored.tuned().nonzeros() : 0;
     }
     return work;
   }
@@ -92,12 +95,15 @@ public final class BlockProduct implements BlockOperator {
     double[][] x = input;
     for (int i = 0; i < operators.length; i++) {
       double[][] y = arrays(i + 1, x.length, operators[i].rows());
-      if (isStored) {
+      if (!isStored) {
+        operators[i].apply(x, y);
+      } else if (operators[i] instanceof Centring centring) {
+        System.arraycopy(x[0], 0, y[0], 0, x[0].length);
+        centring.centre(y[0], lanes);
+      } else {
         try (Multiplication product = ((TunedOperator) operators[i]).begin()) {
           product.of(x[0], y[0]).interleaved(lanes);
         }
-      } else {
-        operators[i].apply(x, y);
       }
       x = y;
     }
@@ -106,7 +112,7 @@ public final class BlockProduct implements BlockOperator {
 
   /** Runs t[k + 1] = 2 S t[k] - t[k - 1] from t[1] = S t[0], for S = (A - centre) / radius. */
   private double[][] recur(Chebyshev polynomial, double factor, double[][] input) {
-    Passes passes = new Passes(((TunedOperator) operators[0]).threads());
+    Passes passes = new Passes(from.threads());
     double[][][] terms = {input, arrays(operators.length + 1, 1, from.rows())};
     for (int k = 0; k < polynomial.degree(); k++) {
       double[] term = terms[k % 2][0];

@@ -57,6 +57,10 @@ public final class Blocks implements AutoCloseable {
     return rows;
   }
 
+  int threads() {
+    return threads;
+  }
+
   /** Returns zero vectors, which last until they are freed or this is closed. */
   public Block allocate(int count) {
     OffHeap memory = OffHeap.allocate(Math.multiplyExact(tiles * Block.COLUMN_BYTES, count));
