@@ -48,6 +48,7 @@ file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
 file(GLOB DENSE_SOURCES CONFIGURE_DEPENDS native/dense/*.c native/probes/read.c)
 set(COMPLEX_SOURCES csr.c mirrored_diagonals.c mirrored_rows.c move.c pack.c slices.c stencils.c task.c)
 list(TRANSFORM COMPLEX_SOURCES PREPEND native/kernels/)
+list(FILTER DENSE_SOURCES EXCLUDE REGEX "/front_[a-z]*\\.c$")
 set(GRAPH_SOURCES native/graph/sweep.c native/graph/search.c)
 
 add_library(common OBJECT native/dispatch.c native/pages.c native/probes/chase.c native/probes/updates.c)
@@ -69,12 +70,28 @@ macro(add_build library group isa real header)
   list(APPEND ${library}_OBJECTS $<TARGET_OBJECTS:${target}>)
 endmacro()
 
+# Compiles a step on fronts for one type of values. Floats and complex values may always fuse.
+macro(add_front_build step isa type real stored planes header)
+  set(target front_${step}_${isa}_${type})
+  add_library(${target} OBJECT native/dense/front_${step}.c)
+  target_compile_definitions(${target} PRIVATE ST_BUILD=${isa}_${type} ST_REAL=${real}
+    ST_STORED=${stored} ST_PLANES=${planes} ST_ISA_HEADER="${header}.h")
+  target_compile_options(${target} PRIVATE ${ARGN} $<$<NOT:$<STREQUAL:${type},double>>:-ffp-contract=fast>)
+  list(APPEND KERNEL_OBJECTS $<TARGET_OBJECTS:${target}>)
+endmacro()
+
 # Takes the set's name, the header of its primitives for floats, and its compiler flags.
 macro(add_instruction_set isa float_header)
   add_build(KERNEL KERNEL ${isa} double ${isa} ${ARGN})
   add_build(KERNEL KERNEL ${isa} float ${float_header} ${ARGN})
   add_build(KERNEL COMPLEX ${isa} complex complex ${ARGN})
   add_build(KERNEL DENSE ${isa} double ${isa} ${ARGN})
+  foreach(step factor solve)
+    add_front_build(${step} ${isa} double double double 1 ${isa} ${ARGN})
+    add_front_build(${step} ${isa} complex double double 2 ${isa} ${ARGN})
+  endforeach()
+  add_front_build(factor ${isa} float float float 1 ${float_header} ${ARGN})
+  add_front_build(solve ${isa} float double float 1 ${isa} ${ARGN})
   add_build(GRAPH GRAPH ${isa} double ${isa} ${ARGN})
 endmacro()
 

@@ -39,6 +39,16 @@
   result st_##name(int32_t isa, int32_t precision, UNPACK parameters) {                            \
     return (precision == ST_FLOAT ? name##_float : name##_double)[isa] arguments;                  \
   }
+
+#define DISPATCH_BY_VALUE_TYPE(name, result, parameters, arguments)                                \
+  LIST_BUILDS(name, double, result, parameters)                                                    \
+  LIST_BUILDS(name, float, result, parameters)                                                     \
+  LIST_BUILDS(name, complex, result, parameters)                                                   \
+  result st_##name(int32_t isa, int32_t precision, UNPACK parameters) {                            \
+    return (precision == ST_DOUBLE  ? name##_double                                                \
+            : precision == ST_FLOAT ? name##_float                                                 \
+                                    : name##_complex)[isa] arguments;                              \
+  }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

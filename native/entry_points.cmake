@@ -37,8 +37,14 @@ string(FIND "${declarations}" "---- libsparsetune-graph ----" graph_start)
 string(SUBSTRING "${declarations}" 0 ${graph_start} kernel_declarations)
 string(SUBSTRING "${declarations}" ${graph_start} -1 graph_declarations)
 
+# The fronts have a list of their own, as they are also compiled for complex values.
+set(front_function "ST_API [a-z0-9_]+ st_front_[^)]*\\)")
+string(REGEX MATCHALL "${front_function}" front_declarations "${kernel_declarations}")
+string(REGEX REPLACE "${front_function}" "" kernel_declarations "${kernel_declarations}")
+
 set(ENTRY_POINTS "/* Generated from sparsetune.h by entry_points.cmake. */\n")
 list_entry_points(KERNEL_ENTRY_POINTS "${kernel_declarations}")
+list_entry_points(FRONT_ENTRY_POINTS "${front_declarations}")
 list_entry_points(GRAPH_ENTRY_POINTS "${graph_declarations}")
 file(GENERATE OUTPUT ${CMAKE_BINARY_DIR}/generated/entry_points.h CONTENT "${ENTRY_POINTS}")
 include_directories(${CMAKE_BINARY_DIR}/generated)

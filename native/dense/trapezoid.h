@@ -3,12 +3,10 @@
 #ifndef ST_TRAPEZOID_H
 #define ST_TRAPEZOID_H
 
-#include "../kernels/kernels.h"
+#include "numbers.h"
 
-/* A patch of TALL vectors by WIDE columns fills 32 registers, or 16 on AVX2. */
-enum { TALL = 3, WIDE = LANES == 8 || LANES == 2 ? 8 : 4 };
-
-#define UNROLLED_FOR(i, count) UNROLLED for (ptrdiff_t i = 0; (i) < (count); (i)++)
+/* The step from one column of a strip to the next. */
+enum { COLUMN = PLANES * HEIGHT };
 
 INLINE ptrdiff_t smaller(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
 INLINE ptrdiff_t larger(ptrdiff_t a, ptrdiff_t b) { return a > b ? a : b; }
@@ -19,55 +17,106 @@ INLINE ptrdiff_t strip_end(ptrdiff_t rows) { return strip_start(rows + HEIGHT - 
 INLINE ptrdiff_t place(ptrdiff_t width, ptrdiff_t row, ptrdiff_t column) {
   ptrdiff_t top = strip_start(row);
   ptrdiff_t sloped = smaller(top, strip_start(width));
-  return (sloped * (sloped + HEIGHT) >> 1) + (top - sloped) * width + column * HEIGHT + (row - top);
+  ptrdiff_t above = (sloped * (sloped + HEIGHT) >> 1) + (top - sloped) * width;
+  return above * PLANES + column * COLUMN + (row - top);
 }
 
+/* Prefetches as many bytes as one column of a strip has. */
+INLINE void prefetch_column(const void *base, ptrdiff_t bytes) {
+  EACH_PLANE (q) {
+    prefetch_at(base, bytes + q * LINE_BYTES);
+  }
+}
+
+/* A stack is what one register holds of a column: STACK vectors, each with a pointer of its own. */
+#ifdef HAS_VEC_PAIR
+enum { STACK = 2 };
+typedef vec_pair stack;
+
+INLINE stack stack_zero(void) { return (stack){0}; }
+INLINE stack stack_fma(stack a, number b, stack c) { return a * b.plane[RE] + c; }
+INLINE stack stack_sub(stack a, stack b) { return a - b; }
+
+INLINE stack stack_load(const real *const *p, ptrdiff_t offset, ptrdiff_t step) {
+  (void)step;
+  return vec_pair_load(p[0] + offset, p[1] + offset);
+}
+
+INLINE void stack_store(real *const *p, ptrdiff_t offset, ptrdiff_t step, stack v) {
+  (void)step;
+  vec_pair_store(p[0] + offset, p[1] + offset, v);
+}
+#else
+enum { STACK = 1 };
+typedef numbers stack;
+
+INLINE stack stack_zero(void) { return numbers_zero(); }
+INLINE stack stack_fma(stack a, number b, stack c) { return numbers_fma(a, numbers_splat(b), c); }
+INLINE stack stack_sub(stack a, stack b) { return numbers_sub(a, b); }
+
+INLINE stack stack_load(const real *const *p, ptrdiff_t offset, ptrdiff_t step) {
+  return numbers_load(*p + offset, step);
+}
+
+INLINE void stack_store(real *const *p, ptrdiff_t offset, ptrdiff_t step, stack v) {
+  numbers_store(*p + offset, step, v);
+}
+#endif
+
+/* A patch of TALL stacks by WIDE columns fills the registers. These hold 32 vectors, or else 16. */
+enum {
+  HAS_32_VECTORS = sizeof(vec) * STACK == 64 || LANES == 2,
+  TALL = IS_COMPLEX ? 1 + HAS_32_VECTORS : 3,
+  WIDE = HAS_32_VECTORS && !IS_COMPLEX ? 8 : 4
+};
+
 typedef struct {
-  vec sum[WIDE][TALL];
+  stack sum[WIDE][TALL];
 } patch;
 
 INLINE void patch_clear(patch *p, ptrdiff_t tall) {
   UNROLLED_FOR (j, WIDE) {
     UNROLLED_FOR (t, tall) {
-      p->sum[j][t] = vec_splat(0);
+      p->sum[j][t] = stack_zero();
     }
   }
 }
 
-/* Adds the vector at each a[t] + offset, times b[j * b_step], to sum[j][t]. */
+/* Adds stack t of a, at an offset, times the entry at b + j * b_step, to sum[j][t]. */
 INLINE void patch_add(patch *p, ptrdiff_t tall, const real *const *a, ptrdiff_t offset,
-                      const real *b, ptrdiff_t b_step) {
-  vec left[TALL];
+                      ptrdiff_t plane_step, const stored *b, ptrdiff_t b_step) {
+  stack left[TALL];
   UNROLLED_FOR (t, tall) {
-    left[t] = vec_load(a[t] + offset);
+    left[t] = stack_load(a + t * STACK, offset, plane_step);
   }
   UNROLLED_FOR (j, WIDE) {
-    vec right = vec_splat(b[j * b_step]);
+    number right = entry_at(b + j * b_step);
     UNROLLED_FOR (t, tall) {
-      p->sum[j][t] = vec_fma(left[t], right, p->sum[j][t]);
+      p->sum[j][t] = stack_fma(left[t], right, p->sum[j][t]);
     }
   }
 }
 
-/* Subtracts sum[j][t] from the vector at c[t] + offset + j * step, or from zero, for j in a range.
- */
+/* Subtracts sum[j][t] from stack t of c, or from zero, for j in a range. Each column follows the
+ * last plane of the one before. */
 INLINE void patch_subtract(const patch *p, ptrdiff_t tall, real *const *c, ptrdiff_t offset,
-                           ptrdiff_t step, ptrdiff_t from, ptrdiff_t to, bool overwrites) {
+                           ptrdiff_t plane_step, ptrdiff_t from, ptrdiff_t to, bool overwrites) {
   UNROLLED_FOR (j, WIDE) {
     if (j >= from && j < to) {
+      ptrdiff_t at = offset + j * PLANES * plane_step;
       UNROLLED_FOR (t, tall) {
-        real *at = c[t] + offset + j * step;
-        vec_store(at,
-                  vec_fma(p->sum[j][t], vec_splat(-1), overwrites ? vec_splat(0) : vec_load(at)));
+        stack old = overwrites ? stack_zero()
+                               : stack_load((const real *const *)c + t * STACK, at, plane_step);
+        stack_store(c + t * STACK, at, plane_step, stack_sub(old, p->sum[j][t]));
       }
     }
   }
 }
 
-/* Calls a function with a constant first argument: how many of some vectors fit in a patch. */
-#define WITH_TALL(vectors, function, ...)                                                          \
-  ((vectors) >= 3   ? function(3, __VA_ARGS__)                                                     \
-   : (vectors) == 2 ? function(2, __VA_ARGS__)                                                     \
-                    : function(1, __VA_ARGS__))
+/* Calls a function with a constant first argument: how many of some stacks fit in a patch. */
+#define WITH_TALL(stacks, function, ...)                                                           \
+  ((stacks) >= TALL            ? function(TALL, __VA_ARGS__)                                       \
+   : TALL > 2 && (stacks) == 2 ? function(TALL - 1, __VA_ARGS__)                                   \
+                               : function(1, __VA_ARGS__))
 
 #endif

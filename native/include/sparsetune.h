@@ -14,12 +14,12 @@
 
 /* ---- libsparsetune: kernels, memory and probes ---- */
 
-enum { ST_ABI_VERSION = 8, ST_KERNEL_NAMES_BYTES = 512 };
+enum { ST_ABI_VERSION = 9, ST_KERNEL_NAMES_BYTES = 512 };
 
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
 
 /* The type of the vectors and of the arithmetic. A complex number is two doubles, the real part
- * first. Only st_run_task takes those, and its epilogue treats each part as an entry. */
+ * first. Only the fronts and st_run_task take those. Its epilogue treats each part as an entry. */
 enum st_precision { ST_DOUBLE, ST_FLOAT, ST_COMPLEX };
 
 enum st_index_code { ST_INDEX_U16, ST_INDEX_I32, ST_INDEX_I64, ST_INDEX_DELTA8, ST_INDEX_DELTA16 };
@@ -144,29 +144,33 @@ ST_API void st_tile_combine(int32_t isa, const double *a, int32_t a_count, const
  * strips of eight rows. A strip holds eight entries of each column in turn, up to the end of its
  * diagonal tile. What lies above the diagonal means nothing, the rows that fill the last strip are
  * zero, and 64 more entries must be readable. A factor holds the reciprocals of its diagonal.
- * FrontKernels.java states what each function computes. */
-ST_API void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin,
-                            const double *a, const double *b, int32_t width, const double *signs,
-                            int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to,
-                            int32_t column_from, int32_t column_to, int32_t overwrites);
+ * A complex strip has a column's eight real parts before its eight imaginary ones. `pivots` and `w`
+ * are doubles in every precision. FrontKernels.java states what each function computes. */
+ST_API void st_front_update(int32_t isa, int32_t precision, void *c, int32_t c_width,
+                            int32_t c_origin, const void *a, const void *b, int32_t width,
+                            double *pivots, int32_t is_hermitian, int32_t depth_from,
+                            int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from,
+                            int32_t column_to, int32_t overwrites);
 
-ST_API int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width,
-                                  double *pivots, int32_t pending, int32_t row_from, int32_t row_to,
-                                  int32_t column_from, int32_t column_to, double *backup,
+ST_API int32_t st_front_eliminate(int32_t isa, int32_t precision, void *lower, void *upper,
+                                  int32_t width, double *pivots, int32_t is_hermitian,
+                                  int32_t pending, int32_t row_from, int32_t row_to,
+                                  int32_t column_from, int32_t column_to, void *backup,
                                   int32_t span, double min_pivot, double threshold, double growth);
 
-ST_API void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin,
-                                const double *from, int32_t from_width, int32_t from_origin,
-                                const int32_t *map, int32_t map_origin, int32_t row_from,
-                                int32_t row_to, int32_t column_from, int32_t column_to);
+ST_API void st_front_extend_add(int32_t isa, int32_t precision, void *to, int32_t to_width,
+                                int32_t to_origin, const void *from, int32_t from_width,
+                                int32_t from_origin, const int32_t *map, int32_t map_origin,
+                                int32_t row_from, int32_t row_to, int32_t column_from,
+                                int32_t column_to);
 
-ST_API void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w,
-                             int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from,
-                             int32_t column_to);
+ST_API void st_front_forward(int32_t isa, int32_t precision, const void *factor, int32_t width,
+                             double *w, int32_t lanes, int32_t row_from, int32_t row_to,
+                             int32_t column_from, int32_t column_to);
 
-ST_API void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w,
-                              int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from,
-                              int32_t column_to);
+ST_API void st_front_backward(int32_t isa, int32_t precision, const void *factor, int32_t width,
+                              double *w, int32_t lanes, int32_t row_from, int32_t row_to,
+                              int32_t column_from, int32_t column_to);
 
 /* Like realloc, for a block of `bytes` that starts on a cache line: 0 bytes are no block. It
  * returns null, and leaves the block alone, if the system refuses. A new block is zeroed. From 2

@@ -30,6 +30,22 @@ INLINE vec vec_gather(const real *const *p) {
   }
   return v;
 }
+
+#define HAS_VEC_PICK
+INLINE vec vec_pick(vec v, const int32_t *sources, unsigned lanes) {
+  return _mm256_maskz_permutexvar_ps((__mmask8)lanes, _mm256_loadu_si256((const void *)sources), v);
+}
+
+#define HAS_VEC_PAIR
+typedef __m512 vec_pair;
+INLINE vec_pair vec_pair_load(const real *low, const real *high) {
+  __m512d first = _mm512_castpd256_pd512((__m256d)vec_load(low));
+  return (vec_pair)_mm512_insertf64x4(first, (__m256d)vec_load(high), 1);
+}
+INLINE void vec_pair_store(real *low, real *high, vec_pair v) {
+  _mm256_storeu_ps(low, _mm512_castps512_ps256(v));
+  _mm256_storeu_ps(high, (vec)_mm512_extractf64x4_pd((__m512d)v, 1));
+}
 #else
 INLINE vec vec_gather(const real *const *p) {
   return (vec){*p[0], *p[1], *p[2], *p[3], *p[4], *p[5], *p[6], *p[7]};

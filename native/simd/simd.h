@@ -11,6 +11,8 @@
  *   vec_div, vec_keep        the latter gives 0 in each lane whose bit is clear
  * and, where one instruction does it for eight lanes, with HAS_VEC_PICK:
  *   vec_pick                 v[sources[lane]] in each lane whose bit is set, and 0 in the others
+ * and, where a register holds two vectors, with HAS_VEC_PAIR:
+ *   vec_pair, vec_pair_load, vec_pair_store   the last two take a pointer for each half
  */
 #ifndef ST_SIMD_H
 #define ST_SIMD_H
@@ -25,6 +27,9 @@ typedef ST_REAL real;
 #ifndef ST_IS_COMPLEX
 #define ST_IS_COMPLEX 0
 #endif
+
+/* An integer as wide as a real. */
+typedef __typeof__(_Generic((real)0, float : (int32_t)0, default : (int64_t)0)) lane_number;
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")

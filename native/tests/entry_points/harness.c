@@ -60,7 +60,7 @@ double rounded(int32_t precision, double value) {
 }
 
 void *narrowed(int32_t precision, const double *values, ptrdiff_t count) {
-  if (values == NULL || precision == ST_DOUBLE) {
+  if (values == NULL || precision != ST_FLOAT) {
     return values == NULL ? NULL : copy_of(values, count * sizeof(double));
   }
   float *floats = NEW(float, count);
@@ -71,7 +71,7 @@ void *narrowed(int32_t precision, const double *values, ptrdiff_t count) {
 }
 
 double *widened(int32_t precision, const void *values, ptrdiff_t count) {
-  if (values == NULL || precision == ST_DOUBLE) {
+  if (values == NULL || precision != ST_FLOAT) {
     return narrowed(ST_DOUBLE, values, count);
   }
   double *doubles = NEW(double, count);
@@ -86,7 +86,8 @@ void pass(void) { current.expectations++; }
 void fail(const char *file, int line, const char *expected) {
   (void)fprintf(stderr, "%s:%d: st_%s on %s in %s: expected %s\n", file, line, current.name,
                 ISA_NAMES[current.build.isa],
-                current.build.precision == ST_FLOAT ? "floats" : "doubles", expected);
+                (const char *[]){"doubles", "floats", "complex"}[current.build.precision],
+                expected);
   exit(EXIT_FAILURE);
 }
 

@@ -9,16 +9,18 @@
 
 #define DECLARE(name, ...) TEST(name);
 KERNEL_ENTRY_POINTS(DECLARE, DECLARE, DECLARE)
+FRONT_ENTRY_POINTS(DECLARE, DECLARE, DECLARE)
 GRAPH_ENTRY_POINTS(DECLARE, DECLARE, DECLARE)
 
 #define IN_DOUBLES(name, ...) {#name, test_##name, ST_DOUBLE},
 #define IN_BOTH(name, ...) {#name, test_##name, ST_FLOAT},
+#define IN_ALL(name, ...) {#name, test_##name, ST_COMPLEX},
 static const struct {
   const char *name;
   void (*run)(struct build);
   int32_t last_precision;
-} TESTS[] = {KERNEL_ENTRY_POINTS(IN_BOTH, IN_DOUBLES, IN_BOTH)
-                 GRAPH_ENTRY_POINTS(IN_BOTH, IN_DOUBLES, IN_BOTH)};
+} TESTS[] = {KERNEL_ENTRY_POINTS(IN_BOTH, IN_DOUBLES, IN_BOTH) FRONT_ENTRY_POINTS(
+    IN_ALL, IN_ALL, IN_ALL) GRAPH_ENTRY_POINTS(IN_BOTH, IN_DOUBLES, IN_BOTH)};
 
 enum { TEST_COUNT = sizeof TESTS / sizeof *TESTS };
 

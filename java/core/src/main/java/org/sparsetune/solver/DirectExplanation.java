@@ -15,9 +15,9 @@ public record DirectExplanation(
     Kind kind, String ordering, long entries, double flops, long bytes, long delayedPivots) {
   /** The forms of factors. */
   public enum Kind {
-    /** For a symmetric positive definite matrix. */
+    /** For a positive definite matrix that is real and symmetric, or Hermitian. */
     CHOLESKY("supernodal Cholesky"),
-    /** For any other symmetric matrix. */
+    /** For any other symmetric or Hermitian matrix. */
     LDLT("supernodal LDL^T with 2x2 and delayed pivots"),
     /** For an unsymmetric matrix. */
     LU("supernodal LU with threshold pivoting"),

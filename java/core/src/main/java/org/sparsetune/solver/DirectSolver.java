@@ -6,8 +6,10 @@ import java.lang.ref.Reference;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Backend;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.internal.algebra.Checks;
@@ -20,7 +22,7 @@ import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.face.Results;
 import org.sparsetune.internal.face.SolveArguments;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -34,6 +36,9 @@ import org.sparsetune.internal.order.Permutation;
  * }
  * }</pre>
  *
+ * <p>A complex matrix may be Hermitian, symmetric or neither. Its vectors have twice its length,
+ * with each real part before its imaginary part.
+ *
  * <p>The matrix must store both triangles, and may be closed once the solver is made. A singular
  * matrix is factorised too; a solve then tells whether there is a solution. Results have the same
  * bits on any number of threads. Threads may share a solver, and take turns.
@@ -45,11 +50,16 @@ import org.sparsetune.internal.order.Permutation;
  */
 public final class DirectSolver implements AutoCloseable {
   private final int size;
+
+  /** The length of a vector. */
+  private final int length;
+
   private @Nullable DirectSystem system;
   private boolean isBusy;
 
   private DirectSolver(int size, DirectSystem system) {
     this.size = size;
+    length = system.isComplex() ? 2 * size : size;
     this.system = system;
   }
 
@@ -63,28 +73,56 @@ public final class DirectSolver implements AutoCloseable {
     return builder(matrix).options(options).factorise();
   }
 
+  /** Factorises a square complex matrix on all processors. */
+  public static DirectSolver of(ComplexMatrix matrix) {
+    return builder(matrix).factorise();
+  }
+
+  /**
+   * Factorises a square complex matrix, with the options' threads, back end and reproducibility.
+   */
+  public static DirectSolver of(ComplexMatrix matrix, Options options) {
+    return builder(matrix).options(options).factorise();
+  }
+
   /**
    * Starts a factorisation that needs more than options: an ordering, a listener, or a Schur
    * complement.
    */
   public static Builder builder(CsrMatrix matrix) {
     if (requireNonNull(matrix, "matrix").rows() != matrix.cols()) {
-      throw new IllegalArgumentException(
-          "the matrix is %d x %d, but only a square one can be factorised; Solver.lsqr fits the others"
-              .formatted(matrix.rows(), matrix.cols()));
+      throw notSquare(matrix.rows(), matrix.cols(), "; Solver.lsqr fits the others");
     }
-    return new Builder(matrix);
+    return new Builder(matrix.rows(), () -> Insides.borrow(matrix));
+  }
+
+  /** Does the same for a complex matrix. */
+  public static Builder builder(ComplexMatrix matrix) {
+    if (requireNonNull(matrix, "matrix").rows() != matrix.cols()) {
+      throw notSquare(matrix.rows(), matrix.cols(), "");
+    }
+    return new Builder(matrix.rows(), () -> Insides.borrow(matrix));
+  }
+
+  private static IllegalArgumentException notSquare(int rows, int cols, String advice) {
+    return new IllegalArgumentException(
+        "the matrix is %d x %d, but only a square one can be factorised%s"
+            .formatted(rows, cols, advice));
   }
 
   /** The settings for one factorisation. */
   public static final class Builder {
-    private final CsrMatrix matrix;
+    private final int rows;
+
+    private final Supplier<AnyCsr> borrower;
+
     private Options options = Options.defaults();
     private @Nullable Permutation order;
     private DoubleConsumer progress = _ -> {};
 
-    private Builder(CsrMatrix matrix) {
-      this.matrix = matrix;
+    private Builder(int rows, Supplier<AnyCsr> borrower) {
+      this.rows = rows;
+      this.borrower = borrower;
     }
 
     /** Sets the threads, the back end, and whether the bits must be the same on every machine. */
@@ -98,10 +136,10 @@ public final class DirectSolver implements AutoCloseable {
      * where that adds no fill, or where a pivot would be too small.
      */
     public Builder ordering(int[] unknowns) {
-      if (requireNonNull(unknowns, "unknowns").length != matrix.rows()) {
+      if (requireNonNull(unknowns, "unknowns").length != rows) {
         throw new IllegalArgumentException(
             "the ordering lists %d unknowns, but the matrix has %d"
-                .formatted(unknowns.length, matrix.rows()));
+                .formatted(unknowns.length, rows));
       }
       order = Permutation.ofOldIndices(distinctUnknowns(unknowns));
       return this;
@@ -118,14 +156,15 @@ public final class DirectSolver implements AutoCloseable {
     }
 
     public DirectSolver factorise() {
-      try (Csr open = Insides.borrow(matrix)) {
-        return new DirectSolver(open.rows(), new DirectSystem(open, settings()).factorise());
+      try (AnyCsr open = borrower.get()) {
+        return new DirectSolver(rows, new DirectSystem(open, settings()).factorise());
       }
     }
 
     /**
      * Eliminates all unknowns but some, and returns the dense matrix that is left of these, in
-     * their given order: A₂₂ - A₂₁ A₁₁⁻¹ A₁₂. It keeps no factors.
+     * their given order: A₂₂ - A₂₁ A₁₁⁻¹ A₁₂. Each row is a vector, and so twice as long if A is
+     * complex. It keeps no factors.
      *
      * @throws ArithmeticException if A₁₁ is singular; A itself may be
      * @throws IllegalStateException if an ordering was set
@@ -135,14 +174,14 @@ public final class DirectSolver implements AutoCloseable {
         throw new IllegalStateException("a Schur complement chooses its own ordering");
       }
       int[] kept = distinctUnknowns(requireNonNull(unknowns, "unknowns"));
-      try (Csr open = Insides.borrow(matrix)) {
+      try (AnyCsr open = borrower.get()) {
         return DirectSystem.schurComplement(open, kept, settings());
       }
     }
 
     private int[] distinctUnknowns(int[] given) {
       int[] unknowns = given.clone();
-      boolean[] isListed = new boolean[matrix.rows()];
+      boolean[] isListed = new boolean[rows];
       for (int unknown : unknowns) {
         if (unknown < 0 || unknown >= isListed.length) {
           throw new IllegalArgumentException(
@@ -172,34 +211,68 @@ public final class DirectSolver implements AutoCloseable {
    * {@link Outcome#SINGULAR} if there are none.
    */
   public SolveResult solve(double[] b, double[] x) {
-    return solve(new double[][] {b}, new double[][] {x}, false).getFirst();
+    return solve(new double[][] {b}, new double[][] {x}).getFirst();
   }
 
   /** Solves for each b, which is faster than one by one. */
   public List<SolveResult> solve(double[][] b, double[][] x) {
-    return solve(b, x, false);
+    return solve(b, x, Form.PLAIN);
   }
 
-  /** Solves Aᵀ x = b, as {@link #solve(double[], double[])} does A x = b. */
+  /** Solves Aᵀ x = b, as {@link #solve(double[], double[])} does A x = b. Nothing is conjugated. */
   public SolveResult solveTransposed(double[] b, double[] x) {
-    return solve(new double[][] {b}, new double[][] {x}, true).getFirst();
+    return solveTransposed(new double[][] {b}, new double[][] {x}).getFirst();
   }
 
   /** Solves Aᵀ x = b for each b. */
   public List<SolveResult> solveTransposed(double[][] b, double[][] x) {
-    return solve(b, x, true);
+    return solve(b, x, Form.TRANSPOSED);
+  }
+
+  /** Solves Aᴴ x = b, with the conjugate of the transpose. For a real A that is the transpose. */
+  public SolveResult solveAdjoint(double[] b, double[] x) {
+    return solveAdjoint(new double[][] {b}, new double[][] {x}).getFirst();
+  }
+
+  /** Solves Aᴴ x = b for each b. */
+  public List<SolveResult> solveAdjoint(double[][] b, double[][] x) {
+    return solve(b, x, Form.ADJOINT);
+  }
+
+  private enum Form {
+    PLAIN,
+    TRANSPOSED,
+    ADJOINT
   }
 
   @SuppressWarnings("ReferenceEquality") // an x may be its own b
-  private List<SolveResult> solve(double[][] b, double[][] x, boolean transposed) {
+  private List<SolveResult> solve(double[][] b, double[][] x, Form form) {
     double[][] given = requireNonNull(b, "b").clone();
     double[][] solutions = requireNonNull(x, "x").clone();
     for (int k = 0; k < Math.min(given.length, solutions.length); k++) {
       given[k] = given[k] == solutions[k] ? requireNonNull(given[k], "b").clone() : given[k];
     }
-    SolveArguments.checkVectors(size, size, given, solutions);
-    List<DirectVerdict> verdicts = with(open -> open.solve(given, solutions, transposed));
+    for (int k = 0; length > size && k < Math.min(given.length, solutions.length); k++) {
+      checkLength("b", given[k]);
+      checkLength("x", solutions[k]);
+    }
+    SolveArguments.checkVectors(length, length, given, solutions);
+    List<DirectVerdict> verdicts =
+        with(
+            open ->
+                form == Form.TRANSPOSED
+                    ? open.solveTransposed(given, solutions)
+                    : open.solve(given, solutions, form == Form.ADJOINT));
     return verdicts.stream().map(DirectSolver::result).toList();
+  }
+
+  private void checkLength(String name, double[] vector) {
+    if (requireNonNull(vector, name).length != length && length > size) {
+      throw new IllegalArgumentException(
+          "%s has %d numbers, but the complex matrix needs %d: a real and an imaginary part for each row"
+              .formatted(name, vector.length, length));
+    }
+    Checks.length(name, vector.length, length, "rows");
   }
 
   private static SolveResult result(DirectVerdict verdict) {
@@ -216,7 +289,19 @@ public final class DirectSolver implements AutoCloseable {
    * numeric work is repeated, unless one of the two is symmetric and the other is not.
    */
   public DirectSolver update(CsrMatrix next) {
-    try (Csr matrix = Insides.borrow(requireNonNull(next, "next"))) {
+    return update(Insides.borrow(requireNonNull(next, "next")));
+  }
+
+  /**
+   * Does the same for a complex solver, as in a sweep over frequencies. A Hermitian matrix counts
+   * as symmetric here.
+   */
+  public DirectSolver update(ComplexMatrix next) {
+    return update(Insides.borrow(requireNonNull(next, "next")));
+  }
+
+  private DirectSolver update(AnyCsr matrix) {
+    try (matrix) {
       return with(
           open -> {
             open.update(matrix);
@@ -226,7 +311,8 @@ public final class DirectSolver implements AutoCloseable {
   }
 
   /**
-   * Factorises new values, which are given as to the first matrix's {@link CsrMatrix#withValues}.
+   * Factorises new values, which are given as to the first matrix's {@link CsrMatrix#withValues} or
+   * {@link ComplexMatrix#withValues}.
    */
   public DirectSolver update(double[] values) {
     return with(
@@ -241,15 +327,31 @@ public final class DirectSolver implements AutoCloseable {
     return with(open -> open.rankedFactors().determinant().log());
   }
 
-  /** Returns the sign of det A: -1 or 1, or 0 if A is singular within rounding. */
+  /**
+   * Returns the sign of det A: -1 or 1, or 0 if A is singular within rounding.
+   *
+   * @throws IllegalStateException if A is complex and not Hermitian
+   */
   public int determinantSign() {
-    return with(open -> open.rankedFactors().determinant().sign());
+    return with(
+        open -> {
+          if (open.isComplex() && open.symmetricFactors() == null) {
+            throw new IllegalStateException(
+                "the determinant of a complex matrix that is not Hermitian has no sign; use determinantPhase()");
+          }
+          return open.rankedFactors().determinant().sign();
+        });
+  }
+
+  /** Returns the argument of det A, between -π and π, or NaN if A is singular within rounding. */
+  public double determinantPhase() {
+    return with(open -> open.rankedFactors().determinant().phase());
   }
 
   /**
    * Returns the signs of the eigenvalues.
    *
-   * @throws IllegalStateException if A is not symmetric
+   * @throws IllegalStateException if A is neither real and symmetric nor Hermitian
    */
   public Inertia inertia() {
     return with(
@@ -278,7 +380,7 @@ public final class DirectSolver implements AutoCloseable {
   }
 
   /**
-   * Returns the diagonal of A⁻¹, without forming the rest.
+   * Returns the diagonal of A⁻¹ as a vector, without forming the rest.
    *
    * @throws ArithmeticException if A is singular
    */
@@ -287,13 +389,14 @@ public final class DirectSolver implements AutoCloseable {
   }
 
   /**
-   * Sets x to a sample with covariance A⁻¹, if z is white noise with variance 1. It may be z.
+   * Sets x to a sample with covariance A⁻¹, if z is white noise with variance 1. It may be z. Each
+   * part of a complex z has the variance 1/2.
    *
-   * @throws IllegalStateException if A is not symmetric positive definite
+   * @throws IllegalStateException if A is not positive definite, and real symmetric or Hermitian
    */
   public void sample(double[] z, double[] x) {
-    Checks.length("z", requireNonNull(z, "z").length, size, "rows");
-    Checks.length("x", requireNonNull(x, "x").length, size, "rows");
+    checkLength("z", z);
+    checkLength("x", x);
     with(
         open -> {
           FrontalFactors factors = symmetric(open, "a sample");
@@ -310,7 +413,8 @@ public final class DirectSolver implements AutoCloseable {
   private static FrontalFactors symmetric(DirectSystem open, String wanted) {
     FrontalFactors factors = open.symmetricFactors();
     if (factors == null) {
-      throw new IllegalStateException(wanted + " needs a symmetric matrix, and this one is not");
+      String kind = open.isComplex() ? "Hermitian" : "symmetric";
+      throw new IllegalStateException(wanted + " needs a " + kind + " matrix, and this one is not");
     }
     return factors;
   }

@@ -38,7 +38,7 @@ class DirectProperties {
   }
 
   /** One draw of sizes, units and settings. */
-  private static final class Draw {
+  static final class Draw {
     final SplittableRandom random;
     final Form form;
     final int n;

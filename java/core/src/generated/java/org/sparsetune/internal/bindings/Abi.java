@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)8L;
+    private static final int ST_ABI_VERSION = (int)9L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 8
+     * enum <anonymous>.ST_ABI_VERSION = 9
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -991,6 +991,7 @@ public class Abi extends Abi$shared {
     private static class st_front_update {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             Abi.C_INT,
+            Abi.C_INT,
             Abi.C_POINTER,
             Abi.C_INT,
             Abi.C_INT,
@@ -998,6 +999,7 @@ public class Abi extends Abi$shared {
             Abi.C_POINTER,
             Abi.C_INT,
             Abi.C_POINTER,
+            Abi.C_INT,
             Abi.C_INT,
             Abi.C_INT,
             Abi.C_INT,
@@ -1015,7 +1017,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * void st_front_update(int32_t isa, int32_t precision, void *c, int32_t c_width, int32_t c_origin, const void *a, const void *b, int32_t width, double *pivots, int32_t is_hermitian, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
      * }
      */
     public static FunctionDescriptor st_front_update$descriptor() {
@@ -1025,7 +1027,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * void st_front_update(int32_t isa, int32_t precision, void *c, int32_t c_width, int32_t c_origin, const void *a, const void *b, int32_t width, double *pivots, int32_t is_hermitian, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
      * }
      */
     public static MethodHandle st_front_update$handle() {
@@ -1035,7 +1037,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * void st_front_update(int32_t isa, int32_t precision, void *c, int32_t c_width, int32_t c_origin, const void *a, const void *b, int32_t width, double *pivots, int32_t is_hermitian, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
      * }
      */
     public static MemorySegment st_front_update$address() {
@@ -1044,16 +1046,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_front_update(int32_t isa, double *c, int32_t c_width, int32_t c_origin, const double *a, const double *b, int32_t width, const double *signs, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
+     * void st_front_update(int32_t isa, int32_t precision, void *c, int32_t c_width, int32_t c_origin, const void *a, const void *b, int32_t width, double *pivots, int32_t is_hermitian, int32_t depth_from, int32_t depth_to, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, int32_t overwrites)
      * }
      */
-    public static void st_front_update(int isa, MemorySegment c, int c_width, int c_origin, MemorySegment a, MemorySegment b, int width, MemorySegment signs, int depth_from, int depth_to, int row_from, int row_to, int column_from, int column_to, int overwrites) {
+    public static void st_front_update(int isa, int precision, MemorySegment c, int c_width, int c_origin, MemorySegment a, MemorySegment b, int width, MemorySegment pivots, int is_hermitian, int depth_from, int depth_to, int row_from, int row_to, int column_from, int column_to, int overwrites) {
         var mh$ = st_front_update.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_front_update", isa, c, c_width, c_origin, a, b, width, signs, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
+                traceDowncall("st_front_update", isa, precision, c, c_width, c_origin, a, b, width, pivots, is_hermitian, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
             }
-            mh$.invokeExact(isa, c, c_width, c_origin, a, b, width, signs, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
+            mh$.invokeExact(isa, precision, c, c_width, c_origin, a, b, width, pivots, is_hermitian, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1065,10 +1067,12 @@ public class Abi extends Abi$shared {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Abi.C_INT,
             Abi.C_INT,
+            Abi.C_INT,
             Abi.C_POINTER,
             Abi.C_POINTER,
             Abi.C_INT,
             Abi.C_POINTER,
+            Abi.C_INT,
             Abi.C_INT,
             Abi.C_INT,
             Abi.C_INT,
@@ -1089,7 +1093,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * int32_t st_front_eliminate(int32_t isa, int32_t precision, void *lower, void *upper, int32_t width, double *pivots, int32_t is_hermitian, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, void *backup, int32_t span, double min_pivot, double threshold, double growth)
      * }
      */
     public static FunctionDescriptor st_front_eliminate$descriptor() {
@@ -1099,7 +1103,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * int32_t st_front_eliminate(int32_t isa, int32_t precision, void *lower, void *upper, int32_t width, double *pivots, int32_t is_hermitian, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, void *backup, int32_t span, double min_pivot, double threshold, double growth)
      * }
      */
     public static MethodHandle st_front_eliminate$handle() {
@@ -1109,7 +1113,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * int32_t st_front_eliminate(int32_t isa, int32_t precision, void *lower, void *upper, int32_t width, double *pivots, int32_t is_hermitian, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, void *backup, int32_t span, double min_pivot, double threshold, double growth)
      * }
      */
     public static MemorySegment st_front_eliminate$address() {
@@ -1118,16 +1122,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * int32_t st_front_eliminate(int32_t isa, double *lower, double *upper, int32_t width, double *pivots, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, double *backup, int32_t span, double min_pivot, double threshold, double growth)
+     * int32_t st_front_eliminate(int32_t isa, int32_t precision, void *lower, void *upper, int32_t width, double *pivots, int32_t is_hermitian, int32_t pending, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to, void *backup, int32_t span, double min_pivot, double threshold, double growth)
      * }
      */
-    public static int st_front_eliminate(int isa, MemorySegment lower, MemorySegment upper, int width, MemorySegment pivots, int pending, int row_from, int row_to, int column_from, int column_to, MemorySegment backup, int span, double min_pivot, double threshold, double growth) {
+    public static int st_front_eliminate(int isa, int precision, MemorySegment lower, MemorySegment upper, int width, MemorySegment pivots, int is_hermitian, int pending, int row_from, int row_to, int column_from, int column_to, MemorySegment backup, int span, double min_pivot, double threshold, double growth) {
         var mh$ = st_front_eliminate.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_front_eliminate", isa, lower, upper, width, pivots, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
+                traceDowncall("st_front_eliminate", isa, precision, lower, upper, width, pivots, is_hermitian, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
             }
-            return (int)mh$.invokeExact(isa, lower, upper, width, pivots, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
+            return (int)mh$.invokeExact(isa, precision, lower, upper, width, pivots, is_hermitian, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1137,6 +1141,7 @@ public class Abi extends Abi$shared {
 
     private static class st_front_extend_add {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
             Abi.C_INT,
             Abi.C_POINTER,
             Abi.C_INT,
@@ -1160,7 +1165,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_extend_add(int32_t isa, int32_t precision, void *to, int32_t to_width, int32_t to_origin, const void *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static FunctionDescriptor st_front_extend_add$descriptor() {
@@ -1170,7 +1175,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_extend_add(int32_t isa, int32_t precision, void *to, int32_t to_width, int32_t to_origin, const void *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static MethodHandle st_front_extend_add$handle() {
@@ -1180,7 +1185,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_extend_add(int32_t isa, int32_t precision, void *to, int32_t to_width, int32_t to_origin, const void *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static MemorySegment st_front_extend_add$address() {
@@ -1189,16 +1194,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_front_extend_add(int32_t isa, double *to, int32_t to_width, int32_t to_origin, const double *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_extend_add(int32_t isa, int32_t precision, void *to, int32_t to_width, int32_t to_origin, const void *from, int32_t from_width, int32_t from_origin, const int32_t *map, int32_t map_origin, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
-    public static void st_front_extend_add(int isa, MemorySegment to, int to_width, int to_origin, MemorySegment from, int from_width, int from_origin, MemorySegment map, int map_origin, int row_from, int row_to, int column_from, int column_to) {
+    public static void st_front_extend_add(int isa, int precision, MemorySegment to, int to_width, int to_origin, MemorySegment from, int from_width, int from_origin, MemorySegment map, int map_origin, int row_from, int row_to, int column_from, int column_to) {
         var mh$ = st_front_extend_add.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_front_extend_add", isa, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
+                traceDowncall("st_front_extend_add", isa, precision, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
             }
-            mh$.invokeExact(isa, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
+            mh$.invokeExact(isa, precision, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1208,6 +1213,7 @@ public class Abi extends Abi$shared {
 
     private static class st_front_forward {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
             Abi.C_INT,
             Abi.C_POINTER,
             Abi.C_INT,
@@ -1227,7 +1233,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_forward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static FunctionDescriptor st_front_forward$descriptor() {
@@ -1237,7 +1243,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_forward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static MethodHandle st_front_forward$handle() {
@@ -1247,7 +1253,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_forward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static MemorySegment st_front_forward$address() {
@@ -1256,16 +1262,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_front_forward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_forward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
-    public static void st_front_forward(int isa, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
+    public static void st_front_forward(int isa, int precision, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
         var mh$ = st_front_forward.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_front_forward", isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+                traceDowncall("st_front_forward", isa, precision, factor, width, w, lanes, row_from, row_to, column_from, column_to);
             }
-            mh$.invokeExact(isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+            mh$.invokeExact(isa, precision, factor, width, w, lanes, row_from, row_to, column_from, column_to);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
@@ -1275,6 +1281,7 @@ public class Abi extends Abi$shared {
 
     private static class st_front_backward {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
             Abi.C_INT,
             Abi.C_POINTER,
             Abi.C_INT,
@@ -1294,7 +1301,7 @@ public class Abi extends Abi$shared {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_backward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static FunctionDescriptor st_front_backward$descriptor() {
@@ -1304,7 +1311,7 @@ public class Abi extends Abi$shared {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_backward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static MethodHandle st_front_backward$handle() {
@@ -1314,7 +1321,7 @@ public class Abi extends Abi$shared {
     /**
      * Address for:
      * {@snippet lang=c :
-     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_backward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
     public static MemorySegment st_front_backward$address() {
@@ -1323,16 +1330,16 @@ public class Abi extends Abi$shared {
 
     /**
      * {@snippet lang=c :
-     * void st_front_backward(int32_t isa, const double *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
+     * void st_front_backward(int32_t isa, int32_t precision, const void *factor, int32_t width, double *w, int32_t lanes, int32_t row_from, int32_t row_to, int32_t column_from, int32_t column_to)
      * }
      */
-    public static void st_front_backward(int isa, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
+    public static void st_front_backward(int isa, int precision, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
         var mh$ = st_front_backward.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("st_front_backward", isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+                traceDowncall("st_front_backward", isa, precision, factor, width, w, lanes, row_from, row_to, column_from, column_to);
             }
-            mh$.invokeExact(isa, factor, width, w, lanes, row_from, row_to, column_from, column_to);
+            mh$.invokeExact(isa, precision, factor, width, w, lanes, row_from, row_to, column_from, column_to);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Planes;
 
 /**
  * Mends the inverse's diagonal where its recurrence has lost digits. An entry that is small for the
@@ -26,9 +27,10 @@ final class CancelledEntries {
       double[] diagonal, Factorisation factors, BiConsumer<double[][], double[][]> solver) {
     double[] rows = factors.rowScales();
     double[] columns = factors.columnScales();
-    double[] scaled = new double[diagonal.length];
+    int planes = factors.planes();
+    double[] scaled = Planes.sizes(diagonal, planes);
     for (int i = 0; i < scaled.length; i++) {
-      scaled[i] = Math.abs(diagonal[i]) / rows[i] / columns[i];
+      scaled[i] = scaled[i] / rows[i * planes] / columns[i * planes];
     }
     int[] suspects =
         IntStream.range(0, scaled.length)
@@ -42,15 +44,17 @@ final class CancelledEntries {
       double[][] b = new double[Math.min(BATCH, suspects.length - first)][diagonal.length];
       double[][] x = new double[b.length][diagonal.length];
       for (int k = 0; k < b.length; k++) {
-        b[k][suspects[first + k]] = 1;
+        b[k][suspects[first + k] * planes] = 1;
       }
       solver.accept(b, x);
       wasWrong = false;
       for (int k = 0; k < b.length; k++) {
         int i = suspects[first + k];
-        double change = Math.abs(x[k][i] - diagonal[i]) / rows[i] / columns[i];
-        wasWrong |= change > Math.max(ROUNDING, MAX_ERROR * scaled[i]);
-        diagonal[i] = x[k][i];
+        for (int at = i * planes; at < (i + 1) * planes; at++) {
+          double change = Math.abs(x[k][at] - diagonal[at]) / rows[at] / columns[at];
+          wasWrong |= change > Math.max(ROUNDING, MAX_ERROR * scaled[i]);
+          diagonal[at] = x[k][at];
+        }
       }
     }
   }

@@ -2,7 +2,9 @@ package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Planes;
 import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /** The condition number in the 1-norm, by the method of Hager (1984) and Higham (1988). */
@@ -12,7 +14,8 @@ final class ConditionEstimate {
   private ConditionEstimate() {}
 
   /** Returns a lower bound, for a matrix that is not singular. */
-  static double of(SparseRows a, Factorisation factors) {
+  static double of(SquareMatrix matrix, Factorisation factors) {
+    SparseRows a = matrix.sizes();
     double[] sums = new double[a.rows()];
     for (int k = 0; k < a.value().length; k++) {
       sums[a.column()[k]] += Math.abs(a.value()[k]);
@@ -22,21 +25,25 @@ final class ConditionEstimate {
 
   /** Climbs to the inverse's longest column, and also tries a vector that such a climb can miss. */
   private static double inverseNorm(Factorisation factors, int n) {
-    double[] x = new double[n];
-    Arrays.setAll(x, i -> (i % 2 == 0 ? 1 : -1) * (1 + i / Math.max(1.0, n - 1)));
-    double alternating = 1 / sumOfSizes(x) * sumOfSizes(solved(factors, x, false));
-    Arrays.fill(x, 1.0 / n);
+    int planes = factors.planes();
+    double[] x = new double[n * planes];
+    for (int i = 0; i < n; i++) {
+      x[i * planes] = (i % 2 == 0 ? 1 : -1) * (1 + i / Math.max(1.0, n - 1));
+    }
+    double alternating = 1 / sumOfSizes(x, planes) * sumOfSizes(solved(factors, x, false), planes);
+    Arrays.setAll(x, k -> k % planes == 0 ? 1.0 / n : 0);
     double best = 0;
     for (int step = 0; step < MAX_STEPS; step++) {
-      double length = sumOfSizes(solved(factors, x, false));
+      double length = sumOfSizes(solved(factors, x, false), planes);
       if (!(length > best)) {
         break;
       }
       best = length;
-      Arrays.setAll(x, i -> Math.copySign(1, x[i]));
-      int steepest = Sizes.largestAt(solved(factors, x, true));
+      double[] sizes = Planes.sizes(x, planes);
+      Arrays.setAll(x, k -> sizes[k / planes] > 0 ? x[k] / sizes[k / planes] : 1 - k % planes);
+      int steepest = Sizes.largestAt(Planes.sizes(solved(factors, x, true), planes));
       Arrays.fill(x, 0);
-      x[steepest] = 1;
+      x[steepest * planes] = 1;
     }
     return Math.max(best, alternating);
   }
@@ -46,7 +53,7 @@ final class ConditionEstimate {
     return x;
   }
 
-  private static double sumOfSizes(double[] x) {
-    return Arrays.stream(x).map(Math::abs).sum();
+  private static double sumOfSizes(double[] x, int planes) {
+    return Arrays.stream(Planes.sizes(x, planes)).sum();
   }
 }

@@ -1,5 +1,6 @@
 package org.sparsetune.internal.direct;
 
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
@@ -16,35 +17,44 @@ final class Defect {
   /** For each row, the sum of its terms' sizes, to which their rounding is proportional. */
   final double[] magnitude;
 
-  Defect(SparseRows a, double[] b, double[] x, int threads) {
+  Defect(SquareMatrix a, double[] b, double[] x, int threads) {
     residual = new double[b.length];
     magnitude = new double[b.length];
-    new Partition(a.rows(), row -> a.start()[row], threads)
+    int[] start = a.part(0).start();
+    new Partition(a.rows(), row -> start[row], threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {
-                sumRow(a, row, b[row], x);
+                for (int plane = 0; plane < a.planes(); plane++) {
+                  sumRow(a, row, plane, b, x);
+                }
               }
             });
   }
 
-  private void sumRow(SparseRows a, int row, double given, double[] x) {
-    double sum = given;
+  private void sumRow(SquareMatrix a, int row, int plane, double[] b, double[] x) {
+    int planes = a.planes();
+    int at = row * planes + plane;
+    double sum = b[at];
     double low = 0;
-    double size = Math.abs(given);
-    for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
-      double entry = -a.value()[k];
-      double factor = x[a.column()[k]];
-      double term = high(entry) * high(factor);
-      double next = sum + term;
-      double taken = next - sum;
-      double lost = (sum - (next - taken)) + (term - taken);
-      low += lost + high(entry) * (factor - high(factor)) + (entry - high(entry)) * factor;
-      sum = next;
-      size += Math.abs(term);
+    double size = Math.abs(sum);
+    for (int own = 0; own < planes; own++) {
+      SparseRows part = a.part(own);
+      double sign = own > plane ? 1 : -1;
+      for (int k = part.start()[row], end = part.start()[row + 1]; k != end; k++) {
+        double entry = sign * part.value()[k];
+        double factor = x[part.column()[k] * planes + (own ^ plane)];
+        double term = high(entry) * high(factor);
+        double next = sum + term;
+        double taken = next - sum;
+        double lost = (sum - (next - taken)) + (term - taken);
+        low += lost + high(entry) * (factor - high(factor)) + (entry - high(entry)) * factor;
+        sum = next;
+        size += Math.abs(term);
+      }
     }
-    residual[row] = sum + low;
-    magnitude[row] = size;
+    residual[at] = sum + low;
+    magnitude[at] = size;
   }
 
   private static double high(double value) {

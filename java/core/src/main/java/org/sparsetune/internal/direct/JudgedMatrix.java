@@ -3,23 +3,23 @@ package org.sparsetune.internal.direct;
 import java.util.Arrays;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Sizes;
-import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 
-/** The caller's matrix, or its transpose, and the memory for judging solutions against it. */
+/** The caller's matrix, or its adjoint, and the memory for judging solutions against it. */
 final class JudgedMatrix {
   final ResidualPass residuals;
   final Vectors vectors;
-  final SparseRows a;
+  final SquareMatrix a;
   private final double[] work;
 
   /** It is found when it is first needed, and is negative until then. */
   private double largestEntry = -1;
 
-  JudgedMatrix(SparseRows a, int threads) {
+  JudgedMatrix(SquareMatrix a, int threads) {
     this.a = a;
     vectors = new Vectors(threads);
     residuals = new ResidualPass(a, threads);
-    work = new double[a.rows()];
+    work = new double[a.rows() * a.planes()];
   }
 
   void noteNewValues() {
@@ -28,7 +28,8 @@ final class JudgedMatrix {
 
   double largestEntry() {
     if (largestEntry < 0) {
-      largestEntry = Sizes.largest(a.value(), 0, a.value().length);
+      double[] sizes = a.sizes().value();
+      largestEntry = Sizes.largest(sizes, 0, sizes.length);
     }
     return largestEntry;
   }

@@ -154,7 +154,8 @@ final class JudgedSolve {
     for (int i = 0; i < b.length; i++) {
       if (!Double.isFinite(b[i])) {
         Arrays.fill(x, 0);
-        return DirectVerdict.failed(Status.NOT_FINITE, "b has " + b[i] + " in row " + i);
+        return DirectVerdict.failed(
+            Status.NOT_FINITE, "b has " + b[i] + " in row " + i / factors.planes());
       }
     }
     double length = vectors.norm(b);

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
+import java.util.Collections;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Sizes;
@@ -22,10 +23,12 @@ final class NullBasis {
   private final double[] scales;
   private final double[][] basis;
   private final int[] free;
+  private final int planes;
 
   NullBasis(Factorisation factors, boolean transposed) {
     scales = transposed ? factors.rowScales() : factors.columnScales();
     free = factors.freeUnknowns();
+    planes = factors.planes();
     double entries = (double) free.length * scales.length;
     boolean isAffordable = entries <= MAX_ENTRIES && entries * free.length <= MAX_FLOPS;
     basis = new double[isAffordable ? free.length : 0][];
@@ -69,15 +72,20 @@ final class NullBasis {
     int[] unknowns = free.clone();
     double[][] motions = Arrays.stream(basis).map(double[]::clone).toArray(double[][]::new);
     for (int k = 0; k < motions.length; k++) {
-      int unknown = Sizes.largestAt(motions[k]);
+      // A complex unknown is held in both its parts.
+      int unknown = k % planes == 0 ? Sizes.largestAt(motions[k]) : unknowns[k - 1] ^ 1;
+      for (int later = k + 1; k % planes != 0 && later < motions.length; later++) {
+        if (Math.abs(motions[later][unknown]) > Math.abs(motions[k][unknown])) {
+          Collections.swap(Arrays.asList(motions), k, later);
+        }
+      }
       for (int later = k + 1; later < motions.length; later++) {
         vectors.combine(
             -motions[later][unknown] / motions[k][unknown], motions[k], 1, motions[later]);
       }
       unknowns[k] = unknown;
     }
-    Arrays.sort(unknowns);
-    return unknowns;
+    return Arrays.stream(unknowns).map(unknown -> unknown / planes).distinct().sorted().toArray();
   }
 
   /** Names the first of the {@link #mostFree} unknowns. */

@@ -2,6 +2,7 @@ package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Planes;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -29,14 +30,18 @@ final class RankDoubts {
   private final SparseRows a;
   private final Factorisation factors;
   private final boolean transposed;
+  private final double[] nullVector;
+
+  /** The size of each unknown in the null vector. */
   private final double[] z;
 
   private RankDoubts(JudgedMatrix operand, Factorisation factors, boolean transposed) {
     this.operand = operand;
     this.factors = factors;
     this.transposed = transposed;
-    a = operand.a;
-    z = nullVector(0, transposed);
+    a = operand.a.sizes();
+    nullVector = nullVector(0, transposed);
+    z = Planes.sizes(nullVector, factors.planes());
   }
 
   /** Takes the singular matrix that the factors solve for, which may be their transpose. */
@@ -64,12 +69,12 @@ final class RankDoubts {
    * It is the dropped pivot without the factors' rounding. Several pivots may cancel for one y.
    */
   private boolean isAboveRounding() {
-    Defect defect = operand.defect(new double[z.length], z);
+    Defect defect = operand.defect(new double[nullVector.length], nullVector);
     for (int draw = 0; draw < Math.min(factors.freeUnknowns().length, 3); draw++) {
       double[] y = nullVector(draw, !transposed);
       double pivot = operand.vectors.dot(null, y, defect.residual);
       // Where y and z meet in no entry, the terms are only the rounding of those two.
-      double floor = SIGNIFICANT * scaledSize(y, !transposed) * scaledSize(z, transposed);
+      double floor = SIGNIFICANT * scaledSize(y, !transposed) * scaledSize(nullVector, transposed);
       Arrays.setAll(y, i -> Math.abs(y[i]));
       double terms = floor + operand.vectors.dot(null, y, defect.magnitude);
       if (Math.abs(pivot) > 2 * EPSILON * terms) {
@@ -86,10 +91,10 @@ final class RankDoubts {
   private boolean hasDrownedLink() {
     double[] scales = scales(transposed);
     double[] scaled = new double[z.length];
-    Arrays.setAll(scaled, row -> Math.abs(z[row] / scales[row]));
+    Arrays.setAll(scaled, row -> z[row] / scales[row * factors.planes()]);
     double drowned = MAX_DROWNED_SHARE * operand.vectors.norm(scaled);
     for (int light = 0; light < z.length; light++) {
-      double dragging = MIN_DRAGGING_SHARE * largestTerm(light);
+      double dragging = MIN_DRAGGING_SHARE * Sizes.largestInRow(a, light, z);
       boolean isDragged =
           scaled[light] < drowned && Math.abs(a.entry(light, light) * z[light]) > dragging;
       for (int k = a.start()[light]; isDragged && k < a.start()[light + 1]; k++) {
@@ -102,14 +107,6 @@ final class RankDoubts {
       }
     }
     return false;
-  }
-
-  private double largestTerm(int row) {
-    double largest = 0;
-    for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
-      largest = Math.max(largest, Math.abs(a.value()[k] * z[a.column()[k]]));
-    }
-    return largest;
   }
 
   private boolean isLost(int heavy, int light) {
@@ -137,7 +134,7 @@ final class RankDoubts {
         isStrained |=
             link > 0
                 && link < MAX_LOST_SHARE * diagonal
-                && Math.abs(Math.abs(z[a.column()[k]]) - Math.abs(z[row])) > step;
+                && Math.abs(z[a.column()[k]] - z[row]) > step;
       }
       if (size > (2 + MAX_LOST_SHARE) * diagonal) {
         return false;

@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct;
 import java.util.Arrays;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.runtime.Workers;
 
@@ -44,16 +45,25 @@ final class ResidualPass {
     }
   }
 
+  private final SquareMatrix matrix;
+
+  /** The real part. */
   private final SparseRows a;
+
+  /** The length of a vector, each of whose entries counts as a row here. */
+  private final int rows;
+
   private final int threads;
 
-  /** For each thread, one block of each residual in a group. */
+  /** For each thread, one block of each residual in a group, and a spare one. */
   private final double[][][] blocks;
 
-  ResidualPass(SparseRows a, int threads) {
-    this.a = a;
+  ResidualPass(SquareMatrix matrix, int threads) {
+    this.matrix = matrix;
+    a = matrix.part(0);
+    rows = matrix.rows() * matrix.planes();
     this.threads = threads;
-    blocks = new double[Workers.members(threads)][GROUP][Math.min(a.rows(), BLOCK_ROWS)];
+    blocks = new double[Workers.members(threads)][GROUP + 1][Math.min(rows, BLOCK_ROWS)];
   }
 
   /** Only measures. */
@@ -79,7 +89,11 @@ final class ResidualPass {
         b.length,
         (from, to, residuals, measures) -> {
           for (int k = 0; k < b.length; k++) {
-            multiplyWithSizes(x[k], from, to, residuals[0], residuals[1]);
+            if (matrix.planes() == 2) {
+              multiplyComplex(x[k], from, to, residuals[0], residuals[1]);
+            } else {
+              multiplyWithSizes(x[k], from, to, residuals[0], residuals[1]);
+            }
             measures[k] = subtract(b[k], x[k], residuals[0], from, to, rowScales, columnScales);
             perturb(residuals[0], residuals[1], from, to, perturbed[k]);
           }
@@ -92,11 +106,11 @@ final class ResidualPass {
   }
 
   private Measures[] run(int vectors, BlockJob job) {
-    Measures[][] parts = new Measures[Math.ceilDiv(a.rows(), BLOCK_ROWS)][vectors];
+    Measures[][] parts = new Measures[Math.ceilDiv(rows, BLOCK_ROWS)][vectors];
     Workers.run(
         (block, member) -> {
           int from = block * BLOCK_ROWS;
-          job.run(from, from + Math.min(BLOCK_ROWS, a.rows() - from), blocks[member], parts[block]);
+          job.run(from, from + Math.min(BLOCK_ROWS, rows - from), blocks[member], parts[block]);
         },
         0,
         parts.length,
@@ -112,6 +126,12 @@ final class ResidualPass {
   }
 
   private void multiply(double[][] x, int first, int count, int from, int to, double[][] products) {
+    if (matrix.planes() == 2) {
+      for (int k = 0; k < count; k++) {
+        multiplyComplex(x[first + k], from, to, products[k], products[GROUP]);
+      }
+      return;
+    }
     if (count <= 2) {
       for (int k = 0; k < count; k++) {
         multiplyOne(x[first + k], from, to, products[k]);
@@ -184,6 +204,30 @@ final class ResidualPass {
       }
       product[row - from] = sum;
       sizes[row - from] = size;
+    }
+  }
+
+  private void multiplyComplex(double[] x, int from, int to, double[] product, double[] sizes) {
+    int[] start = a.start();
+    int[] column = a.column();
+    double[] real = a.value();
+    double[] imaginary = matrix.part(1).value();
+    for (int row = from; row < to; row += 2) {
+      double sumRe = 0;
+      double sumIm = 0;
+      double size = 0;
+      for (int k = start[row / 2], end = start[row / 2 + 1]; k != end; k++) {
+        int j = 2 * column[k];
+        double re = real[k] * x[j] - imaginary[k] * x[j + 1];
+        double im = real[k] * x[j + 1] + imaginary[k] * x[j];
+        sumRe += re;
+        sumIm += im;
+        size += Math.abs(re) + Math.abs(im);
+      }
+      product[row - from] = sumRe;
+      product[row - from + 1] = sumIm;
+      sizes[row - from] = size;
+      sizes[row - from + 1] = size;
     }
   }
 

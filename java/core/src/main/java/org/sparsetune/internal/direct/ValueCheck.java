@@ -2,12 +2,14 @@ package org.sparsetune.internal.direct;
 
 import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
- * Checks each set of a matrix's values: that they are finite, and whether they are symmetric. It
- * reads them once and in order, since a look at each mirror image can take as long as the factors.
+ * Checks each set of values in one part of a matrix: that they are finite, and whether they are
+ * symmetric. It reads them once and in order, since a look at each mirror image can take as long as
+ * the factors.
  */
 final class ValueCheck {
   /** Assembly in another order leaves this much between an entry and its mirror image. */
@@ -15,15 +17,20 @@ final class ValueCheck {
 
   private static final long MIXER = 0x9E3779B97F4A7C15L;
 
+  private final SquareMatrix whole;
   private final SparseRows a;
+  private final int mirror;
   private final Partition ranges;
   private boolean isChecked;
 
   /** A row in which the last values were not symmetric, or -1. */
   private volatile int unsymmetricRow = -1;
 
-  ValueCheck(SparseRows a, int threads) {
-    this.a = a;
+  /** Takes 1 for the mirror to look for symmetry, and -1 for skew symmetry. */
+  ValueCheck(SquareMatrix whole, int plane, int mirror, int threads) {
+    this.whole = whole;
+    this.mirror = mirror;
+    a = whole.part(plane);
     ranges = new Partition(a.rows(), row -> a.start()[row], threads);
   }
 
@@ -45,7 +52,9 @@ final class ValueCheck {
   }
 
   private void check() {
-    boolean isRefuted = unsymmetricRow >= 0 && !isRowSymmetric(unsymmetricRow);
+    // A complex matrix finds its sizes here, and not in the threads that read them.
+    SparseRows sizes = whole.sizes();
+    boolean isRefuted = unsymmetricRow >= 0 && !isRowSymmetric(unsymmetricRow, sizes);
     AtomicLong imbalance = new AtomicLong();
 
     ranges.run(
@@ -54,7 +63,7 @@ final class ValueCheck {
             throw firstNotFinite();
           }
           long sum = 0;
-          for (int row = from; row < to && !isRefuted; row++) {
+          for (int row = from; row < to && !isRefuted && mirror > 0; row++) {
             sum += signedHash(row);
           }
           imbalance.addAndGet(sum);
@@ -62,8 +71,8 @@ final class ValueCheck {
 
     if (!isRefuted) {
       unsymmetricRow = -1;
-      if (imbalance.get() != 0) {
-        ranges.run((from, to, _) -> compare(from, to));
+      if (imbalance.get() != 0 || mirror < 0) {
+        ranges.run((from, to, _) -> compare(from, to, sizes));
       }
     }
   }
@@ -95,27 +104,27 @@ final class ValueCheck {
     return sum;
   }
 
-  private void compare(int from, int to) {
+  private void compare(int from, int to, SparseRows sizes) {
     for (int row = from; row < to && unsymmetricRow < 0; row++) {
-      if (!isRowSymmetric(row)) {
+      if (!isRowSymmetric(row, sizes)) {
         unsymmetricRow = row;
       }
     }
   }
 
-  private boolean isRowSymmetric(int row) {
+  private boolean isRowSymmetric(int row, SparseRows sizes) {
     for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
       int other = a.column()[k];
-      double gap = Math.abs(a.value()[k] - a.entry(other, row));
-      if (gap > ASSEMBLY_ROUNDING * Math.abs(a.value()[k])
-          && gap > ASSEMBLY_ROUNDING * root(row) * root(other)) {
+      double gap = Math.abs(a.value()[k] - mirror * a.entry(other, row));
+      if (gap > ASSEMBLY_ROUNDING * Math.abs(sizes.value()[k])
+          && gap > ASSEMBLY_ROUNDING * root(sizes, row) * root(sizes, other)) {
         return false;
       }
     }
     return true;
   }
 
-  private double root(int i) {
-    return Math.sqrt(Math.abs(a.entry(i, i)));
+  private static double root(SparseRows sizes, int i) {
+    return Math.sqrt(Math.abs(sizes.entry(i, i)));
   }
 }

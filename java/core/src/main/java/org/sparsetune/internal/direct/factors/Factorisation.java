@@ -1,18 +1,18 @@
 package org.sparsetune.internal.direct.factors;
 
 /**
- * Complete factors of square matrices that share one pattern. Making one analyses the pattern, and
- * {@link #factorise} does the numeric work. One thread uses it at a time. All vectors are in the
+ * Complete factors of a square matrix. One thread uses them at a time. All vectors are in the
  * matrix's own numbering and units.
+ *
+ * <p>A complex matrix acts here as the real one of twice its size, on vectors with each real part
+ * before its imaginary part. So its transpose is the adjoint, and each scale and each free unknown
+ * stands twice.
  */
 public interface Factorisation extends AutoCloseable {
-  /**
-   * Replaces the factors by those for some finite values, which are listed row by row.
-   *
-   * @return false if this kind of factors does not suit the values, and another must take over
-   * @throws java.util.concurrent.CancellationException if the thread is interrupted
-   */
-  boolean factorise(double[] values);
+  /** Returns 2 for a complex matrix, and else 1. */
+  default int planes() {
+    return 1;
+  }
 
   /** Sets each x to the inverse of A, or of its transpose, times its b. An x may be its b. */
   void solve(double[][] b, double[][] x, boolean transposed);

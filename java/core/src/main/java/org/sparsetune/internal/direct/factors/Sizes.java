@@ -1,5 +1,7 @@
 package org.sparsetune.internal.direct.factors;
 
+import org.sparsetune.internal.matrix.SparseRows;
+
 /**
  * The largest entry of a vector of unknowns, in the caller's units and with the columns scaled
  * alike. Either is NaN if an entry is.
@@ -24,6 +26,17 @@ public record Sizes(double plain, double scaled) {
     long largest = 0;
     for (int k = from; k < to; k++) {
       largest = Math.max(largest, bits(values[k]));
+    }
+    return Double.longBitsToDouble(largest);
+  }
+
+  /** Returns the size of a row's largest entry, once the columns are scaled. */
+  public static double largestInRow(SparseRows a, int row, double[] columnScales) {
+    int[] column = a.column();
+    double[] value = a.value();
+    long largest = 0;
+    for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
+      largest = Math.max(largest, bits(value[k] * columnScales[column[k]]));
     }
     return Double.longBitsToDouble(largest);
   }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.direct.matching.SymmetricMatching;
 import org.sparsetune.internal.matrix.Partition;
@@ -106,7 +107,7 @@ record Balance(
     double[] columns = isSymmetric ? rows : largestInColumns(a, scales);
     for (int i = 0; i < rows.length; i++) {
       if (scales[i] == 0) {
-        double largest = largestInRow(a, i, scales);
+        double largest = Sizes.largestInRow(a, i, scales);
         if (largest == 0 || (!isSymmetric && columns[i] == 0)) {
           return null;
         }
@@ -132,25 +133,13 @@ record Balance(
     return largest;
   }
 
-  static double largestInRow(SparseRows a, int row, double[] columnScales) {
-    int[] column = a.column();
-    double[] value = a.value();
-    long largest = 0;
-    // The bits of sizes are ordered as the sizes are, and are compared without a branch.
-    for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
-      double size = Math.abs(value[k]) * columnScales[column[k]];
-      largest = Math.max(largest, Double.doubleToRawLongBits(size));
-    }
-    return Double.longBitsToDouble(largest);
-  }
-
   /** Returns whether each row's largest scaled entry lies between a bound and MAX_ENTRY. */
   private boolean peaksAbove(double least, SparseRows a, Partition ranges) {
     AtomicBoolean isExceeded = new AtomicBoolean();
     ranges.run(
         (from, to, _) -> {
           for (int i = from; i < to; i++) {
-            double peak = largestInRow(a, i, columns) * rows[i];
+            double peak = Sizes.largestInRow(a, i, columns) * rows[i];
             if (!(peak <= MAX_ENTRY && peak >= least)) {
               isExceeded.set(true);
               return;

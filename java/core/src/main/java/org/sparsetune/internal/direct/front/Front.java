@@ -1,7 +1,11 @@
 package org.sparsetune.internal.direct.front;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.Planes;
+import org.sparsetune.internal.direct.kernel.EntryType;
+import org.sparsetune.internal.direct.kernel.Pivots;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 
 /**
@@ -26,7 +30,7 @@ final class Front {
   Trapezoid upper = Trapezoid.EMPTY;
 
   /** A pivot that is zero within rounding is 0 here. */
-  double[] pivots = {};
+  Pivots pivots = Pivots.NONE;
 
   /** Whether a substitution need not look at the pivots, as none is zero or stands for a sign. */
   boolean isPlain;
@@ -37,8 +41,8 @@ final class Front {
   /** For each side, the assembled place of each of the first rows; null if none has moved. */
   int @Nullable [][] order;
 
-  /** The cosine and then the sine for each pair of rows, and 0 for other rows; null if all are. */
-  double @Nullable [] rotations;
+  /** Those of its 2x2 pivots; null if it has none. */
+  @Nullable List<Rotation> rotations;
 
   /** Where its pivots start in a list of all. */
   int firstPivot;
@@ -61,49 +65,49 @@ final class Front {
 
   /** Brings the rows of w from the assembled order to that of the pivots. */
   void pivot(int side, double[] w, int lanes, double[] scratch) {
+    int step = lanes * lower.planes();
     if (order != null) {
-      System.arraycopy(w, 0, scratch, 0, width * lanes);
-      Lanes.gather(scratch, order[side], w, 0, lanes);
+      System.arraycopy(w, 0, scratch, 0, width * step);
+      Lanes.gather(scratch, order[side], w, 0, step);
     }
-    rotate(w, lanes, 1);
+    for (int k = 0; rotations != null && k < rotations.size(); k++) {
+      rotations.get(k).apply(w, lanes, lower.planes());
+    }
   }
 
-  /** Undoes {@link #pivot}. */
+  /** Is the transpose of {@link #pivot}. */
   void unpivot(int side, double[] w, int lanes, double[] scratch) {
-    rotate(w, lanes, -1);
+    int step = lanes * lower.planes();
+    for (int k = 0; rotations != null && k < rotations.size(); k++) {
+      rotations.get(k).applyTransposed(w, lanes, lower.planes());
+    }
     if (order != null) {
-      System.arraycopy(w, 0, scratch, 0, width * lanes);
-      Arrays.fill(w, 0, width * lanes, 0);
-      Lanes.scatterAdd(scratch, 0, order[side], w, lanes);
+      System.arraycopy(w, 0, scratch, 0, width * step);
+      Arrays.fill(w, 0, width * step, 0);
+      Lanes.scatterAdd(scratch, 0, order[side], w, step);
     }
   }
 
-  /** Clears the rows of zero pivots and, if the signs are not in a factor, negates others. */
+  /**
+   * Clears the rows of zero pivots and, if the signs are not in a factor, divides others by them. A
+   * Hermitian front also conjugates its pivots' rows, so that the transposed factor can finish the
+   * conjugate of the solution.
+   */
   void applySigns(double[] w, int lanes, boolean isSymmetric) {
+    int step = lanes * lower.planes();
+    double[] values = pivots.values;
     for (int j = 0; !isPlain && j < eliminated; j++) {
-      if (pivots[j] == 0 || (pivots[j] < 0 && isSymmetric)) {
-        for (int at = j * lanes; at < (j + 1) * lanes; at++) {
-          w[at] = pivots[j] == 0 ? 0 : -w[at];
+      if (values[j] == 0 || (values[j] < 0 && isSymmetric)) {
+        for (int at = j * step; at < (j + 1) * step; at++) {
+          w[at] = values[j] == 0 ? 0 : -w[at];
         }
       }
     }
-  }
-
-  private void rotate(double[] w, int lanes, int direction) {
-    double[] angles = rotations;
-    for (int j = 0; angles != null && j < eliminated; j++) {
-      if (angles[j] != 0) {
-        rotatePair(w, j * lanes, lanes, angles[j], direction * angles[j + 1]);
-        j++;
-      }
+    for (int j = 0; isSymmetric && lower.type() == EntryType.COMPLEX && j < eliminated; j++) {
+      Planes.multiply(w, j * step, lanes, pivots.sign(j, 0), -pivots.sign(j, 1));
     }
-  }
-
-  private static void rotatePair(double[] w, int start, int lanes, double cosine, double sine) {
-    for (int at = start, end = start + lanes; at != end; at++) {
-      double first = w[at];
-      w[at] = cosine * first - sine * w[at + lanes];
-      w[at + lanes] = sine * first + cosine * w[at + lanes];
+    if (lower.type() == EntryType.HERMITIAN) {
+      Planes.conjugate(w, 0, eliminated * step, lanes);
     }
   }
 }

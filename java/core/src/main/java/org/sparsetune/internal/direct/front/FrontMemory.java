@@ -8,8 +8,8 @@ import org.sparsetune.internal.runtime.OffHeap;
 
 /** The memory of the factors, and the scratch memory in which they are made. */
 final class FrontMemory implements AutoCloseable {
-  /** Scratch of up to so many entries comes from a thread's own pool, which stays in its cache. */
-  private static final long MAX_OWN_LENGTH = OffHeap.HUGE_PAGE_BYTES / Double.BYTES / 2;
+  /** Scratch of up to so many bytes comes from a thread's own pool, which stays in its cache. */
+  private static final long MAX_OWN_BYTES = OffHeap.HUGE_PAGE_BYTES / 2;
 
   /** Longer stretches would keep scratch out, or find no room beside it. */
   private static final long MAX_STRETCH = 1 << 20;
@@ -17,6 +17,7 @@ final class FrontMemory implements AutoCloseable {
   /** For the factors, and for contributions that are large or that another thread may take. */
   final FrontPool shared;
 
+  final int entryBytes;
   private final AssemblyTree tree;
 
   private final FrontPool[] own;
@@ -24,7 +25,8 @@ final class FrontMemory implements AutoCloseable {
   /** The entries of one side in all fronts before each, if no pivot is delayed. */
   private final long[] plannedBefore;
 
-  FrontMemory(AssemblyTree tree) {
+  FrontMemory(AssemblyTree tree, int entryBytes) {
+    this.entryBytes = entryBytes;
     this.tree = tree;
     plannedBefore = new long[tree.rows.length + 1];
     for (int front = 0; front < tree.rows.length; front++) {
@@ -33,13 +35,14 @@ final class FrontMemory implements AutoCloseable {
     }
     long factors = plannedBefore[tree.rows.length];
     long excess = tree.fronts.excessEntries();
-    shared = new FrontPool(tree.sides * (factors + excess + excess / 2));
+    shared = new FrontPool(tree.sides * (factors + excess + excess / 2), entryBytes);
     own = new FrontPool[tree.tasks.threads];
-    Arrays.setAll(own, _ -> new FrontPool(Math.min(4L * tree.sides * excess, 4 * MAX_OWN_LENGTH)));
+    long ownLength = Math.min(4L * tree.sides * excess, 4 * MAX_OWN_BYTES / entryBytes);
+    Arrays.setAll(own, _ -> new FrontPool(ownLength, entryBytes));
   }
 
   FrontPool scratch(int member, long entries) {
-    return entries <= MAX_OWN_LENGTH ? own[member] : shared;
+    return entries * entryBytes <= MAX_OWN_BYTES ? own[member] : shared;
   }
 
   Stretch stretch(int task) {

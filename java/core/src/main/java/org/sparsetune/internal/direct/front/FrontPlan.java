@@ -5,6 +5,8 @@ import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.direct.symbolic.AssemblyTree;
 import org.sparsetune.internal.direct.symbolic.Supernodes;
@@ -30,8 +32,8 @@ public final class FrontPlan {
   private final Supernodes supernodes;
   private final int threads;
   private final double flops;
-  private final long bytes;
-  private final long scratchBytes;
+  private final long entries;
+  private final long scratchEntries;
 
   /**
    * What restricts a plan. With either an order or kept unknowns, the diagonal stays too.
@@ -48,7 +50,7 @@ public final class FrontPlan {
     }
   }
 
-  /** Orders a matrix with finite values. */
+  /** Orders a matrix with finite values, of which only the sizes count. */
   public FrontPlan(SparseRows a, boolean isSymmetric, Terms terms, int threads) {
     kept = terms.kept;
     matrix = a;
@@ -72,8 +74,8 @@ public final class FrontPlan {
     int sides = isSymmetric ? 1 : 2;
     ordering = tree.method();
     flops = sides * tree.flops();
-    bytes = sides * supernodes.storedEntries() * Double.BYTES;
-    scratchBytes = sides * supernodes.excessEntries() * Double.BYTES;
+    entries = sides * supernodes.storedEntries();
+    scratchEntries = sides * supernodes.excessEntries();
   }
 
   /** Leaves the block that is eliminated, which alone decides the scales. */
@@ -131,7 +133,7 @@ public final class FrontPlan {
   }
 
   private int earliestFreeNeighbour(int row, Permutation order, boolean[] isTaken) {
-    double least = MIN_ANCHOR * Balance.largestInRow(matrix, row, balance.columns());
+    double least = MIN_ANCHOR * Sizes.largestInRow(matrix, row, balance.columns());
     int earliest = NONE;
     for (int k = matrix.start()[row]; k < matrix.start()[row + 1]; k++) {
       int j = matrix.column()[k];
@@ -148,18 +150,22 @@ public final class FrontPlan {
     return new AssemblyTree(matrix, matchedColumn, supernodes, threads);
   }
 
-  /** Returns the arithmetic of a factorisation in which no pivot is delayed. */
+  /** Returns the arithmetic of a real factorisation in which no pivot is delayed. */
   public double flops() {
     return flops;
   }
 
-  /** Returns about the memory of such factors. */
+  /** Returns about the memory of such factors in doubles. */
   public long bytes() {
-    return bytes;
+    return bytes(EntryType.DOUBLE);
+  }
+
+  long bytes(EntryType type) {
+    return entries * type.bytes;
   }
 
   /** Returns about the memory that is needed while they are made. */
-  public long peakBytes() {
-    return bytes + scratchBytes;
+  public long peakBytes(EntryType type) {
+    return (entries + scratchEntries) * type.bytes;
   }
 }

@@ -18,6 +18,7 @@ final class FrontPool implements AutoCloseable {
   private static final long MIN_GROWTH = OffHeap.HUGE_PAGE_BYTES / Double.BYTES;
 
   private final long firstLength;
+  private final int entryBytes;
   private final List<OffHeap> blocks = new ArrayList<>();
 
   /** Where each free range starts and ends, ascending. */
@@ -27,7 +28,8 @@ final class FrontPool implements AutoCloseable {
   private long length;
 
   /** Takes the size of the first block. */
-  FrontPool(long firstLength) {
+  FrontPool(long firstLength, int entryBytes) {
+    this.entryBytes = entryBytes;
     this.firstLength = firstLength;
   }
 
@@ -95,19 +97,19 @@ final class FrontPool implements AutoCloseable {
             entries,
             blocks.isEmpty() ? firstLength : Math.max(length / 8, Math.min(length, MIN_GROWTH)));
     long whole = Math.ceilDiv(wanted, Trapezoid.STRIP) * Trapezoid.STRIP;
-    blocks.add(OffHeap.allocate((whole + Trapezoid.SLACK) * Double.BYTES));
+    blocks.add(OffHeap.allocate((whole + Trapezoid.SLACK) * entryBytes));
     length += whole;
     giveBlock(blocks.size() - 1);
   }
 
   private void giveBlock(int block) {
-    give((long) block << OFFSET_BITS, blocks.get(block).bytes() / Double.BYTES - Trapezoid.SLACK);
+    give((long) block << OFFSET_BITS, blocks.get(block).bytes() / entryBytes - Trapezoid.SLACK);
   }
 
   synchronized MemorySegment memory(long address, long entries) {
     long offset = address & (1L << OFFSET_BITS) - 1;
     MemorySegment block = blocks.get((int) (address >>> OFFSET_BITS)).segment();
-    return block.asSlice(offset * Double.BYTES, entries * Double.BYTES);
+    return block.asSlice(offset * entryBytes, entries * entryBytes);
   }
 
   /** Takes back all that was handed out, and makes the first block if there is none. */

@@ -29,6 +29,9 @@ final class FrontSubstitution {
 
   final int lanes;
 
+  /** The length of a row: its lanes in each plane. */
+  final int step;
+
   /** The lanes of each pivot, between the forward and the backward pass. */
   final double[] middle;
 
@@ -42,18 +45,19 @@ final class FrontSubstitution {
   FrontSubstitution(FrontTree factors, int lanes) {
     this.factors = factors;
     this.lanes = lanes;
+    step = lanes * factors.type.planes;
     tree = factors.tree;
     fronts = factors.fronts;
-    middle = new double[Math.multiplyExact(factors.unknowns, lanes)];
-    tails = new double[Math.multiplyExact(factors.tailRows, lanes)];
-    work = new double[tree.tasks.threads][Trapezoid.stripEnd(factors.largestFront) * lanes];
+    middle = new double[Math.multiplyExact(factors.unknowns, step)];
+    tails = new double[Math.multiplyExact(factors.tailRows, step)];
+    work = new double[tree.tasks.threads][Trapezoid.stripEnd(factors.largestFront) * step];
     scratch = new double[work.length][work[0].length];
   }
 
   /** Returns whether it still has room after a new factorisation. */
   boolean fits() {
-    return tails.length >= (long) factors.tailRows * lanes
-        && work[0].length >= Trapezoid.stripEnd(factors.largestFront) * lanes;
+    return tails.length >= (long) factors.tailRows * step
+        && work[0].length >= Trapezoid.stripEnd(factors.largestFront) * step;
   }
 
   /**
@@ -83,10 +87,10 @@ final class FrontSubstitution {
   }
 
   private void collect(int index, double[] w) {
-    Arrays.fill(w, 0, Trapezoid.stripEnd(fronts[index].size) * lanes, 0);
+    Arrays.fill(w, 0, Trapezoid.stripEnd(fronts[index].size) * step, 0);
     for (int k = tree.children.start()[index]; k < tree.children.start()[index + 1]; k++) {
       Front child = fronts[tree.children.list()[k]];
-      Lanes.scatterAdd(tails, child.tailStart, child.placesInParent, w, lanes);
+      Lanes.scatterAdd(tails, child.tailStart, child.placesInParent, w, step);
     }
   }
 
@@ -94,9 +98,9 @@ final class FrontSubstitution {
     if (withSigns) {
       front.applySigns(w, lanes, tree.sides == 1);
     }
-    int pivots = front.eliminated * lanes;
-    System.arraycopy(w, 0, middle, front.firstPivot * lanes, pivots);
-    System.arraycopy(w, pivots, tails, front.tailStart * lanes, front.tail() * lanes);
+    int pivots = front.eliminated * step;
+    System.arraycopy(w, 0, middle, front.firstPivot * step, pivots);
+    System.arraycopy(w, pivots, tails, front.tailStart * step, front.tail() * step);
   }
 
   private void solveForward(Front front, Trapezoid factor, double[] w, Member member) {
@@ -144,16 +148,16 @@ final class FrontSubstitution {
   }
 
   private void recall(Front front, double[] w) {
-    int pivots = front.eliminated * lanes;
-    System.arraycopy(middle, front.firstPivot * lanes, w, 0, pivots);
-    System.arraycopy(tails, front.tailStart * lanes, w, pivots, front.tail() * lanes);
-    Arrays.fill(w, front.size * lanes, Trapezoid.stripEnd(front.size) * lanes, 0);
+    int pivots = front.eliminated * step;
+    System.arraycopy(middle, front.firstPivot * step, w, 0, pivots);
+    System.arraycopy(tails, front.tailStart * step, w, pivots, front.tail() * step);
+    Arrays.fill(w, front.size * step, Trapezoid.stripEnd(front.size) * step, 0);
   }
 
   private void handDown(int index, double[] w) {
     for (int k = tree.children.start()[index]; k < tree.children.start()[index + 1]; k++) {
       Front child = fronts[tree.children.list()[k]];
-      Lanes.gather(w, child.placesInParent, tails, child.tailStart, lanes);
+      Lanes.gather(w, child.placesInParent, tails, child.tailStart, step);
     }
   }
 

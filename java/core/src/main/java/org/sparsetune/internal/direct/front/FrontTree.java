@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct.front;
 
 import java.util.Arrays;
+import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.kernel.FrontKernels;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.direct.symbolic.AssemblyTree;
@@ -18,6 +19,7 @@ final class FrontTree {
   final int kept;
 
   // These hold for the last factorisation.
+  EntryType type = EntryType.DOUBLE;
   int largestFront;
   int tailRows;
   long entries;
@@ -75,7 +77,7 @@ final class FrontTree {
     largestFront = Math.max(largestFront, front.size);
     entries += tree.sides * (pivots * front.size - pivots * (pivots + 1) / 2) + pivots;
     storedEntries += tree.sides * Trapezoid.length(front.size, front.width);
-    flops += tree.sides * flops(front.size, front.eliminated);
+    flops += tree.sides * type.flops() * flops(front.size, front.eliminated);
     delayedPivots += front.width - front.eliminated;
   }
 

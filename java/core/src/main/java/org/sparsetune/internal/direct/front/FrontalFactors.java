@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Determinant;
 import org.sparsetune.internal.direct.factors.FactorSummary;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Planes;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.direct.front.FrontSubstitution.Visitor;
+import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.symbolic.AssemblyTree;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -38,12 +41,15 @@ public final class FrontalFactors implements Factorisation {
   private final FrontPlan plan;
   private final AssemblyTree tree;
   private final FrontTree factors;
-  private final FrontMemory memory;
+  private FrontMemory memory;
   private final DoubleConsumer progress;
   private final double expectedFlops;
 
   /** For each side, the scales in the new numbering. */
   private final double[][] orderedScales;
+
+  /** For each side, the scale of each plane of each unknown. */
+  private final double[][] planeScales = new double[2][];
 
   private Balance balance;
   private boolean isFirst = true;
@@ -51,9 +57,14 @@ public final class FrontalFactors implements Factorisation {
   /** For one right-hand side, and for the last larger number. */
   private final @Nullable FrontSubstitution[] substitutions = new FrontSubstitution[2];
 
-  private Sizes roughGain = new Sizes(0, 0);
+  private @Nullable Sizes roughGain;
   private int negativePivots;
   private int[] zeroPivots = {};
+
+  /** Finds the fronts for real factors in doubles. */
+  public FrontalFactors(FrontPlan plan, Kernels backend, DoubleConsumer progress) {
+    this(plan, EntryType.DOUBLE, backend, progress);
+  }
 
   /**
    * Finds the fronts.
@@ -61,13 +72,13 @@ public final class FrontalFactors implements Factorisation {
    * @param progress hears which share of each factorisation is done
    * @throws OutOfMemoryError if the factors would not fit
    */
-  public FrontalFactors(FrontPlan plan, Kernels backend, DoubleConsumer progress) {
+  public FrontalFactors(FrontPlan plan, EntryType type, Kernels backend, DoubleConsumer progress) {
     this.plan = plan;
     this.progress = progress;
-    MemoryBudget.requireRoom(plan.peakBytes(), this::describeNeed);
+    requireRoom(type);
     tree = plan.assemblyTree();
     factors = new FrontTree(tree, plan.kept.length, backend);
-    memory = new FrontMemory(tree);
+    memory = new FrontMemory(tree, type.bytes);
     balance = plan.balance;
     orderedScales = new double[tree.sides][factors.unknowns];
     expectedFlops =
@@ -77,22 +88,38 @@ public final class FrontalFactors implements Factorisation {
             .sum();
   }
 
-  private String describeNeed() {
+  private void requireRoom(EntryType type) {
+    MemoryBudget.requireRoom(plan.peakBytes(type), () -> describeNeed(type));
+  }
+
+  private String describeNeed(EntryType type) {
     return String.format(
         Locale.ROOT,
         "the factors need %,d MiB for %,d entries, and %,d MiB while they are made",
-        Math.ceilDiv(plan.bytes(), 1 << 20),
-        plan.bytes() / Double.BYTES,
-        Math.ceilDiv(plan.peakBytes(), 1 << 20));
+        Math.ceilDiv(plan.bytes(type), 1 << 20),
+        plan.bytes(type) / type.bytes,
+        Math.ceilDiv(plan.peakBytes(type), 1 << 20));
   }
 
-  /** The first call must pass the values that the plan was made for. */
-  @Override
-  public boolean factorise(double[] values) {
+  /** Factorises real values, which are listed row by row, in doubles. */
+  public void factorise(double[] values) {
+    SparseRows a = new SparseRows(plan.matrix.start(), plan.matrix.column(), values);
+    factorise(new SquareMatrix(tree.tasks.threads, a), EntryType.DOUBLE);
+  }
+
+  /**
+   * Replaces the factors. The first call must pass the values that the plan was made for. Doubles
+   * take over from floats that break down.
+   *
+   * @throws java.util.concurrent.CancellationException if the thread is interrupted
+   */
+  public void factorise(SquareMatrix a, EntryType type) {
     if (!isFirst) {
-      SparseRows a = new SparseRows(plan.matrix.start(), plan.matrix.column(), values);
-      balance = balance.renewed(a, isSymmetric(), tree.tasks.threads);
+      balance = balance.renewed(a.sizes(), isSymmetric(), tree.tasks.threads);
     }
+    isFirst = false;
+    planeScales[0] = repeated(balance.rows(), type.planes);
+    planeScales[1] = repeated(balance.columns(), type.planes);
     for (int side = 0; side < tree.sides; side++) {
       double[] scales = side == 0 ? balance.rows() : balance.columns();
       int[] old = tree.order[side].oldIndices();
@@ -100,26 +127,50 @@ public final class FrontalFactors implements Factorisation {
       Arrays.setAll(orderedScales[side], i -> scales[old[i]] * (i < firstKept ? 1 : KEPT_SCALE));
     }
     WorkMeter meter = new WorkMeter(expectedFlops, progress);
-    try {
-      eliminate(values, meter, false);
-      if (!judgePivots() && expectedFlops <= MAX_STRICT_FLOPS) {
-        eliminate(values, meter, true);
-        judgePivots();
-      }
+    if (type == EntryType.FLOAT && holdsInFloats(a, meter)) {
+      return;
+    }
+    EntryType exact = type == EntryType.FLOAT ? EntryType.DOUBLE : type;
+    eliminate(a, exact, meter, false);
+    if (!judgePivots() && expectedFlops <= MAX_STRICT_FLOPS) {
+      eliminate(a, exact, meter, true);
+      judgePivots();
+    }
+  }
 
+  private static double[] repeated(double[] values, int times) {
+    double[] longer = times == 1 ? values : new double[values.length * times];
+    for (int i = 0; times > 1 && i < longer.length; i++) {
+      longer[i] = values[i / times];
+    }
+    return longer;
+  }
+
+  /** Floats cannot tell a small pivot from their own rounding. */
+  private boolean holdsInFloats(SquareMatrix a, WorkMeter meter) {
+    eliminate(a, EntryType.FLOAT, meter, false);
+    PivotCensus census = PivotCensus.of(factors);
+    negativePivots = census.negative();
+    zeroPivots = census.zeros();
+    return !census.hasOverflowed() && census.small() + zeroPivots.length == 0;
+  }
+
+  private void eliminate(SquareMatrix a, EntryType type, WorkMeter meter, boolean isStrict) {
+    if (memory.entryBytes != type.bytes) {
+      memory.close();
+      requireRoom(type);
+      memory = new FrontMemory(tree, type.bytes);
+    }
+    factors.type = type;
+    roughGain = null;
+    try {
+      memory.reset();
+      new NumericPhase(factors, memory, a, orderedScales, meter, isStrict).run();
     } catch (OutOfMemoryError e) {
       memory.close();
       throw new OutOfMemoryError(
-          describeNeed() + ", and more for any pivots that are delayed: " + e.getMessage());
-    } finally {
-      isFirst = false;
+          describeNeed(type) + ", and more for any pivots that are delayed: " + e.getMessage());
     }
-    return true;
-  }
-
-  private void eliminate(double[] values, WorkMeter meter, boolean isStrict) {
-    memory.reset();
-    new NumericPhase(factors, memory, values, orderedScales, meter, isStrict).run();
     factors.takeStock();
   }
 
@@ -129,31 +180,51 @@ public final class FrontalFactors implements Factorisation {
    */
   private boolean judgePivots() {
     PivotCensus census = PivotCensus.of(factors);
+    if (census.hasOverflowed()) {
+      throw new ArithmeticException("the factors' entries have grown beyond the range of a double");
+    }
     double largestNoise = 0;
-    roughGain = Probe.solveScaled(this, 1);
-    if (census.small() > 0 || !(roughGain.scaled() < MIN_SUSPECT_GAIN)) {
-      boolean isSemidefinite = isSymmetric() && census.largeNegative() == 0;
+    if (census.small() > 0 || !(roughGain().scaled() < MIN_SUSPECT_GAIN)) {
+      boolean isSemidefinite = isSelfAdjoint() && census.largeNegative() == 0;
       largestNoise = PivotNoise.zeroNoise(factors, isSemidefinite);
       if (largestNoise > 0) {
         census = PivotCensus.of(factors);
-        roughGain = Probe.solveScaled(this, 1);
+        roughGain = null;
       }
     }
     negativePivots = census.negative();
     zeroPivots = census.zeros();
-    return largestNoise < MAX_SURE_NOISE && roughGain.scaled() < MAX_SURE_GAIN;
+    return largestNoise < MAX_SURE_NOISE && roughGain().scaled() < MAX_SURE_GAIN;
   }
 
   /** Returns the result of one scaled {@link Probe}. */
   public Sizes roughGain() {
+    if (roughGain == null) {
+      roughGain = Probe.solveScaled(this, 1);
+    }
     return roughGain;
   }
 
+  public EntryType type() {
+    return factors.type;
+  }
+
+  @Override
+  public int planes() {
+    return factors.type.planes;
+  }
+
+  /** Returns whether the matrix is real and symmetric, or Hermitian. */
+  public boolean isSelfAdjoint() {
+    return isSymmetric() && type() != EntryType.COMPLEX;
+  }
+
+  /** Returns whether one triangle stands for both. */
   public boolean isSymmetric() {
     return tree.sides == 1;
   }
 
-  /** Returns how many eigenvalues of a symmetric matrix are negative. */
+  /** Returns how many eigenvalues of a self-adjoint matrix are negative. */
   public int negativePivots() {
     return negativePivots;
   }
@@ -177,51 +248,73 @@ public final class FrontalFactors implements Factorisation {
   public void solve(double[][] b, double[][] x, boolean transposed) {
     int firstSide = transposed ? tree.sides - 1 : 0;
     int lastSide = tree.sides - 1 - firstSide;
-    int most = (long) factors.unknowns * Lanes.MAX < Integer.MAX_VALUE / 2 ? Lanes.MAX : 1;
+    int most =
+        (long) factors.unknowns * planes() * Lanes.MAX < Integer.MAX_VALUE / 2 ? Lanes.MAX : 1;
     for (int first = 0; first < b.length; first += most) {
       int end = Math.min(first + most, b.length);
       FrontSubstitution steps = substitution(end - first);
       double[][] given = Arrays.copyOfRange(b, first, end);
-      steps.forward(firstSide, reader(firstSide, given, steps.lanes), Visitor.NONE, true);
-      steps.backward(lastSide, writer(lastSide, Arrays.copyOfRange(x, first, end), steps.lanes));
+      steps.forward(
+          firstSide, reader(firstSide, given, steps.lanes, transposed), Visitor.NONE, true);
+      steps.backward(
+          lastSide, writer(lastSide, Arrays.copyOfRange(x, first, end), steps.lanes, transposed));
     }
   }
 
-  private Visitor reader(int side, double[][] b, int lanes) {
-    int[] old = tree.order[side].oldIndices();
-    double[] scales = orderedScales[side];
-    int[] first = tree.fronts.first;
+  /** The adjoint is the transpose between two conjugations. */
+  private Visitor reader(int side, double[][] b, int lanes, boolean transposed) {
+    int imaginarySign = transposed && type() == EntryType.COMPLEX ? -1 : 1;
     return (index, w) -> {
       for (int lane = 0; lane < b.length; lane++) {
-        double[] vector = b[lane];
-        int at = factors.fronts[index].inherited * lanes + lane;
-        for (int i = first[index], end = first[index + 1]; i != end; i++, at += lanes) {
-          w[at] += vector[old[i]] * scales[i];
+        for (int plane = 0; plane < planes(); plane++) {
+          read(side, index, b[lane], plane, plane == 0 ? 1 : imaginarySign, w, lane, lanes);
         }
       }
     };
   }
 
-  private Visitor writer(int side, double[][] x, int lanes) {
+  private void read(
+      int side, int index, double[] b, int plane, double sign, double[] w, int lane, int lanes) {
     int[] old = tree.order[side].oldIndices();
     double[] scales = orderedScales[side];
-    int[] first = tree.fronts.first;
+    int planes = planes();
+    int at = (factors.fronts[index].inherited * planes + plane) * lanes + lane;
+    for (int i = tree.fronts.first[index], end = tree.fronts.first[index + 1];
+        i != end;
+        i++, at += planes * lanes) {
+      w[at] += b[old[i] * planes + plane] * (sign * scales[i]);
+    }
+  }
+
+  private Visitor writer(int side, double[][] x, int lanes, boolean transposed) {
+    int imaginarySign = transposed || type() == EntryType.HERMITIAN ? -1 : 1;
     return (index, w) -> {
       for (int lane = 0; lane < x.length; lane++) {
-        double[] vector = x[lane];
-        int at = factors.fronts[index].inherited * lanes + lane;
-        for (int i = first[index], end = first[index + 1]; i != end; i++, at += lanes) {
-          vector[old[i]] = w[at] * scales[i];
+        for (int plane = 0; plane < planes(); plane++) {
+          write(side, index, x[lane], plane, plane == 0 ? 1 : imaginarySign, w, lane, lanes);
         }
       }
     };
   }
 
-  /** Sets x to the inverse of the transposed Cholesky factor times z. */
+  private void write(
+      int side, int index, double[] x, int plane, double sign, double[] w, int lane, int lanes) {
+    int[] old = tree.order[side].oldIndices();
+    double[] scales = orderedScales[side];
+    int planes = planes();
+    int at = (factors.fronts[index].inherited * planes + plane) * lanes + lane;
+    for (int i = tree.fronts.first[index], end = tree.fronts.first[index + 1];
+        i != end;
+        i++, at += planes * lanes) {
+      x[old[i] * planes + plane] = w[at] * (sign * scales[i]);
+    }
+  }
+
+  /** Sets x to the inverse of the Cholesky factor's adjoint times z, or its conjugate. */
   public void sample(double[] z, double[] x) {
     FrontSubstitution steps = substitution(1);
     System.arraycopy(z, 0, steps.middle, 0, z.length);
-    steps.backward(0, writer(0, new double[][] {x}, 1));
+    steps.backward(0, writer(0, new double[][] {x}, 1, false));
   }
 
   @Override
@@ -230,19 +323,22 @@ public final class FrontalFactors implements Factorisation {
       return zeroPivots;
     }
     int[] columns = factors.pivotColumns();
-    return Arrays.stream(zeroPivots).map(pivot -> columns[pivot]).toArray();
+    int planes = planes();
+    int[] free = new int[zeroPivots.length * planes];
+    Arrays.setAll(free, k -> columns[zeroPivots[k / planes]] * planes + k % planes);
+    return free;
   }
 
   @Override
   public double[] nullVector(double[] weights, boolean transposed) {
     FrontSubstitution steps = substitution(1);
     Arrays.fill(steps.middle, 0);
-    for (int k = 0; k < zeroPivots.length; k++) {
-      steps.middle[zeroPivots[k]] = weights[k];
+    for (int k = 0; k < weights.length; k++) {
+      steps.middle[zeroPivots[k / planes()] * planes() + k % planes()] = weights[k];
     }
     int side = transposed ? 0 : tree.sides - 1;
-    double[] vector = new double[factors.unknowns];
-    steps.backward(side, writer(side, new double[][] {vector}, 1));
+    double[] vector = new double[steps.middle.length];
+    steps.backward(side, writer(side, new double[][] {vector}, 1, transposed));
     return vector;
   }
 
@@ -256,24 +352,33 @@ public final class FrontalFactors implements Factorisation {
     double[] ordered = SelectedInverse.diagonal(factors);
     Permutation order = tree.order[0];
     double[] diagonal = new double[ordered.length];
-    Arrays.setAll(
-        diagonal, i -> ordered[order.newOf(i)] * balance.rows()[i] * balance.columns()[i]);
+    int planes = planes();
+    for (int k = 0; k < diagonal.length; k++) {
+      boolean isZero = type() == EntryType.HERMITIAN && k % planes == 1;
+      double entry = isZero ? 0 : ordered[order.newOf(k / planes) * planes + k % planes];
+      diagonal[k] = entry * planeScales[0][k] * planeScales[1][k];
+    }
     return diagonal;
   }
 
   /** Returns what the elimination has left of the unknowns that the plan keeps, in their order. */
   public double[][] schurComplement() {
     int[] kept = plan.kept;
-    double[][] complement = new double[kept.length][kept.length];
+    double[][] complement = new double[kept.length][kept.length * planes()];
     int[] place = Arrays.stream(kept).map(tree.order[0]::newOf).toArray();
     int first = factors.unknowns - kept.length;
     for (int i = 0; i < kept.length; i++) {
       Front front = factors.fronts[factors.fronts.length - 1];
-      for (int j = 0; j < kept.length; j++) {
+      for (int k = 0; k < complement[i].length; k++) {
+        int j = k / planes();
+        int plane = k % planes();
         int row = place[i] - first;
         int column = place[j] - first;
-        double entry = row >= column ? front.lower.get(row, column) : front.upper.get(column, row);
-        complement[i][j] =
+        double entry =
+            row >= column
+                ? front.lower.get(row, column, plane)
+                : type().mirror(plane) * front.upper.get(column, row, plane);
+        complement[i][k] =
             entry / orderedScales[0][place[i]] / orderedScales[tree.sides - 1][place[j]];
       }
     }
@@ -282,12 +387,12 @@ public final class FrontalFactors implements Factorisation {
 
   @Override
   public double[] rowScales() {
-    return balance.rows();
+    return planeScales[0];
   }
 
   @Override
   public double[] columnScales() {
-    return balance.columns();
+    return planeScales[1];
   }
 
   @Override
@@ -300,7 +405,7 @@ public final class FrontalFactors implements Factorisation {
     long exponent = 0;
     for (Front front : factors.fronts) {
       for (int j = 0; j < front.eliminated; j++) {
-        log += StrictMath.log(Math.abs(front.pivots[j]));
+        log += StrictMath.log(Math.abs(front.pivots.values[j]));
       }
       if (front.order != null) {
         sign *= Determinant.signOf(front.order[0]) * Determinant.signOf(front.order[1]);
@@ -311,12 +416,33 @@ public final class FrontalFactors implements Factorisation {
     }
     sign *= Determinant.signOf(tree.order[0].oldIndices());
     sign *= Determinant.signOf(tree.order[tree.sides - 1].oldIndices());
-    return new Determinant(sign, log - exponent * StrictMath.log(2));
+    return new Determinant(
+        sign,
+        type() == EntryType.COMPLEX ? angleOfPivots() : 0,
+        log - exponent * StrictMath.log(2));
+  }
+
+  /**
+   * A rotation has multiplied the determinant by its phase, once for the row and once for the
+   * column.
+   */
+  private double angleOfPivots() {
+    double[] product = {1, 0};
+    for (Front front : factors.fronts) {
+      for (int j = 0; j < front.eliminated; j++) {
+        Planes.multiply(product, 0, 1, front.pivots.sign(j, 0), front.pivots.sign(j, 1));
+      }
+      for (int k = 0; front.rotations != null && k < 2 * front.rotations.size(); k++) {
+        Rotation rotation = front.rotations.get(k / 2);
+        Planes.multiply(product, 0, 1, rotation.phaseRe(), -rotation.phaseIm());
+      }
+    }
+    return StrictMath.atan2(product[1], product[0]);
   }
 
   @Override
   public FactorSummary summary() {
-    boolean isDefinite = negativePivots == 0 && zeroPivots.length == 0;
+    boolean isDefinite = isSelfAdjoint() && negativePivots == 0 && zeroPivots.length == 0;
     FactorSummary.Kind symmetricKind =
         isDefinite ? FactorSummary.Kind.CHOLESKY : FactorSummary.Kind.LDLT;
     return new FactorSummary(
@@ -324,7 +450,7 @@ public final class FrontalFactors implements Factorisation {
         plan.ordering,
         factors.entries,
         factors.flops,
-        factors.storedEntries * Double.BYTES,
+        factors.storedEntries * type().bytes,
         factors.delayedPivots);
   }
 

@@ -2,7 +2,7 @@ package org.sparsetune.internal.direct.front;
 
 import static org.sparsetune.internal.direct.kernel.Trapezoid.STRIP;
 
-/** Moves rows between arrays in which each row holds one value, or a multiple of eight. */
+/** Moves rows between arrays in which each row holds one value, two, or a multiple of eight. */
 final class Lanes {
   /** The most right-hand sides that the kernels take at once. */
   static final int MAX = 24;
@@ -21,6 +21,13 @@ final class Lanes {
       }
       return;
     }
+    if (lanes == 2) {
+      for (int i = 0; i < places.length; i++) {
+        target[2 * (first + i)] = source[2 * places[i]];
+        target[2 * (first + i) + 1] = source[2 * places[i] + 1];
+      }
+      return;
+    }
     for (int i = 0; i < places.length; i++) {
       System.arraycopy(source, places[i] * lanes, target, (first + i) * lanes, lanes);
     }
@@ -31,6 +38,13 @@ final class Lanes {
     if (lanes == 1) {
       for (int i = 0; i < places.length; i++) {
         target[places[i]] += source[first + i];
+      }
+      return;
+    }
+    if (lanes == 2) {
+      for (int i = 0; i < places.length; i++) {
+        target[2 * places[i]] += source[2 * (first + i)];
+        target[2 * places[i] + 1] += source[2 * (first + i) + 1];
       }
       return;
     }

@@ -4,8 +4,11 @@ import static org.sparsetune.internal.direct.symbolic.AssemblyTree.INTS_PER_ENTR
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
+import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.kernel.FrontKernels;
 import org.sparsetune.internal.direct.kernel.PivotBlock;
+import org.sparsetune.internal.direct.kernel.Pivots;
 import org.sparsetune.internal.direct.kernel.Region;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.direct.symbolic.AssemblyTree;
@@ -28,7 +31,8 @@ final class NumericPhase {
   private final Front[] fronts;
   private final FrontMemory memory;
   private final FrontKernels[] kernels;
-  private final double[] values;
+  private final SquareMatrix matrix;
+  private final EntryType type;
   private final double[][] scales;
   private final WorkMeter meter;
   private final boolean isStrict;
@@ -41,7 +45,7 @@ final class NumericPhase {
   NumericPhase(
       FrontTree factors,
       FrontMemory memory,
-      double[] values,
+      SquareMatrix matrix,
       double[][] scales,
       WorkMeter meter,
       boolean isStrict) {
@@ -52,7 +56,8 @@ final class NumericPhase {
     kernels = factors.kernels;
     batches = new double[kernels.length][BATCH];
     this.memory = memory;
-    this.values = values;
+    this.matrix = matrix;
+    type = factors.type;
     this.scales = scales;
     this.meter = meter;
     contributions = new Contribution[fronts.length];
@@ -90,15 +95,16 @@ final class NumericPhase {
     }
     front.width = front.inherited + tree.fronts.pivots(index);
     front.size = front.inherited + tree.rows[index].length;
-    front.pivots = front.pivots.length == front.width ? front.pivots : new double[front.width];
+    front.pivots =
+        front.pivots.count == front.width ? front.pivots : new Pivots(front.width, type.planes);
     front.order = null;
     front.rotations = null;
     long length = Trapezoid.length(front.size, front.width);
-    front.lower = new Trapezoid(stretch.take(0, index, length), 0, front.width);
+    front.lower = new Trapezoid(stretch.take(0, index, length), type, 0, front.width);
     front.upper =
         tree.sides == 1
             ? front.lower
-            : new Trapezoid(stretch.take(1, index, length), 0, front.width);
+            : new Trapezoid(stretch.take(1, index, length), type, 0, front.width);
   }
 
   /** Finds the places of a child's rows, and returns how many pivots it delayed. */
@@ -126,23 +132,28 @@ final class NumericPhase {
           }
         });
     for (int side = 0; side < tree.sides; side++) {
-      addEntries(index, side, batches[member.number()]);
+      for (int plane = 0; plane < type.planes; plane++) {
+        addEntries(index, side, plane, batches[member.number()]);
+      }
     }
   }
 
-  private void addEntries(int index, int side, double[] batch) {
+  private void addEntries(int index, int side, int plane, double[] batch) {
+    double[] values = matrix.part(plane).value();
+    // A single side is read from the rows of the upper triangle.
+    int sign = type.mirror(plane);
     int[] entries = tree.entries[side][index];
     for (int from = 0; from < entries.length; from += BATCH * INTS_PER_ENTRY) {
       int count = Math.min(BATCH, (entries.length - from) / INTS_PER_ENTRY);
       // The values lie far apart, and a loop that only loads them waits for many at once.
       for (int i = 0; i < count; i++) {
-        batch[i] = values[entries[from + i * INTS_PER_ENTRY]];
+        batch[i] = sign * values[entries[from + i * INTS_PER_ENTRY]];
       }
-      addBatch(index, side, from, count, batch);
+      addBatch(index, side, plane, from, count, batch);
     }
   }
 
-  private void addBatch(int index, int side, int from, int count, double[] batch) {
+  private void addBatch(int index, int side, int plane, int from, int count, double[] batch) {
     Trapezoid target = fronts[index].side(side);
     int shift = fronts[index].inherited;
     int[] entries = tree.entries[side][index];
@@ -153,7 +164,8 @@ final class NumericPhase {
     for (int i = 0, k = from; i != count; i++, k += INTS_PER_ENTRY) {
       int row = entries[k + 1];
       int column = entries[k + 2];
-      target.add(shift + row, shift + column, batch[i] * down[rows[row]] * across[first + column]);
+      target.add(
+          shift + row, shift + column, plane, batch[i] * down[rows[row]] * across[first + column]);
     }
   }
 
@@ -209,11 +221,11 @@ final class NumericPhase {
       long total = length * tree.sides;
       FrontPool pool = staysInTask ? memory.scratch(member.number(), total) : memory.shared;
       long address = pool.borrow(total);
-      Trapezoid lower = new Trapezoid(pool.memory(address, length), origin, rows);
+      Trapezoid lower = new Trapezoid(pool.memory(address, length), type, origin, rows);
       Trapezoid upper =
           tree.sides == 1
               ? lower
-              : new Trapezoid(pool.memory(address + length, length), origin, rows);
+              : new Trapezoid(pool.memory(address + length, length), type, origin, rows);
       contributions[index] = new Contribution(lower, upper, pool, address, total);
       Tiling.forEach(
           member,

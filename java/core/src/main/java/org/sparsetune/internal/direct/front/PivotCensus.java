@@ -6,17 +6,13 @@ import org.sparsetune.internal.direct.kernel.PivotBlock;
 /** Counts the pivots by sign and size, and marks the fronts whose pivots are plain. */
 final class PivotCensus {
   private final IntStream.Builder zeros = IntStream.builder();
+  private boolean hasOverflowed;
   private int small;
   private int negative;
   private int largeNegative;
 
   private PivotCensus() {}
 
-  /**
-   * Takes the census.
-   *
-   * @throws ArithmeticException if the elimination has overflowed
-   */
   static PivotCensus of(FrontTree factors) {
     PivotCensus census = new PivotCensus();
     long eliminated = 0;
@@ -24,19 +20,15 @@ final class PivotCensus {
       census.count(front, factors.tree.sides == 1);
       eliminated += front.eliminated;
     }
-    if (eliminated < factors.unknowns - factors.kept) {
-      throw overflow();
-    }
+    census.hasOverflowed |= eliminated < factors.unknowns - factors.kept;
     return census;
   }
 
   private void count(Front front, boolean isSymmetric) {
     front.isPlain = true;
     for (int j = 0; j < front.eliminated; j++) {
-      double pivot = front.pivots[j];
-      if (!Double.isFinite(pivot)) {
-        throw overflow();
-      }
+      double pivot = front.pivots.values[j];
+      hasOverflowed |= !Double.isFinite(pivot);
       if (pivot < PivotBlock.SMALL_PIVOT) {
         front.isPlain &= pivot > 0 || (pivot < 0 && !isSymmetric);
         negative += pivot < 0 ? 1 : 0;
@@ -51,8 +43,8 @@ final class PivotCensus {
     }
   }
 
-  private static ArithmeticException overflow() {
-    return new ArithmeticException("the factors' entries have grown beyond the range of a double");
+  boolean hasOverflowed() {
+    return hasOverflowed;
   }
 
   /** Returns how many are small but not zero. */

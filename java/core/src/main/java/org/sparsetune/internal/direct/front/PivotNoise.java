@@ -28,13 +28,14 @@ final class PivotNoise {
    */
   static double zeroNoise(FrontTree factors, boolean isSemidefinite) {
     FrontSubstitution substitution = new FrontSubstitution(factors, STRIP);
+    int step = STRIP * factors.type.planes;
     double[][] gains = new double[factors.tree.sides][factors.unknowns];
     for (int side = 0; side < gains.length; side++) {
       int own = side;
       Visitor noise = (index, w) -> addNoise(factors.fronts[index], own, isSemidefinite, index, w);
       substitution.forward(side, Visitor.NONE, noise, false);
       for (int at = 0; at < substitution.middle.length; at++) {
-        gains[side][at / STRIP] += substitution.middle[at] * substitution.middle[at] / STRIP;
+        gains[side][at / step] += substitution.middle[at] * substitution.middle[at] / STRIP;
       }
     }
     double largest = 0;
@@ -43,8 +44,8 @@ final class PivotNoise {
         int pivot = front.firstPivot + j;
         double gain = Math.sqrt(gains[0][pivot] * gains[gains.length - 1][pivot]);
         if (!(gain * MAX_NOISE < 1)) {
-          largest = Math.max(largest, Math.abs(front.pivots[j]));
-          front.pivots[j] = 0;
+          largest = Math.max(largest, Math.abs(front.pivots.values[j]));
+          front.pivots.values[j] = 0;
         }
       }
     }
@@ -59,20 +60,21 @@ final class PivotNoise {
       double bound =
           Math.sqrt(3 * (squares == null ? 1 : squares[i] + (i < front.eliminated ? 1 : 0)));
       for (int lane = 0; lane < STRIP; lane++) {
-        w[i * STRIP + lane] += bound * random.nextDouble(-1, 1);
+        w[i * STRIP * front.lower.planes() + lane] += bound * random.nextDouble(-1, 1);
       }
     }
   }
 
   private static double[] rowSquares(Front front, Trapezoid factor) {
     double[] squares = new double[Trapezoid.stripEnd(front.size)];
-    double[] strip = new double[front.eliminated * STRIP];
+    int step = STRIP * factor.planes();
+    double[] strip = new double[front.eliminated * step];
     for (int top = 0; top < front.size; top += STRIP) {
       int columns = Math.min(front.eliminated, top + STRIP);
       factor.read(top, 0, columns, strip, 0);
-      for (int at = 0; at < columns * STRIP; at++) {
+      for (int at = 0; at < columns * step; at++) {
         int row = top + at % STRIP;
-        squares[row] += at / STRIP < row ? strip[at] * strip[at] : 0;
+        squares[row] += at / step < row ? strip[at] * strip[at] : 0;
       }
     }
     return squares;

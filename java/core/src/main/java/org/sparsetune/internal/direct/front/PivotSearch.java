@@ -4,9 +4,13 @@ import static org.sparsetune.internal.direct.kernel.PivotBlock.MAX_GROWTH;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.SMALL_PIVOT;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.THRESHOLD;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import org.sparsetune.internal.direct.factors.Sizes;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.Planes;
+import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.kernel.FrontKernels;
+import org.sparsetune.internal.direct.kernel.Pivots;
 import org.sparsetune.internal.direct.kernel.Region;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 
@@ -35,8 +39,11 @@ final class PivotSearch {
   private final Front front;
   private final FrontKernels kernels;
   private final boolean isSymmetric;
-  private final double[] column;
-  private final double[] other;
+  private final EntryType type;
+  private final Line column;
+  private final Line other;
+
+  private @Nullable Line displaced;
 
   /** The next pivot's place. */
   private int next;
@@ -50,8 +57,9 @@ final class PivotSearch {
     this.front = front;
     this.kernels = kernels;
     isSymmetric = sides == 1;
-    column = new double[Trapezoid.stripEnd(front.size)];
-    other = new double[column.length];
+    type = front.lower.type();
+    column = new Line(front.size, type.planes);
+    other = new Line(front.size, type.planes);
   }
 
   /** Eliminates the next column, alone or with a partner, and returns how many: 0, 1 or 2. */
@@ -63,56 +71,47 @@ final class PivotSearch {
   }
 
   private int eliminateSymmetric() {
-    if (isSafe(column, next + 1, column[next])) {
+    if (isSafe(column, next, next + 1)) {
       store(next, column, column);
       return 1;
     }
-    int partner = largestAt(column, next + 1, front.width);
+    int partner = column.largestAt(next + 1, front.width);
     if (partner < 0) {
       return 0;
     }
     load(0, partner, other);
-    swap(column, next + 1, partner);
-    swap(other, next + 1, partner);
-    // This rotation makes the 2x2 block diagonal, and is small if the block nearly is.
-    double coupling = column[next + 1];
-    double ratio = (other[next + 1] - column[next]) / (2 * coupling);
-    double tangent = Math.copySign(1, ratio) / (Math.abs(ratio) + Math.sqrt(1 + ratio * ratio));
-    double cosine = 1 / Math.sqrt(1 + tangent * tangent);
-    double sine = tangent * cosine;
-    column[next] -= tangent * coupling;
-    other[next + 1] += tangent * coupling;
-    column[next + 1] = 0;
-    for (int i = next + 2; i < front.size; i++) {
-      double first = column[i];
-      column[i] = cosine * first - sine * other[i];
-      other[i] = sine * first + cosine * other[i];
-    }
-    if (!isSafe(column, next + 2, column[next]) || !isSafe(other, next + 2, other[next + 1])) {
+    column.swap(next + 1, partner);
+    other.swap(next + 1, partner);
+    Rotation rotation = Rotation.diagonalise(next, column, other, front.size, type);
+    if (!isSafe(column, next, next + 2) || !isSafe(other, next + 1, next + 2)) {
       return 0;
     }
     exchange(next + 1, partner);
-    rotateEarlierColumns(cosine, sine);
     store(next, column, column);
     store(next + 1, other, other);
+    rotateEarlierColumns(rotation);
     return 2;
   }
 
-  private boolean isSafe(double[] entries, int from, double pivot) {
-    double largest = largest(entries, from);
-    double size = Math.abs(pivot);
+  private boolean isSafe(Line entries, int pivot, int from) {
+    double largest = entries.largest(from);
+    double size = entries.size(pivot);
     return size >= threshold * largest
         || Math.max(size, largest) <= NEGLIGIBLE
         || (size >= smallPivot && largest * largest <= MAX_GROWTH * size);
   }
 
-  private void rotateEarlierColumns(double cosine, double sine) {
+  private void rotateEarlierColumns(Rotation rotation) {
     if (front.rotations == null) {
-      front.rotations = new double[front.width];
+      front.rotations = new ArrayList<>();
     }
-    front.rotations[next] = cosine;
-    front.rotations[next + 1] = sine;
-    front.lower.rotateRows(next, next, cosine, sine);
+    front.rotations.add(rotation);
+    if (type.planes == 2) {
+      front.lower.readRow(next + 1, 0, next, other.values);
+      other.multiply(0, next, rotation.phaseRe(), rotation.phaseIm());
+      front.lower.writeRow(next + 1, 0, next, other.values);
+    }
+    front.lower.rotateRows(next, next, rotation.cosine(), rotation.sine());
   }
 
   /**
@@ -120,23 +119,22 @@ final class PivotSearch {
    * rows. A small pivot must also suit its row, or it would not show the matrix's rank.
    */
   private int eliminateWithRow() {
-    double largest = largest(column, next);
+    double largest = column.largest(next);
     boolean keepsRow =
-        largest <= NEGLIGIBLE
-            || Math.abs(column[next]) >= Math.max(DIAGONAL_SHARE, threshold) * largest;
-    int row = keepsRow ? next : Math.max(next, largestAt(column, next, front.width));
-    double size = Math.abs(column[row]);
+        largest <= NEGLIGIBLE || column.size(next) >= Math.max(DIAGONAL_SHARE, threshold) * largest;
+    int row = keepsRow ? next : Math.max(next, column.largestAt(next, front.width));
+    double size = column.size(row);
     if (size < threshold * largest && largest > NEGLIGIBLE) {
       return 0;
     }
     load(1, row, other);
-    largest = size < smallPivot ? Math.max(largest, largest(other, next)) : largest;
+    largest = size < smallPivot ? Math.max(largest, other.largest(next)) : largest;
     if (size < smallPivot && size < threshold * largest && largest > NEGLIGIBLE) {
       return 0;
     }
     if (row != next) {
       moveRowAside(row);
-      swap(column, next, row);
+      column.swap(next, row);
     }
     store(next, column, other);
     return 1;
@@ -144,16 +142,13 @@ final class PivotSearch {
 
   /** Moves the next row to the place of the one that replaces it, whose copy is at hand. */
   private void moveRowAside(int row) {
-    front.lower.swapRows(next, row, next);
-    for (int j = next + 1; j < front.size; j++) {
-      double entry = front.upper.get(j, next);
-      if (j <= row) {
-        front.lower.set(row, j, entry);
-      }
-      if (j >= row) {
-        front.upper.set(j, row, entry);
-      }
+    if (displaced == null) {
+      displaced = new Line(front.size, type.planes);
     }
+    front.lower.swapRows(next, row, next);
+    front.upper.readColumn(next, next + 1, front.size, displaced.values);
+    front.lower.writeRow(row, next + 1, row + 1, displaced.values);
+    front.upper.writeColumn(row, row, front.size, displaced.values, 1);
     noteSwap(0, next, row);
   }
 
@@ -188,59 +183,53 @@ final class PivotSearch {
   }
 
   /** Copies a column, or with side 1 a row, from the next pivot's place on, and updates it. */
-  private void load(int side, int line, double[] w) {
+  private void load(int side, int line, Line w) {
     Trapezoid own = front.side(side);
-    Trapezoid crossing = front.side(1 - side);
-    crossing.readRow(line, pending, line, w);
+    front.side(1 - side).readRow(line, pending, line, w.values);
+    if (type == EntryType.HERMITIAN) {
+      Planes.conjugate(w.values, 2 * pending, 2 * line, 1);
+    }
     for (int k = pending; isSymmetric && k < next; k++) {
-      w[k] *= Math.copySign(1, front.pivots[k]);
+      w.multiply(k, k + 1, front.pivots.sign(k, 0), front.pivots.sign(k, 1));
     }
-    own.readColumn(line, line, front.size, w);
+    own.readColumn(line, line, front.size, w.values);
     if (next > pending) {
-      kernels.forward(own, new Region(next, front.size, pending, next), w, 1);
+      kernels.forward(own, new Region(next, front.size, pending, next), w.values, 1);
+    }
+    if (type == EntryType.HERMITIAN) {
+      w.values[2 * line + 1] = 0;
     }
   }
 
-  /** Writes a pivot's column and row of the factors. */
-  private void store(int place, double[] below, double[] beside) {
-    double pivot = below[place];
+  /** Writes a pivot's column and row of the factors. It spoils the column's copy. */
+  private void store(int place, Line below, Line beside) {
     boolean isZero =
-        Math.abs(pivot) <= NEGLIGIBLE
-            && Math.max(largest(below, place), largest(beside, place)) <= NEGLIGIBLE;
-    double root = isZero ? 0 : 1 / Math.sqrt(Math.abs(pivot));
-    double signedRoot = Math.copySign(root, pivot);
-    front.pivots[place] = isZero ? 0 : pivot;
-    front.lower.writeColumn(place, place + 1, front.size, below, signedRoot);
-    front.lower.set(place, place, isZero ? 1 : root);
+        below.size(place) <= NEGLIGIBLE
+            && Math.max(below.largest(place), beside.largest(place)) <= NEGLIGIBLE;
+    Pivots pivots = front.pivots;
+    pivots.set(place, type, isZero ? 0 : below.re(place), isZero ? 0 : below.im(place));
+    double root = isZero ? 1 : 1 / Math.sqrt(Math.abs(pivots.values[place]));
+    double factor = isZero ? 0 : root;
+    if (type == EntryType.COMPLEX) {
+      below.multiply(place + 1, front.size, pivots.sign(place, 0), -pivots.sign(place, 1));
+    }
+    front.lower.writeColumn(
+        place, place + 1, front.size, below.values, Math.copySign(factor, pivots.values[place]));
     if (!isSymmetric) {
-      front.upper.writeColumn(place, place + 1, front.size, beside, root);
-      front.upper.set(place, place, isZero ? 1 : signedRoot);
+      front.upper.writeColumn(place, place + 1, front.size, beside.values, factor);
+    }
+    for (int plane = 0; plane < type.planes; plane++) {
+      front.upper.set(place, place, plane, (plane == 0 ? root : -root) * pivots.sign(place, plane));
+      front.lower.set(place, place, plane, plane == 0 ? root : 0);
     }
   }
 
-  private double largest(double[] entries, int from) {
-    return Sizes.largest(entries, from, front.size);
-  }
-
-  /** Returns the place of the largest entry, or -1 if all are zero. */
-  private static int largestAt(double[] entries, int from, int to) {
-    double largest = Sizes.largest(entries, from, to);
-    int at = from;
-    while (at < to && Math.abs(entries[at]) != largest) {
-      at++;
+  /** Replaces each of two entries by the other's mirror image. */
+  private void swap(Trapezoid a, int aRow, int aColumn, Trapezoid b, int bRow, int bColumn) {
+    for (int plane = 0; plane < type.planes; plane++) {
+      double kept = a.get(aRow, aColumn, plane);
+      a.set(aRow, aColumn, plane, type.mirror(plane) * b.get(bRow, bColumn, plane));
+      b.set(bRow, bColumn, plane, type.mirror(plane) * kept);
     }
-    return at < to && largest > 0 ? at : -1;
-  }
-
-  private static void swap(double[] entries, int first, int second) {
-    double kept = entries[first];
-    entries[first] = entries[second];
-    entries[second] = kept;
-  }
-
-  private static void swap(Trapezoid a, int aRow, int aColumn, Trapezoid b, int bRow, int bColumn) {
-    double kept = a.get(aRow, aColumn);
-    a.set(aRow, aColumn, b.get(bRow, bColumn));
-    b.set(bRow, bColumn, kept);
   }
 }

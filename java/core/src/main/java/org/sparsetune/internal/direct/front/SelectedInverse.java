@@ -17,7 +17,7 @@ import org.sparsetune.internal.runtime.TaskTree.Member;
  * The inverse's entries in each front, from the root down, as Takahashi, Fagan and Chen (1973) find
  * them. The parent knows those outside the pivots' rows and columns, and substitutions with the
  * front's own factors give the others, in twice the factorisation's arithmetic. Side 0 holds the
- * inverse, and side 1 its transpose.
+ * inverse, and side 1 its transpose. Hermitian fronts hold the conjugate.
  */
 final class SelectedInverse {
   /** Arrays of up to 2 to this power entries are used again, while they are in the cache. */
@@ -39,6 +39,7 @@ final class SelectedInverse {
 
   private final FrontTree factors;
   private final AssemblyTree tree;
+  private final int planes;
   private final Finished[] finished;
   private final AtomicIntegerArray servedChildren;
   private final double[] diagonal;
@@ -48,9 +49,10 @@ final class SelectedInverse {
   private SelectedInverse(FrontTree factors) {
     this.factors = factors;
     tree = factors.tree;
+    planes = factors.type.planes;
     finished = new Finished[factors.fronts.length];
     servedChildren = new AtomicIntegerArray(finished.length);
-    diagonal = new double[factors.unknowns];
+    diagonal = new double[factors.unknowns * planes];
     spares = Stream.generate(Spares::new).limit(tree.tasks.threads).toList();
   }
 
@@ -112,7 +114,10 @@ final class SelectedInverse {
     Finished own = inAssembledOrder(front, z);
     finished[index] = own;
     for (int j = front.inherited; j < front.width; j++) {
-      diagonal[tree.fronts.first[index] + j - front.inherited] = z[0].get(j, own.column(0, j));
+      int unknown = tree.fronts.first[index] + j - front.inherited;
+      for (int plane = 0; plane < planes; plane++) {
+        diagonal[unknown * planes + plane] = z[0].get(j, own.column(0, j), plane);
+      }
     }
   }
 
@@ -139,11 +144,12 @@ final class SelectedInverse {
     InverseBlock known = parent.sides[side];
     double[] w = z.groups[group];
     int lanes = z.lanes(group);
+    int step = z.step(group);
     int[] places = front.placesInParent;
     int first = z.first(group) - front.eliminated;
     int count = z.end(group) - z.first(group);
-    Arrays.fill(w, 0, (count < lanes ? front.size : front.eliminated) * lanes, 0);
-    Arrays.fill(w, front.size * lanes, Trapezoid.stripEnd(front.size) * lanes, 0);
+    Arrays.fill(w, 0, (count < lanes ? front.size : front.eliminated) * step, 0);
+    Arrays.fill(w, front.size * step, Trapezoid.stripEnd(front.size) * step, 0);
     for (int lane = 0, run; lane < count; lane += run) {
       int column = parent.column(side, places[first + lane]);
       int source = known.groupOf(column);
@@ -152,8 +158,18 @@ final class SelectedInverse {
       while (run < most && parent.column(side, places[first + lane + run]) == column + run) {
         run++;
       }
-      int to = front.eliminated * lanes + lane;
-      copyRun(known, source, column - known.first(source), places, w, to, lanes, run);
+      for (int plane = 0; plane < planes; plane++) {
+        int from = plane * known.lanes(source) + column - known.first(source);
+        copyRun(
+            known,
+            source,
+            from,
+            places,
+            w,
+            front.eliminated * step + plane * lanes + lane,
+            step,
+            run);
+      }
     }
     Region whole = new Region(0, front.size, 0, front.eliminated);
     factors.kernels[member].backward(front.side(tree.sides - 1 - side), whole, w, lanes);
@@ -161,11 +177,18 @@ final class SelectedInverse {
 
   /** Copies neighbouring columns of a parent's group, in a child's rows. */
   private static void copyRun(
-      InverseBlock known, int group, int lane, int[] rows, double[] w, int to, int lanes, int run) {
+      InverseBlock known,
+      int group,
+      int lane,
+      int[] rows,
+      double[] w,
+      int to,
+      int toStep,
+      int run) {
     double[] source = known.groups[group];
-    int step = known.lanes(group);
+    int step = known.step(group);
     for (int i = 0; i < rows.length; i++) {
-      System.arraycopy(source, rows[i] * step + lane, w, to + i * lanes, run);
+      System.arraycopy(source, rows[i] * step + lane, w, to + i * toStep, run);
     }
   }
 
@@ -176,9 +199,9 @@ final class SelectedInverse {
     int lanes = z[side].lanes(group);
     int first = z[side].first(group);
     int pivots = front.eliminated;
-    Arrays.fill(w, 0, Trapezoid.stripEnd(front.size) * lanes, 0);
+    Arrays.fill(w, 0, Trapezoid.stripEnd(front.size) * lanes * planes, 0);
     for (int j = first; j < z[side].end(group); j++) {
-      w[j * lanes + j - first] = 1;
+      w[j * lanes * planes + j - first] = 1;
     }
     factors.kernels[member].forward(
         front.side(side), new Region(first, pivots, first, pivots), w, lanes);
@@ -190,7 +213,7 @@ final class SelectedInverse {
 
   private Finished inAssembledOrder(Front front, InverseBlock[] z) {
     int[][] columnAt = new int[tree.sides][front.order == null ? 0 : front.width];
-    double[] scratch = new double[columnAt[0].length * Lanes.MAX];
+    double[] scratch = new double[columnAt[0].length * Lanes.MAX * planes];
     for (int side = 0; side < tree.sides; side++) {
       for (int j = 0; j < columnAt[side].length; j++) {
         columnAt[side][front.assembledPlace(side, j)] = j;
@@ -199,11 +222,8 @@ final class SelectedInverse {
         front.unpivot(tree.sides - 1 - side, z[side].groups[group], z[side].lanes(group), scratch);
       }
     }
-    double[] rotations = front.rotations;
-    for (int j = 0; rotations != null && j < front.eliminated; j += rotations[j] == 0 ? 1 : 2) {
-      if (rotations[j] != 0) {
-        z[0].rotateBack(j, rotations[j], rotations[j + 1]);
-      }
+    if (front.rotations != null) {
+      front.rotations.forEach(z[0]::rotateBack);
     }
     return new Finished(z, columnAt);
   }

@@ -18,7 +18,7 @@ public interface FrontKernels {
 
   /**
    * Subtracts the sum of a[i][k] b[j][k] over some k before the region from each c[i][j] in it. If
-   * a is b, each term takes the sign of {@code pivots[k]}.
+   * a is b, each term takes the sign of pivot k, and the mirror image of b[j][k].
    *
    * @param overwrites whether to subtract from zero
    */
@@ -27,7 +27,7 @@ public interface FrontKernels {
       Region region,
       Trapezoid a,
       Trapezoid b,
-      double[] pivots,
+      Pivots pivots,
       int depthFrom,
       int depthTo,
       boolean overwrites);
@@ -53,7 +53,8 @@ public interface FrontKernels {
    * Takes the steps of a forward substitution that use a region's entries. With one lane, the rows
    * may start anywhere after the columns.
    *
-   * @param w for each row of the front, up to the end of its strip, 1, 8, 16 or 24 lanes
+   * @param w for each row of the front, up to the end of its strip, 1, 8, 16 or 24 lanes of each
+   *     plane
    */
   void forward(Trapezoid factor, Region region, double[] w, int lanes);
 

@@ -25,26 +25,32 @@ final class FrontKernelsInC implements FrontKernels {
     this.isa = isa.code();
   }
 
+  private static int isHermitian(Trapezoid front) {
+    return front.type() == EntryType.HERMITIAN ? 1 : 0;
+  }
+
   @Override
   public void update(
       Trapezoid c,
       Region region,
       Trapezoid a,
       Trapezoid b,
-      double[] pivots,
+      Pivots pivots,
       int depthFrom,
       int depthTo,
       boolean overwrites) {
     try {
       UPDATE.invokeExact(
           isa,
+          c.type().code(),
           c.memory(),
           c.width(),
           c.origin(),
           a.memory(),
           b.memory(),
           a.width(),
-          MemorySegment.ofArray(pivots),
+          MemorySegment.ofArray(pivots.values),
+          isHermitian(c),
           depthFrom,
           depthTo,
           region.rowFrom(),
@@ -63,10 +69,12 @@ final class FrontKernelsInC implements FrontKernels {
       return (int)
           ELIMINATE.invokeExact(
               isa,
+              block.lower().type().code(),
               block.lower().memory(),
               block.upper().memory(),
               block.lower().width(),
-              MemorySegment.ofArray(block.pivots()),
+              MemorySegment.ofArray(block.pivots().values),
+              isHermitian(block.lower()),
               pending,
               region.rowFrom(),
               region.rowTo(),
@@ -87,6 +95,7 @@ final class FrontKernelsInC implements FrontKernels {
     try {
       EXTEND_ADD.invokeExact(
           isa,
+          to.type().code(),
           to.memory(),
           to.width(),
           to.origin(),
@@ -109,6 +118,7 @@ final class FrontKernelsInC implements FrontKernels {
     try {
       FORWARD.invokeExact(
           isa,
+          factor.type().code(),
           factor.memory(),
           factor.width(),
           MemorySegment.ofArray(w),
@@ -127,6 +137,7 @@ final class FrontKernelsInC implements FrontKernels {
     try {
       BACKWARD.invokeExact(
           isa,
+          factor.type().code(),
           factor.memory(),
           factor.width(),
           MemorySegment.ofArray(w),

@@ -6,16 +6,15 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * A front's pivot columns during their elimination. A symmetric front becomes L S Lᵀ, where S holds
- * the pivots' signs, and any other L Uᵀ. Both factors have the roots of the pivots on their
- * diagonals, and store their reciprocals there.
+ * the pivots' signs, a Hermitian one L S Lᴴ, and any other L Uᵀ. Both factors have the roots of the
+ * pivots' sizes on their diagonals, U with the signs, and store their reciprocals there.
  *
  * @param upper the transposed upper triangle; in a symmetric front it is {@code lower} itself
  * @param backup room for {@code span} columns of each side, in whole strips
  * @param span the most columns that are eliminated at once
  */
-@SuppressWarnings("ArrayRecordComponent") // the kernels write the pivots
 public record PivotBlock(
-    Trapezoid lower, Trapezoid upper, double[] pivots, MemorySegment backup, int span) {
+    Trapezoid lower, Trapezoid upper, Pivots pivots, MemorySegment backup, int span) {
   /** A pivot must be at least this share of its column. */
   public static final double THRESHOLD = 0.01;
 
@@ -64,6 +63,6 @@ public record PivotBlock(
   private long savedAt(Region region, int side, int top, int column) {
     int origin = region.columnFrom();
     long rowsAbove = (long) (top - origin) * sides() + (long) side * STRIP;
-    return (rowsAbove * span + (long) (column - origin) * STRIP) * Double.BYTES;
+    return (rowsAbove * span + (long) (column - origin) * STRIP) * lower.type().bytes;
   }
 }

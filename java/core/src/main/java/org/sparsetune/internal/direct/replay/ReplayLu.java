@@ -125,7 +125,11 @@ public final class ReplayLu implements Factorisation {
     return Math.min(Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_ENTRY, 1 << 28);
   }
 
-  @Override
+  /**
+   * Replaces the factors by those for some values, which are listed row by row.
+   *
+   * @return false if this kind of factors does not suit the values, and fronts must take over
+   */
   public boolean factorise(double[] values) {
     Tape old = tape;
     tape = null;

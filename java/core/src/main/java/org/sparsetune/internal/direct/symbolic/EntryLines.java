@@ -2,8 +2,8 @@ package org.sparsetune.internal.direct.symbolic;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -18,11 +18,20 @@ public record EntryLines(int[] start, int[] crossing, int @Nullable [] source) {
     return new EntryLines(a.start(), a.column(), null);
   }
 
-  public static SparseRows transposeOf(SparseRows a) {
-    EntryLines columns = columnsOf(a);
-    double[] values =
-        Arrays.stream(requireNonNull(columns.source)).mapToDouble(k -> a.value()[k]).toArray();
-    return new SparseRows(columns.start, columns.crossing, values);
+  /** Returns the transpose, conjugated if the matrix is complex. */
+  public static SquareMatrix adjointOf(SquareMatrix a, int threads) {
+    EntryLines columns = columnsOf(a.part(0));
+    int[] source = requireNonNull(columns.source);
+    SparseRows[] parts = new SparseRows[a.planes()];
+    for (int plane = 0; plane < parts.length; plane++) {
+      double[] given = a.part(plane).value();
+      double[] values = new double[given.length];
+      for (int k = 0; k < values.length; k++) {
+        values[k] = plane == 0 ? given[source[k]] : -given[source[k]];
+      }
+      parts[plane] = new SparseRows(columns.start, columns.crossing, values);
+    }
+    return new SquareMatrix(threads, parts);
   }
 
   static EntryLines columnsOf(SparseRows a) {

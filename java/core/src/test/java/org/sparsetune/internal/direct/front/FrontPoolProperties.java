@@ -18,7 +18,7 @@ class FrontPoolProperties {
   void piecesNeverOverlapAndJoinAgainWhenGivenBack(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     List<Piece> held = new ArrayList<>();
-    try (FrontPool pool = new FrontPool(4000)) {
+    try (FrontPool pool = new FrontPool(4000, Long.BYTES)) {
       for (int step = 0; step < 200 || !held.isEmpty(); step++) {
         if (step < 200 && (held.isEmpty() || random.nextInt(5) < 3)) {
           int length = 8 * random.nextInt(1, 60);
