@@ -8,6 +8,7 @@ import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.runtime.Interruption;
@@ -53,7 +54,7 @@ public final class AugmentedSolve {
   /** Takes where the second block starts, and whether that is the wanted one. */
   public AugmentedSolve(
       Csr exact, Factorisation factors, int second, boolean wantsSecond, int threads) {
-    matrix = new JudgedMatrix(SparseRows.of(exact), threads);
+    matrix = new JudgedMatrix(new SquareMatrix(threads, SparseRows.of(exact)), threads);
     this.factors = factors;
     this.second = second;
     vectors = matrix.vectors;
