@@ -83,7 +83,7 @@ class AutomaticTest {
 
   @Test
   void aSystemWithNoSolutionClaimsNoneAndKeepsToTheLimit() {
-    CsrMatrix a = Meshes.grid(30, 0, (_, _) -> 1);
+    CsrMatrix a = Meshes.grid(60, 0, (_, _) -> 1);
     double[] b = new double[a.rows()];
     b[0] = 1;
     double[] x = new double[a.rows()];
@@ -96,8 +96,10 @@ class AutomaticTest {
     assertThat(Math.sqrt(Passes.dot(r, r, 0, r.length)))
         .isCloseTo(result.residual(), within(1e-6))
         .isLessThan(1);
-    assertThat(solver.maxIterations(5).solve(b, new double[b.length]).iterations()).isEqualTo(5);
-    assertThat(solver.listener((i, _) -> i < 2).solve(b, x).outcome()).isEqualTo(Outcome.CANCELLED);
+    assertThat(Solver.auto(a).maxIterations(5).solve(b, new double[b.length]).iterations())
+        .isEqualTo(5);
+    assertThat(Solver.auto(a).listener((i, _) -> i < 2).solve(b, x).outcome())
+        .isEqualTo(Outcome.CANCELLED);
   }
 
   @Test

@@ -6,8 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.direct.DirectVerdict;
+import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.krylov.Controls;
+import org.sparsetune.internal.krylov.Singularity;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.CompleteFactors;
 
@@ -59,15 +61,26 @@ final class Substitutions implements AutoCloseable {
     if (!isSure) {
       return null;
     }
+    boolean isSingular = found.status() == Status.SINGULAR;
     Verdict verdict =
         new Verdict(
             found.status(),
             1,
             found.residual(),
-            meetsTolerance || found.status() == Status.SINGULAR ? "" : Verdict.AT_ROUNDING,
+            isSingular
+                ? describeFreeMotion(factors.factors())
+                : meetsTolerance ? "" : Verdict.AT_ROUNDING,
             found.errorEstimate(),
             Verdict.Remedy.NONE);
-    return new Solved(x.get(k - first), verdict.noting(found.note()));
+    return new Solved(x.get(k - first), isSingular ? verdict : verdict.noting(found.note()));
+  }
+
+  private static String describeFreeMotion(Factorisation factors) {
+    double[] scales = factors.columnScales();
+    double[] weights = Arrays.stream(factors.freeUnknowns()).mapToDouble(i -> scales[i]).toArray();
+    double[] moves = factors.nullVector(weights, /* transposed= */ false);
+    Arrays.setAll(moves, i -> Math.abs(moves[i]));
+    return Singularity.describe(moves);
   }
 
   private void solveFrom(int k, CompleteFactors factors) {

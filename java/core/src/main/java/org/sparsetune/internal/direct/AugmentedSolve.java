@@ -22,11 +22,13 @@ import org.sparsetune.internal.runtime.Interruption;
 public final class AugmentedSolve {
   private static final double EPSILON = Math.ulp(1.0);
 
-  /** A null vector's product, or a solution's residual, is at most this share of its terms. */
-  private static final double ROUNDING = 256 * EPSILON;
+  // The share of its terms that a null vector's product may have, and that a solution's residual
+  // may.
+  private static final double NULL = EPSILON;
+  private static final double SOLVED = 256 * EPSILON;
 
   private static final double SETTLED = 1e-11;
-  private static final double VANISHED = 1e-6;
+  private static final double RECOVERED = 1e-5;
   private static final double MAX_BASIS_FLOPS = 2e10;
   private static final double MAX_BASIS_ENTRIES = 3e7;
   private static final int MAX_STEPS = 10;
@@ -62,7 +64,7 @@ public final class AugmentedSolve {
     zero = new double[scales.length];
     from = wantsSecond ? second : 0;
     to = wantsSecond ? scales.length : second;
-    isReliable = findsNullSpace() && removesAnyError();
+    isReliable = findsNullSpace() && recoversRandomSolution();
   }
 
   /** Returns whether the factors are good enough to solve with. */
@@ -83,7 +85,7 @@ public final class AugmentedSolve {
       double[] d = factors.nullVector(weights, false);
       refine(zero, d, second, d.length);
       Arrays.fill(d, 0, second, 0);
-      if (!isAtRounding(zero, d)) {
+      if (!isWithin(NULL, zero, d)) {
         return false;
       }
       found.add(d);
@@ -104,26 +106,25 @@ public final class AugmentedSolve {
   }
 
   /** Takes each unknown to be as large as the largest, once they are scaled alike. */
-  private boolean isAtRounding(double[] f, double[] z) {
+  private boolean isWithin(double share, double[] f, double[] z) {
     double largest = Sizes.of(z, scales).scaled();
     double[] bounds = Arrays.stream(scales).map(scale -> largest * scale).toArray();
     double[] terms = matrix.defect(f, bounds).magnitude;
     double[] residual = matrix.defect(f, z).residual;
-    return IntStream.range(0, z.length).allMatch(i -> Math.abs(residual[i]) <= ROUNDING * terms[i]);
+    return IntStream.range(0, z.length).allMatch(i -> Math.abs(residual[i]) <= share * terms[i]);
   }
 
-  private boolean removesAnyError() {
-    double[] error = new double[scales.length];
-    for (int i = second; i < error.length; i++) {
-      error[i] = Probe.noise(i) * scales[i];
+  /** A random solution has a part in every direction, as the caller's may not. */
+  private boolean recoversRandomSolution() {
+    double[] negated = new double[scales.length];
+    for (int i = second; i < negated.length; i++) {
+      negated[i] = Probe.noise(i) * scales[i];
     }
-    removeNullPart(error);
-    double size = 1;
-    for (int step = 0; step < MAX_STEPS && size > VANISHED && size < 1 / VANISHED; step++) {
-      correct(zero, error);
-      size = Sizes.of(error, scales, second, error.length).scaled();
-    }
-    return size <= VANISHED;
+    removeNullPart(negated);
+    double[] z = new double[negated.length];
+    refine(matrix.defect(zero, negated).residual, z, second, z.length);
+    vectors.combine(1, negated, 1, z);
+    return Sizes.of(z, scales, second, z.length).scaled() <= RECOVERED;
   }
 
   /** Adds the correction for z's residual to it, and returns that. */
@@ -187,7 +188,7 @@ public final class AugmentedSolve {
    */
   public double solve(double[] f, double[] z) {
     double change = refine(f, z, from, to);
-    if (!basis.isEmpty() && !isAtRounding(f, z)) {
+    if (!basis.isEmpty() && !isWithin(SOLVED, f, z)) {
       return Double.POSITIVE_INFINITY;
     }
     // The data are rounded too, which no refinement can undo.

@@ -16,7 +16,7 @@ import org.sparsetune.internal.order.Permutation;
  * vector is one. For any other, the evidence is that the method solves the probe's system, which
  * has a solution, but not this one.
  */
-final class Singularity {
+public final class Singularity {
   private static final int NAMED_UNKNOWNS = 5;
 
   /** A left null vector cancels a product's entries at least this far. */
@@ -142,7 +142,12 @@ final class Singularity {
       moves[numbering == null ? j : numbering.oldOf(j)] =
           Math.abs(free[j]) * (units == null ? 1 : units[j]);
     }
-    double largest = system.vectors.largest(null, moves);
+    return describe(moves);
+  }
+
+  /** Takes how far each unknown moves in a null vector, and overwrites that. */
+  public static String describe(double[] moves) {
+    double largest = Vectors.largest(null, moves, 0, moves.length);
     StringJoiner named = new StringJoiner(", ");
     // Moves that agree to six digits count as equal, so that the first unknowns are named.
     Arrays.setAll(moves, j -> Math.rint(moves[j] / largest * 1e6));
