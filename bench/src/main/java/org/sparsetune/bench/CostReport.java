@@ -39,7 +39,7 @@ final class CostReport {
 
   private Forecaster forecaster(Observation o, Machine machine) {
     return new Forecaster(
-        requireNonNull(heldOut.get(o)), o, machine, o.threads(), Precision.DOUBLE, CALLS);
+        requireNonNull(heldOut.get(o)), o, machine, o.threads(), Precision.DOUBLE, CALLS, false);
   }
 
   Forecaster.Forecast withProfile(Observation o) {

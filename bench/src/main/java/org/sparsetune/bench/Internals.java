@@ -28,6 +28,7 @@ final class Internals {
     return new Settings(
         options.threads(),
         options.expectedCalls(),
+        options.keepsNumbering(),
         false,
         Settings.Method.FEATURES,
         Model.parse(options.model().toString()),

@@ -22,10 +22,7 @@ import org.sparsetune.internal.matrix.CsrHandle;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowAppender;
-import org.sparsetune.internal.matrix.SmallCsr;
-import org.sparsetune.internal.matrix.SmallTriplets;
 import org.sparsetune.internal.matrix.Triplets;
-import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.tune.TunedMatrix;
 
 /**
@@ -57,21 +54,9 @@ public final class CsrMatrix implements AutoCloseable {
     nonzeros = storage.nonzeros();
   }
 
-  CsrMatrix(SmallCsr small) {
-    handle = new CsrHandle(small);
-    rows = small.rows;
-    cols = small.cols;
-    nonzeros = small.nonzeros();
-  }
-
   /** Returns a share of the storage, which outlasts {@link #close} until the caller closes it. */
   Csr borrow() {
     return handle.borrow();
-  }
-
-  /** Returns the matrix if it is open and still on the heap. */
-  @Nullable SmallCsr small() {
-    return handle.small();
   }
 
   /** The caller must keep this matrix reachable while it reads. */
@@ -105,11 +90,8 @@ public final class CsrMatrix implements AutoCloseable {
     requireNonNull(rowPtr, "rowPtr");
     requireNonNull(colIdx, "colIdx");
     requireNonNull(values, "values");
-    SmallCsr small = ColdStart.isOn() ? SmallCsr.copy(rows, cols, rowPtr, colIdx, values) : null;
-    return small != null
-        ? new CsrMatrix(small)
-        : new CsrMatrix(
-            ArrayInput.copy(rows, cols, rowPtr, colIdx, values, Options.defaultThreads()));
+    return new CsrMatrix(
+        ArrayInput.copy(rows, cols, rowPtr, colIdx, values, Options.defaultThreads()));
   }
 
   /** Returns a reader of CSR, CSC and triplets in their common variants. */
@@ -181,8 +163,7 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Returns the main diagonal, with 0 where it is not stored. */
   public double[] diagonal() {
-    SmallCsr small = small();
-    return small != null ? small.diagonal() : read(RowValues::diagonal);
+    return read(RowValues::diagonal);
   }
 
   /** Returns each row's sum. */
@@ -312,22 +293,12 @@ public final class CsrMatrix implements AutoCloseable {
     private final int rows;
     private final int cols;
 
-    // The entries are in the first of these until they move to the second.
-    private @Nullable SmallTriplets small;
-    private @Nullable Triplets triplets;
+    private final Triplets triplets;
 
     private Builder(int rows, int cols) {
       this.rows = rows;
       this.cols = cols;
-      small = new SmallTriplets(rows, cols);
-    }
-
-    private Triplets triplets() {
-      if (small != null) {
-        triplets = small.toTriplets();
-        small = null;
-      }
-      return requireNonNull(triplets);
+      triplets = new Triplets(rows, cols);
     }
 
     /**
@@ -336,14 +307,8 @@ public final class CsrMatrix implements AutoCloseable {
      * @throws IllegalArgumentException if the entry is outside the matrix
      */
     public synchronized Builder add(int row, int column, double value) {
-      store(row, column, value);
+      triplets.add(row, column, value);
       return this;
-    }
-
-    private void store(int row, int column, double value) {
-      if (small == null || !small.tryAdd(row, column, value)) {
-        triplets().add(row, column, value);
-      }
     }
 
     /**
@@ -374,7 +339,7 @@ public final class CsrMatrix implements AutoCloseable {
       for (int i = 0; i < k; i++) {
         for (int j = 0; j < k; j++) {
           if (own[i] >= 0 && own[j] >= 0) {
-            store(own[i], own[j], matrix[i * k + j]);
+            triplets.add(own[i], own[j], matrix[i * k + j]);
           }
         }
       }
@@ -389,7 +354,7 @@ public final class CsrMatrix implements AutoCloseable {
     public synchronized Builder addAll(int[] rows, int[] columns, double[] values, int count) {
       Objects.checkFromIndexSize(
           0, count, Math.min(rows.length, Math.min(columns.length, values.length)));
-      triplets().addAll(rows, columns, values, count);
+      triplets.addAll(rows, columns, values, count);
       return this;
     }
 
@@ -399,7 +364,7 @@ public final class CsrMatrix implements AutoCloseable {
      * by row, the matrix refuses new values, and its {@link #inRowOrder} takes them row by row.
      */
     public synchronized CsrMatrix buildInRowOrder(int threads) {
-      return new CsrMatrix(triplets().build(false, Options.defaults().threads(threads).threads()));
+      return new CsrMatrix(triplets.build(false, Options.defaults().threads(threads).threads()));
     }
 
     /**
@@ -407,10 +372,7 @@ public final class CsrMatrix implements AutoCloseable {
      * of more than 250,000 entries, so such a matrix must still be open for that.
      */
     public synchronized CsrMatrix build() {
-      SmallCsr onHeap = small != null && ColdStart.isOn() ? small.tryBuild() : null;
-      return onHeap != null
-          ? new CsrMatrix(onHeap)
-          : new CsrMatrix(triplets().build(true, Options.defaultThreads()));
+      return new CsrMatrix(triplets.build(true, Options.defaultThreads()));
     }
 
     /**
@@ -419,7 +381,7 @@ public final class CsrMatrix implements AutoCloseable {
      */
     public synchronized CsrMatrix finish(int threads) {
       try (CsrMatrix built = buildInRowOrder(threads)) {
-        triplets().close();
+        triplets.close();
         return built.inRowOrder();
       }
     }

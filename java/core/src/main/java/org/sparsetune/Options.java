@@ -19,6 +19,7 @@ public final class Options {
     int threads = defaultThreads();
     long expectedCalls = SOLVER_CALLS;
     Backend backend = Backend.AUTO;
+    boolean keepsNumbering;
     boolean reproducible;
     Selector selector = Selector.FEATURES;
     @Nullable SelectorModel model;
@@ -82,6 +83,21 @@ public final class Options {
 
   public long expectedCalls() {
     return values.expectedCalls;
+  }
+
+  /**
+   * Says whether the vectors will stay in the plan's own numbering, as they do in {@link
+   * Plan#renumbered} and in the solvers. Tuning then does not count the cost of moving them, and
+   * renumbers more readily. The default is false, but the automatic solver always says so.
+   */
+  public Options keepsNumbering(boolean keeps) {
+    Values changed = values.copy();
+    changed.keepsNumbering = keeps;
+    return new Options(changed);
+  }
+
+  public boolean keepsNumbering() {
+    return values.keepsNumbering;
   }
 
   public Options backend(Backend wanted) {
@@ -165,9 +181,10 @@ public final class Options {
     return new Settings(
         values.threads,
         values.expectedCalls,
+        values.keepsNumbering,
         values.reproducible,
         Settings.Method.valueOf(values.selector.name()),
-        model().model.completedBy(SelectorModel.shipped().model),
+        values.model == null ? null : values.model.model,
         values.profile == null ? null : values.profile.machine,
         values.recipe,
         values.backend.choose(),

@@ -10,8 +10,6 @@ import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.face.Explainer;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.SmallCsr;
-import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.tune.TunedMatrix;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -43,21 +41,13 @@ public final class Plan implements LinearOperator, AutoCloseable {
   }
 
   /**
-   * Names the matrix's bottleneck, and encodes it for the kernels that suit it. In a new JVM, a
-   * small matrix is tuned only once that pays, with no change to the results.
+   * Names the matrix's bottleneck, and encodes it for the kernels that suit it.
    *
    * @throws UnsupportedOperationException if the options name a back end that cannot run here
    */
   public static Plan tune(CsrMatrix matrix, Options options) {
-    SmallCsr small = requireNonNull(matrix, "matrix").small();
-    boolean automatic =
-        requireNonNull(options, "options").backend() == Backend.AUTO
-            && options.selector() == Selector.FEATURES
-            && !options.pinsRecipe();
     return new Plan(
-        small != null && automatic && ColdStart.isOn()
-            ? new TunedOperator(small, options.threads(), () -> options.settings(Precision.DOUBLE))
-            : new TunedOperator(matrix.tune(options, Precision.DOUBLE)));
+        new TunedOperator(requireNonNull(matrix, "matrix").tune(options, Precision.DOUBLE)));
   }
 
   /** Returns a solver's plan, which is tuned at its first multiply. A saved recipe is tried now. */
@@ -66,7 +56,8 @@ public final class Plan implements LinearOperator, AutoCloseable {
       return tune(matrix, options);
     }
     try (Csr open = requireNonNull(matrix, "matrix").borrow()) {
-      return new Plan(TunedOperator.onDemand(open, options.settings(Precision.DOUBLE)));
+      return new Plan(
+          TunedOperator.onDemand(open, options.keepsNumbering(true).settings(Precision.DOUBLE)));
     }
   }
 
@@ -95,8 +86,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    * to close, and stays valid when the plan is closed.
    */
   public CsrMatrix matrix() {
-    SmallCsr small = operator.untuned();
-    return small != null ? new CsrMatrix(small) : new CsrMatrix(operator.shareMatrix());
+    return new CsrMatrix(operator.shareMatrix());
   }
 
   /** Sets y = A x. */

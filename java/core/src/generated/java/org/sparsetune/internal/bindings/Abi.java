@@ -325,7 +325,7 @@ public class Abi extends Abi$shared {
     private static class st_kernel_names$constants {
         public static final SequenceLayout LAYOUT = MemoryLayout.sequenceLayout(512, Abi.C_CHAR);
         public static final MemorySegment SEGMENT = SYMBOL_LOOKUP.findOrThrow("st_kernel_names").reinterpret(LAYOUT.byteSize());
-    public static final VarHandle HANDLE = LAYOUT.varHandle(sequenceElement());
+    static class Linked { public static final VarHandle HANDLE = LAYOUT.varHandle(sequenceElement()); }
 
         public static final long[] DIMS = { 512 };
     }
@@ -377,7 +377,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static byte st_kernel_names(long index0) {
-        return (byte)st_kernel_names$constants.HANDLE.get(st_kernel_names$constants.SEGMENT, 0L, index0);
+        return (byte)st_kernel_names$constants.Linked.HANDLE.get(st_kernel_names$constants.SEGMENT, 0L, index0);
     }
 
     /**
@@ -387,13 +387,13 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_kernel_names(long index0, byte varValue) {
-        st_kernel_names$constants.HANDLE.set(st_kernel_names$constants.SEGMENT, 0L, index0, varValue);
+        st_kernel_names$constants.Linked.HANDLE.set(st_kernel_names$constants.SEGMENT, 0L, index0, varValue);
     }
 
     private static class st_complex_kernel_names$constants {
         public static final SequenceLayout LAYOUT = MemoryLayout.sequenceLayout(512, Abi.C_CHAR);
         public static final MemorySegment SEGMENT = SYMBOL_LOOKUP.findOrThrow("st_complex_kernel_names").reinterpret(LAYOUT.byteSize());
-    public static final VarHandle HANDLE = LAYOUT.varHandle(sequenceElement());
+    static class Linked { public static final VarHandle HANDLE = LAYOUT.varHandle(sequenceElement()); }
 
         public static final long[] DIMS = { 512 };
     }
@@ -445,7 +445,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static byte st_complex_kernel_names(long index0) {
-        return (byte)st_complex_kernel_names$constants.HANDLE.get(st_complex_kernel_names$constants.SEGMENT, 0L, index0);
+        return (byte)st_complex_kernel_names$constants.Linked.HANDLE.get(st_complex_kernel_names$constants.SEGMENT, 0L, index0);
     }
 
     /**
@@ -455,7 +455,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_complex_kernel_names(long index0, byte varValue) {
-        st_complex_kernel_names$constants.HANDLE.set(st_complex_kernel_names$constants.SEGMENT, 0L, index0, varValue);
+        st_complex_kernel_names$constants.Linked.HANDLE.set(st_complex_kernel_names$constants.SEGMENT, 0L, index0, varValue);
     }
 
     private static class st_supports {
@@ -466,7 +466,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_supports");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -486,7 +486,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_supports$handle() {
-        return st_supports.HANDLE;
+        return st_supports.Linked.HANDLE;
     }
 
     /**
@@ -505,7 +505,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static int st_supports(int isa) {
-        var mh$ = st_supports.HANDLE;
+        var mh$ = st_supports.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_supports", isa);
@@ -536,7 +536,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_task");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -556,7 +556,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_run_task$handle() {
-        return st_run_task.HANDLE;
+        return st_run_task.Linked.HANDLE;
     }
 
     /**
@@ -575,7 +575,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static double st_run_task(MemorySegment task, MemorySegment worker, int epilogue, double alpha, double beta, MemorySegment x, long x_offset, MemorySegment y, long y_offset, MemorySegment b, MemorySegment d) {
-        var mh$ = st_run_task.HANDLE;
+        var mh$ = st_run_task.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_task", task, worker, epilogue, alpha, beta, x, x_offset, y, y_offset, b, d);
@@ -604,7 +604,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_many");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -624,7 +624,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_run_many$handle() {
-        return st_run_many.HANDLE;
+        return st_run_many.Linked.HANDLE;
     }
 
     /**
@@ -643,7 +643,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_run_many(int isa, int precision, MemorySegment matrix, int from, int to, int count, int ahead, int streamed, MemorySegment x, MemorySegment y) {
-        var mh$ = st_run_many.HANDLE;
+        var mh$ = st_run_many.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_many", isa, precision, matrix, from, to, count, ahead, streamed, x, y);
@@ -669,7 +669,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -689,7 +689,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_run_chunk$handle() {
-        return st_run_chunk.HANDLE;
+        return st_run_chunk.Linked.HANDLE;
     }
 
     /**
@@ -708,7 +708,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_run_chunk(int isa, int precision, MemorySegment chunk, MemorySegment plus, MemorySegment minus, MemorySegment x, MemorySegment y) {
-        var mh$ = st_run_chunk.HANDLE;
+        var mh$ = st_run_chunk.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_chunk", isa, precision, chunk, plus, minus, x, y);
@@ -734,7 +734,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk_wide");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -754,7 +754,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_run_chunk_wide$handle() {
-        return st_run_chunk_wide.HANDLE;
+        return st_run_chunk_wide.Linked.HANDLE;
     }
 
     /**
@@ -773,7 +773,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_run_chunk_wide(int isa, int precision, MemorySegment chunk, MemorySegment plus, MemorySegment minus, MemorySegment x, MemorySegment y) {
-        var mh$ = st_run_chunk_wide.HANDLE;
+        var mh$ = st_run_chunk_wide.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_chunk_wide", isa, precision, chunk, plus, minus, x, y);
@@ -796,7 +796,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_chunk_transposed");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -816,7 +816,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_run_chunk_transposed$handle() {
-        return st_run_chunk_transposed.HANDLE;
+        return st_run_chunk_transposed.Linked.HANDLE;
     }
 
     /**
@@ -835,7 +835,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_run_chunk_transposed(int isa, int precision, MemorySegment chunk, MemorySegment x) {
-        var mh$ = st_run_chunk_transposed.HANDLE;
+        var mh$ = st_run_chunk_transposed.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_chunk_transposed", isa, precision, chunk, x);
@@ -870,7 +870,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_tile_gram");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -890,7 +890,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_tile_gram$handle() {
-        return st_tile_gram.HANDLE;
+        return st_tile_gram.Linked.HANDLE;
     }
 
     /**
@@ -909,7 +909,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_tile_gram(int isa, MemorySegment a, int a_count, MemorySegment b, int b_count, long ahead, MemorySegment sums) {
-        var mh$ = st_tile_gram.HANDLE;
+        var mh$ = st_tile_gram.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_tile_gram", isa, a, a_count, b, b_count, ahead, sums);
@@ -936,7 +936,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_tile_combine");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -956,7 +956,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_tile_combine$handle() {
-        return st_tile_combine.HANDLE;
+        return st_tile_combine.Linked.HANDLE;
     }
 
     /**
@@ -975,7 +975,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_tile_combine(int isa, MemorySegment a, int a_count, MemorySegment weights, int adds, long ahead, MemorySegment y, int y_count) {
-        var mh$ = st_tile_combine.HANDLE;
+        var mh$ = st_tile_combine.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_tile_combine", isa, a, a_count, weights, adds, ahead, y, y_count);
@@ -1011,7 +1011,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_update");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1031,7 +1031,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_front_update$handle() {
-        return st_front_update.HANDLE;
+        return st_front_update.Linked.HANDLE;
     }
 
     /**
@@ -1050,7 +1050,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_front_update(int isa, int precision, MemorySegment c, int c_width, int c_origin, MemorySegment a, MemorySegment b, int width, MemorySegment pivots, int is_hermitian, int depth_from, int depth_to, int row_from, int row_to, int column_from, int column_to, int overwrites) {
-        var mh$ = st_front_update.HANDLE;
+        var mh$ = st_front_update.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_front_update", isa, precision, c, c_width, c_origin, a, b, width, pivots, is_hermitian, depth_from, depth_to, row_from, row_to, column_from, column_to, overwrites);
@@ -1087,7 +1087,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_eliminate");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1107,7 +1107,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_front_eliminate$handle() {
-        return st_front_eliminate.HANDLE;
+        return st_front_eliminate.Linked.HANDLE;
     }
 
     /**
@@ -1126,7 +1126,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static int st_front_eliminate(int isa, int precision, MemorySegment lower, MemorySegment upper, int width, MemorySegment pivots, int is_hermitian, int pending, int row_from, int row_to, int column_from, int column_to, MemorySegment backup, int span, double min_pivot, double threshold, double growth) {
-        var mh$ = st_front_eliminate.HANDLE;
+        var mh$ = st_front_eliminate.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_front_eliminate", isa, precision, lower, upper, width, pivots, is_hermitian, pending, row_from, row_to, column_from, column_to, backup, span, min_pivot, threshold, growth);
@@ -1159,7 +1159,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_extend_add");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1179,7 +1179,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_front_extend_add$handle() {
-        return st_front_extend_add.HANDLE;
+        return st_front_extend_add.Linked.HANDLE;
     }
 
     /**
@@ -1198,7 +1198,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_front_extend_add(int isa, int precision, MemorySegment to, int to_width, int to_origin, MemorySegment from, int from_width, int from_origin, MemorySegment map, int map_origin, int row_from, int row_to, int column_from, int column_to) {
-        var mh$ = st_front_extend_add.HANDLE;
+        var mh$ = st_front_extend_add.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_front_extend_add", isa, precision, to, to_width, to_origin, from, from_width, from_origin, map, map_origin, row_from, row_to, column_from, column_to);
@@ -1227,7 +1227,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_forward");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1247,7 +1247,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_front_forward$handle() {
-        return st_front_forward.HANDLE;
+        return st_front_forward.Linked.HANDLE;
     }
 
     /**
@@ -1266,7 +1266,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_front_forward(int isa, int precision, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
-        var mh$ = st_front_forward.HANDLE;
+        var mh$ = st_front_forward.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_front_forward", isa, precision, factor, width, w, lanes, row_from, row_to, column_from, column_to);
@@ -1295,7 +1295,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_front_backward");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1315,7 +1315,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_front_backward$handle() {
-        return st_front_backward.HANDLE;
+        return st_front_backward.Linked.HANDLE;
     }
 
     /**
@@ -1334,7 +1334,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_front_backward(int isa, int precision, MemorySegment factor, int width, MemorySegment w, int lanes, int row_from, int row_to, int column_from, int column_to) {
-        var mh$ = st_front_backward.HANDLE;
+        var mh$ = st_front_backward.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_front_backward", isa, precision, factor, width, w, lanes, row_from, row_to, column_from, column_to);
@@ -1358,7 +1358,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_resize");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1378,7 +1378,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_resize$handle() {
-        return st_resize.HANDLE;
+        return st_resize.Linked.HANDLE;
     }
 
     /**
@@ -1397,7 +1397,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MemorySegment st_resize(MemorySegment memory, long bytes, long new_bytes, int huge) {
-        var mh$ = st_resize.HANDLE;
+        var mh$ = st_resize.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_resize", memory, bytes, new_bytes, huge);
@@ -1420,7 +1420,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_probe_read");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1440,7 +1440,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_probe_read$handle() {
-        return st_probe_read.HANDLE;
+        return st_probe_read.Linked.HANDLE;
     }
 
     /**
@@ -1459,7 +1459,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static double st_probe_read(int isa, MemorySegment memory, long count) {
-        var mh$ = st_probe_read.HANDLE;
+        var mh$ = st_probe_read.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_probe_read", isa, memory, count);
@@ -1481,7 +1481,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_probe_chase");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1501,7 +1501,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_probe_chase$handle() {
-        return st_probe_chase.HANDLE;
+        return st_probe_chase.Linked.HANDLE;
     }
 
     /**
@@ -1520,7 +1520,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static long st_probe_chase(MemorySegment next, long hops) {
-        var mh$ = st_probe_chase.HANDLE;
+        var mh$ = st_probe_chase.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_probe_chase", next, hops);
@@ -1554,7 +1554,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_update_table");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1574,7 +1574,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_update_table$handle() {
-        return st_update_table.HANDLE;
+        return st_update_table.Linked.HANDLE;
     }
 
     /**
@@ -1593,7 +1593,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static void st_update_table(MemorySegment table, long mask, MemorySegment starts, int queues, int length, long steps) {
-        var mh$ = st_update_table.HANDLE;
+        var mh$ = st_update_table.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_update_table", table, mask, starts, queues, length, steps);
@@ -1625,7 +1625,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_team");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1645,7 +1645,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_run_team$handle() {
-        return st_run_team.HANDLE;
+        return st_run_team.Linked.HANDLE;
     }
 
     /**
@@ -1664,7 +1664,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static int st_run_team(MemorySegment run_task, MemorySegment tasks, int count, int schedule, MemorySegment workers, int threads, double alpha, double beta, MemorySegment x, long x_offset, MemorySegment y, long y_offset) {
-        var mh$ = st_run_team.HANDLE;
+        var mh$ = st_run_team.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_run_team", run_task, tasks, count, schedule, workers, threads, alpha, beta, x, x_offset, y, y_offset);
@@ -1763,7 +1763,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_sweep_from");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1783,7 +1783,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_sweep_from$handle() {
-        return st_sweep_from.HANDLE;
+        return st_sweep_from.Linked.HANDLE;
     }
 
     /**
@@ -1802,7 +1802,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static double st_sweep_from(int isa, MemorySegment graph, MemorySegment sweep, MemorySegment tallies, MemorySegment sources, MemorySegment weights, int count) {
-        var mh$ = st_sweep_from.HANDLE;
+        var mh$ = st_sweep_from.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_sweep_from", isa, graph, sweep, tallies, sources, weights, count);
@@ -1828,7 +1828,7 @@ public class Abi extends Abi$shared {
 
         public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_search_from");
 
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
     }
 
     /**
@@ -1848,7 +1848,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static MethodHandle st_search_from$handle() {
-        return st_search_from.HANDLE;
+        return st_search_from.Linked.HANDLE;
     }
 
     /**
@@ -1867,7 +1867,7 @@ public class Abi extends Abi$shared {
      * }
      */
     public static int st_search_from(int isa, MemorySegment graph, MemorySegment search, MemorySegment tallies, int source, double weight) {
-        var mh$ = st_search_from.HANDLE;
+        var mh$ = st_search_from.Linked.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("st_search_from", isa, graph, search, tallies, source, weight);

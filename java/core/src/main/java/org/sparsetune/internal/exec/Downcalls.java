@@ -11,8 +11,13 @@ import org.sparsetune.internal.bindings.Abi;
  * but hold up garbage collection, so callers keep each call short.
  */
 public final class Downcalls {
-  static final MethodHandle TASK =
-      critical(Abi.st_run_task$address(), Abi.st_run_task$descriptor());
+  /** Each handle takes a new JVM some milliseconds to link, so each has a class of its own. */
+  static final class Tasks {
+    static final MethodHandle TASK =
+        critical(Abi.st_run_task$address(), Abi.st_run_task$descriptor());
+
+    private Tasks() {}
+  }
 
   /** Linked on first use, which must follow the loading of the OpenMP library. */
   static final class OnOpenMp {

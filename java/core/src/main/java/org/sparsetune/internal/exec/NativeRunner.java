@@ -197,14 +197,14 @@ final class NativeRunner extends TaskRunner {
         MemorySegment x = MemorySegment.ofArray(xDoubles);
         MemorySegment y = MemorySegment.ofArray(yDoubles);
         return (double)
-            Downcalls.TASK.invokeExact(
+            Downcalls.Tasks.TASK.invokeExact(
                 task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
       }
       if (xFloats != null && yFloats != null) {
         MemorySegment x = MemorySegment.ofArray(xFloats);
         MemorySegment y = MemorySegment.ofArray(yFloats);
         return (double)
-            Downcalls.TASK.invokeExact(
+            Downcalls.Tasks.TASK.invokeExact(
                 task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
       }
       MemorySegment x = requireNonNull(xSegment);
@@ -212,7 +212,7 @@ final class NativeRunner extends TaskRunner {
       return list.hasLongTask()
           ? Abi.st_run_task(task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d)
           : (double)
-              Downcalls.TASK.invokeExact(
+              Downcalls.Tasks.TASK.invokeExact(
                   task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);

@@ -1,6 +1,6 @@
 package org.sparsetune.internal.runtime;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.sparsetune.internal.bindings.Abi;
@@ -28,6 +28,12 @@ public enum Isa {
 
   /** Returns those that this machine runs. The native library must be loaded. */
   public static List<Isa> supported() {
-    return Arrays.stream(values()).filter(isa -> Abi.st_supports(isa.code()) != 0).toList();
+    List<Isa> supported = new ArrayList<>();
+    for (Isa isa : values()) {
+      if (Abi.st_supports(isa.code()) != 0) {
+        supported.add(isa);
+      }
+    }
+    return supported;
   }
 }

@@ -2,9 +2,11 @@ package org.sparsetune.internal.runtime;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +41,7 @@ public final class NativeLibrary {
 
   private static Availability<Isa> load(
       String name, List<String> companions, Supplier<Availability<Isa>> afterLoading) {
-    ColdStart.end();
+
     String library = System.mapLibraryName(name);
     String explicit = System.getProperty(PATH_PROPERTY);
     try {
@@ -77,7 +79,7 @@ public final class NativeLibrary {
     }
     Path parent =
         Path.of(System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir")));
-    Path folder = Files.createTempDirectory(parent, "sparsetune").toAbsolutePath();
+    Path folder = createPrivateFolder(parent).toAbsolutePath();
     List<String> names = new ArrayList<>(companions);
     names.add(library);
     try {
@@ -94,6 +96,23 @@ public final class NativeLibrary {
       names.forEach(name -> delete(folder.resolve(name)));
       delete(folder);
     }
+  }
+
+  /**
+   * The JDK's own method would start the security providers for a random name, which takes a new
+   * JVM 11 ms. A name that is taken, by a link too, is refused and never used.
+   */
+  private static Path createPrivateFolder(Path parent) throws IOException {
+    if (parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      try {
+        return Files.createDirectory(
+            parent.resolve("sparsetune" + System.nanoTime()),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      } catch (FileAlreadyExistsException e) {
+        // Nobody can foresee the name that follows.
+      }
+    }
+    return Files.createTempDirectory(parent, "sparsetune");
   }
 
   /** A loaded library no longer needs its file, except on Windows. */

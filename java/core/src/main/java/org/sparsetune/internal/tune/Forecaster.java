@@ -11,9 +11,19 @@ import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.runtime.Machine;
 
-/** Predicts what each format would cost for one matrix, on one machine, over some calls. */
+/**
+ * Predicts what each format would cost for one matrix, on one machine, over some calls.
+ *
+ * @param keepsNumbering whether the caller's vectors stay in the plan's numbering, and never move
+ */
 public record Forecaster(
-    CostModel model, Facts facts, Machine machine, int threads, Precision precision, long calls) {
+    CostModel model,
+    Facts facts,
+    Machine machine,
+    int threads,
+    Precision precision,
+    long calls,
+    boolean keepsNumbering) {
 
   /** Probes take a tenth of a second, and seldom save more than half of the multiplies' time. */
   private static final double MIN_SECONDS_FOR_PROBES = 2;
@@ -30,7 +40,7 @@ public record Forecaster(
 
   private Forecast forecast(Format format, double encoding) {
     double multiply = model.seconds(CostModel.multiplyTerms(format, estimate()));
-    return new Forecast(format, multiply, encoding + calls * format.paidShare() * multiply);
+    return new Forecast(format, multiply, encoding + calls * multiply);
   }
 
   private double encodingSeconds(Format format) {
@@ -38,7 +48,8 @@ public record Forecaster(
   }
 
   private Estimate estimate() {
-    return new Estimate(facts, machine, threads, precision.bytes());
+    Estimate estimate = new Estimate(facts, machine, threads, precision.bytes());
+    return keepsNumbering ? estimate.withoutMoves() : estimate;
   }
 
   /**
@@ -83,7 +94,7 @@ public record Forecaster(
     List<Forecast> inOrder = rank(allowed.and(keepsRowOrder));
     return inOrder.size() < 2 || inOrder.getFirst().totalSeconds() > MAX_PRICE_OF_ORDER * least
         ? ranking
-        : new Forecaster(model, facts, measured.get(), threads, precision, calls)
+        : new Forecaster(model, facts, measured.get(), threads, precision, calls, keepsNumbering)
             .rank(allowed.and(keepsRowOrder));
   }
 }

@@ -1,14 +1,12 @@
 package org.sparsetune.internal.tune;
 
 import java.util.List;
-import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.matrix.AnyCsr;
-import org.sparsetune.internal.matrix.SmallCsr;
 import org.sparsetune.internal.runtime.Caches;
 import org.sparsetune.internal.runtime.Machine;
 
@@ -23,7 +21,7 @@ public final class Selectors {
 
   private Selectors(AnyCsr matrix, Settings settings) {
     this.settings = settings;
-    survey = survey(matrix, settings);
+    survey = Survey.of(matrix, settings);
     Machine saved = settings.machine();
     Machine machine =
         saved != null ? saved : Machine.typical(Caches.current(), survey.target().threads());
@@ -36,29 +34,9 @@ public final class Selectors {
                 : machine.slowedBy(JAVA_SLOWDOWN),
             survey.target().threads(),
             settings.precision(),
-            settings.expectedCalls());
-  }
-
-  /**
-   * A small matrix with short rows is summed in order. That can cost some speed, but lets a new JVM
-   * multiply it in plain Java before it is tuned. A recipe that was saved from such a plan keeps
-   * its bits.
-   */
-  private static Survey survey(AnyCsr matrix, Settings settings) {
-    Format pinned = settings.pinned();
-    boolean chosen =
-        pinned != null
-            ? pinned.isCandidate()
-            : settings.method() == Settings.Method.FEATURES
-                || settings.method() == Settings.Method.TIMED;
-    if (chosen && settings.precision() == Precision.DOUBLE && SmallCsr.couldHold(matrix.real())) {
-      Survey inOrder =
-          Survey.of(matrix, settings.threads(), settings.kernels(), Precision.DOUBLE, true);
-      if (pinned == null || inOrder.allows(pinned)) {
-        return inOrder;
-      }
-    }
-    return Survey.of(matrix, settings);
+            settings.expectedCalls(),
+            // Sums in the order of the rows do not let a caller work in another numbering.
+            settings.keepsNumbering() && !settings.reproducible());
   }
 
   public static Selection select(AnyCsr matrix, Settings settings) {

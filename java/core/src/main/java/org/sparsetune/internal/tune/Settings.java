@@ -11,6 +11,8 @@ import org.sparsetune.internal.runtime.Machine;
 /**
  * What the caller asks of tuning.
  *
+ * @param keepsNumbering whether the vectors will stay in the plan's numbering
+ * @param trained a model of the caller's, if it gave one
  * @param machine a saved profile, if the caller gave one
  * @param pinned the format of a saved recipe, if the caller gave one
  * @param precision of the vectors, and so of the stored values
@@ -18,9 +20,10 @@ import org.sparsetune.internal.runtime.Machine;
 public record Settings(
     int threads,
     long expectedCalls,
+    boolean keepsNumbering,
     boolean reproducible,
     Settings.Method method,
-    Model model,
+    @Nullable Model trained,
     @Nullable Machine machine,
     @Nullable Format pinned,
     KernelChoice choice,
@@ -43,7 +46,16 @@ public record Settings(
   /** A saved recipe is for one matrix, and not for its transpose. */
   Settings unpinned() {
     return new Settings(
-        threads, expectedCalls, reproducible, method, model, machine, null, choice, precision);
+        threads,
+        expectedCalls,
+        keepsNumbering,
+        reproducible,
+        method,
+        trained,
+        machine,
+        null,
+        choice,
+        precision);
   }
 
   /** Returns those for a matrix of a solver's own, which it multiplies about so many times. */
@@ -51,13 +63,19 @@ public record Settings(
     return new Settings(
         resources.threads(),
         calls,
+        false,
         resources.reproducible(),
         Method.FEATURES,
-        Model.shipped(),
+        null,
         null,
         null,
         resources.choice(),
         Precision.DOUBLE);
+  }
+
+  /** The shipped model is read only now, since a solver may never tune its plan. */
+  public Model model() {
+    return trained == null ? Model.shipped() : trained.completedBy(Model.shipped());
   }
 
   public Kernels kernels() {

@@ -3,35 +3,27 @@ package org.sparsetune.internal.tune;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.RowValues;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
-import org.sparsetune.internal.matrix.SmallCsr;
 import org.sparsetune.internal.matrix.StoredRows;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.runtime.ColdStart;
 import org.sparsetune.internal.runtime.Shared;
 
 /**
  * A tuned matrix of doubles as an operator.
  *
- * <p>During the {@link ColdStart}, a small matrix multiplies in plain Java. It is tuned when that
- * ends or anything else is asked of it, and the tuned matrix sums in the same order.
- *
  * <p>One that is made {@linkplain #onDemand on demand} is tuned at its first multiply, and so are
  * those for its new values. A solver that factorises thus never pays for tuning.
  */
 public final class TunedOperator implements Operator {
-  private record Deferred(SmallCsr matrix, Supplier<Settings> settings) {}
 
   /** What is tuned on demand. The operator owns a share of both. */
   private record Source(PlanFamily family, Csr matrix) {}
@@ -40,7 +32,7 @@ public final class TunedOperator implements Operator {
   private final int cols;
   private final int threads;
   private final @Nullable Source source;
-  private final @Nullable Deferred deferred;
+
   private volatile @Nullable TunedMatrix tuned;
   private volatile boolean closed;
 
@@ -50,7 +42,7 @@ public final class TunedOperator implements Operator {
     rows = tuned.encoded().tasks().rows();
     cols = tuned.encoded().tasks().cols();
     threads = tuned.settings().threads();
-    deferred = null;
+
     source = null;
   }
 
@@ -59,16 +51,6 @@ public final class TunedOperator implements Operator {
     rows = source.matrix.rows();
     cols = source.matrix.cols();
     threads = source.family.settings().threads();
-    deferred = null;
-  }
-
-  /** Puts tuning off. The settings are made only then, since making them loads the library. */
-  public TunedOperator(SmallCsr matrix, int threads, Supplier<Settings> settings) {
-    this.threads = threads;
-    rows = matrix.rows;
-    cols = matrix.cols;
-    deferred = new Deferred(matrix, settings);
-    source = null;
   }
 
   /** Tunes a matrix, which it shares. */
@@ -113,26 +95,13 @@ public final class TunedOperator implements Operator {
 
   private synchronized TunedMatrix tune() {
     TunedMatrix made = tuned;
-    if (made == null && source != null) {
+    if (made == null) {
       try (Csr matrix = shareMatrix()) {
-        made = new TunedMatrix(source.family, matrix);
-      }
-      tuned = made;
-    } else if (made == null) {
-      try (Csr matrix = requireNonNull(deferred).matrix.toCsr()) {
-        made = TunedMatrix.tune(matrix, deferred.settings.get());
-      }
-      if (closed) {
-        made.close(); // a closed plan still explains itself
+        made = new TunedMatrix(requireNonNull(source).family, matrix);
       }
       tuned = made;
     }
     return made;
-  }
-
-  /** Returns the matrix while it is neither tuned nor closed. */
-  public @Nullable SmallCsr untuned() {
-    return tuned == null && !closed && deferred != null ? deferred.matrix : null;
   }
 
   /** Returns a share of the matrix, for the caller to close. */
@@ -165,27 +134,10 @@ public final class TunedOperator implements Operator {
     return cols;
   }
 
-  /** Sets y = A x, or returns false to leave the call, and any error, to the tuned matrix. */
-  @SuppressWarnings("ReferenceEquality") // only one array can overlap itself
-  private boolean appliesUntuned(double @Nullable [] x, double @Nullable [] y) {
-    SmallCsr matrix = untuned();
-    if (matrix == null || !ColdStart.isOn() || x == null || y == null || x == y) {
-      return false;
-    }
-    if (x.length != cols || y.length != rows) {
-      return false;
-    }
-    matrix.multiply(x, y);
-    ColdStart.spend((long) matrix.nonzeros() + rows);
-    return true;
-  }
-
   @Override
   public void apply(double[] x, double[] y) {
-    if (!appliesUntuned(x, y)) {
-      try (Multiplication product = begin()) {
-        product.of(x, y).scaleAndAdd(1, 0);
-      }
+    try (Multiplication product = begin()) {
+      product.of(x, y).scaleAndAdd(1, 0);
     }
   }
 
@@ -196,9 +148,7 @@ public final class TunedOperator implements Operator {
 
   /** The multiply takes the dot product in the same pass. */
   public double applyDot(double[] x, double[] y) {
-    if (rows == cols && appliesUntuned(x, y)) {
-      return new Passes(1).dot(x, y);
-    }
+
     try (Multiplication product = begin()) {
       return product.of(x, y).dot();
     }
@@ -211,25 +161,18 @@ public final class TunedOperator implements Operator {
 
   @Override
   public <T> T readEntries(Function<StoredRows, T> reader) {
-    SmallCsr small = untuned();
-    if (small != null) {
-      return reader.apply(small);
-    }
+
     return withMatrix(matrix -> reader.apply(new CsrCells(matrix)));
   }
 
   public double[] diagonal() {
-    SmallCsr small = untuned();
-    if (small != null) {
-      return small.diagonal();
-    }
+
     return withMatrix(matrix -> RowValues.diagonal(matrix, threads));
   }
 
   /** Returns the numbering that tuning chose, or null if it kept the matrix's. */
   public @Nullable Permutation ownNumbering() {
-    // A small matrix sums in order, and so keeps its numbering.
-    TaskList.Renumbered own = deferred != null ? null : tuned().encoded().tasks().renumbered();
+    TaskList.Renumbered own = tuned().encoded().tasks().renumbered();
     return own == null ? null : own.order();
   }
 

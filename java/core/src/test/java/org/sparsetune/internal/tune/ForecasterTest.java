@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sparsetune.SelectorModel;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.format.renumbered.RenumberedFormat;
 import org.sparsetune.internal.format.slices.SliceFormat;
 import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Format;
@@ -59,7 +60,7 @@ class ForecasterTest {
   }
 
   private static Forecaster forecaster(Facts facts, Machine machine, long calls) {
-    return new Forecaster(MODEL, facts, machine, 2, Precision.DOUBLE, calls);
+    return new Forecaster(MODEL, facts, machine, 2, Precision.DOUBLE, calls, false);
   }
 
   private static Machine withCache(double bytes) {
@@ -93,6 +94,17 @@ class ForecasterTest {
         forecaster(facts(2e6, 8, SCATTERED), TYPICAL, 500)
             .rankWithSameBits(_ -> true, IN_ORDER::contains, () -> withCache(cacheBytes));
     assertThat(ranking.getFirst().format().name()).isEqualTo(expected);
+  }
+
+  @Test
+  void onlyACallerThatMovesItsVectorsIsChargedForThat() {
+    Facts mesh = facts(1e6, 7, SCATTERED + " growth=2");
+    Forecaster moving = forecaster(mesh, TYPICAL, 500);
+    Forecaster keeping = new Forecaster(MODEL, mesh, TYPICAL, 2, Precision.DOUBLE, 500, true);
+    Format renumbered = new RenumberedFormat(SliceFormat.DIRECT);
+    assertThat(keeping.forecast(renumbered).multiplySeconds())
+        .isLessThan(moving.forecast(renumbered).multiplySeconds());
+    assertThat(keeping.forecast(SliceFormat.DIRECT)).isEqualTo(moving.forecast(SliceFormat.DIRECT));
   }
 
   @Test

@@ -60,10 +60,12 @@ public record RenumberedFormat(Format inner) implements Format {
   @Override
   public void countMultiply(Estimate e) {
     Facts given = e.facts();
-    e.compute("moved_row", 4 * e.rows());
-    e.loadAtRandom("moved_line", e.rows(), e.xBytes());
-    e.stream(e.rows() * (3 * e.valueBytes() + 2 * Integer.BYTES));
-    e.fork("fork", 2);
+    if (e.movesVectors()) {
+      e.compute("moved_row", 4 * e.rows());
+      e.loadAtRandom("moved_line", e.rows(), e.xBytes());
+      e.stream(e.rows() * (3 * e.valueBytes() + 2 * Integer.BYTES));
+      e.fork("fork", 2);
+    }
     // The levels of a search through a solid have about this many rows.
     double level = Math.pow(e.rows(), 2.0 / 3);
     double l1Entries = e.get(Quantity.L1_BYTES) / Double.BYTES;
@@ -75,12 +77,6 @@ public record RenumberedFormat(Format inner) implements Format {
                     ? 1
                     : SCATTER.contains(feature) ? 0 : given.get(feature));
     inner.countMultiply(e);
-  }
-
-  /** Solvers keep their vectors in the plan's numbering, and so save the moves. */
-  @Override
-  public double paidShare() {
-    return 0.88;
   }
 
   @Override

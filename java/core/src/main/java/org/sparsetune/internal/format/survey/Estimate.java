@@ -34,12 +34,23 @@ public final class Estimate {
   private Facts facts;
   private int threads;
   private double streamedBytes;
+  private boolean movesVectors = true;
 
   public Estimate(Facts facts, Machine machine, int threads, int valueBytes) {
     this.facts = facts;
     this.machine = machine;
     this.threads = threads;
     this.valueBytes = valueBytes;
+  }
+
+  /** Has the caller keep its vectors in the encoding's numbering, and returns this estimate. */
+  public Estimate withoutMoves() {
+    movesVectors = false;
+    return this;
+  }
+
+  public boolean movesVectors() {
+    return movesVectors;
   }
 
   public Facts facts() {

@@ -41,11 +41,6 @@ public interface Format {
   /** Counts the work of one multiply. */
   void countMultiply(Estimate estimate);
 
-  /** Returns the share of that work that a typical program pays, if it can avoid some. */
-  default double paidShare() {
-    return 1;
-  }
-
   /** Counts the work of encoding, from the matrix's size alone. */
   void countEncoding(Estimate estimate);
 
