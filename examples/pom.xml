@@ -15,5 +15,16 @@
       <groupId>org.sparsetune</groupId>
       <artifactId>sparsetune-io</artifactId>
     </dependency>
+    <!-- For the manual's code, which the tests compile. -->
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-graph</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.sparsetune</groupId>
+      <artifactId>sparsetune-layout</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

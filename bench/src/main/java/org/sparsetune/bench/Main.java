@@ -35,7 +35,8 @@ import picocli.CommandLine.ScopeType;
       PolyBenchCommand.class,
       GupsCommand.class,
       BetweennessCommand.class,
-      SoakCommand.class
+      SoakCommand.class,
+      ChartCommand.class
     })
 public final class Main {
   private Main() {}

@@ -27,17 +27,16 @@ public final class VibratingBeam {
 
   private VibratingBeam() {}
 
-  /** Sums the elements' matrices, and leaves out the two unknowns of the clamped node. */
+  /** Sums the elements' matrices, in which the clamped node has negative unknowns. */
   private static CsrMatrix assemble(int elements, double factor, double[][] element) {
     double h = LENGTH_METRES / elements;
     double[] units = {1, h, 1, h};
+    double[] matrix = new double[16];
+    Arrays.setAll(matrix, k -> factor * element[k / 4][k % 4] * (units[k / 4] * units[k % 4]));
+
     CsrMatrix.Builder sum = CsrMatrix.builder(2 * elements, 2 * elements);
     for (int first = -2; first < 2 * elements - 2; first += 2) {
-      for (int i = Math.max(0, -first); i < 4; i++) {
-        for (int j = Math.max(0, -first); j < 4; j++) {
-          sum.add(first + i, first + j, factor * element[i][j] * (units[i] * units[j]));
-        }
-      }
+      sum.addElement(new int[] {first, first + 1, first + 2, first + 3}, matrix);
     }
     return sum.build();
   }
