@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.face.Explainer;
-import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.ComplexCsr;
-import org.sparsetune.internal.tune.TunedMatrix;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /**
  * A complex matrix, encoded for fast multiplication on this machine. It makes all the promises of a
@@ -20,10 +18,10 @@ import org.sparsetune.internal.tune.TunedMatrix;
  * doubles for each row or column.
  */
 public final class ComplexPlan implements AutoCloseable {
-  private final TunedMatrix tuned;
+  private final TunedOperator operator;
 
-  private ComplexPlan(TunedMatrix tuned) {
-    this.tuned = tuned;
+  private ComplexPlan(TunedOperator operator) {
+    this.operator = operator;
   }
 
   /** Tunes with {@link Options#defaults()}. */
@@ -39,26 +37,36 @@ public final class ComplexPlan implements AutoCloseable {
   public static ComplexPlan tune(ComplexMatrix matrix, Options options) {
     try (ComplexCsr open = requireNonNull(matrix, "matrix").borrow()) {
       return new ComplexPlan(
-          TunedMatrix.tune(open, requireNonNull(options, "options").settings(Precision.COMPLEX)));
+          TunedOperator.of(open, requireNonNull(options, "options").settings(Precision.COMPLEX)));
+    }
+  }
+
+  /** Returns a solver's plan, which is tuned at its first multiply. A saved recipe is tried now. */
+  static ComplexPlan onDemand(ComplexMatrix matrix, Options options) {
+    if (requireNonNull(options, "options").pinsRecipe()) {
+      return tune(matrix, options);
+    }
+    try (ComplexCsr open = requireNonNull(matrix, "matrix").borrow()) {
+      return new ComplexPlan(TunedOperator.onDemand(open, options.settings(Precision.COMPLEX)));
     }
   }
 
   public int rows() {
-    return tuned.encoded().tasks().rows();
+    return operator.rows() / 2;
   }
 
   public int cols() {
-    return tuned.encoded().tasks().cols();
+    return operator.cols() / 2;
   }
 
   /** Returns the most threads that this plan may use. */
   public int threads() {
-    return tuned.settings().threads();
+    return operator.threads();
   }
 
   /** Returns the matrix that this plan multiplies by, as {@link Plan#matrix} does. */
   public ComplexMatrix matrix() {
-    return new ComplexMatrix((ComplexCsr) tuned.encoded().shareValues());
+    return new ComplexMatrix((ComplexCsr) operator.shareValues());
   }
 
   /** Sets y = A x. */
@@ -71,7 +79,7 @@ public final class ComplexPlan implements AutoCloseable {
    * not.
    */
   public void multiply(double alpha, double[] x, double beta, double[] y) {
-    try (Multiplication product = tuned.encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y).scaleAndAdd(alpha, beta);
     }
   }
@@ -79,7 +87,7 @@ public final class ComplexPlan implements AutoCloseable {
   /** The same for vectors that start at offsets, which count doubles. */
   public void multiply(
       double alpha, double[] x, int xOffset, double beta, double[] y, int yOffset) {
-    try (Multiplication product = tuned.encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y).from(xOffset, yOffset).scaleAndAdd(alpha, beta);
     }
   }
@@ -91,32 +99,35 @@ public final class ComplexPlan implements AutoCloseable {
 
   /** Sets y = alpha A x + beta y, for segments of doubles in the machine's byte order. */
   public void multiply(double alpha, MemorySegment x, double beta, MemorySegment y) {
-    try (Multiplication product = tuned.encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.of(x, y, Precision.DOUBLE).scaleAndAdd(alpha, beta);
     }
   }
 
   /** Sets y = b - A x in one pass. The result may replace b. */
   public void residual(double[] b, double[] x, double[] y) {
-    try (Multiplication product = tuned.encoded().begin()) {
+    try (Multiplication product = operator.begin()) {
       product.b().wrap(b);
       product.of(x, y).residual();
     }
   }
 
-  /** Returns the plan of A<sup>T</sup>, whose values are not conjugated, as {@link Plan} does. */
-  public ComplexPlan transposed() {
-    return new ComplexPlan(tuned.transposed());
+  /**
+   * Returns the plan of A<sup>H</sup>, the conjugate of the transpose. It is made and kept as
+   * {@link Plan#transposed} is.
+   */
+  public ComplexPlan adjoint() {
+    return new ComplexPlan(operator.transposed());
   }
 
-  /** Sets y = A<sup>T</sup> x, with the plan that {@link #transposed} returns. */
-  public void multiplyTransposed(double[] x, double[] y) {
-    transposed().multiply(x, y);
-  }
-
-  /** Sets y = A<sup>H</sup> x with the same plan, from a conjugated copy of x. */
+  /** Sets y = A<sup>H</sup> x, with the plan that {@link #adjoint} returns. */
   public void multiplyAdjoint(double[] x, double[] y) {
-    try (Multiplication product = tuned.transposed().encoded().begin()) {
+    adjoint().multiply(x, y);
+  }
+
+  /** Sets y = A<sup>T</sup> x with the same plan, from a conjugated copy of x. */
+  public void multiplyTransposed(double[] x, double[] y) {
+    try (Multiplication product = operator.transposed().begin()) {
       product.of(x, y).conjugated();
     }
   }
@@ -126,7 +137,7 @@ public final class ComplexPlan implements AutoCloseable {
    * ComplexMatrix#withValues}. In all else it is like {@link Plan#withValues(double[])}.
    */
   public ComplexPlan withValues(double[] values) {
-    return new ComplexPlan(tuned.withValues(values));
+    return new ComplexPlan(operator.withValues(matrix -> matrix.withValues(values, threads())));
   }
 
   /**
@@ -135,11 +146,8 @@ public final class ComplexPlan implements AutoCloseable {
    * @throws IllegalArgumentException if the matrix stores other entries
    */
   public ComplexPlan withValues(ComplexMatrix next) {
-    try (ComplexCsr values = requireNonNull(next, "next").borrow();
-        AnyCsr matrix = tuned.encoded().shareValues();
-        AnyCsr updated =
-            values.mapParts(part -> Patterns.withValuesOf(matrix.real(), part, threads()))) {
-      return new ComplexPlan(tuned.withMatrix(updated));
+    try (ComplexCsr values = requireNonNull(next, "next").borrow()) {
+      return new ComplexPlan(operator.withValuesOf(values));
     }
   }
 
@@ -150,22 +158,22 @@ public final class ComplexPlan implements AutoCloseable {
 
   /** Returns what {@link #explain} says, as a record. */
   public Explanation explanation() {
-    return new Explainer(tuned).explain();
+    return new Explainer(operator.tuned()).explain();
   }
 
   /** Returns the recipe as text, which {@link Options#recipe(String)} pins in another run. */
   public String savedRecipe() {
-    return new Explainer(tuned).savedRecipe();
+    return new Explainer(operator.tuned()).savedRecipe();
   }
 
   /** Returns the layouts that each panel of rows was given, from the first row to the last. */
   public List<Panel> panels() {
-    return new Explainer(tuned).panels();
+    return new Explainer(operator.tuned()).panels();
   }
 
   /** Waits for calls under way, then frees the plan's memory. */
   @Override
   public void close() {
-    tuned.close();
+    operator.close();
   }
 }

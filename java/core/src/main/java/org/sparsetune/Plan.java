@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
-import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.face.Explainer;
@@ -219,8 +218,7 @@ public final class Plan implements LinearOperator, AutoCloseable {
    */
   public Plan withValues(CsrMatrix next) {
     try (Csr values = requireNonNull(next, "next").borrow()) {
-      return new Plan(
-          operator.withValues(matrix -> Patterns.withValuesOf(matrix, values, threads())));
+      return new Plan(operator.withValuesOf(values));
     }
   }
 

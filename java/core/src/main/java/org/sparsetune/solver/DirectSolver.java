@@ -252,11 +252,7 @@ public final class DirectSolver implements AutoCloseable {
     for (int k = 0; k < Math.min(given.length, solutions.length); k++) {
       given[k] = given[k] == solutions[k] ? requireNonNull(given[k], "b").clone() : given[k];
     }
-    for (int k = 0; length > size && k < Math.min(given.length, solutions.length); k++) {
-      checkLength("b", given[k]);
-      checkLength("x", solutions[k]);
-    }
-    SolveArguments.checkVectors(length, length, given, solutions);
+    SolveArguments.checkVectors(length, length, length > size ? 2 : 1, given, solutions);
     List<DirectVerdict> verdicts =
         with(
             open ->

@@ -3,15 +3,19 @@ package org.sparsetune.solver;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
+import org.sparsetune.internal.algebra.RealForm;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.face.InverseOperator;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.precond.ComplexJacobi;
 import org.sparsetune.internal.precond.Jacobi;
 import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
 import org.sparsetune.internal.precond.saddle.SaddleBlocks;
@@ -108,6 +112,14 @@ public interface Preconditioner {
     return new BuiltIn(Jacobi.of(square(matrix).diagonal(), /* followsMatrix= */ true));
   }
 
+  /** Divides by a complex matrix's diagonal. */
+  static Preconditioner jacobi(ComplexMatrix matrix) {
+    ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
+    try (ComplexCsr a = Insides.borrow(matrix)) {
+      return new BuiltIn(ComplexJacobi.of(a, Options.defaults().threads()));
+    }
+  }
+
   /** Divides by these entries, which it copies: for an operator that is no {@link CsrMatrix}. */
   static Preconditioner jacobiOfDiagonal(double[] diagonal) {
     return new BuiltIn(Jacobi.of(diagonal.clone(), /* followsMatrix= */ false));
@@ -137,6 +149,19 @@ public interface Preconditioner {
   /** Returns the same with the threads and the back end of some options. */
   static Preconditioner ilu0(CsrMatrix matrix, Options options) {
     return incomplete(matrix, /* cholesky= */ false, options);
+  }
+
+  /**
+   * Returns the same for a complex matrix. It factorises the real matrix of twice the size in which
+   * each entry is a 2 x 2 block, so the rows that a note names count likewise.
+   */
+  static Preconditioner ilu0(ComplexMatrix matrix) {
+    ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
+    Options options = Options.defaults();
+    try (ComplexCsr complex = Insides.borrow(matrix);
+        Csr a = RealForm.of(complex, options.threads())) {
+      return new BuiltIn(IncompleteFactors.of(a, /* cholesky= */ false, Insides.of(options)));
+    }
   }
 
   /**

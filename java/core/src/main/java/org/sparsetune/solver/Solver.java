@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.ComplexMatrix;
+import org.sparsetune.ComplexPlan;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
@@ -18,6 +20,7 @@ import org.sparsetune.internal.auto.AutomaticChoice;
 import org.sparsetune.internal.auto.AutomaticFit;
 import org.sparsetune.internal.auto.AutomaticSolver;
 import org.sparsetune.internal.face.BuiltIn;
+import org.sparsetune.internal.face.ComplexOperand;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.face.InverseOperator;
 import org.sparsetune.internal.face.Results;
@@ -29,9 +32,11 @@ import org.sparsetune.internal.krylov.LeastSquares;
 import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /**
  * Solves A x = b by iteration. A solver keeps its work vectors, so that solving again allocates
@@ -40,6 +45,9 @@ import org.sparsetune.internal.precond.multigrid.NearNullVectors;
  * <p>A solve converges when ‖b - A x‖ / ‖b‖ meets the tolerance both as it is and with each row
  * divided by its norm, and the {@linkplain SolveResult#errorEstimate estimated error} is under
  * 1e-3. A tolerance looser than the default loosens that bound in proportion.
+ *
+ * <p>A solver for a complex matrix takes vectors with each real part before its imaginary part, and
+ * so does its preconditioner.
  *
  * <p>A solve gives the same bits on every run, if its operator and preconditioner do.
  */
@@ -57,7 +65,7 @@ public final class Solver implements AutoCloseable {
   private int threads;
 
   // What this solver made, and so closes.
-  private @Nullable Plan ownPlan;
+  private @Nullable LinearOperator ownPlan;
   private @Nullable ApproximateInverse ownPreconditioner;
 
   private boolean solving;
@@ -70,11 +78,7 @@ public final class Solver implements AutoCloseable {
   }
 
   private static Solver krylov(LinearOperator operator, Method method) {
-    if (requireNonNull(operator, "operator").rows() != operator.cols()) {
-      throw new IllegalArgumentException(
-          "the matrix is %d x %d, and only LSQR takes one that is not square"
-              .formatted(operator.rows(), operator.cols()));
-    }
+    checkSquare(requireNonNull(operator, "operator").rows(), operator.cols());
     return new Solver(
         operator, new KrylovSolver(Insides.of(operator), Insides.threadsOf(operator), method));
   }
@@ -90,13 +94,28 @@ public final class Solver implements AutoCloseable {
    * matrix is not square, it minimises the residual. The matrix may be closed once this returns.
    */
   public static Solver auto(CsrMatrix matrix, Options options) {
-    Plan plan = Insides.planOnDemand(matrix, options);
+    return automatic(Insides.planOnDemand(matrix, options), options);
+  }
+
+  /** Returns {@link #auto(ComplexMatrix, Options)} with the default options. */
+  public static Solver auto(ComplexMatrix matrix) {
+    return auto(matrix, Options.defaults());
+  }
+
+  /** Returns the same as {@link #auto(CsrMatrix, Options)} for a complex matrix. */
+  public static Solver auto(ComplexMatrix matrix, Options options) {
+    return automatic(Insides.of(Insides.planOnDemand(matrix, options)), options);
+  }
+
+  /** Takes a real or complex plan over. */
+  private static Solver automatic(LinearOperator plan, Options options) {
+    TunedOperator matrix = (TunedOperator) Insides.of(plan);
     Solver solver =
         new Solver(
             plan,
             plan.rows() == plan.cols()
-                ? new AutomaticSolver(Insides.of(plan), Insides.of(options))
-                : new AutomaticFit(Insides.of(plan), Insides.of(options)));
+                ? new AutomaticSolver(matrix, Insides.of(options))
+                : new AutomaticFit(matrix, Insides.of(options)));
     solver.ownPlan = plan;
     return solver;
   }
@@ -134,6 +153,49 @@ public final class Solver implements AutoCloseable {
     requireNonNull(operator, "operator");
     return new Solver(
         operator, new LeastSquares(Insides.of(operator), Insides.threadsOf(operator)));
+  }
+
+  /** Conjugate gradients, for a Hermitian positive definite matrix and preconditioner. */
+  public static Solver cg(ComplexPlan plan) {
+    return cg(square(plan));
+  }
+
+  /** MINRES, for a Hermitian matrix. */
+  public static Solver minres(ComplexPlan plan) {
+    return minres(square(plan));
+  }
+
+  /** BiCGSTAB, for any square complex matrix. */
+  public static Solver bicgstab(ComplexPlan plan) {
+    return bicgstab(square(plan));
+  }
+
+  /** GMRES that restarts every 30 iterations, for any square complex matrix. */
+  public static Solver gmres(ComplexPlan plan) {
+    return gmres(square(plan));
+  }
+
+  /** GMRES, which keeps up to {@code restart} complex vectors. */
+  public static Solver gmres(ComplexPlan plan, int restart) {
+    return gmres(square(plan), restart);
+  }
+
+  /** LSQR, for a complex matrix of any shape. */
+  public static Solver lsqr(ComplexPlan plan) {
+    return lsqr(Insides.of(plan));
+  }
+
+  private static LinearOperator square(ComplexPlan plan) {
+    checkSquare(requireNonNull(plan, "plan").rows(), plan.cols());
+    return Insides.of(plan);
+  }
+
+  private static void checkSquare(int rows, int cols) {
+    if (rows != cols) {
+      throw new IllegalArgumentException(
+          "the matrix is %d x %d, and only LSQR takes one that is not square"
+              .formatted(rows, cols));
+    }
   }
 
   /** Sets the relative residual to reach. The default is 1e-8. */
@@ -247,6 +309,10 @@ public final class Solver implements AutoCloseable {
       throw new UnsupportedOperationException(
           "only an automatic solver builds multigrid; give the vectors to Preconditioner.amg instead");
     }
+    if (operator instanceof ComplexOperand) {
+      throw new UnsupportedOperationException(
+          "a complex matrix takes neither coordinates nor near-null vectors");
+    }
     int primal =
         engine instanceof AutomaticSolver square ? square.primalUnknowns() : operator.rows();
     NearNullVectors modes =
@@ -286,7 +352,10 @@ public final class Solver implements AutoCloseable {
     return this;
   }
 
-  /** Returns what it multiplies by. An automatic solver's is a plan, which the solver closes. */
+  /**
+   * Returns what it multiplies by. An automatic solver's is a plan, which the solver closes. A
+   * complex solver's has two rows and columns for each of its matrix's.
+   */
   public synchronized LinearOperator operator() {
     checkOpen();
     return operator;
@@ -325,6 +394,11 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver update(double[] values) {
     checkIdle();
+    if (operator instanceof ComplexOperand complex) {
+      TunedOperator matrix = complex.matrix();
+      return update(
+          new ComplexOperand(matrix.withValues(a -> a.withValues(values, matrix.threads()))));
+    }
     Plan next = plan().withValues(requireNonNull(values, "values"));
     try (Csr before = Insides.of(plan()).shareMatrix();
         Csr after = Insides.of(next).shareMatrix()) {
@@ -347,7 +421,28 @@ public final class Solver implements AutoCloseable {
     return update(plan().withValues(next));
   }
 
+  /**
+   * Takes the values of a complex matrix with the same pattern, such as that of the next frequency.
+   * An automatic solver keeps its analysis. In all else it is like {@link #update(double[])}.
+   *
+   * @throws IllegalArgumentException if the matrix stores other entries, or the solver is real
+   */
+  public synchronized Solver update(ComplexMatrix next) {
+    checkIdle();
+    if (!(operator instanceof ComplexOperand complex)) {
+      throw new IllegalArgumentException(
+          "the solver is real, but the new matrix is complex; start from a ComplexMatrix");
+    }
+    try (ComplexCsr values = Insides.borrow(next)) {
+      return update(new ComplexOperand(complex.matrix().withValuesOf(values)));
+    }
+  }
+
   private Plan plan() {
+    if (operator instanceof ComplexOperand) {
+      throw new IllegalArgumentException(
+          "the solver is complex, but the new matrix is real; ComplexMatrix.of converts it");
+    }
     Optional<Plan> plan = operator.asPlan();
     if (plan.isEmpty()) {
       throw new UnsupportedOperationException(
@@ -357,23 +452,28 @@ public final class Solver implements AutoCloseable {
   }
 
   @SuppressWarnings("ReferenceEquality") // one that ignores new values is returned as it is
-  private Solver update(Plan next) {
+  private Solver update(LinearOperator next) {
     Preconditioner old = preconditioner;
     try {
       if (old != null) {
-        Preconditioner refreshed = old.refreshed(next);
+        Preconditioner refreshed =
+            next instanceof Plan plan
+                ? old.refreshed(plan)
+                : old instanceof BuiltIn own
+                    ? own.refreshed((TunedOperator) Insides.of(next))
+                    : old;
         boolean isBuiltIn = old instanceof BuiltIn || old instanceof Multigrid;
         usePreconditioner(refreshed, isBuiltIn && refreshed != old);
       }
     } catch (Throwable e) {
-      next.close();
+      Insides.of(next).close();
       throw e;
     }
     replaceOperator(next, next);
     return this;
   }
 
-  private void replaceOperator(LinearOperator next, @Nullable Plan owned) {
+  private void replaceOperator(LinearOperator next, @Nullable LinearOperator owned) {
     if (!next.equals(ownPlan)) {
       closeOwnPlan();
     }
@@ -431,7 +531,12 @@ public final class Solver implements AutoCloseable {
     checkIdle();
     double[][] loads = requireNonNull(b, "b").clone();
     double[][] unknowns = requireNonNull(x, "x").clone();
-    SolveArguments.checkVectors(operator.rows(), operator.cols(), loads, unknowns);
+    SolveArguments.checkVectors(
+        operator.rows(),
+        operator.cols(),
+        operator instanceof ComplexOperand ? 2 : 1,
+        loads,
+        unknowns);
     for (int k = 0; k < unknowns.length && fromZero; k++) {
       Arrays.fill(unknowns[k], 0);
     }
@@ -507,7 +612,7 @@ public final class Solver implements AutoCloseable {
 
   private void closeOwnPlan() {
     if (ownPlan != null) {
-      ownPlan.close();
+      Insides.of(ownPlan).close();
       ownPlan = null;
     }
   }

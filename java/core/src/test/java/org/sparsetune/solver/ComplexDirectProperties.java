@@ -350,7 +350,7 @@ class ComplexDirectProperties {
           .withMessageContaining("determinantPhase");
       assertThatIllegalArgumentException()
           .isThrownBy(() -> solver.solve(new double[3], x))
-          .withMessageContaining("b has 3 numbers, but the complex matrix needs 6");
+          .withMessageContaining("needs a real and an imaginary part for each row");
       assertThatIllegalArgumentException()
           .isThrownBy(() -> solver.update(real))
           .withMessageContaining("the new matrix is real");

@@ -3,7 +3,7 @@ package org.sparsetune.internal.auto;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
 import org.sparsetune.internal.precond.FactorEstimate;
@@ -45,7 +45,7 @@ final class DirectOption implements AutoCloseable {
   DirectOption(TunedOperator matrix, RowSample sample, Resources resources) {
     this.resources = resources;
     this.sample = sample;
-    model = new WorkModel(matrix.rows(), matrix.withMatrix(Csr::nonzeros));
+    model = new WorkModel(matrix.rows(), matrix.parts() * matrix.readValues(AnyCsr::nonzeros));
     step = new Step(METHOD, this::factorise, WorkModel.Prices.NONE, BUDGET, 0);
   }
 
@@ -69,12 +69,13 @@ final class DirectOption implements AutoCloseable {
       return left > 0;
     }
     if (estimate == null) {
-      estimate = matrix.withMatrix(a -> FactorEstimate.of(a, sample.blockSize()));
+      estimate = matrix.readValues(a -> FactorEstimate.of(a.real(), sample.blockSize()));
     }
-    int triangles = sample.isConvective() ? 2 : 1;
-    double bytes = triangles * estimate.bytes();
+    // A complex entry takes twice the bytes, and four times the arithmetic.
+    int copies = (sample.isConvective() ? 2 : 1) * matrix.parts();
+    double bytes = copies * estimate.bytes();
     double work =
-        model.factorisation(triangles * estimate.flops(), bytes)
+        model.factorisation(copies * matrix.parts() * estimate.flops(), bytes)
             + solves * model.substitution(bytes);
     return work < left || otherWork > WORK_PER_ANALYSIS * solves * model.analysis();
   }
@@ -85,7 +86,7 @@ final class DirectOption implements AutoCloseable {
   }
 
   private ApproximateInverse analyse(TunedOperator matrix) {
-    ApproximateInverse found = matrix.withMatrix(a -> CompleteFactors.analyse(a, resources));
+    ApproximateInverse found = matrix.readValues(a -> CompleteFactors.analyse(a, resources));
     analysed = found;
     isPriced |= found.failure() == null;
     if (found instanceof CompleteFactors factors) {

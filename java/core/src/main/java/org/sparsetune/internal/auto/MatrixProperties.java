@@ -1,6 +1,10 @@
 package org.sparsetune.internal.auto;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.ComplexAlgebra;
+import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.matrix.AnyCsr;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
@@ -9,8 +13,10 @@ import org.sparsetune.internal.precond.saddle.SaddleSplit;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**
- * What the choice of a method for a square matrix depends on.
+ * What the choice of a method for a square matrix depends on. A complex matrix counts as its real
+ * form, which is symmetric if the matrix is Hermitian. Only its real part is sampled.
  *
+ * @param parts how many rows of the real form each of the matrix's own makes
  * @param isSymmetric whether a sample of the rows is, or once that {@code isConfirmed} all of them
  * @param hasOneSign whether all diagonal entries have the same sign
  * @param isDiffusive whether it looks like plain diffusion, which multigrid solves best
@@ -22,6 +28,7 @@ import org.sparsetune.internal.tune.TunedOperator;
  */
 record MatrixProperties(
     int rows,
+    int parts,
     boolean isSymmetric,
     boolean isConfirmed,
     boolean hasOneSign,
@@ -41,18 +48,23 @@ record MatrixProperties(
 
   /** Takes the near-null vectors that the caller gave, if any. */
   static MatrixProperties of(TunedOperator matrix, @Nullable NearNullVectors given) {
-    try (Csr a = matrix.shareMatrix()) {
+    try (AnyCsr values = matrix.shareValues()) {
+      Csr a = values.real();
       RowSample sample = RowSample.of(a);
-      double[] diagonal = matrix.diagonal();
+      double[] diagonal = RowValues.diagonal(a, matrix.threads());
       boolean hasOneSign = hasOneSign(a, diagonal);
-      boolean looksSymmetric = sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
+      boolean actsAsReal =
+          !(values instanceof ComplexCsr complex)
+              || ComplexAlgebra.isHermitian(complex, SymmetryProbe.ROUNDING, matrix.threads());
+      boolean looksSymmetric = actsAsReal && sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
       return new MatrixProperties(
-          a.rows(),
+          matrix.rows(),
+          matrix.parts(),
           looksSymmetric,
           !looksSymmetric,
           hasOneSign,
-          hasOneSign ? 0 : new SaddleSplit(diagonal).constraints(),
-          hasOneSign && isDiffusive(a, diagonal, sample),
+          hasOneSign || !actsAsReal ? 0 : matrix.parts() * new SaddleSplit(diagonal).constraints(),
+          hasOneSign && actsAsReal && isDiffusive(a, diagonal, sample),
           overlap(a, diagonal),
           sample,
           given);
@@ -63,7 +75,7 @@ record MatrixProperties(
   MatrixProperties confirmed(TunedOperator matrix) {
     boolean holds = isSymmetric && matrix.withMatrix(a -> SymmetryProbe.holds(a, matrix.threads()));
     return new MatrixProperties(
-        rows, holds, true, hasOneSign, constraints, isDiffusive, overlap, sample, given);
+        rows, parts, holds, true, hasOneSign, constraints, isDiffusive, overlap, sample, given);
   }
 
   /** Returns whether iteration has the same prospects on another matrix. */
@@ -79,7 +91,7 @@ record MatrixProperties(
   NearNullVectors modes() {
     return given != null && given.fits(rows)
         ? given
-        : NearNullVectors.translations(rows, sample.blockSize());
+        : NearNullVectors.translations(rows, parts * sample.blockSize());
   }
 
   private static int sampledRow(int sample, int samples, int rows) {
@@ -138,6 +150,9 @@ record MatrixProperties(
   }
 
   String describe() {
+    if (parts == 2) {
+      return isSymmetric ? "complex and Hermitian" : "complex, and not Hermitian";
+    }
     NearNullVectors modes = given != null ? given : modes();
     return (isSymmetric
             ? isConfirmed ? "symmetric" : "symmetric or nearly so"

@@ -16,6 +16,14 @@ public interface Operator extends AutoCloseable {
 
   int cols();
 
+  /**
+   * Returns 2 if it is linear on complex vectors, each of whose numbers is two of its entries, and
+   * else 1.
+   */
+  default int parts() {
+    return 1;
+  }
+
   /** Sets y = A x, without reading y or changing x. */
   void apply(double[] x, double[] y);
 

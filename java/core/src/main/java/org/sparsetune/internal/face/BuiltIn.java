@@ -5,6 +5,7 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.tune.TunedOperator;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.Preconditioner;
 
@@ -42,9 +43,13 @@ public record BuiltIn(ApproximateInverse inverse) implements Preconditioner, Aut
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // one that ignores new values is returned as it is
   public Preconditioner refreshed(Plan plan) {
-    ApproximateInverse next = inverse.refreshed(Insides.of(plan));
+    return refreshed(Insides.of(plan));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // one that ignores new values is returned as it is
+  public Preconditioner refreshed(TunedOperator matrix) {
+    ApproximateInverse next = inverse.refreshed(matrix);
     return next == inverse ? this : new BuiltIn(next);
   }
 

@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.util.Optional;
 import org.sparsetune.Backend;
 import org.sparsetune.ComplexMatrix;
+import org.sparsetune.ComplexPlan;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
@@ -36,28 +37,40 @@ public final class Insides {
   private static final VarHandle RENUMBERED =
       field(RenumberedPlan.class, "plan", TunedOperator.class);
 
-  private static final MethodHandle ON_DEMAND = findOnDemand();
+  private static final VarHandle COMPLEX_PLAN =
+      field(ComplexPlan.class, "operator", TunedOperator.class);
+  private static final MethodHandle ON_DEMAND = findOnDemand(Plan.class, CsrMatrix.class);
+  private static final MethodHandle COMPLEX_ON_DEMAND =
+      findOnDemand(ComplexPlan.class, ComplexMatrix.class);
 
   private Insides() {}
 
-  private static MethodHandle findOnDemand() {
+  private static MethodHandle findOnDemand(Class<?> plan, Class<?> matrix) {
     try {
-      MethodType type = MethodType.methodType(Plan.class, CsrMatrix.class, Options.class);
-      return MethodHandles.privateLookupIn(Plan.class, MethodHandles.lookup())
-          .findStatic(Plan.class, "onDemand", type);
+      MethodType type = MethodType.methodType(plan, matrix, Options.class);
+      return MethodHandles.privateLookupIn(plan, MethodHandles.lookup())
+          .findStatic(plan, "onDemand", type);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Plan has no method onDemand", e);
+      throw new LinkageError(plan.getSimpleName() + " has no method onDemand", e);
     }
   }
 
   /** Returns a plan that is tuned at its first multiply. */
   public static Plan planOnDemand(CsrMatrix matrix, Options options) {
+    return (Plan) call(ON_DEMAND, matrix, options);
+  }
+
+  public static ComplexPlan planOnDemand(ComplexMatrix matrix, Options options) {
+    return (ComplexPlan) call(COMPLEX_ON_DEMAND, matrix, options);
+  }
+
+  private static Object call(MethodHandle onDemand, Object matrix, Options options) {
     try {
-      return (Plan) ON_DEMAND.invokeExact(matrix, options);
+      return onDemand.invoke(matrix, options);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {
-      throw new LinkageError("Plan.onDemand threw a checked exception", e);
+      throw new LinkageError("onDemand threw a checked exception", e);
     }
   }
 
@@ -86,8 +99,16 @@ public final class Insides {
     return (TunedOperator) PLAN.get(plan);
   }
 
+  /** Returns a view of a complex plan for a solver. It lasts as long as the plan. */
+  public static ComplexOperand of(ComplexPlan plan) {
+    return new ComplexOperand((TunedOperator) COMPLEX_PLAN.get(requireNonNull(plan, "plan")));
+  }
+
   /** Returns a view of a user's operator, with the entries if it has any. */
   public static Operator of(LinearOperator operator) {
+    if (operator instanceof ComplexOperand complex) {
+      return complex.matrix();
+    }
     if (operator instanceof RenumberedPlan renumbered) {
       return ((TunedOperator) RENUMBERED.get(renumbered)).inOwnNumbering();
     }
@@ -97,6 +118,9 @@ public final class Insides {
 
   /** Returns a plan's threads, or for any other operator all processors. */
   public static int threadsOf(LinearOperator operator) {
+    if (operator instanceof ComplexOperand complex) {
+      return complex.matrix().threads();
+    }
     Optional<Plan> plan = requireNonNull(operator, "operator").asPlan();
     return plan.isPresent() ? plan.get().threads() : Options.defaults().threads();
   }

@@ -11,8 +11,12 @@ import java.util.Set;
 public final class SolveArguments {
   private SolveArguments() {}
 
-  /** Throws unless each b and x has the matrix's length, and each x is an array of its own. */
-  public static void checkVectors(int rows, int cols, double[][] b, double[][] x) {
+  /**
+   * Throws unless b and x have some lengths, and each x is an array of its own.
+   *
+   * @param parts how many of their entries belong to one row or column of the matrix
+   */
+  public static void checkVectors(int rows, int cols, int parts, double[][] b, double[][] x) {
     if (b.length != x.length) {
       throw new IllegalArgumentException(
           "b holds %d vectors, but x holds %d".formatted(b.length, x.length));
@@ -22,8 +26,13 @@ public final class SolveArguments {
     for (int k = 0; k < b.length; k++) {
       if (requireNonNull(b[k], "b").length != rows || requireNonNull(x[k], "x").length != cols) {
         throw new IllegalArgumentException(
-            "b has %d entries and x has %d, but the matrix is %d x %d"
-                .formatted(b[k].length, x[k].length, rows, cols));
+            "b has %d entries and x has %d, but the matrix is %d x %d%s"
+                .formatted(
+                    b[k].length,
+                    x[k].length,
+                    rows / parts,
+                    cols / parts,
+                    parts == 1 ? "" : ", and needs a real and an imaginary part for each row"));
       }
       if (!seen.add(x[k]) && x[k].length > 0) {
         throw new IllegalArgumentException(

@@ -27,6 +27,11 @@ public record UserPreconditioner(Preconditioner given, LinearOperator operator)
   }
 
   @Override
+  public int parts() {
+    return operator instanceof ComplexOperand ? 2 : 1;
+  }
+
+  @Override
   public void apply(double[] r, double[] z) {
     given.apply(r, z);
   }
@@ -66,6 +71,9 @@ public record UserPreconditioner(Preconditioner given, LinearOperator operator)
 
   @Override
   public @Nullable ApproximateInverse in(Permutation numbering) {
+    if (operator instanceof ComplexOperand) {
+      return null;
+    }
     return given
         .permuted(numbering.oldIndices().clone())
         .map(moved -> adapt(moved, operator.asPlan().orElseThrow().renumbered()))

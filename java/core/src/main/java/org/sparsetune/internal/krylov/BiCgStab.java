@@ -1,6 +1,8 @@
 package org.sparsetune.internal.krylov;
 
 import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Scalar;
+import org.sparsetune.internal.dense.ScalarPasses;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Status;
@@ -17,7 +19,8 @@ import org.sparsetune.internal.exec.Status;
  *   p = r + beta (p - omega v)
  * </pre>
  *
- * The inner products weigh each row by the inverse of its norm. After a breakdown it starts again.
+ * The inner products weigh each row by the inverse of its norm, and conjugate their first vector.
+ * After a breakdown it starts again.
  */
 final class BiCgStab extends Method {
   private static final double MAX_STEP = 1e300;
@@ -36,6 +39,7 @@ final class BiCgStab extends Method {
   void iterate(Run run, Workspace.Scope work) {
     int n = run.r.length;
     Vectors vectors = run.vectors;
+    ScalarPasses scalars = run.system.scalars;
     Preconditioning m = run.preconditioning;
     double[] weights = run.system.scales.rows.weights;
     double[] r = run.r;
@@ -47,39 +51,40 @@ final class BiCgStab extends Method {
     double[] scratch = m.isIdentity() ? p : work.take(n);
     vectors.scale(1, r, p);
     weighTwice(run, r, shadow);
-    double rho = vectors.passes.dot(shadow, r);
+    Scalar rho = scalars.dot(null, shadow, r);
     for (boolean first = true; ; first = false) {
       double[] pHat = m.applyAndMultiply(p, scratch, v);
-      double shadowV = vectors.passes.dot(shadow, v);
-      if (first && leanShadow(run, shadowV * shadowV / rho, v, t, shadow)) {
-        rho = vectors.passes.dot(shadow, r);
-        shadowV = vectors.passes.dot(shadow, v);
+      Scalar shadowV = scalars.dot(null, shadow, v);
+      if (first && leanShadow(run, shadowV.abs() * shadowV.abs() / rho.re(), v, t, shadow)) {
+        rho = scalars.dot(null, shadow, r);
+        shadowV = scalars.dot(null, shadow, v);
       }
-      double alpha = rho / shadowV;
-      if (!(Math.abs(alpha) < MAX_STEP && alpha != 0)) {
+      Scalar alpha = rho.over(shadowV);
+      if (!(alpha.abs() < MAX_STEP && alpha.abs() != 0)) {
         if (first) {
-          run.fail(shadowV, Status.BREAKDOWN, "");
+          run.fail(shadowV.abs(), Status.BREAKDOWN, "");
         }
         return;
       }
-      Residual estimate = run.estimateFromNorm(Math.sqrt(vectors.combineDot(-alpha, v, 1, s, s)));
+      Residual estimate =
+          run.estimateFromNorm(Math.sqrt(scalars.addDot(alpha.negated(), v, s, s).re()));
       run.beforeStep(estimate);
-      vectors.combine(alpha * run.unit, pHat, 1, run.x);
-      double omega = 0;
+      scalars.add(alpha.times(run.unit), pHat, run.x);
+      Scalar omega = Scalar.ZERO;
       if (!run.isMet(estimate)) {
         double[] sHat = m.applyAndMultiply(s, scratch, t);
-        omega = vectors.dot(weights, t, s) / vectors.dot(weights, t, t);
-        omega = Double.isFinite(omega) ? omega : 0;
-        if (omega != 0) {
+        omega = scalars.dot(weights, t, s).over(vectors.dot(weights, t, t));
+        omega = Double.isFinite(omega.abs()) ? omega : Scalar.ZERO;
+        if (omega.abs() != 0) {
           estimate = run.estimateFromNorm(stabilise(run, omega, sHat, t));
           run.afterMinorStep(estimate);
         }
       }
-      if (!run.proceed(estimate) || omega == 0) {
+      if (!run.proceed(estimate) || omega.abs() == 0) {
         return;
       }
-      double nextRho = vectors.passes.dot(shadow, r);
-      updateDirection(vectors, r, nextRho / rho * (alpha / omega), omega, v, p);
+      Scalar nextRho = scalars.dot(null, shadow, r);
+      updateDirection(run, nextRho.over(rho).times(alpha.over(omega)), omega, v, p);
       rho = nextRho;
     }
   }
@@ -112,25 +117,26 @@ final class BiCgStab extends Method {
   }
 
   /** Sets x = x + omega M⁻¹ s and r = s - omega t, and returns the norm of r. */
-  private static double stabilise(Run run, double omega, double[] sHat, double[] t) {
+  private static double stabilise(Run run, Scalar omega, double[] sHat, double[] t) {
+    ScalarPasses scalars = run.system.scalars;
     return Math.sqrt(
         run.vectors.passes.run(
             run.r.length,
             (from, to) -> {
-              Vectors.combine(omega * run.unit, sHat, 1, run.x, from, to);
-              Vectors.combine(-omega, t, 1, run.r, from, to);
+              scalars.add(omega.times(run.unit), sHat, run.x, from, to);
+              scalars.add(omega.negated(), t, run.r, from, to);
               return Passes.dot(run.r, run.r, from, to);
             }));
   }
 
   /** Sets p = r + beta (p - omega v). */
-  private static void updateDirection(
-      Vectors vectors, double[] r, double beta, double omega, double[] v, double[] p) {
-    vectors.passes.forEach(
-        r.length,
+  private static void updateDirection(Run run, Scalar beta, Scalar omega, double[] v, double[] p) {
+    ScalarPasses scalars = run.system.scalars;
+    run.vectors.passes.forEach(
+        p.length,
         (from, to) -> {
-          Vectors.combine(-omega, v, 1, p, from, to);
-          Vectors.combine(1, r, beta, p, from, to);
+          scalars.add(omega.negated(), v, p, from, to);
+          scalars.scaleAndAdd(run.r, beta, p, from, to);
         });
   }
 }

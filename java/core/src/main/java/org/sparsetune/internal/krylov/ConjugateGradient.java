@@ -18,6 +18,8 @@ import org.sparsetune.internal.exec.Status;
  *
  * If M may vary, beta = -(z, q) / (p, q), which keeps p conjugate to the last direction (Notay,
  * "Flexible conjugate gradients", 2000). If M comes with the product A z, then q = A z + beta q.
+ *
+ * <p>For a Hermitian A and M, alpha and beta are real, so the same steps serve complex vectors.
  */
 final class ConjugateGradient extends Method {
   /** A curvature (p, A p) / (p, M p) this far below the largest is zero but for rounding. */

@@ -115,7 +115,7 @@ final class DampedOperator implements Operator {
   /** Reads and writes only as many entries as the matrix has columns and rows. */
   private void applyToFirstEntries(Operator matrix, double[][] x, double[][] y) {
     try (Workspace.Scope scope = work.open()) {
-      if (matrix instanceof TunedOperator tuned) {
+      if (matrix instanceof TunedOperator tuned && tuned.parts() == 1) {
         try (Multiplication product = tuned.begin()) {
           multiply(product, matrix, x, y, scope);
         }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Scalar;
+import org.sparsetune.internal.dense.ScalarPasses;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Status;
@@ -19,7 +21,8 @@ import org.sparsetune.internal.exec.Status;
  * </pre>
  *
  * If M may vary, the vectors Z are kept, which is flexible GMRES (Saad, 1993). Otherwise one more
- * application of M gives Z y from V y, in half the memory.
+ * application of M gives Z y from V y, in half the memory. For a complex system, H and y are
+ * complex.
  */
 final class Gmres extends Method {
   private final int restart;
@@ -37,6 +40,7 @@ final class Gmres extends Method {
   private static final class Cycle {
     private final Run run;
     private final Vectors vectors;
+    private final ScalarPasses scalars;
     private final Workspace.Scope work;
     private final double @Nullable [] weights;
     private final List<double[]> basis = new ArrayList<>();
@@ -44,21 +48,23 @@ final class Gmres extends Method {
     /** Z, or only its last vector. */
     private final List<double[]> directions = new ArrayList<>();
 
-    /** The triangular factor, by columns, each followed by its rotation's cosine and sine. */
-    private final List<double[]> columns = new ArrayList<>();
+    /** The triangular factor, by columns, each followed by its rotation's cosine and real sine. */
+    private final List<Scalar[]> columns = new ArrayList<>();
 
-    private final double[] g;
+    private final Scalar[] g;
 
     /** The part of y that x has taken already. */
-    private final double[] taken;
+    private final Scalar[] taken;
 
     Cycle(Run run, Workspace.Scope work, int length) {
       this.run = run;
       this.work = work;
       vectors = run.vectors;
+      scalars = run.system.scalars;
       weights = run.system.scales.rows.weights;
-      g = new double[length + 1];
-      taken = new double[length];
+      g = new Scalar[length + 1];
+      taken = new Scalar[length];
+      Arrays.fill(taken, Scalar.ZERO);
     }
 
     private double[] vector(List<double[]> list, int j) {
@@ -71,12 +77,12 @@ final class Gmres extends Method {
     void iterate() {
       weigh(run.r);
       double beta = vectors.norm(run.r);
-      g[0] = beta;
+      g[0] = Scalar.of(beta);
       vectors.scale(1 / beta, run.r, vector(basis, 0));
       int size = 0;
       int corrected = 0;
       for (boolean goesOn = true; goesOn && size < taken.length; size++) {
-        double[] h = new double[size + 3];
+        Scalar[] h = new Scalar[size + 3];
         columns.add(h);
         double[] w = vector(basis, size + 1);
         double[] z = vector(directions, run.preconditioning.mayVary() ? size : 0);
@@ -90,7 +96,7 @@ final class Gmres extends Method {
           }
           break;
         }
-        Residual estimate = run.estimateFromShare(Math.abs(g[size + 1]) / beta);
+        Residual estimate = run.estimateFromShare(g[size + 1].abs() / beta);
         if (run.wantsIterate(estimate)) {
           correct(size + 1, estimate);
           corrected = size + 1;
@@ -99,7 +105,7 @@ final class Gmres extends Method {
         vectors.scale(1 / below, w, w);
       }
       if (size > corrected) {
-        correct(size, run.estimateFromShare(Math.abs(g[size]) / beta));
+        correct(size, run.estimateFromShare(g[size].abs() / beta));
       }
     }
 
@@ -119,35 +125,35 @@ final class Gmres extends Method {
     }
 
     /** Modified Gram-Schmidt; each subtraction shares its pass with the next dot product. */
-    private double orthogonalise(int last, double[] w, double[] h) {
-      double dot = vectors.passes.dot(w, basis.getFirst());
+    private double orthogonalise(int last, double[] w, Scalar[] h) {
+      Scalar dot = scalars.dot(null, basis.getFirst(), w);
       for (int i = 0; i <= last; i++) {
         h[i] = dot;
-        dot = vectors.combineDot(-dot, basis.get(i), 1, w, basis.get(i + 1));
+        dot = scalars.addDot(dot.negated(), basis.get(i), w, basis.get(i + 1));
       }
-      return Math.sqrt(dot);
+      return Math.sqrt(dot.re());
     }
 
     /** Brings column j into the triangle, and returns false if its pivot is of no use. */
-    private boolean rotate(int j, double[] h, double below) {
+    private boolean rotate(int j, Scalar[] h, double below) {
       double size = below;
       for (int i = 0; i < j; i++) {
-        double cos = columns.get(i)[i + 1];
-        double sin = columns.get(i)[i + 2];
-        double upper = cos * h[i] + sin * h[i + 1];
-        h[i + 1] = cos * h[i + 1] - sin * h[i];
+        Scalar cos = columns.get(i)[i + 1];
+        double sin = columns.get(i)[i + 2].re();
+        Scalar upper = cos.conjugate().times(h[i]).plus(h[i + 1].times(sin));
+        h[i + 1] = cos.times(h[i + 1]).minus(h[i].times(sin));
         h[i] = upper;
-        size = Math.max(size, Math.abs(upper));
+        size = Math.max(size, upper.abs());
       }
-      double pivot = Math.hypot(h[j], below);
-      h[j + 1] = h[j] / pivot;
-      h[j + 2] = below / pivot;
-      h[j] = pivot;
+      double pivot = Math.hypot(h[j].abs(), below);
+      h[j + 1] = h[j].over(pivot);
+      h[j + 2] = Scalar.of(below / pivot);
+      h[j] = Scalar.of(pivot);
       if (!(pivot > Math.ulp(size) && Double.isFinite(pivot))) {
         return false;
       }
-      g[j + 1] = -h[j + 2] * g[j];
-      g[j] *= h[j + 1];
+      g[j + 1] = g[j].times(-below / pivot);
+      g[j] = g[j].times(h[j + 1].conjugate());
       return true;
     }
 
@@ -155,12 +161,15 @@ final class Gmres extends Method {
     private void correct(int size, Residual estimate) {
       run.beforeStep(estimate);
       boolean flexible = run.preconditioning.mayVary();
-      double[] rest = Arrays.copyOf(g, size);
+      Scalar[] rest = Arrays.copyOf(g, size);
       Arrays.fill(run.r, 0);
       for (int j = size - 1; j >= 0; j--) {
-        double y = rest[j] / columns.get(j)[j];
-        Vectors.combine(-y, columns.get(j), 1, rest, 0, j);
-        vectors.combine(y - taken[j], (flexible ? directions : basis).get(j), 1, run.r);
+        Scalar[] column = columns.get(j);
+        Scalar y = rest[j].over(column[j]);
+        for (int i = 0; i < j; i++) {
+          rest[i] = rest[i].minus(y.times(column[i]));
+        }
+        scalars.add(y.minus(taken[j]), (flexible ? directions : basis).get(j), run.r);
         taken[j] = y;
       }
       double[] step =

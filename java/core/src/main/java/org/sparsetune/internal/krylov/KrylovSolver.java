@@ -3,11 +3,14 @@ package org.sparsetune.internal.krylov;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.ComplexAlgebra;
 import org.sparsetune.internal.algebra.EntryFlaw;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.matrix.AnyCsr;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
@@ -20,6 +23,8 @@ import org.sparsetune.internal.tune.TunedOperator;
  * multiply.
  */
 public final class KrylovSolver implements SystemSolver {
+  private static final double HERMITIAN_ROUNDING = 1e-10;
+
   private final Workspace work = new Workspace();
   private Operator operator;
   private Vectors vectors;
@@ -149,7 +154,13 @@ public final class KrylovSolver implements SystemSolver {
     if (!isWorthwhile || !method.needsSymmetry() || !(operator instanceof TunedOperator matrix)) {
       return verdict;
     }
-    try (Csr a = matrix.shareMatrix()) {
+    try (AnyCsr values = matrix.shareValues()) {
+      if (values instanceof ComplexCsr a) {
+        return ComplexAlgebra.isHermitian(a, HERMITIAN_ROUNDING, vectors.threads)
+            ? verdict
+            : verdict.noting("the matrix is not Hermitian; GMRES and BiCGSTAB take any matrix");
+      }
+      Csr a = values.real();
       EntryFlaw flaw = EntryFlaw.find(a, 1, verdict.status() == Status.NOT_POSITIVE_DEFINITE);
       return flaw == null ? verdict : verdict.noting(flaw.describe("the matrix"));
     }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.krylov;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.ScalarPasses;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
@@ -14,6 +15,7 @@ final class LinearSystem {
   final Equilibration scales;
   final TermSizes terms;
   final Vectors vectors;
+  final ScalarPasses scalars;
   final Workspace work;
 
   LinearSystem(
@@ -26,6 +28,10 @@ final class LinearSystem {
     this.method = method;
     operator = terms.operator();
     vectors = terms.vectors();
+    // With a preconditioner that is linear only on the reals, a complex system counts as a real
+    // one.
+    int parts = Math.min(operator.parts(), preconditioner == null ? 2 : preconditioner.parts());
+    scalars = new ScalarPasses(vectors, operator.rows(), parts);
     work = terms.work();
     preconditioning = new Preconditioning(preconditioner, operator, scales.rows, vectors);
   }

@@ -137,10 +137,10 @@ public final class Singularity {
   String describe() {
     double[] units = system.scales.units;
     Permutation numbering = system.operator.numbering();
-    double[] moves = new double[free.length];
-    for (int j = 0; j < moves.length; j++) {
-      moves[numbering == null ? j : numbering.oldOf(j)] =
-          Math.abs(free[j]) * (units == null ? 1 : units[j]);
+    double[] moves = new double[free.length / system.operator.parts()];
+    for (int j = 0; j < free.length; j++) {
+      int unknown = (numbering == null ? j : numbering.oldOf(j)) / system.operator.parts();
+      moves[unknown] = Math.hypot(moves[unknown], free[j] * (units == null ? 1 : units[j]));
     }
     return describe(moves);
   }

@@ -14,6 +14,11 @@ public record ComplexCsr(Csr real, Csr imaginary) implements AnyCsr {
   /** Takes over the real part, and closes it if the imaginary part cannot be made. */
   public static ComplexCsr of(Csr real, Supplier<Csr> onEqualPattern) {
     try (Csr imaginary = onEqualPattern.get()) {
+      if (Math.max(real.rows(), real.cols()) > Pattern.MAX_DIMENSION / 2) {
+        throw new IllegalArgumentException(
+            "a complex matrix cannot be %d x %d, since no array could hold its vectors"
+                .formatted(real.rows(), real.cols()));
+      }
       return new ComplexCsr(real, real.withValuesOf(imaginary));
     } catch (RuntimeException | Error e) {
       real.close();

@@ -102,6 +102,18 @@ public final class Permutation {
     return ofOldIndices(order);
   }
 
+  /** Returns the same order for vectors in which each index stands for some consecutive ones. */
+  public Permutation widened(int width) {
+    if (width == 1) {
+      return this;
+    }
+    int[] order = new int[width * size()];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = width * oldOfNew[i / width] + i % width;
+    }
+    return ofOldIndices(order);
+  }
+
   /** Copies a vector from the old numbering to the new. */
   public void toNew(double[] old, double[] renumbered, Vectors vectors) {
     vectors.gather(old, oldOfNew, renumbered);

@@ -11,7 +11,7 @@ import org.sparsetune.internal.direct.DirectVerdict;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**
@@ -32,16 +32,17 @@ public final class CompleteFactors implements ApproximateInverse {
   }
 
   /** Orders a square matrix, which prices its factors; or returns why that cannot be done. */
-  public static ApproximateInverse analyse(Csr matrix, Resources resources) {
+  public static ApproximateInverse analyse(AnyCsr matrix, Resources resources) {
+    int rows = matrix.rows() * matrix.parts();
     DirectSettings settings = new DirectSettings(resources.choice().kernels(), resources.threads());
     return attempt(
-        matrix.rows(),
+        rows,
         resources,
-        () -> new CompleteFactors(new DirectSystem(matrix, settings), matrix.rows(), resources));
+        () -> new CompleteFactors(new DirectSystem(matrix, settings), rows, resources));
   }
 
   /** Factorises a square matrix, unless that would take more arithmetic or memory than it may. */
-  public static ApproximateInverse of(Csr matrix, Resources resources, double maxFlops) {
+  public static ApproximateInverse of(AnyCsr matrix, Resources resources, double maxFlops) {
     ApproximateInverse analysed = analyse(matrix, resources);
     if (!(analysed instanceof CompleteFactors factors)) {
       return analysed;
@@ -52,7 +53,7 @@ public final class CompleteFactors implements ApproximateInverse {
     }
     factors.close();
     String why = String.format(Locale.ROOT, "the factors would take %.1e operations", flops);
-    return unbuilt(matrix.rows(), resources, Status.BREAKDOWN, why);
+    return unbuilt(factors.rows, resources, Status.BREAKDOWN, why);
   }
 
   public double flops() {
@@ -100,12 +101,17 @@ public final class CompleteFactors implements ApproximateInverse {
   }
 
   private static ApproximateInverse of(TunedOperator matrix, Resources resources) {
-    return matrix.withMatrix(a -> of(a, resources, Double.POSITIVE_INFINITY));
+    return matrix.readValues(a -> of(a, resources, Double.POSITIVE_INFINITY));
   }
 
   @Override
   public int rows() {
     return rows;
+  }
+
+  @Override
+  public int parts() {
+    return system.isComplex() ? 2 : 1;
   }
 
   @Override
@@ -144,7 +150,7 @@ public final class CompleteFactors implements ApproximateInverse {
   /** Repeats only the numeric work. If that fails, it closes this. */
   @Override
   public boolean adapts(TunedOperator matrix) {
-    return matrix.withMatrix(a -> numerically(() -> system.update(a)).failure() == null);
+    return matrix.readValues(a -> numerically(() -> system.update(a)).failure() == null);
   }
 
   @Override

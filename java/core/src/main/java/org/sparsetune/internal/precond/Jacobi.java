@@ -3,6 +3,7 @@ package org.sparsetune.internal.precond;
 import static java.util.Objects.requireNonNull;
 
 import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -18,6 +19,11 @@ public final class Jacobi implements ApproximateInverse, ApproximateInverse.Entr
 
   public static ApproximateInverse of(TunedOperator matrix) {
     ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
+    if (matrix.parts() == 2) {
+      try (ComplexCsr a = (ComplexCsr) matrix.shareValues()) {
+        return ComplexJacobi.of(a, matrix.threads());
+      }
+    }
     return of(matrix.diagonal(), /* followsMatrix= */ true);
   }
 

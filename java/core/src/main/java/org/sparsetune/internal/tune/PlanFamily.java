@@ -1,6 +1,7 @@
 package org.sparsetune.internal.tune;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.ComplexAlgebra;
 import org.sparsetune.internal.algebra.Transpose;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.EncodedMatrix;
@@ -8,6 +9,7 @@ import org.sparsetune.internal.exec.ValueUpdater;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.ValueMap;
 import org.sparsetune.internal.matrix.AnyCsr;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.runtime.Shared;
 
@@ -51,11 +53,6 @@ final class PlanFamily extends Shared {
   Tuned encode(AnyCsr matrix) {
     if (settings.precision() == Precision.FLOAT) {
       FloatRange.check(matrix.real(), name, settings.threads());
-    }
-    if (Math.max(matrix.rows(), matrix.cols()) > Pattern.MAX_DIMENSION / matrix.parts()) {
-      throw new IllegalArgumentException(
-          "%s is %d x %d, so no array can hold its complex vectors"
-              .formatted(name, matrix.rows(), matrix.cols()));
     }
     Selection earlier = first;
     if (earlier != null) {
@@ -121,9 +118,7 @@ final class PlanFamily extends Shared {
     known = latest;
   }
 
-  /**
-   * Returns the transpose of one of the family's matrices, as a member of the transposes' family.
-   */
+  /** Returns the adjoint of one of the family's matrices, as a member of the transposes' family. */
   TunedMatrix transpose(AnyCsr matrix) {
     Pattern pattern;
     PlanFamily family;
@@ -135,16 +130,20 @@ final class PlanFamily extends Shared {
       family = transposed;
     }
     try (AnyCsr turned =
-        matrix.mapParts(
-            part ->
-                pattern == null
-                    ? Transpose.of(part, settings.threads())
-                    : Transpose.on(pattern, part, settings.threads()))) {
+            matrix.mapParts(
+                part ->
+                    pattern == null
+                        ? Transpose.of(part, settings.threads())
+                        : Transpose.on(pattern, part, settings.threads()));
+        AnyCsr adjoint =
+            turned instanceof ComplexCsr complex
+                ? ComplexAlgebra.conjugate(complex, settings.threads())
+                : turned.share()) {
       synchronized (this) {
         transposedPattern =
             transposedPattern == null ? turned.real().pattern().share() : transposedPattern;
       }
-      return new TunedMatrix(family, turned);
+      return new TunedMatrix(family, adjoint);
     }
   }
 

@@ -74,7 +74,10 @@ public final class TunedMatrix implements AutoCloseable {
     }
   }
 
-  /** Returns the transpose, which is closed with this. If it is closed sooner, it is made again. */
+  /**
+   * Returns the transpose, conjugated if it is complex, which is closed with this. If it is closed
+   * sooner, it is made again.
+   */
   public TunedMatrix transposed() {
     TunedMatrix made = transposed;
     return made != null && !made.encoded.isClosed() ? made : transpose();

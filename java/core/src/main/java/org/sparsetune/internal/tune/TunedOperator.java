@@ -2,23 +2,27 @@ package org.sparsetune.internal.tune;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.Patterns;
+import org.sparsetune.internal.algebra.RealForm;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.format.TaskList;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.StoredRows;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.runtime.Shared;
 
 /**
- * A tuned matrix of doubles as an operator.
+ * A tuned matrix as an operator. A complex one is the operator of its {@link RealForm}, which is
+ * also what it shows to those that read a {@link Csr}.
  *
  * <p>One that is made {@linkplain #onDemand on demand} is tuned at its first multiply, and so are
  * those for its new values. A solver that factorises thus never pays for tuning.
@@ -26,10 +30,11 @@ import org.sparsetune.internal.runtime.Shared;
 public final class TunedOperator implements Operator {
 
   /** What is tuned on demand. The operator owns a share of both. */
-  private record Source(PlanFamily family, Csr matrix) {}
+  private record Source(PlanFamily family, AnyCsr matrix) {}
 
   private final int rows;
   private final int cols;
+  private final int parts;
   private final int threads;
   private final @Nullable Source source;
 
@@ -39,8 +44,9 @@ public final class TunedOperator implements Operator {
   /** Takes the matrix over. */
   public TunedOperator(TunedMatrix tuned) {
     this.tuned = tuned;
-    rows = tuned.encoded().tasks().rows();
-    cols = tuned.encoded().tasks().cols();
+    parts = tuned.settings().precision().parts();
+    rows = parts * tuned.encoded().tasks().rows();
+    cols = parts * tuned.encoded().tasks().cols();
     threads = tuned.settings().threads();
 
     source = null;
@@ -48,37 +54,45 @@ public final class TunedOperator implements Operator {
 
   private TunedOperator(Source source) {
     this.source = source;
-    rows = source.matrix.rows();
-    cols = source.matrix.cols();
+    parts = source.matrix.parts();
+    rows = parts * source.matrix.rows();
+    cols = parts * source.matrix.cols();
     threads = source.family.settings().threads();
   }
 
   /** Tunes a matrix, which it shares. */
-  public static TunedOperator of(Csr matrix, Settings settings) {
+  public static TunedOperator of(AnyCsr matrix, Settings settings) {
     return new TunedOperator(TunedMatrix.tune(matrix, settings));
   }
 
   /** Shares a matrix, and tunes it only if it is ever multiplied. */
-  public static TunedOperator onDemand(Csr matrix, Settings settings) {
+  public static TunedOperator onDemand(AnyCsr matrix, Settings settings) {
     return new TunedOperator(new Source(new PlanFamily(settings, "the matrix"), matrix.share()));
   }
 
   /** Returns an operator for the matrix that a function makes from this one, on its pattern. */
-  public TunedOperator withValues(UnaryOperator<Csr> change) {
-    try (Csr next = withMatrix(change)) {
+  public TunedOperator withValues(UnaryOperator<AnyCsr> change) {
+    try (AnyCsr next = readValues(change)) {
       if (source == null) {
         return new TunedOperator(tuned().withMatrix(next));
       }
-      return new TunedOperator(new Source(ifOpen(source.family.tryShare()), next.share()));
+      return new TunedOperator(
+          new Source(ifOpen(source.family.tryShare(), PlanFamily::close), next.share()));
     }
   }
 
-  private <T extends Shared> T ifOpen(@Nullable T share) {
+  /** Returns the same for the values of a matrix of its own type, whose pattern must be equal. */
+  public TunedOperator withValuesOf(AnyCsr next) {
+    return withValues(
+        old -> next.mapParts(part -> Patterns.withValuesOf(old.real(), part, threads)));
+  }
+
+  private <T> T ifOpen(@Nullable T share, Consumer<T> close) {
     if (share != null && !closed) {
       return share;
     }
     if (share != null) {
-      share.close();
+      close.accept(share);
     }
     throw new IllegalStateException("the plan is closed");
   }
@@ -96,7 +110,7 @@ public final class TunedOperator implements Operator {
   private synchronized TunedMatrix tune() {
     TunedMatrix made = tuned;
     if (made == null) {
-      try (Csr matrix = shareMatrix()) {
+      try (AnyCsr matrix = shareValues()) {
         made = new TunedMatrix(requireNonNull(source).family, matrix);
       }
       tuned = made;
@@ -104,12 +118,26 @@ public final class TunedOperator implements Operator {
     return made;
   }
 
-  /** Returns a share of the matrix, for the caller to close. */
-  public Csr shareMatrix() {
-    return source != null ? ifOpen(source.matrix.tryShare()) : tuned().encoded().shareMatrix();
+  /** Returns a share of the real or complex matrix, for the caller to close. */
+  public AnyCsr shareValues() {
+    return source != null
+        ? ifOpen(source.matrix.tryShare(), AnyCsr::close)
+        : tuned().encoded().shareValues();
   }
 
-  /** Lends the matrix to a function, and returns its result. */
+  /** Lends the same to a function, and returns its result. */
+  public <T> T readValues(Function<AnyCsr, T> reader) {
+    try (AnyCsr matrix = shareValues()) {
+      return reader.apply(matrix);
+    }
+  }
+
+  /** Returns a real matrix for the caller to close. That of a complex one is made at each call. */
+  public Csr shareMatrix() {
+    return readValues(matrix -> RealForm.of(matrix, threads));
+  }
+
+  /** Lends the same to a function, and returns its result. */
   public <T> T withMatrix(Function<Csr, T> reader) {
     try (Csr matrix = shareMatrix()) {
       return reader.apply(matrix);
@@ -122,6 +150,11 @@ public final class TunedOperator implements Operator {
 
   public int threads() {
     return threads;
+  }
+
+  @Override
+  public int parts() {
+    return parts;
   }
 
   @Override
@@ -173,7 +206,7 @@ public final class TunedOperator implements Operator {
   /** Returns the numbering that tuning chose, or null if it kept the matrix's. */
   public @Nullable Permutation ownNumbering() {
     TaskList.Renumbered own = tuned().encoded().tasks().renumbered();
-    return own == null ? null : own.order();
+    return own == null ? null : own.order().widened(parts);
   }
 
   /**
@@ -194,6 +227,11 @@ public final class TunedOperator implements Operator {
   }
 
   private record Renumbered(TunedOperator matrix, Permutation numbering) implements Operator {
+    @Override
+    public int parts() {
+      return matrix.parts;
+    }
+
     @Override
     public int rows() {
       return matrix.rows;
