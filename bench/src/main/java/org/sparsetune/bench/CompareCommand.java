@@ -42,7 +42,7 @@ final class CompareCommand implements Callable<Integer> {
     warmUp();
     RatioTable table = new RatioTable(roster.names(), threadCounts);
     for (Suites.Member member : members) {
-      Problem problem = new Problem(member.load());
+      Problem problem = member.problem(roster.operation);
       int millis = problem.values.length > LARGE_NONZEROS ? 80 : 12;
       for (int threads : threadCounts) {
         table.add(member, problem, threads, Race.run(roster, problem, threads, rounds, millis));

@@ -48,6 +48,6 @@ record Contender(
   void verify(Problem problem, Operation operation) {
     Arrays.fill(problem.y, 1e6);
     multiply.run();
-    problem.verify(name, product.get(), operation.epsilon());
+    operation.verify(name, problem, product.get());
   }
 }

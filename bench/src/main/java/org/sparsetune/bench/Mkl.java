@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.sparsetune.ComplexMatrix;
 
 /** Intel MKL's inspector-executor multiply. The constants are those of {@code mkl_spblas.h}. */
 final class Mkl implements PeerCg.Blas {
@@ -23,12 +24,15 @@ final class Mkl implements PeerCg.Blas {
   private static final int ROW_MAJOR = 101;
   private static final int GENERAL = 20;
   private static final int SYMMETRIC = 21;
+  private static final int HERMITIAN = 22;
   private static final int UPPER = 41;
   private static final int NON_UNIT = 50;
   private static final int MEMORY_AGGRESSIVE = 81;
   private static final int EXPECTED_CALLS = 1_000_000;
   private static final MemoryLayout DESCRIPTOR =
       MemoryLayout.structLayout(JAVA_INT, JAVA_INT, JAVA_INT);
+
+  private static final MemoryLayout COMPLEX = MemoryLayout.structLayout(JAVA_DOUBLE, JAVA_DOUBLE);
 
   private final Library library;
   private final MethodHandle dot;
@@ -74,17 +78,27 @@ final class Mkl implements PeerCg.Blas {
   List<Supplier<Contender>> makers(Problem problem, int threads, Operation operation, int calls) {
     withThreads(threads);
     Problem whole = operation.stored(problem);
-    Problem upper = problem.matrix.isSymmetric() ? problem.upperTriangle() : null;
+    int mirrored = typeOf(problem, operation);
+    Problem upper = mirrored == GENERAL ? null : problem.upperTriangle();
     List<Supplier<Contender>> makers = new ArrayList<>();
     for (int side : IntStream.of(1, whole.blockSide()).distinct().toArray()) {
       for (int hint : new int[] {0, calls}) {
         makers.add(() -> variant(problem, new Form(whole, GENERAL, side), operation, hint));
         if (upper != null) {
-          makers.add(() -> variant(problem, new Form(upper, SYMMETRIC, side), operation, hint));
+          makers.add(() -> variant(problem, new Form(upper, mirrored, side), operation, hint));
         }
       }
     }
     return makers;
+  }
+
+  private static int typeOf(Problem problem, Operation operation) {
+    if (operation != Operation.COMPLEX) {
+      return problem.matrix.isSymmetric() ? SYMMETRIC : GENERAL;
+    }
+    try (ComplexMatrix matrix = problem.complex().matrix()) {
+      return matrix.isSymmetric() ? SYMMETRIC : matrix.isHermitian() ? HERMITIAN : GENERAL;
+    }
   }
 
   /** Returns the variant that multiplies fastest, and closes the others. */
@@ -103,8 +117,7 @@ final class Mkl implements PeerCg.Blas {
   /** With no calls to expect, it is not optimised. */
   private Contender variant(Problem problem, Form stored, Operation operation, int calls) {
     Arena arena = Arena.ofConfined();
-    boolean single = operation == Operation.FLOAT;
-    MemorySegment csr = create(arena, stored.entries(), single);
+    MemorySegment csr = create(arena, stored.entries(), operation);
     long start = System.nanoTime();
     MemorySegment handle = stored.side() == 1 ? csr : inBlocks(arena, csr, stored.side());
     double converting = (System.nanoTime() - start) * 1e-9;
@@ -120,6 +133,16 @@ final class Mkl implements PeerCg.Blas {
     Runnable run =
         switch (operation) {
           case FLOAT -> library.bind("mkl_sparse_s_mv", form, 1f, handle, descriptor, x, 0f, y);
+          case COMPLEX ->
+              library.bind(
+                  "mkl_sparse_z_mv",
+                  form,
+                  complex(arena, 1),
+                  handle,
+                  descriptor,
+                  x,
+                  complex(arena, 0),
+                  y);
           case EIGHT ->
               library.bind(
                   "mkl_sparse_d_mm", form, 1.0, handle, descriptor, ROW_MAJOR, x, n, n, 0.0, y, n);
@@ -134,12 +157,20 @@ final class Mkl implements PeerCg.Blas {
     return new Contender("mkl", run, () -> operation.product(problem, y), close, seconds, null);
   }
 
+  private static Library.Struct complex(Arena arena, double real) {
+    return new Library.Struct(COMPLEX, arena.allocateFrom(JAVA_DOUBLE, real, 0));
+  }
+
   /** Returns the handle of a copy of a matrix. */
-  MemorySegment create(Arena arena, Problem stored, boolean single) {
+  MemorySegment create(Arena arena, Problem stored, Operation operation) {
+    boolean single = operation == Operation.FLOAT;
+    boolean complex = operation == Operation.COMPLEX;
     MemorySegment rowPtr = arena.allocateFrom(JAVA_INT, stored.rowPtr);
     MemorySegment created = arena.allocate(ADDRESS);
     library.check(
-        single ? "mkl_sparse_s_create_csr" : "mkl_sparse_d_create_csr",
+        single
+            ? "mkl_sparse_s_create_csr"
+            : complex ? "mkl_sparse_z_create_csr" : "mkl_sparse_d_create_csr",
         created,
         0,
         stored.rows,
@@ -151,7 +182,7 @@ final class Mkl implements PeerCg.Blas {
             arena,
             single
                 ? MemorySegment.ofArray(Operation.floats(stored.values))
-                : MemorySegment.ofArray(stored.values)));
+                : MemorySegment.ofArray(complex ? stored.complex().values() : stored.values)));
     return created.get(ADDRESS, 0);
   }
 

@@ -15,8 +15,8 @@ final class MklProducts implements AutoCloseable {
 
   MklProducts(Mkl mkl, Problem a, Problem p, int threads) {
     library = mkl.withThreads(threads);
-    this.a = mkl.create(arena, a, false);
-    this.p = mkl.create(arena, p, false);
+    this.a = mkl.create(arena, a, Operation.PLAIN);
+    this.p = mkl.create(arena, p, Operation.PLAIN);
   }
 
   /** Computes A A, and returns its number of entries. */

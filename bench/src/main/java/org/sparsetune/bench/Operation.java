@@ -5,19 +5,22 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
+import org.sparsetune.ComplexPlan;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.FloatPlan;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 
-/** What the contenders of a comparison compute. Each form ends in the same product, A x. */
+/** What the contenders of a comparison compute. Each real form ends in the same product, A x. */
 enum Operation {
   PLAIN,
   /** The transposed multiply of the transpose. */
   TRANSPOSED,
   /** Eight interleaved vectors, of which the last is checked. */
   EIGHT,
-  FLOAT;
+  FLOAT,
+  /** With the imaginary parts of {@link Problem#complex}, and a complex x. */
+  COMPLEX;
 
   static final int VECTORS = 8;
 
@@ -40,6 +43,7 @@ enum Operation {
                   .mapToDouble(k -> problem.x[k / VECTORS] * (k % VECTORS + 1) / VECTORS)
                   .toArray());
       case FLOAT -> MemorySegment.ofArray(floats(problem.x));
+      case COMPLEX -> MemorySegment.ofArray(Problem.standardX(2 * problem.cols));
     };
   }
 
@@ -48,17 +52,27 @@ enum Operation {
       case PLAIN, TRANSPOSED -> MemorySegment.ofArray(problem.y);
       case EIGHT -> MemorySegment.ofArray(new double[VECTORS * problem.rows]);
       case FLOAT -> MemorySegment.ofArray(new float[problem.rows]);
+      case COMPLEX -> MemorySegment.ofArray(new double[2 * problem.rows]);
     };
   }
 
   double[] product(Problem problem, MemorySegment y) {
-    return IntStream.range(0, problem.rows)
+    return IntStream.range(0, this == COMPLEX ? 2 * problem.rows : problem.rows)
         .mapToDouble(
             i ->
                 this == FLOAT
                     ? y.getAtIndex(JAVA_FLOAT, i)
                     : y.getAtIndex(JAVA_DOUBLE, this == EIGHT ? (i + 1L) * VECTORS - 1 : i))
         .toArray();
+  }
+
+  /** Throws unless a product is right to within rounding. */
+  void verify(String contender, Problem problem, double[] product) {
+    if (this == COMPLEX) {
+      problem.complex().verify(contender, x(problem).toArray(JAVA_DOUBLE), product);
+    } else {
+      problem.verify(contender, product, epsilon());
+    }
   }
 
   static float[] floats(double[] values) {
@@ -78,6 +92,16 @@ enum Operation {
       return new Contender(
           name,
           () -> plan.multiply((float[]) x, (float[]) y),
+          () -> product(problem, result),
+          plan::close,
+          (System.nanoTime() - start) * 1e-9,
+          plan.explanation());
+    }
+    if (this == COMPLEX) {
+      ComplexPlan plan = ComplexPlan.tune(problem.complex().matrix(), options);
+      return new Contender(
+          name,
+          () -> plan.multiply((double[]) x, (double[]) y),
           () -> product(problem, result),
           plan::close,
           (System.nanoTime() - start) * 1e-9,

@@ -1,6 +1,8 @@
 package org.sparsetune.bench;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 
 /** A matrix with its plain CSR arrays, and the x and y that all contenders share. */
@@ -17,6 +19,14 @@ final class Problem {
   final double[] values;
   final double[] x;
   final double[] y;
+
+  private @Nullable Problem imaginary;
+
+  /** Takes a complex matrix, whose real part is then the problem's own matrix. */
+  Problem(ComplexMatrix matrix) {
+    this(matrix.real());
+    imaginary = new Problem(matrix.imaginary());
+  }
 
   Problem(CsrMatrix matrix) {
     this.matrix = matrix;
@@ -64,7 +74,17 @@ final class Problem {
       System.arraycopy(values, from, upper, pointers[row], length);
       pointers[row + 1] = pointers[row] + length;
     }
-    return new Problem(rows, cols, pointers, columns, upper);
+    Problem triangle = new Problem(rows, cols, pointers, columns, upper);
+    triangle.imaginary = imaginary == null ? null : imaginary.upperTriangle();
+    return triangle;
+  }
+
+  /** Returns the matrix with its imaginary parts, which are made up if it has none. */
+  ComplexProblem complex() {
+    if (imaginary == null) {
+      imaginary = ComplexProblem.around(this).imaginary();
+    }
+    return new ComplexProblem(this, imaginary);
   }
 
   /** Returns the side of aligned square blocks that the entries mostly fill, or else 1. */

@@ -44,6 +44,8 @@ final class Release {
       Object y = result.heapBase().orElseThrow();
       Runnable multiply =
           switch (operation) {
+            case COMPLEX ->
+                throw new IllegalArgumentException("another release races only in real operations");
             case PLAIN, FLOAT -> bind(plan, "multiply", x, y);
             case TRANSPOSED -> bind(plan, "multiplyTransposed", x, y);
             case EIGHT -> bind(plan, "multiplyInterleaved", Operation.VECTORS, x, y);

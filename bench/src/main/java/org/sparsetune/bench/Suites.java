@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.io.ComplexMatrixFile;
+import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.Generators;
+import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,6 +31,17 @@ final class Suites {
       return Generators.isGenerated(source)
           ? Generators.generate(source)
           : MatrixFiles.read(Path.of(source));
+    }
+
+    /** Only the complex multiply takes a complex file. */
+    Problem problem(Operation operation) throws IOException {
+      if (operation != Operation.COMPLEX || Generators.isGenerated(source)) {
+        return new Problem(load());
+      }
+      return switch (MatrixFiles.loadAny(Path.of(source), EdgeListOptions.defaults(), 1, _ -> {})) {
+        case MatrixFile file -> new Problem(file.matrix());
+        case ComplexMatrixFile file -> new Problem(file.matrix());
+      };
     }
   }
 
