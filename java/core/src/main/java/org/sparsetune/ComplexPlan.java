@@ -47,7 +47,8 @@ public final class ComplexPlan implements AutoCloseable {
       return tune(matrix, options);
     }
     try (ComplexCsr open = requireNonNull(matrix, "matrix").borrow()) {
-      return new ComplexPlan(TunedOperator.onDemand(open, options.settings(Precision.COMPLEX)));
+      return new ComplexPlan(
+          TunedOperator.onDemand(open, options.keepsNumbering(true).settings(Precision.COMPLEX)));
     }
   }
 
