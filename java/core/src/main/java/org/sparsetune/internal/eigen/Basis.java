@@ -16,8 +16,8 @@ import org.sparsetune.internal.eigen.projected.Spectrum;
  * (Stathopoulos and Wu's SVQB). Both steps are repeated until they cancel little.
  */
 final class Basis implements AutoCloseable {
-  /** A pass that leaves this share of each squared norm has not magnified any rounding. */
-  private static final double CLEAN = 0.1;
+  /** A pass that leaves this share of each squared norm has hardly magnified the rounding. */
+  private static final double CLEAN = 0.01;
 
   /** The Gram matrix of unit vectors shows no eigenvalue below this. */
   private static final double DEPENDENT = 1e-14;
@@ -43,17 +43,20 @@ final class Basis implements AutoCloseable {
     massProducts = mass == null ? vectors : blocks.allocate(capacity);
   }
 
-  /** Makes room for so many vectors, which ends the use of earlier blocks. */
-  void reserve(int capacity) {
+  /**
+   * Makes room for so many vectors, with some next ones kept too. That ends the use of earlier
+   * blocks.
+   */
+  void reserve(int capacity, int pending) {
     if (capacity > capacity()) {
-      vectors = moved(vectors, capacity);
-      massProducts = mass == null ? vectors : moved(massProducts, capacity);
+      vectors = moved(vectors, size + pending, capacity);
+      massProducts = mass == null ? vectors : moved(massProducts, size, capacity);
     }
   }
 
-  private Block moved(Block block, int capacity) {
+  private Block moved(Block block, int count, int capacity) {
     Block larger = blocks.allocate(capacity);
-    blocks.copy(block.head(size), larger.head(size));
+    blocks.copy(block.head(count), larger.head(count));
     blocks.free(block);
     return larger;
   }
@@ -81,29 +84,29 @@ final class Basis implements AutoCloseable {
 
   /** Takes what the next vectors add to the span, and returns how many vectors that is. */
   int extend(int offered) {
-    return extend(offered, 0);
+    return extend(offered, size);
   }
 
   /**
-   * Does the same for vectors that have only rounding in common with those before some place. A
-   * first pass leaves those out, after which one pass over all is nearly always enough.
+   * Does the same for vectors that have only rounding in common with those before some place. They
+   * are first projected off the later ones, after which one pass over all is nearly always enough.
    */
   int extend(int offered, int firstCoupled) {
+    if (firstCoupled < size) {
+      project(firstCoupled, next(offered));
+    }
     int count = offered;
     for (int pass = 0; count > 0; pass++) {
       Block fresh = next(count);
       Block freshProducts = massProducts.slice(size, count);
-      int first = pass == 0 ? firstCoupled : 0;
-      double[][] shares = blocks.gram(massProducts.slice(first, size - first), fresh);
-      blocks.subtract(vectors.slice(first, size - first), shares, fresh);
+      double[][] shares = project(0, fresh);
       if (mass != null) {
         mass.multiply(fresh, freshProducts);
       }
       Mixture mixture = new Mixture(blocks.gram(fresh, freshProducts), shares, pass == 0);
-      boolean isClean = mixture.isClean && first == 0;
-      count = isClean || pass < MAX_PASSES ? mixture.weights.length : 0;
+      count = mixture.isClean || pass < MAX_PASSES ? mixture.weights.length : 0;
       blocks.multiply(fresh, mixture.weights, fresh.head(count));
-      if (isClean) {
+      if (mixture.isClean) {
         if (mass != null) {
           blocks.multiply(freshProducts, mixture.weights, freshProducts.head(count));
         }
@@ -112,6 +115,13 @@ final class Basis implements AutoCloseable {
     }
     size += count;
     return count;
+  }
+
+  /** Takes from some vectors their shares of the basis from some place on, and returns those. */
+  private double[][] project(int first, Block x) {
+    double[][] shares = blocks.gram(massProducts.slice(first, size - first), x);
+    blocks.subtract(vectors.slice(first, size - first), shares, x);
+    return shares;
   }
 
   /** The combinations of projected vectors that are orthonormal. */
@@ -155,11 +165,12 @@ final class Basis implements AutoCloseable {
         return;
       }
       Spectrum spectrum = Spectrum.of(gram, count);
+      double[][] columns = spectrum.lowest(count);
       List<double[]> kept = new ArrayList<>();
       double least = 1;
       for (int j = count - 1; j >= 0 && (isFirst || spectrum.values[j] > DEPENDENT * count); j--) {
         least = Math.max(spectrum.values[j], DEPENDENT * count);
-        double[] column = spectrum.vectors[j];
+        double[] column = columns[j];
         double root = Math.sqrt(least);
         Arrays.setAll(column, i -> column[i] * scales[i] / root);
         kept.add(column);

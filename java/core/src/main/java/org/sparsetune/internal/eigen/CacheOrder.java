@@ -110,6 +110,13 @@ final class CacheOrder implements AutoCloseable {
         : Arrays.stream(vectors).map(x -> DenseMatrices.picked(x, order)).toArray(double[][]::new);
   }
 
+  /** Returns a vector in the caller's numbering, which may be the same array. */
+  double[] inGivenOrder(double[] vector) {
+    double[][] vectors = {vector};
+    restoreRows(vectors);
+    return vectors[0];
+  }
+
   int givenRow(int row) {
     return rows == null ? row : rows[row];
   }

@@ -93,16 +93,16 @@ final class Davidson extends Iteration {
         projected[i][first + j] = columns[j][i];
       }
     }
-    ritz = Spectrum.graded(projected, basis.size());
+    Spectrum solved = Spectrum.graded(projected, basis.size(), retained);
+    solved.lowest(Math.min(basis.size(), retained)); // before an interrupt can leave it half done
+    ritz = solved;
     System.arraycopy(ritz.values, 0, values, 0, values.length);
     largestValue = Math.max(largestValue, Math.max(-ritz.values[0], ritz.values[basis.size() - 1]));
   }
 
   /** Keeps the lowest Ritz vectors, and what the last step's add to them. */
   private void shrink() {
-    double[][] q =
-        DenseMatrices.extended(
-            Arrays.copyOf(ritz.vectors, Math.min(basis.size(), retained)), previous);
+    double[][] q = DenseMatrices.extended(ritz.lowest(Math.min(basis.size(), retained)), previous);
     blocks.multiply(products.head(basis.size()), q, products.head(q.length));
     double[][] h =
         DenseMatrices.gram(q, DenseMatrices.gram(Arrays.copyOf(projected, basis.size()), q));
@@ -110,7 +110,7 @@ final class Davidson extends Iteration {
     for (int j = 0; j < q.length; j++) {
       System.arraycopy(h[j], 0, projected[j], 0, q.length);
     }
-    ritz = ritz.leading(problem.kept(), q.length);
+    ritz = ritz.leading(DenseMatrices.first(problem.kept()), q.length);
     int wanted = problem.wanted();
     targets =
         new Targets(
@@ -135,7 +135,7 @@ final class Davidson extends Iteration {
   }
 
   private double[][] coefficients(int[] pairs) {
-    return DenseMatrices.picked(ritz.vectors, pairs);
+    return ritz.vectors(pairs);
   }
 
   @Override
@@ -176,12 +176,12 @@ final class Davidson extends Iteration {
   }
 
   private int[] all() {
-    return IntStream.range(0, norms.length).toArray();
+    return DenseMatrices.first(norms.length);
   }
 
   @Override
   Block finish() {
-    return basis.finish(0, Arrays.copyOf(ritz.vectors, problem.kept()));
+    return basis.finish(0, ritz.lowest(problem.kept()));
   }
 
   /**

@@ -3,21 +3,18 @@ package org.sparsetune.internal.eigen;
 import static org.sparsetune.internal.eigen.ShiftTuning.TUNING;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.precond.FactorEstimate;
 import org.sparsetune.internal.precond.WorkModel;
-import org.sparsetune.internal.precond.multigrid.RowSample;
 
 /**
  * The choice of shift and invert for a problem whose entries are at hand. Its price is known after
  * an analysis, which is put off until it may pay.
  */
-final class FactorOption implements AutoCloseable {
+final class FactorOption {
   private final Problem problem;
   private final Wanted wanted;
   private final StoredPencil pencil;
   private final WorkModel model;
-  private @Nullable ShiftedFactors factors;
   private double price = Double.NaN;
 
   /** Takes a request for the scaled problem. */
@@ -25,7 +22,7 @@ final class FactorOption implements AutoCloseable {
     this.problem = problem;
     this.wanted = wanted;
     this.pencil = pencil;
-    model = new WorkModel(pencil.matrix().rows(), pencil.matrix().nonzeros());
+    model = new WorkModel(pencil.matrix.rows(), pencil.matrix.nonzeros());
   }
 
   /** Returns whether it takes less than multigrid's set-up and some steps of Davidson. */
@@ -34,8 +31,8 @@ final class FactorOption implements AutoCloseable {
     double other =
         model.setUp(WorkModel.Prices.MULTIGRID)
             + steps * problem.wanted() * (model.iteration(WorkModel.Prices.MULTIGRID, 1) + dense);
-    if (Double.isNaN(price) && model.nonzeros() <= Pattern.MAX_DIMENSION / 2 && mayBeat(other)) {
-      ShiftedFactors analysed = analysed(SlicedSearch.firstShift(problem, wanted));
+    if (Double.isNaN(price) && pencil.canBeFactorised() && mayBeat(other)) {
+      ShiftedFactors analysed = pencil.factorsFor(SlicedSearch.firstShift(problem, wanted));
       price =
           WorkModel.fitsInMemory(analysed.bytes())
               ? work(analysed.flops(), analysed.bytes())
@@ -44,7 +41,7 @@ final class FactorOption implements AutoCloseable {
     if (price < other) {
       return true;
     }
-    close();
+    pencil.dropFactors();
     return false;
   }
 
@@ -52,8 +49,7 @@ final class FactorOption implements AutoCloseable {
     if (other > TUNING.workPerAnalysis() * model.analysis()) {
       return true;
     }
-    FactorEstimate estimate =
-        FactorEstimate.of(pencil.matrix(), RowSample.of(pencil.matrix()).blockSize());
+    FactorEstimate estimate = pencil.estimate();
     return model.analysis() + work(estimate.flops(), estimate.bytes()) < other;
   }
 
@@ -65,30 +61,12 @@ final class FactorOption implements AutoCloseable {
             * model.substitution(bytes);
   }
 
-  private ShiftedFactors analysed(double firstShift) {
-    if (factors == null) {
-      factors = new ShiftedFactors(problem, pencil, firstShift);
-    }
-    return factors;
-  }
-
   /** Runs the search, from just below some values if any have been seen. */
   Findings search(Steps steps, @Nullable RitzRange seen, double[][] guesses) {
     double first =
         seen == null
             ? SlicedSearch.firstShift(problem, wanted)
             : seen.shift(Double.NEGATIVE_INFINITY);
-    if (seen != null) {
-      close();
-    }
-    return new SlicedSearch(problem, wanted, analysed(first), steps, guesses).run();
-  }
-
-  @Override
-  public void close() {
-    if (factors != null) {
-      factors.close();
-      factors = null;
-    }
+    return new SlicedSearch(problem, wanted, pencil.factorsFor(first), steps, guesses).run(first);
   }
 }

@@ -3,7 +3,6 @@ package org.sparsetune.internal.eigen;
 import static org.sparsetune.internal.eigen.LanczosTuning.TUNING;
 
 import java.util.Arrays;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.eigen.block.RandomVectors;
@@ -121,24 +120,31 @@ final class KrylovSpace implements AutoCloseable {
     return isFull() || isWhole() || work > TUNING.solveCost() * size * size * size;
   }
 
-  /** Returns the Ritz pairs, with those far below the largest resolved too if that is asked. */
-  Spectrum solve(boolean isGraded) {
+  /** Returns the Ritz pairs, of which the first few are resolved even far below the largest. */
+  Spectrum solve(int resolved) {
     work = 0;
-    return isGraded ? Spectrum.graded(projected, size) : Spectrum.of(projected, size);
+    return Spectrum.graded(projected, size, resolved);
   }
 
-  /** Returns the residual of a Ritz vector, as a combination of the last block. */
-  private double[] residual(double[] y) {
+  /** Returns the residual of a Ritz vector with some end, as a combination of the last block. */
+  private double[] residual(double[] end) {
     double[] shares = new double[lastWidth()];
     for (int i = 0; i < shares.length; i++) {
-      shares[i] = Passes.dot(projected[size + i], y, firstCoupled, size);
+      for (int k = firstCoupled; k < size; k++) {
+        shares[i] += projected[size + i][k] * end[end.length - size + k];
+      }
     }
     return shares;
   }
 
-  double residualNorm(double[] y) {
-    double[] shares = residual(y);
-    return Math.sqrt(DenseMatrices.dot(shares, shares));
+  double[] residualNorms(Spectrum ritz) {
+    double[][] ends = ritz.ends(Math.min(size, width));
+    double[] norms = new double[size];
+    for (int j = 0; j < size; j++) {
+      double[] shares = residual(ends[j]);
+      norms[j] = Math.sqrt(DenseMatrices.dot(shares, shares));
+    }
+    return norms;
   }
 
   /** Returns the combination that is S V y / θ, which is a step nearer an eigenvector than V y. */
@@ -151,12 +157,14 @@ final class KrylovSpace implements AutoCloseable {
     return longer;
   }
 
-  /** Keeps the first Ritz vectors and the last block (Wu and Simon's thick restart). */
-  void shrink(Spectrum ritz, int keep) {
+  /** Keeps some Ritz pairs and the last block (Wu and Simon's thick restart), and returns them. */
+  Spectrum shrink(Spectrum ritz, int[] kept) {
+    int keep = kept.length;
+    double[][] y = ritz.vectors(kept);
     double[][] q = new double[keep + lastWidth()][size + lastWidth()];
     for (int j = 0; j < q.length; j++) {
       if (j < keep) {
-        System.arraycopy(ritz.vectors[j], 0, q[j], 0, size);
+        System.arraycopy(y[j], 0, q[j], 0, size);
       } else {
         q[j][size + j - keep] = 1;
       }
@@ -164,10 +172,11 @@ final class KrylovSpace implements AutoCloseable {
     basis.rotate(locked, q);
     for (int j = 0; j < projected.length; j++) {
       Arrays.fill(projected[j], 0);
-      projected[j][j] = j < keep ? ritz.values[j] : 0;
+      projected[j][j] = j < keep ? ritz.values[kept[j]] : 0;
     }
     size = keep;
     firstCoupled = 0;
+    return ritz.leading(kept, keep);
   }
 
   /** Ends the space, and leaves some combinations of its vectors in its first places. */

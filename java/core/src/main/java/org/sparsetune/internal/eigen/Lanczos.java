@@ -78,8 +78,7 @@ final class Lanczos extends Iteration {
         return;
       }
       int keep = problem.kept() + (int) (TUNING.retained() * (space.size() - problem.kept()));
-      space.shrink(ritz, keep);
-      ritz = ritz.leading(keep, keep);
+      ritz = space.shrink(ritz, DenseMatrices.first(keep));
     }
     space.expand(this::multiply);
     if (space.isSolveDue(0)) {
@@ -98,8 +97,8 @@ final class Lanczos extends Iteration {
   /** Finds the Ritz pairs, and estimates their residuals. */
   private void solve() {
     int size = space.size();
-    ritz = space.solve(true);
-    ritzNorms = Arrays.stream(ritz.vectors).mapToDouble(space::residualNorm).toArray();
+    ritz = space.solve(problem.kept());
+    ritzNorms = space.residualNorms(ritz);
     Chebyshev polynomial = filter;
     Arrays.setAll(
         values, j -> polynomial == null ? ritz.values[j] : polynomial.preimage(ritz.values[j]));
@@ -126,7 +125,7 @@ final class Lanczos extends Iteration {
     if (filter == null) {
       return false;
     }
-    double[][] kept = Arrays.copyOf(ritz.vectors, problem.kept());
+    double[][] kept = ritz.lowest(problem.kept());
     double[][] mixtures = new double[width][];
     Arrays.setAll(
         mixtures, _ -> DenseMatrices.combination(kept, problem.random().coefficients(kept.length)));
@@ -189,7 +188,7 @@ final class Lanczos extends Iteration {
 
   @Override
   Block finish() {
-    return space.finish(Arrays.copyOf(ritz.vectors, problem.kept()));
+    return space.finish(ritz.vectors(DenseMatrices.first(problem.kept())));
   }
 
   @Override

@@ -134,7 +134,7 @@ final class LockedPairs implements AutoCloseable {
     double[][] projected = blocks.gram(x, products);
     blocks.free(products);
     if (x.count() > 0) {
-      basis.rotate(first, Spectrum.graded(projected, x.count()).vectors);
+      basis.rotate(first, Spectrum.graded(projected, x.count(), x.count()).lowest(x.count()));
     }
   }
 

@@ -7,11 +7,11 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.eigen.block.Blocks;
-import org.sparsetune.internal.eigen.block.RandomVectors;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /**
  * The matrices of A x = λ M x, and what a caller knows of them. All stay the caller's.
@@ -51,26 +51,30 @@ public record Pencil(
       ProbedMatrix a = probe(blocks, order.matrix, wanted.sign());
       MatrixChecks.requireSymmetric(isBuckling ? "the stiffness" : "the matrix", matrix, a);
       ProbedMatrix m = orderedMass == null ? null : probe(blocks, orderedMass, 1);
-      MatrixChecks.MassRank rank = checkMass(m, order, resources);
-      if (wanted.count() == 0 || blocks.rows() == 0) {
-        return Findings.none();
+      if (mass != null && m != null) {
+        MatrixChecks.requireSymmetric(isBuckling ? "the geometric stiffness" : "the mass", mass, m);
       }
-      try (StoredPencil stored = StoredPencil.of(order.matrix, orderedMass, resources)) {
+      try (StoredPencil stored =
+          order.matrix instanceof TunedOperator entries
+                  && (mass == null || orderedMass instanceof TunedOperator)
+              ? new StoredPencil(
+                  entries,
+                  a.factor(),
+                  (TunedOperator) orderedMass,
+                  m == null ? 1 : m.factor(),
+                  resources)
+              : null) {
+        MassCheck.Rank rank =
+            mass == null || m == null || isBuckling
+                ? new MassCheck.Rank(blocks.rows(), Status.CONVERGED)
+                : new MassCheck(mass, order.inGivenOrder(m.rowNorms), stored, resources).run();
+        if (wanted.count() == 0 || blocks.rows() == 0) {
+          return Findings.none();
+        }
         if (stored != null && a.isBadlyScaled() && stored.isDiagonallyDominant()) {
           a.disregardLightRows(usualRow);
         }
-        Problem problem =
-            new Problem(
-                blocks,
-                a,
-                m,
-                rank.rank(),
-                isBuckling,
-                count,
-                settings.tolerance,
-                0,
-                a.lightestOver(m),
-                new RandomVectors(blocks, settings.seed));
+        Problem problem = Problem.of(blocks, a, m, rank.rank(), isBuckling, count, settings);
         Findings found = solve(problem, stored, order, wanted, settings, steps);
         order.restoreRows(found.right());
         return (found.converged() ? found.withStatus(rank.status()) : found).sorted(1);
@@ -82,20 +86,6 @@ public record Pencil(
 
   private static ProbedMatrix probe(Blocks blocks, Operator operator, int sign) {
     return new ProbedMatrix(blocks, blocks, new BlockProduct(blocks, blocks, operator), sign);
-  }
-
-  private MatrixChecks.MassRank checkMass(
-      @Nullable ProbedMatrix probed, CacheOrder order, Resources resources) {
-    if (mass != null && probed != null) {
-      MatrixChecks.requireSymmetric(
-          isBuckling ? "the geometric stiffness" : "the mass", mass, probed);
-      if (!isBuckling) {
-        double[][] rowNorms = {probed.rowNorms.clone()};
-        order.restoreRows(rowNorms);
-        return MatrixChecks.checkMass(mass, rowNorms[0], resources);
-      }
-    }
-    return new MatrixChecks.MassRank(order.matrix.rows(), Status.CONVERGED);
   }
 
   /** Chooses between a split, factors and iteration. */
@@ -133,10 +123,10 @@ public record Pencil(
         return groups.search(wanted, settings, steps);
       }
     }
-    try (FactorOption factors =
-            stored == null ? null : new FactorOption(problem, wanted.scaledFor(problem), stored);
-        ShiftedMultigrid multigrid =
-            new ShiftedMultigrid(problem, stored, order.renumbered(modes))) {
+    FactorOption factors =
+        stored == null ? null : new FactorOption(problem, wanted.scaledFor(problem), stored);
+    try (ShiftedMultigrid multigrid =
+        new ShiftedMultigrid(problem, stored, order.renumbered(modes))) {
       if (inverse != null) {
         multigrid.replaceBy(inverse.name, requireNonNull(given));
       }

@@ -150,14 +150,23 @@ final class ProbedMatrix {
    * @param usualRow that of a larger graph of which this is a part, in the given units; or 0
    */
   void disregardLightRows(double usualRow) {
-    lightest = Math.clamp(usualRow * Math.abs(factor), median(rowNorms), heaviest);
+    lightest =
+        Math.clamp(Math.max(usualRow * Math.abs(factor), median(rowNorms)), lightest, heaviest);
   }
 
-  /** Returns the lower median of the sizes that are neither zero nor infinite, or else 1. */
+  /**
+   * Returns the lower median of the sizes that are neither zero nor infinite, rounded down to a
+   * power of two; or else 1.
+   */
   static double median(double[] sizes) {
-    double[] sorted =
-        Arrays.stream(sizes).filter(size -> size > 0 && Double.isFinite(size)).sorted().toArray();
-    return sorted.length == 0 ? 1 : sorted[(sorted.length - 1) / 2];
+    int[] exponents = new int[sizes.length];
+    int count = 0;
+    for (double size : sizes) {
+      exponents[count] = Math.getExponent(size);
+      count += size > 0 && size < Double.POSITIVE_INFINITY ? 1 : 0;
+    }
+    Arrays.sort(exponents, 0, count);
+    return count == 0 ? 1 : Math.scalb(1.0, exponents[(count - 1) / 2]);
   }
 
   /** Returns the norm of the heaviest row whose entries could cancel, as a penalty cannot. */

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.eigen;
 
-import static java.util.Objects.requireNonNull;
-
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.eigen.block.RandomVectors;
@@ -17,6 +15,7 @@ import org.sparsetune.internal.eigen.block.RandomVectors;
  * @param normwise 0 if rounding is judged by the rows that a vector touches; or else the size of
  *     every product's terms, over the outermost eigenvalue
  * @param lightest the least ratio of a row's norm to that of the same row of the mass
+ * @param horizon the size from which an eigenvalue counts as infinite
  */
 record Problem(
     Blocks blocks,
@@ -28,10 +27,38 @@ record Problem(
     double tolerance,
     double normwise,
     double lightest,
+    double horizon,
     RandomVectors random) {
 
   /** Beyond so many times the usual ratio of the rows, A is lost in the rounding of A - σ M. */
   private static final double INFINITE = 1e11;
+
+  static Problem of(
+      Blocks blocks,
+      ProbedMatrix a,
+      @Nullable ProbedMatrix m,
+      int rank,
+      boolean isBuckling,
+      int wanted,
+      SearchSettings settings) {
+    double horizon =
+        isBuckling || rank < blocks.rows()
+            ? INFINITE * ProbedMatrix.median(a.ratiosOver(m))
+            : Double.POSITIVE_INFINITY;
+    RandomVectors random = new RandomVectors(blocks, settings.seed);
+    return new Problem(
+        blocks,
+        a,
+        m,
+        rank,
+        isBuckling,
+        wanted,
+        settings.tolerance,
+        0,
+        a.lightestOver(m),
+        horizon,
+        random);
+  }
 
   /** Returns the wanted pairs and a few more, which keep the last from converging slowly. */
   int kept() {
@@ -53,14 +80,7 @@ record Problem(
 
   /** Returns whether M may be singular, so that some eigenvalues are infinite. */
   boolean hasInfiniteValues() {
-    return isBuckling || rank < blocks.rows();
-  }
-
-  /** Returns the size from which an eigenvalue counts as infinite. */
-  double horizon() {
-    return hasInfiniteValues()
-        ? INFINITE * ProbedMatrix.median(matrix.ratiosOver(requireNonNull(mass)))
-        : Double.POSITIVE_INFINITY;
+    return horizon < Double.POSITIVE_INFINITY;
   }
 
   /**

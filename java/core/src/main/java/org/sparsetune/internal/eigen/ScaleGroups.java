@@ -39,9 +39,13 @@ final class ScaleGroups {
     this.problem = problem;
     ratios = problem.matrix().ratiosOver(problem.mass());
     link = IntStream.range(0, ratios.length).toArray();
-    join(pencil.matrix());
-    join(pencil.mass());
+    join(pencil.matrix);
+    join(pencil.mass);
     int[] roots = IntStream.range(0, link.length).map(this::root).toArray();
+    if (Arrays.stream(roots).allMatch(root -> root == 0)) {
+      groups = List.of();
+      return;
+    }
     int[] sizes = new int[link.length];
     for (int[] part : rowsBy(roots)) {
       int size = Math.floorDiv(Math.getExponent(usualRatio(part)), BITS);
@@ -143,8 +147,8 @@ final class ScaleGroups {
   private record Found(double value, double residual, int[] rows, double[] vector) {}
 
   private Findings searchGroup(int[] rows, Wanted wanted, SearchSettings settings, Steps steps) {
-    try (Operator a = part(pencil.matrix(), rows);
-        Operator m = problem.mass() == null ? null : part(pencil.mass(), rows)) {
+    try (Operator a = part(pencil.matrix, rows);
+        Operator m = problem.mass() == null ? null : part(pencil.mass, rows)) {
       return new Pencil(a, m, false, null, null, new double[0][])
           .search(
               wanted.withCount(Math.min(wanted.count(), rows.length)),
@@ -155,8 +159,8 @@ final class ScaleGroups {
   }
 
   private Operator part(Csr matrix, int[] rows) {
-    try (Csr part = Submatrix.of(matrix, rows, rows, pencil.resources().threads())) {
-      return BlockProduct.operatorOf(part, pencil.resources());
+    try (Csr part = Submatrix.of(matrix, rows, rows, pencil.resources.threads())) {
+      return BlockProduct.operatorOf(part, pencil.resources);
     }
   }
 }

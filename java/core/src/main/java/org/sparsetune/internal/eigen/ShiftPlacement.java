@@ -27,6 +27,7 @@ final class ShiftPlacement {
   private final Problem problem;
   private final Wanted wanted;
   private final double workPerSolve;
+  private final double solvesPerFactorisation;
 
   /** The most vectors of one run. Dear factors make long runs worthwhile. */
   private final int maxCapacity;
@@ -35,6 +36,10 @@ final class ShiftPlacement {
   private final int yield;
 
   private final List<Slice.Sighting> estimates = new ArrayList<>();
+
+  /** The values that the last run saw, but did not find. */
+  private double[] neighbours = {};
+
   private boolean isAdvancing;
   private double lastRun = Double.NaN;
 
@@ -42,8 +47,9 @@ final class ShiftPlacement {
     this.problem = problem;
     this.wanted = wanted;
     workPerSolve = (double) factors.bytes() / Double.BYTES;
-    double solves = factors.flops() / (4 * workPerSolve);
-    maxCapacity = (int) Math.min(TUNING.minCapacity() + solves, TUNING.maxCapacity());
+    solvesPerFactorisation = factors.flops() / (4 * workPerSolve);
+    maxCapacity =
+        (int) Math.min(TUNING.minCapacity() + solvesPerFactorisation, TUNING.maxCapacity());
     yield = (maxCapacity - BLOCKS_TO_START * TUNING.width()) / VECTORS_PER_VALUE;
   }
 
@@ -55,6 +61,11 @@ final class ShiftPlacement {
   /** Returns the multiplications of one substitution, as far as they are as slow as a basis's. */
   double workPerSolve() {
     return workPerSolve;
+  }
+
+  /** Returns how many steps cost as much as a run at a new shift, up to its first values. */
+  double stepsPerMove() {
+    return TUNING.stepsPerMove() + solvesPerFactorisation / TUNING.width();
   }
 
   /** Returns the vectors to allow a run that seeks some values. */
@@ -71,9 +82,10 @@ final class ShiftPlacement {
   }
 
   /** Replaces the estimates in a stretch by those of a run there. */
-  void learn(double shift, PivotCounts.Gap around, List<Slice.Sighting> found, boolean hasGained) {
+  void learn(double shift, PivotCounts.Gap around, Slice slice, boolean hasGained) {
     estimates.removeIf(estimate -> around.holds(estimate.value()));
-    estimates.addAll(found);
+    estimates.addAll(slice.estimates(!hasGained));
+    neighbours = slice.neighbours();
     isAdvancing = hasGained;
     lastRun = shift;
   }
@@ -98,6 +110,27 @@ final class ShiftPlacement {
       }
     }
     return frontier;
+  }
+
+  /**
+   * Returns a place beyond an end of the wanted values and short of the next unknown one, or else
+   * that end. A count there proves as much, and its factors are far from singular.
+   */
+  double beyond(double end, int direction, double[] locked, PivotCounts.Gap gap) {
+    double next =
+        Arrays.stream(neighbours)
+            .map(v -> direction * (v - end))
+            .filter(d -> d > 0)
+            .min()
+            .orElse(0);
+    double last =
+        Arrays.stream(locked)
+            .map(v -> direction * (v - end))
+            .filter(d -> d < next)
+            .reduce(0, Math::max);
+    double place = end + direction * (last + (next - last) / 4);
+    neighbours = Arrays.stream(neighbours).filter(v -> direction * (v - end) < 0).toArray();
+    return gap.holds(place) ? place : end;
   }
 
   /** Returns how many attempts a gap gets before the search counts at the horizon. */

@@ -2,23 +2,27 @@ package org.sparsetune.internal.eigen;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Sum;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.front.FrontPlan;
 import org.sparsetune.internal.direct.front.FrontalFactors;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
  * Complete factors of the scaled A - σ M for one shift σ after another, on one analysis. By
- * Sylvester's law of inertia, their negative pivots count the eigenvalues below σ.
+ * Sylvester's law of inertia, their negative pivots count the eigenvalues below σ. The shift minus
+ * infinity stands for M alone.
  */
 final class ShiftedFactors implements Operator {
   private final Resources resources;
-  private final boolean isBuckling;
 
   /** The values of A and of M on the pattern of their sum. */
   private final double[] matrix;
@@ -30,36 +34,69 @@ final class ShiftedFactors implements Operator {
   private double shift;
 
   /** Orders the matrices at the first shift, which must also be the first that is factorised. */
-  ShiftedFactors(Problem problem, StoredPencil pencil, double first) {
-    resources = pencil.resources();
-    isBuckling = problem.isBuckling();
-    try (Csr onlyA = Sum.of(pencil.matrix(), 0, pencil.mass(), resources.threads());
-        Csr onlyM = Sum.of(pencil.mass(), 0, onlyA, resources.threads())) {
-      shifted = SparseRows.of(onlyA);
-      matrix = shifted.value().clone();
-      mass = new double[matrix.length];
-      onlyM.view().readValues(0, mass, 0, mass.length);
+  ShiftedFactors(StoredPencil pencil, double first) {
+    resources = pencil.resources;
+    SparseRows sum = SparseRows.of(pencil.matrix);
+    double[] placed = placed(pencil.mass, pencil.massFactor, sum);
+    if (placed == null) {
+      try (Csr union = Sum.of(pencil.matrix, 0, pencil.mass, resources.threads())) {
+        sum = SparseRows.of(union);
+      }
+      placed = requireNonNull(placed(pencil.mass, pencil.massFactor, sum));
     }
-    Vectors vectors = new Vectors(resources.threads());
-    vectors.scale(problem.matrix().factor(), matrix, matrix);
-    vectors.scale(problem.massFactor(), mass, mass);
+    shifted = sum;
+    mass = placed;
+    matrix = new double[mass.length];
+    new Vectors(resources.threads()).scale(pencil.matrixFactor, sum.value(), matrix);
     setValues(first);
-    plan = plan(shifted, resources);
+    // Rounding may part the mirror images by more than the direct solver allows.
+    plan = new FrontPlan(shifted, true, new FrontPlan.Terms(null, true), resources.threads());
   }
 
-  /** Orders a matrix that is taken to be symmetric, whatever rounding its mirror images have. */
-  static FrontPlan plan(SparseRows a, Resources resources) {
-    return new FrontPlan(a, true, new FrontPlan.Terms(null, true), resources.threads());
+  /**
+   * Returns a multiple of a matrix on another pattern, or null if that lacks one of its entries.
+   */
+  private double @Nullable [] placed(Csr part, double factor, SparseRows pattern) {
+    double[] values = new double[pattern.column().length];
+    AtomicBoolean fits = new AtomicBoolean(true);
+    Partition.of(part, resources.threads())
+        .runPanels(
+            part,
+            (panel, _) -> {
+              for (int i = 0; i < panel.rows; i++) {
+                if (!placeRow(panel, i, factor, pattern, values)) {
+                  fits.set(false);
+                }
+              }
+            });
+    return fits.get() ? values : null;
   }
 
-  static FrontalFactors of(FrontPlan plan, Resources resources) {
-    return new FrontalFactors(plan, resources.choice().kernels(), _ -> {});
+  private static boolean placeRow(
+      RowPanel panel, int i, double factor, SparseRows pattern, double[] values) {
+    int[] columns = pattern.column();
+    int next = panel.start[i];
+    int end = pattern.start()[panel.first + i + 1];
+    for (int k = pattern.start()[panel.first + i]; k < end && next < panel.start[i + 1]; k++) {
+      if (columns[k] == panel.columns[next]) {
+        values[k] = factor * panel.values[next++];
+      }
+    }
+    return next == panel.start[i + 1];
   }
 
   private void setValues(double sigma) {
     shift = sigma;
-    System.arraycopy(mass, 0, shifted.value(), 0, mass.length);
-    new Vectors(resources.threads()).combine(1, matrix, -sigma, shifted.value());
+    double ofMatrix = Double.isInfinite(sigma) ? 0 : 1;
+    double ofMass = Double.isInfinite(sigma) ? 1 : -sigma;
+    double[] values = shifted.value();
+    new Passes(resources.threads())
+        .forEach(
+            values.length,
+            (from, to) -> {
+              System.arraycopy(mass, from, values, from, to - from);
+              Vectors.combine(ofMatrix, matrix, ofMass, values, from, to);
+            });
   }
 
   double shift() {
@@ -83,19 +120,19 @@ final class ShiftedFactors implements Operator {
   boolean moveTo(double sigma) {
     setValues(sigma);
     if (factors == null) {
-      factors = of(plan, resources);
+      factors = new FrontalFactors(plan, resources.choice().kernels(), _ -> {});
     }
     factors.factorise(shifted.value());
     return factors.zeroPivots() == 0;
   }
 
-  /**
-   * Returns the number of eigenvalues below the shift, less a constant. In buckling, the negative
-   * pivots are the values between zero and the shift.
-   */
-  int count() {
-    int negative = requireNonNull(factors).negativePivots();
-    return isBuckling && shift < 0 ? -negative : negative;
+  int negativePivots() {
+    return requireNonNull(factors).negativePivots();
+  }
+
+  /** Returns whether the plan has had its first values, so that any shift may follow. */
+  boolean hasFactorised() {
+    return factors != null;
   }
 
   /** Returns unknowns that are free to move, if the last shift was singular. */

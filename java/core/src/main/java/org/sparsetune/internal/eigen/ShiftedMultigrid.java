@@ -56,7 +56,7 @@ final class ShiftedMultigrid implements AutoCloseable {
   }
 
   void start() {
-    seemsSemidefinite = isPromising() && adopt(requireNonNull(pencil).matrix(), 0);
+    seemsSemidefinite = isPromising() && adopt(requireNonNull(pencil).matrix, 0);
   }
 
   @Nullable Operator current() {
@@ -78,14 +78,14 @@ final class ShiftedMultigrid implements AutoCloseable {
       return false;
     }
     shift = next;
-    try (Csr shifted = requireNonNull(pencil).shifted(problem, shift)) {
+    try (Csr shifted = requireNonNull(pencil).shifted(shift)) {
       return adopt(shifted, shift);
     }
   }
 
   /** Takes multigrid unless its cycle diverges, as it does if the matrix is far from definite. */
   private boolean adopt(Csr shifted, double sigma) {
-    Resources resources = requireNonNull(pencil).resources();
+    Resources resources = requireNonNull(pencil).resources;
     ApproximateInverse cycle = Hierarchy.of(shifted, modes, resources);
     // A smoother alone gains less than Lanczos does, unless it evens out the rows.
     boolean isUseless =

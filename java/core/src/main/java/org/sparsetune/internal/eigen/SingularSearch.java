@@ -191,6 +191,7 @@ public final class SingularSearch {
             settings.tolerance,
             Math.max(1, noise / Targets.AIM),
             normal.lightestOver(null),
+            Double.POSITIVE_INFINITY,
             new RandomVectors(right.blocks, settings.seed + locked));
     Findings pairs = new EigenSearch(problem, settings, steps, null, null).run(new double[0][]);
     right.blocks.fromArrays(1, pairs.right(), 1, right.open());

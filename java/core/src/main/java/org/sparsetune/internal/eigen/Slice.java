@@ -22,6 +22,9 @@ final class Slice {
   /** A residual under this share of θ tells a value from the others, wherever the shift lies. */
   private static final double MAX_RESIDUAL = 1e-5;
 
+  /** A run whose residuals fall by a smaller share in each step is stuck. */
+  private static final double MIN_PACE = 0.01;
+
   /** The rounding of a θ hides nothing of one that is so many times smaller. */
   private static final double HARMLESS_RATIO = 100;
 
@@ -76,30 +79,67 @@ final class Slice {
   }
 
   /** Runs in a space that has begun, and locks what converges. */
-  void run(KrylovSpace space, KrylovSpace.Transform step, double workPerProduct, Steps steps) {
+  void run(KrylovSpace space, KrylovSpace.Transform step, ShiftPlacement placement, Steps steps) {
+    double excessAtStart = 1 / aim(problem);
+    int firstStep = steps.count();
     try {
       for (boolean isOver = space.isWhole(); !isOver && steps.mayGoOn(); ) {
         space.expand(step);
-        isOver = (space.isSolveDue(workPerProduct) && assess(space)) || space.isWhole();
-        isFull = !isOver && space.isFull();
-        isOver |= isFull;
+        isOver = (space.isSolveDue(placement.workPerSolve()) && assess(space)) || space.isWhole();
         steps.add(Math.min(1, worstExcess * Math.max(problem.tolerance(), Math.ulp(1.0))));
+        if (!isOver && space.isFull()) {
+          double pace = StrictMath.log(excessAtStart / worstExcess) / (steps.count() - firstStep);
+          boolean goesOn =
+              StrictMath.log(worstExcess) < pace * placement.stepsPerMove()
+                  && pace > MIN_PACE
+                  && 3 * sought.length <= space.size()
+                  && steps.mayGoOn();
+          if (goesOn) {
+            restart(space);
+          }
+          isFull = !goesOn;
+          isOver = isFull;
+          excessAtStart = worstExcess;
+          firstStep = steps.count();
+        }
       }
     } catch (CancellationException e) {
       steps.absorb(e);
     }
-    if (converged.length == 0 || steps.stop() != null) {
-      leftOver = space.finish(DenseMatrices.picked(ritz.vectors, sought)).count();
-      return;
-    }
-    double[][] combinations = new double[converged.length][];
-    double[] expected = new double[converged.length];
-    for (int k = 0; k < converged.length; k++) {
-      combinations[k] = space.advanced(ritz.values[converged[k]], ritz.vectors[converged[k]]);
-      expected[k] = value(converged[k]);
+    int[] good = steps.stop() == null ? converged : new int[0];
+    IntStream open = Arrays.stream(sought).filter(j -> good.length == 0 || excess(j) > 1);
+    int[] kept =
+        IntStream.concat(Arrays.stream(good), good.length == 0 ? open : open.limit(TUNING.width()))
+            .toArray();
+    double[][] combinations = ritz.vectors(kept);
+    for (int k = 0; k < kept.length && good.length > 0; k++) {
+      combinations[k] = space.advanced(ritz.values[kept[k]], combinations[k]);
     }
     space.finish(combinations);
-    leftOver = locked.add(expected);
+    leftOver = kept.length - good.length;
+    if (good.length > 0) {
+      leftOver += locked.add(Arrays.stream(good).mapToDouble(this::value).toArray());
+    }
+  }
+
+  /** Keeps the sought pairs, and fills half of the space with the heaviest others. */
+  private void restart(KrylovSpace space) {
+    int[] kept =
+        IntStream.concat(Arrays.stream(sought), Arrays.stream(byWeight()))
+            .distinct()
+            .limit(space.size() / 2)
+            .sorted()
+            .toArray();
+    ritz = space.shrink(ritz, kept);
+    norms = DenseMatrices.picked(norms, kept);
+    sought = seek();
+    converged = new int[0];
+  }
+
+  /** Returns the Ritz pairs in the order of their distance from the shift. */
+  private int[] byWeight() {
+    return DenseMatrices.ascending(
+        Arrays.stream(ritz.values).map(theta -> -Math.abs(theta)).toArray());
   }
 
   private double value(int j) {
@@ -108,18 +148,13 @@ final class Slice {
 
   /** Sorts the Ritz pairs, and returns whether further steps would gain nothing. */
   private boolean assess(KrylovSpace space) {
-    Spectrum solved = space.solve(false);
+    Spectrum solved = space.solve(0);
+    norms = space.residualNorms(solved);
     ritz = solved;
-    norms = new double[space.size()];
-    double[] sizes = new double[norms.length];
-    for (int j = 0; j < norms.length; j++) {
-      norms[j] = space.residualNorm(solved.vectors[j]);
-      sizes[j] = -Math.abs(solved.values[j]);
-    }
     int before = sought.length;
     sought = seek();
-    int[] byWeight = DenseMatrices.ascending(sizes);
-    double largest = -sizes[byWeight[0]];
+    int[] byWeight = byWeight();
+    double largest = Math.abs(ritz.values[byWeight[0]]);
     boolean[] isSought = new boolean[norms.length];
     boolean isSettled = sought.length > 0;
     worstExcess = isSettled ? 0 : Double.POSITIVE_INFINITY;
@@ -144,7 +179,7 @@ final class Slice {
     boolean locksDominant = isSwamping;
     converged =
         Arrays.stream(byWeight)
-            .filter(j -> isSought[j] || (locksDominant && isDominant(j, largest)))
+            .filter(j -> around.holds(value(j)) || (locksDominant && isDominant(j, largest)))
             .filter(j -> excess(j) <= 1 && !isSwamped(j, largest))
             .filter(j -> Math.abs(value(j)) < problem.horizon())
             .toArray();
@@ -184,6 +219,14 @@ final class Slice {
 
   private boolean isSwamped(int j, double largest) {
     return !isDominant(j, largest) && Targets.AIM * largest > target(j) * Math.abs(ritz.values[j]);
+  }
+
+  /** Returns about where the values lie that have not converged. */
+  double[] neighbours() {
+    return IntStream.range(0, norms.length)
+        .filter(j -> excess(j) > 1)
+        .mapToDouble(this::value)
+        .toArray();
   }
 
   /** Returns the wanted values that it has seen, with or without those that converged. */

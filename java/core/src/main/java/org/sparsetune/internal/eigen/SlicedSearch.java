@@ -27,6 +27,9 @@ final class SlicedSearch {
   /** A proof keeps so many times a value's clearance away from it. */
   private static final double MARGIN = 4;
 
+  /** A count is made between two values if they lie so many times their error apart. */
+  private static final double CLEAR_CUT = 100;
+
   private static final double GROWTH = 16;
 
   /** It gives up after so many factorisations and runs in a row that lock nothing. */
@@ -84,10 +87,10 @@ final class SlicedSearch {
         + 2 * MARGIN * Math.max(Slice.aim(problem), NUDGE) * Math.abs(shift);
   }
 
-  Findings run() {
+  Findings run(double firstShift) {
     steps.noteMethod("shift and invert");
     try {
-      moveNear(factors.shift(), Double.NEGATIVE_INFINITY);
+      moveNear(firstShift, Double.NEGATIVE_INFINITY);
     } catch (CancellationException e) {
       steps.absorb(e);
       return unfinished(new Basis(problem.blocks(), null, 0));
@@ -128,7 +131,15 @@ final class SlicedSearch {
       if (Thread.currentThread().isInterrupted()) {
         steps.mayGoOn();
       } else if (needsEnds && (gap.low() < low || gap.high() > high)) {
-        if (!countAt(gap.low() < low ? low : high)) {
+        double end = gap.low() < low ? low : high;
+        double beyond =
+            isFilled && !wanted.isBand()
+                ? placement.beyond(end, end == low ? -1 : 1, locked.values(), gap)
+                : end;
+        if (Math.abs(beyond - end) > CLEAR_CUT * Slice.aim(problem) * Math.abs(end)) {
+          moveNear(beyond, end == low ? gap.low() : gap.high());
+          isAtEdge = true;
+        } else if (!countAt(end)) {
           return isFilled && !wanted.isBand() ? Status.ILL_CONDITIONED : Status.STAGNATED;
         }
       } else if (steps.mayGoOn()) {
@@ -215,7 +226,7 @@ final class SlicedSearch {
       moveNear(end, isLow ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
       low = isLow ? factors.shift() : low;
       high = isLow ? high : factors.shift();
-      counts.put(end, factors.count());
+      counts.put(end, count());
     } else if (!moveTo(end)) {
       slack = Math.max(GROWTH * slack, nudge(problem, end));
     }
@@ -223,14 +234,24 @@ final class SlicedSearch {
     return slack <= problem.errorBound(end);
   }
 
+  /**
+   * Returns the number of eigenvalues below the present shift, less a constant. In buckling, the
+   * negative pivots are the values between zero and the shift.
+   */
+  private int count() {
+    return problem.isBuckling() && factors.shift() < 0
+        ? -factors.negativePivots()
+        : factors.negativePivots();
+  }
+
   private boolean moveTo(double shift) {
     isFresh = factors.moveTo(shift);
     isAtEdge = false;
-    if (problem.isBuckling() && shift == 0 && (!isFresh || factors.count() > 0)) {
-      throw MatrixChecks.unstable(factors.count());
+    if (problem.isBuckling() && shift == 0 && (!isFresh || factors.negativePivots() > 0)) {
+      throw MatrixChecks.unstable(factors.negativePivots());
     }
     if (isFresh) {
-      counts.put(shift, factors.count());
+      counts.put(shift, count());
     }
     return isFresh;
   }
@@ -268,24 +289,27 @@ final class SlicedSearch {
     if (before + capacity > locked.basis.capacity()) {
       long toCome =
           before == 0 ? 0 : Math.min(most, gaps.stream().mapToLong(PivotCounts.Gap::missing).sum());
-      locked.basis.reserve((int) Math.min(problem.rank(), before + toCome + capacity));
+      locked.basis.reserve((int) Math.min(problem.rank(), before + toCome + capacity), leftOver);
     }
     Slice slice = new Slice(problem, wanted, locked, shift, around, needed);
     try (KrylovSpace space = new KrylovSpace(problem, locked.basis, TUNING.width(), capacity)) {
       space.begin(offerStart(locked.basis, Math.min(capacity, TUNING.width())));
-      slice.run(space, this::multiply, placement.workPerSolve(), steps);
+      slice.run(space, this::multiply, placement, steps);
     }
     boolean hasGained = locked.pairs().size() > before;
-    placement.learn(shift, around, slice.estimates(!hasGained), hasGained);
+    placement.learn(shift, around, slice, hasGained);
     leftOver = slice.leftOver;
     futile = hasGained ? 0 : futile;
     isFresh = hasGained && !slice.isFull;
   }
 
-  /** Puts any mixtures of the guesses next in a basis, once, and returns how many. */
+  /**
+   * Returns how many vectors lie next in a basis for a run to start from: mixtures of the guesses,
+   * or what the last run left. Some random ones always join the latter.
+   */
   private int offerStart(Basis basis, int width) {
     if (guesses.length == 0) {
-      return 0;
+      return Math.min(leftOver, width * 3 / 4);
     }
     int count = Math.min(width, guesses.length);
     Block given = problem.blocks().allocate(guesses.length);
@@ -326,7 +350,7 @@ final class SlicedSearch {
     int known = basis.size() + leftOver;
     int count = wanted.isBand() ? known : Math.max(known, wanted.count());
     basis.resize(known);
-    basis.reserve(count);
+    basis.reserve(count, 0);
     problem.random().fill(basis.next(count - known));
     basis.resize(count);
     CheckedPairs checked =

@@ -4,23 +4,43 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Sum;
-import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.matrix.ArrayInput;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.precond.FactorEstimate;
+import org.sparsetune.internal.precond.multigrid.RowSample;
 import org.sparsetune.internal.tune.TunedOperator;
 
-/** The entries of A and M, in the caller's units. The mass is the identity if none was given. */
-record StoredPencil(Csr matrix, Csr mass, Resources resources) implements AutoCloseable {
-  /** Shares the entries of both operators, or returns null if one of them hides its own. */
-  static @Nullable StoredPencil of(Operator matrix, @Nullable Operator mass, Resources resources) {
-    if (!(matrix instanceof TunedOperator a) || !(mass == null || mass instanceof TunedOperator)) {
-      return null;
-    }
-    Csr m =
-        mass instanceof TunedOperator given ? given.shareMatrix() : identity(a.rows(), resources);
-    return new StoredPencil(a.shareMatrix(), m, resources);
+/**
+ * The entries of A and M in the caller's units, and the one analysis that all their factors share.
+ */
+final class StoredPencil implements AutoCloseable {
+  final Csr matrix;
+
+  /** The identity, if no mass was given. */
+  final Csr mass;
+
+  /** What the scaled problem multiplies each of them by. */
+  final double matrixFactor;
+
+  final double massFactor;
+  final Resources resources;
+  private @Nullable ShiftedFactors factors;
+
+  /** Shares the entries of both operators. */
+  StoredPencil(
+      TunedOperator a,
+      double matrixFactor,
+      @Nullable TunedOperator m,
+      double massFactor,
+      Resources resources) {
+    this.matrixFactor = matrixFactor;
+    this.massFactor = massFactor;
+    this.resources = resources;
+    mass = m == null ? identity(a.rows(), resources) : m.shareMatrix();
+    matrix = a.shareMatrix();
   }
 
   private static Csr identity(int rows, Resources resources) {
@@ -30,10 +50,38 @@ record StoredPencil(Csr matrix, Csr mass, Resources resources) implements AutoCl
     return ArrayInput.copy(rows, rows, indices, indices, ones, resources.threads());
   }
 
-  /** Returns A - σ M, for a shift of a scaled problem. */
-  Csr shifted(Problem problem, double shift) {
-    double weight = -shift * (problem.massFactor() / problem.matrix().factor());
-    return Sum.of(matrix, weight, mass, resources.threads());
+  /** Returns A - σ M, for a shift of the scaled problem. */
+  Csr shifted(double shift) {
+    return Sum.of(matrix, -shift * (massFactor / matrixFactor), mass, resources.threads());
+  }
+
+  /** Returns whether a direct solver can take so many entries. */
+  boolean canBeFactorised() {
+    return matrix.nonzeros() + mass.nonzeros() <= Pattern.MAX_DIMENSION;
+  }
+
+  /** Returns the factors, which are ordered but not yet made, for a shift that comes next. */
+  ShiftedFactors factorsFor(double shift) {
+    if (!canBeFactorised()) {
+      throw new IllegalArgumentException(
+          "this search needs factors, but the matrices have more than 2^31 entries");
+    }
+    if (factors == null || (!factors.hasFactorised() && factors.shift() != shift)) {
+      factors = new ShiftedFactors(this, shift);
+    }
+    return factors;
+  }
+
+  /** Returns a guess at the size of the factors, which takes no ordering. */
+  FactorEstimate estimate() {
+    return FactorEstimate.of(matrix, RowSample.of(matrix).blockSize());
+  }
+
+  void dropFactors() {
+    if (factors != null) {
+      factors.close();
+      factors = null;
+    }
   }
 
   /** Returns whether A times a sign has the diagonal of a semidefinite matrix. */
@@ -79,6 +127,7 @@ record StoredPencil(Csr matrix, Csr mass, Resources resources) implements AutoCl
 
   @Override
   public void close() {
+    dropFactors();
     matrix.close();
     mass.close();
   }

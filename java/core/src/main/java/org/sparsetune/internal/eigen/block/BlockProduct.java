@@ -16,16 +16,19 @@ import org.sparsetune.internal.tune.TunedOperator;
  * time. Any other operator gets one call for the whole block.
  */
 public final class BlockProduct implements BlockOperator {
-  /** Fewer vectors cost nearly as much, and with more the vectors of a graph leave the cache. */
+  /** Fewer vectors cost nearly as much as this many, and twice as many fill a cache line. */
   private static final int LANES = 4;
 
   private final Blocks from;
   private final Blocks to;
   private final Operator[] operators;
   private final boolean isStored;
-  private final int lanes;
+  private final int maxLanes;
 
-  /** The arrays of the input, of each product, and of a polynomial's other term. */
+  /** The vectors that an array interleaves in the present product. */
+  private int lanes;
+
+  /** The arrays of the input, of each product, and of a polynomial's other term, for each width. */
   private final double[][][] stages;
 
   public BlockProduct(Blocks from, Blocks to, Operator... operators) {
@@ -36,8 +39,8 @@ public final class BlockProduct implements BlockOperator {
         Arrays.stream(operators).allMatch(a -> a instanceof TunedOperator || a instanceof Centring);
     int longest =
         Arrays.stream(operators).mapToInt(a -> Math.max(a.rows(), a.cols())).reduce(1, Math::max);
-    lanes = isStored ? Math.clamp(Pattern.MAX_DIMENSION / longest, 1, LANES) : 1;
-    stages = new double[operators.length + 2][0][];
+    maxLanes = isStored ? Math.clamp(Pattern.MAX_DIMENSION / longest, 1, 2 * LANES) : 1;
+    stages = new double[2 * (operators.length + 2)][0][];
   }
 
   /**
@@ -75,8 +78,9 @@ public final class BlockProduct implements BlockOperator {
   }
 
   private void inGroups(Block x, UnaryOperator<double[][]> map, double factor, Block y) {
-    int width = isStored ? lanes : x.count();
-    for (int first = 0; first < x.count(); first += width) {
+    for (int first = 0, width; first < x.count(); first += width) {
+      lanes = Math.min(maxLanes, x.count() - first > LANES ? 2 * LANES : LANES);
+      width = isStored ? lanes : x.count();
       int count = Math.min(width, x.count() - first);
       double[][] input = arrays(0, width / lanes, from.rows());
       from.toArrays(x.slice(first, count), lanes, input);
@@ -85,10 +89,11 @@ public final class BlockProduct implements BlockOperator {
   }
 
   private double[][] arrays(int stage, int count, int rows) {
-    if (stages[stage].length < count) {
-      stages[stage] = new double[count][rows * lanes];
+    int slot = 2 * stage + (lanes > LANES ? 1 : 0);
+    if (stages[slot].length < count) {
+      stages[slot] = new double[count][rows * lanes];
     }
-    return Arrays.copyOf(stages[stage], count);
+    return Arrays.copyOf(stages[slot], count);
   }
 
   private double[][] product(double[][] input) {

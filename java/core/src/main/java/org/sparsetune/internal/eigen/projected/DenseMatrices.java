@@ -78,6 +78,11 @@ public final class DenseMatrices {
         .toArray();
   }
 
+  /** Returns 0, 1, and so on. */
+  public static int[] first(int count) {
+    return IntStream.range(0, count).toArray();
+  }
+
   public static double[] picked(double[] values, int[] indices) {
     return Arrays.stream(indices).mapToDouble(j -> values[j]).toArray();
   }

@@ -1,9 +1,15 @@
 package org.sparsetune.internal.eigen.projected;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The eigenvalues of a small symmetric matrix, ascending, and their vectors. */
+/**
+ * The eigenvalues of a small symmetric matrix, ascending. Their vectors are computed when they are
+ * asked for.
+ */
 public final class Spectrum {
   public static final Spectrum EMPTY = new Spectrum(new double[0], new double[0][]);
 
@@ -14,63 +20,107 @@ public final class Spectrum {
   private static final double MAX_ANGLE = 1e-8;
 
   public final double[] values;
-  public final double[][] vectors;
+
+  /** Where the decomposition has each value. */
+  private final int[] order;
+
+  private final @Nullable SymmetricQr qr;
+
+  /** The first vectors, which without a decomposition are all. */
+  private double[][] known = {};
 
   private Spectrum(double[] values, double[][] vectors) {
-    int[] order = DenseMatrices.ascending(values);
+    order = DenseMatrices.ascending(values);
     this.values = DenseMatrices.picked(values, order);
-    this.vectors = DenseMatrices.picked(vectors, order);
+    known = DenseMatrices.picked(vectors, order);
+    qr = null;
+  }
+
+  private Spectrum(SymmetricQr qr) {
+    this.qr = qr;
+    order = DenseMatrices.ascending(qr.diagonal);
+    values = DenseMatrices.picked(qr.diagonal, order);
   }
 
   /** Decomposes the leading part of a matrix, to within the rounding of its largest value. */
   public static Spectrum of(double[][] matrix, int size) {
     double[][] rows = DenseMatrices.symmetricPart(matrix, size);
     DenseMatrices.requireFinite(rows);
-    return new Spectrum(SymmetricQr.decompose(rows), rows);
+    return new Spectrum(new SymmetricQr(rows));
   }
 
   /**
-   * Does the same, but also resolves values far below the largest, as a penalty makes them. Their
-   * vectors are cleared of traces of the others, and the matrix is decomposed again on their span.
+   * Does the same, but also resolves any of the first few values that lie far below the largest, as
+   * a penalty makes them. Their vectors are cleared of traces of the others, and the matrix is
+   * decomposed again on their span.
    */
-  public static Spectrum graded(double[][] matrix, int size) {
+  public static Spectrum graded(double[][] matrix, int size, int needed) {
     Spectrum rough = of(matrix, size);
     double[] values = rough.values;
     double limit = SWAMPED * Math.max(-values[0], values[size - 1]);
     int[] swamped = IntStream.range(0, size).filter(j -> Math.abs(values[j]) < limit).toArray();
-    if (swamped.length == 0) {
+    if (swamped.length == 0 || swamped[0] >= needed) {
       return rough;
     }
+    double[][] vectors = rough.lowest(size);
     double[][] rows = DenseMatrices.symmetricPart(matrix, size);
-    double[][] span = DenseMatrices.picked(rough.vectors, swamped);
+    double[][] span = DenseMatrices.picked(vectors, swamped);
     for (int pass = 0; pass < 2; pass++) {
-      double[][] couplings = DenseMatrices.gram(rough.vectors, DenseMatrices.gram(rows, span));
+      double[][] couplings = DenseMatrices.gram(vectors, DenseMatrices.gram(rows, span));
       for (int j = 0; j < span.length; j++) {
         DenseMatrices.checkInterrupt(size);
         for (int i = 0; i < size; i++) {
           double angle = couplings[j][i] / (values[i] - values[swamped[j]]);
           if (Math.abs(values[i]) >= limit && Math.abs(angle) < MAX_ANGLE) {
-            DenseMatrices.subtract(angle, rough.vectors[i], span[j]);
-            DenseMatrices.subtract(-angle, span[j], rough.vectors[i]);
+            DenseMatrices.subtract(angle, vectors[i], span[j]);
+            DenseMatrices.subtract(-angle, span[j], vectors[i]);
           }
         }
       }
     }
-    Spectrum fine = graded(DenseMatrices.gram(span, DenseMatrices.gram(rows, span)), span.length);
-    for (int j = 0; j < span.length; j++) {
+    int count = span.length;
+    Spectrum fine = graded(DenseMatrices.gram(span, DenseMatrices.gram(rows, span)), count, count);
+    double[][] mixtures = fine.lowest(count);
+    for (int j = 0; j < count; j++) {
       DenseMatrices.checkInterrupt(size);
       values[swamped[j]] = fine.values[j];
-      rough.vectors[swamped[j]] = DenseMatrices.combination(span, fine.vectors[j]);
+      vectors[swamped[j]] = DenseMatrices.combination(span, mixtures[j]);
     }
-    return new Spectrum(values, rough.vectors);
+    return new Spectrum(values, vectors);
   }
 
-  /** Returns the first pairs in a basis of some size that begins with their vectors. */
-  public Spectrum leading(int count, int size) {
-    double[][] units = new double[count][size];
-    for (int j = 0; j < count; j++) {
+  /** Returns the first vectors, and keeps them. An interrupt ends their computation. */
+  public double[][] lowest(int count) {
+    if (count > known.length) {
+      known =
+          requireNonNull(qr)
+              .vectors(Arrays.copyOf(order, count), () -> DenseMatrices.checkInterrupt(count));
+    }
+    return Arrays.copyOf(known, count);
+  }
+
+  /** Returns some vectors, even after an interrupt. */
+  public double[][] vectors(int[] which) {
+    return qr == null || Arrays.stream(which).allMatch(j -> j < known.length)
+        ? DenseMatrices.picked(known, which)
+        : qr.vectors(Arrays.stream(which).map(j -> order[j]).toArray(), () -> {});
+  }
+
+  /** Returns the last few entries of each vector. */
+  public double[][] ends(int count) {
+    return qr == null
+        ? Arrays.stream(known)
+            .map(y -> Arrays.copyOfRange(y, y.length - count, y.length))
+            .toArray(double[][]::new)
+        : DenseMatrices.picked(qr.ends(count), order);
+  }
+
+  /** Returns some pairs in a basis of some size that begins with their vectors. */
+  public Spectrum leading(int[] which, int size) {
+    double[][] units = new double[which.length][size];
+    for (int j = 0; j < which.length; j++) {
       units[j][j] = 1;
     }
-    return new Spectrum(Arrays.copyOf(values, count), units);
+    return new Spectrum(DenseMatrices.picked(values, which), units);
   }
 }

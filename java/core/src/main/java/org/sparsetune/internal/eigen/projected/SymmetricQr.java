@@ -1,78 +1,78 @@
 package org.sparsetune.internal.eigen.projected;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.sparsetune.internal.dense.Vectors;
 
 /**
  * The symmetric QR algorithm. Householder reflections make the matrix tridiagonal, and implicit QR
- * steps with Wilkinson's shift make that diagonal. Every long loop runs along one array.
+ * steps with Wilkinson's shift make that diagonal. It keeps the reflections and rotations, since
+ * most of the work lies in the eigenvectors, and few of their entries are needed. Every long loop
+ * runs along one array.
  */
 final class SymmetricQr {
   /** Entries under this share of the largest count as zero. */
   private static final double NEGLIGIBLE = Math.ulp(1.0) / 16;
 
+  /** The eigenvalues, in any order. */
+  final double[] diagonal;
+
   private final int size;
-  private final double[] diagonal;
 
   /** Entry i joins rows i - 1 and i. */
   private final double[] beside;
 
-  private final double[][] vectors;
+  /** For each row the v of a reflection I - v vᵀ of the rows above it, which may be empty. */
+  private final double[][] reflections;
 
-  /** Returns the eigenvalues of a finite matrix in any order, and replaces it by their vectors. */
-  static double[] decompose(double[][] matrix) {
-    double largest = 0;
-    for (double[] row : matrix) {
-      largest = Math.max(largest, Vectors.largest(null, row, 0, row.length));
-    }
-    double unit = Vectors.powerOfTwoNear(largest);
-    for (double[] row : matrix) {
-      Vectors.combine(0, row, 1 / unit, row, 0, row.length);
-    }
-    SymmetricQr qr = new SymmetricQr(matrix);
-    qr.diagonalise();
-    System.arraycopy(qr.vectors, 0, matrix, 0, matrix.length);
-    Vectors.combine(0, qr.diagonal, unit, qr.diagonal, 0, matrix.length);
-    return qr.diagonal;
-  }
+  private final List<Sweep> sweeps = new ArrayList<>();
 
-  /** Clears the rows from the last up, each by a reflection I - v vᵀ of the rows above it. */
-  private SymmetricQr(double[][] a) {
+  /** The rotations of one step, each of a row from the first on with the next. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Sweep(int first, double[] cosines, double[] sines) {}
+
+  /** Decomposes a finite matrix, and uses it up. */
+  SymmetricQr(double[][] a) {
     size = a.length;
     diagonal = new double[size];
     beside = new double[size];
-    vectors = new double[size][size];
-    double[][] reflections = new double[size][];
+    reflections = new double[size][0];
+    double largest = 0;
+    for (double[] row : a) {
+      largest = Math.max(largest, Vectors.largest(null, row, 0, size));
+    }
+    double unit = Vectors.powerOfTwoNear(largest);
+    for (double[] row : a) {
+      Vectors.combine(0, row, 1 / unit, row, 0, size);
+    }
     for (int row = size - 1; row >= 0; row--) {
       DenseMatrices.checkInterrupt(size);
-      diagonal[row] = a[row][row];
-      double[] v = Arrays.copyOf(a[row], row);
-      double norm = Math.sqrt(DenseMatrices.dot(v, v));
-      if (norm > NEGLIGIBLE) {
-        beside[row] = -Math.copySign(norm, v[row - 1]);
-        v[row - 1] -= beside[row];
-        Vectors.combine(0, v, 1 / Math.sqrt(norm * Math.abs(v[row - 1])), v, 0, row);
-        reflect(a, v);
-        reflections[row] = v;
-      }
+      clear(a, row);
     }
-    for (int row = 0; row < size; row++) {
-      DenseMatrices.checkInterrupt(size);
-      vectors[row][row] = 1;
-      double[] v = reflections[row];
-      for (int j = 0; v != null && j < row; j++) {
-        Vectors.combine(-DenseMatrices.dot(v, vectors[j]), v, 1, vectors[j], 0, row);
-      }
+    diagonalise();
+    Vectors.combine(0, diagonal, unit, diagonal, 0, size);
+  }
+
+  /** Clears the last open row, but for the entry beside its diagonal. */
+  private void clear(double[][] a, int row) {
+    diagonal[row] = a[row][row];
+    double[] v = Arrays.copyOf(a[row], row);
+    double norm = Math.sqrt(DenseMatrices.dot(v, v));
+    if (norm > NEGLIGIBLE) {
+      beside[row] = -Math.copySign(norm, v[row - 1]);
+      v[row - 1] -= beside[row];
+      Vectors.combine(0, v, 1 / Math.sqrt(norm * Math.abs(v[row - 1])), v, 0, row);
+      reflectBothSides(a, v);
+      reflections[row] = v;
     }
   }
 
-  /**
-   * Reflects the leading part from both sides: A = A - v wᵀ - w vᵀ, for w = A v - v (vᵀ A v) / 2.
-   */
-  private static void reflect(double[][] a, double[] v) {
+  /** Sets the leading part to A - v wᵀ - w vᵀ, for w = A v - v (vᵀ A v) / 2. */
+  private static void reflectBothSides(double[][] a, double[] v) {
     double[] w = new double[v.length];
     for (int i = 0; i < v.length; i++) {
-      Vectors.combine(v[i], a[i], 1, w, 0, v.length);
+      DenseMatrices.subtract(-v[i], a[i], w);
     }
     DenseMatrices.subtract(DenseMatrices.dot(v, w) / 2, v, w);
     for (int i = 0; i < v.length; i++) {
@@ -88,7 +88,6 @@ final class SymmetricQr {
 
   private void diagonalise() {
     for (int last = size - 1; last > 0; ) {
-      DenseMatrices.checkInterrupt(size);
       int first = last;
       while (first > 0 && Math.abs(beside[first]) > NEGLIGIBLE) {
         first--;
@@ -104,6 +103,7 @@ final class SymmetricQr {
 
   /** Starts the rotation that the shift asks for, and chases its bulge down to the last row. */
   private void step(int first, int last) {
+    Sweep sweep = new Sweep(first, new double[last - first], new double[last - first]);
     double half = (diagonal[last - 1] - diagonal[last]) / 2;
     double square = beside[last] * beside[last];
     double root = Math.copySign(Math.sqrt(half * half + square), half);
@@ -123,7 +123,70 @@ final class SymmetricQr {
         bulge = sin * beside[k + 2];
         beside[k + 2] *= cos;
       }
-      rotate(cos, sin, vectors[k], vectors[k + 1]);
+      sweep.cosines[k - first] = cos;
+      sweep.sines[k - first] = sin;
+    }
+    sweeps.add(sweep);
+  }
+
+  /** Returns the last few entries of each eigenvector. */
+  double[][] ends(int count) {
+    double[][] z = new double[size][count];
+    for (int j = 0; j < count; j++) {
+      z[size - count + j][j] = 1;
+    }
+    for (int row = size - 1; row >= 0; row--) {
+      reflect(reflections[row], z);
+    }
+    for (Sweep sweep : sweeps) {
+      for (int k = 0; k < sweep.sines.length; k++) {
+        rotate(sweep.cosines[k], sweep.sines[k], z[sweep.first + k], z[sweep.first + k + 1]);
+      }
+    }
+    return z;
+  }
+
+  /** Returns some eigenvectors. It runs a task now and then, which may end it by throwing. */
+  double[][] vectors(int[] which, Runnable check) {
+    double[][] z = new double[size][which.length];
+    for (int j = 0; j < which.length; j++) {
+      z[which[j]][j] = 1;
+    }
+    for (Sweep sweep : sweeps.reversed()) {
+      check.run();
+      undo(sweep, z);
+    }
+    for (double[] v : reflections) {
+      check.run();
+      reflect(v, z);
+    }
+    double[][] vectors = new double[which.length][];
+    Arrays.setAll(vectors, j -> column(z, j));
+    return vectors;
+  }
+
+  private static void undo(Sweep sweep, double[][] z) {
+    for (int k = sweep.sines.length - 1; k >= 0; k--) {
+      rotate(sweep.cosines[k], -sweep.sines[k], z[sweep.first + k], z[sweep.first + k + 1]);
+    }
+  }
+
+  private static double[] column(double[][] z, int j) {
+    double[] column = new double[z.length];
+    for (int i = 0; i < z.length; i++) {
+      column[i] = z[i][j];
+    }
+    return column;
+  }
+
+  /** Reflects the first rows. */
+  private static void reflect(double[] v, double[][] z) {
+    double[] w = new double[z[0].length];
+    for (int i = 0; i < v.length; i++) {
+      DenseMatrices.subtract(-v[i], z[i], w);
+    }
+    for (int i = 0; i < v.length; i++) {
+      DenseMatrices.subtract(v[i], w, z[i]);
     }
   }
 
