@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 import org.sparsetune.Assembler;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.Plan;
+import org.sparsetune.Selector;
 import org.sparsetune.solver.Solver;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,8 +20,8 @@ import picocli.CommandLine.Option;
     name = "assembly",
     description = "Times one step of a Newton loop, from the elements to the updated solver.")
 final class AssemblyCommand implements Runnable {
-  private static final int ROUNDS = 6;
-  private static final int MULTIPLIES = 5;
+  private static final int ROUNDS = 12;
+  private static final int MULTIPLIES = 20;
 
   /** Each element lists corners of a cell. Bit d of a corner says that it is far along axis d. */
   private enum Mesh {
@@ -82,7 +84,7 @@ final class AssemblyCommand implements Runnable {
   @Override
   public void run() {
     System.out.println(
-        "mesh               nonzeros  multiply  in multiplies: elements  assemble  update  builder");
+        "mesh               nonzeros  ms: plain CSR  tuned  assemble  update  builder");
     for (Mesh mesh : Mesh.values()) {
       measure(mesh);
     }
@@ -113,16 +115,17 @@ final class AssemblyCommand implements Runnable {
             .toArray();
     double[] held = new double[fixed.length];
     double[] b = new double[n];
+    Options options = Options.defaults().threads(threads);
     double[] y = new double[n];
     double[] best = new double[4];
     Arrays.fill(best, Double.POSITIVE_INFINITY);
     try (Assembler assembler = Assembler.of(n, elements).threads(threads);
         CsrMatrix first = assembler.system(code, fixed, held, b);
-        Solver solver = Solver.auto(first, Options.defaults().threads(threads))) {
+        Plan plain = Plan.tune(first, options.selector(Selector.BASELINE));
+        Plan tuned = Plan.tune(first, options);
+        Solver solver = Solver.cg(tuned)) {
       for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < MULTIPLIES; i++) {
-          best[0] = Math.min(best[0], seconds(() -> solver.operator().multiply(b, y)));
-        }
+        best[0] = Math.min(best[0], bestMultiply(tuned, b, y));
         best[1] = Math.min(best[1], seconds(() -> computeOnly(code, elements.length, k)));
         long start = System.nanoTime();
         try (CsrMatrix next = assembler.system(code, fixed, held, b)) {
@@ -130,6 +133,8 @@ final class AssemblyCommand implements Runnable {
           best[3] = Math.min(best[3], seconds(() -> solver.update(next)));
         }
       }
+      // OpenMP's workers spin for a while afterwards, so plain CSR comes last.
+      double csr = bestMultiply(plain, b, y);
 
       double built =
           seconds(
@@ -142,15 +147,22 @@ final class AssemblyCommand implements Runnable {
               });
       System.out.printf(
           Locale.ROOT,
-          "%-16s %,10d %6.2f ms %24.1f %9.1f %7.1f %8.0f%n",
+          "%-16s %,10d %14.2f %6.2f %9.1f %7.1f %8.0f%n",
           mesh.name().toLowerCase(Locale.ROOT).replace('_', ' '),
           first.nonzeros(),
+          1e3 * csr,
           1e3 * best[0],
-          best[1] / best[0],
-          (best[2] - best[1]) / best[0],
-          best[3] / best[0],
-          built / best[0]);
+          1e3 * (best[2] - best[1]),
+          1e3 * best[3],
+          1e3 * built);
     }
+  }
+
+  private static double bestMultiply(Plan plan, double[] x, double[] y) {
+    return IntStream.range(0, MULTIPLIES)
+        .mapToDouble(_ -> seconds(() -> plan.multiply(x, y)))
+        .min()
+        .orElseThrow();
   }
 
   /** Runs the element code alone, on as many threads. */
