@@ -1,9 +1,11 @@
 package org.sparsetune.bench;
 
+import java.util.ResourceBundle;
 import org.sparsetune.bench.scaling.ScalingCommand;
 import org.sparsetune.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code bench/run} command. */
@@ -43,6 +45,21 @@ public final class Main {
 
   public static void main(String[] args) {
     System.exit(
-        new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+        new CommandLine(new Main())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionStrategy(Main::runAndExplain)
+            .execute(args));
+  }
+
+  /** Ends each benchmark's output with a line on what its result means. */
+  private static int runAndExplain(ParseResult parsed) {
+    int status = new CommandLine.RunLast().execute(parsed);
+    ResourceBundle meanings = ResourceBundle.getBundle("org.sparsetune.bench.Meanings");
+    for (ParseResult command : parsed.subcommands()) {
+      if (meanings.containsKey(command.commandSpec().name())) {
+        System.out.println(meanings.getString(command.commandSpec().name()));
+      }
+    }
+    return status;
   }
 }

@@ -23,6 +23,7 @@ final class Patches {
   /** Each phase's first patch, and then the number of patches. */
   final int[] phases;
 
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Coloured(int colour, int[] elements) {}
 
   /** Takes the transpose of the mesh's incidence matrix. */
