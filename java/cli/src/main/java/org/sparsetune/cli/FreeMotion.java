@@ -69,7 +69,8 @@ final class FreeMotion {
             new Chart.Axis("unknown", false),
             new Chart.Axis("share of the largest motion", false),
             List.of(new Chart.Series("motion", profile()))));
-    if (nodes != null) {
+    // With Lagrange multipliers among the unknowns, a node's own cannot be told by their place.
+    if (nodes != null && sizes.length % (nodes.values().length / nodes.dimensions()) == 0) {
       addNodes(page, nodes);
     }
   }
