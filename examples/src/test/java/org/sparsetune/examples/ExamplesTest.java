@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -15,7 +16,13 @@ import org.sparsetune.CsrMatrix;
 class ExamplesTest {
   @ParameterizedTest
   @ValueSource(
-      classes = {CoolingPlate.class, VibratingBeam.class, PageRank.class, RidgeRegression.class})
+      classes = {
+        CoolingPlate.class,
+        VibratingBeam.class,
+        DampedRod.class,
+        PageRank.class,
+        RidgeRegression.class
+      })
   void runsAndPrintsItsTable(Class<?> example) throws ReflectiveOperationException {
     PrintStream out = System.out;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -46,6 +53,27 @@ class ExamplesTest {
     for (int mode = 0; mode < roots.length; mode++) {
       double exact = Math.pow(roots[mode] / VibratingBeam.LENGTH_METRES, 2) * speed / (2 * Math.PI);
       assertThat(hertz[mode]).isCloseTo(exact, withinPercentage(1e-3));
+    }
+  }
+
+  /** Mode n has the frequency (2n - 1) times the first, and half of the rod's mass. */
+  @Test
+  void theRodRespondsAsTheSumOfItsModes() {
+    double mass = DampedRod.KILOGRAMS_PER_METRE * DampedRod.LENGTH_METRES;
+    double first = Math.PI / 2 * Math.sqrt(DampedRod.NEWTONS / (mass * DampedRod.LENGTH_METRES));
+    double[] multiples = {0, 0.5, 0.99, 1, 1.01, 2, 3, 4.5, 5};
+    double[] hertz = Arrays.stream(multiples).map(each -> each * first / (2 * Math.PI)).toArray();
+    double[][] found = DampedRod.sweep(2000, hertz);
+    for (int step = 0; step < multiples.length; step++) {
+      double[] expected = new double[2];
+      for (double odd = 1; odd < 2e6; odd += 2) {
+        double re = first * first * (odd * odd - multiples[step] * multiples[step]);
+        double im = first * first * odd * odd * DampedRod.LOSS;
+        expected[0] += 2 / mass * re / (re * re + im * im);
+        expected[1] -= 2 / mass * im / (re * re + im * im);
+      }
+      assertThat(found[step])
+          .containsExactly(expected, within(1e-3 * Math.hypot(expected[0], expected[1])));
     }
   }
 

@@ -10,6 +10,7 @@ import org.sparsetune.internal.exec.EncodedMatrix;
 import org.sparsetune.internal.format.Formats;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.tile.Recipe;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.tune.Selection;
 import org.sparsetune.internal.tune.Selectors;
@@ -37,7 +38,14 @@ public record CandidateSpeed(String name, boolean chosen, double seconds, long t
     }
   }
 
-  private static List<CandidateSpeed> measure(Csr storage, Settings settings) {
+  /** Returns the same for a complex matrix. */
+  public static List<CandidateSpeed> measure(ComplexMatrix matrix, Options options) {
+    try (AnyCsr storage = matrix.borrow()) {
+      return measure(storage, options.settings(Precision.COMPLEX));
+    }
+  }
+
+  private static List<CandidateSpeed> measure(AnyCsr storage, Settings settings) {
     Selection selection = Selectors.select(storage, settings);
     Recipe chosen = selection.recipe();
     Trial trial = new Trial(storage, settings.precision());

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.sparsetune.LinearOperator;
-import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
 
 /** A method and a preconditioner to try. */
@@ -46,8 +45,7 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
       if (triesMultigridFirst(each, equations)) {
         attempts.add(new Attempt(each, Preconditioning.AMG));
       }
-      suited(each, equations.automatic().isPresent())
-          .forEach(kind -> attempts.add(new Attempt(each, kind)));
+      suited(each, equations).forEach(kind -> attempts.add(new Attempt(each, kind)));
     }
     return attempts;
   }
@@ -59,17 +57,19 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
         && equations.suitsDistributedMultigrid();
   }
 
-  private List<Preconditioning> suited(Method chosen, boolean isLocal) {
+  private List<Preconditioning> suited(Method chosen, Equations equations) {
     if (preconditioning != Preconditioning.AUTO) {
       return List.of(preconditioning);
     }
+    boolean isLocal = equations.automatic().isPresent();
+    boolean hasAllKinds = isLocal && equations.parts() == 1;
     return switch (chosen) {
       case CG ->
-          isLocal
+          hasAllKinds
               ? List.of(Preconditioning.AMG, Preconditioning.IC0, Preconditioning.JACOBI)
               : List.of(Preconditioning.JACOBI);
       case MINRES ->
-          isLocal
+          hasAllKinds
               ? List.of(Preconditioning.SADDLE, Preconditioning.NONE)
               : List.of(Preconditioning.NONE);
       case LSQR -> List.of(Preconditioning.NONE);
@@ -90,7 +90,7 @@ record Attempt(Attempt.Method method, Attempt.Preconditioning preconditioning) {
           case DIRECT -> throw new IllegalStateException("the direct method does not iterate");
         };
     return switch (preconditioning) {
-      case JACOBI -> solver.preconditioner(Preconditioner.jacobiOfDiagonal(equations.diagonal()));
+      case JACOBI -> solver.preconditioner(equations.jacobi());
       case IC0, ILU0, AMG, SADDLE ->
           solver.preconditioner(equations.preconditioner(label(preconditioning)));
       case NONE, AUTO -> solver;

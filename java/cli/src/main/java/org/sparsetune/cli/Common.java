@@ -17,6 +17,7 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.Options;
+import org.sparsetune.io.AnyMatrixFile;
 import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFile;
@@ -59,10 +60,18 @@ public final class Common {
 
   private String readAs = "";
 
-  /** Reads or generates a matrix, for a command that has no options on tables. */
+  /** Reads or generates a real matrix. */
   MatrixFile load(String source) throws IOException {
+    if (loadAny(source) instanceof MatrixFile real) {
+      return real;
+    }
+    throw new IOException(source + " is complex, but only a real matrix is taken here");
+  }
+
+  /** Reads or generates a matrix, for a command that has no options on tables. */
+  AnyMatrixFile loadAny(String source) throws IOException {
     try {
-      return load(source, EdgeListOptions.defaults());
+      return loadAny(source, EdgeListOptions.defaults());
     } catch (MatrixFormatException e) {
       String message = String.valueOf(e.getMessage());
       throw message.contains(" --")
@@ -72,16 +81,17 @@ public final class Common {
     }
   }
 
-  MatrixFile load(String source, EdgeListOptions table) throws IOException {
+  AnyMatrixFile loadAny(String source, EdgeListOptions table) throws IOException {
     if (Generators.isGenerated(source)) {
       progress("generating " + source);
       return new MatrixFile(Generators.generate(source), false, List.of());
     }
-    MatrixFile file = MatrixFiles.load(startReading(source), table, threads, percentages("read"));
-    if (!file.readAs().isEmpty()) {
+    AnyMatrixFile read =
+        MatrixFiles.loadAny(startReading(source), table, threads, percentages("read"));
+    if (read instanceof MatrixFile file && !file.readAs().isEmpty()) {
       readAs = file.readAs() + ": " + file.matrix().rows() + " x " + file.matrix().cols();
     }
-    return file;
+    return read;
   }
 
   Path startReading(String source) throws IOException {
@@ -95,17 +105,18 @@ public final class Common {
    * Returns a vector that has the expected length, or refuses it. pandas labels a column that has
    * no name 0, and only the length tells that header from a number.
    */
-  double[] fit(Path file, double[] vector, int expected, String counted) {
-    if (vector.length == expected + 1
+  double[] fit(Path file, double[] vector, int parts, int expected, String counted) {
+    if (parts == 1
+        && vector.length == expected + 1
         && vector[0] == 0
         && file.toString().matches("(?is).*\\.csv")) {
       warn(file + " has one line too many, so its first, 0, is taken for pandas' header");
       return Arrays.copyOfRange(vector, 1, vector.length);
     }
-    if (vector.length != expected) {
+    if (vector.length / parts != expected) {
       throw new IllegalArgumentException(
           "%s has %d entries, but the matrix has %d %s"
-              .formatted(file, vector.length, expected, counted));
+              .formatted(file, vector.length / parts, expected, counted));
     }
     return vector;
   }

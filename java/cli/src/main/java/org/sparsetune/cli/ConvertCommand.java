@@ -33,9 +33,10 @@ final class ConvertCommand implements Callable<Integer> {
     // The output may be the source, which is then converted in place, unless that holds more.
     Common.checkOutput(output, source.contains("#") ? source : null);
     MatrixFiles.checkMatrixName(output);
-    CsrMatrix matrix = common.load(source, table.options(source)).matrix();
+    AnyMatrix read = AnyMatrix.of(common.loadAny(source, table.options(source)));
+    CsrMatrix matrix = read.real();
     common.progress("writing " + output);
-    MatrixFiles.write(output, matrix);
+    read.write(output);
     common.print(
         Map.of(
             "rows",

@@ -15,6 +15,12 @@ public interface Equations {
 
   LinearOperator operator();
 
+  /** Returns how many of the operator's rows belong to one of the matrix's: 2 if it is complex. */
+  default int parts() {
+    return 1;
+  }
+
+  /** Returns the diagonal, or its real parts. */
   double[] diagonal();
 
   /** Returns A times ones. */
@@ -26,7 +32,7 @@ public interface Equations {
     return sums;
   }
 
-  /** Returns whether the matrix is symmetric up to {@link #ROUNDING}. */
+  /** Returns whether the matrix is symmetric, or Hermitian if complex, up to {@link #ROUNDING}. */
   boolean isSymmetric();
 
   /** Returns whether the matrix lies on Spark, and multigrid could be built for it there. */
@@ -43,6 +49,10 @@ public interface Equations {
   default DirectSolver factorise(DoubleConsumer progress) {
     throw new IllegalArgumentException(
         "--method direct needs the matrix on one machine; use solve");
+  }
+
+  default Preconditioner jacobi() {
+    return Preconditioner.jacobiOfDiagonal(diagonal());
   }
 
   /** Builds the preconditioner that is called ic0, ilu0, amg or saddle. */

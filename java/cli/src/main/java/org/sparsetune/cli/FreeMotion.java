@@ -39,8 +39,8 @@ final class FreeMotion {
     IntStream.range(0, motion.length).filter(i -> motion[i] > noise).forEach(moving::set);
   }
 
-  /** Returns nothing if no motion stands out from the error. */
-  static Optional<FreeMotion> find(Solver automatic) {
+  /** Returns nothing if no motion stands out from the error. An unknown has one part or two. */
+  static Optional<FreeMotion> find(Solver automatic, int parts) {
     double[] v = new SplittableRandom(1).doubles(automatic.operator().cols(), 1, 2).toArray();
     double[] b = new double[automatic.operator().rows()];
     double[] x = new double[v.length];
@@ -48,8 +48,10 @@ final class FreeMotion {
     SolveResult result = automatic.tolerance(TOLERANCE).solve(b, x);
 
     double error = result.errorEstimate() > TOLERANCE ? result.errorEstimate() : TOLERANCE;
-    double[] motion = new double[v.length];
-    Arrays.setAll(motion, i -> Math.abs(v[i] - x[i]));
+    double[] motion = new double[v.length / parts];
+    for (int i = 0; i < v.length; i++) {
+      motion[i / parts] = Math.hypot(motion[i / parts], v[i] - x[i]);
+    }
     FreeMotion found = new FreeMotion(motion, MARGIN * error);
     return result.converged() && !found.moving.isEmpty() ? Optional.of(found) : Optional.empty();
   }

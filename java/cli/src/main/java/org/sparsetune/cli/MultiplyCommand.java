@@ -2,11 +2,10 @@ package org.sparsetune.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
 import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,16 +31,18 @@ final class MultiplyCommand implements Callable<Integer> {
     Options options = arguments.options(common).expectedCalls(1);
     arguments.checkOutput(output, input);
     MatrixFiles.checkVectorName(output);
-    double[] x = MatrixFiles.readVector(input);
-    CsrMatrix matrix = arguments.load(common).matrix();
-    x = common.fit(input, x, matrix.cols(), "columns");
-    try (Plan plan = Plan.tune(matrix, options)) {
-      double[] y = new double[matrix.rows()];
-      plan.multiply(x, y);
-      MatrixFiles.writeVector(output, y);
-      Map<String, Object> fields = PlanArguments.describe(matrix, plan.explanation());
+    AnyVectors x = AnyVectors.of(List.of(MatrixFiles.readComplexVector(input)));
+    AnyMatrix matrix = AnyMatrix.of(arguments.load(common), x.isComplex());
+    int parts = matrix.parts();
+    int rows = matrix.real().rows();
+    x = x.fit(input, matrix.real().cols(), "columns", common);
+    try (AnyPlan plan = matrix.tune(options)) {
+      double[] y = new double[parts * rows];
+      plan.multiply(x.withParts(parts).getFirst(), y);
+      new AnyVectors(List.of(y), parts).write(output);
+      Map<String, Object> fields = PlanArguments.describe(matrix.real(), plan.explanation());
       fields.put("out", output.toString());
-      common.print(fields, "wrote " + y.length + " entries to " + output);
+      common.print(fields, "wrote " + rows + " entries to " + output);
     }
     return 0;
   }

@@ -15,7 +15,7 @@ import org.sparsetune.MachineProfile;
 import org.sparsetune.Options;
 import org.sparsetune.Selector;
 import org.sparsetune.SelectorModel;
-import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.AnyMatrixFile;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -71,8 +71,8 @@ final class PlanArguments {
     return recipe == null ? options : options.recipe(new String(Files.readAllBytes(recipe), UTF_8));
   }
 
-  MatrixFile load(Common common) throws IOException {
-    return common.load(matrix);
+  AnyMatrixFile load(Common common) throws IOException {
+    return common.loadAny(matrix);
   }
 
   /** Returns the keys with which the JSON of every command on a plan starts. */

@@ -11,30 +11,27 @@ import org.sparsetune.CandidateSpeed;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
-import org.sparsetune.io.MatrixFile;
 
 /** The sections of a page that describe a plan. */
-record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) {
+record PlanReport(AnyMatrix given, AnyPlan plan, Options options, Timings timings) {
   void addTo(Page page) {
     page.section(
             "Plan",
             "Break-even is the number of multiplies after which tuning has paid for itself, against plain CSR.")
-        .preformatted(timings.describe(plan));
+        .preformatted(timings.describe(given, plan));
     page.section(
             "Sparsity and layouts",
             "The strip on the right shows each panel's layouts by share; point at it for details."
                 + (plan.explanation().recipe().startsWith("renumbered")
                     ? " The plan has renumbered the rows, and the strip is in its order."
                     : ""))
-        .add(new SparsityPicture(file.matrix(), plan.panels()).draw());
+        .add(new SparsityPicture(given.real(), plan.panels().get()).draw());
     addRowLengths(page);
     addCandidates(page);
-    page.comments(file.comments());
   }
 
   private void addRowLengths(Page page) {
-    CsrMatrix matrix = file.matrix();
+    CsrMatrix matrix = given.real();
     // Lengths below 8 have a bin each, and longer ones a bin for each power of two.
     long[] rows = new long[Integer.SIZE + 5];
     int bins = 1;
@@ -65,8 +62,8 @@ record PlanReport(MatrixFile file, Plan plan, Options options, Timings timings) 
 
   private void addCandidates(Page page) {
     List<CandidateSpeed> speeds =
-        CandidateSpeed.measure(file.matrix(), options).stream().map(this::asReportedAbove).toList();
-    double gigaflops = 2e-9 * file.matrix().nonzeros();
+        given.candidates(options).stream().map(this::asReportedAbove).toList();
+    double gigaflops = 1e-9 * given.flops();
     List<Chart.Series> series = new ArrayList<>();
     series.add(
         Chart.Series.bars(

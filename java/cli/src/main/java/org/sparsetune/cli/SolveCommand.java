@@ -8,17 +8,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.CsrMatrix;
+import org.sparsetune.Explanation;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.AnyMatrixFile;
 import org.sparsetune.io.NodePositions;
-import org.sparsetune.solver.DirectSolver;
 import org.sparsetune.solver.NearNullSpace;
 import org.sparsetune.solver.Outcome;
-import org.sparsetune.solver.Preconditioner;
 import org.sparsetune.solver.Solver;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,56 +37,6 @@ final class SolveCommand implements Callable<Integer> {
       description = "Write an HTML page, with the verdict and what each step did.")
   private @Nullable Path page;
 
-  private record Local(Solver solver, Options options, @Nullable NearNullSpace space)
-      implements Equations {
-    @Override
-    public Plan operator() {
-      return solver.operator().asPlan().orElseThrow();
-    }
-
-    @Override
-    public double[] diagonal() {
-      return operator().matrix().diagonal();
-    }
-
-    @Override
-    public double[] rowSums() {
-      return operator().matrix().rowSums();
-    }
-
-    @Override
-    public boolean isSymmetric() {
-      return operator().matrix().isSymmetric(ROUNDING);
-    }
-
-    @Override
-    public Optional<Solver> automatic() {
-      return Optional.of(solver);
-    }
-
-    @Override
-    public DirectSolver factorise(DoubleConsumer progress) {
-      return DirectSolver.builder(operator().matrix())
-          .options(options)
-          .progress(progress)
-          .factorise();
-    }
-
-    @Override
-    public Preconditioner preconditioner(String name) {
-      CsrMatrix matrix = operator().matrix();
-      return switch (name) {
-        case "ic0" -> Preconditioner.ic0(matrix, options);
-        case "saddle" -> Preconditioner.saddlePoint(matrix, options);
-        case "ilu0" -> Preconditioner.ilu0(matrix, options);
-        default ->
-            space == null
-                ? Preconditioner.amg(matrix, options)
-                : Preconditioner.amg(matrix, space, options);
-      };
-    }
-  }
-
   @Override
   public Integer call() throws IOException {
     // The direct method does not multiply, so no tuning would be repaid.
@@ -99,35 +47,48 @@ final class SolveCommand implements Callable<Integer> {
     solving.prepare(arguments.matrix, page, coordinates.file);
     NodePositions nodes = coordinates.positions();
     NearNullSpace space = Coordinates.rigidMotions(nodes);
-    MatrixFile file = arguments.load(common);
+    AnyMatrixFile file = arguments.load(common);
     solving.takeRightHandSide(file, common);
+    AnyMatrix matrix = AnyMatrix.of(file, solving.hasComplexLoads());
     long start = System.nanoTime();
-    try (Solver solver = Solver.auto(file.matrix(), options)) {
-      Local equations =
-          new Local(space == null ? solver : solver.nearNullSpace(space), options, space);
+    try (Solver solver = matrix.automatic(options)) {
+      Equations equations =
+          new LocalEquations(
+              matrix, space == null ? solver : solver.nearNullSpace(space), options, space);
       Map<String, Object> fields = new LinkedHashMap<>();
       SolveReport report = solving.solveAll(equations, fields, start, common);
       // Explaining a plan tunes it, which a solve by factors has not needed.
       if (common.printsJson()) {
-        fields.putAll(PlanArguments.describe(file.matrix(), equations.operator().explanation()));
+        fields.putAll(PlanArguments.describe(matrix.real(), explain(matrix, solver, options)));
       }
       int status = solving.finish(report, fields, common);
       if (page != null) {
         common.progress("writing " + page);
-        draw(report, file, options, nodes).write(page);
+        draw(report, matrix, options, nodes).comments(file.comments()).write(page);
       }
       return status;
     }
   }
 
+  /** A complex solver does not hand out its plan, so the same one is tuned again. */
+  private static Explanation explain(AnyMatrix matrix, Solver solver, Options options) {
+    Optional<Plan> own = solver.operator().asPlan();
+    if (own.isPresent()) {
+      return own.get().explanation();
+    }
+    try (AnyPlan plan = matrix.tune(options.keepsNumbering(true))) {
+      return plan.explanation();
+    }
+  }
+
   private Page draw(
-      SolveReport report, MatrixFile file, Options options, @Nullable NodePositions nodes) {
+      SolveReport report, AnyMatrix given, Options options, @Nullable NodePositions nodes) {
     Page drawn = new Page("Solving " + arguments.matrix);
     report.addVerdictTo(drawn);
-    CsrMatrix matrix = file.matrix();
+    CsrMatrix matrix = given.real();
     if (report.cases().stream().anyMatch(each -> each.result().outcome() == Outcome.SINGULAR)) {
-      try (Solver solver = Solver.auto(matrix, options)) {
-        FreeMotion.find(solver).ifPresent(motion -> motion.addTo(drawn, nodes));
+      try (Solver solver = given.automatic(options)) {
+        FreeMotion.find(solver, given.parts()).ifPresent(motion -> motion.addTo(drawn, nodes));
       }
     }
     report.addDetailsTo(drawn);
@@ -142,6 +103,6 @@ final class SolveCommand implements Callable<Integer> {
                 matrix.cols(),
                 matrix.nonzeros()))
         .add(new SparsityPicture(matrix, List.of()).draw());
-    return drawn.comments(file.comments());
+    return drawn;
   }
 }

@@ -8,8 +8,12 @@ import org.sparsetune.solver.Multigrid;
 import org.sparsetune.solver.Outcome;
 import org.sparsetune.solver.SolveResult;
 
-/** The sections of a page that say how a solve ended, and how it got there. */
-record SolveReport(List<LoadCase> cases, double tolerance, double seconds) {
+/**
+ * The sections of a page that say how a solve ended, and how it got there.
+ *
+ * @param parts how many doubles make an entry of x
+ */
+record SolveReport(List<LoadCase> cases, int parts, double tolerance, double seconds) {
   LoadCase worst() {
     return cases.get(LoadCase.worstOf(cases));
   }

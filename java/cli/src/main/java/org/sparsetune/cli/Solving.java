@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.AnyMatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.DirectSolver;
 import org.sparsetune.solver.Outcome;
@@ -75,7 +75,7 @@ public final class Solving {
       description = "Minimise |b - A x|^2 + LAMBDA^2 |x|^2, by LSQR (default: 0).")
   private double damping;
 
-  private List<double[]> given = List.of();
+  private AnyVectors given = AnyVectors.NONE;
 
   /** Checks the outputs and reads b, so that a mistake shows before the long work. */
   public void prepare(String matrix, @Nullable Path page, @Nullable Path coordinates)
@@ -90,7 +90,11 @@ public final class Solving {
       throw new IllegalArgumentException(
           "--method direct takes no --preconditioner, --restart or --damping");
     }
-    given = rhs == null ? List.of() : MatrixFiles.readVectors(rhs);
+    given = rhs == null ? AnyVectors.NONE : AnyVectors.of(MatrixFiles.readComplexVectors(rhs));
+  }
+
+  boolean hasComplexLoads() {
+    return given.isComplex();
   }
 
   boolean isDirect() {
@@ -98,10 +102,11 @@ public final class Solving {
   }
 
   /** Takes b from the matrix's file, if that holds one and no other was given. */
-  public void takeRightHandSide(MatrixFile file, Common common) {
-    List<double[]> held = file.rightHandSides();
+  public void takeRightHandSide(AnyMatrixFile file, Common common) {
+    AnyVectors beside = AnyVectors.beside(file);
+    List<double[]> held = beside.columns();
     if (rhs == null && !held.isEmpty()) {
-      given = held;
+      given = beside;
       common.warn(
           held.size() == 1
               ? "b is the right-hand side in the matrix's file"
@@ -125,21 +130,21 @@ public final class Solving {
 
   /** Solves for each load case, and adds any factors to the fields. */
   SolveReport solveAll(Equations equations, Map<String, Object> fields, long start, Common common) {
-    Path file = rhs;
-    int rows = equations.operator().rows();
+    int parts = equations.parts();
+    if (output != null && parts == 2) {
+      MatrixFiles.checkComplexVectorName(output);
+    }
+    AnyVectors fitted =
+        rhs == null ? given : given.fit(rhs, equations.operator().rows() / parts, "rows", common);
     List<double[]> loads =
-        given.isEmpty()
-            ? List.of(equations.rowSums())
-            : given.stream()
-                .map(b -> file == null ? b : common.fit(file, b, rows, "rows"))
-                .toList();
+        fitted.columns().isEmpty() ? List.of(equations.rowSums()) : fitted.withParts(parts);
     equations.automatic().ifPresent(solver -> solver.expectedSolves(loads.size()));
 
     List<LoadCase> cases =
         isDirect()
             ? solveDirectly(equations, loads, fields, common)
             : iterate(equations, loads, common);
-    return new SolveReport(cases, tolerance, (System.nanoTime() - start) * 1e-9);
+    return new SolveReport(cases, parts, tolerance, (System.nanoTime() - start) * 1e-9);
   }
 
   private static List<LoadCase> solveDirectly(
@@ -255,7 +260,7 @@ public final class Solving {
     String written = "";
     // A failed solve must not replace a good solution.
     if (output != null && (report.converged() || !Files.exists(output))) {
-      MatrixFiles.writeVectors(output, cases.stream().map(LoadCase::x).toArray(double[][]::new));
+      new AnyVectors(cases.stream().map(LoadCase::x).toList(), report.parts()).write(output);
       written =
           (report.converged()
                   ? "\nwrote x to "

@@ -2,9 +2,7 @@ package org.sparsetune.cli;
 
 import java.util.Arrays;
 import java.util.Locale;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
 import org.sparsetune.Selector;
 
 /** What a plan cost to make, and how it multiplies beside plain CSR. */
@@ -15,9 +13,9 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
   private static final long ROUND_NANOS_PER_NONZERO = 8000;
   private static final long BATCH_NANOS = 200_000;
 
-  static Timings measure(Plan plan, Options options, double tuneSeconds) {
-    double[] x = new double[plan.cols()];
-    double[] y = new double[plan.rows()];
+  static Timings measure(AnyMatrix matrix, AnyPlan plan, Options options, double tuneSeconds) {
+    double[] x = new double[matrix.parts() * matrix.real().cols()];
+    double[] y = new double[matrix.parts() * matrix.real().rows()];
     Arrays.setAll(x, j -> 1 + j % 7 / 8.0);
     double tuned = Double.POSITIVE_INFINITY;
     double plain = Double.POSITIVE_INFINITY;
@@ -27,11 +25,12 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
             .backend(options.backend())
             .reproducible(options.reproducible())
             .selector(Selector.BASELINE);
-    try (CsrMatrix matrix = plan.matrix();
-        Plan baseline = Plan.tune(matrix, csr)) {
+    try (AnyPlan baseline = matrix.tune(csr)) {
       long nanos =
           Math.clamp(
-              matrix.nonzeros() * ROUND_NANOS_PER_NONZERO, LEAST_ROUND_NANOS, MOST_ROUND_NANOS);
+              matrix.real().nonzeros() * ROUND_NANOS_PER_NONZERO,
+              LEAST_ROUND_NANOS,
+              MOST_ROUND_NANOS);
       for (int round = 0; round < ROUNDS; round++) {
         plain = Math.min(plain, bestSeconds(baseline, x, y, nanos));
         tuned = Math.min(tuned, bestSeconds(plan, x, y, nanos));
@@ -41,7 +40,7 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
   }
 
   /** Times batches that the clock resolves, for one round, and returns the best. */
-  private static double bestSeconds(Plan plan, double[] x, double[] y, long roundNanos) {
+  private static double bestSeconds(AnyPlan plan, double[] x, double[] y, long roundNanos) {
     double best = Double.POSITIVE_INFINITY;
     long roundStart = System.nanoTime();
     for (int calls = 1; System.nanoTime() - roundStart < roundNanos || best > Double.MAX_VALUE; ) {
@@ -66,15 +65,11 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
         : Double.POSITIVE_INFINITY;
   }
 
-  String describe(Plan plan) {
-    long nonzeros;
-    try (CsrMatrix matrix = plan.matrix()) {
-      nonzeros = matrix.nonzeros();
-    }
+  String describe(AnyMatrix matrix, AnyPlan plan) {
     return String.format(
         Locale.ROOT,
         """
-        matrix:     %,d x %,d, %,d nonzeros
+        matrix:     %,d x %,d, %,d %s
         %s
         tuning:     %s
         multiply:   %s, %.2f GFLOP/s; %.2f times the prediction
@@ -82,13 +77,14 @@ record Timings(double tuneSeconds, double multiplySeconds, double baselineSecond
         speed-up:   %.2fx
         break-even: %s\
         """,
-        plan.rows(),
-        plan.cols(),
-        nonzeros,
-        plan.explain(),
+        matrix.real().rows(),
+        matrix.real().cols(),
+        matrix.real().nonzeros(),
+        matrix.parts() == 1 ? "nonzeros" : "complex nonzeros",
+        plan.explanation(),
         duration(tuneSeconds),
         duration(multiplySeconds),
-        2e-9 * nonzeros / multiplySeconds,
+        1e-9 * matrix.flops() / multiplySeconds,
         multiplySeconds / plan.explanation().predictedSeconds(),
         duration(baselineSeconds),
         baselineSeconds / multiplySeconds,

@@ -7,11 +7,9 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.CsrMatrix;
 import org.sparsetune.Features;
 import org.sparsetune.Options;
-import org.sparsetune.Plan;
-import org.sparsetune.io.MatrixFile;
+import org.sparsetune.io.AnyMatrixFile;
 import org.sparsetune.io.internal.bytes.WholeFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,31 +38,32 @@ final class TuneCommand implements Callable<Integer> {
     Options options = arguments.options(common).expectedCalls(calls);
     arguments.checkOutput(page);
     arguments.checkOutput(saved, page);
-    MatrixFile file = arguments.load(common);
+    AnyMatrixFile file = arguments.load(common);
+    AnyMatrix matrix = AnyMatrix.of(file);
     long start = System.nanoTime();
-    try (Plan plan = Plan.tune(file.matrix(), options)) {
-      Timings timings = Timings.measure(plan, options, (System.nanoTime() - start) * 1e-9);
+    try (AnyPlan plan = matrix.tune(options)) {
+      Timings timings = Timings.measure(matrix, plan, options, (System.nanoTime() - start) * 1e-9);
       if (saved != null) {
         WholeFile.write(saved, bytes -> bytes.write((plan.savedRecipe() + "\n").getBytes(UTF_8)));
       }
       if (page != null) {
         common.progress("timing the other recipes for " + page);
         Page report = new Page("Tuning " + arguments.matrix);
-        new PlanReport(file, plan, options, timings).addTo(report);
-        report.write(page);
+        new PlanReport(matrix, plan, options, timings).addTo(report);
+        report.comments(file.comments()).write(page);
       }
-      print(file.matrix(), plan, timings);
+      print(matrix, plan, timings);
     }
     return 0;
   }
 
-  private void print(CsrMatrix matrix, Plan plan, Timings timings) {
-    Map<String, Object> fields = PlanArguments.describe(matrix, plan.explanation());
-    fields.put("features", Features.of(matrix));
+  private void print(AnyMatrix matrix, AnyPlan plan, Timings timings) {
+    Map<String, Object> fields = PlanArguments.describe(matrix.real(), plan.explanation());
+    fields.put("features", Features.of(matrix.real()));
     fields.put("tuneSeconds", timings.tuneSeconds());
     fields.put("multiplySeconds", timings.multiplySeconds());
     fields.put("baselineSeconds", timings.baselineSeconds());
     fields.put("breakEvenCalls", timings.breakEvenCalls());
-    common.print(fields, timings.describe(plan));
+    common.print(fields, timings.describe(matrix, plan));
   }
 }

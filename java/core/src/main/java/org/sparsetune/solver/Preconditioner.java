@@ -156,8 +156,12 @@ public interface Preconditioner {
    * each entry is a 2 x 2 block, so the rows that a note names count likewise.
    */
   static Preconditioner ilu0(ComplexMatrix matrix) {
+    return ilu0(matrix, Options.defaults());
+  }
+
+  /** Returns the same with the threads and the back end of some options. */
+  static Preconditioner ilu0(ComplexMatrix matrix, Options options) {
     ApproximateInverse.checkSquare(matrix.rows(), matrix.cols());
-    Options options = Options.defaults();
     try (ComplexCsr complex = Insides.borrow(matrix);
         Csr a = RealForm.of(complex, options.threads())) {
       return new BuiltIn(IncompleteFactors.of(a, /* cholesky= */ false, Insides.of(options)));
