@@ -255,7 +255,9 @@ class AutomaticTest {
         List.of(Meshes.cube(30, 30, 30), Meshes.shuffled(Meshes.cube(20, 25, 60), 1))) {
       try (Csr stored = Insides.borrow(a);
           DirectSolver direct = DirectSolver.of(a)) {
-        assertThat(FactorEstimate.of(stored, 1).flops() / direct.explanation().flops())
+        assertThat(
+                FactorEstimate.of(stored, 1, Double.POSITIVE_INFINITY).flops()
+                    / direct.explanation().flops())
             .isBetween(0.3, 3.0);
       }
     }

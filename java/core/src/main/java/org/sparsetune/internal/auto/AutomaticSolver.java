@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
@@ -31,11 +32,17 @@ public final class AutomaticSolver implements AutomaticChoice {
   /** With coarse levels from older values, a solve may take this many times the iterations. */
   private static final double STALE = 1.5;
 
-  /** Old factors serve new values if making them again costs more iterations than this. */
-  private static final double MIN_ITERATIONS_SAVED = 25;
+  /** Old factors need about so many iterations for values that have changed by a few percent. */
+  private static final int OLD_FACTOR_ITERATIONS = 7;
+
+  /** Factors in floats that need more iterations than this are of no use. */
+  private static final int FLOAT_BUDGET = 20;
 
   /** To confirm that a matrix is singular, factors may take so many times the work so far. */
   private static final double CONFIRMATION = 10;
+
+  /** The check of a first solve's error takes about this share of its iterations, except in diffusion. */
+  private static final double PROBE_SHARE = 0.7;
 
   private static final String MANY_SOLVES = "many solves use the same values";
 
@@ -110,7 +117,12 @@ public final class AutomaticSolver implements AutomaticChoice {
 
   @Override
   public String findings() {
-    return chain == null ? "" : chain.properties.describe() + "; " + reason;
+    return chain == null
+        ? ""
+        : chain.properties.describe()
+            + "; "
+            + reason
+            + (hasFloats() ? ", and floats are precise enough for them" : "");
   }
 
   public @Nullable ApproximateInverse preconditioner() {
@@ -194,20 +206,25 @@ public final class AutomaticSolver implements AutomaticChoice {
     // One odd matrix among many may have sent it to the factors.
     MatrixProperties before = requireNonNull(chain).properties;
     boolean mayIterate = history.workOfUpdate > 0 && direct.updateWork() > history.workOfUpdate;
-    if (!judgedChain().properties.isLike(before) || (mayIterate && history.isTimeToRetry())) {
+    if (!judgedChain().properties.isLike(before) || (mayIterate && history.iteration.isDue())) {
       known = null;
       dropPreconditioner();
     } else if (history.expectedSolves == 1
-        && direct.iterationsPerFactorisation() > MIN_ITERATIONS_SAVED) {
+        && direct.iterationsWorthOldFactors() >= OLD_FACTOR_ITERATIONS
+        && history.oldFactors.isDue()) {
       lags = true;
     } else {
-      refactorise();
+      refactorise(direct.precisionFor(history.solvesToCome(1)));
     }
   }
 
-  private void refactorise() {
+  private boolean hasFloats() {
+    return preconditioner instanceof CompleteFactors factors && factors.isInFloats();
+  }
+
+  private void refactorise(Precision precision) {
     lags = false;
-    if (preconditioner != null && preconditioner.adapts(matrix)) {
+    if (preconditioner instanceof CompleteFactors factors && factors.adapts(matrix, precision)) {
       krylov.use(DirectOption.METHOD, preconditioner);
     } else {
       dropPreconditioner();
@@ -252,6 +269,9 @@ public final class AutomaticSolver implements AutomaticChoice {
     }
 
     void run() {
+      if (preconditioner != null && preconditioner.failure() != null) {
+        dropPreconditioner(); // an interrupt or a lack of memory may have passed
+      }
       Step last = known;
       if (last != null && (last.equals(direct.step) ? reuseFactors() : reuse(last))) {
         return;
@@ -276,17 +296,34 @@ public final class AutomaticSolver implements AutomaticChoice {
     }
 
     private boolean reuseFactors() {
-      Step step = direct.step;
       hasTriedFactors = true;
-      // The check of the error takes about as many iterations again.
-      int budget = (int) Math.min(direct.iterationsPerFactorisation() / 2, step.budget());
-      if (lags && solvesToCome <= 1 && isOver(attempt(step, budget, Trials.Referee.NONE))) {
-        return true;
+      if (lags && solvesToCome <= 1) {
+        int budget = direct.iterationsWorthOldFactors();
+        if (isOver(attempt(direct.step, budget, Trials.Referee.NONE))) {
+          history.oldFactors.hearOfSuccess();
+          return true;
+        }
       }
       if (lags) {
-        refactorise();
+        refactorise(direct.precisionFor(solvesToCome));
+      } else if (hasFloats() && direct.repayDoubles(solvesToCome)) {
+        refactorise(Precision.DOUBLE);
       }
-      return isOver(attempt(step, step.budget(), Trials.Referee.NONE));
+      return solveWithFactors();
+    }
+
+    private boolean solveWithFactors() {
+      prepare(direct.step);
+      if (hasFloats()) {
+        if (isOver(attempt(direct.step, FLOAT_BUDGET, Trials.Referee.NONE))) {
+          return true;
+        }
+        if (!direct.hearThatFloatsFailed()) {
+          return false;
+        }
+        refactorise(Precision.DOUBLE);
+      }
+      return isOver(attempt(direct.step, direct.step.budget(), Trials.Referee.NONE));
     }
 
     private boolean reuse(Step step) {
@@ -325,7 +362,7 @@ public final class AutomaticSolver implements AutomaticChoice {
       }
       hasTriedFactors = true;
       reason = "it chose complete factors, because " + why;
-      return isOver(attempt(direct.step, direct.step.budget(), Trials.Referee.NONE));
+      return solveWithFactors();
     }
 
     /** Runs a step, and hands over to factors as soon as they would finish sooner. */
@@ -334,10 +371,11 @@ public final class AutomaticSolver implements AutomaticChoice {
           "it chose to iterate, because complete factors "
               + (hasTriedFactors ? "failed" : "are expected to take longer");
       IterationForecast forecast = new IterationForecast(trials.controls.tolerance());
+      double probes = history.solves > 0 || judgedChain().properties.isDiffusive() ? 0 : PROBE_SHARE;
       Trials.Referee factorsWin =
           (iteration, residual) -> {
             double left = forecast.iterationsAfter(residual);
-            double iterations = left + (solvesToCome - 1) * (iteration + left);
+            double iterations = left + (solvesToCome - 1 + probes) * (iteration + left);
             workLeft = iterations * step.iterationWork(direct.model);
             return !hasTriedFactors && left > 0 && direct.beats(workLeft, solvesToCome, matrix);
           };
@@ -363,6 +401,7 @@ public final class AutomaticSolver implements AutomaticChoice {
     private @Nullable Verdict substitute() {
       if (!(preconditioner instanceof CompleteFactors factors)
           || lags
+          || factors.isInFloats()
           || trials.hasReachedLimit()) {
         return null;
       }
@@ -371,17 +410,28 @@ public final class AutomaticSolver implements AutomaticChoice {
       return solved == null ? null : trials.accept(solved);
     }
 
-    private Verdict attempt(Step step, int budget, Trials.Referee referee) {
-      boolean isNew =
-          !step.equals(current) || (preconditioner != null && preconditioner.failure() != null);
-      if (isNew) {
-        dropPreconditioner();
-        preconditioner = step.preconditioner().build(matrix);
-        krylov.use(step.method(), preconditioner);
-        current = step;
+    /** Builds a step's preconditioner unless it is at hand, and returns whether it did. */
+    private boolean prepare(Step step) {
+      if (step.equals(current)) {
+        return false;
       }
+      dropPreconditioner();
+      preconditioner = step.preconditioner().build(matrix);
+      krylov.use(step.method(), preconditioner);
+      current = step;
+      return true;
+    }
+
+    /** With inexact factors, two more digits cost an iteration and bring x near that of exact ones. */
+    private double tolerance() {
+      boolean isInexact = direct.step.equals(current) && (lags || hasFloats());
+      return trials.controls.tolerance() * (isInexact ? 0.01 : 1);
+    }
+
+    private Verdict attempt(Step step, int budget, Trials.Referee referee) {
+      boolean isNew = prepare(step);
       Verdict substituted = substitute();
-      Verdict verdict = substituted != null ? substituted : trials.run(budget, referee);
+      Verdict verdict = substituted != null ? substituted : trials.run(budget, referee, tolerance());
       double setUp = isNew ? direct.model.setUp(step.prices()) : 0;
       double iterating = verdict.iterations() * step.iterationWork(direct.model);
       spent += setUp + iterating;
@@ -401,6 +451,7 @@ public final class AutomaticSolver implements AutomaticChoice {
     private boolean isSettled(Verdict verdict) {
       return direct.step.equals(current)
           && !lags
+          && !hasFloats()
           && (verdict.status() == Status.SINGULAR || verdict.status() == Status.ILL_CONDITIONED);
     }
 

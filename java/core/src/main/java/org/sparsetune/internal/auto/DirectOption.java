@@ -1,6 +1,7 @@
 package org.sparsetune.internal.auto;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.matrix.AnyCsr;
@@ -25,6 +26,15 @@ final class DirectOption implements AutoCloseable {
 
   private static final int BUDGET = 50;
 
+  /** A solve with factors in floats applies them about so often, with the check of its error. */
+  private static final double FLOAT_SUBSTITUTIONS = 14;
+
+  /** Floats take about this share of the time of doubles, to factorise and to substitute. */
+  private static final double FLOAT_SHARE = 0.6;
+
+  /** Floats may fail, so their work must be under this share of that with doubles. */
+  private static final double FLOAT_MARGIN = 0.85;
+
   /** Good factors need no longer a cycle, and on a singular matrix it would only wander. */
   static final Method METHOD = Method.gmres(/* restart= */ 6);
 
@@ -39,12 +49,17 @@ final class DirectOption implements AutoCloseable {
 
   private @Nullable FactorEstimate estimate;
   private boolean isPriced;
-  private double factorisation = Double.POSITIVE_INFINITY;
-  private double substitution = Double.POSITIVE_INFINITY;
+  private double flops;
+  private long bytes;
+  private boolean mayUseFloats;
+
+  /** That which suited the last question to {@link #beats}. */
+  private Precision precision = Precision.DOUBLE;
 
   DirectOption(TunedOperator matrix, RowSample sample, Resources resources) {
     this.resources = resources;
     this.sample = sample;
+    mayUseFloats = matrix.parts() == 1;
     model = new WorkModel(matrix.rows(), matrix.parts() * matrix.readValues(AnyCsr::nonzeros));
     step = new Step(METHOD, this::factorise, WorkModel.Prices.NONE, BUDGET, 0);
   }
@@ -54,13 +69,56 @@ final class DirectOption implements AutoCloseable {
     if (!isPriced && analysed == null && mayBeat(otherWork, solves, matrix)) {
       analyse(matrix);
     }
-    double analysis = analysed == null ? model.analysis() : 0;
-    return analysis + factorisation + solves * substitution < otherWork;
+    precision = precisionFor(solves);
+    return (analysed == null ? model.analysis() : 0) + work(precision, solves) < otherWork;
+  }
+
+  /** Returns the precision in which a factorisation and so many solves take least. */
+  Precision precisionFor(double solves) {
+    boolean floatsPay = work(Precision.FLOAT, solves) < FLOAT_MARGIN * work(Precision.DOUBLE, solves);
+    return floatsPay && mayUseFloats ? Precision.FLOAT : Precision.DOUBLE;
+  }
+
+  /** Returns the work of a factorisation and so many solves, which is infinite if it cannot fit. */
+  double work(Precision in, double solves) {
+    boolean isFloat = in == Precision.FLOAT;
+    if (!isPriced || !WorkModel.fitsInMemory(isFloat ? bytes / 2 : bytes)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    return isFloat
+        ? model.tuning() + FLOAT_SHARE * model.factorisation(flops, bytes) + solves * floatSolve()
+        : model.factorisation(flops, bytes) + solves * model.substitution(bytes);
+  }
+
+  private double floatSolve() {
+    return FLOAT_SUBSTITUTIONS * model.substitution(FLOAT_SHARE * bytes);
+  }
+
+  /**
+   * Returns whether so many more solves repay factors in doubles, if those in floats are at hand.
+   */
+  boolean repayDoubles(double solves) {
+    return work(Precision.DOUBLE, solves) < solves * floatSolve();
+  }
+
+  /** Returns whether doubles can take over. */
+  boolean hearThatFloatsFailed() {
+    mayUseFloats = false;
+    return Double.isFinite(work(Precision.DOUBLE, 1));
   }
 
   /** Returns the work of new values and one solve, for factors that are in use. */
   double updateWork() {
-    return factorisation + substitution;
+    return work(precisionFor(1), 1);
+  }
+
+  /**
+   * Returns the iterations in which old factors solve new values more quickly than new factors do.
+   * The check of the error takes about as many again.
+   */
+  int iterationsWorthOldFactors() {
+    double left = updateWork() - model.tuning();
+    return (int) Math.min(BUDGET, left / model.substitution(bytes) / 2 - 1);
   }
 
   private boolean mayBeat(double otherWork, double solves, TunedOperator matrix) {
@@ -68,33 +126,26 @@ final class DirectOption implements AutoCloseable {
     if (left <= 0 || model.nonzeros() < MIN_ESTIMATED_NONZEROS) {
       return left > 0;
     }
-    if (estimate == null) {
-      estimate = matrix.readValues(a -> FactorEstimate.of(a.real(), sample.blockSize()));
+    double maxFlops = model.flopsWithin(left);
+    if (estimate == null || (estimate.isLowerBound() && estimate.flops() <= maxFlops)) {
+      estimate = matrix.readValues(a -> FactorEstimate.of(a.real(), sample.blockSize(), maxFlops));
     }
     // A complex entry takes twice the bytes, and four times the arithmetic.
     int copies = (sample.isConvective() ? 2 : 1) * matrix.parts();
-    double bytes = copies * estimate.bytes();
+    double size = copies * estimate.bytes();
     double work =
-        model.factorisation(copies * matrix.parts() * estimate.flops(), bytes)
-            + solves * model.substitution(bytes);
+        model.factorisation(copies * matrix.parts() * estimate.flops(), size)
+            + solves * model.substitution(size);
     return work < left || otherWork > WORK_PER_ANALYSIS * solves * model.analysis();
-  }
-
-  /** Returns how many iterations with the factors cost as much as making them again. */
-  double iterationsPerFactorisation() {
-    return factorisation / substitution;
   }
 
   private ApproximateInverse analyse(TunedOperator matrix) {
     ApproximateInverse found = matrix.readValues(a -> CompleteFactors.analyse(a, resources));
     analysed = found;
-    isPriced |= found.failure() == null;
     if (found instanceof CompleteFactors factors) {
-      long bytes = factors.bytes();
-      if (WorkModel.fitsInMemory(bytes)) {
-        factorisation = model.factorisation(factors.flops(), bytes);
-        substitution = model.substitution(bytes);
-      }
+      isPriced = true;
+      flops = factors.flops();
+      bytes = factors.bytes();
     }
     return found;
   }
@@ -102,7 +153,7 @@ final class DirectOption implements AutoCloseable {
   private ApproximateInverse factorise(TunedOperator matrix) {
     ApproximateInverse found = analysed != null ? analysed : analyse(matrix);
     analysed = null;
-    return found instanceof CompleteFactors factors ? factors.factorised() : found;
+    return found instanceof CompleteFactors factors ? factors.factorised(precision) : found;
   }
 
   /** Frees an analysis that was not used, and keeps the price. */

@@ -3,6 +3,7 @@ package org.sparsetune.internal.auto;
 import static org.sparsetune.internal.precond.WorkModel.Prices.INCOMPLETE;
 import static org.sparsetune.internal.precond.WorkModel.Prices.MULTIGRID;
 import static org.sparsetune.internal.precond.WorkModel.Prices.NONE;
+import static org.sparsetune.internal.precond.WorkModel.Prices.SADDLE;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -107,11 +108,11 @@ final class FallbackChain {
     int expected = properties.given() == null ? DOUBTFUL : 2 * INFORMED;
     // BiCGSTAB is erratic on the outlying eigenvalues that a few constraints leave.
     if (ROWS_PER_FEW_CONSTRAINTS * properties.constraints() > properties.rows()) {
-      add(BICGSTAB, triangular, MULTIGRID, 2 * FEW, expected);
+      add(BICGSTAB, triangular, SADDLE, 2 * FEW, expected);
     }
-    add(GMRES, triangular, MULTIGRID, MANY, expected);
+    add(GMRES, triangular, SADDLE, MANY, expected);
     if (properties.isSymmetric()) {
-      add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), MULTIGRID, MANY, 2 * expected);
+      add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), SADDLE, MANY, 2 * expected);
     }
   }
 

@@ -16,9 +16,13 @@ final class SolveHistory {
   /** The iterations that the preconditioner needed for each digit when it was new. */
   double iterationsPerDigit;
 
+  /** For going back from factors to iteration, when new values come. */
+  final Backoff iteration = new Backoff();
+
+  /** For solving new values with the old factors. */
+  final Backoff oldFactors = new Backoff();
+
   private double workOfSolves;
-  private long updatesOnFactors;
-  private long retryAfter = 1;
 
   void hearOfNewValues() {
     solves = 0;
@@ -33,7 +37,7 @@ final class SolveHistory {
   void hearOfConvergence(double setUp, double iterating) {
     workOfSolves += iterating;
     workOfUpdate = setUp + iterating;
-    retryAfter = 1;
+    iteration.hearOfSuccess();
   }
 
   /**
@@ -46,15 +50,5 @@ final class SolveHistory {
 
   double workOfOneSolve() {
     return solves == 0 ? 0 : workOfSolves / solves;
-  }
-
-  /** Counts an update that factors serve. Each chance for iteration waits twice as long. */
-  boolean isTimeToRetry() {
-    if (++updatesOnFactors < retryAfter) {
-      return false;
-    }
-    updatesOnFactors = 0;
-    retryAfter *= 2;
-    return true;
   }
 }

@@ -81,6 +81,11 @@ final class Trials {
 
   /** Runs the solver's present method, and gives it up if it needs far more than its budget. */
   Verdict run(int budget, Referee referee) {
+    return run(budget, referee, controls.tolerance());
+  }
+
+  /** Does the same to a stricter tolerance than the caller's. */
+  Verdict run(int budget, Referee referee, double tolerance) {
     if (best != null) {
       bestX = bestX == null ? x.clone() : bestX;
       if (isSoundStart(best)) {
@@ -92,7 +97,7 @@ final class Trials {
       }
     }
     wasEnded = false;
-    Verdict verdict = krylov.solve(b, x, controlsFor(budget, referee));
+    Verdict verdict = krylov.solve(b, x, controlsFor(budget, referee).withTolerance(tolerance));
     wasEnded &= verdict.status() == Status.CANCELLED;
     verdict = wasEnded ? verdict.asTooSlow() : verdict;
     wasInterrupted = verdict.status() == Status.INTERRUPTED;

@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
@@ -64,7 +65,7 @@ public final class AugmentedSolve {
     zero = new double[scales.length];
     from = wantsSecond ? second : 0;
     to = wantsSecond ? scales.length : second;
-    isReliable = findsNullSpace() && recoversRandomSolution();
+    isReliable = findsNullSpace() && recoversRandomSolution(1) && recoversRandomSolution(2);
   }
 
   /** Returns whether the factors are good enough to solve with. */
@@ -115,10 +116,11 @@ public final class AugmentedSolve {
   }
 
   /** A random solution has a part in every direction, as the caller's may not. */
-  private boolean recoversRandomSolution() {
+  private boolean recoversRandomSolution(long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
     double[] negated = new double[scales.length];
     for (int i = second; i < negated.length; i++) {
-      negated[i] = Probe.noise(i) * scales[i];
+      negated[i] = random.nextDouble(-1, 1) * scales[i];
     }
     removeNullPart(negated);
     double[] z = new double[negated.length];

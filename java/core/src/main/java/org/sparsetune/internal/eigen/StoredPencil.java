@@ -74,7 +74,7 @@ final class StoredPencil implements AutoCloseable {
 
   /** Returns a guess at the size of the factors, which takes no ordering. */
   FactorEstimate estimate() {
-    return FactorEstimate.of(matrix, RowSample.of(matrix).blockSize());
+    return FactorEstimate.of(matrix, RowSample.of(matrix).blockSize(), Double.POSITIVE_INFINITY);
   }
 
   void dropFactors() {

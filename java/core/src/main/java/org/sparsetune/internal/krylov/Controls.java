@@ -54,6 +54,10 @@ public record Controls(
     return new Controls(tolerance, absoluteTolerance, limit, budget, referee, watch);
   }
 
+  public Controls withTolerance(double next) {
+    return new Controls(next, absoluteTolerance, maxIterations, patience, listener, watch);
+  }
+
   public Controls withLimit(int limit) {
     return forTrial(limit, patience, listener);
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.direct.DirectSettings;
 import org.sparsetune.internal.direct.DirectSystem;
 import org.sparsetune.internal.direct.DirectVerdict;
@@ -66,7 +67,18 @@ public final class CompleteFactors implements ApproximateInverse {
 
   /** Makes the factors after an analysis, and returns this. If that fails, it closes this. */
   public ApproximateInverse factorised() {
-    return numerically(system::factorise);
+    return factorised(Precision.DOUBLE);
+  }
+
+  /**
+   * Does the same in a precision. Doubles replace floats, and stand in for those that break down.
+   */
+  public ApproximateInverse factorised(Precision precision) {
+    return numerically(() -> system.factorise(precision));
+  }
+
+  public boolean isInFloats() {
+    return system.precision() == Precision.FLOAT;
   }
 
   private ApproximateInverse numerically(Runnable work) {
@@ -76,7 +88,9 @@ public final class CompleteFactors implements ApproximateInverse {
             resources,
             () -> {
               work.run();
-              system.rankedFactors();
+              if (!isInFloats()) {
+                system.rankedFactors();
+              }
               return this;
             });
     if (made.failure() != null) {
@@ -150,7 +164,11 @@ public final class CompleteFactors implements ApproximateInverse {
   /** Repeats only the numeric work. If that fails, it closes this. */
   @Override
   public boolean adapts(TunedOperator matrix) {
-    return matrix.readValues(a -> numerically(() -> system.update(a)).failure() == null);
+    return adapts(matrix, Precision.DOUBLE);
+  }
+
+  public boolean adapts(TunedOperator matrix, Precision precision) {
+    return matrix.readValues(a -> numerically(() -> system.update(a, precision)).failure() == null);
   }
 
   @Override

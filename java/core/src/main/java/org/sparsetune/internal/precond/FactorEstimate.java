@@ -14,10 +14,11 @@ import org.sparsetune.internal.matrix.CsrCells;
  * on the benchmarks' meshes and frames. It is far too high for networks, which minimum degree
  * suits.
  *
+ * @param isLowerBound whether the search stopped as soon as the factors proved too dear
  * @param flops of a symmetric factorisation; one with L and U takes twice as many, and twice the
  *     bytes
  */
-public record FactorEstimate(double flops, double bytes) {
+public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
   private static final double FLOPS_PER_CUBE = 0.75;
   private static final double BYTES_PER_SQUARE = 7;
   private static final double BYTES_PER_ROW = 100;
@@ -31,28 +32,26 @@ public record FactorEstimate(double flops, double bytes) {
   /** A ball with more than one row in so many meets the boundary, and then grows as a flat one. */
   private static final int ROWS_PER_BALL_ROW = 16;
 
-  /** Takes how many consecutive unknowns form a node. */
-  public static FactorEstimate of(Csr matrix, int blockSize) {
+  /** The first ball's sum, times this, stayed under the true arithmetic on all the benchmarks. */
+  private static final double LEAST_FLOPS_PER_CUBE = 0.3;
+
+  /** Takes how many consecutive unknowns form a node, and the most arithmetic that could pay. */
+  public static FactorEstimate of(Csr matrix, int blockSize, double maxFlops) {
     int nodes = matrix.rows() / blockSize;
     Levels first = new Levels(matrix, blockSize, longestOfSomeRows(matrix) / blockSize);
     first.growTo(nodes / ROWS_PER_BALL_ROW);
     if (first.growth() <= MAX_FLAT_GROWTH) {
-      return new FactorEstimate(0, FLAT_BYTES_PER_ROW * matrix.rows());
+      return new FactorEstimate(0, FLAT_BYTES_PER_ROW * matrix.rows(), false);
+    }
+    double least = LEAST_FLOPS_PER_CUBE * first.sumOverCuts(3);
+    if (least > maxFlops) {
+      return new FactorEstimate(least, FLAT_BYTES_PER_ROW * matrix.rows(), true);
     }
     first.growTo(nodes);
     Levels levels = new Levels(matrix, blockSize, first.queue[first.size - 1]);
     levels.growTo(nodes / 2);
-    double cubes = 0;
-    double squares = 0;
-    for (int k = 1; k < levels.count; k++) {
-      double ball = levels.ball[k];
-      double cuts = nodes / ball * (ball - levels.ball[k - 1]) / ball;
-      double separator = (double) blockSize * levels.thinnestNear(k);
-      cubes += cuts * separator * separator * separator;
-      squares += cuts * separator * separator;
-    }
-    return new FactorEstimate(
-        FLOPS_PER_CUBE * cubes, BYTES_PER_SQUARE * squares + BYTES_PER_ROW * matrix.rows());
+    double bytes = BYTES_PER_SQUARE * levels.sumOverCuts(2) + BYTES_PER_ROW * matrix.rows();
+    return new FactorEstimate(FLOPS_PER_CUBE * levels.sumOverCuts(3), bytes, false);
   }
 
   /** A row of the identity would be a poor root. */
@@ -77,10 +76,10 @@ public record FactorEstimate(double flops, double bytes) {
     int size;
 
     /** For each level that is done, the nodes up to it, and those of it that touch the next. */
-    int[] ball = new int[64];
+    private int[] ball = new int[64];
 
     private int[] separator = new int[64];
-    int count;
+    private int count;
 
     Levels(Csr matrix, int blockSize, int root) {
       a = new CsrCells(matrix);
@@ -125,8 +124,18 @@ public record FactorEstimate(double flops, double bytes) {
       return 2.0 * ball[radius] / (ball[radius / 2] + ball[(radius + 1) / 2]);
     }
 
+    /** Returns the sum of a power of the separators' rows over the cuts of all scales so far. */
+    double sumOverCuts(int power) {
+      double sum = 0;
+      for (int k = 1; k < count; k++) {
+        double cuts = (double) level.length / ball[k] * (ball[k] - ball[k - 1]) / ball[k];
+        sum += cuts * StrictMath.pow((double) blockSize * thinnestNear(k), power);
+      }
+      return sum;
+    }
+
     /** In a frame, a level through the joints is far thinner than its neighbours. */
-    int thinnestNear(int k) {
+    private int thinnestNear(int k) {
       int least = separator[k];
       for (int j = k - k / 10; j < k; j++) {
         least = Math.min(least, separator[j]);

@@ -14,7 +14,8 @@ public record WorkModel(long rows, long nonzeros) {
   public enum Prices {
     NONE(0, 0.4, 3),
     INCOMPLETE(30, 1.2, 6),
-    MULTIGRID(50, 1.5, 12);
+    MULTIGRID(50, 1.5, 12),
+    SADDLE(110, 2, 25);
 
     private final double setUp;
     private final double perNonzero;
@@ -38,10 +39,10 @@ public record WorkModel(long rows, long nonzeros) {
   /** A row with hardly any neighbours is ordered at once. */
   private static final double MAX_ANALYSIS_PER_NONZERO = 200;
 
-  private static final double FLOPS_PER_UNIT = 60;
+  private static final double FLOPS_PER_UNIT = 75;
 
   /** Most of a small factorisation's time goes into fresh memory, and into moving entries. */
-  private static final double FACTORISATION_PER_BYTE = 1;
+  private static final double FACTORISATION_PER_BYTE = 0.9;
 
   private static final double SUBSTITUTION_PER_BYTE = 0.08;
 
@@ -70,6 +71,11 @@ public record WorkModel(long rows, long nonzeros) {
 
   public double factorisation(double flops, double bytes) {
     return flops / FLOPS_PER_UNIT + FACTORISATION_PER_BYTE * bytes;
+  }
+
+  /** Returns the most arithmetic that a factorisation can do within some work. */
+  public double flopsWithin(double work) {
+    return FLOPS_PER_UNIT * work;
   }
 
   /** Returns one iteration with complete factors of some size. */
