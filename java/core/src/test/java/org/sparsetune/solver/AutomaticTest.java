@@ -141,18 +141,22 @@ class AutomaticTest {
     assertThat(x[0]).isEqualTo(x[1]).isEqualTo(x[2]);
   }
 
-  /** A random matrix fills its factors completely, so they would take many seconds. */
+  /** Returns a random matrix, which no iteration solves and which fills its factors completely. */
+  private static CsrMatrix scattered(int rows) {
+    SplittableRandom random = new SplittableRandom(1);
+    CsrMatrix.Builder builder = CsrMatrix.builder(rows, rows);
+    for (int k = 0; k < 6 * rows; k++) {
+      builder.add(
+          k / 6, k % 6 == 0 ? (k / 6 + 1) % rows : random.nextInt(rows), random.nextGaussian());
+    }
+    return builder.build();
+  }
+
   @Test
   void anInterruptDuringAFactorisationEndsTheSolveWithAFiniteX() throws InterruptedException {
-    SplittableRandom random = new SplittableRandom(1);
-    CsrMatrix.Builder scattered = CsrMatrix.builder(12_000, 12_000);
-    for (int k = 0; k < 6 * 12_000; k++) {
-      scattered.add(
-          k / 6, k % 6 == 0 ? (k / 6 + 1) % 12_000 : random.nextInt(12_000), random.nextGaussian());
-    }
     double[] x = new double[12_000];
     SolveResult[] result = new SolveResult[1];
-    try (Solver solver = Solver.auto(scattered.build())) {
+    try (Solver solver = Solver.auto(scattered(12_000))) {
       Thread caller =
           Thread.ofPlatform().start(() -> result[0] = solver.solve(Systems.random(12_000, 1), x));
       while (caller.isAlive()
@@ -260,6 +264,21 @@ class AutomaticTest {
                     / direct.explanation().flops())
             .isBetween(0.3, 3.0);
       }
+    }
+  }
+
+  @Test
+  void largeFactorsStartInFloatsServeNewValuesAndTurnToDoublesForManySolves() {
+    CsrMatrix a = scattered(8000);
+    try (Solver solver = Solver.auto(a)) {
+      assertSolves(solver, a);
+      assertThat(attempts(solver)).endsWith("gmres with lu");
+      assertThat(solver.explain()).contains("floats");
+      CsrMatrix next = a.scaled(1.03);
+      assertThat(assertSolves(solver.update(next), next)).isLessThan(8);
+      assertThat(attempts(solver)).containsExactly("gmres with lu");
+      assertSolves(solver.expectedSolves(100), next);
+      assertThat(attempts(solver)).containsExactly("direct");
     }
   }
 

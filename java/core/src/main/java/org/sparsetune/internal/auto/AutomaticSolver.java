@@ -39,10 +39,16 @@ public final class AutomaticSolver implements AutomaticChoice {
   private static final int FLOAT_BUDGET = 20;
 
   /** To confirm that a matrix is singular, factors may take so many times the work so far. */
-  private static final double CONFIRMATION = 10;
+  private static final double CONFIRMATION = 5;
 
-  /** The check of a first solve's error takes about this share of its iterations, except in diffusion. */
+  /**
+   * The check of a first solve's error takes about this share of its iterations, except in
+   * diffusion.
+   */
   private static final double PROBE_SHARE = 0.7;
+
+  /** A run has stalled if it would take so many times the iterations that it has had. */
+  private static final double STALLED = 30;
 
   private static final String MANY_SOLVES = "many solves use the same values";
 
@@ -280,19 +286,22 @@ public final class AutomaticSolver implements AutomaticChoice {
         return;
       }
       for (Step step : confirmedChain().steps) {
+        if (slowWork < step.expectedWork(direct.model, 1)) {
+          break;
+        }
         if (factoriseInsteadOf(step) || race(step, step.budget())) {
           return;
         }
+        if (trials.suspectsSingularity()) {
+          factorise(CONFIRMATION * (spent + direct.model.tuning()), 1, "the matrix seems singular");
+          return;
+        }
       }
+      String why = "no iteration converged";
       if (slow == null
-          || !(factoriseAtLast(slowWork) || race(slow, trials.controls.maxIterations()))) {
-        factoriseAtLast(Double.POSITIVE_INFINITY);
+          || !(factorise(slowWork, 1, why) || race(slow, trials.controls.maxIterations()))) {
+        factorise(Double.POSITIVE_INFINITY, 1, why);
       }
-    }
-
-    private boolean factoriseAtLast(double otherWork) {
-      double worth = trials.suspectsSingularity() ? CONFIRMATION * spent : otherWork;
-      return factorise(worth, 1, "no iteration converged");
     }
 
     private boolean reuseFactors() {
@@ -371,13 +380,22 @@ public final class AutomaticSolver implements AutomaticChoice {
           "it chose to iterate, because complete factors "
               + (hasTriedFactors ? "failed" : "are expected to take longer");
       IterationForecast forecast = new IterationForecast(trials.controls.tolerance());
-      double probes = history.solves > 0 || judgedChain().properties.isDiffusive() ? 0 : PROBE_SHARE;
+      boolean isDiffusive = judgedChain().properties.isDiffusive();
+      double probes = history.solves > 0 || isDiffusive ? 0 : PROBE_SHARE;
       Trials.Referee factorsWin =
           (iteration, residual) -> {
             double left = forecast.iterationsAfter(residual);
             double iterations = left + (solvesToCome - 1 + probes) * (iteration + left);
             workLeft = iterations * step.iterationWork(direct.model);
-            return !hasTriedFactors && left > 0 && direct.beats(workLeft, solvesToCome, matrix);
+            // Diffusion that stalls is mostly singular, which the run checks when it gives up.
+            boolean isLeftToRun =
+                isDiffusive
+                    && forecast.iterationsAtPace() > STALLED * iteration
+                    && budget == step.budget();
+            return !hasTriedFactors
+                && left > 0
+                && !isLeftToRun
+                && direct.beats(workLeft, solvesToCome, matrix);
           };
       Verdict verdict = attempt(step, budget, factorsWin);
       if (verdict.remedy() == Verdict.Remedy.PATIENCE) {
@@ -422,7 +440,9 @@ public final class AutomaticSolver implements AutomaticChoice {
       return true;
     }
 
-    /** With inexact factors, two more digits cost an iteration and bring x near that of exact ones. */
+    /**
+     * With inexact factors, two more digits cost an iteration and bring x near that of exact ones.
+     */
     private double tolerance() {
       boolean isInexact = direct.step.equals(current) && (lags || hasFloats());
       return trials.controls.tolerance() * (isInexact ? 0.01 : 1);
@@ -431,7 +451,8 @@ public final class AutomaticSolver implements AutomaticChoice {
     private Verdict attempt(Step step, int budget, Trials.Referee referee) {
       boolean isNew = prepare(step);
       Verdict substituted = substitute();
-      Verdict verdict = substituted != null ? substituted : trials.run(budget, referee, tolerance());
+      Verdict verdict =
+          substituted != null ? substituted : trials.run(budget, referee, tolerance());
       double setUp = isNew ? direct.model.setUp(step.prices()) : 0;
       double iterating = verdict.iterations() * step.iterationWork(direct.model);
       spent += setUp + iterating;

@@ -85,7 +85,12 @@ final class FallbackChain {
     }
     int expected = properties.isDiffusive() ? SUITED : applicationsToStructure();
     if (properties.isSymmetric()) {
-      add(method, multigrid(Smoothing.SMOOTHED), MULTIGRID, MANY, expected);
+      add(
+          method,
+          multigrid(Smoothing.SMOOTHED),
+          MULTIGRID,
+          properties.isDiffusive() ? FEW : MANY,
+          expected);
       return;
     }
     boolean isConvective = properties.sample().isConvective();
