@@ -130,7 +130,8 @@ class SolverTest {
     Plan swap = plan(new double[] {0, 1}, new double[] {1, 0});
     Plan indefinite = plan(new double[] {1, 0}, new double[] {0, -1});
     assertThat(outcome(Solver.bicgstab(swap), 1, 0)).isEqualTo(Outcome.CONVERGED);
-    assertThat(outcome(Solver.bicgstab(swap).preconditioner((_, z) -> Arrays.fill(z, 0)), 1, 0)).isEqualTo(Outcome.BREAKDOWN);
+    assertThat(outcome(Solver.bicgstab(swap).preconditioner((_, z) -> Arrays.fill(z, 0)), 1, 0))
+        .isEqualTo(Outcome.BREAKDOWN);
     assertThat(outcome(Solver.gmres(swap), 1, 0)).isEqualTo(Outcome.CONVERGED);
     assertThat(outcome(Solver.gmres(swap, 1), 1, 0)).isEqualTo(Outcome.STAGNATED);
     assertThat(

@@ -75,7 +75,8 @@ final class DirectOption implements AutoCloseable {
 
   /** Returns the precision in which a factorisation and so many solves take least. */
   Precision precisionFor(double solves) {
-    boolean floatsPay = work(Precision.FLOAT, solves) < FLOAT_MARGIN * work(Precision.DOUBLE, solves);
+    boolean floatsPay =
+        work(Precision.FLOAT, solves) < FLOAT_MARGIN * work(Precision.DOUBLE, solves);
     return floatsPay && mayUseFloats ? Precision.FLOAT : Precision.DOUBLE;
   }
 
