@@ -161,13 +161,28 @@ class MultigridTest {
   void aFrameOfBeamsIsCoarsenedInAnyUnitOfLength(double length) {
     Frame frame = Frame.building(7, 25, length);
     assertThat(iterations(frame.matrix(), frame.positions)).isLessThan(45);
+    assertThat(assertSolves(cg(frame.matrix()), frame.matrix())).isLessThan(45);
   }
 
   @Test
-  void rigidMotionsSpeedUpALatticeShell() {
-    Frame shell = Frame.vault(36);
-    int without = assertSolves(cg(shell.matrix()), shell.matrix());
-    assertThat(iterations(shell.matrix(), shell.positions)).isLessThan(without / 2);
+  void theMatrixOfBeamsShowsWhereTheNodesAre() {
+    for (Frame frame : List.of(Frame.vault(36), Frame.building(3, 120, 6000))) {
+      assertThat(assertSolves(cg(frame.matrix()), frame.matrix()))
+          .isLessThan(100)
+          .isCloseTo(iterations(frame.matrix(), frame.positions), within(3));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {40, 41})
+  void anAutomaticSolveMultipliesWithoutAPlan(int side) {
+    CsrMatrix a = Meshes.shuffled(Meshes.cube(side, 41, 43), 1);
+    try (Solver solver = Solver.auto(a)) {
+      assertSolves(solver, a);
+      assertSolves(solver.update(a.scaled(1.2)), a.scaled(1.2));
+      assertThat(solver.explain()).contains("amg");
+      assertThat(Insides.of(solver.operator().asPlan().orElseThrow()).awaitsTuning()).isTrue();
+    }
   }
 
   @Test

@@ -127,16 +127,14 @@ final class FallbackChain {
   }
 
   private Step.Factory multigrid(Smoothing smoothing) {
-    NearNullVectors modes = properties.modes();
-    Arithmetic floats = Arithmetic.of(resources, Precision.FLOAT);
     return matrix ->
-        blueprints
-            .computeIfAbsent(
-                smoothing,
-                _ ->
-                    new Hierarchy.Blueprint(
-                        modes, smoothing, numbering(matrix, modes.blockSize()), floats))
-            .build(matrix);
+        blueprints.computeIfAbsent(smoothing, _ -> blueprint(matrix, smoothing)).build(matrix);
+  }
+
+  private Hierarchy.Blueprint blueprint(TunedOperator matrix, Smoothing smoothing) {
+    NearNullVectors modes = matrix.withMatrix(properties.modes()::completedFrom);
+    Arithmetic floats = Arithmetic.of(resources, Precision.FLOAT);
+    return new Hierarchy.Blueprint(modes, smoothing, numbering(matrix, modes.blockSize()), floats);
   }
 
   private ApproximateInverse incompleteFactors(TunedOperator matrix) {

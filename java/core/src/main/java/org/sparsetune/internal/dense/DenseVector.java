@@ -213,6 +213,13 @@ public final class DenseVector {
     }
   }
 
+  /** Sets a range of the entries to those of a vector of either precision. */
+  public void copy(DenseVector other, int from, int to) {
+    for (int i = from; i < to; i++) {
+      setOwn(i, other.getOwn(i));
+    }
+  }
+
   /** Multiplies each row in a range by that of a single vector. */
   public void multiplyBy(DenseVector other, int from, int to) {
     for (int lane = 0; lane < width; lane++) {

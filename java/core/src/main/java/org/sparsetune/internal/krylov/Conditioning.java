@@ -22,7 +22,7 @@ record Conditioning(
   enum Source {
     /** Nothing rules out an error that the residual does not show. */
     NONE,
-    /** The entries do, and they show that the matrix is not singular. */
+    /** The entries do, and they show that the matrix is not singular, or its one null vector. */
     ENTRIES,
     /** The entries do, apart from the directions in which the matrix may be singular. */
     FLOATING_ENTRIES,

@@ -125,7 +125,8 @@ public final class KrylovSolver implements SystemSolver {
       return prepared;
     }
     ApproximateInverse given = preconditioner;
-    Operator own = operator.inOwnNumbering();
+    Operator supplied = given == null ? null : given.productWith(operator);
+    Operator own = supplied != null ? supplied : operator.inOwnNumbering();
     Permutation numbering = own.equals(operator) ? null : own.numbering();
     ApproximateInverse following =
         given == null || numbering == null || given.rows() != own.rows()

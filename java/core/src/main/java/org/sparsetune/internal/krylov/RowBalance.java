@@ -50,6 +50,9 @@ final class RowBalance {
 
   boolean hasEmptyRows;
 
+  /** Whether some row does not add up to zero, but for rounding. */
+  boolean hasGround;
+
   /** Whether some row adds up to the other sign than its diagonal has, as a wave equation does. */
   private boolean hasSource;
 
@@ -92,6 +95,7 @@ final class RowBalance {
 
   private void classify(int row, double diagonal, double size, double sum) {
     double margin = 2 * diagonal - size;
+    hasGround |= !(Math.abs(sum) <= ROUNDING * size);
     if (size == diagonal) {
       kinds[row] = size == 0 ? EMPTY : FIXED;
       hasFixedRows = true;
@@ -121,6 +125,7 @@ final class RowBalance {
     leastRow = Math.min(leastRow, part.leastRow);
     hasFixedRows |= part.hasFixedRows;
     hasEmptyRows |= part.hasEmptyRows;
+    hasGround |= part.hasGround;
     hasSource |= part.hasSource;
     excess += part.excess;
     rowsWithDeficit += part.rowsWithDeficit;

@@ -111,7 +111,7 @@ public final class Singularity {
    */
   private boolean isLoadedNear(double[] direction) {
     double[] d =
-        system.vectors.norm(direction) == 0
+        known.source() == Conditioning.Source.ENTRIES || system.vectors.norm(direction) == 0
             ? null
             : ProbeSolve.run(system, direction, controls).nullVector();
     return d != null && isLeftNull(d) && isLoaded(d);

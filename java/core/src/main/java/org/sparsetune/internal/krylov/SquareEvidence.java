@@ -2,6 +2,7 @@ package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
@@ -19,7 +20,7 @@ final class SquareEvidence implements Evidence {
   private final LinearSystem system;
   private final Operator matrix;
 
-  /** The preconditioner, if it is multigrid that found diffusion firmly held. */
+  /** The preconditioner, if it is multigrid that found no weak link in diffusion. */
   private final @Nullable ApproximateInverse multigrid;
 
   private Conditioning known = Conditioning.UNKNOWN;
@@ -62,9 +63,21 @@ final class SquareEvidence implements Evidence {
       return Conditioning.UNKNOWN;
     }
     boolean hasLooked = system.method.needsSymmetry() && multigrid.isBuiltFor(matrix);
+    if (multigrid.floatingParts() > 0) {
+      return hasLooked && multigrid.floatingParts() == 1 && !balance.hasGround
+          ? withNoiseGain(floatingAsOne())
+          : Conditioning.UNKNOWN;
+    }
     return hasLooked || PlateauProbe.drains(system, controls)
         ? withNoiseGain(Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0))
         : Conditioning.UNKNOWN;
+  }
+
+  /** The only null vector of a connected network with no ground is the constant. */
+  private Conditioning floatingAsOne() {
+    double[] constant = new double[system.operator.rows()];
+    Arrays.fill(constant, 1);
+    return Conditioning.probed(Conditioning.Source.ENTRIES, Size.ZERO, constant, 0);
   }
 
   private Conditioning fromEntries(RowBalance balance) {
@@ -118,7 +131,12 @@ final class SquareEvidence implements Evidence {
 
   @Override
   public Conditioning probed(Controls controls) {
+    RowBalance balance = system.scales.balance;
+    if (known.source() == Conditioning.Source.NONE && balance != null && !balance.hasGround) {
+      known = fromMultigrid(balance, controls);
+    }
     if (known.source() == Conditioning.Source.PROBE
+        || known.nullVector() != null
         || (known.isUnbounded() && controls.checksAlike(probedWith))) {
       return known;
     }

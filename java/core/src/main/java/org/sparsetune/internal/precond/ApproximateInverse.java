@@ -66,6 +66,14 @@ public interface ApproximateInverse extends Operator {
     return null;
   }
 
+  /**
+   * Returns a view that multiplies by a matrix in this one's own numbering, if it holds those very
+   * values and so spares the tuning of a plan.
+   */
+  default @Nullable Operator productWith(Operator matrix) {
+    return null;
+  }
+
   /** Returns a view for renumbered vectors, which lasts as long as this; or null if it has none. */
   default @Nullable ApproximateInverse in(Permutation numbering) {
     return null;
@@ -81,10 +89,15 @@ public interface ApproximateInverse extends Operator {
 
   /**
    * Returns whether it is multigrid for one unknown a node, whose coarse levels found every part of
-   * the matrix firmly held.
+   * the matrix either firmly held or floating.
    */
   default boolean isFirmScalarMultigrid() {
     return false;
+  }
+
+  /** Returns how many parts of the matrix multigrid found to be held by nothing but rounding. */
+  default int floatingParts() {
+    return 0;
   }
 
   /** Returns whether it is known to come from these very values. */

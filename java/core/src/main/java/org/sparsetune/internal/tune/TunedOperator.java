@@ -213,7 +213,7 @@ public final class TunedOperator implements Operator {
    * Returns an order of the rows that suits the cache, in which each node's unknowns are together.
    */
   public Permutation localOrder(int blockSize) {
-    Permutation own = ownNumbering();
+    Permutation own = awaitsTuning() ? null : ownNumbering();
     if (own != null) {
       return own.keepingBlocks(blockSize);
     }

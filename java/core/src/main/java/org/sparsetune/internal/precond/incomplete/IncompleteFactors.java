@@ -7,6 +7,7 @@ import org.sparsetune.internal.algebra.EntryFlaw;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.CompressedRows;
@@ -135,7 +136,9 @@ public final class IncompleteFactors extends Substitution {
           order.isOneBlock()
               ? new Arithmetic(threads, symbolic.wanted.isa(), Precision.DOUBLE)
               : symbolic.wanted;
-      Scales scales = Scales.of(order, row -> diagonal[numbering.oldOf(row)], threads);
+      double[] renumbered = new double[diagonal.length];
+      numbering.toNew(diagonal, renumbered, new Vectors(threads));
+      Scales scales = Scales.of(order, renumbered, threads);
       for (double shift = 0;
           ;
           shift = Math.max(TUNING.firstShift(), TUNING.shiftGrowth() * shift)) {

@@ -2,6 +2,7 @@ package org.sparsetune.internal.precond.incomplete;
 
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.DenseVector;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.BadPivot;
@@ -40,8 +41,9 @@ public sealed class Substitution extends SweptInverse permits IncompleteFactors 
       }
     }
     try (Wavefronts fronts = new Wavefronts(matrix, lower, arithmetic.threads())) {
-      Scales scales =
-          Scales.of(fronts.order, i -> diagonal[fronts.numbering.oldOf(i)], arithmetic.threads());
+      double[] renumbered = new double[diagonal.length];
+      fronts.numbering.toNew(diagonal, renumbered, new Vectors(arithmetic.threads()));
+      Scales scales = Scales.of(fronts.order, renumbered, arithmetic.threads());
       Triangles triangles = Triangles.of(fronts.triangle, scales, arithmetic);
       return new Substitution(
           "the triangular solver", fronts.numbering, scales, triangles, arithmetic);

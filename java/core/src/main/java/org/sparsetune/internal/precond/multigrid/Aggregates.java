@@ -1,10 +1,13 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowCells;
-import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.precond.sweep.ColouredBlocks;
+import org.sparsetune.internal.precond.sweep.SweepOrder;
+import org.sparsetune.internal.runtime.Scratch;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Groups a graph's nodes into the nodes of the next level (Vaněk, Mandel and Brezina, "Algebraic
@@ -13,62 +16,115 @@ import org.sparsetune.internal.runtime.Cells;
  * strongly coupled.
  */
 final class Aggregates {
-  static final int NONE = -1;
-
-  /** Each node's aggregate, or {@link #NONE}. */
+  /** Each node's aggregate, counted from 1, or 0 for none. */
   final int[] of;
 
   int count;
 
-  private final RowCells a;
-  private final Strength strength;
+  private final CompressedRows graph;
+  private final double[] diagonal;
+  private final double[] root;
   private final double threshold;
+  private final ColouredBlocks blocks;
+  private final Scratch<RowPanel> panels;
 
-  /** Takes the θ by which {@link Strength} calls an entry strong. */
-  Aggregates(CompressedRows graph, Strength strength, double threshold, int threads) {
-    a = new RowCells(graph);
-    this.strength = strength;
+  /**
+   * How many aggregates each block has started. Until all are known, each block numbers its own
+   * from its first row on.
+   */
+  private final int[] started;
+
+  /** For each block, whether one of its nodes may still need an aggregate. */
+  private final boolean[] isOpen;
+
+  /** What a pass does with a node that needs an aggregate. */
+  private enum Pass {
+    START_IF_FREE,
+    JOIN,
+    START
+  }
+
+  /** The aggregates that nodes may join in the pass under way. */
+  private int[] joinable;
+
+  /**
+   * Takes the θ by which {@link Strength} calls an entry strong, and blocks of which no two of one
+   * colour have a column in common.
+   */
+  Aggregates(
+      CompressedRows graph,
+      Strength strength,
+      double threshold,
+      ColouredBlocks blocks,
+      int threads) {
+    this.graph = graph;
     this.threshold = threshold;
+    this.blocks = blocks;
+    diagonal = strength.diagonal;
+    root = strength.rootOfLargest;
+    panels = new Scratch<>(threads, RowPanel::new);
     of = new int[graph.rows()];
-    Arrays.fill(of, NONE);
-    for (int node = 0; node < of.length; node++) {
-      if (isWaiting(node) && mayStart(node)) {
-        start(node);
-      }
-    }
+    joinable = of;
+    started = new int[blocks.count()];
+    isOpen = new boolean[blocks.count()];
+    Arrays.fill(isOpen, true);
+
+    blocks.forwards((block, member) -> visit(Pass.START_IF_FREE, block, member), threads);
     // A node whose only strong neighbours wait too needs a second round.
-    int[] known = new int[of.length];
     for (int round = 0; round < 2; round++) {
-      System.arraycopy(of, 0, known, 0, of.length);
-      Partition.of(graph, threads).run((from, to, _) -> join(from, to, known));
+      joinable = of.clone();
+      Workers.run((block, member) -> visit(Pass.JOIN, block, member), 0, blocks.count(), threads);
     }
-    for (int node = 0; node < of.length; node++) {
-      if (isWaiting(node)) {
-        start(node);
+    blocks.forwards((block, member) -> visit(Pass.START, block, member), threads);
+    closeGaps(threads);
+  }
+
+  private void visit(Pass pass, int block, int member) {
+    if (isOpen[block]) {
+      isOpen[block] = false;
+      RowPanel rows = panels.of(member);
+      for (int from = blocks.first(block), to = blocks.first(block + 1); from < to; ) {
+        from = rows.read(graph, from, to);
+        isOpen[block] |=
+            pass == Pass.JOIN ? joinAll(rows) : startAll(rows, block, pass == Pass.START);
       }
     }
   }
 
   private boolean isWaiting(int node) {
-    return of[node] == NONE && strength.rootOfLargest[node] > 0;
+    return of[node] == 0 && root[node] > 0;
+  }
+
+  /** Returns whether a node is left waiting. */
+  private boolean startAll(RowPanel rows, int block, boolean always) {
+    boolean isLeft = false;
+    for (int i = 0; i < rows.rows; i++) {
+      if (isWaiting(rows.first + i)) {
+        if (isFree(rows, i) || always) {
+          start(rows, i, blocks.first(block) + ++started[block]);
+        } else {
+          isLeft = true;
+        }
+      }
+    }
+    return isLeft;
   }
 
   /** Returns -sign(a[i][i]) / (θ √m[i]) for a node i, which a loop over its row computes once. */
   private double factor(int node) {
-    return Math.copySign(1 / (threshold * strength.rootOfLargest[node]), -strength.diagonal[node]);
+    return Math.copySign(1 / (threshold * root[node]), -diagonal[node]);
   }
 
   private boolean isStrong(double factor, double value, int other) {
-    return factor * value > strength.rootOfLargest[other] && strength.rootOfLargest[other] > 0;
+    return factor * value > root[other] && root[other] > 0;
   }
 
-  private boolean mayStart(int node) {
-    double factor = factor(node);
+  private boolean isFree(RowPanel rows, int i) {
+    double factor = factor(rows.first + i);
     boolean hasStrong = false;
-    for (long k = a.rowStart(node), end = a.rowEnd(node); k < end; k = Cells.next(k)) {
-      int other = a.column(k);
-      if (isStrong(factor, a.value(k), other)) {
-        if (of[other] != NONE) {
+    for (int k = rows.start[i]; k < rows.start[i + 1]; k++) {
+      if (isStrong(factor, rows.values[k], rows.columns[k])) {
+        if (of[rows.columns[k]] != 0) {
           return false;
         }
         hasStrong = true;
@@ -77,33 +133,56 @@ final class Aggregates {
     return hasStrong;
   }
 
-  private void start(int node) {
-    double factor = factor(node);
-    for (long k = a.rowStart(node), end = a.rowEnd(node); k < end; k = Cells.next(k)) {
-      int other = a.column(k);
-      if (isStrong(factor, a.value(k), other) && of[other] == NONE) {
-        of[other] = count;
+  private void start(RowPanel rows, int i, int aggregate) {
+    double factor = factor(rows.first + i);
+    for (int k = rows.start[i]; k < rows.start[i + 1]; k++) {
+      if (isStrong(factor, rows.values[k], rows.columns[k]) && of[rows.columns[k]] == 0) {
+        of[rows.columns[k]] = aggregate;
       }
     }
-    of[node] = count++;
+    of[rows.first + i] = aggregate;
   }
 
-  private void join(int from, int to, int[] known) {
-    for (int node = from; node < to; node++) {
-      if (isWaiting(node)) {
-        of[node] = strongestAggregate(node, known);
+  /** Returns whether a node is left waiting. */
+  private boolean joinAll(RowPanel rows) {
+    boolean isLeft = false;
+    for (int i = 0; i < rows.rows; i++) {
+      if (isWaiting(rows.first + i)) {
+        of[rows.first + i] = strongestAggregate(rows, i);
+        isLeft |= of[rows.first + i] == 0;
       }
     }
+    return isLeft;
   }
 
-  private int strongestAggregate(int node, int[] known) {
-    double factor = factor(node);
+  private int strongestAggregate(RowPanel rows, int i) {
+    double factor = factor(rows.first + i);
+    long least = Double.doubleToRawLongBits(root[rows.first + i]) | 0xFFFF_FFFFL;
     // A coupling's leading bits and its aggregate in one word, whose maximum needs no branch.
-    long best = Double.doubleToRawLongBits(strength.rootOfLargest[node]) | 0xFFFF_FFFFL;
-    for (long k = a.rowStart(node), end = a.rowEnd(node); k < end; k = Cells.next(k)) {
-      long coupling = Double.doubleToRawLongBits(factor * a.value(k));
-      best = Math.max(best, (coupling & -1L << Integer.SIZE) | known[a.column(k)]);
+    long best = 0;
+    for (int k = rows.start[i], end = rows.start[i + 1]; k < end; k++) {
+      long coupling = Double.doubleToRawLongBits(factor * rows.values[k]) & (-1L << Integer.SIZE);
+      int aggregate = joinable[rows.columns[k]];
+      best = Math.max(best, (coupling | aggregate) & (-aggregate >> 31));
     }
-    return (int) best;
+    return best > least ? (int) best : 0;
+  }
+
+  /** Numbers the aggregates consecutively, in the order of the blocks that started them. */
+  private void closeGaps(int threads) {
+    int[] gapOfSlice = new int[Math.ceilDiv(of.length, SweepOrder.HEIGHT)];
+    for (int block = 0; block < started.length; block++) {
+      int first = blocks.first(block);
+      int end = Math.ceilDiv(first + started[block], SweepOrder.HEIGHT);
+      Arrays.fill(gapOfSlice, first / SweepOrder.HEIGHT, end, first - count);
+      count += started[block];
+    }
+    new Passes(threads).forEach(of.length, (from, to) -> subtract(gapOfSlice, from, to));
+  }
+
+  private void subtract(int[] gapOfSlice, int from, int to) {
+    for (int node = from; node < to; node++) {
+      of[node] -= of[node] == 0 ? 0 : gapOfSlice[(of[node] - 1) / SweepOrder.HEIGHT];
+    }
   }
 }

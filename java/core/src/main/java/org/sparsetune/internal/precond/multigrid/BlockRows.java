@@ -5,7 +5,6 @@ import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.runtime.Cells;
 
 /** The rows of Pᵀ A P where P has blocks. A's own blocks need not be full. */
 final class BlockRows implements RowCollector.Maker {
@@ -20,44 +19,29 @@ final class BlockRows implements RowCollector.Maker {
   /** For each aggregate, its block of the result. */
   private final DenseBlocks coarse;
 
-  /**
-   * Blocks of one size, packed in the order in which their indices first came. A {@link DenseRow}
-   * of blocks would take a block's memory for every index, and miss the cache.
-   */
+  /** Blocks of one size, packed in the order in which their indices first came. */
   private static final class DenseBlocks {
     final int blockSize;
-    int[] list = {};
+    final RowSums ranks = new RowSums();
     double[] sums = {};
-    int size;
 
-    /** For each index, 1 plus its place in the list, or 0. */
-    private final int[] places;
-
-    DenseBlocks(int indices, int blockSize) {
+    DenseBlocks(int blockSize) {
       this.blockSize = blockSize;
-      places = new int[indices];
     }
 
     /** Returns where an index's block starts. It may replace the sums' array. */
     int claim(int index) {
-      int place = places[index];
-      return (place > 0 ? place - 1 : add(index)) * blockSize;
-    }
-
-    private int add(int index) {
-      if (size == list.length) {
-        list = Arrays.copyOf(list, 2 * size + 1);
-        sums = Arrays.copyOf(sums, Math.multiplyExact(list.length, blockSize));
+      int at = ranks.rank(index) * blockSize;
+      if (at == sums.length) {
+        sums = Arrays.copyOf(sums, Math.multiplyExact(2 * ranks.size, blockSize));
       }
-      list[size] = index;
-      places[index] = size + 1;
-      return size++;
+      return at;
     }
 
     void clear() {
-      Arrays.fill(sums, 0, size * blockSize, 0);
-      while (size > 0) {
-        places[list[--size]] = 0;
+      Arrays.fill(sums, 0, ranks.size * blockSize, 0);
+      for (int i = 0; i < ranks.size; i++) {
+        ranks.take(i);
       }
     }
   }
@@ -67,34 +51,43 @@ final class BlockRows implements RowCollector.Maker {
     this.p = p;
     weights = p.weights();
     stride = p.stride();
-    partial = new DenseBlocks(matrix.rows(), stride);
-    coarse = new DenseBlocks(weights.aggregates, p.modes() * stride);
+    partial = new DenseBlocks(stride);
+    coarse = new DenseBlocks(p.modes() * stride);
   }
 
   @Override
   public void append(int node, RowPanel panel) {
-    for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
-      int slot = weights.members[k];
-      for (int row = 0; row < p.blockSize(); row++) {
-        for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {
-          addRow(weights.node(slot) * p.blockSize() + row, p.at(slot, row), mode);
-        }
-      }
+    partial.ranks.begin(Galerkin.mostColumns(a, weights, p.blockSize(), node));
+    for (int k = weights.members.start[node]; k < weights.members.start[node + 1]; k++) {
+      addRows(weights.members.slots[k]);
     }
-    for (int i = 0; i < partial.size; i++) {
-      multiply(partial.list[i], i * stride);
+    coarse.ranks.begin(Math.min(weights.aggregates, (long) partial.ranks.size * weights.slots));
+    for (int i = 0; i < partial.ranks.size; i++) {
+      multiply(partial.ranks.index(i), i * stride);
     }
     for (int mode = 0; mode < p.modes(); mode++) {
-      int at = panel.addRow(coarse.size * p.modes());
-      for (int i = 0; i < coarse.size; i++) {
-        for (int other = 0; other < p.modes(); other++) {
-          panel.columns[at] = coarse.list[i] * p.modes() + other;
-          panel.values[at++] = coarse.sums[i * coarse.blockSize + mode * stride + other];
-        }
-      }
+      write(mode, panel);
     }
     partial.clear();
     coarse.clear();
+  }
+
+  private void addRows(int slot) {
+    for (int row = 0; row < p.blockSize(); row++) {
+      for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {
+        addRow(weights.node(slot) * p.blockSize() + row, p.at(slot, row), mode);
+      }
+    }
+  }
+
+  private void write(int mode, RowPanel panel) {
+    int at = panel.addRow(coarse.ranks.size * p.modes());
+    for (int i = 0; i < coarse.ranks.size; i++) {
+      for (int other = 0; other < p.modes(); other++) {
+        panel.columns[at] = coarse.ranks.index(i) * p.modes() + other;
+        panel.values[at++] = coarse.sums[i * coarse.blockSize + mode * stride + other];
+      }
+    }
   }
 
   /** Adds a row of A, times each of six entries in a row of P. */
@@ -106,7 +99,7 @@ final class BlockRows implements RowCollector.Maker {
     double p3 = values[from + mode + 3];
     double p4 = values[from + mode + 4];
     double p5 = values[from + mode + 5];
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
       int at = partial.claim(a.column(k)) + mode;
       addSix(partial.sums, at, a.value(k), p0, p1, p2, p3, p4, p5);
     }

@@ -4,6 +4,7 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.precond.sweep.BlockGraph;
 
 /**
  * Makes each level's prolongator and coarse matrix, from the finest down. Aggregates and weights
@@ -27,10 +28,7 @@ final class Coarsening implements AutoCloseable {
   }
 
   /** Returns the next level, or null if this one is the last. */
-  @Nullable Step next(CompressedRows matrix, Strength strength) {
-    if (matrix.rows() <= TUNING.maxDenseRows()) {
-      return null;
-    }
+  @Nullable Step next(CompressedRows matrix, Strength strength, BlockGraph blocks) {
     if (graph == null && !modes.isConstant()) {
       graph = NodeGraph.of(matrix, modes, threads);
     }
@@ -42,6 +40,7 @@ final class Coarsening implements AutoCloseable {
             nodes,
             connections,
             hasShortRows ? TUNING.strongInShortRows() : TUNING.strongInLongRows(),
+            (graph == null ? blocks : BlockGraph.thin(graph, threads)).coloured(true),
             threads);
     if (groups.count == 0
         || (long) groups.count * modes.count() > TUNING.maxKept() * matrix.rows()) {
@@ -49,7 +48,7 @@ final class Coarsening implements AutoCloseable {
     }
     if (smoothing == Smoothing.UPWIND && graph == null) {
       smoothing = Smoothing.PLAIN;
-      Prolongator r = Prolongator.scalar(Weights.plain(groups));
+      Prolongator r = Prolongator.scalar(Weights.plain(groups.of, groups.count, threads));
       Prolongator p = Prolongator.scalar(Weights.smoothed(nodes, connections, groups, threads));
       return new Step(r, p, Galerkin.product(r, matrix, p, threads));
     }
@@ -60,7 +59,7 @@ final class Coarsening implements AutoCloseable {
       }
       smoothing = Smoothing.PLAIN;
     }
-    return step(matrix, Weights.plain(groups));
+    return step(matrix, Weights.plain(groups.of, groups.count, threads));
   }
 
   /** Returns null if smoothed weights fill the coarse matrix, as in a graph of short paths. */
@@ -68,7 +67,7 @@ final class Coarsening implements AutoCloseable {
     NearNullVectors.Coarsened blended = modes.coarsen(weights, threads);
     CompressedRows coarse =
         Galerkin.product(blended.prolongator(), matrix, blended.prolongator(), threads);
-    if (weights.slots > 1 && coarse.nonzeros() > TUNING.maxFill() * matrix.nonzeros()) {
+    if (weights.slots > 1 && coarse.nonzeros() > TUNING.maxFill() * inWholeBlocks(matrix)) {
       coarse.close();
       return null;
     }
@@ -81,6 +80,12 @@ final class Coarsening implements AutoCloseable {
                   Prolongator.scalar(weights), fine, Prolongator.scalar(weights), threads);
     }
     return new Step(blended.prolongator(), blended.prolongator(), coarse);
+  }
+
+  /** The blocks of a frame are mostly empty, where those of its coarse levels are full. */
+  private long inWholeBlocks(CompressedRows matrix) {
+    long blocks = graph == null ? 0 : graph.nonzeros();
+    return Math.max(matrix.nonzeros(), blocks * modes.blockSize() * modes.blockSize());
   }
 
   @Override

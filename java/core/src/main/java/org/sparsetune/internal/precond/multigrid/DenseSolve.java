@@ -1,21 +1,17 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.matrix.RowCells;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.precond.sweep.Scales;
 
 /**
- * The coarsest level's LU factors, with partial pivoting. A pivot that vanishes becomes 1, which
+ * The coarsest level's factors L⁻¹ and U, with partial pivoting. Each row of L⁻¹ is the vector
+ * whose energy its pivot is, and so tells whether that is rounding. Such a pivot becomes 1, which
  * grounds a singular matrix at that unknown and keeps the cycle definite.
  */
 final class DenseSolve {
-  /** The scaled diagonal is ones, so a larger pivot is never taken for rounding. */
-  private static final double MAX_NOISE = 1e-4;
-
   /** Rows are swapped only for a pivot so many times larger, which a definite matrix seldom has. */
   private static final double WORTH_A_SWAP = 100;
 
@@ -24,79 +20,77 @@ final class DenseSolve {
   /** The place whose equation each row of the factors came from. */
   private final int[] source;
 
+  private final double[] given;
   private final double[] work;
 
-  /** By place, the size of the diagonal entry when its turn came, or 0 if it had vanished. */
-  private final double[] holds;
-
-  /** Takes the size below which each row's pivot is rounding, before it is scaled. */
-  DenseSolve(CompressedRows matrix, Scales scales, IntToDoubleFunction noise) {
+  DenseSolve(CompressedRows matrix, Scales scales, Cancellation cancellation) {
     int size = matrix.rows();
-    int[] place = scales.order().places.newIndices();
     rows = new double[size][size];
-    source = IntStream.range(0, size).toArray();
+    source = new int[size];
+    given = new double[size];
     work = new double[size];
-    holds = new double[size];
-    RowCells a = new RowCells(matrix);
+    RowPanel a = new RowPanel();
+    a.readAll(matrix, 0, size);
+    a.relabel(scales.order().places.newIndices());
     for (int row = 0; row < size; row++) {
-      int i = place[row];
-      for (long k = a.rowStart(row); k < a.rowStart(row + 1); k++) {
-        int j = place[a.column(k)];
-        rows[i][j] = scales.rows()[i] * a.value(k) * scales.columns()[j];
+      int i = scales.order().places.newOf(row);
+      source[i] = i;
+      for (int k = a.start[row]; k < a.start[row + 1]; k++) {
+        rows[i][a.columns[k]] = scales.rows()[i] * a.values[k] * scales.columns()[a.columns[k]];
       }
     }
     for (int k = 0; k < size; k++) {
-      double scale = scales.columns()[k];
-      pivot(
-          k,
-          Math.min(MAX_NOISE, scale * noise.applyAsDouble(scales.order().places.oldOf(k)) * scale));
-      eliminate(k);
+      int best = largestBelow(k);
+      double[] vector = combination(k, scales.order().places.oldIndices());
+      if (Math.abs(rows[k][k]) >= Math.abs(rows[best][k]) / WORTH_A_SWAP) {
+        rows[k][k] = cancellation.isHeld(vector, rows[k][k]) ? rows[k][k] : 1;
+      } else if (cancellation.isHeld(vector, Math.abs(rows[best][k]))) {
+        swap(k, best);
+      } else {
+        rows[k][k] = 1;
+      }
+      for (int i = k + 1; i < size; i++) {
+        eliminate(rows[i], k);
+      }
     }
   }
 
-  private void pivot(int k, double least) {
+  private int largestBelow(int k) {
     int best = k;
     for (int i = k + 1; i < rows.length; i++) {
       best = Math.abs(rows[i][k]) > Math.abs(rows[best][k]) ? i : best;
     }
-    holds[k] = Math.abs(rows[k][k]);
-    if (Math.abs(rows[best][k]) <= least) {
-      rows[k][k] = 1;
-      holds[k] = 0;
-    } else if (Math.abs(rows[k][k]) < Math.abs(rows[best][k]) / WORTH_A_SWAP) {
-      double[] row = rows[k];
-      rows[k] = rows[best];
-      rows[best] = row;
-      int place = source[k];
-      source[k] = source[best];
-      source[best] = place;
-    }
+    return best;
   }
 
-  private void eliminate(int k) {
-    double[] upper = rows[k];
-    for (int i = k + 1; i < rows.length; i++) {
-      double[] row = rows[i];
-      double factor = row[k] / upper[k];
-      row[k] = factor;
-      if (factor != 0) {
-        for (int j = k + 1; j < row.length; j++) {
-          row[j] -= factor * upper[j];
-        }
+  /** Returns row k of L⁻¹, by the matrix's rows. */
+  private double[] combination(int k, int[] rowAt) {
+    double[] vector = new double[rows.length];
+    for (int j = 0; j < k; j++) {
+      vector[rowAt[source[j]]] = rows[k][j];
+    }
+    vector[rowAt[source[k]]] = 1;
+    return vector;
+  }
+
+  private void swap(int k, int other) {
+    double[] row = rows[k];
+    rows[k] = rows[other];
+    rows[other] = row;
+    int place = source[k];
+    source[k] = source[other];
+    source[other] = place;
+  }
+
+  private void eliminate(double[] row, int k) {
+    double[] pivotRow = rows[k];
+    double factor = -row[k] / pivotRow[k];
+    if (factor != 0) {
+      for (int j = 0; j < row.length; j++) {
+        row[j] += factor * pivotRow[j];
       }
+      row[k] = factor;
     }
-  }
-
-  /** Returns the least share of its row's mass that a pivot has, which is 0 if one vanished. */
-  double leastPivot(Scales scales, double[] mass) {
-    double least = 1;
-    for (int k = 0; k < rows.length; k++) {
-      double scale = scales.columns()[k];
-      least =
-          Math.min(
-              least, Math.abs(holds[k] / (scale * mass[scales.order().places.oldOf(k)] * scale)));
-    }
-    return least;
   }
 
   void solve(DenseVector b, DenseVector x) {
@@ -107,7 +101,8 @@ final class DenseSolve {
 
   private void solve(DenseVector b, DenseVector x, int lane) {
     for (int i = 0; i < rows.length; i++) {
-      work[i] = b.get(source[i] * b.width() + lane) - Passes.dot(rows[i], work, 0, i);
+      given[i] = b.get(source[i] * b.width() + lane);
+      work[i] = given[i] + Passes.dot(rows[i], given, 0, i);
     }
     for (int i = rows.length - 1; i >= 0; i--) {
       work[i] = (work[i] - Passes.dot(rows[i], work, i + 1, rows.length)) / rows[i][i];

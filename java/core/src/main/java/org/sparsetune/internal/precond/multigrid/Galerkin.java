@@ -20,41 +20,45 @@ final class Galerkin {
     Weights weights = left.weights();
     long perMember = matrix.nonzeros() * p.blockSize() / matrix.rows() + 1;
     return RowCollector.collect(
-        new Partition(weights.aggregates, node -> weights.start[node] * perMember, threads),
+        new Partition(weights.aggregates, node -> weights.members.start[node] * perMember, threads),
         p.cols(),
         p.modes(),
         () ->
             p.isScalar() ? new ScalarRows(weights, matrix, p.weights()) : new BlockRows(matrix, p));
   }
 
+  /** Returns a bound on the columns of an aggregate's rows of Pᵀ A. */
+  static long mostColumns(RowCells a, Weights weights, int blockSize, int aggregate) {
+    long terms = 0;
+    for (int k = weights.members.start[aggregate]; k < weights.members.start[aggregate + 1]; k++) {
+      int row = weights.node(weights.members.slots[k]) * blockSize;
+      terms += a.rowStart(row + blockSize) - a.rowStart(row);
+    }
+    return Math.min(terms, a.rows());
+  }
+
   /** The rows for one unknown a node. */
   private static final class ScalarRows implements RowCollector.Maker {
     private final RowCells a;
-    private final int rows;
-    private final Weights weights;
+    private final Weights left;
     private final Weights right;
-    private final DenseRow partial = new DenseRow();
-    private final DenseRow coarse = new DenseRow();
+    private final RowSums partial = new RowSums();
+    private final RowSums coarse = new RowSums();
 
-    ScalarRows(Weights weights, CompressedRows matrix, Weights right) {
+    ScalarRows(Weights left, CompressedRows matrix, Weights right) {
       a = new RowCells(matrix);
-      rows = matrix.rows();
-      this.weights = weights;
+      this.left = left;
       this.right = right;
     }
 
     @Override
     public void append(int node, RowPanel panel) {
-      long terms = 0;
-      for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
-        terms += a.rowLength(weights.node(weights.members[k]));
+      partial.begin(mostColumns(a, left, 1, node));
+      for (int k = left.members.start[node]; k < left.members.start[node + 1]; k++) {
+        int slot = left.members.slots[k];
+        partial.addRow(a, left.node(slot), left.weight[slot]);
       }
-      partial.begin(rows, terms);
-      for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
-        int slot = weights.members[k];
-        partial.addRow(a, weights.node(slot), weights.weight[slot]);
-      }
-      coarse.begin(weights.aggregates, (long) partial.size * right.slots);
+      coarse.begin(Math.min(right.aggregates, (long) partial.size * right.slots));
       coarse.addProduct(partial, right);
       coarse.moveTo(panel);
     }

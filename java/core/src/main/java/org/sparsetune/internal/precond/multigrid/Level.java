@@ -3,9 +3,6 @@ package org.sparsetune.internal.precond.multigrid;
 import static org.sparsetune.internal.dense.DenseVector.NONE;
 import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.DenseVector;
@@ -40,11 +37,14 @@ final class Level implements AutoCloseable {
   @Nullable Transfers transfers;
   @Nullable DenseSolve direct;
 
-  private final Arithmetic arithmetic;
+  final Arithmetic arithmetic;
   private final Passes passes;
   private final Work single;
   private @Nullable Work wide;
   private Triangles triangles;
+
+  /** Its b or x, in the precision of the level above if that is another. */
+  private @Nullable DenseVector converted;
 
   /** The row scale for which the restriction was encoded. */
   private final double[] firstRowScale;
@@ -67,6 +67,24 @@ final class Level implements AutoCloseable {
     return new Work(vector.get(), vector.get(), vector.get());
   }
 
+  /** Returns a vector for this level's rows in which another level's arithmetic can work. */
+  private DenseVector lent(DenseVector own, Arithmetic other) {
+    if (other.precision() == own.precision()) {
+      return own;
+    }
+    if (converted == null || converted.width() != own.width()) {
+      converted = other.newVector(firstRowScale.length, own.width());
+    }
+    return converted;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // a vector needs no copy of itself
+  private void copy(DenseVector from, DenseVector to) {
+    if (from != to) {
+      passes.forEach((int) from.length(), (first, end) -> to.copy(from, first, end));
+    }
+  }
+
   Work work(int width) {
     if (width == 1) {
       return single;
@@ -79,26 +97,51 @@ final class Level implements AutoCloseable {
    * Returns for each place the factor by which a new diagonal differs from the first, or null if
    * those are too far apart for the coarse levels to stay.
    */
-  double @Nullable [] change(IntToDoubleFunction diagonalAt) {
+  double @Nullable [] change(double[] diagonal, int[] rowAt) {
     double[] factors = new double[firstRowScale.length];
-    Arrays.setAll(
-        factors, at -> firstRowScale[at] * diagonalAt.applyAsDouble(at) * scales.columns()[at]);
-    DoubleSummaryStatistics range = Arrays.stream(factors).summaryStatistics();
-    return range.getMin() > 0 && range.getMax() / range.getMin() <= TUNING.maxSpread()
-        ? factors
-        : null;
+    double[] range = {Double.POSITIVE_INFINITY, 0};
+    passes.forEach(
+        factors.length,
+        (from, to) -> {
+          double least = Double.POSITIVE_INFINITY;
+          double most = 0;
+          for (int at = from; at < to; at++) {
+            factors[at] = firstRowScale[at] * diagonal[rowAt[at]] * scales.columns()[at];
+            least = Math.min(least, factors[at]);
+            most = Math.max(most, factors[at]);
+          }
+          synchronized (range) {
+            range[0] = Math.min(range[0], least);
+            range[1] = Math.max(range[1], most);
+          }
+        });
+    return range[0] > 0 && range[1] / range[0] <= TUNING.maxSpread() ? factors : null;
   }
 
   /**
    * Smooths with a new matrix, and takes the coarse levels to have changed by a constant factor.
    */
   void replace(CompressedRows matrix, double[] change) {
-    double mean = Arrays.stream(change).sum() / change.length;
-    residualScale = arithmetic.newVector(change.length, 1);
-    for (int at = 0; at < change.length; at++) {
-      residualScale.set(at, change[at] / mean);
-      change[at] = firstRowScale[at] / change[at];
-    }
+    double total =
+        passes.run(
+            change.length,
+            (from, to) -> {
+              double sum = 0;
+              for (int at = from; at < to; at++) {
+                sum += change[at];
+              }
+              return sum;
+            });
+    DenseVector factors = arithmetic.newVector(change.length, 1);
+    passes.forEach(
+        change.length,
+        (from, to) -> {
+          for (int at = from; at < to; at++) {
+            factors.set(at, change[at] / (total / change.length));
+            change[at] = firstRowScale[at] / change[at];
+          }
+        });
+    residualScale = factors;
     scales = new Scales(scales.order(), change, scales.columns());
     Triangles next = Triangles.of(matrix, scales, arithmetic);
     triangles.close();
@@ -126,12 +169,21 @@ final class Level implements AutoCloseable {
         if (factors != null) {
           passes.forEach(firstRowScale.length, (from, to) -> r.multiplyBy(factors, from, to));
         }
-        transfers.restriction.multiply(NONE, NONE, r, transfers.next.work(width).b);
-        transfers.next.solve(transfers.visits, width);
-        transfers.prolongation.multiply(x, NONE, transfers.next.work(width).x, x);
+        correct(transfers, r, x);
       }
       triangles.upper().sweep(triangles.lower(), b, r, x);
     }
+  }
+
+  private void correct(Transfers way, DenseVector r, DenseVector x) {
+    Work coarse = way.next.work(x.width());
+    DenseVector b = way.next.lent(coarse.b, arithmetic);
+    way.restriction.multiply(NONE, NONE, r, b);
+    way.next.copy(b, coarse.b);
+    way.next.solve(way.visits, x.width());
+    DenseVector e = way.next.lent(coarse.x, arithmetic);
+    way.next.copy(coarse.x, e);
+    way.prolongation.multiply(x, NONE, e, x);
   }
 
   @Override

@@ -44,6 +44,8 @@ record MultigridTuning(
     double maxKept,
     int maxDenseRows,
     double cheapLevel,
+    double minHoldInFloats,
+    double minHoldForTwoVisits,
     double maxSpread,
     double fullBlocks,
     double convective) {
@@ -60,6 +62,8 @@ record MultigridTuning(
           /* maxKept= */ 0.75,
           /* maxDenseRows= */ 200,
           /* cheapLevel= */ 0.25,
+          /* minHoldInFloats= */ 1e-11,
+          /* minHoldForTwoVisits= */ 1e-6,
           /* maxSpread= */ 4,
           /* fullBlocks= */ 0.85,
           /* convective= */ 0.1);

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
+import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.order.Permutation;
 
@@ -39,6 +40,14 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
     return new NearNullVectors(blockSize, blockSize, entries);
   }
 
+  /** Returns these, or if they are only translations of a frame of beams, its rigid motions. */
+  public NearNullVectors completedFrom(Csr matrix) {
+    Beams beams = new Beams(matrix);
+    return beams.isFrame() && Arrays.equals(entries, translations(matrix.rows(), blockSize).entries)
+        ? beams.rigidMotions()
+        : this;
+  }
+
   public boolean fits(int rows) {
     return isConstant() || entries.length == (long) rows * count;
   }
@@ -49,6 +58,9 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
 
   /** Returns the modes in another numbering. */
   public NearNullVectors permuted(Permutation order) {
+    if (order.isIdentity()) {
+      return this;
+    }
     double[] moved = new double[entries.length];
     for (int row = 0; row < entries.length / count; row++) {
       System.arraycopy(entries, order.oldOf(row) * count, moved, row * count, count);
@@ -74,7 +86,9 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
             new float[weights.weight.length * blockSize * stride]);
     double[] coarse = new double[p.cols() * count];
     new Partition(
-            weights.aggregates, node -> (long) weights.start[node] * blockSize * count, threads)
+            weights.aggregates,
+            node -> (long) weights.members.start[node] * blockSize * count,
+            threads)
         .run(
             (from, to, _) -> {
               for (int node = from; node < to; node++) {
@@ -89,8 +103,8 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
   /** Returns the upper triangle of Bᵀ diag(w) B over an aggregate's nodes. */
   private double[] gram(Weights weights, int node) {
     double[] gram = new double[count * count];
-    for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
-      int slot = weights.members[k];
+    for (int k = weights.members.start[node]; k < weights.members.start[node + 1]; k++) {
+      int slot = weights.members.slots[k];
       for (int row = 0, at = weights.node(slot) * blockSize * count;
           row < blockSize;
           row++, at += count) {
@@ -131,8 +145,8 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
     double[] q = new double[count];
     double[] inverse = new double[count];
     Arrays.setAll(inverse, i -> r[i * count + i] > 0 ? 1 / r[i * count + i] : 0);
-    for (int k = weights.start[node]; k < weights.start[node + 1]; k++) {
-      int slot = weights.members[k];
+    for (int k = weights.members.start[node]; k < weights.members.start[node + 1]; k++) {
+      int slot = weights.members.slots[k];
       for (int row = 0, at = weights.node(slot) * blockSize * count;
           row < blockSize;
           row++, at += count) {

@@ -5,7 +5,6 @@ import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * The scalar matrix by which nodes of several unknowns are coarsened. Its entries are the traces of
@@ -17,7 +16,7 @@ final class NodeGraph implements RowCollector.Maker {
   private final RowCells a;
   private final NearNullVectors modes;
   private final int nodes;
-  private final DenseRow traces = new DenseRow();
+  private final RowSums traces = new RowSums();
 
   private NodeGraph(CompressedRows matrix, NearNullVectors modes) {
     a = new RowCells(matrix);
@@ -35,10 +34,10 @@ final class NodeGraph implements RowCollector.Maker {
   @Override
   public void append(int node, RowPanel panel) {
     int blockSize = modes.blockSize();
-    traces.begin(nodes, a.rowStart((node + 1) * blockSize) - a.rowStart(node * blockSize));
+    traces.begin(a.rowStart((node + 1) * blockSize) - a.rowStart(node * blockSize));
     for (int unknown = 0; unknown < blockSize - modes.angles(); unknown++) {
       int row = node * blockSize + unknown;
-      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
         int other = a.column(k) / blockSize;
         if (a.column(k) == other * blockSize + unknown) {
           traces.add(other, blockSize > 1 ? a.value(k) : first(node) * a.value(k) * first(other));

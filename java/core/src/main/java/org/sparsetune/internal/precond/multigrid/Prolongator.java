@@ -1,6 +1,5 @@
 package org.sparsetune.internal.precond.multigrid;
 
-import java.util.Arrays;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
@@ -41,31 +40,44 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
   }
 
   /**
-   * Returns for each column about the sum of its squared entries, each times its row's mass. Blocks
-   * are normalised, so for them that is a weighted mean.
+   * Returns for each column the sum of its squared entries, each times its row's mass and over its
+   * weight. With one unknown a node, the aggregates thus share out the nodes' masses.
    */
   double[] coarseMass(double[] mass, int threads) {
     double[] coarse = new double[cols()];
-    new Partition(weights.aggregates, node -> weights.start[node], threads)
+    new Partition(weights.aggregates, node -> weights.members.start[node], threads)
         .run(
             (from, to, _) -> {
               for (int node = from; node < to; node++) {
-                Arrays.fill(coarse, node * modes, (node + 1) * modes, mass(node, mass));
+                if (isScalar()) {
+                  coarse[node] = scalarMass(node, mass);
+                } else {
+                  addBlockMasses(node, mass, coarse);
+                }
               }
             });
     return coarse;
   }
 
-  private double mass(int aggregate, double[] mass) {
+  private double scalarMass(int aggregate, double[] mass) {
     double sum = 0;
-    double total = 0;
-    for (int k = weights.start[aggregate]; k < weights.start[aggregate + 1]; k++) {
-      int slot = weights.members[k];
-      double weight = weights.weight[slot];
-      sum += weight * weight * Math.abs(mass[weights.node(slot) * blockSize]);
-      total += weight;
+    for (int k = weights.members.start[aggregate]; k < weights.members.start[aggregate + 1]; k++) {
+      int slot = weights.members.slots[k];
+      sum += values[slot] * mass[weights.node(slot)];
     }
-    return isScalar() || total == 0 ? sum : sum / total;
+    return sum;
+  }
+
+  private void addBlockMasses(int aggregate, double[] mass, double[] coarse) {
+    for (int k = weights.members.start[aggregate]; k < weights.members.start[aggregate + 1]; k++) {
+      int slot = weights.members.slots[k];
+      for (int row = 0; row < blockSize; row++) {
+        double factor = mass[weights.node(slot) * blockSize + row] / weights.weight[slot];
+        for (int mode = 0, at = at(slot, row); mode < modes; mode++, at++) {
+          coarse[aggregate * modes + mode] += factor * values[at] * values[at];
+        }
+      }
+    }
   }
 
   /** Encodes P between the scaled vectors of two levels. */
@@ -89,7 +101,7 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
   }
 
   private long entries() {
-    return (long) weights.members.length * blockSize * modes;
+    return (long) weights.members.slots.length * blockSize * modes;
   }
 
   private void appendRow(int row, double factor, Scales coarse, RowPanel rows) {
@@ -122,10 +134,14 @@ record Prolongator(Weights weights, int blockSize, int modes, int stride, float[
   private void appendColumn(int column, double factor, Scales fine, RowPanel rows) {
     int aggregate = column / modes;
     int mode = column % modes;
-    int size = rows.addRow((weights.start[aggregate + 1] - weights.start[aggregate]) * blockSize);
+    int size =
+        rows.addRow(
+            (weights.members.start[aggregate + 1] - weights.members.start[aggregate]) * blockSize);
     for (int row = 0; row < blockSize; row++) {
-      for (int k = weights.start[aggregate], end = weights.start[aggregate + 1]; k < end; k++) {
-        int slot = weights.members[k];
+      for (int k = weights.members.start[aggregate], end = weights.members.start[aggregate + 1];
+          k < end;
+          k++) {
+        int slot = weights.members.slots[k];
         int place = fine.order().places.newOf(weights.node(slot) * blockSize + row);
         size = put(rows, size, place, values[at(slot, row) + mode], factor / fine.rows()[place]);
       }

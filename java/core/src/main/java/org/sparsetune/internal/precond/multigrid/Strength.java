@@ -5,6 +5,8 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.precond.BadPivot;
 
 /**
  * The strength of connection of a matrix's rows. An entry's coupling is -sign(a[i][i]) a[i][j], and
@@ -20,21 +22,34 @@ final class Strength {
   /** Each row's √m, or 0 for a row that needs only the smoother. */
   final double[] rootOfLargest;
 
+  /** Whether a row is not finite, or has entries but none on the diagonal. */
+  private volatile boolean isFlawed;
+
   Strength(CompressedRows matrix, int threads) {
     diagonal = new double[matrix.rows()];
     offDiagonal = new double[matrix.rows()];
     rootOfLargest = new double[matrix.rows()];
-    Partition.of(matrix, threads)
-        .run(
-            RowPanel::new,
-            (from, to, _, panel) -> {
-              while (from < to) {
-                from = panel.read(matrix, from, to);
-                for (int i = 0; i < panel.rows; i++) {
-                  measure(panel, i);
-                }
-              }
-            });
+    Partition.of(matrix, threads).runPanels(matrix, (panel, _) -> measure(panel));
+  }
+
+  /**
+   * Throws for the first row that cannot be smoothed, and names it as it was before a numbering.
+   */
+  void check(Permutation numbering) throws BadPivot {
+    for (int i = 0; isFlawed && i < diagonal.length; i++) {
+      if (!Double.isFinite(diagonal[i]) || (diagonal[i] == 0 && offDiagonal[i] > 0)) {
+        throw new BadPivot("the diagonal entry", numbering.oldOf(i), diagonal[i]);
+      }
+      if (!Double.isFinite(offDiagonal[i])) {
+        throw new BadPivot("an entry", numbering.oldOf(i), offDiagonal[i]);
+      }
+    }
+  }
+
+  private void measure(RowPanel panel) {
+    for (int i = 0; i < panel.rows; i++) {
+      measure(panel, i);
+    }
   }
 
   private void measure(RowPanel panel, int i) {
@@ -58,6 +73,9 @@ final class Strength {
       sizes += Math.abs(coupling);
       couplings += coupling;
       strongest = Math.max(strongest, Double.doubleToRawLongBits(coupling));
+    }
+    if (own == 0 ? sizes != 0 : !Double.isFinite(own + sizes)) {
+      isFlawed = true;
     }
     diagonal[row] = own;
     offDiagonal[row] = sizes;

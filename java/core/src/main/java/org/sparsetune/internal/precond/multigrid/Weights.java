@@ -2,6 +2,7 @@ package org.sparsetune.internal.precond.multigrid;
 
 import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
@@ -28,113 +29,104 @@ final class Weights {
 
   final float[] weight;
 
-  /** The slots of weight above 0, by aggregate, and where those of each aggregate start. */
-  final int[] start;
+  final Members members;
 
-  int[] members = {};
-
-  private Weights(Aggregates groups, int slots) {
+  private Weights(int slots, int aggregates, int[] aggregate, float[] weight, int threads) {
     this.slots = slots;
-    aggregates = groups.count;
-    aggregate = new int[groups.of.length * slots];
-    weight = new float[aggregate.length];
-    start = new int[aggregates + 1];
+    this.aggregates = aggregates;
+    this.aggregate = aggregate;
+    this.weight = weight;
+    members = new Members(aggregate, weight, aggregates, threads);
   }
 
-  /** Gives each node the value of its own aggregate. */
-  static Weights plain(Aggregates groups) {
-    Weights weights = new Weights(groups, 1);
-    for (int node = 0; node < groups.of.length; node++) {
-      weights.aggregate[node] = Math.max(0, groups.of[node]);
-      weights.weight[node] = groups.of[node] == Aggregates.NONE ? 0 : 1;
-    }
-    weights.listMembers();
-    return weights;
+  /** Gives each node the value of its own group. Those count from 1, so that 0 is none. */
+  static Weights plain(int[] groupOf, int groups, int threads) {
+    int[] aggregate = new int[groupOf.length];
+    float[] weight = new float[aggregate.length];
+    new Passes(threads)
+        .forEach(
+            aggregate.length,
+            (from, to) -> {
+              for (int node = from; node < to; node++) {
+                aggregate[node] = Math.max(0, groupOf[node] - 1);
+                weight[node] = Math.min(1, groupOf[node]);
+              }
+            });
+    return new Weights(1, groups, aggregate, weight, threads);
   }
 
   static Weights smoothed(CompressedRows graph, Strength strength, Aggregates groups, int threads) {
-    Weights weights = new Weights(groups, SMOOTHED_SLOTS);
+    int[] aggregate = new int[Math.multiplyExact(groups.of.length, SMOOTHED_SLOTS)];
+    float[] weight = new float[aggregate.length];
     Partition.of(graph, threads)
         .run(
-            () -> weights.new Smoother(strength, groups.of),
+            () -> new Smoother(strength, groups.of, aggregate, weight),
             (from, to, _, smoother) -> smoother.smooth(graph, from, to));
-    weights.listMembers();
-    return weights;
+    return new Weights(SMOOTHED_SLOTS, groups.count, aggregate, weight, threads);
   }
 
   int node(int slot) {
     return slots == 1 ? slot : slot / SMOOTHED_SLOTS;
   }
 
-  private void listMembers() {
-    for (int slot = 0; slot < weight.length; slot++) {
-      start[aggregate[slot]] += -Float.floatToRawIntBits(weight[slot]) >>> 31;
-    }
-    for (int i = 0; i < aggregates; i++) {
-      start[i + 1] += start[i];
-    }
-    members = new int[start[aggregates]];
-    for (int slot = weight.length - 1; slot >= 0; slot--) {
-      if (weight[slot] > 0) {
-        members[--start[aggregate[slot]]] = slot;
-      }
-    }
-  }
-
   /** One thread's maker of rows. */
-  private final class Smoother {
+  private static final class Smoother {
     private final Strength strength;
     private final int[] own;
+    private final int[] aggregate;
+    private final float[] weight;
     private final RowPanel panel = new RowPanel();
+    private final RowSums sums = new RowSums();
 
-    /** Aggregates count from 1 here, so that 0 is none. */
-    private final DenseRow sums = new DenseRow();
-
+    /** The largest weights of a row, each in one word with its aggregate. */
     private final long[] largest = new long[SMOOTHED_SLOTS];
 
-    Smoother(Strength strength, int[] own) {
+    Smoother(Strength strength, int[] own, int[] aggregate, float[] weight) {
       this.strength = strength;
       this.own = own;
+      this.aggregate = aggregate;
+      this.weight = weight;
     }
 
     void smooth(CompressedRows graph, int from, int to) {
       while (from < to) {
         from = panel.read(graph, from, to);
         panel.relabel(own);
-        for (int i = 0; i < panel.rows; i++) {
-          if (own[panel.first + i] != Aggregates.NONE) {
-            sumRow(i);
-            keepLargest(panel.first + i);
-          }
+        smoothPanel();
+      }
+    }
+
+    private void smoothPanel() {
+      for (int i = 0; i < panel.rows; i++) {
+        if (own[panel.first + i] != 0) {
+          sumRow(i);
+          keep(panel.first + i, rank());
         }
       }
     }
 
     private void sumRow(int i) {
       int node = panel.first + i;
-      double diagonal = strength.diagonal[node];
-      double size =
-          Math.max(
-              Math.abs(diagonal),
-              (Math.abs(diagonal) + strength.offDiagonal[node]) / TUNING.maxRadius());
-      double factor = Math.copySign(TUNING.omega() / size, -diagonal);
-      sums.begin(aggregates + 1, panel.start[i + 1] - panel.start[i] + 1);
-      sums.add(own[node] + 1, 1);
-      sums.addShifted(panel, i, factor);
+      double diagonal = Math.abs(strength.diagonal[node]);
+      double bound = (diagonal + strength.offDiagonal[node]) / TUNING.maxRadius();
+      double step = TUNING.omega() / (diagonal > bound ? diagonal : bound);
+      sums.begin(panel.length(i) + 1L);
+      sums.add(own[node], 1);
+      sums.addRow(panel, i, Math.copySign(step, -strength.diagonal[node]));
     }
 
-    private void keepLargest(int node) {
-      sums.take(0);
+    /** Finds the largest weights, and returns the sum of all. Each sinks to its rank unbranched. */
+    private double rank() {
       double total = 0;
-      // A weight and its aggregate share a word, which sinks to its rank without a branch.
       long first = 0;
       long second = 0;
       long third = 0;
       long fourth = 0;
       for (int i = 0; i < sums.size; i++) {
-        double sum = sums.take(sums.list[i]);
+        int index = sums.index(i);
+        double sum = sums.take(i) * Math.min(1, index);
         total += sum;
-        long entry = ((long) Float.floatToRawIntBits((float) sum) << Integer.SIZE) | sums.list[i];
+        long entry = ((long) Float.floatToRawIntBits((float) sum) << Integer.SIZE) | index;
         fourth = Math.max(fourth, Math.min(third, entry));
         third = Math.max(third, Math.min(second, entry));
         second = Math.max(second, Math.min(first, entry));
@@ -144,16 +136,28 @@ final class Weights {
       largest[1] = second;
       largest[2] = third;
       largest[3] = fourth;
-      double least = TUNING.minWeight() * weightOf(largest[0]);
-      double kept = 0;
-      int count = 0;
-      for (; count < SMOOTHED_SLOTS && weightOf(largest[count]) > least; count++) {
-        kept += weightOf(largest[count]);
-      }
-      double scale = Math.max(total, 0) / kept;
+      return total;
+    }
+
+    /**
+     * The smaller weights are rounded to whole steps, and the largest takes the rest. Weights that
+     * add up to 1 thus do so exactly, which a part that is far stiffer than its links needs.
+     */
+    private void keep(int node, double total) {
+      float least = (float) TUNING.minWeight() * weightOf(largest[0]);
+      float kept = 0;
       for (int rank = 0; rank < SMOOTHED_SLOTS; rank++) {
-        aggregate[node * slots + rank] = rank < count ? (int) largest[rank] - 1 : own[node];
-        weight[node * slots + rank] = rank < count ? (float) (scale * weightOf(largest[rank])) : 0;
+        largest[rank] &= Float.floatToRawIntBits(least - weightOf(largest[rank])) >> 31;
+        kept += weightOf(largest[rank]);
+      }
+      float scale = total > 0 && kept > 0 ? (float) total / kept : 0;
+      double rest = scale > 0 ? total : 0;
+      for (int rank = SMOOTHED_SLOTS - 1; rank >= 0; rank--) {
+        int index = (int) largest[rank];
+        float share = rank == 0 ? (float) rest : (scale * weightOf(largest[rank]) + 1) - 1;
+        aggregate[node * SMOOTHED_SLOTS + rank] = (index | (own[node] & ((index - 1) >> 31))) - 1;
+        weight[node * SMOOTHED_SLOTS + rank] = share;
+        rest -= share;
       }
     }
 

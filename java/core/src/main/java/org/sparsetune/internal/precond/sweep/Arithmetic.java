@@ -21,6 +21,10 @@ public record Arithmetic(int threads, @Nullable Isa isa, Precision precision) {
     return DenseVector.allocate(SweepOrder.wholeSlices(rows), width, precision);
   }
 
+  public Arithmetic inDoubles() {
+    return new Arithmetic(threads, isa, Precision.DOUBLE);
+  }
+
   /** Returns where sweeps run with some resources. */
   public static Arithmetic of(Resources resources, Precision wanted) {
     return new Arithmetic(

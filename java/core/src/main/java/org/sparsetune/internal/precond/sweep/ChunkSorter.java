@@ -1,7 +1,10 @@
 package org.sparsetune.internal.precond.sweep;
 
+import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT_BITS;
+
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.PrefixSums;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -10,63 +13,91 @@ import org.sparsetune.internal.matrix.RowPanel;
  * padding. Only speed depends on either.
  */
 final class ChunkSorter {
-  // A key has a row's group, its two lengths, and its index in the chunk. It fits an int, since the
-  // JDK sorts those with SIMD.
-  static final int INDEX_BITS = 11;
-  private static final int LENGTH_BITS = 10;
-  private static final int MAX_GROUP = 1023;
+  static final int MAX_ROWS = 1 << 11;
+  private static final int LENGTH_BITS = 5;
+
+  /** A row has two keys below this: its group, and its two lengths. */
+  private static final int KEYS = 1 << (2 * LENGTH_BITS);
 
   private final CompressedRows matrix;
   private final boolean colours;
-
-  /** For each row, the first place of its chunk. */
-  private final int[] chunkPlace;
-
+  private final int[] turnOfSlice;
   private final RowPanel panel = new RowPanel();
 
   /** For each row of the chunk, its group, counted from 1, or 0 while it has none. */
-  private final int[] group = new int[(1 << INDEX_BITS) + 1];
+  private final int[] group = new int[MAX_ROWS + 1];
 
   /** For each row, the last level of the earlier rows that store its column. */
   private final int[] awaited = new int[group.length];
 
-  private final int[] keys = new int[1 << INDEX_BITS];
+  private final int[] lengths = new int[MAX_ROWS];
+  private final int[] counts = new int[KEYS];
+  private final int[] sorted = new int[MAX_ROWS];
+  private final int[] byLengths = new int[MAX_ROWS];
 
-  ChunkSorter(CompressedRows matrix, SweepOrder.Kind kind, int[] chunkPlace) {
+  ChunkSorter(CompressedRows matrix, SweepOrder.Kind kind, int[] turnOfSlice) {
     this.matrix = matrix;
-    this.chunkPlace = chunkPlace;
+    this.turnOfSlice = turnOfSlice;
     colours = kind == SweepOrder.Kind.COLOURED;
   }
 
-  void sort(SweepOrder.Chunk chunk, int[] rowAt) {
+  void sort(SweepOrder.Chunk chunk, int[] rowAt, int[] place) {
     panel.readColumns(matrix, chunk.from(), chunk.to());
-    int rows = chunk.rows();
     Arrays.fill(group, 0);
     Arrays.fill(awaited, 0);
-    for (int i = 0; i < rows; i++) {
+    findGroups();
+    findLengths();
+    sortBy(lengths, sorted, byLengths);
+    sortBy(group, byLengths, sorted);
+    write(chunk.place(), rowAt, place);
+  }
+
+  private void findGroups() {
+    for (int i = 0; i < panel.rows; i++) {
       group[i] = colours ? colour(i) : level(i);
+      sorted[i] = i;
     }
-    int mean = panel.entries() / rows;
-    int shift = Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(mean) - LENGTH_BITS / 2);
-    for (int i = 0; i < rows; i++) {
-      int earlier = earlier(i, chunk.place());
-      int later = panel.start[i + 1] - panel.start[i] - earlier;
-      int lengths = (clip(earlier >> shift) << (LENGTH_BITS / 2)) | clip(later >> shift);
+  }
+
+  private void findLengths() {
+    int mean = panel.entries() / panel.rows;
+    int shift = Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(mean) - LENGTH_BITS);
+    for (int i = 0; i < panel.rows; i++) {
       // Rows past the last group keep their own order.
-      int key =
-          group[i] > MAX_GROUP
-              ? MAX_GROUP << LENGTH_BITS
-              : ((group[i] - 1) << LENGTH_BITS) | lengths;
-      keys[i] = (key << INDEX_BITS) | i;
+      int earlier = earlier(i);
+      int later = panel.length(i) - earlier;
+      int first = clip(earlier >> shift);
+      // The second length rises and falls by turns, so that it makes no jump within a slice.
+      int second = clip(later >> shift) ^ clip((first & 1) * KEYS);
+      lengths[i] = group[i] >= KEYS - 1 ? 0 : (first << LENGTH_BITS) | second;
     }
-    Arrays.sort(keys, 0, rows);
-    for (int i = 0; i < rows; i++) {
-      rowAt[chunk.place() + i] = chunk.from() + keys[i] % (1 << INDEX_BITS);
+  }
+
+  /** A stable counting sort, which a new JVM compiles far sooner than the JDK's sort. */
+  private void sortBy(int[] keys, int[] from, int[] to) {
+    Arrays.fill(counts, 0);
+    count(keys);
+    PrefixSums.accumulate(counts, 1);
+    for (int i = panel.rows - 1; i >= 0; i--) {
+      to[--counts[Math.min(keys[from[i]], KEYS - 1)]] = from[i];
+    }
+  }
+
+  private void count(int[] keys) {
+    for (int i = 0; i < panel.rows; i++) {
+      counts[Math.min(keys[i], KEYS - 1)]++;
+    }
+  }
+
+  private void write(int firstPlace, int[] rowAt, int[] place) {
+    for (int i = 0; i < panel.rows; i++) {
+      rowAt[firstPlace + i] = panel.first + sorted[i];
+      place[panel.first + sorted[i]] = firstPlace + i;
     }
   }
 
   private static int clip(int length) {
-    return Math.min(length, (1 << (LENGTH_BITS / 2)) - 1);
+    return Math.min(length, (1 << LENGTH_BITS) - 1);
   }
 
   /** Returns a column's index in the chunk, or for any other column one whose group is 0. */
@@ -97,13 +128,14 @@ final class ChunkSorter {
   }
 
   /** Counts the entries of a row whose columns will come before it. */
-  private int earlier(int i, int place) {
+  private int earlier(int i) {
+    int turn = turnOfSlice[panel.first >> HEIGHT_BITS];
     int own = group[i];
     int count = 0;
     for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
       int column = panel.columns[k];
       int other = group[indexOf(column)];
-      count += ((chunkPlace[column] - place) | ((other - own) & -other)) >>> 31;
+      count += ((turnOfSlice[column >> HEIGHT_BITS] - turn) | ((other - own) & -other)) >>> 31;
     }
     return count;
   }

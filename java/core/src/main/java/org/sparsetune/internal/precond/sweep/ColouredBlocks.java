@@ -1,81 +1,85 @@
 package org.sparsetune.internal.precond.sweep;
 
-import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
-
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.IntStream;
-import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.PrefixSums;
+import org.sparsetune.internal.runtime.Job;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
- * Cuts a matrix's rows into blocks, and colours them so that no entry joins two blocks of one
- * colour (Iwashita, Nakashima and Takahashi, "Algebraic block multi-color ordering", 2012). Threads
- * can then sweep such blocks at once. The cuts follow from the matrix alone, and so do the bits.
- *
- * @param first each block's first row, which starts a slice, and then the row count
- * @param colour each block's colour; the last block has colour 0
+ * Blocks of consecutive rows, coloured so that no entry joins two of one colour (Iwashita,
+ * Nakashima and Takahashi, "Algebraic block multi-color ordering", 2012). Each colour is a phase,
+ * whose blocks threads can work on at once. The highest colour comes first.
  */
-@SuppressWarnings("ArrayRecordComponent")
-record ColouredBlocks(int[] first, int[] colour) {
+public final class ColouredBlocks {
+  private final int[] first;
 
-  /** Blocks come in fours: two colours, for an even number of threads. */
-  private static final int GROUP = 4;
+  private final Phases forwards;
+  private final Phases backwards;
+
+  /** The blocks in the order of their turns, and where each phase starts and the last one ends. */
+  private static final class Phases {
+    final int[] blocks;
+    final int[] starts;
+
+    Phases(int[] colour, int colours, boolean falling) {
+      blocks = new int[colour.length];
+      starts = new int[colours + 1];
+      for (int own : colour) {
+        starts[falling ? colours - 1 - own : own]++;
+      }
+      PrefixSums.accumulate(starts, 1);
+      for (int block = colour.length - 1; block >= 0; block--) {
+        blocks[--starts[falling ? colours - 1 - colour[block] : colour[block]]] = block;
+      }
+    }
+
+    void run(Job job, int threads) {
+      Workers.runPhases((turn, member) -> job.run(blocks[turn], member), starts, threads);
+    }
+  }
+
+  /**
+   * Takes over each block's first row, followed by the row count. Only the last block may end
+   * within a slice, so it must have the colour 0 and come last.
+   */
+  ColouredBlocks(int[] first, int[] colour) {
+    this.first = first;
+    int colours = 1;
+    for (int own : colour) {
+      colours = Math.max(colours, own + 1);
+    }
+    forwards = new Phases(colour, colours, true);
+    backwards = new Phases(colour, colours, false);
+  }
 
   static ColouredBlocks single(int rows) {
     return new ColouredBlocks(new int[] {0, rows}, new int[1]);
   }
 
-  /** Takes whether blocks of one colour must not even share a column. */
-  static ColouredBlocks of(CompressedRows matrix, Reach reach, boolean ownColumns) {
-    int rows = matrix.rows();
-    long groups =
-        Math.min(matrix.nonzeros() / TUNING.minBlockEntries(), rows / SweepOrder.HEIGHT) / GROUP;
-    if (groups == 0) {
-      return single(rows);
-    }
-    long thick = Math.max(1, rows / ((reach.typical() + 1L) * GROUP * TUNING.thickness()));
-    int count = GROUP * (int) Math.min(TUNING.maxBlocks() / GROUP, Math.min(groups, thick));
-    int[] first =
-        Partition.cut(
-            rows,
-            matrix::rowStart,
-            count,
-            block -> matrix.nonzeros() / count * block,
-            SweepOrder.HEIGHT);
-    int[] colour = colours(first, reach, ownColumns);
-    // Blocks that must all take turns would only change the order.
-    return Arrays.stream(colour).distinct().count() == count
-        ? single(rows)
-        : new ColouredBlocks(first, colour);
+  public int count() {
+    return first.length - 1;
   }
 
-  private static int[] colours(int[] first, Reach reach, boolean ownColumns) {
-    int count = first.length - 1;
-    int[] lowest = new int[count];
-    int[] highest = new int[count];
-    Arrays.setAll(lowest, block -> reach.lowest(first[block], first[block + 1]));
-    Arrays.setAll(highest, block -> reach.highest(first[block], first[block + 1]));
-    int[] colour = new int[count];
-    for (int block = count - 1; block >= 0; block--) {
-      long taken = 0;
-      for (int later = block + 1; later < count; later++) {
-        boolean joined =
-            highest[block] >= (ownColumns ? lowest : first)[later]
-                || lowest[later] < first[block + 1];
-        taken |= joined ? 1L << colour[later] : 0;
-      }
-      colour[block] = Long.numberOfTrailingZeros(~taken);
-    }
-    return colour;
+  /** Returns a block's first row, which starts a slice; for {@link #count}, the row count. */
+  public int first(int block) {
+    return first[block];
   }
 
-  /** Returns the blocks in the order in which they are swept. */
-  List<Integer> byFallingColour() {
-    return IntStream.range(0, colour.length)
-        .boxed()
-        .sorted(Comparator.comparingInt(block -> -colour[block]))
-        .toList();
+  int inTurn(int turn) {
+    return forwards.blocks[turn];
+  }
+
+  /** Returns each phase's first turn, and then the number of blocks. */
+  int[] phaseStarts() {
+    return forwards.starts;
+  }
+
+  /** Runs a job for each block, phase by phase. */
+  public void forwards(Job job, int threads) {
+    forwards.run(job, threads);
+  }
+
+  /** Does the same from the last phase to the first. Each thread gets about the same blocks. */
+  void backwards(Job job, int threads) {
+    backwards.run(job, threads);
   }
 }

@@ -6,7 +6,10 @@ import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Pattern;
 
-/** The symbolic phase of sweeps: their order, which is kept for new values on the same pattern. */
+/**
+ * The symbolic phase of incomplete factors: their order, which is kept for new values on the same
+ * pattern.
+ */
 public final class KeptOrder {
   private final SweepOrder.Kind kind;
   private WeakReference<@Nullable Pattern> pattern = new WeakReference<>(null);
@@ -19,7 +22,7 @@ public final class KeptOrder {
   /** Takes a matrix, and the same in a numbering that must not change while its pattern stays. */
   public synchronized SweepOrder of(Csr given, CompressedRows renumbered, int threads) {
     if (order == null || !isFor(given)) {
-      order = new SweepOrder(renumbered, kind, threads);
+      order = SweepOrder.forFactors(renumbered, kind, threads);
       pattern = new WeakReference<>(given.pattern());
     }
     return order;

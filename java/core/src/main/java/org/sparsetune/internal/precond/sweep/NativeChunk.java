@@ -1,13 +1,15 @@
 package org.sparsetune.internal.precond.sweep;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_CHAR;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.bindings.st_chunk;
 import org.sparsetune.internal.dense.DenseVector;
@@ -52,66 +54,76 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
 
   /** One thread's way to narrow streams and move them off the heap. */
   static final class Writer {
+    private final ByteBuffer struct =
+        ByteBuffer.allocate((int) st_chunk.sizeof()).order(ByteOrder.nativeOrder());
     private char[] offsets = {};
     private float[] floats = {};
 
     /** Takes a guess at the bytes of all chunks in the pool. */
     NativeChunk write(
         SliceStreams from, Isa isa, Precision precision, StreamPool pool, long expected) {
-      int count = from.columnCount;
-      int lowest = count == 0 ? 0 : from.columns[0];
-      int highest = lowest;
-      for (int k = 0; k < count; k++) {
-        lowest = Math.min(lowest, from.columns[k]);
-        highest = Math.max(highest, from.columns[k]);
+      if (floats.length < from.valueCount) {
+        offsets = new char[from.values.length];
+        floats = new float[from.values.length];
       }
-      boolean narrow = highest - lowest <= Character.MAX_VALUE;
+      int lowest = from.columnCount == 0 ? 0 : lowest(from.columns, from.columnCount);
+      boolean narrow = subtract(from.columns, from.columnCount, lowest) <= Character.MAX_VALUE;
+      long shapeBytes = (long) from.shapeCount * Integer.BYTES;
+      long columnBytes = (long) from.columnCount * (narrow ? Character.BYTES : Integer.BYTES);
+      long valueBytes = (long) from.valueCount * precision.bytes();
       long shapes = st_chunk.sizeof();
-      long columns = OffHeap.align(shapes + (long) from.shapeCount * Integer.BYTES);
-      long values =
-          OffHeap.align(columns + (long) count * (narrow ? Character.BYTES : Integer.BYTES));
-      MemorySegment memory =
-          pool.allocate(values + (long) from.valueCount * precision.bytes(), expected);
+      long columns = OffHeap.align(shapes + shapeBytes);
+      long values = OffHeap.align(columns + columnBytes);
+      MemorySegment memory = pool.allocate(values + valueBytes, expected);
+      struct
+          .putInt((int) st_chunk.slices$offset(), from.slices)
+          .putInt((int) st_chunk.row$offset(), from.row)
+          .putInt((int) st_chunk.step$offset(), from.step)
+          .putInt((int) st_chunk.column$offset(), narrow ? lowest : 0)
+          .putInt((int) st_chunk.narrow$offset(), narrow ? 1 : 0)
+          .putLong((int) st_chunk.shapes$offset(), memory.address() + shapes)
+          .putLong((int) st_chunk.columns$offset(), memory.address() + columns)
+          .putLong((int) st_chunk.values$offset(), memory.address() + values);
+      MemorySegment.copy(struct.array(), 0, memory, JAVA_BYTE, 0, struct.capacity());
       MemorySegment.copy(from.shapes, 0, memory, JAVA_INT, shapes, from.shapeCount);
       if (narrow) {
-        MemorySegment.copy(
-            offsets(from.columns, count, lowest), 0, memory, JAVA_CHAR, columns, count);
+        MemorySegment.copy(offsets, 0, memory, JAVA_CHAR, columns, from.columnCount);
       } else {
-        MemorySegment.copy(from.columns, 0, memory, JAVA_INT, columns, count);
+        MemorySegment.copy(from.columns, 0, memory, JAVA_INT, columns, from.columnCount);
       }
       if (precision == Precision.FLOAT) {
-        MemorySegment.copy(
-            floats(from.values, from.valueCount), 0, memory, JAVA_FLOAT, values, from.valueCount);
+        round(from.values, from.valueCount);
+        MemorySegment.copy(floats, 0, memory, JAVA_FLOAT, values, from.valueCount);
       } else {
         MemorySegment.copy(from.values, 0, memory, JAVA_DOUBLE, values, from.valueCount);
       }
-      memory.set(JAVA_INT, st_chunk.slices$offset(), from.slices);
-      memory.set(JAVA_INT, st_chunk.row$offset(), from.row);
-      memory.set(JAVA_INT, st_chunk.step$offset(), from.step);
-      memory.set(JAVA_INT, st_chunk.column$offset(), narrow ? lowest : 0);
-      memory.set(JAVA_INT, st_chunk.narrow$offset(), narrow ? 1 : 0);
-      memory.set(JAVA_LONG, st_chunk.shapes$offset(), memory.address() + shapes);
-      memory.set(JAVA_LONG, st_chunk.columns$offset(), memory.address() + columns);
-      memory.set(JAVA_LONG, st_chunk.values$offset(), memory.address() + values);
       return new NativeChunk(isa.code(), precision.code(), memory);
     }
 
-    private char[] offsets(int[] columns, int count, int lowest) {
-      char[] to = offsets.length < count ? new char[columns.length] : offsets;
+    private static int lowest(int[] columns, int count) {
+      int lowest = Integer.MAX_VALUE;
       for (int k = 0; k < count; k++) {
-        to[k] = (char) (columns[k] - lowest);
+        lowest = Math.min(lowest, columns[k]);
       }
-      offsets = to;
-      return to;
+      return lowest;
     }
 
-    private float[] floats(double[] values, int count) {
-      float[] to = floats.length < count ? new float[values.length] : floats;
+    /** Sets the offsets, and returns the bits that any of them needs. */
+    private int subtract(int[] columns, int count, int lowest) {
+      char[] to = offsets;
+      int bits = 0;
+      for (int k = 0; k < count; k++) {
+        to[k] = (char) (columns[k] - lowest);
+        bits |= columns[k] - lowest;
+      }
+      return bits;
+    }
+
+    private void round(double[] values, int count) {
+      float[] to = floats;
       for (int k = 0; k < count; k++) {
         to[k] = (float) values[k];
       }
-      floats = to;
-      return to;
     }
   }
 }

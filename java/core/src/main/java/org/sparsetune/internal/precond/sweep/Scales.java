@@ -1,7 +1,5 @@
 package org.sparsetune.internal.precond.sweep;
 
-import java.util.Arrays;
-import java.util.function.IntToDoubleFunction;
 import org.sparsetune.internal.dense.Passes;
 
 /**
@@ -14,28 +12,32 @@ import org.sparsetune.internal.dense.Passes;
 @SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
 public record Scales(SweepOrder order, double[] rows, double[] columns) {
   /** Takes the diagonal entry of each row, of which a 0 counts as 1. */
-  public static Scales of(SweepOrder order, IntToDoubleFunction diagonal, int threads) {
-    double[] columns = new double[order.rows()];
+  public static Scales of(SweepOrder order, double[] diagonal, int threads) {
+    int[] rowAt = order.places.oldIndices();
+    double[] rows = new double[order.rows()];
     Passes passes = new Passes(threads);
-    double negative =
-        passes.run(
-            columns.length,
-            (from, to) -> {
-              int count = 0;
-              for (int at = from; at < to; at++) {
-                double entry = diagonal.applyAsDouble(order.places.oldOf(at));
-                columns[at] = entry == 0 ? 1 : 1 / Math.sqrt(Math.abs(entry));
-                count += entry < 0 ? 1 : 0;
-              }
-              return count;
-            });
-    if (negative == 0) {
-      return new Scales(order, columns, columns);
+    if (passes.run(rows.length, (from, to) -> fill(rows, diagonal, rowAt, from, to)) == 0) {
+      return new Scales(order, rows, rows);
     }
-    double[] rows = new double[columns.length];
-    Arrays.setAll(
-        rows,
-        at -> diagonal.applyAsDouble(order.places.oldOf(at)) < 0 ? -columns[at] : columns[at]);
+    double[] columns = new double[rows.length];
+    passes.forEach(
+        rows.length,
+        (from, to) -> {
+          for (int at = from; at < to; at++) {
+            columns[at] = Math.abs(rows[at]);
+          }
+        });
     return new Scales(order, rows, columns);
+  }
+
+  /** Returns how many of the factors are negative. */
+  private static int fill(double[] rows, double[] diagonal, int[] rowAt, int from, int to) {
+    int negative = 0;
+    for (int at = from; at < to; at++) {
+      double entry = diagonal[rowAt[at]];
+      rows[at] = entry == 0 ? 1 : Math.copySign(1 / Math.sqrt(Math.abs(entry)), entry);
+      negative += entry < 0 ? 1 : 0;
+    }
+    return negative;
   }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.order.Permutation;
@@ -25,7 +24,9 @@ import org.sparsetune.internal.runtime.Workers;
 public final class SweepOrder {
   /** What an order keeps of the matrix's own. */
   public enum Kind {
-    /** Nothing. It suits a smoother. */
+    /**
+     * Nothing, but each chunk stays in its place, so that columns stay near. It suits a smoother.
+     */
     COLOURED,
     /** Which of two joined rows comes first, except between blocks. It suits incomplete factors. */
     LEVELLED,
@@ -33,11 +34,13 @@ public final class SweepOrder {
     MIRRORED
   }
 
+  static final int HEIGHT_BITS = 3;
+
   /** The rows of a slice, which a kernel computes together. */
-  public static final int HEIGHT = 8;
+  public static final int HEIGHT = 1 << HEIGHT_BITS;
 
   /** A chunk's part of a vector stays in L1. */
-  private static final int CHUNK_ROWS = 1 << ChunkSorter.INDEX_BITS;
+  private static final int CHUNK_ROWS = ChunkSorter.MAX_ROWS;
 
   /**
    * Some consecutive rows of the matrix, which get consecutive places.
@@ -53,68 +56,73 @@ public final class SweepOrder {
   /** Takes each row to its place. */
   public final Permutation places;
 
+  /** The chunks, by place. */
   final List<Chunk> chunks = new ArrayList<>();
 
-  // Each block's first chunk, and each phase's first block. Both end with the count.
-  private final int[] blockStart;
-  private final int[] phaseStart;
-  private final int[] reversedPhaseStart;
+  /** For each slice of the matrix's rows, how many chunks are swept before its own. */
+  final int[] turnOfSlice;
 
-  public SweepOrder(CompressedRows matrix, Kind kind, int threads) {
-    this(matrix, kind, blocks(matrix, kind, threads), threads);
-  }
+  private final ColouredBlocks blocks;
 
-  SweepOrder(CompressedRows matrix, Kind kind, ColouredBlocks blocks, int threads) {
+  // For each block, its first chunk and the one after its last.
+  private final int[] firstChunk;
+  private final int[] endChunk;
+
+  public SweepOrder(CompressedRows matrix, Kind kind, ColouredBlocks blocks, int threads) {
+    this.blocks = blocks;
+    firstChunk = new int[blocks.count()];
+    endChunk = new int[blocks.count()];
+    for (int i = 0; i < blocks.count(); i++) {
+      addChunks(matrix, kind == Kind.COLOURED ? i : blocks.inTurn(i));
+    }
+    turnOfSlice = new int[Math.ceilDiv(matrix.rows(), HEIGHT)];
+    for (int i = 0, turn = 0; i < blocks.count(); i++) {
+      int block = blocks.inTurn(i);
+      for (Chunk chunk : chunks.subList(firstChunk[block], endChunk[block])) {
+        Arrays.fill(turnOfSlice, chunk.from / HEIGHT, Math.ceilDiv(chunk.to, HEIGHT), turn++);
+      }
+    }
+
     int[] rowAt = new int[matrix.rows()];
     int[] place = new int[matrix.rows()];
-
-    int count = blocks.colour().length;
-    int phases = Arrays.stream(blocks.colour()).max().orElseThrow() + 1;
-    blockStart = new int[count + 1];
-    phaseStart = new int[phases + 1];
-    // The last block may end within a slice, so its colour comes last.
-    int done = 0;
-    for (int block : blocks.byFallingColour()) {
-      addChunks(matrix, blocks.first()[block], blocks.first()[block + 1]);
-      blockStart[++done] = chunks.size();
-      phaseStart[phases - blocks.colour()[block]] = done;
-    }
-    reversedPhaseStart =
-        IntStream.rangeClosed(0, phases).map(p -> count - phaseStart[phases - p]).toArray();
-    for (Chunk chunk : chunks) {
-      Arrays.fill(place, chunk.from, chunk.to, chunk.place);
-    }
     forEachChunk(
         threads,
-        () -> new ChunkSorter(matrix, kind, place),
-        (sorter, c) -> sorter.sort(chunks.get(c), rowAt));
-    Workers.run((c, _) -> invert(chunks.get(c), rowAt, place), 0, chunks.size(), threads);
+        () -> new ChunkSorter(matrix, kind, turnOfSlice),
+        (sorter, c) -> sorter.sort(chunks.get(c), rowAt, place));
     places = Permutation.of(rowAt, place);
   }
 
-  private static ColouredBlocks blocks(CompressedRows matrix, Kind kind, int threads) {
-    Reach reach = new Reach(matrix, threads);
-    return kind != Kind.COLOURED && reach.typical() <= TUNING.narrowBand()
-        ? ColouredBlocks.single(matrix.rows())
-        : ColouredBlocks.of(matrix, reach, kind == Kind.MIRRORED);
+  /** Returns an order for incomplete factors, whose places are in the order of the sweep. */
+  static SweepOrder forFactors(CompressedRows matrix, Kind kind, int threads) {
+    ColouredBlocks blocks =
+        BlockGraph.bandwidth(matrix) <= TUNING.narrowBand()
+            ? ColouredBlocks.single(matrix.rows())
+            : BlockGraph.thick(matrix, threads).coloured(kind == Kind.MIRRORED);
+    return new SweepOrder(matrix, kind, blocks, threads);
   }
 
-  private void addChunks(CompressedRows matrix, int from, int to) {
-    for (int end; from < to; from = end) {
-      int most = (int) Math.min(to, (long) from + CHUNK_ROWS);
-      end =
-          Partition.firstReaching(
-              matrix.rowStart(from) + TUNING.chunkEntries(), from + 1, most, matrix::rowStart);
-      end = Math.min(to, wholeSlices(end));
+  private void addChunks(CompressedRows matrix, int block) {
+    firstChunk[block] = chunks.size();
+    for (int from = blocks.first(block), to; from < blocks.first(block + 1); from = to) {
+      to = chunkEnd(matrix, from, blocks.first(block + 1));
       int next = chunks.isEmpty() ? 0 : chunks.getLast().place + chunks.getLast().rows();
-      chunks.add(new Chunk(from, end, next));
+      chunks.add(new Chunk(from, to, next));
     }
+    endChunk[block] = chunks.size();
   }
 
-  private static void invert(Chunk chunk, int[] rowAt, int[] place) {
-    for (int at = chunk.place; at < chunk.place + chunk.rows(); at++) {
-      place[rowAt[at]] = at;
+  /** Returns where the first of some equal chunks ends, which together have these rows. */
+  static int chunkEnd(CompressedRows matrix, int from, int to) {
+    long entries = matrix.rowStart(to) - matrix.rowStart(from);
+    long count =
+        Math.max(Math.ceilDiv(to - from, CHUNK_ROWS), Math.ceilDiv(entries, TUNING.chunkEntries()));
+    if (count == 1) {
+      return to;
     }
+    int most = from + Math.min(to - from, CHUNK_ROWS);
+    long goal = matrix.rowStart(from) + entries / count;
+    return Math.min(
+        to, wholeSlices(Partition.firstReaching(goal, from + 1, most, matrix::rowStart)));
   }
 
   static int wholeSlices(int rows) {
@@ -122,7 +130,7 @@ public final class SweepOrder {
   }
 
   public boolean isOneBlock() {
-    return blockStart.length == 2;
+    return blocks.count() == 1;
   }
 
   public int rows() {
@@ -136,28 +144,27 @@ public final class SweepOrder {
         (chunk, member) -> job.accept(scratch.of(member), chunk), 0, chunks.size(), threads);
   }
 
-  /** Runs a job for each chunk's number, after all chunks whose rows come before its own. */
+  /**
+   * Runs a job for each chunk's number, after all chunks that come before it and are joined to it.
+   */
   public void forwards(Job job, int threads) {
-    Workers.runPhases(
+    blocks.forwards(
         (block, member) -> {
-          for (int chunk = blockStart[block]; chunk < blockStart[block + 1]; chunk++) {
+          for (int chunk = firstChunk[block]; chunk < endChunk[block]; chunk++) {
             job.run(chunk, member);
           }
         },
-        phaseStart,
         threads);
   }
 
   /** Does the same from the last chunk to the first. */
   void backwards(Job job, int threads) {
-    Workers.runPhases(
-        (task, member) -> {
-          int block = blockStart.length - 2 - task;
-          for (int chunk = blockStart[block + 1] - 1; chunk >= blockStart[block]; chunk--) {
+    blocks.backwards(
+        (block, member) -> {
+          for (int chunk = endChunk[block] - 1; chunk >= firstChunk[block]; chunk--) {
             job.run(chunk, member);
           }
         },
-        reversedPhaseStart,
         threads);
   }
 }

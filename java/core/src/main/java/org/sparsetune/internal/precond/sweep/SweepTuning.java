@@ -22,6 +22,7 @@ package org.sparsetune.internal.precond.sweep;
 record SweepTuning(
     int minBlockEntries,
     int minWavefrontWork,
+    int minThinBlocks,
     int maxBlocks,
     int thickness,
     int narrowBand,
@@ -29,8 +30,9 @@ record SweepTuning(
     int spareWidth) {
   static final SweepTuning TUNING =
       new SweepTuning(
-          /* minBlockEntries= */ 1 << 14,
+          /* minBlockEntries= */ 1 << 13,
           /* minWavefrontWork= */ 1 << 13,
+          /* minThinBlocks= */ 128,
           /* maxBlocks= */ 64,
           /* thickness= */ 4,
           /* narrowBand= */ 32,

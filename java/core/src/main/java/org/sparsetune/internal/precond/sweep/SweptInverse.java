@@ -23,6 +23,7 @@ public abstract class SweptInverse implements ApproximateInverse {
   private final int rows;
   private final Passes passes;
   private final View unmoved = new View(null);
+  private @Nullable Permutation placesOfRows;
   private boolean closed;
 
   /** Takes what errors call it. */
@@ -35,9 +36,30 @@ public abstract class SweptInverse implements ApproximateInverse {
 
   protected abstract Scales scales();
 
-  /** Returns the row of the given matrix that is at a place. */
-  protected final int rowAt(int place) {
-    return numbering.oldOf(scales().order().places.oldOf(place));
+  /** Returns what takes the given matrix's rows to their places. */
+  protected final synchronized Permutation placesOfRows() {
+    if (placesOfRows == null) {
+      Permutation places = scales().order().places;
+      placesOfRows =
+          numbering.isIdentity()
+              ? places
+              : Permutation.of(
+                  compose(numbering.oldIndices(), places.oldIndices()),
+                  compose(places.newIndices(), numbering.newIndices()));
+    }
+    return placesOfRows;
+  }
+
+  private int[] compose(int[] outer, int[] inner) {
+    int[] both = new int[rows];
+    passes.forEach(
+        rows,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            both[i] = outer[inner[i]];
+          }
+        });
+    return both;
   }
 
   /**
@@ -86,6 +108,13 @@ public abstract class SweptInverse implements ApproximateInverse {
     }
   }
 
+  /** Its caller must hold this object's lock for as long as it uses the memory. */
+  protected final void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException(label + " is closed");
+    }
+  }
+
   /** Applies the inverse to vectors in one numbering. */
   private final class View {
     private final @Nullable Permutation callers;
@@ -107,9 +136,7 @@ public abstract class SweptInverse implements ApproximateInverse {
         ApproximateInverse.checkLengths(label, rows, b[v], x[v]);
       }
       synchronized (SweptInverse.this) {
-        if (closed) {
-          throw new IllegalStateException(label + " is closed");
-        }
+        checkOpen();
         index = index.length == rows ? index : callersIndices();
         for (int first = 0, width; first < b.length; first += width) {
           width = b.length - first > 1 ? maxWidth() : 1;
@@ -119,18 +146,8 @@ public abstract class SweptInverse implements ApproximateInverse {
     }
 
     private int[] callersIndices() {
-      int[] found = new int[rows];
-
-      Permutation places = scales().order().places;
-      passes.forEach(
-          rows,
-          (from, to) -> {
-            for (int at = from; at < to; at++) {
-              int row = numbering.oldOf(places.oldOf(at));
-              found[at] = callers == null ? row : callers.newOf(row);
-            }
-          });
-      return found;
+      int[] rowAt = placesOfRows().oldIndices();
+      return callers == null ? rowAt : compose(callers.newIndices(), rowAt);
     }
 
     private void applyTogether(double[][] b, double[][] x, int first, int width) {

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
-import java.util.List;
+import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT_BITS;
+
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
 
@@ -27,31 +28,38 @@ public final class TriangleSplitter {
     SweepOrder order = scales.order();
     SweepOrder.Chunk chunk = order.chunks.get(number);
     given.readAll(matrix, chunk.from(), chunk.to());
-    given.relabel(order.places.newIndices());
-    for (RowPanel triangle : List.of(lower, upper)) {
-      triangle.clear(chunk.place());
-      triangle.reserve(chunk.rows(), given.entries() + 1);
-    }
-    for (int at = chunk.place(); at < chunk.place() + chunk.rows(); at++) {
-      splitRow(order.places.oldOf(at) - chunk.from(), at);
+    lower.clear(chunk.place());
+    lower.reserve(chunk.rows(), given.entries() + 1);
+    upper.clear(chunk.place());
+    upper.reserve(chunk.rows(), given.entries() + 1);
+    splitRows(order.places.oldIndices());
+  }
+
+  private void splitRows(int[] rowAt) {
+    for (int at = lower.first, end = at + given.rows; at < end; at++) {
+      splitRow(rowAt[at] - given.first, at);
     }
   }
 
   /** Writes each entry to both triangles and keeps one, since no processor could predict which. */
   private void splitRow(int i, int place) {
+    int[] turnOfSlice = scales.order().turnOfSlice;
+    int[] placeOf = scales.order().places.newIndices();
+    double[] columnScale = scales.columns();
+    long own = ((long) turnOfSlice[given.first >> HEIGHT_BITS] << Integer.SIZE) + place;
+    double factor = -scales.rows()[place];
     int below = lower.entries();
     int above = upper.entries();
-    double factor = -scales.rows()[place];
-    double[] columnScale = scales.columns();
     for (int k = given.start[i], end = given.start[i + 1]; k < end; k++) {
-      int column = given.columns[k];
+      int column = placeOf[given.columns[k]];
+      long turn = ((long) turnOfSlice[given.columns[k] >> HEIGHT_BITS] << Integer.SIZE) + column;
       double value = factor * given.values[k] * columnScale[column];
       lower.columns[below] = column;
       lower.values[below] = value;
       upper.columns[above] = column;
       upper.values[above] = value;
-      below += (column - place) >>> 31;
-      above += (place - column) >>> 31;
+      below += (int) ((turn - own) >>> (Long.SIZE - 1));
+      above += (int) ((own - turn) >>> (Long.SIZE - 1));
     }
     lower.start[++lower.rows] = below;
     upper.start[++upper.rows] = above;

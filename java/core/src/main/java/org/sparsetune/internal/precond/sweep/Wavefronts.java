@@ -14,7 +14,6 @@ import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * One triangle of a matrix, renumbered so that threads can substitute in it exactly. It is then a
@@ -47,7 +46,7 @@ public final class Wavefronts implements AutoCloseable {
     continuesRun = new boolean[rows.length];
     int[] starts = sortByWavefront(wavefronts());
     ColouredBlocks blocks = cut(starts, 1 + matrix.nonzeros() / 2 / Math.max(1, rows.length));
-    if (blocks.colour().length == 1) {
+    if (blocks.count() == 1) {
       Arrays.setAll(rows, this::rowInTurn);
     }
     numbering = Permutation.ofOldIndices(rows);
@@ -78,7 +77,7 @@ public final class Wavefronts implements AutoCloseable {
         int row = rowInTurn(to);
         continuesRun[row] = to > from;
         // Rows that have no wavefront yet are in this run, or in the other triangle.
-        for (long k = given.rowStart(row), end = given.rowEnd(row); k < end; k = Cells.next(k)) {
+        for (long k = given.rowStart(row), end = given.rowEnd(row); k < end; k++) {
           latest = Math.max(latest, wavefront[given.column(k)]);
         }
       } while (++to < rows.length && given.find(rowInTurn(to), rowInTurn(to - 1)) >= 0);
@@ -155,7 +154,7 @@ public final class Wavefronts implements AutoCloseable {
 
   private void append(int row, RowPanel panel) {
     int at = panel.addRow(given.rowLength(row));
-    for (long k = given.rowStart(row), end = given.rowEnd(row); k < end; k = Cells.next(k)) {
+    for (long k = given.rowStart(row), end = given.rowEnd(row); k < end; k++) {
       if (waitsFor(row, given.column(k))) {
         panel.columns[at] = numbering.newOf(given.column(k));
         panel.values[at++] = given.value(k);

@@ -14,6 +14,7 @@ import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.Triplets;
+import org.sparsetune.internal.precond.sweep.BlockGraph;
 
 /** The Galerkin product against the general one, which takes P as an ordinary matrix. */
 class GalerkinProperties {
@@ -35,14 +36,17 @@ class GalerkinProperties {
     try (Csr graph = lopsided(nodes, random);
         Csr a = lopsided(nodes * modes.blockSize(), random)) {
       Strength strength = new Strength(graph, 2);
-      Aggregates groups = new Aggregates(graph, strength, 0.25, 2);
+      Aggregates groups =
+          new Aggregates(graph, strength, 0.25, BlockGraph.thin(graph, 2).coloured(true), 2);
       assertThat(groups.count).isPositive();
       Weights weights =
-          isSmoothed ? Weights.smoothed(graph, strength, groups, 2) : Weights.plain(groups);
+          isSmoothed
+              ? Weights.smoothed(graph, strength, groups, 2)
+              : Weights.plain(groups.of, groups.count, 2);
       Prolongator p = modes.coarsen(weights, 2).prolongator();
       assertProduct(p, a, p);
       if (p.isScalar()) {
-        assertProduct(Prolongator.scalar(Weights.plain(groups)), a, p);
+        assertProduct(Prolongator.scalar(Weights.plain(groups.of, groups.count, 2)), a, p);
       }
     }
   }

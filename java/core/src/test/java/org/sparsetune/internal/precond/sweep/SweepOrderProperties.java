@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -34,39 +35,39 @@ class SweepOrderProperties {
   void noEntryJoinsTwoBlocksOfOneColour(
       @ForAll @IntRange(min = 1, max = 700) int width,
       @ForAll @IntRange(max = 6) int strays,
+      @ForAll boolean isThin,
       @ForAll boolean ownColumns,
       @ForAll long seed) {
     try (Csr a = band(width, strays, seed)) {
-      ColouredBlocks blocks = ColouredBlocks.of(a, new Reach(a, 2), ownColumns);
-      if (strays == 0) {
-        assertThat(blocks.colour().length)
-            .isGreaterThan(2 * Arrays.stream(blocks.colour()).max().orElseThrow() + 2);
+      BlockGraph graph = isThin ? BlockGraph.thin(a, 2) : BlockGraph.thick(a, 2);
+      ColouredBlocks blocks = graph.coloured(ownColumns);
+      int phases = blocks.phaseStarts().length - 1;
+      if (isThin || strays == 0) {
+        assertThat(blocks.count()).isGreaterThan(2 * phases);
       }
-      assertThat(clashes(a, blocks, ownColumns)).isZero();
+      for (int phase = 0; phase < phases; phase++) {
+        assertThat(clashes(a, blocks, phase, ownColumns)).isZero();
+      }
     }
   }
 
-  /** Counts the entries in a column that another block of their colour owns, or also reads. */
-  private static int clashes(Csr a, ColouredBlocks blocks, boolean countsReaders) {
-    int count = blocks.colour().length;
-    int[][] user = new int[count][ROWS];
-    for (int block = 0; block < count; block++) {
-      Arrays.fill(
-          user[blocks.colour()[block]],
-          blocks.first()[block],
-          blocks.first()[block + 1],
-          block + 1);
+  /** Counts the entries in a column that another block of their phase owns, or also reads. */
+  private static int clashes(Csr a, ColouredBlocks blocks, int phase, boolean countsReaders) {
+    int[] together =
+        IntStream.range(blocks.phaseStarts()[phase], blocks.phaseStarts()[phase + 1])
+            .map(blocks::inTurn)
+            .toArray();
+    int[] user = new int[ROWS];
+    for (int block : together) {
+      Arrays.fill(user, blocks.first(block), blocks.first(block + 1), block + 1);
     }
     int clashes = 0;
-    for (int block = 0; block < count; block++) {
-      int[] ofColour = user[blocks.colour()[block]];
-      for (long k = a.rowStart(blocks.first()[block]);
-          k < a.rowStart(blocks.first()[block + 1]);
-          k++) {
+    for (int block : together) {
+      for (long k = a.rowStart(blocks.first(block)); k < a.rowStart(blocks.first(block + 1)); k++) {
         int column = a.view().column(k);
-        clashes += ofColour[column] != 0 && ofColour[column] != block + 1 ? 1 : 0;
+        clashes += user[column] != 0 && user[column] != block + 1 ? 1 : 0;
         if (countsReaders) {
-          ofColour[column] = block + 1;
+          user[column] = block + 1;
         }
       }
     }
@@ -75,14 +76,14 @@ class SweepOrderProperties {
 
   @Example
   void anOrderIsKeptForNewValuesAndNotForAnotherPattern() {
-    KeptOrder kept = new KeptOrder(SweepOrder.Kind.COLOURED);
+    KeptOrder kept = new KeptOrder(SweepOrder.Kind.LEVELLED);
     try (Csr a = band(50, 0, 1);
         Csr doubled = Scaling.of(a, 2, 1);
         Csr other = band(50, 0, 2)) {
       SweepOrder first = kept.of(a, a, 2);
       assertThat(kept.of(doubled, doubled, 2)).isSameAs(first);
       assertThat(kept.of(other, other, 2).places.oldIndices())
-          .isEqualTo(new SweepOrder(other, SweepOrder.Kind.COLOURED, 1).places.oldIndices())
+          .isEqualTo(SweepOrder.forFactors(other, SweepOrder.Kind.LEVELLED, 1).places.oldIndices())
           .isNotEqualTo(first.places.oldIndices());
     }
   }

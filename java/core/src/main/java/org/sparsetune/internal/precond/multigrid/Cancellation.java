@@ -1,0 +1,166 @@
+package org.sparsetune.internal.precond.multigrid;
+
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Precision;
+
+/**
+ * Follows how much cancels on the way down the levels, and so which precision each level needs.
+ *
+ * <p>A coarse unknown stands for a vector v on each finer level. Its diagonal entry is vᵀ A v, and
+ * its mass on that level is about vᵀ diag(A) v. Their ratio, its hold, is small for a stiff part
+ * that hangs on weak links, and is rounding for a part that floats. The least hold estimates the
+ * smallest eigenvalue of the finer level, once that is scaled to a unit diagonal.
+ */
+final class Cancellation {
+  /** A smaller hold is within the rounding of the matrix's entries. */
+  private static final double ROUNDING = 1e-15;
+
+  /** So is a negative one up to this size, if the entries were written with fewer digits. */
+  private static final double WRONG_SIGN = 1e-10;
+
+  /** Rounding can swamp a part whose hold is under this. */
+  private static final double FIRM = 1e-13;
+
+  /** For each level so far, the masses of the coarsest level's unknowns. */
+  private final List<double[]> masses = new ArrayList<>();
+
+  /** For each level so far, the least hold that is not rounding. */
+  private final List<Double> holds = new ArrayList<>();
+
+  /** For each level, the floating part of each row, counted from 1; or none if no row floats. */
+  private final List<int[]> parts = new ArrayList<>();
+
+  int floatingParts;
+
+  Cancellation(double[] finestDiagonal) {
+    masses.add(finestDiagonal);
+    holds.add(1.0);
+    parts.add(new int[0]);
+  }
+
+  /** Adds a level, and replaces each entry of its diagonal that is rounding by its mass. */
+  void descend(Prolongator p, double[] diagonal, int threads) {
+    for (int level = 0; level < masses.size(); level++) {
+      masses.set(level, p.coarseMass(masses.get(level), threads));
+    }
+    parts.add(new int[0]);
+    replaceRounding(diagonal, masses.getFirst());
+    for (int level = 0; level < masses.size(); level++) {
+      note(level, leastHold(diagonal, masses.get(level)));
+    }
+    masses.add(diagonal);
+    holds.add(1.0);
+  }
+
+  private void replaceRounding(double[] diagonal, double[] mass) {
+    for (int i = 0; i < diagonal.length; i++) {
+      if (isRounding(diagonal[i] / mass[i])) {
+        diagonal[i] = mass[i];
+        parts(parts.size() - 1, diagonal.length)[i] = ++floatingParts;
+      }
+    }
+  }
+
+  private static boolean isRounding(double hold) {
+    return !(hold > ROUNDING || hold < -WRONG_SIGN);
+  }
+
+  private static double leastHold(double[] diagonal, double[] mass) {
+    double least = 1;
+    for (int i = 0; i < diagonal.length; i++) {
+      double hold = Math.abs(diagonal[i] / mass[i]);
+      least = hold < least ? hold : least;
+    }
+    return least;
+  }
+
+  private void note(int level, double hold) {
+    holds.set(level, hold < holds.get(level) ? hold : holds.get(level));
+  }
+
+  /**
+   * Takes a vector on the coarsest level and its energy, as a pivot of the dense factors is, and
+   * returns whether that is more than rounding. Both are scaled as if the diagonal were ones.
+   */
+  boolean isHeld(double[] vector, double energy) {
+    if (isRounding(energy / mass(0, vector))) {
+      addPart(vector);
+      return false;
+    }
+    for (int level = 0; level < masses.size(); level++) {
+      note(level, Math.abs(energy / mass(level, vector)));
+    }
+    return true;
+  }
+
+  /** Takes a part's constant, as it is scaled. */
+  private void addPart(double[] vector) {
+    double[] diagonal = masses.getLast();
+    double largest = 0;
+    for (int i = 0; i < vector.length; i++) {
+      largest = Math.max(largest, vector[i] * vector[i] / Math.abs(diagonal[i]));
+    }
+    floatingParts++;
+    for (int i = 0; i < vector.length; i++) {
+      if (vector[i] * vector[i] / Math.abs(diagonal[i]) > largest / 4) {
+        parts(parts.size() - 1, vector.length)[i] = floatingParts;
+      }
+    }
+  }
+
+  /** Returns the floating part of each row of a level. */
+  int[] parts(int level, int rows) {
+    if (parts.get(level).length == 0) {
+      parts.set(level, new int[rows]);
+    }
+    return parts.get(level);
+  }
+
+  /** Puts each node of a level into the floating part of its main aggregate. */
+  void ascend(int level, Weights weights, int threads) {
+    int[] coarse = parts.get(level + 1);
+    if (coarse.length > 0) {
+      int[] fine = parts(level, weights.weight.length / weights.slots);
+      new Passes(threads)
+          .forEach(
+              fine.length,
+              (from, to) -> {
+                for (int node = from, slot = from * weights.slots;
+                    node < to;
+                    node++, slot += weights.slots) {
+                  fine[node] =
+                      weights.weight[slot] > 0 ? coarse[weights.aggregate[slot]] : fine[node];
+                }
+              });
+    }
+  }
+
+  private double mass(int level, double[] vector) {
+    double[] mass = masses.get(level);
+    double[] diagonal = masses.getLast();
+    double sum = 0;
+    for (int i = 0; i < vector.length; i++) {
+      sum += vector[i] * vector[i] * (diagonal[i] == 0 ? 1 : Math.abs(mass[i] / diagonal[i]));
+    }
+    return sum;
+  }
+
+  /** Returns whether each part of the matrix is either clearly held or clearly floating. */
+  boolean isFirm() {
+    return holds.getFirst() > FIRM;
+  }
+
+  /**
+   * Returns what a level needs. One visit only loses the rounding of x, whose energy must stay
+   * below that of x. A second visit takes the residual of the rounded matrix, and the coarse levels
+   * magnify its error by the inverse of the hold.
+   */
+  Precision precision(int level, int visits) {
+    double least = visits == 1 ? TUNING.minHoldInFloats() : TUNING.minHoldForTwoVisits();
+    return holds.get(level) > least ? Precision.FLOAT : Precision.DOUBLE;
+  }
+}

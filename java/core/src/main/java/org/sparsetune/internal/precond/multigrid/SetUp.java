@@ -1,0 +1,131 @@
+package org.sparsetune.internal.precond.multigrid;
+
+import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.precond.BadPivot;
+import org.sparsetune.internal.precond.sweep.Arithmetic;
+import org.sparsetune.internal.precond.sweep.BlockGraph;
+import org.sparsetune.internal.precond.sweep.Scales;
+import org.sparsetune.internal.precond.sweep.SlicedOperator;
+import org.sparsetune.internal.precond.sweep.SweepOrder;
+
+/**
+ * Builds the levels. It coarsens all the way down first, since only the coarse levels show which
+ * precision the fine ones need. It then encodes them on the way up, and frees each matrix.
+ */
+final class SetUp {
+  /** The levels from the finest down, and the least hold of any part of the matrix. */
+  record Result(
+      List<Level> levels,
+      boolean isFirm,
+      int floatingParts,
+      @Nullable FloatingParts floating,
+      @Nullable SlicedOperator product) {}
+
+  private final Hierarchy.Blueprint blueprint;
+  private final int threads;
+  private final Coarsening coarsening;
+  private final Cancellation cancellation;
+  private final List<Level> levels = new ArrayList<>();
+
+  private SetUp(Hierarchy.Blueprint blueprint, Coarsening coarsening, double[] diagonal) {
+    this.blueprint = blueprint;
+    this.coarsening = coarsening;
+    threads = blueprint.arithmetic().threads();
+    cancellation = new Cancellation(diagonal);
+  }
+
+  /** Throws if a row is not finite, or has entries but none on the diagonal. */
+  static Result of(Csr given, Hierarchy.Blueprint blueprint, boolean multiplies) throws BadPivot {
+    int threads = blueprint.arithmetic().threads();
+    NearNullVectors modes = blueprint.modes().permuted(blueprint.numbering());
+    try (CompressedRows matrix = blueprint.numbering().applyTo(given, threads);
+        Coarsening coarsening = new Coarsening(modes, blueprint.smoothing(), threads)) {
+      Strength strength = new Strength(matrix, threads);
+      strength.check(blueprint.numbering());
+      SetUp setUp = new SetUp(blueprint, coarsening, strength.diagonal);
+      try {
+        return setUp.result(setUp.build(matrix, strength, 0, 1), multiplies ? matrix : null);
+      } catch (Throwable e) {
+        setUp.levels.forEach(Level::close);
+        throw e;
+      }
+    }
+  }
+
+  private Result result(Level finest, @Nullable CompressedRows multiplied) {
+    int count = floatsByConstants() && cancellation.isFirm() ? cancellation.floatingParts : 0;
+    int rows = finest.scales.order().rows();
+    return new Result(
+        levels.reversed(),
+        cancellation.isFirm(),
+        cancellation.floatingParts,
+        count == 0
+            ? null
+            : new FloatingParts(cancellation.parts(0, rows), count, finest.scales, threads),
+        multiplied == null
+            ? null
+            : new SlicedOperator(multiplied, finest.scales.order(), finest.arithmetic));
+  }
+
+  /** With convection, a floating part's rows do not add up to zero as its columns do. */
+  private boolean floatsByConstants() {
+    return blueprint.modes().isConstant() && blueprint.smoothing() == Smoothing.SMOOTHED;
+  }
+
+  /** Builds a level, after all those below it. */
+  private Level build(CompressedRows matrix, Strength strength, int depth, int visits) {
+    BlockGraph blocks = BlockGraph.thin(matrix, threads);
+    SweepOrder order =
+        new SweepOrder(matrix, SweepOrder.Kind.COLOURED, blocks.coloured(false), threads);
+    Scales scales = Scales.of(order, strength.diagonal, threads);
+    if (isSmall(matrix)) {
+      DenseSolve direct = new DenseSolve(matrix, scales, cancellation);
+      Level level = add(matrix, scales, depth, visits);
+      level.direct = direct;
+      return level;
+    }
+    Coarsening.Step step = coarsening.next(matrix, strength, blocks);
+    if (step == null) {
+      return add(matrix, scales, depth, visits);
+    }
+
+    Level next;
+    int nextVisits;
+    try (CompressedRows coarse = step.coarse()) {
+      Strength coarseStrength = new Strength(coarse, threads);
+      cancellation.descend(step.prolongator(), coarseStrength.diagonal, threads);
+      boolean isCheap = coarse.nonzeros() < TUNING.cheapLevel() * matrix.nonzeros();
+      nextVisits = isCheap && !isSmall(coarse) ? 2 : 1;
+      next = build(coarse, coarseStrength, depth + 1, nextVisits);
+    }
+    if (floatsByConstants()) {
+      cancellation.ascend(depth, step.prolongator().weights(), threads);
+    }
+    Level level = add(matrix, scales, depth, visits);
+    level.transfers =
+        new Level.Transfers(
+            step.restrictor().encodeTransposed(scales, next.scales, level.arithmetic),
+            step.prolongator().encode(scales, next.scales, level.arithmetic),
+            next,
+            nextVisits);
+    return level;
+  }
+
+  private static boolean isSmall(CompressedRows matrix) {
+    return matrix.rows() <= TUNING.maxDenseRows();
+  }
+
+  private Level add(CompressedRows matrix, Scales scales, int depth, int visits) {
+    Arithmetic wanted = blueprint.arithmetic();
+    boolean needsDoubles = cancellation.precision(depth, visits) == Precision.DOUBLE;
+    levels.add(new Level(matrix, scales, needsDoubles ? wanted.inDoubles() : wanted));
+    return levels.getLast();
+  }
+}
