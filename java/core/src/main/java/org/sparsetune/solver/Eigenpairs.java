@@ -51,7 +51,8 @@ public final class Eigenpairs {
 
   /**
    * Returns {@code [pair][row]}. The vectors are orthonormal, in the inner product of the mass if
-   * there is one, and the largest entry of each is positive.
+   * there is one, and the largest entry of each is positive. Those of a complex matrix have each
+   * real part before its imaginary part.
    */
   public double[][] vectors() {
     return found.right();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
@@ -38,15 +39,16 @@ public final class Eigensolver {
   private double[][] start = {};
   private boolean isBuckling;
 
-  private Eigensolver(GivenMatrix matrix, Options options) {
+  private Eigensolver(GivenMatrix matrix, int parts, Options options) {
 
     if (matrix.rows() != matrix.cols()) {
       throw new IllegalArgumentException(
           "the matrix is %d x %d, and only a square one has eigenvalues; see TruncatedSvd"
-              .formatted(matrix.rows(), matrix.cols()));
+              .formatted(matrix.rows() / parts, matrix.cols() / parts));
     }
     this.matrix = matrix;
     settings = new SearchSettings(Insides.of(options), matrix.hasCostlyCalls());
+    settings.parts = parts;
   }
 
   /** Returns {@link #of(CsrMatrix, Options)} with the default options. */
@@ -56,7 +58,20 @@ public final class Eigensolver {
 
   /** Returns a solver that chooses its own preconditioner. */
   public static Eigensolver of(CsrMatrix matrix, Options options) {
-    return new Eigensolver(GivenMatrix.of(matrix), options);
+    return new Eigensolver(GivenMatrix.of(matrix), 1, options);
+  }
+
+  /** Returns {@link #of(ComplexMatrix, Options)} with the default options. */
+  public static Eigensolver of(ComplexMatrix matrix) {
+    return of(matrix, Options.defaults());
+  }
+
+  /**
+   * Returns a solver for a Hermitian matrix. Its values are real. Its vectors are complex, with
+   * each real part before its imaginary part, and so are any guesses.
+   */
+  public static Eigensolver of(ComplexMatrix matrix, Options options) {
+    return new Eigensolver(GivenMatrix.of(matrix), 2, options);
   }
 
   /** Returns {@link #of(LinearOperator, Options)} with a plan's own threads, or else all. */
@@ -69,7 +84,7 @@ public final class Eigensolver {
    * gets one call of {@link LinearOperator#multiply(double[][], double[][])} in each iteration.
    */
   public static Eigensolver of(LinearOperator operator, Options options) {
-    return new Eigensolver(GivenMatrix.of(operator), options);
+    return new Eigensolver(GivenMatrix.of(operator), 1, options);
   }
 
   /** Returns {@link #buckling(CsrMatrix, CsrMatrix, Options)} with the default options. */
@@ -92,10 +107,24 @@ public final class Eigensolver {
 
   /** Sets M. It may be singular, as a lumped mass with zeros is; then only finite values count. */
   public Eigensolver mass(CsrMatrix m) {
+    return mass(settings.parts == 1 ? GivenMatrix.of(m) : GivenMatrix.widened(m));
+  }
+
+  /** Sets a Hermitian M, for a complex matrix. */
+  public Eigensolver mass(ComplexMatrix m) {
+    if (settings.parts == 1) {
+      throw new IllegalArgumentException(
+          "the mass is complex, so the matrix must be a ComplexMatrix too");
+    }
     return mass(GivenMatrix.of(m));
   }
 
+  /** Sets M as an operator, for a real matrix. */
   public Eigensolver mass(LinearOperator m) {
+    if (settings.parts > 1) {
+      throw new IllegalArgumentException(
+          "the mass of a complex matrix must be a CsrMatrix or a ComplexMatrix");
+    }
     return mass(GivenMatrix.of(m));
   }
 
@@ -109,9 +138,15 @@ public final class Eigensolver {
 
   private GivenMatrix fitting(String name, GivenMatrix m) {
     if (m.rows() != matrix.rows() || m.cols() != matrix.cols()) {
+      int parts = settings.parts;
       throw new IllegalArgumentException(
           "%s is %d x %d, but the matrix is %d x %d"
-              .formatted(name, m.rows(), m.cols(), matrix.rows(), matrix.cols()));
+              .formatted(
+                  name,
+                  m.rows() / parts,
+                  m.cols() / parts,
+                  matrix.rows() / parts,
+                  matrix.cols() / parts));
     }
     return m;
   }
@@ -158,7 +193,7 @@ public final class Eigensolver {
     for (int v = 0; v < copies.length; v++) {
       if (copies[v].length != matrix.rows()) {
         throw new IllegalArgumentException(
-            "starting vector %d has %d entries, but the matrix has %d rows"
+            "starting vector %d has %d entries, but the matrix needs %d"
                 .formatted(v, copies[v].length, matrix.rows()));
       }
       if (!Arrays.stream(copies[v]).allMatch(Double::isFinite)) {

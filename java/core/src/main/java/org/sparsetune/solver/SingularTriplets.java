@@ -41,6 +41,11 @@ public final class SingularTriplets {
     return found.iterations();
   }
 
+  /** Returns the methods that ran, in words. */
+  public String method() {
+    return found.method();
+  }
+
   /** Returns the singular values, the largest first. */
   public double[] values() {
     return found.values();

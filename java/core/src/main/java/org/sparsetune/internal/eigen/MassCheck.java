@@ -40,14 +40,17 @@ final class MassCheck {
   private final double[] rowNorms;
   private final @Nullable StoredPencil pencil;
   private final Resources resources;
+  private final int parts;
   private double affordableSteps = Double.NaN;
 
   /** Takes the caller's mass, and its probed rows, which stand in for a hidden diagonal. */
-  MassCheck(Operator mass, double[] rowNorms, @Nullable StoredPencil pencil, Resources resources) {
+  MassCheck(
+      Operator mass, double[] rowNorms, @Nullable StoredPencil pencil, SearchSettings settings) {
     this.mass = mass;
     this.rowNorms = rowNorms;
     this.pencil = pencil;
-    this.resources = resources;
+    resources = settings.resources;
+    parts = settings.parts;
   }
 
   Rank run() {
@@ -58,7 +61,9 @@ final class MassCheck {
         throw indefinite(
             "the diagonal entry of row %d, counted from 0, is %s%s"
                 .formatted(
-                    row, diagonal[row], diagonal[row] == 0 ? ", but the row is not empty" : ""));
+                    row / parts,
+                    diagonal[row],
+                    diagonal[row] == 0 ? ", but the row is not empty" : ""));
       }
       rank += diagonal[row] > 0 ? 1 : 0;
     }
@@ -140,7 +145,7 @@ final class MassCheck {
 
   /** Names an entry that shows the fault, if there is one. */
   private IllegalArgumentException refuted() {
-    if (mass instanceof TunedOperator stored) {
+    if (mass instanceof TunedOperator stored && parts == 1) {
       try (Csr entries = stored.shareMatrix()) {
         EntryFlaw flaw = EntryFlaw.find(entries, 1, true);
         if (flaw != null) {

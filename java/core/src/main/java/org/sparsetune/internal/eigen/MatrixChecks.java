@@ -15,12 +15,12 @@ final class MatrixChecks {
   private MatrixChecks() {}
 
   /** Takes the caller's operator, and the probes of it in any numbering. */
-  static void requireSymmetric(String name, Operator given, ProbedMatrix probed) {
+  static void requireSymmetric(String name, Operator given, ProbedMatrix probed, int parts) {
 
     if (!probed.isFinite()
         || probed.asymmetry > SUSPICIOUS
         || (probed.isBadlyScaled() && !isExactlySymmetric(given))) {
-      requireNoFlaw(name, given);
+      requireNoFlaw(name, given, parts);
     }
     if (!probed.isFinite()) {
       throw notFinite(name, given);
@@ -37,15 +37,24 @@ final class MatrixChecks {
         && stored.withMatrix(a -> Symmetry.isExact(a, stored.threads()));
   }
 
-  private static void requireNoFlaw(String name, Operator given) {
+  private static void requireNoFlaw(String name, Operator given, int parts) {
     if (given instanceof TunedOperator stored) {
       try (Csr a = stored.shareMatrix()) {
         EntryFlaw flaw = EntryFlaw.find(a, 1, false);
         if (flaw != null) {
-          throw new IllegalArgumentException(flaw.describe(name));
+          throw new IllegalArgumentException(
+              parts == 1 ? flaw.describe(name) : describeComplex(name, flaw));
         }
       }
     }
+  }
+
+  /** Takes a flaw of the real form. */
+  private static String describeComplex(String name, EntryFlaw flaw) {
+    return (flaw.kind() == EntryFlaw.Kind.NOT_FINITE
+            ? "in %s, the entry in row %d and column %d, counted from 0, is not finite"
+            : "%s is not Hermitian: the entry in row %d and column %d, counted from 0, is not the conjugate of its mirror image")
+        .formatted(name, flaw.row() / 2, flaw.column() / 2);
   }
 
   /** Names the first row whose product with zeros is not zero. */
@@ -76,7 +85,7 @@ final class MatrixChecks {
         (problem.isBuckling()
                 ? "%d load factors were asked for, but the geometric stiffness gives only %d; it must be positive where the load compresses"
                 : "%d values were asked for, but the mass is singular, and at most %d are finite")
-            .formatted(problem.wanted(), found));
+            .formatted(problem.wanted() / problem.parts(), found / problem.parts()));
   }
 
   /** Says that A - σ M is singular for every σ, and names a row in the search's own numbering. */

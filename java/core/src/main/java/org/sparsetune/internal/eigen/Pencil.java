@@ -35,24 +35,34 @@ public record Pencil(
 
   /** Checks the matrices, and finds the wanted pairs in ascending order. */
   public Findings search(Wanted wanted, SearchSettings settings) {
-    return search(wanted, settings, new Steps(settings), 0);
+    settings.checkCount(wanted.isBand() ? 0 : wanted.count(), matrix);
+    Findings found =
+        search(wanted.withCount(settings.parts * wanted.count()), settings, new Steps(settings), 0);
+    return settings.parts == 1
+        ? found
+        : ComplexPairs.of(found, wanted, matrix, mass, settings.resources);
   }
 
   /** Takes the norm of the usual row, if this is a part of a graph, and else 0. */
   Findings search(Wanted wanted, SearchSettings settings, Steps steps, double usualRow) {
     int count = wanted.isBand() ? 0 : wanted.count();
-    SearchSettings.checkCount(count, matrix);
-    Room.require(String.format(Locale.ROOT, "%,d eigenpairs", count), count, matrix.rows(), count);
+    Room.require(
+        String.format(Locale.ROOT, "%,d eigenpairs", count / settings.parts),
+        count,
+        matrix.rows(),
+        count);
     Resources resources = settings.resources;
     boolean isAlone = mass == null && inverse == null && modes == null && guesses.length == 0;
     try (CacheOrder order = new CacheOrder(matrix, true, isAlone ? count : 0, modes, resources);
         Blocks blocks = new Blocks(order.matrix.rows(), resources)) {
       Operator orderedMass = mass == null ? null : order.renumbered(mass);
       ProbedMatrix a = probe(blocks, order.matrix, wanted.sign());
-      MatrixChecks.requireSymmetric(isBuckling ? "the stiffness" : "the matrix", matrix, a);
+      MatrixChecks.requireSymmetric(
+          isBuckling ? "the stiffness" : "the matrix", matrix, a, settings.parts);
       ProbedMatrix m = orderedMass == null ? null : probe(blocks, orderedMass, 1);
       if (mass != null && m != null) {
-        MatrixChecks.requireSymmetric(isBuckling ? "the geometric stiffness" : "the mass", mass, m);
+        MatrixChecks.requireSymmetric(
+            isBuckling ? "the geometric stiffness" : "the mass", mass, m, settings.parts);
       }
       try (StoredPencil stored =
           order.matrix instanceof TunedOperator entries
@@ -67,7 +77,7 @@ public record Pencil(
         MassCheck.Rank rank =
             mass == null || m == null || isBuckling
                 ? new MassCheck.Rank(blocks.rows(), Status.CONVERGED)
-                : new MassCheck(mass, order.inGivenOrder(m.rowNorms), stored, resources).run();
+                : new MassCheck(mass, order.inGivenOrder(m.rowNorms), stored, settings).run();
         if (wanted.count() == 0 || blocks.rows() == 0) {
           return Findings.none();
         }
@@ -79,7 +89,7 @@ public record Pencil(
         order.restoreRows(found.right());
         return (found.converged() ? found.withStatus(rank.status()) : found).sorted(1);
       } catch (MatrixChecks.SingularPencil e) {
-        throw e.inCallersTerms(order.givenRow(e.row));
+        throw e.inCallersTerms(order.givenRow(e.row) / settings.parts);
       }
     }
   }

@@ -16,6 +16,7 @@ import org.sparsetune.internal.eigen.block.RandomVectors;
  *     every product's terms, over the outermost eigenvalue
  * @param lightest the least ratio of a row's norm to that of the same row of the mass
  * @param horizon the size from which an eigenvalue counts as infinite
+ * @param parts how many rows stand for one of the caller's
  */
 record Problem(
     Blocks blocks,
@@ -28,6 +29,7 @@ record Problem(
     double normwise,
     double lightest,
     double horizon,
+    int parts,
     RandomVectors random) {
 
   /** Beyond so many times the usual ratio of the rows, A is lost in the rounding of A - σ M. */
@@ -45,6 +47,8 @@ record Problem(
         isBuckling || rank < blocks.rows()
             ? INFINITE * ProbedMatrix.median(a.ratiosOver(m))
             : Double.POSITIVE_INFINITY;
+    // A complex vector is a combination of some real ones, whose residuals add up.
+    double tolerance = settings.tolerance / (settings.parts * settings.parts);
     RandomVectors random = new RandomVectors(blocks, settings.seed);
     return new Problem(
         blocks,
@@ -53,10 +57,11 @@ record Problem(
         rank,
         isBuckling,
         wanted,
-        settings.tolerance,
+        tolerance,
         0,
         a.lightestOver(m),
         horizon,
+        settings.parts,
         random);
   }
 

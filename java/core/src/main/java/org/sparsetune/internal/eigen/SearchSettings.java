@@ -10,6 +10,10 @@ public final class SearchSettings {
   double tolerance = Controls.DEFAULT_TOLERANCE;
   public int maxIterations = 10_000;
   public long seed;
+
+  /** How many rows stand for one of the caller's: 2 in the real form of a complex matrix. */
+  public int parts = 1;
+
   public Controls.Listener listener = Controls.Listener.NONE;
 
   /** The vectors that Lanczos multiplies at once, as far as that is within its bounds. */
@@ -36,12 +40,12 @@ public final class SearchSettings {
     blockSize = vectors;
   }
 
-  static void checkCount(int count, Operator a) {
-    int all = Math.min(a.rows(), a.cols());
+  void checkCount(int count, Operator a) {
+    int all = Math.min(a.rows(), a.cols()) / parts;
     if (count < 0 || count > all) {
       throw new IllegalArgumentException(
           "%d values were asked for, but a %d x %d matrix has %d"
-              .formatted(count, a.rows(), a.cols(), all));
+              .formatted(count, a.rows() / parts, a.cols() / parts, all));
     }
   }
 }

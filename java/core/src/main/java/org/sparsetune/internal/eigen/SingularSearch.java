@@ -63,7 +63,7 @@ public final class SingularSearch {
   /** Returns the triplets with the largest values, of the matrix less any means of its columns. */
   public static Findings largest(
       Operator given, @Nullable ColumnMoments centre, int count, SearchSettings settings) {
-    SearchSettings.checkCount(count, given);
+    settings.checkCount(count, given);
     if (count == 0) {
       return Findings.none();
     }
@@ -192,6 +192,7 @@ public final class SingularSearch {
             Math.max(1, noise / Targets.AIM),
             normal.lightestOver(null),
             Double.POSITIVE_INFINITY,
+            1,
             new RandomVectors(right.blocks, settings.seed + locked));
     Findings pairs = new EigenSearch(problem, settings, steps, null, null).run(new double[0][]);
     right.blocks.fromArrays(1, pairs.right(), 1, right.open());

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
+import org.sparsetune.internal.algebra.ComplexAlgebra;
+import org.sparsetune.internal.algebra.RealForm;
 import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -30,6 +34,37 @@ public record GivenMatrix(
             inside.cols(),
             operator.hasCostlyCalls(),
             _ -> new UserOperator(operator, false));
+  }
+
+  /** Returns the real form of a complex matrix, which has twice the rows. */
+  public static GivenMatrix of(ComplexMatrix matrix) {
+    return realForm(
+        requireNonNull(matrix, "matrix").rows(), matrix.cols(), () -> Insides.borrow(matrix));
+  }
+
+  /** Returns the real form of a real matrix that acts on complex vectors. */
+  public static GivenMatrix widened(CsrMatrix matrix) {
+    return realForm(
+        requireNonNull(matrix, "matrix").rows(),
+        matrix.cols(),
+        () -> {
+          try (Csr real = Insides.borrow(matrix)) {
+            return ComplexAlgebra.fromReal(real);
+          }
+        });
+  }
+
+  private static GivenMatrix realForm(int rows, int cols, Supplier<ComplexCsr> share) {
+    return new GivenMatrix(
+        Math.multiplyExact(2, rows),
+        Math.multiplyExact(2, cols),
+        false,
+        resources -> {
+          try (ComplexCsr complex = share.get();
+              Csr form = RealForm.of(complex, resources.threads())) {
+            return BlockProduct.operatorOf(form, resources);
+          }
+        });
   }
 
   private static GivenMatrix stored(int rows, int cols, Supplier<Csr> share) {
