@@ -2,6 +2,7 @@ package org.sparsetune.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import org.sparsetune.solver.SolveListener;
 import org.sparsetune.solver.SolveResult;
 import org.sparsetune.spark.internal.fit.FitSettings;
@@ -22,6 +23,7 @@ public final class TallLeastSquares {
   private double tolerance = FitSettings.DEFAULT_TOLERANCE;
   private int maxIterations;
   private boolean scalesColumns;
+  private boolean hasIntercept;
   private SolveListener listener = (_, _) -> true;
 
   TallLeastSquares(NormalEquations equations) {
@@ -34,6 +36,15 @@ public final class TallLeastSquares {
       throw new IllegalArgumentException(name + " must be finite and at least 0, but is " + value);
     }
     return value;
+  }
+
+  /**
+   * Sets whether a constant c is fitted too, so that A x + c is nearest to b. It is one more entry
+   * at the end of x, and is never damped. The residual is then relative to b without its mean.
+   */
+  public synchronized TallLeastSquares intercept(boolean isOn) {
+    hasIntercept = isOn;
+    return this;
   }
 
   /** Sets λ, as ridge regression does. The default is 0. */
@@ -81,11 +92,21 @@ public final class TallLeastSquares {
    */
   public synchronized SolveResult solve(double[] x) {
     int cols = equations.size.cols();
-    if (x.length != cols) {
+    if (x.length != (hasIntercept ? cols + 1 : cols)) {
       throw new IllegalArgumentException(
-          "x has %d entries, but the matrix has %d columns".formatted(x.length, cols));
+          "x has %d entries, but the matrix has %d columns%s"
+              .formatted(x.length, cols, hasIntercept ? ", and the intercept needs one more" : ""));
     }
-    return LeastSquares.solve(
-        equations, new FitSettings(damping, tolerance, maxIterations, scalesColumns, listener), x);
+    FitSettings settings =
+        new FitSettings(damping, tolerance, maxIterations, scalesColumns, listener);
+    if (!hasIntercept) {
+      return LeastSquares.solve(equations, settings, x);
+    }
+    NormalEquations centred = equations.centred();
+    double[] slopes = Arrays.copyOf(x, cols);
+    SolveResult result = LeastSquares.solve(centred, settings, slopes);
+    System.arraycopy(slopes, 0, x, 0, cols);
+    x[cols] = centred.intercept(slopes);
+    return result;
   }
 }

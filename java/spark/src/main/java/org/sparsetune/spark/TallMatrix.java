@@ -23,9 +23,6 @@ import org.sparsetune.spark.internal.tall.TallBlock;
  * vectors, and least squares and singular values are built on it.
  */
 public final class TallMatrix implements AutoCloseable {
-  /** Ten vectors at once save a sixth of the jobs, but each job then takes over twice as long. */
-  private static final int BLOCK_SIZE = 4;
-
   private final HeldBlocks<TallBlock> blocks;
   private final TallRows source;
   private final Tuning tuning;
@@ -106,6 +103,20 @@ public final class TallMatrix implements AutoCloseable {
 
   /** Does the same with settings, such as {@code search -> search.tolerance(1e-4)}. */
   public TallSvd svd(int count, UnaryOperator<Eigensolver> settings) {
+    return decompose(allRows, count, settings);
+  }
+
+  /** Does the same for the matrix without the means of its columns, which stays sparse. */
+  public TallSvd principalComponents(int count) {
+    return principalComponents(count, UnaryOperator.identity());
+  }
+
+  /** Does the same with settings, as for {@link #svd(int, UnaryOperator)}. */
+  public TallSvd principalComponents(int count, UnaryOperator<Eigensolver> settings) {
+    return decompose(allRows.centred(), count, settings);
+  }
+
+  private TallSvd decompose(NormalEquations rows, int count, UnaryOperator<Eigensolver> settings) {
     long most = Math.min(rows(), cols());
     if (count < 0 || count > most) {
       throw new IllegalArgumentException(
@@ -116,25 +127,29 @@ public final class TallMatrix implements AutoCloseable {
     return new TallSvd(
         this,
         new DeflatedSvd(
-            allRows,
-            count,
-            gram -> settings.apply(Eigensolver.of(gram, tuning.options()).blockSize(BLOCK_SIZE))));
+            rows, count, gram -> settings.apply(Eigensolver.of(gram, tuning.options()))));
   }
 
   /**
    * Returns A x as a frame of row ids and a column of this name. It is computed from the source
-   * when it is read, and so may outlive this matrix.
+   * when it is read, and so may outlive this matrix. One more entry of x is an intercept, which is
+   * added to each product.
    */
   public Dataset<Row> times(String column, double[] x) {
-    SentVectors sent = new SentVectors(blocks.spark(), new double[][] {x}, cols());
+    SentVectors sent = sent(new double[][] {x});
     return source.toFrame(column, DataTypes.DoubleType, row -> sent.map(row::dot)[0]);
   }
 
   /** Does the same for several vectors, with an array of their products for each row. */
   public Dataset<Row> times(String column, double[][] x) {
-    SentVectors sent = new SentVectors(blocks.spark(), x, cols());
+    SentVectors sent = sent(x);
     return source.toFrame(
         column, DataTypes.createArrayType(DataTypes.DoubleType, false), row -> sent.map(row::dot));
+  }
+
+  private SentVectors sent(double[][] x) {
+    boolean hasIntercept = x.length > 0 && x[0].length == cols() + 1;
+    return new SentVectors(blocks.spark(), x, hasIntercept ? cols() + 1 : cols());
   }
 
   /**

@@ -87,6 +87,70 @@ class TallMatrixTest {
         .toArray();
   }
 
+  /** Returns the matrix with a first column of time stamps and a second that is constant. */
+  private static RealMatrix withOffsets(double stamp) {
+    RealMatrix matrix = DENSE.copy();
+    for (int i = 0; i < ROWS; i++) {
+      matrix.setEntry(i, 0, stamp + i % 17);
+      matrix.setEntry(i, 1, 0.3);
+    }
+    return matrix;
+  }
+
+  private static RealMatrix centred(RealMatrix matrix) {
+    RealMatrix rest = matrix.copy();
+    for (int k = 0; k < 2 * COLS; k++) {
+      double mean = Arrays.stream(rest.getColumn(k / 2)).average().orElseThrow();
+      rest.setColumnVector(k / 2, rest.getColumnVector(k / 2).mapSubtract(mean));
+    }
+    return rest;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "0, 3", "1e5, 0", "1.8e9, 0"})
+  void anInterceptIsFittedAndNotDamped(double stamp, double damping) {
+    RealMatrix matrix = withOffsets(stamp);
+    double[] labels = Arrays.stream(LABELS).map(label -> label + 100).toArray();
+    RealMatrix stacked = MatrixUtils.createRealMatrix(ROWS + COLS, COLS);
+    stacked.setSubMatrix(centred(matrix).getData(), 0, 0);
+    IntStream.range(0, COLS).forEach(j -> stacked.setEntry(ROWS + j, j, j == 1 ? 1 : damping));
+    var slopes =
+        new QRDecomposition(stacked)
+            .getSolver()
+            .solve(MatrixUtils.createRealVector(Arrays.copyOf(LABELS, ROWS + COLS)));
+    try (TallMatrix a = load(matrix, labels)) {
+      double[] x = new double[COLS + 1];
+      a.leastSquares().intercept(true).damping(damping).solve(x).orThrow();
+      assertThat(Arrays.copyOf(x, COLS)).containsExactly(slopes.toArray(), within(1e-5));
+      double mean = Arrays.stream(labels).average().orElseThrow();
+      assertThat(a.times("p", x).where("name = 'r7'").first().getDouble(1))
+          .isCloseTo(mean + centred(matrix).getRowVector(7).dotProduct(slopes), within(1e-4));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 1e5})
+  void principalComponentsAgreeWithTheCentredMatrix(double stamp) {
+    RealMatrix matrix = withOffsets(stamp);
+    RealMatrix rest = centred(matrix);
+    double[] sigma = new SingularValueDecomposition(rest).getSingularValues();
+    try (TallMatrix a = load(matrix, LABELS);
+        TallMatrix more = load(matrix.getSubMatrix(0, 9, 0, COLS - 1), new double[10])) {
+      TallSvd found = a.principalComponents(COLS).orThrow();
+      assertThat(found.values()).containsExactly(sigma, within(1e-7));
+      assertThat(found.explainedVariance()[0])
+          .isCloseTo(sigma[0] * sigma[0] / (ROWS - 1), within(1e-6));
+      assertThat(Arrays.stream(found.explainedVarianceRatio()).sum()).isCloseTo(1, within(1e-8));
+      double first =
+          rest.getRowVector(7).dotProduct(MatrixUtils.createRealVector(found.right()[0]));
+      assertThat(
+              found.project("z", more).where("name = 'r7'").first().<Double>getList(1).getFirst())
+          .isCloseTo(first, within(1e-8));
+      assertThat(found.left("u").where("name = 'r7'").first().<Double>getList(1).getFirst())
+          .isCloseTo(first / sigma[0], within(1e-8));
+    }
+  }
+
   @Test
   void severalProductsWithTheGramMatrixTakeOneJob() {
     try (TallMatrix a = load(DENSE, LABELS)) {

@@ -44,8 +44,9 @@ public record SparseRow(
     }
   }
 
+  /** Returns the product with x, plus any one entry that x has beyond the columns. */
   public double dot(double[] x) {
-    double sum = 0;
+    double sum = x.length > size ? x[size] : 0;
     for (int k = 0; k < columns.length; k++) {
       sum += values[k] * x[columns[k]];
     }

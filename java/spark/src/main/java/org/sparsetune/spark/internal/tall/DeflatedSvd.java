@@ -37,7 +37,7 @@ public final class DeflatedSvd {
   public final Outcome outcome;
   public int iterations;
 
-  private final NormalEquations matrix;
+  public final NormalEquations matrix;
   private final RandomGenerator random = new SplittableRandom(1);
 
   public DeflatedSvd(
@@ -66,7 +66,7 @@ public final class DeflatedSvd {
           Math.sqrt(
               Math.abs(Vectors.dot(probe, projected(new double[][] {probe})[0]))
                   + Double.MIN_NORMAL);
-      double size = Vectors.norm(Vectors.times(matrix.columnNorms(), probe));
+      double size = Vectors.norm(Vectors.times(matrix.termNorms(), probe));
       if (isRounding(length, size)) {
         while (values.size() < count) {
           values.add(0.0);
@@ -85,8 +85,8 @@ public final class DeflatedSvd {
 
   /** Returns whether a product of this length is what rounding leaves of terms of this size. */
   private boolean isRounding(double length, double size) {
-    double largest = Vectors.maxNorm(matrix.columnNorms());
-    return largest == 0 || length <= 4 * matrix.rounding() * (size + Math.ulp(largest));
+    double largest = Vectors.maxNorm(matrix.termNorms());
+    return largest == 0 || length <= 4 * matrix.roundingOfTerms() * (size + Math.ulp(largest));
   }
 
   /** Counts the leading pairs that can be trusted. */

@@ -4,7 +4,11 @@ import java.util.function.BiConsumer;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.spark.internal.cluster.Batches;
 
-/** A fixed symmetric matrix, given by its product with several vectors. */
+/**
+ * A fixed symmetric matrix, given by its product with several vectors. Its calls do not count as
+ * costly: ten vectors in place of four save a sixth of the jobs, but each job then takes over twice
+ * as long.
+ */
 record SymmetricOperator(int rows, BiConsumer<double[][], double[][]> product)
     implements LinearOperator {
   @Override

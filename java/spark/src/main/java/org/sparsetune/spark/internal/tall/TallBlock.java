@@ -118,13 +118,18 @@ public final class TallBlock implements BlockStore.Held {
         new long[] {rows, cols, nonzeros, updates, panels.size() - panels(true).size()});
   }
 
-  /** Returns Aᵀ A x for each x. */
-  double[][] gram(double[][] x, boolean labelledOnly) {
+  /**
+   * Returns Aᵀ A x for each x.
+   *
+   * @param hasOnes whether A has a last column of ones
+   */
+  double[][] gram(double[][] x, boolean labelledOnly, boolean hasOnes) {
     int most =
         x[0].length > Limits.MAX_PER_BLOCK / Interleaved.MAX_WIDTH ? 1 : Interleaved.MAX_WIDTH;
     List<GramProduct> groups = new ArrayList<>();
     for (int from = 0; from < x.length; from += most) {
-      groups.add(new GramProduct(Interleaved.of(x, from, Math.min(x.length, from + most))));
+      groups.add(
+          new GramProduct(Interleaved.of(x, from, Math.min(x.length, from + most)), hasOnes));
     }
     for (Panel panel : panels(labelledOnly)) {
       groups.forEach(group -> group.add(panel));
@@ -137,24 +142,44 @@ public final class TallBlock implements BlockStore.Held {
   /** The sum over the panels of Aᵀ A X. */
   private static final class GramProduct {
     final Interleaved sums;
-    private final Interleaved x;
+    private final int width;
+    private final double[] x;
+
+    /** The entries of X for any column of ones. */
+    private final double[] constants;
+
     private final double[] part;
     private double[] between = {};
 
-    GramProduct(Interleaved x) {
-      this.x = x;
-      sums = new Interleaved(x.width, x.entries.length / x.width);
-      part = new double[x.entries.length];
+    GramProduct(Interleaved given, boolean hasOnes) {
+      width = given.width;
+      x = hasOnes ? Arrays.copyOf(given.entries, given.entries.length - width) : given.entries;
+      constants = Arrays.copyOfRange(given.entries, x.length, given.entries.length);
+      sums = new Interleaved(width, given.entries.length / width);
+      part = new double[x.length];
     }
 
     void add(Panel panel) {
-      if (between.length != panel.plan.rows() * x.width) {
-        between = new double[panel.plan.rows() * x.width];
+      if (between.length != panel.plan.rows() * width) {
+        between = new double[panel.plan.rows() * width];
       }
-      panel.plan.multiplyInterleaved(x.width, x.entries, between);
-      panel.plan.transposed().multiplyInterleaved(x.width, between, part);
+      panel.plan.multiplyInterleaved(width, x, between);
+      for (int lane = 0; lane < constants.length; lane++) {
+        sums.entries[x.length + lane] += addAndSum(constants[lane], between, lane, width);
+      }
+      panel.plan.transposed().multiplyInterleaved(width, between, part);
       Vectors.addMultiple(1, part, sums.entries);
     }
+  }
+
+  /** Adds a constant to one of some interleaved vectors, and returns the sum of its entries. */
+  private static double addAndSum(double constant, double[] vectors, int lane, int width) {
+    double sum = 0;
+    for (int i = lane; i < vectors.length; i += width) {
+      vectors[i] += constant;
+      sum += vectors[i];
+    }
+    return sum;
   }
 
   /** Returns the lower triangle of AᵀA. */
@@ -169,32 +194,37 @@ public final class TallBlock implements BlockStore.Held {
   }
 
   /** Returns Aᵀ r and then ‖r‖ alone, for r = β b - A x in the rows that have labels. */
-  double[][] gradient(double beta, double[] x) {
+  double[][] gradient(double beta, double[] given, boolean hasOnes) {
+    double[] x = hasOnes ? Arrays.copyOf(given, given.length - 1) : given;
     double[] gradient = new double[x.length];
+    double sum = 0;
     double norm = 0;
     for (Panel panel : panels(true)) {
       double[] r = panel.labels.clone();
       panel.plan.multiply(-1, x, beta, r);
+      sum += hasOnes ? addAndSum(-given[x.length], r, 0, 1) : 0;
       panel.plan.multiplyTransposed(1, r, 1, gradient);
       norm = Math.hypot(norm, Vectors.norm(r));
     }
-    return new double[][] {gradient, {norm}};
+    double[] whole = Arrays.copyOf(gradient, given.length);
+    Arrays.fill(whole, x.length, whole.length, sum);
+    return new double[][] {whole, {norm}};
   }
 
-  /** Returns the norm of each column, and last that of the labels. */
-  double[] norms(int length, boolean labelledOnly) {
-    double[] norms = new double[length + 1];
+  /** Returns the spread of each column, and last that of the labels. */
+  ColumnSpread spread(int length, boolean labelledOnly) {
+    ColumnSpread spread = new ColumnSpread(length + 1);
     for (Panel panel : panels(labelledOnly)) {
-      norms[length] = Math.hypot(norms[length], Vectors.norm(panel.labels));
+      spread.add(length, panel.labels.clone(), panel.labels.length, panel.plan.rows());
       try (CsrMatrix columns = panel.plan.transposed().matrix()) {
         RowReader column = new RowReader(columns);
         for (int j = 0; j < length; j++) {
           int entries = column.read(j);
-          norms[j] = Math.hypot(norms[j], Vectors.norm(column.values, entries));
+          spread.add(j, column.values, entries, panel.plan.rows());
         }
       }
     }
-    return norms;
+    return spread;
   }
 
   @Override
