@@ -1,20 +1,17 @@
 package org.sparsetune.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.Backend;
+import org.sparsetune.ComplexMatrix;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
+import org.sparsetune.io.AnyMatrixFile;
+import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.Eigenpairs;
 import org.sparsetune.solver.Eigensolver;
@@ -27,27 +24,57 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "eigs",
-    description = "Finds the smallest or largest eigenvalues of a symmetric matrix.")
+    description = "Finds eigenvalues of a symmetric or Hermitian matrix, or buckling loads.")
 final class EigsCommand implements Callable<Integer> {
-  private static final class End {
+  private static final int DEFAULT_COUNT = 6;
+
+  private static final class Request {
     @Option(names = "--smallest", paramLabel = "K", description = "Find the K lowest values.")
     @Nullable Integer smallest;
 
     @Option(names = "--largest", paramLabel = "K", description = "Find the K highest values.")
     @Nullable Integer largest;
+
+    @Option(
+        names = "--near",
+        paramLabel = "SHIFT",
+        description = "Find the values nearest to SHIFT.")
+    @Nullable Double shift;
+
+    @Option(
+        names = "--between",
+        arity = "2",
+        paramLabel = "LOW HIGH",
+        hideParamSyntax = true,
+        description = "Find all values from LOW to HIGH.")
+    double[] band = {};
   }
 
   @Mixin private Common common = new Common();
+  @Mixin private SearchArguments search = new SearchArguments();
   @Mixin private Coordinates coordinates = new Coordinates();
 
   @Parameters(index = "0", paramLabel = "MATRIX", description = Common.MATRIX_HELP)
   private String matrix = "";
 
   @ArgGroup(multiplicity = "1")
-  private End end = new End();
+  private Request request = new Request();
+
+  @Option(
+      names = "--count",
+      paramLabel = "K",
+      description = "How many values --near finds (default: 6).")
+  private @Nullable Integer count;
 
   @Option(names = "--mass", paramLabel = "FILE", description = "The matrix M of A x = lambda M x.")
   private @Nullable String mass;
+
+  @Option(
+      names = "--buckling",
+      paramLabel = "FILE",
+      description =
+          "The geometric stiffness G of K x = lambda G x. --smallest then finds the lowest positive values.")
+  private @Nullable String geometric;
 
   @Option(
       names = "--out",
@@ -55,85 +82,104 @@ final class EigsCommand implements Callable<Integer> {
       description = "Where to write the vectors, each a column, " + Common.VECTOR_SUFFIXES)
   private @Nullable Path output;
 
-  @Option(names = "--tol", description = "The relative residual to reach (default: 1e-8).")
-  private double tolerance = 1e-8;
-
-  @Option(names = "--max-iterations", paramLabel = "N", description = "Default: 10000.")
-  private @Nullable Integer maxIterations;
-
-  @Option(names = "--seed", paramLabel = "N", description = "Of the random start (default: 0).")
-  private long seed;
-
-  @Option(names = "--backend", description = Common.BACKEND_HELP)
-  private Backend backend = Backend.AUTO;
-
-  @Option(names = "--reproducible", description = "Give the same bits on every machine.")
-  private boolean reproducible;
-
   @Override
   public Integer call() throws IOException {
-    int count = end.smallest != null ? end.smallest : requireNonNull(end.largest);
-    if (count < 1) {
-      throw new IllegalArgumentException("K must be at least 1, but is " + count);
-    }
-    Options options =
-        Options.defaults().threads(common.threads).backend(backend).reproducible(reproducible);
-    Common.checkOutput(output, matrix, mass, coordinates.file);
-    if (output != null) {
-      MatrixFiles.checkVectorName(output);
-    }
+    checkRequest();
+    Options options = search.options(common);
+    String second = mass != null ? mass : geometric;
+    search.checkOutputs(Collections.singletonList(output), matrix, second, coordinates.file);
     NearNullSpace space = coordinates.read();
-    try (CsrMatrix m = mass == null ? null : common.load(mass).matrix();
-        CsrMatrix a = common.load(matrix).matrix()) {
-      Eigensolver solver =
-          Eigensolver.of(a, options)
-              .tolerance(tolerance)
-              .seed(seed)
-              .listener(common::showIteration);
-      solver = m == null ? solver : solver.mass(m);
-      solver = space == null ? solver : solver.nearNullSpace(space);
-      solver = maxIterations == null ? solver : solver.maxIterations(maxIterations);
-      long start = System.nanoTime();
-      Eigenpairs pairs = end.smallest != null ? solver.smallest(count) : solver.largest(count);
-      report(a, pairs, (System.nanoTime() - start) * 1e-9);
-      return pairs.converged() ? 0 : 1;
+    AnyMatrixFile other = second == null ? null : common.loadAny(second);
+    AnyMatrixFile first = common.loadAny(matrix);
+    if (first instanceof MatrixFile file && (other == null || other instanceof MatrixFile)) {
+      try (CsrMatrix a = file.matrix();
+          CsrMatrix b = other instanceof MatrixFile real ? real.matrix() : null) {
+        Eigensolver solver =
+            b == null
+                ? Eigensolver.of(a, options)
+                : geometric != null
+                    ? Eigensolver.buckling(a, b, options)
+                    : Eigensolver.of(a, options).mass(b);
+        return run(
+            space == null ? solver : solver.nearNullSpace(space),
+            new SpectrumReport.Input(matrix, a.rows(), a.nonzeros()),
+            MatrixFiles::writeVectors);
+      }
+    }
+    if (geometric != null || space != null) {
+      throw new IllegalArgumentException("--buckling and --coordinates need real matrices");
+    }
+    try (ComplexMatrix a = first.asComplex().matrix();
+        ComplexMatrix m = other == null ? null : other.asComplex().matrix()) {
+      Eigensolver solver = Eigensolver.of(a, options);
+      return run(
+          m == null ? solver : solver.mass(m),
+          new SpectrumReport.Input(matrix, a.rows(), a.nonzeros()),
+          MatrixFiles::writeComplexVectors);
     }
   }
 
-  private void report(CsrMatrix a, Eigenpairs pairs, double seconds) throws IOException {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("rows", a.rows());
-    fields.put("nonzeros", a.nonzeros());
-    fields.put("method", pairs.method());
-    fields.put("converged", pairs.converged());
-    fields.put("outcome", pairs.outcome());
-    fields.put("iterations", pairs.iterations());
-    fields.put("values", finite(pairs.values()));
-    fields.put("residuals", finite(pairs.residuals()));
-    fields.put("seconds", seconds);
-    StringBuilder text =
-        new StringBuilder(
-            String.format(Locale.ROOT, "%s, in %.3f s\n%22s  residual", pairs, seconds, "value"));
-    for (int j = 0; j < pairs.values().length; j++) {
-      text.append(
-          String.format(Locale.ROOT, "\n%22.14g  %.1e", pairs.values()[j], pairs.residuals()[j]));
+  private void checkRequest() {
+    for (Integer given : new Integer[] {request.smallest, request.largest, count}) {
+      if (given != null) {
+        SearchArguments.checkCount(given);
+      }
     }
-    // A failed search must not replace good vectors.
-    if (output != null && (pairs.converged() || !Files.exists(output))) {
-      MatrixFiles.writeVectors(output, pairs.vectors());
-      text.append(
-              pairs.converged() ? "\nwrote the vectors to " : "\nwrote the unfinished vectors to ")
-          .append(output);
-    } else if (output != null) {
-      common.warn("left " + output + " as it was");
+    if (count != null && request.shift == null) {
+      throw new IllegalArgumentException("--count goes with --near only");
     }
-    common.print(fields, text.toString());
+    if (request.band.length > 2) {
+      throw new IllegalArgumentException("--between may be given only once");
+    }
+    if (geometric != null && (mass != null || request.largest != null)) {
+      throw new IllegalArgumentException("--buckling goes with neither --mass nor --largest");
+    }
   }
 
-  /** JSON has null for a value that has overflowed. */
-  private static List<@Nullable Double> finite(double[] numbers) {
-    return Arrays.stream(numbers)
-        .<@Nullable Double>mapToObj(x -> Double.isFinite(x) ? x : null)
-        .toList();
+  private int run(
+      Eigensolver solver, SpectrumReport.Input input, SearchArguments.VectorWriter writer)
+      throws IOException {
+    solver
+        .tolerance(search.tolerance)
+        .maxIterations(search.maxIterations)
+        .seed(search.seed)
+        .listener(common::showIteration);
+    long start = System.nanoTime();
+    Eigenpairs pairs;
+    String sought;
+    if (request.smallest != null) {
+      pairs = solver.smallest(request.smallest);
+      sought = geometric == null ? "The smallest" : "The lowest positive ones";
+    } else if (request.largest != null) {
+      pairs = solver.largest(request.largest);
+      sought = "The largest";
+    } else if (request.shift != null) {
+      pairs =
+          solver.nearest(
+              request.shift, count != null ? count : Math.min(DEFAULT_COUNT, input.rows()));
+      sought = "Those nearest to " + request.shift;
+    } else {
+      pairs = solver.between(request.band[0], request.band[1]);
+      sought = "All from %s to %s".formatted(request.band[0], request.band[1]);
+    }
+    SpectrumReport report =
+        new SpectrumReport(
+            input,
+            geometric == null ? "eigenvalue" : "load factor",
+            pairs.toString(),
+            List.of(
+                sought + " were sought.",
+                pairs.provedComplete()
+                    ? "A count of negative pivots proves that none is missing."
+                    : "No count of pivots proves that none is missing."),
+            pairs.outcome(),
+            pairs.method(),
+            pairs.iterations(),
+            (System.nanoTime() - start) * 1e-9,
+            pairs.values(),
+            pairs.residuals(),
+            new double[0]);
+    search.write(common, output, "vectors", pairs.vectors(), pairs.converged(), writer);
+    return search.finish(common, report, Map.of("provedComplete", pairs.provedComplete()));
   }
 }

@@ -27,6 +27,7 @@ public final class Main {
           MultiplyCommand.class,
           SolveCommand.class,
           EigsCommand.class,
+          SvdCommand.class,
           NasCgCommand.class,
           GupsCommand.class,
           BetweennessCommand.class,

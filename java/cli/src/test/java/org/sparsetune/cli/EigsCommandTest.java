@@ -65,6 +65,58 @@ class EigsCommandTest {
   }
 
   @Test
+  void findsValuesNearAShiftAndInABand() throws IOException {
+    Path a = matrix("a.mtx", "5 5 5/1 1 -4/2 2 -1/3 3 2/4 4 2/5 5 9");
+    assertThat(values(Outcome.inProcess("eigs", a, "--near", -1, "--count", 1, "--json").json()))
+        .containsExactly(new double[] {-1}, within(1e-12));
+    assertThat(values(Outcome.inProcess("eigs", a, "--near", 0, "--json").json())).hasSize(5);
+    JsonObject band = Outcome.inProcess("eigs", a, "--between", -1, 2, "--json").json();
+    assertThat(values(band)).containsExactly(new double[] {-1, 2, 2}, within(1e-12));
+    assertThat(band.get("provedComplete").getAsBoolean()).isTrue();
+    Outcome empty =
+        Outcome.inProcess("eigs", a, "--between", 3, 4, "--out", folder.resolve("x.csv"));
+    assertThat(empty.status()).isZero();
+    assertThat(empty.err()).contains("no vectors");
+    assertRefused(Outcome.inProcess("eigs", a, "--between", 4, 3), "4.0 and 3.0");
+    assertRefused(Outcome.inProcess("eigs", a, "--smallest", 1, "--count", 2), "--near");
+  }
+
+  @Test
+  void findsBucklingLoadsAndHermitianValues() throws IOException {
+    Path k = matrix("k.mtx", "3 3 3/1 1 6/2 2 6/3 3 6");
+    Path g = matrix("g.mtx", "3 3 2/1 1 -6/2 2 2");
+    assertThat(
+            values(Outcome.inProcess("eigs", k, "--buckling", g, "--smallest", 1, "--json").json()))
+        .containsExactly(new double[] {3}, within(1e-12));
+    Path c =
+        Files.writeString(
+            folder.resolve("c.mtx"),
+            "%%MatrixMarket matrix coordinate complex hermitian\n2 2 3\n1 1 2 0\n2 1 0 1\n2 2 2 0\n");
+    Path out = folder.resolve("z.npy");
+    assertThat(values(Outcome.inProcess("eigs", c, "--largest", 1, "--out", out, "--json").json()))
+        .containsExactly(new double[] {3}, within(1e-12));
+    assertThat(MatrixFiles.readComplexVector(out)).hasSize(4);
+  }
+
+  @Test
+  void svdFindsSingularValuesAndPrincipalComponents() throws IOException {
+    Path a = matrix("a.mtx", "3 2 4/1 1 1/2 1 1/3 1 1/3 2 3");
+    Path out = folder.resolve("v.csv");
+    JsonObject centred =
+        Outcome.inProcess("svd", a, "--largest", 1, "--subtract-means", "--out", out, "--json")
+            .json();
+    assertThat(values(centred)).containsExactly(new double[] {Math.sqrt(6)}, within(1e-12));
+    assertThat(centred.get("explainedVariance").getAsDouble()).isCloseTo(3, within(1e-12));
+    assertThat(MatrixFiles.readVector(out)).containsExactly(new double[] {0, 1}, within(1e-12));
+    JsonObject plain = Outcome.inProcess("svd", a, "--largest", 1, "--json").json();
+    assertThat(values(plain)[0]).isCloseTo(Math.sqrt(6 + Math.sqrt(18)), within(1e-12));
+    assertThat(plain.keySet()).contains("method", "residuals", "iterations", "seconds", "outcome");
+    assertRefused(Outcome.inProcess("svd", a, "--largest", 3), "3 x 2");
+    assertRefused(
+        Outcome.inProcess("svd", a, "--largest", 1, "--out", out, "--left", out), "another output");
+  }
+
+  @Test
   void aSearchThatFailsSaysSoAndKeepsAnOlderFile() throws IOException {
     Path out = Files.writeString(folder.resolve("modes.csv"), "old");
     Outcome outcome =

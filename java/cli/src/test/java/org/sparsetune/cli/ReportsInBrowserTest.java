@@ -53,6 +53,17 @@ class ReportsInBrowserTest {
   }
 
   @Test
+  void aSearchPlotsItsSpectrum() throws Exception {
+    Browser.View band = Browser.open(report(0, "eigs", "gen:poisson3d:8", "--between", 0, 1));
+    assertThat(band.firstScreen()).containsSubsequence("Found 4 eigenvalues", "proves", "Spectrum");
+    assertThat(band.inked()).hasSize(1);
+    Path components = report(0, "svd", "gen:poisson3d:5", "--largest", 5, "--subtract-means");
+    assertThat(Browser.open(components).inked()).hasSize(2);
+    Path failed = report(1, "eigs", "gen:poisson3d:10", "--largest", 2, "--max-iterations", 1);
+    assertThat(Jsoup.parse(failed).text()).contains("did not converge", "--max-iterations");
+  }
+
+  @Test
   void theTuningReportDrawsBothCharts() throws Exception {
     assertThat(Browser.open(report(0, "tune", "gen:poisson3d:8")).inked()).hasSize(2);
   }
