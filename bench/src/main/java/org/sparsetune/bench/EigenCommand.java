@@ -103,6 +103,12 @@ final class EigenCommand implements Callable<Integer> {
       description = "Stop SciPy after so many times our seconds (default: 10).")
   private double patience = 10;
 
+  @Option(
+      names = "--warm",
+      paramLabel = "SECONDS",
+      description = "Repeat our search so long first, for the JIT compiler (default: 2).")
+  private double warmUp = 2;
+
   @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Result(String name, double seconds, double[] values) {
     static Result parse(String line) {
@@ -185,8 +191,8 @@ final class EigenCommand implements Callable<Integer> {
       throws IOException, InterruptedException {
     double[] band = task == Task.BAND ? band(a, b) : new double[2];
     Result own = null;
-    // One more run than a rival gets serves the JIT compiler.
-    for (int round = 0; round <= rounds; round++) {
+    long warm = System.nanoTime() + (long) (warmUp * 1e9);
+    for (int round = 0; round < rounds; round += System.nanoTime() > warm ? 1 : 0) {
       long start = System.nanoTime();
       double[] values = search(a, b, band);
       double seconds = (System.nanoTime() - start) * 1e-9;

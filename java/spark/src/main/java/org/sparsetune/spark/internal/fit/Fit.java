@@ -30,6 +30,7 @@ final class Fit extends Refinement {
 
   private final FitSettings settings;
   final double labelNorm;
+  private final double cancellation;
   private boolean meetsTolerance;
   private double slope;
   private double lastSlope = Double.POSITIVE_INFINITY;
@@ -41,6 +42,7 @@ final class Fit extends Refinement {
     this.probe = probe;
     this.settings = settings;
     labelNorm = beta * matrix.equations.labelNorm();
+    cancellation = matrix.equations.cancellation();
   }
 
   boolean fitsExactly() {
@@ -111,7 +113,7 @@ final class Fit extends Refinement {
 
   private double slopeGoal(double ofResidual, double[] at) {
     double terms = Math.max(labelNorm, Vectors.maxNorm(Vectors.times(matrix.norms, at)));
-    return Math.max(settings.tolerance() * ofResidual, GRADIENT_ROUNDING * terms);
+    return Math.max(settings.tolerance() * ofResidual, GRADIENT_ROUNDING * cancellation * terms);
   }
 
   private double error() {

@@ -91,7 +91,7 @@ public final class NormalEquations {
   }
 
   /** Returns the most that a column shrinks when it loses its mean. */
-  private double cancellation() {
+  public double cancellation() {
     if (whole == null) {
       return 1;
     }

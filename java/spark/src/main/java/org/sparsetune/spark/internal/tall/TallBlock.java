@@ -168,7 +168,9 @@ public final class TallBlock implements BlockStore.Held {
         sums.entries[x.length + lane] += addAndSum(constants[lane], between, lane, width);
       }
       panel.plan.transposed().multiplyInterleaved(width, between, part);
-      Vectors.addMultiple(1, part, sums.entries);
+      for (int k = 0; k < part.length; k++) {
+        sums.entries[k] += part[k];
+      }
     }
   }
 
