@@ -92,7 +92,7 @@ public final class ScalingCommand implements Callable<Integer> {
   private void report(IntFunction<Runnable> onThreads, Set<String> streaming) {
     for (long start = System.nanoTime(); System.nanoTime() - start < warmSeconds * 1e9; ) {
       onThreads.apply(1).run();
-      Recording.of(onThreads.apply(cores.getLast()), cores.getLast(), 1);
+      cores.forEach(count -> Recording.of(onThreads.apply(count), count, 1));
     }
     double alone = Stopwatch.best(runs, onThreads.apply(1));
     print("  measured on  1 core:  %9.2f ms", 1e3 * alone);

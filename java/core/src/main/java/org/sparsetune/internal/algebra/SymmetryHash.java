@@ -5,18 +5,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * Checks that a matrix equals its transpose, bit for bit, in one pass and with no search. Each
- * entry below the diagonal adds a keyed hash of its place and value to a sum, and each one above
- * takes that of its twin's place away. The keys are random, so an unsymmetric matrix comes to 0
- * about once in 2^64 checks, whatever it is. It is several times as quick as {@link Symmetry}, but
- * allows no tolerance.
+ * entry adds to a sum its signed distance from the diagonal, times a keyed hash of its value and of
+ * its place taken either way round. Equal twins thus cancel. The keys are random, so an unsymmetric
+ * matrix comes to 0 less than once in 2^32 checks, whatever it is, and most about once in 2^63. It
+ * is several times as quick as {@link Symmetry}, but allows no tolerance.
  */
 public final class SymmetryHash {
   private static final SplittableRandom KEYS = new SplittableRandom();
-  private static final long PLACE_KEY = KEYS.nextLong();
+  private static final long PLACE_KEY = KEYS.nextLong() | 1;
   private static final long VALUE_KEY = KEYS.nextLong();
 
   private SymmetryHash() {}
@@ -35,14 +34,19 @@ public final class SymmetryHash {
   private static long sum(CsrCells a, int from, int to) {
     long sum = 0;
     for (int row = from; row < to; row++) {
-      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
-        int column = a.column(k);
-        // Sum and difference name a pair either way round, with no branch.
-        long distance = (long) row - column;
-        long place = (((long) row + column) << Integer.SIZE | Math.abs(distance)) ^ PLACE_KEY;
-        long value = Double.doubleToRawLongBits(a.value(k) + 0.0) ^ VALUE_KEY;
-        sum += Long.signum(distance) * (Math.multiplyHigh(place, value) ^ place * value);
-      }
+      sum += sumRow(a, row);
+    }
+    return sum;
+  }
+
+  private static long sumRow(CsrCells a, int row) {
+    long start = a.rowStart(row);
+    long sum = 0;
+    for (int k = 0, length = a.rowLength(row); k < length; k++) {
+      long column = a.column(start + k);
+      long place = (row + PLACE_KEY) * (column + PLACE_KEY);
+      long value = Double.doubleToRawLongBits(a.value(start + k) + 0.0) ^ VALUE_KEY;
+      sum += (row - column) * (Math.multiplyHigh(place, value) ^ place * value);
     }
     return sum;
   }

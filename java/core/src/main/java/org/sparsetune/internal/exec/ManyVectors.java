@@ -9,7 +9,6 @@ import org.sparsetune.internal.dense.ViewPasses;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.csr.InPlaceStrategy;
 import org.sparsetune.internal.format.survey.Sample;
-import org.sparsetune.internal.format.survey.Scatter;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.TaskCuts;
 import org.sparsetune.internal.matrix.Csr;
@@ -65,7 +64,7 @@ final class ManyVectors implements AutoCloseable {
             : null;
     Caches caches = Caches.current();
     long reach = caches.l2Bytes() / 4 / caches.lineBytes();
-    scattered = Scatter.share(new Sample(matrix, list.threads()), reach) >= MIN_SCATTER;
+    scattered = new Sample(matrix, list.threads()).scatteredShare(reach) >= MIN_SCATTER;
     streamed =
         matrix.nonzeros() >= 16L * matrix.rows()
             && 12 * matrix.nonzeros() > caches.usableBytes() / 2;

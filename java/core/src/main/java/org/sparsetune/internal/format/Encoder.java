@@ -33,8 +33,13 @@ public final class Encoder {
   /** The entries that the caller gets through while a worker hears of a job and reports back. */
   private static final int CALLERS_HEAD_START = 2200;
 
-  /** A bound on the heap that one thread's panels and waiting tiles take. */
-  private static final long HEAP_BYTES_PER_THREAD = 24 << 20;
+  /**
+   * A bound on the heap that a thread's panels and waiting tiles take, for each entry of a task.
+   */
+  private static final long HEAP_BYTES_PER_ENTRY = 96;
+
+  /** Threads beyond the second work only as far as this part of the heap holds them. */
+  private static final int HEAP_PARTS = 8;
 
   private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows, PanelEncoder pieces) {}
 
@@ -68,8 +73,11 @@ public final class Encoder {
     mirroring =
         recipe.strategy().mirrored() ? Mirroring.of(values, recipe.threads()) : Mirroring.NONE;
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
-    long affordable = Runtime.getRuntime().maxMemory() / 2 / HEAP_BYTES_PER_THREAD;
-    encoders = new Encoders[Math.clamp(affordable, 1, Workers.members(recipe.threads()))];
+    long entries = Math.min(Target.TASK_ENTRIES, matrix.nonzeros() / recipe.threads() + 1);
+    long affordable =
+        Runtime.getRuntime().maxMemory() / HEAP_PARTS / HEAP_BYTES_PER_ENTRY / entries;
+    encoders =
+        new Encoders[(int) Math.min(Math.max(2, affordable), Workers.members(recipe.threads()))];
   }
 
   /**

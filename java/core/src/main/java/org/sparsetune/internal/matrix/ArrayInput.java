@@ -34,10 +34,12 @@ public final class ArrayInput {
     try (OffHeap starts = Pattern.allocateRowPtr(rows, cols);
         EntryList entries = new EntryList()) {
       MemorySegment copied = starts.segment();
+      long[] ends = new long[Math.min(PIECE, rows)];
       int count = 0;
-      for (int row = 0; row < rows; row++) {
-        count = pointers.check(row, count, rowPtr[row + 1]);
-        copied.setAtIndex(JAVA_LONG, row + 1L, count);
+      for (int first = 0, n; first < rows; first += n) {
+        n = Math.min(PIECE, rows - first);
+        count = checkEnds(pointers, rowPtr, first, n, count, ends);
+        MemorySegment.copy(ends, 0, copied, JAVA_LONG, (first + 1L) * Long.BYTES, n);
       }
       entries.setCapacity(count);
       if (!Ones.areAll(values, 0, count)) {
@@ -57,6 +59,16 @@ public final class ArrayInput {
     }
   }
 
+  /** Copies the ends of some rows that begin at {@code start}, and returns the last. */
+  private static int checkEnds(
+      Pointers pointers, int[] rowPtr, int first, int rows, int start, long[] ends) {
+    for (int i = 0; i < rows; i++) {
+      start = pointers.check(first + i, start, rowPtr[first + i + 1]);
+      ends[i] = start;
+    }
+    return start;
+  }
+
   private int rowStart(int row) {
     return (int) rowPtr.getAtIndex(JAVA_LONG, row);
   }
@@ -73,13 +85,8 @@ public final class ArrayInput {
     for (int start = rowStart(from), n; start < end; start += n) {
       n = Math.min(PIECE, end - start);
       System.arraycopy(colIdx, start, piece, 1, n);
-      int falls = 0;
-      int outside = 0;
-      for (int k = 0; k < n; k++) {
-        falls += (piece[k + 1] - piece[k] - 1) >>> 31;
-        outside |= piece[k + 1] | (cols - 1 - piece[k + 1]);
-      }
-      if (outside < 0) {
+      int falls = countFalls(piece, n);
+      if (falls < 0) {
         throw firstOutside(piece, start, from, to);
       }
       for (int counted = -1, k; (k = rowStart(row) - start) < n; row++) {
@@ -92,6 +99,17 @@ public final class ArrayInput {
       MemorySegment.copy(piece, 1, copy, JAVA_INT, (long) start * Integer.BYTES, n);
       piece[0] = piece[n];
     }
+  }
+
+  /** Counts the columns that are not above the one before, or returns -1 if one is outside. */
+  private int countFalls(int[] piece, int n) {
+    int falls = 0;
+    int outside = 0;
+    for (int k = 0; k < n; k++) {
+      falls += (piece[k + 1] - piece[k] - 1) >>> 31;
+      outside |= piece[k + 1] | (cols - 1 - piece[k + 1]);
+    }
+    return outside < 0 ? -1 : falls;
   }
 
   private IllegalArgumentException firstOutside(int[] piece, int start, int from, int to) {

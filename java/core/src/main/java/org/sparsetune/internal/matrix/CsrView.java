@@ -31,6 +31,11 @@ public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable Memo
     return values == null ? 1 : values.getAtIndex(JAVA_DOUBLE, position);
   }
 
+  /** Copies where some rows end to the start of an array. */
+  public void readRowEnds(int firstRow, long[] to, int count) {
+    MemorySegment.copy(rowPtr, JAVA_LONG, (firstRow + 1L) * Long.BYTES, to, 0, count);
+  }
+
   public void readColumns(long position, int[] to, int start, int count) {
     MemorySegment.copy(colIdx, JAVA_INT, position * Integer.BYTES, to, start, count);
   }

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Bulk;
 import org.sparsetune.internal.runtime.OffHeap;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Where each entry that a caller gave went, so that new values can come in the same order. It owns
@@ -27,6 +28,12 @@ record EntryOrder(
     boolean allowsSpare,
     boolean lost)
     implements AutoCloseable {
+  private static final int PIECE = 1 << 11;
+  private static final int MIN_SHARE = 1 << 14;
+
+  /** Each of them reads every position, so more gain little. */
+  private static final int MAX_SUMMING_THREADS = 16;
+
   static EntryOrder rowByRow(long count) {
     return moved(count, null);
   }
@@ -86,12 +93,70 @@ record EntryOrder(
       Bulk.fill(to, MemorySegment.ofArray(values), threads);
       return;
     }
-    MemorySegment source = sources == null ? null : sources.segment();
-    MemorySegment position = positions == null ? null : positions.segment();
-    for (int entry = 0, count = (int) added; entry < count; entry++) {
-      int k = position == null ? entry : position.getAtIndex(JAVA_INT, entry);
-      double value = values[source == null ? entry : source.getAtIndex(JAVA_INT, entry)];
-      to.setAtIndex(JAVA_DOUBLE, k, to.getAtIndex(JAVA_DOUBLE, k) + value);
+    // Threads share the entries, unless some go to one place. Then each thread reads all positions
+    // and takes those in its own range, which keeps the order of each sum.
+    long places = to.byteSize() / Double.BYTES;
+    boolean sums = added > places;
+    int parts =
+        Workers.threadsFor(
+            added,
+            MIN_SHARE,
+            Workers.members(sums ? Math.min(threads, MAX_SUMMING_THREADS) : threads));
+    Workers.run(
+        (part, _) -> {
+          long all = sums ? places : added;
+          int from = (int) (all * part / parts);
+          int end = (int) (all * (part + 1) / parts);
+          if (sums) {
+            add(values, 0, (int) added, to, from, end);
+          } else {
+            add(values, from, end, to, 0, (int) places);
+          }
+        },
+        0,
+        parts,
+        parts);
+  }
+
+  /** Adds those of the entries [from, end) whose positions lie in [low, high). */
+  private void add(double[] values, int from, int end, MemorySegment to, int low, int high) {
+    int[] source = new int[Math.min(PIECE, end - from)];
+    int[] position = new int[source.length];
+    for (int first = from, count; first < end; first += count) {
+      count = Math.min(PIECE, end - first);
+      read(sources, first, count, source);
+      read(positions, first, count, position);
+      addAll(values, source, position, keep(source, position, count, low, high), to);
+    }
+  }
+
+  private static void read(@Nullable OffHeap table, int first, int count, int[] to) {
+    if (table != null) {
+      MemorySegment.copy(table.segment(), JAVA_INT, (long) first * Integer.BYTES, to, 0, count);
+      return;
+    }
+    for (int k = 0; k < count; k++) {
+      to[k] = first + k;
+    }
+  }
+
+  /** Moves the entries in a range of positions to the front, with no branch, and counts them. */
+  private static int keep(int[] source, int[] position, int count, int low, int high) {
+    int kept = 0;
+    for (int k = 0; k < count; k++) {
+      int place = position[k];
+      source[kept] = source[k];
+      position[kept] = place;
+      kept += (~(place - low) & (place - high)) >>> 31;
+    }
+    return kept;
+  }
+
+  private static void addAll(
+      double[] values, int[] source, int[] position, int count, MemorySegment to) {
+    for (int k = 0; k < count; k++) {
+      double sum = to.getAtIndex(JAVA_DOUBLE, position[k]) + values[source[k]];
+      to.setAtIndex(JAVA_DOUBLE, position[k], sum);
     }
   }
 

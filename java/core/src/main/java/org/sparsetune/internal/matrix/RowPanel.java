@@ -2,7 +2,6 @@ package org.sparsetune.internal.matrix;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -114,12 +113,15 @@ public final class RowPanel {
     first = from;
     rows = end - from;
     reserve(rows, Math.toIntExact(view.rowStart(end) - position));
-    MemorySegment.copy(
-        view.rowPtr(), JAVA_LONG, (from + 1L) * Long.BYTES, positions(rows), 0, rows);
-    for (int i = 0; i < rows; i++) {
-      start[i + 1] = (int) (positions[i] - position);
-    }
+    view.readRowEnds(from, positions(rows), rows);
+    setEnds(position);
     view.readColumns(position, columns, 0, entries());
+  }
+
+  private void setEnds(long firstPosition) {
+    for (int i = 0; i < rows; i++) {
+      start[i + 1] = (int) (positions[i] - firstPosition);
+    }
   }
 
   private long[] positions(int count) {

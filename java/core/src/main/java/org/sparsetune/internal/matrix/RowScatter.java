@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
@@ -47,12 +48,43 @@ final class RowScatter {
   }
 
   /** Sets the row pointers, which is all that entries need that came row by row. */
-  void findRowEnds() {
-    pass(threads, (_, _, _, _) -> {});
-    long end = 0;
-    for (long row = 0; row < next.byteSize() / Long.BYTES; row++) {
-      end += next.getAtIndex(JAVA_LONG, row);
-      next.setAtIndex(JAVA_LONG, row, end);
+  void findEndsOfSortedRows() {
+    int rows = (int) (next.byteSize() / Long.BYTES);
+    new Partition(rows, this::entriesBefore, threads)
+        .run(
+            (from, to, _) -> {
+              int[] piece = new int[BATCH];
+              long[] lengths = new long[BATCH];
+              for (int first = from, count; first < to; first += count) {
+                count = Math.min(BATCH, to - first);
+                countSorted(first, count, piece, lengths);
+                MemorySegment.copy(lengths, 0, next, JAVA_LONG, (long) first * Long.BYTES, count);
+              }
+            });
+    PrefixSums.accumulate(next, threads);
+  }
+
+  private long entriesBefore(int row) {
+    long low = 0;
+    for (long high = size; low < high; ) {
+      long middle = (low + high) >>> 1;
+      if (rowOf.getAtIndex(JAVA_INT, middle) < row) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private void countSorted(int first, int rows, int[] piece, long[] lengths) {
+    Arrays.fill(lengths, 0);
+    for (long at = entriesBefore(first), end = entriesBefore(first + rows); at < end; at += BATCH) {
+      int count = (int) Math.min(BATCH, end - at);
+      MemorySegment.copy(rowOf, JAVA_INT, at * Integer.BYTES, piece, 0, count);
+      for (int k = 0; k < count; k++) {
+        lengths[piece[k] - first]++;
+      }
     }
   }
 
@@ -66,7 +98,8 @@ final class RowScatter {
   EntryList moveIntoRows(EntryList entries, boolean notesPlaces) {
     EntryList moved = new EntryList();
     moved.setCapacity(size);
-    findRowEnds();
+    pass(threads, (_, _, _, _) -> {});
+    PrefixSums.accumulate(next, threads);
     if (entries.values != null) {
       MemorySegment from = entries.values.segment();
       MemorySegment to = moved.storedValues();

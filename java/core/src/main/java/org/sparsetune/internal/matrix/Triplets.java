@@ -61,10 +61,7 @@ public final class Triplets implements AutoCloseable {
         n = Math.min(PIECE, count - done);
         System.arraycopy(newRows, done, rowCopy, 0, n);
         System.arraycopy(newColumns, done, columnCopy, 0, n);
-        for (int k = 0; k < n; k++) {
-          check(rowCopy[k], columnCopy[k]);
-          noteOrder(rowCopy[k], columnCopy[k]);
-        }
+        checkAll(rowCopy, columnCopy, n);
         MemorySegment.copy(rowCopy, 0, rowsWithRoom(n), JAVA_INT, entries.size * Integer.BYTES, n);
         entries.addAll(columnCopy, newValues, done, n);
       }
@@ -73,6 +70,13 @@ public final class Triplets implements AutoCloseable {
       throw e;
     } finally {
       Reference.reachabilityFence(this);
+    }
+  }
+
+  private void checkAll(int[] newRows, int[] newColumns, int count) {
+    for (int k = 0; k < count; k++) {
+      check(newRows[k], newColumns[k]);
+      noteOrder(newRows[k], newColumns[k]);
     }
   }
 
@@ -131,7 +135,7 @@ public final class Triplets implements AutoCloseable {
     rowOf.resize(given * Integer.BYTES);
     RowScatter scatter = new RowScatter(rowOf.segment(), rowPtr.segment(), threads);
     if (byRows) {
-      scatter.findRowEnds();
+      scatter.findEndsOfSortedRows();
     } else {
       entries = scatter.moveIntoRows(entries, notes);
     }

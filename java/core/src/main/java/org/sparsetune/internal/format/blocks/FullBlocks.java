@@ -27,11 +27,31 @@ final class FullBlocks {
     }
     count = 0;
     int[] given = rows.givenColumns();
+    if (rows.repeats(r, blockSize, 0)) {
+      findInEqualRows(rows, r);
+      return;
+    }
     System.arraycopy(rows.start, r, next, 0, blockSize);
     for (int k = rows.start[r]; k + blockSize <= rows.start[r + 1]; ) {
       int first = given[k];
       if (first % blockSize == 0 && isFull(rows, r, first)) {
         System.arraycopy(next, 0, position, count * blockSize, blockSize);
+        column[count++] = rows.column[k];
+        k += blockSize;
+      } else {
+        k++;
+      }
+    }
+  }
+
+  private void findInEqualRows(Entries rows, int r) {
+    int[] given = rows.givenColumns();
+    int length = rows.length(r);
+    for (int k = rows.start[r], end = rows.start[r + 1]; k + blockSize <= end; ) {
+      if (given[k] % blockSize == 0 && given[k + blockSize - 1] == given[k] + blockSize - 1) {
+        for (int i = 0; i < blockSize; i++) {
+          position[count * blockSize + i] = k + i * length;
+        }
         column[count++] = rows.column[k];
         k += blockSize;
       } else {
@@ -64,12 +84,21 @@ final class FullBlocks {
     return column[block];
   }
 
+  /** Appends the sources of a block of two, three or four rows. */
   void copySources(Entries rows, int block, Streams to) {
+    int[] from = rows.source;
+    int[] sources = to.sources;
+    int last = blockSize - 1;
     for (int i = 0; i < blockSize; i++) {
-      for (int j = 0; j < blockSize; j++) {
-        to.sources[to.slots++] = rows.source[position[block * blockSize + i] + j];
-      }
+      // Overlapping pairs cover each size, where a loop so short would take longer to start.
+      int k = position[block * blockSize + i];
+      int at = to.slots + i * blockSize;
+      sources[at] = from[k];
+      sources[at + 1] = from[k + 1];
+      sources[at + last - 1] = from[k + last - 1];
+      sources[at + last] = from[k + last];
     }
+    to.slots += blockSize * blockSize;
   }
 
   /** Appends the rows last searched, without the entries of their full blocks. */

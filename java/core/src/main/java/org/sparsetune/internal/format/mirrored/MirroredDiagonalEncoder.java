@@ -7,6 +7,7 @@ import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.TaskBuilder;
+import org.sparsetune.internal.format.tile.Tile;
 
 /** Encodes the tasks of a {@link MirroredDiagonalStrategy}. */
 final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
@@ -51,17 +52,7 @@ final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
     remainder.reserve(panel.size);
     int whole = panel.rows / STRIP * STRIP;
     for (int strip = 0; strip < whole; strip += STRIP) {
-      streams.reserve(2 + distances.length, (1 + distances.length) * STRIP);
-      int header = streams.indexSize;
-      streams.indexSize += 2;
-      int diagonal = streams.addPadding(STRIP);
-      Arrays.fill(stepAt, -1);
-      for (int r = strip; r < strip + STRIP; r++) {
-        encodeRow(panel, r, from, stripsEnd, diagonal++);
-      }
-      streams.index[header] = streams.indexSize - header - 2;
-      streams.index[header + 1] = panel.row[strip];
-      streams.count++;
+      encodeStrip(panel, strip, from, stripsEnd);
     }
     if (streams.count > 0) {
       task.emit(
@@ -79,6 +70,45 @@ final class MirroredDiagonalEncoder implements Strategy.RangeEncoder {
     remainder.clear();
     remainder.copyRows(panel, whole, panel.rows);
     panels.encode(remainder);
+  }
+
+  private void encodeStrip(Entries panel, int strip, int from, int stripsEnd) {
+    streams.reserve(2 + distances.length, (1 + distances.length) * STRIP);
+    int header = streams.indexSize;
+    streams.indexSize += 2;
+    int diagonal = streams.addPadding(STRIP);
+    Arrays.fill(stepAt, -1);
+    // Here every twin on a full diagonal is mirrored, so rows of one shape are encoded alike.
+    int reach = distances.length == 0 ? 0 : distances[0];
+    boolean isInner = panel.row[strip] >= STRIP && panel.row[strip] + STRIP < stripsEnd - reach;
+    int entries = 0;
+    boolean isModel = false;
+    for (int lane = 0; lane < STRIP; lane++) {
+      int r = strip + lane;
+      if (isModel && panel.repeats(r - 1, 2, 1)) {
+        repeatLane(
+            diagonal + lane, panel.source[panel.start[r]] - panel.source[panel.start[r - 1]]);
+        streams.entries += entries;
+      } else {
+        int entriesBefore = streams.entries;
+        int left = remainder.size;
+        encodeRow(panel, r, from, stripsEnd, diagonal + lane);
+        entries = streams.entries - entriesBefore;
+        isModel = isInner && entries > 0 && remainder.size == left;
+      }
+    }
+    streams.index[header] = streams.indexSize - header - 2;
+    streams.index[header + 1] = panel.row[strip];
+    streams.count++;
+  }
+
+  /** Gives a lane the sources of the one before, moved on by a row. */
+  private void repeatLane(int firstSlot, int shift) {
+    int[] sources = streams.sources;
+    for (int slot = firstSlot; slot < streams.slots; slot += STRIP) {
+      int before = sources[slot - 1];
+      sources[slot] = before == Tile.PADDING ? before : before + shift;
+    }
   }
 
   private void encodeRow(Entries panel, int r, int from, int stripsEnd, int diagonalSlot) {

@@ -2,28 +2,46 @@ package org.sparsetune.internal.format.slices;
 
 import java.util.Arrays;
 import org.sparsetune.internal.format.tile.Entries;
-import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.Tile;
 
 /**
- * Lines up the entries of eight consecutive rows by diagonal or by column, and prices the result.
+ * Lines up the entries of eight consecutive rows by diagonal or by column, and prices the result. A
+ * hash table finds each entry's step, so only the steps that are written need sorting.
  */
 final class SharedSteps {
-  private static final int NONE = Integer.MAX_VALUE;
+  private static final int HEIGHT = Tile.HEIGHT;
 
-  private static final int ALL_LANES = (1 << Tile.HEIGHT) - 1;
+  /** Longer rows are not lined up, which bounds the table. */
+  private static final int MAX_ENTRIES = 1 << 19;
+
+  /** 2^32 over the golden ratio, which spreads evenly spaced keys evenly. */
+  private static final int SPREAD = 0x9E3779B9;
 
   private final int slope;
-  private final int[] next = new int[Tile.HEIGHT];
-  private final int[] end = new int[Tile.HEIGHT];
-  private final int[] head = new int[Tile.HEIGHT];
-  private int[] key = new int[64];
+  private int[] table = {};
+
+  // Steps count from 1, so that 0 marks a free slot of the table, and its key is 0.
+  private int steps;
+
+  /** For each step, the column of its first lane plus {@link #HEIGHT}. */
+  private int[] key = {0};
 
   /** For each step, a bit for each lane that has an entry. */
-  private int[] lanes = new int[64];
+  private int[] lanes = {};
 
-  private int steps;
+  private int[] stepOfEntry = {};
+  private int[] kept = {};
+  private int[] place = {};
+
+  // For each number of lanes, how many steps have so many, and which lanes those are. Steps that
+  // would read outside x count as having none.
+  private final int[] stepsWith = new int[HEIGHT + 1];
+  private final int[] lanesWith = new int[HEIGHT + 1];
+
+  /** Whether each row is the one before, moved by the slope, so that nothing was looked up. */
+  private boolean isRegular;
+
   private int columnLimit;
 
   /** Steps with fewer entries than this are left to the gathers. */
@@ -45,146 +63,183 @@ final class SharedSteps {
    */
   double price(Entries panel, int r, int columns, Target target) {
     columnLimit = columns;
-    merge(panel, r);
+    int entries = lineUp(panel, r);
     double step = Costs.sharedStep(target, slope > 0);
-    double all = price(1, step, target);
+    double all = price(1, entries, step, target);
     int breakEven = (int) Math.ceil(step);
-    double full = price(breakEven, step, target);
+    double full = price(breakEven, entries, step, target);
     leastLanes = all <= full ? 1 : breakEven;
     return Math.min(all, full);
   }
 
-  private double price(int least, double step, Target target) {
-    int kept = 0;
-    int keptEntries = 0;
-    int leftEntries = 0;
+  private double price(int least, int entries, double step, Target target) {
+    int keptSteps = 0;
     int leftLanes = 0;
-    for (int s = 0; s < steps; s++) {
-      if (keeps(s, least)) {
-        kept++;
-        keptEntries += Integer.bitCount(lanes[s]);
-      } else {
-        leftEntries += Integer.bitCount(lanes[s]);
-        leftLanes |= lanes[s];
-      }
+    for (int count = 0; count <= HEIGHT; count++) {
+      keptSteps += count >= least ? stepsWith[count] : 0;
+      leftLanes |= count >= least ? 0 : lanesWith[count];
     }
-    boolean tooEmpty = keptEntries < Costs.leastFill(target) * kept * Tile.HEIGHT;
-    return kept == 0 || tooEmpty || (target.ordered() && leftEntries > 0)
+    int keptEntries = entriesFrom(least);
+    boolean tooEmpty = keptEntries < Costs.leastFill(target) * keptSteps * HEIGHT;
+    return keptSteps == 0 || tooEmpty || (target.ordered() && keptEntries < entries)
         ? Double.POSITIVE_INFINITY
-        : (kept + 1) * step + leftEntries + Integer.bitCount(leftLanes) * Costs.ADDED_ROW;
+        : (keptSteps + 1) * step
+            + (entries - keptEntries)
+            + Integer.bitCount(leftLanes) * Costs.ADDED_ROW;
+  }
+
+  private int entriesFrom(int least) {
+    int entries = 0;
+    for (int count = least; count <= HEIGHT; count++) {
+      entries += count * stepsWith[count];
+    }
+    return entries;
   }
 
   /** Lines up the rows from {@code r}, and counts the entries of steps that are under half full. */
   int loneEntries(Entries panel, int r) {
-    merge(panel, r);
-    int lone = 0;
-    for (int s = 0; s < steps; s++) {
-      lone += Integer.bitCount(lanes[s]) < Tile.HEIGHT / 2 ? Integer.bitCount(lanes[s]) : 0;
-    }
-    return lone;
+    columnLimit = Integer.MAX_VALUE;
+    return lineUp(panel, r) - entriesFrom(HEIGHT / 2);
   }
 
-  private boolean keeps(int s, int least) {
-    return Integer.bitCount(lanes[s]) >= least
-        && key[s] >= 0
-        && key[s] < columnLimit - slope * (Tile.HEIGHT - 1);
-  }
-
-  /** Returns whether each row is the one before, moved by the slope, as in most of a grid. */
-  private boolean areAlike(Entries panel, int r) {
-    int length = panel.length(r);
-    int unlike = 0;
-    for (int lane = 1; lane < Tile.HEIGHT; lane++) {
-      unlike |= panel.length(r + lane) - length;
-    }
-    int[] column = panel.column;
-    for (int k = panel.start[r], end = panel.start[r + Tile.HEIGHT - 1];
-        k != end && unlike == 0;
-        k++) {
-      unlike = column[k + length] - column[k] - slope;
-    }
-    return unlike == 0;
-  }
-
-  private void merge(Entries panel, int r) {
-    int entries = panel.start[r + Tile.HEIGHT] - panel.start[r];
-    if (key.length < entries) {
-      key = new int[2 * entries];
-      lanes = new int[2 * entries];
-    }
-    if (areAlike(panel, r)) {
-      steps = panel.length(r);
-      System.arraycopy(panel.column, panel.start[r], key, 0, steps);
-      Arrays.fill(lanes, 0, steps, ALL_LANES);
-      return;
-    }
-    int[] column = panel.column;
-    int least = NONE;
-    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      next[lane] = panel.start[r + lane];
-      end[lane] = panel.start[r + lane + 1];
-      head[lane] = next[lane] < end[lane] ? column[next[lane]] - slope * lane : NONE;
-      least = Math.min(least, head[lane]);
-    }
-    for (steps = 0; least != NONE; steps++) {
-      int present = 0;
-      int following = NONE;
-      for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-        if (head[lane] == least) {
-          present |= 1 << lane;
-          head[lane] = ++next[lane] < end[lane] ? column[next[lane]] - slope * lane : NONE;
-        }
-        following = Math.min(following, head[lane]);
+  /** Finds and counts the steps, and returns the number of entries. */
+  private int lineUp(Entries panel, int r) {
+    int entries = panel.start[r + HEIGHT] - panel.start[r];
+    Arrays.fill(stepsWith, 0);
+    Arrays.fill(lanesWith, 0);
+    isRegular = panel.repeats(r, HEIGHT, slope);
+    if (isRegular) {
+      stepsWith[HEIGHT] = panel.length(r);
+    } else if (entries <= MAX_ENTRIES) {
+      int slots = clear(entries);
+      for (int lane = 0; lane < HEIGHT; lane++) {
+        addLane(panel, r, lane, slots);
       }
-      key[steps] = least;
-      lanes[steps] = present;
-      least = following;
+      countSteps();
     }
+    return entries;
+  }
+
+  private int clear(int entries) {
+    int slots = Integer.highestOneBit(entries + 1) * (entries < 1024 ? 16 : 4);
+    table = table.length < slots ? new int[slots] : table;
+    if (lanes.length <= entries) {
+      key = new int[entries + entries / 2 + 1];
+      lanes = new int[key.length];
+      stepOfEntry = new int[key.length];
+      kept = new int[key.length];
+      place = new int[key.length];
+    }
+    Arrays.fill(table, 0, slots, 0);
+    Arrays.fill(lanes, 0, entries + 1, 0);
+    steps = 0;
+    return slots;
+  }
+
+  /** Branches only on a collision, since no processor could predict whether a step is new. */
+  private void addLane(Entries panel, int r, int lane, int slots) {
+    int shift = Integer.numberOfLeadingZeros(slots) + 1;
+    int first = panel.start[r];
+    int last = steps;
+    for (int k = panel.start[r + lane], end = panel.start[r + lane + 1]; k < end; k++) {
+      int wanted = panel.column[k] - slope * lane + HEIGHT;
+      int slot = (wanted * SPREAD) >>> shift;
+      while ((long) key[table[slot]] * (key[table[slot]] - wanted) != 0) {
+        slot = (slot + 1) & (slots - 1);
+      }
+      int isNew = (table[slot] - 1) >>> 31;
+      last += isNew;
+      int step = table[slot] + (last & -isNew);
+      table[slot] = step;
+      key[step] = wanted;
+      lanes[step] |= 1 << lane;
+      stepOfEntry[k - first] = step;
+    }
+    steps = last;
+  }
+
+  private void countSteps() {
+    for (int step = 1; step <= steps; step++) {
+      int count = usableLanes(step);
+      stepsWith[count]++;
+      lanesWith[count] |= lanes[step];
+    }
+  }
+
+  private int usableLanes(int step) {
+    int column = key[step] - HEIGHT;
+    return column >= 0 && column < columnLimit - slope * (HEIGHT - 1)
+        ? Integer.bitCount(lanes[step])
+        : 0;
   }
 
   /** Writes the rows last priced as one slice, and their other entries to {@code remainder}. */
   void write(Entries panel, int r, SliceWriter writer, Entries remainder) {
-    int kept = 0;
-    int keptEntries = 0;
-    for (int s = 0; s < steps; s++) {
-      if (keeps(s, leastLanes)) {
-        kept++;
-        keptEntries += Integer.bitCount(lanes[s]);
-      } else {
-        lanes[s] = ~lanes[s]; // a negative set marks the step as left out
-      }
-    }
-    int first = writer.begin(kept, keptEntries);
-    Streams streams = writer.streams;
-    streams.addIndex(panel.row[r]);
-    for (int s = 0; s < steps; s++) {
-      if (lanes[s] > 0) {
-        streams.addIndex(key[s]);
-      }
-    }
-    int[] sources = streams.sources;
-    if (keptEntries == steps * Tile.HEIGHT) {
-      for (int s = 0, from = panel.start[r]; s != steps; s++) {
-        for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-          sources[first + s * Tile.HEIGHT + lane] = panel.source[from + lane * steps + s];
-        }
-      }
+    if (isRegular) {
+      writeRegular(panel, r, writer);
       return;
     }
-    remainder.reserve(panel.start[r + Tile.HEIGHT] - panel.start[r] - keptEntries);
-    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      int k = panel.start[r + lane];
-      for (int s = 0, at = first + lane; s < steps; s++) {
-        if (lanes[s] > 0) {
-          if (((lanes[s] >> lane) & 1) != 0) {
-            sources[at] = panel.source[k++];
-          }
-          at += Tile.HEIGHT;
-        } else if (((~lanes[s] >> lane) & 1) != 0) {
-          remainder.add(panel.column[k], panel.source[k++]);
-        }
+    int count = sortKeptSteps();
+    int keptEntries = entriesFrom(leastLanes);
+    int first = writer.begin(count, keptEntries);
+    writer.streams.addIndex(panel.row[r]);
+    for (int i = 0; i < count; i++) {
+      writer.streams.addIndex(key[kept[i]] - HEIGHT);
+      place[kept[i]] = first + i * HEIGHT;
+    }
+    remainder.reserve(panel.start[r + HEIGHT] - panel.start[r] - keptEntries);
+    for (int lane = 0; lane < HEIGHT; lane++) {
+      writeLane(panel, r, lane, writer.streams.sources, remainder);
+    }
+  }
+
+  /** Lists the steps to keep by ascending column, and gives the others no place. */
+  private int sortKeptSteps() {
+    int count = 0;
+    for (int step = 1; step <= steps; step++) {
+      place[step] = -1;
+      kept[count] = step;
+      count += (leastLanes - 1 - usableLanes(step)) >>> 31;
+    }
+    // Each lane's new steps ascend, so they are merged into those before them from the back.
+    int[] run = table;
+    for (int start = 0, end; start < count; start = end) {
+      end = start + 1;
+      while (end < count && key[kept[end]] > key[kept[end - 1]]) {
+        end++;
       }
-      remainder.endRowIfAny(panel.row[r + lane]);
+      System.arraycopy(kept, start, run, 0, end - start);
+      for (int i = start - 1, j = end - start - 1; j >= 0; ) {
+        kept[i + j + 1] = i >= 0 && key[kept[i]] > key[run[j]] ? kept[i--] : run[j--];
+      }
+    }
+    return count;
+  }
+
+  private void writeLane(Entries panel, int r, int lane, int[] sources, Entries remainder) {
+    int first = panel.start[r];
+    for (int k = panel.start[r + lane], end = panel.start[r + lane + 1]; k < end; k++) {
+      int at = place[stepOfEntry[k - first]];
+      if (at >= 0) {
+        sources[at + lane] = panel.source[k];
+      } else {
+        remainder.add(panel.column[k], panel.source[k]);
+      }
+    }
+    remainder.endRowIfAny(panel.row[r + lane]);
+  }
+
+  private static void writeRegular(Entries panel, int r, SliceWriter writer) {
+    int length = panel.length(r);
+    int from = panel.start[r];
+    int first = writer.begin(length, length * HEIGHT);
+    writer.streams.addIndex(panel.row[r]);
+    int[] sources = writer.streams.sources;
+    for (int s = 0; s < length; s++) {
+      writer.streams.addIndex(panel.column[from + s]);
+      for (int lane = 0; lane < HEIGHT; lane++) {
+        sources[first + s * HEIGHT + lane] = panel.source[from + lane * length + s];
+      }
     }
   }
 }

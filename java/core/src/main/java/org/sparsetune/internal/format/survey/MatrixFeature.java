@@ -83,12 +83,12 @@ public enum MatrixFeature implements Feature {
       case MISSES_PER_ENTRY ->
           sample.rows().missRatio() / Math.max(1, sample.rows().length().mean());
       case SHARE_SKEW -> shareSkew(matrix, sample.threads());
-      case L1_SCATTER -> Scatter.share(sample, caches.l1Bytes() / entryBytes);
-      case L2_SCATTER -> Scatter.share(sample, caches.l2Bytes() / 2 / entryBytes);
+      case L1_SCATTER -> sample.scatteredShare(caches.l1Bytes() / entryBytes);
+      case L2_SCATTER -> sample.scatteredShare(caches.l2Bytes() / 2 / entryBytes);
       case ROWS -> matrix.rows();
       case COLS -> matrix.cols();
       case NONZEROS -> matrix.nonzeros();
-      case FAR_SCATTER -> Scatter.share(sample, caches.usableBytes() / 32 / entryBytes);
+      case FAR_SCATTER -> sample.scatteredShare(caches.usableBytes() / 32 / entryBytes);
       case FEW_VALUES -> ValueStructure.hasFewValues(sample) ? 1 : 0;
       case SYMMETRIC -> ValueStructure.looksSymmetric(sample) ? 1 : 0;
     };

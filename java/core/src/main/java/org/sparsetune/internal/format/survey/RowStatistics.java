@@ -46,8 +46,9 @@ public final class RowStatistics {
   private void addRow(int[] columns, int start, int entries) {
     int runs = 1;
     for (int k = start + 1; k < start + entries; k++) {
-      runs += columns[k] - columns[k - 1] > 1 ? 1 : 0;
-      misses += columns[k] - columns[k - 1] > lineEntries ? 1 : 0;
+      int gap = columns[k] - columns[k - 1];
+      runs += (1 - gap) >>> 31;
+      misses += (lineEntries - gap) >>> 31;
     }
     int width = entries == 0 ? 0 : columns[start + entries - 1] - columns[start];
     length.add(entries);

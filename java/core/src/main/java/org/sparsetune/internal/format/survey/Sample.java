@@ -34,6 +34,7 @@ public final class Sample implements Facts {
   private final int entries;
   private final Map<Feature, Double> known = new HashMap<>();
   private @Nullable RowStatistics rows;
+  private @Nullable Scatter scatter;
 
   /** Takes the number of threads that will multiply. */
   public Sample(AnyCsr values, int threads) {
@@ -60,6 +61,7 @@ public final class Sample implements Facts {
 
   private Entries read(int first, long size) {
     Entries stretch = new Entries();
+    stretch.reserve((int) size + STRETCH_ENTRIES / 8);
     int last = (int) Math.min(matrix.rows(), first + size * ALIGNMENT);
     for (int row = first; row < last; row++) {
       if (stretch.size >= size && (row - first) % (ALIGNMENT / 2) == 0) {
@@ -110,6 +112,17 @@ public final class Sample implements Facts {
       rows = RowStatistics.estimate(this);
     }
     return rows;
+  }
+
+  /** Returns the share of entries that read x at random, over {@code reach} columns away. */
+  public double scatteredShare(long reach) {
+    if (matrix().cols() <= reach) {
+      return 0;
+    }
+    if (scatter == null) {
+      scatter = new Scatter(this);
+    }
+    return share(scatter.countBeyond((int) reach));
   }
 
   /** Returns which share of the sampled entries a count is. */

@@ -23,6 +23,8 @@ public final class Entries {
   /** The matrix's own numbers of the columns, if {@link #column} has others. */
   private int @Nullable [] given;
 
+  private long[] ends = {};
+
   /** Entries so far, including those of a row that has not ended. */
   public int size;
 
@@ -54,6 +56,23 @@ public final class Entries {
   /** Returns whether the eight rows from {@code r} exist and follow each other in the matrix. */
   public boolean isSlice(int r) {
     return r + Tile.HEIGHT <= rows && row[r + Tile.HEIGHT - 1] - row[r] == Tile.HEIGHT - 1;
+  }
+
+  /**
+   * Returns whether each of some rows from {@code r} has the given columns of the one before, moved
+   * by a slope, as in most of a grid or within a node.
+   */
+  public boolean repeats(int r, int count, int slope) {
+    int length = length(r);
+    int unlike = 0;
+    for (int i = 1; i < count; i++) {
+      unlike |= length(r + i) - length;
+    }
+    int[] columns = givenColumns();
+    for (int k = start[r], end = unlike == 0 ? start[r + count - 1] : 0; k < end; k++) {
+      unlike |= columns[k + length] - columns[k] - slope;
+    }
+    return unlike == 0;
   }
 
   /** Makes room for more entries, which {@link #add} relies on. */
@@ -121,8 +140,20 @@ public final class Entries {
     long first = matrix.rowStart(from);
     long shift = size - first;
     read(matrix, first, Math.toIntExact(matrix.rowStart(to) - first), base);
-    for (int r = from; r < to; r++) {
-      endRowAt(r - firstRow, (int) (matrix.rowStart(r + 1) + shift));
+    ends = ends.length < to - from ? new long[to - from] : ends;
+    matrix.view().readRowEnds(from, ends, to - from);
+    endRows(from - firstRow, to - from, shift);
+  }
+
+  private void endRows(int firstNumber, int count, long shift) {
+    if (rows + count > row.length) {
+      row = Arrays.copyOf(row, Math.max(2 * rows, rows + count));
+      start = Arrays.copyOf(start, row.length + 1);
     }
+    for (int i = 0; i < count; i++) {
+      row[rows + i] = firstNumber + i;
+      start[rows + i + 1] = (int) (ends[i] + shift);
+    }
+    rows += count;
   }
 }
