@@ -22,6 +22,7 @@ public final class Npy {
 
   private static final int LONGEST_HEADER = 1 << 16;
   private static final int LONGEST_TEXT = 64;
+  private static final int PIECE = 1 << 12;
 
   private static final Pattern TYPE =
       Pattern.compile("'descr'\\s*:\\s*'([<>|=])([a-zA-Z])(\\d{0,4})'");
@@ -39,8 +40,13 @@ public final class Npy {
   final Source source;
 
   private final InputStream bytes;
-  private final ByteBuffer buffer = ByteBuffer.allocate(1 << 15).limit(0);
+  private final ByteBuffer buffer = ByteBuffer.allocate(PIECE * Long.BYTES);
   private final NumberType element;
+
+  // The numbers that were read last, of which those from next on are still to be taken.
+  private final double[] piece = new double[PIECE];
+  private int next;
+  private int end;
 
   public Npy(Source source) throws IOException {
     this.source = source;
@@ -109,19 +115,62 @@ public final class Npy {
     return new String(bytes.readNBytes(LONGEST_TEXT), ISO_8859_1).replace("\0", "");
   }
 
-  double nextValue() throws IOException {
-    if (element.kind() == 'S' || element.kind() == 'U') {
-      throw error("expected numbers, but found text");
-    }
-    if (buffer.remaining() < element.bytes()) {
-      buffer.compact();
-      int read = bytes.readNBytes(buffer.array(), buffer.position(), buffer.remaining());
-      buffer.position(buffer.position() + read).flip();
-      if (buffer.remaining() < element.bytes()) {
+  /** Returns how many numbers the piece still holds, after reading another if it holds none. */
+  private int available() throws IOException {
+    if (next == end) {
+      if (element.kind() == 'S' || element.kind() == 'U') {
+        throw error("expected numbers, but found text");
+      }
+      next = 0;
+      end = bytes.readNBytes(buffer.array(), 0, PIECE * element.bytes()) / element.bytes();
+      if (end == 0) {
         throw error("the array ends before its " + length + " elements");
       }
+      element.next(buffer.clear(), piece, end);
     }
-    return element.next(buffer);
+    return end - next;
+  }
+
+  double nextValue() throws IOException {
+    available();
+    return piece[next++];
+  }
+
+  /** Reads some values into the start of an array, and their imaginary parts if they have any. */
+  void nextValues(double[] real, double[] imaginary, int count) throws IOException {
+    for (int done = 0, n; done < count; done += n) {
+      n = complex ? 1 : Math.min(available(), count - done);
+      if (complex) {
+        real[done] = nextValue();
+        imaginary[done] = nextValue();
+      } else {
+        System.arraycopy(piece, next, real, done, n);
+        next += n;
+      }
+    }
+  }
+
+  /** Reads some indices below a limit into the start of an array. */
+  void nextIndices(String what, int limit, int[] to, int count) throws IOException {
+    for (int done = 0; done < count; ) {
+      // The first of each piece, and any that is wrong, takes the way that names the fault.
+      to[done++] = (int) nextWhole(what, 0, limit - 1L);
+      done += takeIndices(limit, to, done, Math.min(end - next, count - done));
+    }
+  }
+
+  /** Takes numbers from the piece for as long as they are indices, and returns how many. */
+  private int takeIndices(int limit, int[] to, int at, int count) {
+    int k = 0;
+    for (; k < count; k++) {
+      int index = (int) piece[next + k];
+      if (index != piece[next + k] || index < 0 || index >= limit) {
+        break;
+      }
+      to[at + k] = index;
+    }
+    next += k;
+    return k;
   }
 
   long nextWhole(String what, long least, long most) throws IOException {

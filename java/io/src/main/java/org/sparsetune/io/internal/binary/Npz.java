@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
@@ -75,13 +76,19 @@ public final class Npz {
     return opened.getLast();
   }
 
+  private Npy open(String array, long length) throws IOException {
+    Npy found = open(array);
+    found.expectLength(length);
+    return found;
+  }
+
   private void readEntries() throws IOException {
     sink.begin(data.source, declared, Source.UNKNOWN, 8);
     Npy format = open("format");
     String name = format.text();
     switch (name) {
-      case "csr" -> readCompressed(rows, cols, data.length, (row, column) -> add(row, column));
-      case "csc" -> readCompressed(cols, rows, data.length, (column, row) -> add(row, column));
+      case "csr" -> readLines(true);
+      case "csc" -> readLines(false);
       case "bsr" -> readBlocks();
       case "coo" -> readCoordinates();
       case "dia" -> readDiagonals();
@@ -113,16 +120,52 @@ public final class Npz {
     batch.add(declared, row, column, nextValue(), nextImaginary(), sink);
   }
 
+  /** Reads the values of a batch whose places are set, and passes it on. */
+  private void finishBatch() throws IOException {
+    data.nextValues(batch.values, batch.imaginary, batch.size);
+    valuesRead += batch.size;
+    progress.accept((double) valuesRead / data.length);
+    sink.drain(batch);
+  }
+
+  /** Reads compressed rows or columns, a batch at a time. SciPy allows spare places at the end. */
+  private void readLines(boolean byRows) throws IOException {
+    int lines = byRows ? rows : cols;
+    Npy pointers = open("indptr", lines + 1L);
+    Npy indices = open("indices", data.length);
+    long k = pointers.nextWhole("first pointer", 0, 0);
+    long end = k;
+    for (int line = -1; k < end || line + 1 < lines; ) {
+      batch.resize((int) Math.min(Batch.FULL, data.length + 1), data.complex);
+      int[] lineOf = byRows ? batch.rows : batch.columns;
+      int count = 0;
+      while (count < batch.size && (k < end || line + 1 < lines)) {
+        if (k == end) {
+          end = pointers.nextWhole("pointer", k, data.length);
+          line++;
+        }
+        int taken = (int) Math.min(end - k, batch.size - count);
+        Arrays.fill(lineOf, count, count + taken, line);
+        count += taken;
+        k += taken;
+      }
+      batch.size = count;
+      indices.nextIndices(
+          "index", byRows ? cols : rows, byRows ? batch.columns : batch.rows, count);
+      if (count > 0) {
+        finishBatch();
+      }
+    }
+  }
+
   private interface Place {
     void at(int line, int index) throws IOException;
   }
 
   /** Returns how many of the stored places are in use. SciPy allows spare ones at the end. */
   private long readCompressed(int lines, int length, long stored, Place place) throws IOException {
-    Npy pointers = open("indptr");
-    Npy indices = open("indices");
-    pointers.expectLength(lines + 1L);
-    indices.expectLength(stored);
+    Npy pointers = open("indptr", lines + 1L);
+    Npy indices = open("indices", stored);
     long k = pointers.nextWhole("first pointer", 0, 0);
     for (int line = 0; line < lines; line++) {
       for (long end = pointers.nextWhole("pointer", k, stored); k < end; k++) {
@@ -192,10 +235,19 @@ public final class Npz {
     for (long k = 0; joint && !rowOf.fortranOrder && k < data.length; k++) {
       columnOf.nextValue(); // the rows come first
     }
-    for (long k = 0; k < data.length; k++) {
-      add(
-          (int) rowOf.nextWhole("row", 0, rows - 1L),
-          (int) columnOf.nextWhole("column", 0, cols - 1L));
+    if (joint && rowOf.fortranOrder) {
+      for (long k = 0; k < data.length; k++) {
+        add(
+            (int) rowOf.nextWhole("row", 0, rows - 1L),
+            (int) rowOf.nextWhole("column", 0, cols - 1L));
+      }
+      return;
+    }
+    for (long k = 0; k < data.length; k += Batch.FULL) {
+      batch.resize((int) Math.min(Batch.FULL, data.length - k), data.complex);
+      rowOf.nextIndices("row", rows, batch.rows, batch.size);
+      columnOf.nextIndices("column", cols, batch.columns, batch.size);
+      finishBatch();
     }
   }
 

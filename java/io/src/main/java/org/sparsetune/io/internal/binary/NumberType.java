@@ -25,4 +25,23 @@ record NumberType(char kind, int bytes) {
     // The lowest bit is kept in the half, so that it rounds as the whole would.
     return kind == 'i' || bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
   }
+
+  /** Reads some numbers into the start of an array. The commonest types are copied in bulk. */
+  void next(ByteBuffer data, double[] to, int count) {
+    int end = data.position() + count * bytes;
+    if (kind == 'f' && bytes == Double.BYTES) {
+      data.asDoubleBuffer().get(to, 0, count);
+    } else if (kind == 'i' && bytes == Integer.BYTES) {
+      int[] narrow = new int[count];
+      data.asIntBuffer().get(narrow);
+      for (int k = 0; k < count; k++) {
+        to[k] = narrow[k];
+      }
+    } else {
+      for (int k = 0; k < count; k++) {
+        to[k] = next(data);
+      }
+    }
+    data.position(end);
+  }
 }

@@ -26,6 +26,17 @@ public final class Batch {
     this.mirror = mirror;
   }
 
+  /** Has an empty batch hold some entries without twins, for the caller to write. */
+  public void resize(int count, boolean complex) {
+    if (rows.length < count) {
+      rows = new int[count];
+      columns = new int[count];
+      values = new double[count];
+    }
+    imaginary = complex && imaginary.length < count ? new double[rows.length] : imaginary;
+    size = count;
+  }
+
   /** Adds an entry, and its twin if it has one. */
   public void add(int row, int column, double value) {
     if (size + 2 > rows.length) {
