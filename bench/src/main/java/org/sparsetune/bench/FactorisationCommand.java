@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class FactorisationCommand implements Callable<Integer> {
 
   private static final int NEW_VALUES = 1;
 
+  /** The systems in a sweep, whose time is added up from those of the stages. */
+  private static final int SWEEP = 20;
+
   /** A quick system is repeated for at least this long. */
   private static final long MIN_NANOS = 100_000_000;
 
@@ -47,7 +51,8 @@ final class FactorisationCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "FOLDER",
-      description = "Holds NAME.npz with NAME_b.mtx and NAME_x.mtx, or NAME.mtx.gz.")
+      description =
+          "Holds a real or complex NAME.npz with NAME_b.mtx and NAME_x.mtx, or NAME.mtx.gz.")
   private Path folder = Path.of("");
 
   @Parameters(index = "1..*", paramLabel = "NAME", description = "Default: each NAME.npz.")
@@ -107,6 +112,10 @@ final class FactorisationCommand implements Callable<Integer> {
       return result;
     }
 
+    double sweepSeconds() {
+      return seconds[0] + (SWEEP - 1) * seconds[NEW_VALUES];
+    }
+
     void end(int stage, long start, double[] x, double[] solution) {
       seconds[stage] = Math.min(seconds[stage], (System.nanoTime() - start) * 1e-9);
       error = Math.max(error, ChangingSystem.error(x, solution));
@@ -125,10 +134,11 @@ final class FactorisationCommand implements Callable<Integer> {
       long before = Processes.status("VmRSS");
       long start = System.nanoTime();
       Options options = Options.defaults().threads(Integer.parseInt(args[2]));
-      try (DirectSolver solver = DirectSolver.of(system.matrix, options)) {
+      try (DirectSolver solver = system.factorise(options)) {
         solver.solve(system.b, x).orThrow();
         double seconds = (System.nanoTime() - start) * 1e-9;
-        double matrix = 12.0 * system.matrix.nonzeros() + 8.0 * x.length;
+        double matrix =
+            (4 + 8.0 * system.parts()) * system.matrix.nonzeros() + 8.0 * system.matrix.rows();
         double peak = (Processes.status("VmHWM") - before) * 1024.0 + matrix;
         print(
             "first call %.2f s; peak %.0f MiB, %.2f times the factors and the matrix",
@@ -201,11 +211,12 @@ final class FactorisationCommand implements Callable<Integer> {
     for (int stage = 0; stage < STAGES.size(); stage++) {
       compare(STAGES.get(stage), stage, own, others);
     }
+    compare("sweep of " + SWEEP, Result::sweepSeconds, own, others);
     List<Result> klu = others.stream().filter(each -> each.name.startsWith("klu")).toList();
     if (!klu.isEmpty()) {
       compare("new values, over KLU", NEW_VALUES, own, klu);
     }
-    if (ejml) {
+    if (ejml && system.parts() == 1) {
       Result library = new Result("EJML");
       library.seconds[0] = Double.parseDouble(inNewJvm(EjmlFactors.class, name));
       boolean isRight = Double.isFinite(library.seconds[0]);
@@ -227,7 +238,7 @@ final class FactorisationCommand implements Callable<Integer> {
     double[][] b = Stream.generate(system.nextB::clone).limit(x.length).toArray(double[][]::new);
     long start = System.nanoTime();
     Options options = Options.defaults().threads(threads).backend(backend);
-    try (DirectSolver solver = DirectSolver.of(system.matrix, options)) {
+    try (DirectSolver solver = system.factorise(options)) {
       solver.solve(system.b, x[0]);
       result.end(0, start, x[0], system.solution);
       List<Runnable> later =
@@ -258,7 +269,7 @@ final class FactorisationCommand implements Callable<Integer> {
       system.write(files);
       lines =
           Processes.output(
-                  Stream.of(program, files.folder, threads, rounds, system.maxError)
+                  Stream.of(program, files.folder, threads, rounds, system.maxError, system.parts())
                       .map(Objects::toString)
                       .toList())
               .lines()
@@ -266,7 +277,10 @@ final class FactorisationCommand implements Callable<Integer> {
     }
     double[] theirs =
         Stream.of(lines.getFirst().split(" ", -1)).mapToDouble(Double::valueOf).toArray();
-    double ours = factors.flops() / (factors.kind().name().endsWith("LU") ? 2 : 1);
+    double ours =
+        factors.flops()
+            / (factors.kind().name().endsWith("LU") ? 2 : 1)
+            / (system.parts() * system.parts());
     print("  arithmetic: %.2f times AMD's, %.2f times METIS's", ours / theirs[0], ours / theirs[1]);
     if (ours > 0) {
       record("arithmetic, the better order's over ours", own, StatUtils.min(theirs) / ours);
@@ -275,15 +289,19 @@ final class FactorisationCommand implements Callable<Integer> {
   }
 
   private void compare(String row, int stage, Result own, List<Result> others) {
+    compare(row, each -> each.seconds[stage], own, others);
+  }
+
+  private void compare(String row, ToDoubleFunction<Result> time, Result own, List<Result> others) {
     if (others.isEmpty()) {
-      print("  %-21s %9.3f ms", row, 1e3 * own.seconds[stage]);
+      print("  %-21s %9.3f ms", row, 1e3 * time.applyAsDouble(own));
       return;
     }
-    Result best = Collections.min(others, Comparator.comparingDouble(each -> each.seconds[stage]));
-    double ratio = best.seconds[stage] / own.seconds[stage];
+    Result best = Collections.min(others, Comparator.comparingDouble(time));
+    double ratio = time.applyAsDouble(best) / time.applyAsDouble(own);
     print(
         "  %-21s %9.3f ms %6.2f  %9.3f ms %s",
-        row, 1e3 * own.seconds[stage], ratio, 1e3 * best.seconds[stage], best.name);
+        row, 1e3 * time.applyAsDouble(own), ratio, 1e3 * time.applyAsDouble(best), best.name);
     record(row, own, ratio);
   }
 

@@ -1,4 +1,6 @@
-// Times PARDISO, CHOLMOD, UMFPACK and KLU on one system: factorisers FOLDER THREADS ROUNDS ERROR.
+// Times PARDISO, CHOLMOD, UMFPACK and KLU on one system:
+// factorisers FOLDER THREADS ROUNDS ERROR PARTS. A complex system has two parts, and only PARDISO
+// takes it, as symmetric or as general.
 //
 // The folder holds the arrays that FactorisationCommand writes. The first line printed is the
 // arithmetic of a Cholesky factorisation of A + A' in AMD's order and in METIS's. Then each setting
@@ -48,7 +50,7 @@ typedef struct Rival {
   int ordering, variant;
 } Rival;
 
-static int n, threads;
+static int n, threads, parts;
 static bool is_symmetric, is_definite;
 static Matrix rows, columns, upper;
 static double *given[2], *solution[2], max_error;
@@ -76,15 +78,18 @@ static void *load(const char *folder, const char *name) {
 }
 
 static Matrix allocate(int entries) {
-  return (Matrix){calloc(n + 2, sizeof(int)),
-                  calloc(entries, sizeof(int)),
-                  {calloc(entries, sizeof(double)), calloc(entries, sizeof(double))}};
+  return (Matrix){
+      calloc(n + 2, sizeof(int)),
+      calloc(entries, sizeof(int)),
+      {calloc(entries, parts * sizeof(double)), calloc(entries, parts * sizeof(double))}};
 }
 
 static void copy_entry(Matrix to, int position, int index, int from) {
   to.index[position] = index;
-  to.values[0][position] = rows.values[0][from];
-  to.values[1][position] = rows.values[1][from];
+  for (int k = 0; k < 2 * parts; k++) {
+    to.values[k / parts][position * parts + k % parts] =
+        rows.values[k / parts][from * parts + k % parts];
+  }
 }
 
 static Matrix transposed(void) {
@@ -137,7 +142,7 @@ static int pardiso_version;
 static bool pardiso_factorise(const Rival *rival) {
   memset(handle, 0, sizeof handle);
   memset(options, 0, sizeof options);
-  kind = is_definite ? 2 : is_symmetric ? -2 : 11;
+  kind = parts == 2 ? (is_symmetric ? 6 : 13) : is_definite ? 2 : is_symmetric ? -2 : 11;
   options[0] = options[20] = options[34] = 1;
   options[1] = rival->ordering;
   options[9] = is_symmetric ? 8 : 13;
@@ -274,7 +279,7 @@ static void klu_release(void) {
 
 static double worse_error(double error, const double *x, int version) {
   double off = 0, size = 0;
-  for (int i = 0; i < n; i++) {
+  for (int i = 0; i < n * parts; i++) {
     off += (x[i] - solution[version][i]) * (x[i] - solution[version][i]);
     size += solution[version][i] * solution[version][i];
   }
@@ -295,7 +300,7 @@ static bool time_round(const Rival *rival, double *x, double *least, double *err
       rival->solve(given[version], x, width);
       least[stage] = fmin(least[stage], now() - start);
     }
-    *error = worse_error(*error, x + (size_t)(width - 1) * n, version);
+    *error = worse_error(*error, x + (size_t)(width - 1) * n * parts, version);
   }
   return true;
 }
@@ -312,7 +317,7 @@ static bool is_far_behind(const double *least) {
 
 static void race(Rival rival, int rounds) {
   double least[STAGES] = {INFINITY, INFINITY, INFINITY, INFINITY}, error = 0, start = now();
-  double *x = calloc((size_t)n * WIDTH, sizeof(double));
+  double *x = calloc((size_t)n * parts * WIDTH, sizeof(double));
   bool works = true;
   for (int round = 0; works && (round < rounds || now() - start < MIN_SECONDS); round++) {
     works = time_round(&rival, x, least, &error);
@@ -347,8 +352,8 @@ static void race_all(double by_degree, double by_dissection, int rounds) {
   bool is_light = by_dissection < 5e8, is_degree_near = by_degree < fmax(2e10, 2 * by_dissection);
   Rival intel = {"pardiso", pardiso_factorise, pardiso_update, pardiso_solve, pardiso_release, 3,
                  0};
-  is_definite = is_symmetric;
-  if (is_symmetric) {
+  if (is_symmetric && parts == 1) {
+    is_definite = true;
     is_definite = pardiso_factorise(&intel);
     pardiso_release();
   }
@@ -356,6 +361,9 @@ static void race_all(double by_degree, double by_dissection, int rounds) {
     for (intel.variant = 0; intel.variant < (is_definite ? 2 : 3); intel.variant++) {
       race(intel, rounds);
     }
+  }
+  if (parts == 2) {
+    return;
   }
   for (int metis = !is_degree_near; metis < 2; metis++) {
     for (int team = 1; team <= threads; team = team < threads ? threads : threads + 1) {
@@ -379,25 +387,27 @@ static void race_all(double by_degree, double by_dissection, int rounds) {
 }
 
 int main(int count, char **arguments) {
-  if (count != 5) {
+  if (count != 6) {
     return 2;
   }
   const char *folder = arguments[1];
   threads = atoi(arguments[2]);
   MKL_Set_Num_Threads(threads);
   max_error = atof(arguments[4]);
+  parts = atoi(arguments[5]);
   n = *(int *)load(folder, "a3");
-  rows =
-      (Matrix){load(folder, "a2"), load(folder, "a1"), {load(folder, "a0"), load(folder, "next")}};
+  rows = (Matrix){
+      load(folder, "a2"), load(folder, "a1"), {load(folder, "values"), load(folder, "next")}};
   given[0] = load(folder, "b");
   given[1] = load(folder, "next-b");
   solution[0] = load(folder, "x");
   solution[1] = load(folder, "next-x");
   columns = transposed();
   upper = upper_triangle();
-  is_symmetric = memcmp(rows.start, columns.start, sizeof(int) * (n + 1)) == 0 &&
-                 memcmp(rows.index, columns.index, sizeof(int) * rows.start[n]) == 0 &&
-                 memcmp(rows.values[0], columns.values[0], sizeof(double) * rows.start[n]) == 0;
+  is_symmetric =
+      memcmp(rows.start, columns.start, sizeof(int) * (n + 1)) == 0 &&
+      memcmp(rows.index, columns.index, sizeof(int) * rows.start[n]) == 0 &&
+      memcmp(rows.values[0], columns.values[0], sizeof(double) * parts * rows.start[n]) == 0;
   cholmod_start(&common);
   common.print = 0;
   double by_degree = arithmetic(CHOLMOD_AMD), by_dissection = arithmetic(CHOLMOD_METIS);
