@@ -17,6 +17,7 @@ import org.sparsetune.io.EdgeListOptions;
 import org.sparsetune.io.MatrixFile;
 import org.sparsetune.io.MatrixFiles;
 import org.sparsetune.solver.DirectSolver;
+import org.sparsetune.solver.Solver;
 
 /**
  * A real or complex system with a known solution, and new values for it. They are those of D A D
@@ -34,6 +35,9 @@ final class ChangingSystem implements AutoCloseable {
   final double[] nextValues;
   final double[] nextB;
   final double[] nextSolution;
+
+  /** Three for each node of a solid, or none. */
+  final double[] coordinates;
 
   /** A solution counts up to this relative error. */
   final double maxError;
@@ -72,6 +76,7 @@ final class ChangingSystem implements AutoCloseable {
       solution = new double[b.length];
       Arrays.fill(solution, 1);
     }
+    coordinates = MeshSystem.coordinates(folder, name);
     maxError = isMesh ? 1e-5 : 1e-3;
     int parts = parts();
     double[] d = IntStream.range(0, b.length).mapToDouble(i -> 1 + i / parts % 7 / 16.0).toArray();
@@ -96,6 +101,11 @@ final class ChangingSystem implements AutoCloseable {
 
   DirectSolver factorise(Options options) {
     return complex == null ? DirectSolver.of(matrix, options) : DirectSolver.of(complex, options);
+  }
+
+  Solver automatic(Options options) {
+    Solver solver = complex == null ? Solver.auto(matrix, options) : Solver.auto(complex, options);
+    return coordinates.length == 0 ? solver : solver.coordinates(3, coordinates);
   }
 
   static double error(double[] x, double[] exact) {

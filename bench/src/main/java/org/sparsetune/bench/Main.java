@@ -27,7 +27,7 @@ import picocli.CommandLine.ScopeType;
       SolveCommand.class,
       MeshesCommand.class,
       FactorsCommand.class,
-      DirectCommand.class,
+      AutoCommand.class,
       FactorisationCommand.class,
       EigenCommand.class,
       AccuracyCommand.class,

@@ -42,12 +42,18 @@ final class MeshSystem implements AutoCloseable {
     matrix = MatrixFiles.read(folder.resolve(name + ".npz"));
     b = MatrixFiles.readVector(folder.resolve(name + "_b.mtx"));
     solution = MatrixFiles.readVector(folder.resolve(name + "_x.mtx"));
+    coordinates = coordinates(folder, name);
+  }
+
+  static double[] coordinates(Path folder, String name) throws IOException {
     Path nodes = folder.resolve(name + "_xyz.mtx");
-    coordinates = new double[Files.exists(nodes) ? b.length : 0];
-    if (coordinates.length > 0) {
-      try (CsrMatrix table = MatrixFiles.readDense(nodes)) {
-        Arrays.setAll(coordinates, k -> table.get(k / 3, k % 3));
-      }
+    if (!Files.exists(nodes)) {
+      return new double[0];
+    }
+    try (CsrMatrix table = MatrixFiles.readDense(nodes)) {
+      return IntStream.range(0, 3 * table.rows())
+          .mapToDouble(k -> table.get(k / 3, k % 3))
+          .toArray();
     }
   }
 
