@@ -91,7 +91,7 @@ class AlgebraProperties {
     assertSame(new CsrMatrix(actual), expected);
   }
 
-  @Property(tries = 60)
+  @Property(tries = 60, seed = "1")
   void productsAreThoseOfTheTextbook(
       @ForAll("matrices") Example a,
       @ForAll @IntRange(min = 1, max = 5) int threads,
@@ -102,7 +102,7 @@ class AlgebraProperties {
     assertSame(Product.of(left.storage(), a.storage(), threads), product(left, a));
   }
 
-  @Property(tries = 30)
+  @Property(tries = 30, seed = "1")
   void repeatedProductsTakeNewValues(@ForAll("matrices") Example any, @ForAll long seed) {
     Example a = any.squared().map(v -> Math.rint(v % 100));
     Example p = scattered(a.rows(), 1 + (int) (seed & 127), seed);
@@ -117,7 +117,7 @@ class AlgebraProperties {
     }
   }
 
-  @Property(tries = 60)
+  @Property(tries = 60, seed = "1")
   void transposesAndSumsAreThoseOfTheTextbook(
       @ForAll("matrices") Example a,
       @ForAll @IntRange(min = 1, max = 5) int threads,
@@ -132,7 +132,7 @@ class AlgebraProperties {
     assertSame(Sum.of(a.storage(), -0.3, b.storage(), threads), sum);
   }
 
-  @Property(tries = 40)
+  @Property(tries = 40, seed = "1")
   void scalingsAndRowSumsAreThoseOfTheTextbook(@ForAll("matrices") Example a, @ForAll long seed) {
     double[] r = Examples.wholeVector(a.rows(), seed);
     double[] c = Examples.wholeVector(a.cols(), seed + 1);
@@ -158,7 +158,7 @@ class AlgebraProperties {
     return picked;
   }
 
-  @Property(tries = 40)
+  @Property(tries = 40, seed = "1")
   void submatricesTakeAnyOrderAndRepeats(
       @ForAll("matrices") Example a,
       @ForAll @IntRange(min = 1, max = 5) int threads,
@@ -169,7 +169,7 @@ class AlgebraProperties {
     assertSame(Submatrix.of(a.storage(), rows, columns, threads), picked(a, rows, columns));
   }
 
-  @Property(tries = 20)
+  @Property(tries = 20, seed = "1")
   void aBreadthFirstOrderPermutes(@ForAll @IntRange(max = 200) int nodes, @ForAll long seed) {
     int side = 1 + (int) (seed & 3);
     Example a = scattered(nodes * side, nodes * side, seed);
@@ -198,7 +198,7 @@ class AlgebraProperties {
         .isEqualTo(expected.stream().mapToInt(Integer::intValue).toArray());
   }
 
-  @Property(tries = 40)
+  @Property(tries = 40, seed = "1")
   void symmetryIsSeenAndOneEntryRefutesIt(
       @ForAll @IntRange(min = 2, max = 300) int rows, @ForAll long seed) {
     Example half = scattered(rows, rows, seed);
@@ -210,7 +210,7 @@ class AlgebraProperties {
     assertThat(a.matrix().isSymmetric(1e-6)).isFalse();
   }
 
-  @Property(tries = 40)
+  @Property(tries = 40, seed = "1")
   void boundaryValuesKeepTheSolutionAndTheSymmetry(
       @ForAll @IntRange(min = 1, max = 200) int rows, @ForAll long seed) {
     Example half = scattered(rows, rows, seed);

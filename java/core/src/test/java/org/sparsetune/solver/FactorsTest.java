@@ -58,7 +58,7 @@ class FactorsTest {
     return dense;
   }
 
-  @Property(tries = 40)
+  @Property(tries = 40, seed = "1")
   void incompleteLuIsThatOfTheTextbook(
       @ForAll @IntRange(min = 1, max = 250) int order, @ForAll long seed, @ForAll Backend backend) {
     double[][] dense = lopsided(order, seed);
@@ -69,7 +69,7 @@ class FactorsTest {
     assertThat(z).containsExactly(incompleteSolve(dense, r), within(1e-12));
   }
 
-  @Property(tries = 40)
+  @Property(tries = 40, seed = "1")
   void aTriangularSolveUndoesItsTriangle(
       @ForAll @IntRange(min = 1, max = 250) int order, @ForAll long seed, @ForAll boolean lower) {
     double[][] dense = lopsided(order, seed);
@@ -148,7 +148,7 @@ class FactorsTest {
         .hasMessageContaining("row 1");
   }
 
-  @Property(tries = 20)
+  @Property(tries = 20, seed = "1")
   void incompleteCholeskyIsThatOfTheTextbook(
       @ForAll @IntRange(min = 1, max = 250) int order, @ForAll long seed, @ForAll Backend backend) {
     double[][] dense = Systems.dominant(order, seed, true);

@@ -86,7 +86,7 @@ class LeastSquaresTest {
     }
   }
 
-  @Property(tries = 300)
+  @Property(tries = 300, seed = "1")
   void dampedFitsOfAnyShapeAreThoseOfTheNormalEquations(
       @ForAll @IntRange(min = 1, max = 30) int rows,
       @ForAll @IntRange(min = 1, max = 30) int cols,

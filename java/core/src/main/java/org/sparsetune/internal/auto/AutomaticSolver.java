@@ -14,6 +14,7 @@ import org.sparsetune.internal.krylov.KrylovSolver;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.CompleteFactors;
+import org.sparsetune.internal.precond.WorkModel;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.saddle.SaddleSplit;
 import org.sparsetune.internal.tune.Trial;
@@ -350,9 +351,12 @@ public final class AutomaticSolver implements AutomaticChoice {
     }
 
     private boolean factoriseAtOnce() {
+      Step first = judgedChain().steps.getFirst();
+      // Multigrid multiplies by its own copy of the matrix.
+      boolean needsTuning = matrix.awaitsTuning() && first.prices() != WorkModel.Prices.MULTIGRID;
       double work =
-          judgedChain().steps.getFirst().expectedWork(direct.model, solvesToCome)
-              + (matrix.awaitsTuning() ? direct.model.tuning() : 0);
+          first.expectedWork(direct.model, solvesToCome)
+              + (needsTuning ? direct.model.tuning() : 0);
       String why = solvesToCome > 1 ? MANY_SOLVES : "they cost less than iterating would";
       return factorise(work, solvesToCome, why);
     }

@@ -40,8 +40,6 @@ record MatrixProperties(
   /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
   private static final double WEAK_COUPLING = 0.8;
 
-  private static final int SAMPLES = 255;
-
   // By how many times its diagonal entry a row of diffusion outweighs that entry, in the mean.
   private static final double MAX_EXCESS = 0.45;
   private static final double MAX_EXCESS_WITH_CONVECTION = 1;
@@ -94,22 +92,17 @@ record MatrixProperties(
         : NearNullVectors.translations(rows, parts * sample.blockSize());
   }
 
-  private static int sampledRow(int sample, int samples, int rows) {
-    return (int) ((2L * sample + 1) * rows / (2L * samples));
-  }
-
   private static double overlap(Csr matrix, double[] diagonal) {
     CsrView a = matrix.view();
-    int samples = Math.min(SAMPLES, matrix.rows());
+    int[] rows = RowSample.rowsOf(matrix);
     double squares = 0;
-    for (int i = 0; i < samples; i++) {
-      int row = sampledRow(i, samples, matrix.rows());
+    for (int row : rows) {
       for (long k = a.rowStart(row); k < a.rowStart(row + 1); k++) {
         double square = a.value(k) / diagonal[row] * (a.value(k) / diagonal[a.column(k)]);
         squares += square > 0 ? Math.min(1, square) : 0;
       }
     }
-    return squares / Math.max(1, samples);
+    return squares / Math.max(1, rows.length);
   }
 
   boolean isDiagonallyDominant() {
@@ -118,11 +111,10 @@ record MatrixProperties(
 
   private static boolean isDiffusive(Csr matrix, double[] diagonal, RowSample sample) {
     CsrView a = matrix.view();
-    int samples = Math.min(SAMPLES, matrix.rows());
+    int[] rows = RowSample.rowsOf(matrix);
     double excess = 0;
     int sources = 0;
-    for (int i = 0; i < samples; i++) {
-      int row = sampledRow(i, samples, matrix.rows());
+    for (int row : rows) {
       double size = 0;
       double sum = 0;
       for (long k = a.rowStart(row); k < a.rowStart(row + 1) && diagonal[row] != 0; k++) {
@@ -132,8 +124,8 @@ record MatrixProperties(
       excess += Math.max(0, size - 2);
       sources += sum < -SymmetryProbe.ROUNDING * size ? 1 : 0;
     }
-    return excess <= (sample.isConvective() ? MAX_EXCESS_WITH_CONVECTION : MAX_EXCESS) * samples
-        && sources <= samples / 10;
+    return excess <= (sample.isConvective() ? MAX_EXCESS_WITH_CONVECTION : MAX_EXCESS) * rows.length
+        && sources <= rows.length / 10;
   }
 
   /** An empty row, such as a graph's isolated vertex has, counts as either sign. */

@@ -96,10 +96,7 @@ public final class LeastSquares implements SystemSolver {
     final Equilibration scales = Equilibration.ofLeastSquares(terms, operator.rows(), damping);
 
     /** That of the matrix without its damping. */
-    private Conditioning probed = Conditioning.UNKNOWN;
-
-    /** A probe that failed is tried again only under other limits. */
-    private @Nullable Controls probedWith;
+    private final KeptProbe probe = new KeptProbe();
 
     void solve(
         List<Integer> group, double[][] b, double[][] x, Controls controls, Verdict[] verdicts) {
@@ -128,7 +125,7 @@ public final class LeastSquares implements SystemSolver {
 
     /** Beyond a condition of about 1e8, rounding can send LSQR far along a null vector. */
     private Verdict unlessDrifted(Verdict verdict, double[] x, Controls controls) {
-      double[] d = probed.nullVector();
+      double[] d = probe.found().nullVector();
       if (d == null || !verdict.converged()) {
         return verdict;
       }
@@ -158,19 +155,11 @@ public final class LeastSquares implements SystemSolver {
 
     /** The rank is judged on scaled columns, whatever the solve itself does. */
     private Conditioning probe(Controls controls) {
-      if (probed.source() == Conditioning.Source.PROBE || controls.checksAlike(probedWith)) {
-        return probed;
-      }
       TermSizes undamped = new TermSizes(operator, vectors, work);
       Lsqr scaled = new Lsqr(scales.columns.weights);
       LinearSystem system =
           new LinearSystem(undamped, scales.ofFirstRows(operator.rows()), scaled, null);
-      Conditioning found = ProbeSolve.run(system, null, controls);
-      if (controls.watch().cutShort() == null) {
-        probed = found;
-        probedWith = controls;
-      }
-      return found;
+      return probe.run(() -> ProbeSolve.run(system, null, controls), controls);
     }
 
     /**
@@ -218,6 +207,7 @@ public final class LeastSquares implements SystemSolver {
 
       @Override
       public Conditioning atHand() {
+        Conditioning probed = probe.found();
         return isFirmlyDamped() || probed.source() != Conditioning.Source.NONE
             ? withDamping(probed)
             : probed;

@@ -23,10 +23,8 @@ final class SquareEvidence implements Evidence {
   /** The preconditioner, if it is multigrid that found no weak link in diffusion. */
   private final @Nullable ApproximateInverse multigrid;
 
+  private final KeptProbe probe = new KeptProbe();
   private Conditioning known = Conditioning.UNKNOWN;
-
-  /** A probe that failed is tried again only under other limits. */
-  private @Nullable Controls probedWith;
 
   /** Takes the matrix and the preconditioner as they were given, in the caller's numbering. */
   SquareEvidence(LinearSystem system, Operator matrix, @Nullable ApproximateInverse given) {
@@ -135,16 +133,9 @@ final class SquareEvidence implements Evidence {
     if (known.source() == Conditioning.Source.NONE && balance != null && !balance.hasGround) {
       known = fromMultigrid(balance, controls);
     }
-    if (known.source() == Conditioning.Source.PROBE
-        || known.nullVector() != null
-        || (known.isUnbounded() && controls.checksAlike(probedWith))) {
-      return known;
-    }
-    Conditioning found = withNoiseGain(ProbeSolve.run(system, null, controls));
-    if (controls.watch().cutShort() == null) {
-      known = found;
-      probedWith = controls;
-    }
+    Conditioning found =
+        probe.run(() -> withNoiseGain(ProbeSolve.run(system, null, controls)), controls);
+    known = controls.watch().cutShort() == null ? found : known;
     return found;
   }
 }

@@ -3,10 +3,7 @@ package org.sparsetune.internal.precond.multigrid;
 import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 
@@ -20,6 +17,8 @@ import org.sparsetune.internal.matrix.CsrView;
  */
 public record RowSample(double skew, double coupling, int blockSize) {
   private static final int SAMPLES = 255;
+  private static final int MIN_SAMPLES = 31;
+  private static final int ROWS_PER_SAMPLE = 64;
   private static final int MAX_BLOCK_SIZE = 6;
 
   /** Only so many entries of a row are looked at. */
@@ -27,11 +26,7 @@ public record RowSample(double skew, double coupling, int blockSize) {
 
   public static RowSample of(Csr matrix) {
     CsrView a = matrix.view();
-    int count = Math.min(SAMPLES, matrix.rows());
-    int[] rows =
-        IntStream.range(0, count)
-            .map(i -> (int) ((2L * i + 1) * matrix.rows() / (2L * count)))
-            .toArray();
+    int[] rows = rowsOf(matrix);
     int blockSize = MAX_BLOCK_SIZE;
     while (blockSize > 1 && !(matrix.rows() % blockSize == 0 && hasNodes(a, rows, blockSize))) {
       blockSize--;
@@ -42,17 +37,30 @@ public record RowSample(double skew, double coupling, int blockSize) {
         blockSize);
   }
 
+  /**
+   * Returns evenly spread rows. They are few enough to cost little beside a small matrix's solve.
+   */
+  public static int[] rowsOf(Csr matrix) {
+    int count =
+        Math.min(matrix.rows(), Math.clamp(matrix.rows() / ROWS_PER_SAMPLE, MIN_SAMPLES, SAMPLES));
+    int[] rows = new int[count];
+    for (int i = 0; i < count; i++) {
+      rows[i] = (int) ((2L * i + 1) * matrix.rows() / (2L * count));
+    }
+    return rows;
+  }
+
   public boolean isConvective() {
     return skew > TUNING.convective();
   }
 
   private static double quantile(int[] rows, IntToDoubleFunction measure, double share) {
-    return Arrays.stream(rows)
-        .mapToDouble(measure)
-        .sorted()
-        .skip((long) (share * rows.length))
-        .findFirst()
-        .orElse(0);
+    double[] measures = new double[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      measures[i] = measure.applyAsDouble(rows[i]);
+    }
+    Arrays.sort(measures);
+    return rows.length == 0 ? 0 : measures[(int) (share * rows.length)];
   }
 
   private static long end(CsrView a, int row) {
@@ -82,20 +90,42 @@ public record RowSample(double skew, double coupling, int blockSize) {
     return sum;
   }
 
+  private static int entriesOfNode(CsrView a, int first, int blockSize) {
+    int entries = 0;
+    for (int row = first; row < first + blockSize; row++) {
+      entries += Math.min(a.rowLength(row), MAX_ENTRIES);
+    }
+    return entries;
+  }
+
+  /** Returns how many nodes the rows of one node touch. */
+  private static int countNodes(CsrView a, int first, int blockSize) {
+    int[] nodes = new int[entriesOfNode(a, first, blockSize)];
+    int count = 0;
+    for (int row = first; row < first + blockSize; row++) {
+      for (long k = a.rowStart(row), end = end(a, row); k < end; k++) {
+        int node = a.column(k) / blockSize;
+        if (count == 0 || nodes[count - 1] != node) {
+          nodes[count++] = node;
+        }
+      }
+    }
+    Arrays.sort(nodes, 0, count);
+    int distinct = 0;
+    for (int k = 0; k < count; k++) {
+      distinct += k == 0 || nodes[k] != nodes[k - 1] ? 1 : 0;
+    }
+    return distinct;
+  }
+
   /** Returns whether the blocks of this size that the rows' nodes touch are about full. */
   private static boolean hasNodes(CsrView a, int[] rows, int blockSize) {
     long entries = 0;
     long blocks = 0;
     for (int sample : rows) {
-      Set<Integer> nodes = new HashSet<>();
-      for (int row = sample / blockSize * blockSize;
-          row < (sample / blockSize + 1) * blockSize;
-          row++) {
-        for (long k = a.rowStart(row); k < end(a, row); k++, entries++) {
-          nodes.add(a.column(k) / blockSize);
-        }
-      }
-      blocks += nodes.size();
+      int first = sample / blockSize * blockSize;
+      entries += entriesOfNode(a, first, blockSize);
+      blocks += countNodes(a, first, blockSize);
       if (entries < TUNING.fullBlocks() / 2 * blocks * blockSize * blockSize
           && blocks > MAX_ENTRIES) {
         return false;
