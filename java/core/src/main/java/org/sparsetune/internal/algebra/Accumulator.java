@@ -3,7 +3,6 @@ package org.sparsetune.internal.algebra;
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * One thread's scratch for a row whose entries come in any order: the sparse accumulator of
@@ -11,6 +10,7 @@ import org.sparsetune.internal.runtime.Cells;
  */
 final class Accumulator {
   private static final int SLOTS_PER_ENTRY = 2;
+  private static final int HEAP_BYTES_PER_SLOT = 64;
   private static final int ALWAYS_GRANTED_SLOTS = 1 << 12;
 
   /** The JDK sorts up to 16 ints by insertion and more with SIMD, three times as fast on Zen 3. */
@@ -40,13 +40,16 @@ final class Accumulator {
   private int[] sorted = {};
 
   /**
-   * It has a slot for every column only if that stays in proportion to the job.
+   * It has a slot for every column only if all threads' slots stay in proportion to the job, and
+   * those of more than two threads to the heap.
    *
-   * @param entries this thread's share of the entries that the job reads
+   * @param entries how many entries the job reads
    */
-  Accumulator(int cols, long entries) {
+  Accumulator(int cols, long entries, int threads) {
     this.cols = cols;
-    mayHash = cols > ALWAYS_GRANTED_SLOTS + SLOTS_PER_ENTRY * entries;
+    long affordable = Math.max(2L * cols, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SLOT);
+    mayHash =
+        cols > ALWAYS_GRANTED_SLOTS + Math.min(SLOTS_PER_ENTRY * entries, affordable) / threads;
     slots = new Slots(cols);
   }
 
@@ -76,15 +79,16 @@ final class Accumulator {
     sums[size++] = value;
   }
 
-  /** Adds a multiple of the entries at a matrix's positions from k up to end. */
-  void add(double factor, CsrCells b, long k, long end) {
+  /** Adds a multiple of a matrix's row. */
+  void add(double factor, CsrCells b, int row) {
+    long start = b.rowStart(row);
     int count = size;
     int first = base;
     int[] place = places;
     double[] sum = sums;
-    for (; k < end; k = Cells.next(k)) {
-      int column = b.column(k);
-      double term = factor * b.value(k);
+    for (int k = 0, length = b.rowLength(row); k < length; k++) {
+      int column = b.column(start + k);
+      double term = factor * b.value(start + k);
       int slot = slots.claim(column);
       int index = place[slot] - first;
       if (index >= 0) {

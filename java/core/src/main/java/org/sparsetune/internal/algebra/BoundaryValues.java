@@ -7,7 +7,6 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * Fixes some unknowns of A x = b at given values, by symmetric elimination. For a fixed x[j] = g,
@@ -130,7 +129,7 @@ public final class BoundaryValues {
 
   private double lessFixedTerms(int row) {
     double rest = rhs[row];
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
       if (isFixed(a.column(k))) {
         rest -= a.value(k) * fixedValue(a.column(k));
       }

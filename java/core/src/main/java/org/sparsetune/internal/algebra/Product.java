@@ -8,6 +8,7 @@ import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.EntryList;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
+import org.sparsetune.internal.matrix.PrefixSums;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 import org.sparsetune.internal.runtime.MemoryBudget;
@@ -34,8 +35,8 @@ public final class Product implements AutoCloseable {
   private final Factors factors;
   private final Partition ranges;
 
-  /** About how many entries of the factors each thread reads. */
-  private final long entriesPerThread;
+  /** About how many entries of the factors are read. */
+  private final long entriesRead;
 
   private final AtomicLong counted = new AtomicLong();
 
@@ -52,13 +53,9 @@ public final class Product implements AutoCloseable {
       Partition.of(factors.left(), threads)
           .run((from, to, _) -> least.addAndGet(survey(from, to, terms)));
       requireRoom(least.get());
-      long total = 0;
-      for (int row = 1; row <= rows; row++) {
-        total += terms.getLong(row);
-        terms.setLong(row, total);
-      }
+      long total = PrefixSums.accumulate(block.segment(), threads);
       ranges = new Partition(rows, terms::getLong, threads);
-      entriesPerThread = Math.min(total, factors.entries()) / ranges.members();
+      entriesRead = Math.min(total, factors.entries());
     }
     kept = new EntryList[ranges.count()];
     Arrays.setAll(kept, _ -> new EntryList());
@@ -91,7 +88,7 @@ public final class Product implements AutoCloseable {
       product.ranges.run(
           product::newMultiplier,
           (from, to, range, multiplier) -> product.count(from, to, range, multiplier, builder));
-      CsrView target = builder.allocate(true);
+      CsrView target = builder.allocate(true, threads);
       product.ranges.run(
           product::newMultiplier,
           (from, to, range, multiplier) -> product.fill(from, to, range, multiplier, target));
@@ -118,7 +115,7 @@ public final class Product implements AutoCloseable {
         values -> {
           CsrView c = new CsrView(product.rowPtr(), product.colIdx(), values);
           ranges.run(
-              () -> new RowMultiplier(factors, factors.entries() / ranges.members()),
+              () -> new RowMultiplier(factors, factors.entries(), ranges.members()),
               (from, to, _, rows) -> {
                 while (from < to) {
                   long position = c.rowStart(from);
@@ -130,7 +127,7 @@ public final class Product implements AutoCloseable {
   }
 
   private RowMultiplier newMultiplier() {
-    return new RowMultiplier(factors, entriesPerThread);
+    return new RowMultiplier(factors, entriesRead, ranges.members());
   }
 
   private void requireRoom(long entries) {
@@ -153,8 +150,9 @@ public final class Product implements AutoCloseable {
     for (int row = from; row < to; row++) {
       long sum = 0;
       long longest = 0;
-      for (long k = left.rowStart(row), end = left.rowEnd(row); k < end; k = Cells.next(k)) {
-        int inner = left.column(k);
+      long start = left.rowStart(row);
+      for (int k = 0, count = left.rowLength(row); k < count; k++) {
+        int inner = left.column(start + k);
         long length = second.rowLength(inner);
         sum += length;
         longest = Math.max(longest, length << Integer.SIZE | inner);

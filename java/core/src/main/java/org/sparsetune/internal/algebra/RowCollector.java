@@ -37,7 +37,7 @@ public final class RowCollector {
               kept[range].addRows(panel, (double) (node - from) / (to - from), builder);
             }
           });
-      CsrView target = builder.allocate(true);
+      CsrView target = builder.allocate(true, nodes.members());
       nodes.run((from, _, range) -> kept[range].moveTo(target, target.rowStart(from * blockSize)));
       return builder.finishUnsorted();
     } finally {

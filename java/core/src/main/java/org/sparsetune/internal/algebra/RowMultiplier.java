@@ -29,13 +29,16 @@ final class RowMultiplier {
   private final RowPanel left = new RowPanel();
   private int fetchedTo;
 
-  /** Takes this thread's share of the entries that the job reads. */
-  RowMultiplier(Factors factors, long entries) {
+  /** Takes how many entries the job reads, and how many threads share it. */
+  RowMultiplier(Factors factors, long entries, int threads) {
     this.factors = factors;
     second = new CsrCells(factors.second());
     right = new CsrCells(factors.right());
-    partial = new Accumulator(factors.second().cols(), entries);
-    result = factors.middle() == null ? partial : new Accumulator(factors.right().cols(), entries);
+    partial = new Accumulator(factors.second().cols(), entries, threads);
+    result =
+        factors.middle() == null
+            ? partial
+            : new Accumulator(factors.right().cols(), entries, threads);
   }
 
   /** Computes a row, and returns the accumulator that holds it. */
@@ -73,7 +76,7 @@ final class RowMultiplier {
     }
     sum.begin(terms);
     for (int k = from; k < to; k++) {
-      sum.add(factors[k], b, b.rowStart(rows[k]), b.rowEnd(rows[k]));
+      sum.add(factors[k], b, rows[k]);
     }
   }
 

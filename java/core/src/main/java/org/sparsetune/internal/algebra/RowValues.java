@@ -1,13 +1,13 @@
 package org.sparsetune.internal.algebra;
 
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.StoredRows;
-import org.sparsetune.internal.runtime.Cells;
 
 /** Passes over the values of each row. */
 public final class RowValues {
@@ -22,36 +22,47 @@ public final class RowValues {
   static Csr map(Csr matrix, Mapping mapping, int threads) {
     return Csr.on(
         matrix.pattern(),
-        values ->
-            Partition.of(matrix, threads)
-                .run((from, to, _) -> map(new CsrCells(matrix), from, to, mapping, values)));
+        values -> {
+          CsrView target =
+              new CsrView(matrix.pattern().rowPtr(), matrix.pattern().colIdx(), values);
+          Partition.of(matrix, threads)
+              .runPanels(
+                  matrix,
+                  (panel, _) -> {
+                    for (int i = 0; i < panel.rows; i++) {
+                      mapRow(panel, i, mapping);
+                    }
+                    panel.writeValues(target, matrix.rowStart(panel.first));
+                  });
+        });
   }
 
-  private static void map(CsrCells a, int from, int to, Mapping mapping, MemorySegment target) {
-    Cells values = new Cells(target);
-    for (int row = from; row < to; row++) {
-      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
-        values.setDouble(k, mapping.apply(row, a.column(k), a.value(k)));
-      }
+  private static void mapRow(RowPanel panel, int i, Mapping mapping) {
+    for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+      panel.values[k] = mapping.apply(panel.first + i, panel.columns[k], panel.values[k]);
     }
   }
 
   /** Returns each row's sum, added by ascending column. */
   public static double[] sums(Csr matrix, int threads) {
-    CsrCells a = new CsrCells(matrix);
     double[] sums = new double[matrix.rows()];
     Partition.of(matrix, threads)
-        .run(
-            (from, to, _) -> {
-              for (int row = from; row < to; row++) {
-                double sum = 0;
-                for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
-                  sum += a.value(k);
-                }
-                sums[row] = sum;
+        .runPanels(
+            matrix,
+            (panel, _) -> {
+              for (int i = 0; i < panel.rows; i++) {
+                sums[panel.first + i] = sum(panel.values, panel.start[i], panel.start[i + 1]);
               }
             });
     return sums;
+  }
+
+  private static double sum(double[] values, int from, int to) {
+    double sum = 0;
+    for (int k = from; k < to; k++) {
+      sum += values[k];
+    }
+    return sum;
   }
 
   /**
@@ -81,8 +92,8 @@ public final class RowValues {
   private static double squares(
       StoredRows a, double @Nullable [] x, double factor, long from, long to) {
     double squares = 0;
-    for (long k = from; k < to; k = Cells.next(k)) {
-      double term = a.value(k) * (x == null ? 1 : x[a.column(k)]) * factor;
+    for (int k = 0, length = (int) (to - from); k < length; k++) {
+      double term = a.value(from + k) * (x == null ? 1 : x[a.column(from + k)]) * factor;
       squares += term * term;
     }
     return squares;

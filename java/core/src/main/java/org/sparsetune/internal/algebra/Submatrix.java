@@ -7,7 +7,6 @@ import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
-import org.sparsetune.internal.runtime.Cells;
 
 /** Picks and reorders rows and columns: result(i, j) = a(rows[i], columns[j]). */
 public final class Submatrix {
@@ -62,11 +61,11 @@ public final class Submatrix {
                       i, isPermutation ? a.rowLength(rows[i]) : pickedLength(rows[i]));
                 }
               });
-      CsrView target = builder.allocate(a.hasValues);
+      CsrView target = builder.allocate(a.hasValues, threads);
       Partition ranges = new Partition(rows.length, target::rowStart, threads);
-      long entriesPerThread = target.rowStart(rows.length) / ranges.members();
+
       ranges.run(
-          () -> new Picker(entriesPerThread, isPermutation),
+          () -> new Picker(target.rowStart(rows.length), ranges.members(), isPermutation),
           (from, to, _, picker) -> picker.fill(from, to, target));
       return builder.finish();
     }
@@ -88,7 +87,7 @@ public final class Submatrix {
 
   private int pickedLength(int row) {
     int length = 0;
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
       for (int j = firstPick[slots.find(a.column(k))]; j >= 0; j = nextPick[j]) {
         length++;
       }
@@ -103,8 +102,8 @@ public final class Submatrix {
     private final RowPanel given = new RowPanel();
     private final RowPanel picked = new RowPanel();
 
-    Picker(long entries, boolean isPermutation) {
-      row = new Accumulator(columns.length, entries);
+    Picker(long entries, int threads, boolean isPermutation) {
+      row = new Accumulator(columns.length, entries, threads);
       this.isPermutation = isPermutation;
     }
 

@@ -1,81 +1,151 @@
 package org.sparsetune.internal.algebra;
 
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
-import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.TwoPassBuilder;
-import org.sparsetune.internal.runtime.Cells;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-/** A + alpha B, on the union of both patterns. */
-public record Sum(CsrCells a, double alpha, CsrCells b) {
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.IntToLongFunction;
+import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.TwoPassBuilder;
+import org.sparsetune.internal.runtime.Workers;
+
+/**
+ * A + alpha B, on the union of both patterns.
+ *
+ * <p>The threads take short ranges of rows in turn. Each merges its range in the cache, learns from
+ * the range before where the result belongs, and writes it there. So one pass is enough.
+ */
+public final class Sum {
+  private static final int RANGE_WORK = 1 << 13;
+  private static final long UNKNOWN = -1;
+
+  private final Csr a;
+  private final double alpha;
+  private final Csr b;
+  private final int[] firstRow;
+  private final AtomicInteger taken = new AtomicInteger();
+
+  /** Where each range starts in the result, plus 1, or 0 until that is known. */
+  private final AtomicLongArray starts;
+
+  private volatile boolean failed;
+
+  private Sum(Csr a, double alpha, Csr b) {
+    this.a = a;
+    this.alpha = alpha;
+    this.b = b;
+    IntToLongFunction workBefore = row -> a.rowStart(row) + b.rowStart(row) + row;
+    int ranges = Math.toIntExact(workBefore.applyAsLong(a.rows()) / RANGE_WORK + 1);
+    firstRow = Partition.cut(a.rows(), workBefore, ranges, range -> (long) range * RANGE_WORK, 1);
+    starts = new AtomicLongArray(ranges + 1);
+    starts.set(0, 1);
+  }
+
   /** Returns the sum. If both patterns are equal, it shares A's. */
   public static Csr of(Csr a, double alpha, Csr b, int threads) {
     if (a.rows() != b.rows() || a.cols() != b.cols()) {
       throw new IllegalArgumentException(
           "a %s matrix cannot be added to a %s matrix".formatted(Checks.shape(b), Checks.shape(a)));
     }
-    Sum sum = new Sum(new CsrCells(a), alpha, new CsrCells(b));
-    Partition ranges = new Partition(a.rows(), row -> a.rowStart(row) + b.rowStart(row), threads);
     if (Patterns.areEqual(a.pattern(), b.pattern(), threads)) {
       return Csr.on(
           a.pattern(),
           values ->
-              ranges.run(
-                  (from, to, _) ->
-                      sum.addValues(a.rowStart(from), a.rowStart(to), new Cells(values))));
+              Partition.of(a, threads)
+                  .run(
+                      (from, to, _) ->
+                          addValues(
+                              a.view(),
+                              alpha,
+                              b.view(),
+                              a.rowStart(from),
+                              a.rowStart(to),
+                              values)));
     }
     try (TwoPassBuilder builder = new TwoPassBuilder(a.rows(), a.cols())) {
-      ranges.run(
-          (from, to, _) -> {
-            for (int row = from; row < to; row++) {
-              builder.setLength(row, sum.unionLength(row));
-            }
-          });
-      CsrCells c = new CsrCells(builder.allocate(true));
-      Cells values = c.values;
-      ranges.run(
-          (from, to, _) -> {
-            for (int row = from; row < to; row++) {
-              sum.merge(row, c.colIdx, values, c.rowStart(row));
-            }
-          });
-      return builder.finish();
+      Sum sum = new Sum(a, alpha, b);
+      CsrView target = builder.allocateAtMost(a.nonzeros() + b.nonzeros());
+      int used = Workers.threadsFor(sum.firstRow.length - 1, 2, Workers.members(threads));
+      Workers.run((_, _) -> sum.mergeRanges(builder, target), 0, used, used);
+      return builder.finishEarly(threads);
     }
   }
 
-  private void addValues(long from, long to, Cells values) {
-    for (long k = from; k < to; k++) {
-      values.setDouble(k, a.value(k) + alpha * b.value(k));
+  private static void addValues(
+      CsrView a, double alpha, CsrView b, long from, long to, MemorySegment target) {
+    double[] sums = new double[(int) Math.min(RANGE_WORK / 8, to - from)];
+    double[] terms = new double[sums.length];
+    for (long at = from; at < to; at += sums.length) {
+      int count = (int) Math.min(sums.length, to - at);
+      a.readValues(at, sums, 0, count);
+      b.readValues(at, terms, 0, count);
+      Vectors.combine(alpha, terms, 1, sums, 0, count);
+      MemorySegment.copy(sums, 0, target, JAVA_DOUBLE, at * Double.BYTES, count);
     }
   }
 
-  private int unionLength(int row) {
-    long i = a.rowStart(row);
-    long j = b.rowStart(row);
-    long endA = a.rowEnd(row);
-    long endB = b.rowEnd(row);
-    int steps = 0;
-    for (; i < endA && j < endB; steps++) {
-      int gap = a.column(i) - b.column(j);
-      i += (gap - 1) >>> 31;
-      j += ~gap >>> 31;
+  private void mergeRanges(TwoPassBuilder builder, CsrView target) {
+    RowPanel left = new RowPanel();
+    RowPanel right = new RowPanel();
+    RowPanel sum = new RowPanel();
+    try {
+      for (int range; !failed && (range = taken.getAndIncrement()) < firstRow.length - 1; ) {
+        left.readAll(a, firstRow[range], firstRow[range + 1]);
+        right.readAll(b, firstRow[range], firstRow[range + 1]);
+        merge(left, right, sum);
+        long start = awaitStart(range);
+        if (start != UNKNOWN) {
+          starts.set(range + 1, start + sum.entries() + 1);
+          builder.setLengths(sum);
+          sum.write(target, start);
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      failed = true;
+      throw e;
     }
-    return (int) (steps + (endA - i) + (endB - j));
   }
 
-  private void merge(int row, Cells colIdx, Cells values, long k) {
-    long i = a.rowStart(row);
-    long j = b.rowStart(row);
-    long endA = a.rowEnd(row);
-    long endB = b.rowEnd(row);
-    for (; i < endA || j < endB; k = Cells.next(k)) {
-      int columnA = i < endA ? a.column(i) : Integer.MAX_VALUE;
-      int columnB = j < endB ? b.column(j) : Integer.MAX_VALUE;
-      // Adding -0 changes no value, and no sign of a zero.
-      double termA = columnA <= columnB ? a.value(i++) : -0.0;
-      double termB = columnB <= columnA ? alpha * b.value(j++) : -0.0;
-      colIdx.setInt(k, Math.min(columnA, columnB));
-      values.setDouble(k, termA + termB);
+  /** The range before was taken earlier, by a thread that is at work on it. */
+  private long awaitStart(int range) {
+    for (int spins = 0; starts.get(range) == 0 && !failed; ) {
+      spins = Workers.pause(spins);
     }
+    return starts.get(range) - 1;
+  }
+
+  private void merge(RowPanel left, RowPanel right, RowPanel sum) {
+    sum.clear(left.first);
+    sum.reserve(left.rows, Math.addExact(left.entries(), right.entries()));
+    for (int row = 0; row < left.rows; row++) {
+      sum.start[row + 1] = mergeRow(left, right, row, sum);
+    }
+    sum.rows = left.rows;
+  }
+
+  private int mergeRow(RowPanel left, RowPanel right, int row, RowPanel sum) {
+    int i = left.start[row];
+    int j = right.start[row];
+    int endA = left.start[row + 1];
+    int endB = right.start[row + 1];
+    int k = sum.start[row];
+    for (; i < endA || j < endB; k++) {
+      int columnA = i < endA ? left.columns[i] : Integer.MAX_VALUE;
+      int columnB = j < endB ? right.columns[j] : Integer.MAX_VALUE;
+      if (columnA < columnB) {
+        sum.columns[k] = columnA;
+        sum.values[k] = left.values[i++];
+      } else {
+        double term = alpha * right.values[j++];
+        sum.columns[k] = columnB;
+        sum.values[k] = columnA == columnB ? left.values[i++] + term : term;
+      }
+    }
+    return k;
   }
 }

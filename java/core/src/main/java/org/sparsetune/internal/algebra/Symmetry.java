@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.runtime.Cells;
 
 /**
  * Tests whether a matrix equals its transpose. An entry that is not stored counts as 0, and NaN
@@ -77,7 +76,7 @@ public final class Symmetry {
   private void compare(int from, int to, boolean upper) {
     long unmatched = 0;
     for (int row = from; row < to && !refuted; row++) {
-      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k = Cells.next(k)) {
+      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
         int column = a.column(k);
         if ((column >= row) != upper) {
           unmatched++;

@@ -37,7 +37,7 @@ public abstract class PrefixSums {
   }
 
   /** Takes longs, and returns their sum. */
-  static long accumulate(MemorySegment numbers, int threads) {
+  public static long accumulate(MemorySegment numbers, int threads) {
     return new PrefixSums() {
       @Override
       long add(long from, int count, long sum, boolean stores, long[] piece) {

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.matrix;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,26 @@ public final class TwoPassBuilder implements AutoCloseable {
    * @throws OutOfMemoryError before any of the memory is touched, if the matrix does not fit
    */
   public CsrView allocate(boolean withValues, int threads) {
+    return allocateEntries(PrefixSums.accumulate(rowPtr.segment(), threads), withValues);
+  }
+
+  /**
+   * Returns arrays for a caller that needs no first pass. It writes the entries with no gaps, sets
+   * the lengths as it goes, and then calls {@link #finishEarly}.
+   */
+  public CsrView allocateAtMost(long entries) {
+    return allocateEntries(entries, true);
+  }
+
+  /** Gives back the part of {@link #allocateAtMost} that the rows did not need, and finishes. */
+  public Csr finishEarly(int threads) {
     long entries = PrefixSums.accumulate(rowPtr.segment(), threads);
+    colIdx.resize(entries * Integer.BYTES);
+    requireNonNull(values).resize(entries * Double.BYTES);
+    return finish();
+  }
+
+  private CsrView allocateEntries(long entries, boolean withValues) {
     MemoryBudget.requireRoom(
         entries * (withValues ? Integer.BYTES + Double.BYTES : Integer.BYTES),
         () -> "a %d x %d matrix has %d entries".formatted(rows, cols, entries));

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskTree {
   private static final int NONE = -1;
-  private static final int SPINS_BEFORE_YIELDS = 2_000;
-  private static final int SPINS_BEFORE_NAPS = 6_000;
-  private static final long NAP_NANOS = 50_000;
 
   /** The work of one task. */
   @FunctionalInterface
@@ -148,7 +144,7 @@ public final class TaskTree {
         if (task != NONE) {
           attempt(task, member);
         }
-        spins = task != NONE || help(number) ? 0 : pause(spins);
+        spins = task != NONE || help(number) ? 0 : Workers.pause(spins);
       }
     }
 
@@ -203,7 +199,7 @@ public final class TaskTree {
       drain(loop, number);
       loops.set(number, null);
       for (int spins = 0; loop.ended.get() < loop.count; ) {
-        spins = pause(spins);
+        spins = Workers.pause(spins);
       }
       rethrow();
     }
@@ -219,18 +215,5 @@ public final class TaskTree {
         }
       }
     }
-  }
-
-  /** Waits a little, the longer the more often it has waited, and returns the new count. */
-  @SuppressWarnings("ThreadPriorityCheck") // a spinning thread must not starve the one it awaits
-  private static int pause(int spins) {
-    if (spins < SPINS_BEFORE_YIELDS) {
-      Thread.onSpinWait();
-    } else if (spins < SPINS_BEFORE_NAPS) {
-      Thread.yield();
-    } else {
-      LockSupport.parkNanos(NAP_NANOS);
-    }
-    return Math.min(spins + 1, SPINS_BEFORE_NAPS);
   }
 }

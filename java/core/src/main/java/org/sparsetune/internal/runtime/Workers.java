@@ -1,6 +1,7 @@
 package org.sparsetune.internal.runtime;
 
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,9 @@ public final class Workers {
   private static final int PROCESSORS =
       Math.min(Runtime.getRuntime().availableProcessors(), Team.MAX_SIZE);
   private static final int MAX_TEAMS = 4;
+  private static final int SPINS_BEFORE_YIELDS = 2_000;
+  private static final int SPINS_BEFORE_NAPS = 6_000;
+  private static final long NAP_NANOS = 50_000;
 
   /** Made for the first job that has work for two threads, which a small program never has. */
   private static final class Teams {
@@ -130,5 +134,18 @@ public final class Workers {
     if (team != null) {
       team.dismiss();
     }
+  }
+
+  /** Waits a little, the longer the more often it has waited, and returns the new count. */
+  @SuppressWarnings("ThreadPriorityCheck") // a spinning thread must not starve the one it awaits
+  public static int pause(int spins) {
+    if (spins < SPINS_BEFORE_YIELDS) {
+      Thread.onSpinWait();
+    } else if (spins < SPINS_BEFORE_NAPS) {
+      Thread.yield();
+    } else {
+      LockSupport.parkNanos(NAP_NANOS);
+    }
+    return Math.min(spins + 1, SPINS_BEFORE_NAPS);
   }
 }
