@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 /**
  * The nodes near a separator, as a graph of their own. Any cut through it separates the part, and
@@ -85,7 +84,7 @@ final class Band {
     int[] items = neighbours.reserve(graph.degree(node));
     int size = neighbours.size;
     int ends = 0;
-    for (int k = graph.start[node], end = graph.start[node + 1]; k < end; k = after(k)) {
+    for (int k = graph.start[node], end = graph.start[node + 1]; k < end; k++) {
       int index = part.indexOf(graph.neighbours[k]);
       if (index >= 0) {
         int other = numbers[index] - 1;

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.order;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -95,7 +93,7 @@ final class Bisection {
     int own = side[patch];
     int all = 0;
     int crossing = 0;
-    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k = after(k)) {
+    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
       all += graph.edgeWeights[k];
       crossing += graph.edgeWeights[k] * (own ^ side[graph.neighbours[k]]);
     }
@@ -187,7 +185,7 @@ final class Bisection {
   private void moveAndQueue(int patch) {
     hasMoved[patch] = true;
     move(patch);
-    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k = after(k)) {
+    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
       int other = graph.neighbours[k];
       if (!hasMoved[other]) {
         queues[side[other]].put(other, gain(other));
@@ -202,7 +200,7 @@ final class Bisection {
     side[patch] = (byte) (1 - from);
     sideWeight[from] -= graph.weights[patch];
     sideWeight[1 - from] += graph.weights[patch];
-    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k = after(k)) {
+    for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
       int other = graph.neighbours[k];
       across[other] += graph.edgeWeights[k] * (1 - 2 * (side[other] ^ from));
     }

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import org.sparsetune.internal.runtime.Interruption;
 
@@ -42,7 +41,7 @@ final class ColumnCounts {
     steps.parent[step] = NONE;
     ancestor[step] = step;
     int node = steps.nodes[step];
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = stepOf[graph.neighbours[k]];
       int root = other < step ? root(other) : step;
       if (root != step) {
@@ -84,7 +83,7 @@ final class ColumnCounts {
 
   private void addEntries(int step, int[] latestEntry) {
     int node = steps.nodes[step];
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = graph.neighbours[k];
       int row = stepOf[other];
       if (row > step) {

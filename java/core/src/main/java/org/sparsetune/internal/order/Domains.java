@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Scratch;
@@ -112,7 +111,7 @@ final class Domains {
         least = Math.min(least, list.items[m]);
       }
       steps.parent[step] = borderStart() + least;
-      for (; k < end; k = after(k)) {
+      for (; k < end; k++) {
         from.add(least);
         to.add(list.items[k]);
       }
@@ -121,7 +120,7 @@ final class Domains {
 
   private void addLaterNeighbours(int index, Ints from, Ints to) {
     int node = layout.oldOf(borderStart() + index);
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = layout.newOf(graph.neighbours[k]) - borderStart();
       if (other > index) {
         from.add(index);

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.order;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 
 /**
@@ -73,7 +71,7 @@ public final class Graph {
   }
 
   private static boolean advanceMirrors(int row, int[] start, int[] column, int[] mirror) {
-    for (int k = mirror[row], end = start[row + 1]; k < end; k = after(k)) {
+    for (int k = mirror[row], end = start[row + 1]; k < end; k++) {
       int other = column[k];
       int position = mirror[other]++;
       if (other < row || position == start[other + 1] || column[position] != row) {
@@ -101,7 +99,7 @@ public final class Graph {
     int[] both = new int[2 * start[n]];
     int[] next = bothStart.clone();
     for (int row = 0; row < n; row++) {
-      for (int k = start[row]; k < start[row + 1]; k = after(k)) {
+      for (int k = start[row]; k < start[row + 1]; k++) {
         both[next[row]++] = column[k];
         both[next[column[k]]++] = row;
       }
@@ -114,7 +112,7 @@ public final class Graph {
     int[] listedBy = Ints.filled(start.length - 1, Ints.NONE);
     int kept = 0;
     for (int node = 0, k = 0; node < listedBy.length; node++) {
-      for (int end = start[node + 1]; k < end; k = after(k)) {
+      for (int end = start[node + 1]; k < end; k++) {
         int other = lists[k];
         lists[kept] = other;
         kept += listedBy[other] == node ? 0 : 1;

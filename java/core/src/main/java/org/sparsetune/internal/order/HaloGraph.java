@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 
@@ -91,7 +90,7 @@ final class HaloGraph {
       int to,
       Ints crossings) {
     int next = to;
-    for (int k = first; k < end; k = after(k)) {
+    for (int k = first; k < end; k++) {
       int other = items[k];
       if (other < interior) {
         items[next] = other;

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.order;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 
 /**
@@ -79,7 +77,7 @@ final class Halves {
 
   private void pass(int node) {
     side[node] = PASSED;
-    for (int k = graph.start[node], end = graph.start[node + 1]; k < end; k = after(k)) {
+    for (int k = graph.start[node], end = graph.start[node + 1]; k < end; k++) {
       int other = graph.neighbours[k];
       if (side[other] == AHEAD) {
         side[other] = FRONT;
@@ -89,7 +87,7 @@ final class Halves {
   }
 
   private boolean touchesAhead(int node) {
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       if (side[graph.neighbours[k]] == AHEAD) {
         return true;
       }

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
@@ -103,7 +102,7 @@ final class MinimumDegree {
 
   private int weightOfList(int node) {
     int sum = 0;
-    for (int k = listStart[node]; k < listStart[node + 1]; k = after(k)) {
+    for (int k = listStart[node]; k < listStart[node + 1]; k++) {
       sum += weight[pool[k]];
     }
     return sum;
@@ -134,7 +133,7 @@ final class MinimumDegree {
     cliques.add(lastStep[element]);
     cliques.add(0);
     int first = cliques.size;
-    for (int k = listStart[element]; k < listStart[element] + listLength[element]; k = after(k)) {
+    for (int k = listStart[element]; k < listStart[element] + listLength[element]; k++) {
       int node = pool[k];
       if (weight[node] > 0) {
         do {
@@ -152,10 +151,10 @@ final class MinimumDegree {
     formElement(pivot);
     int from = listStart[pivot];
     int to = from + listLength[pivot];
-    for (int k = from; k < to; k = after(k)) {
+    for (int k = from; k < to; k++) {
       countOutside(pool[k]);
     }
-    for (int k = from; k < to; k = after(k)) {
+    for (int k = from; k < to; k++) {
       prune(pool[k], pivot);
     }
     finishElement(pivot);
@@ -172,7 +171,7 @@ final class MinimumDegree {
     int list = listStart[pivot];
     int start = elements == 0 ? list : poolEnd;
     int end = start;
-    for (int k = list; k < list + elements; k = after(k)) {
+    for (int k = list; k < list + elements; k++) {
       int element = pool[k];
       end = gather(listStart[element], listLength[element], end);
       steps.parent[lastStep[element]] = nextStep;
@@ -188,7 +187,7 @@ final class MinimumDegree {
   private int gather(int from, int count, int to) {
     int[] lists = pool;
     int end = to;
-    for (int k = from; k < from + count; k = after(k)) {
+    for (int k = from; k < from + count; k++) {
       int node = lists[k];
       int unknowns = weight[node];
       if (unknowns > 0) {
@@ -221,7 +220,7 @@ final class MinimumDegree {
   private void countOutside(int node) {
     int[] lists = pool;
     int negated = weight[node];
-    for (int k = listStart[node], end = k + elementCount[node]; k < end; k = after(k)) {
+    for (int k = listStart[node], end = k + elementCount[node]; k < end; k++) {
       int element = lists[k];
       int known = outside[element];
       if (known != 0) {
@@ -238,7 +237,7 @@ final class MinimumDegree {
     int kept = start;
     long bound = 0;
     int hash = 0;
-    for (int end = start + elementCount[node]; k < end; k = after(k)) {
+    for (int end = start + elementCount[node]; k < end; k++) {
       int element = lists[k];
       int known = outside[element];
       int isLive = -known >> 31;
@@ -248,7 +247,7 @@ final class MinimumDegree {
       hash += element & isLive;
     }
     int firstNode = kept;
-    for (int end = start + listLength[node]; k < end; k = after(k)) {
+    for (int end = start + listLength[node]; k < end; k++) {
       int other = lists[k];
       int unknowns = weight[other];
       int isOutside = -unknowns >> 31;
@@ -293,10 +292,10 @@ final class MinimumDegree {
       Arrays.fill(marks, 0);
       mark = 1;
     }
-    for (int k = listStart[a], end = k + length; k < end; k = after(k)) {
+    for (int k = listStart[a], end = k + length; k < end; k++) {
       marks[pool[k]] = mark;
     }
-    for (int k = listStart[b], end = k + length; k < end; k = after(k)) {
+    for (int k = listStart[b], end = k + length; k < end; k++) {
       if (marks[pool[k]] != mark) {
         return false;
       }
@@ -320,7 +319,7 @@ final class MinimumDegree {
     int from = listStart[pivot];
     int to = from;
     int size = 0;
-    for (int k = from, end = from + listLength[pivot]; k < end; k = after(k)) {
+    for (int k = from, end = from + listLength[pivot]; k < end; k++) {
       int node = lists[k];
       int negated = weight[node];
       lists[to] = node;
@@ -328,7 +327,7 @@ final class MinimumDegree {
       size -= negated;
     }
     remainingWeight += weight[pivot];
-    for (int k = from; k < to; k = after(k)) {
+    for (int k = from; k < to; k++) {
       int node = lists[k];
       int unknowns = -weight[node];
       weight[node] = unknowns;

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 
@@ -98,7 +97,7 @@ final class Part {
 
   private int enqueueNeighbours(int index, int[] level, int[] queue, int queueEnd) {
     int end = queueEnd;
-    for (int k = graph.start[nodes[index]]; k < graph.start[nodes[index] + 1]; k = after(k)) {
+    for (int k = graph.start[nodes[index]]; k < graph.start[nodes[index] + 1]; k++) {
       int other = indices[graph.neighbours[k]];
       if (other != NONE && level[other] == NONE) {
         level[other] = level[index] + 1;

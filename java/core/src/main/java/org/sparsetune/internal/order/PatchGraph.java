@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,7 @@ final class PatchGraph {
   private int mate(int patch, int maxWeight, int[] pairOf) {
     int mate = patch;
     float best = 0;
-    for (int k = start[patch]; k < start[patch + 1]; k = after(k)) {
+    for (int k = start[patch]; k < start[patch + 1]; k++) {
       int other = neighbours[k];
       if (pairOf[other] == NONE && weights[other] <= maxWeight) {
         float rating = (float) edgeWeights[k] * edgeWeights[k] / weights[other];
@@ -100,7 +99,7 @@ final class PatchGraph {
     int index = newIndex[patch];
     int next = part.start[index];
     float share = (float) kept[patch] / weights[patch];
-    for (int k = start[patch]; k < start[patch + 1]; k = after(k)) {
+    for (int k = start[patch]; k < start[patch + 1]; k++) {
       int other = neighbours[k];
       if (kept[other] > 0) {
         float least = Math.min(share, (float) kept[other] / weights[other]);
@@ -183,7 +182,7 @@ final class PatchGraph {
       int[] groupOf = groups.groupOf;
       int[] items = met.reserve(start[node + 1] - start[node]);
       int size = met.size;
-      for (int k = start[node], end = start[node + 1]; k < end; k = after(k)) {
+      for (int k = start[node], end = start[node + 1]; k < end; k++) {
         int place = groupOf[neighbours[k]] + 1;
         int before = tally[place];
         items[size] = place;

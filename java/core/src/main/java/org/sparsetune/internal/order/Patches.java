@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 /** Covers a graph with small, compact patches: a node, its neighbours, and a few beyond them. */
 final class Patches {
@@ -32,7 +31,7 @@ final class Patches {
 
   private static boolean isSeed(Graph graph, int node, int[] patchOf, int maxSize) {
     int mayBeTaken = Math.max(0, graph.degree(node) - maxSize);
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       if (patchOf[graph.neighbours[k]] >= 0 && mayBeTaken-- == 0) {
         return false;
       }
@@ -42,9 +41,7 @@ final class Patches {
 
   private static void claim(Graph graph, int seed, int patch, int[] patchOf, int maxSize) {
     patchOf[seed] = patch;
-    for (int k = graph.start[seed], size = 1;
-        k < graph.start[seed + 1] && size < maxSize;
-        k = after(k)) {
+    for (int k = graph.start[seed], size = 1; k < graph.start[seed + 1] && size < maxSize; k++) {
       if (patchOf[graph.neighbours[k]] == FREE) {
         patchOf[graph.neighbours[k]] = patch;
         size++;

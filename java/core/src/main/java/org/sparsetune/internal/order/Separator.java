@@ -1,7 +1,5 @@
 package org.sparsetune.internal.order;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.SplittableRandom;
 
 /**
@@ -124,7 +122,7 @@ final class Separator {
   private boolean touches(int index, int otherSide) {
     Graph graph = part.graph;
     int node = part.node(index);
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k = after(k)) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = part.indexOf(graph.neighbours[k]);
       if (other >= 0 && side[other] == otherSide) {
         return true;

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -126,9 +125,7 @@ final class Supervariables {
     int[] neighbours = unknowns.neighbours;
     int[] items = lists.reserve(unknowns.degree(unknown));
     int size = lists.size;
-    for (int k = unknowns.start[unknown], end = unknowns.start[unknown + 1];
-        k < end;
-        k = after(k)) {
+    for (int k = unknowns.start[unknown], end = unknowns.start[unknown + 1]; k < end; k++) {
       int other = groupOf[neighbours[k]];
       items[size] = other;
       size += listedBy[other] == node ? 0 : 1;

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
@@ -155,7 +154,7 @@ final class VertexCut {
   private void leave(int node) {
     int[] met = entranceMet;
     int current = search;
-    for (int k = start[node], end = start[node + 1]; k < end; k = after(k)) {
+    for (int k = start[node], end = start[node + 1]; k < end; k++) {
       int other = neighbours[k];
       if (met[other] < current && other != node) {
         reachEntrance(other, node);
@@ -227,7 +226,7 @@ final class VertexCut {
   private void measureBefore(int node, int steps) {
     if (entranceMet[node] < search) {
       entranceMet[node] = search;
-      for (int k = start[node], end = start[node + 1]; k < end; k = after(k)) {
+      for (int k = start[node], end = start[node + 1]; k < end; k++) {
         measure(neighbours[k], steps);
       }
       measure(node, steps);

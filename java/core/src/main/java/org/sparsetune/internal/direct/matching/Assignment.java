@@ -1,7 +1,5 @@
 package org.sparsetune.internal.direct.matching;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -136,7 +134,7 @@ final class Assignment {
   private void startDuals(int row, long[] guess) {
     long dual = UNSET;
     int largest = ABSENT;
-    for (int k = start[row]; k < start[row + 1]; k = after(k)) {
+    for (int k = start[row]; k < start[row + 1]; k++) {
       if (level[k] != ABSENT) {
         dual = Math.max(dual, level[k] - guess[column[k]]);
         largest = Math.max(largest, level[k]);
@@ -146,7 +144,7 @@ final class Assignment {
       dual = largest == ABSENT ? 0 : largest >> 1;
     }
     rowDual[row] = dual;
-    for (int k = start[row]; k < start[row + 1]; k = after(k)) {
+    for (int k = start[row]; k < start[row + 1]; k++) {
       if (level[k] != ABSENT) {
         columnDual[column[k]] = Math.max(columnDual[column[k]], level[k] - dual);
       }

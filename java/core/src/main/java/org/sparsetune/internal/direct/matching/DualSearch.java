@@ -2,7 +2,6 @@ package org.sparsetune.internal.direct.matching;
 
 import static org.sparsetune.internal.direct.matching.Assignment.ABSENT;
 import static org.sparsetune.internal.direct.matching.Assignment.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
@@ -75,7 +74,7 @@ final class DualSearch {
 
   private void relax(int row, int root) {
     long base = present + a.rowDual[row];
-    for (int k = a.start[row]; k < a.start[row + 1]; k = after(k)) {
+    for (int k = a.start[row]; k < a.start[row + 1]; k++) {
       int column = a.column[k];
       long length = base + a.columnDual[column] - a.level[k];
       if (length < distance[column] && a.level[k] != ABSENT) {

@@ -2,7 +2,6 @@ package org.sparsetune.internal.direct.matching;
 
 import static org.sparsetune.internal.direct.matching.Assignment.ABSENT;
 import static org.sparsetune.internal.direct.matching.Assignment.NONE;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;
@@ -68,7 +67,7 @@ final class TightPaths {
 
   private void visitColumns(int row, int root) {
     long dual = a.rowDual[row] - tolerance;
-    for (int k = a.start[row]; k < a.start[row + 1]; k = after(k)) {
+    for (int k = a.start[row]; k < a.start[row + 1]; k++) {
       int column = a.column[k];
       boolean isTight = dual + a.columnDual[column] <= a.level[k] && a.level[k] != ABSENT;
       if (isTight && visitedIn[column] != pass) {

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.direct.replay;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -85,7 +83,7 @@ final class BlockForm {
     }
     int[] next = Arrays.copyOf(start, size());
     for (int i = 0; i < size(); i++) {
-      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k = after(k)) {
+      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k++) {
         int position = next[newColumn[column[k]]]++;
         row[position] = rows.newOf(i);
         source[position] = k;

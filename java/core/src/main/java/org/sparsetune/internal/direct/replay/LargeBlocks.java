@@ -1,7 +1,5 @@
 package org.sparsetune.internal.direct.replay;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.order.Graph;
@@ -35,7 +33,7 @@ final class LargeBlocks {
     int[] column = new int[count == 0 ? 0 : a.start()[n]];
     for (int node = 0; node < count; node++) {
       int next = start[node];
-      for (int k = a.start()[rows[node]]; k < a.start()[rows[node] + 1]; k = after(k)) {
+      for (int k = a.start()[rows[node]]; k < a.start()[rows[node] + 1]; k++) {
         int other = rowOf[a.column()[k]];
         column[next] = nodeOf[other];
         next += blocks.groupOf[other] == blocks.groupOf[rows[node]] ? 1 : 0;

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.direct.replay;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import java.util.Arrays;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Interruption;
@@ -96,7 +94,7 @@ final class LeftLookingLu {
   private void findPattern(int j, int blockEnd) {
     top = stack.length;
     lower.reserve(blockEnd - j);
-    for (int k = form.start[j]; k < form.start[j + 1]; k = after(k)) {
+    for (int k = form.start[j]; k < form.start[j + 1]; k++) {
       int row = form.row[k];
       if (row < blockEnd) {
         work[row] = values[form.source[k]];
@@ -164,7 +162,7 @@ final class LeftLookingLu {
     int[] rows = lower.row;
     int pivotRow = preferred[j];
     double largest = Math.abs(work[pivotRow]) / PIVOT_THRESHOLD;
-    for (int k = lower.start[j]; k < lower.size; k = after(k)) {
+    for (int k = lower.start[j]; k < lower.size; k++) {
       if (Math.abs(work[rows[k]]) > largest) {
         largest = Math.abs(work[rows[k]]);
         pivotRow = rows[k];
@@ -180,7 +178,7 @@ final class LeftLookingLu {
     double inverse = 1 / pivots[j];
     int end = lower.size;
     lower.size = lower.start[j];
-    for (int k = lower.size; k < end; k = after(k)) {
+    for (int k = lower.size; k < end; k++) {
       int row = rows[k];
       if (row != pivotRow) {
         lower.add(row, work[row] * inverse);
@@ -193,11 +191,11 @@ final class LeftLookingLu {
 
   /** If L and U both join an earlier step to j, a search reaches its later rows through j. */
   private void prune(int j) {
-    for (int u = upper.start[j]; u < upper.size; u = after(u)) {
+    for (int u = upper.start[j]; u < upper.size; u++) {
       int step = upper.row[u];
       if (prunedEnd[step] == NONE && hasPivotRow(step, j)) {
         int end = lower.start[step];
-        for (int k = end; k < lower.start[step + 1]; k = after(k)) {
+        for (int k = end; k < lower.start[step + 1]; k++) {
           if (stepOf[lower.row[k]] != NONE) {
             lower.swap(k, end++);
           }
@@ -208,7 +206,7 @@ final class LeftLookingLu {
   }
 
   private boolean hasPivotRow(int column, int ofStep) {
-    for (int k = lower.start[column]; k < lower.start[column + 1]; k = after(k)) {
+    for (int k = lower.start[column]; k < lower.start[column + 1]; k++) {
       if (stepOf[lower.row[k]] == ofStep) {
         return true;
       }

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.direct.replay;
 
 import static java.util.Objects.requireNonNull;
-import static org.sparsetune.internal.runtime.ShortLoop.after;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -178,7 +177,7 @@ public final class ReplayLu implements Factorisation {
     double squares = 0;
     for (int row = 0; row < n; row++) {
       sum += y[0][row] * probe[row] / rowScales[row];
-      for (int k = a.start()[row]; k < a.start()[row + 1]; k = after(k)) {
+      for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
         double term = y[0][row] * values[k] * x[0][a.column()[k]];
         squares += term * term;
       }
@@ -213,7 +212,7 @@ public final class ReplayLu implements Factorisation {
     int[] column = a.column();
     double[] scaled = new double[entryScales.length];
     for (int row = 0; row < a.rows(); row++) {
-      for (int k = start[row]; k < start[row + 1]; k = after(k)) {
+      for (int k = start[row]; k < start[row + 1]; k++) {
         entryScales[k] = rowScales[row] * columnScales[column[k]];
         scaled[k] = values[k] * entryScales[k];
       }

@@ -1,7 +1,5 @@
 package org.sparsetune.internal.direct.replay;
 
-import static org.sparsetune.internal.runtime.ShortLoop.after;
-
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -67,7 +65,7 @@ final class StrongComponents {
   private int advance(int depth) {
     int row = path[depth];
     int earliest = low[row];
-    for (int k = nextEntry[depth], end = start[row + 1]; k < end; k = after(k)) {
+    for (int k = nextEntry[depth], end = start[row + 1]; k < end; k++) {
       int other = rowOf[column[k]];
       if (low[other] == 0) {
         low[row] = earliest;
