@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.algebra.ValueOrder;
@@ -23,6 +23,7 @@ import org.sparsetune.internal.direct.symbolic.EntryLines;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.runtime.Interruption;
@@ -78,7 +79,9 @@ public final class DirectSystem implements AutoCloseable {
     dropFactors();
     boolean isSymmetric = check.isMirrored();
     boolean mayReplay =
-        a.planes() == 1 && settings.order() == null && (!isSymmetric || mayBeNetwork(a.part(0)));
+        a.planes() == 1
+            && settings.order() == null
+            && (!isSymmetric || mayBeNetwork(a.part(0), settings.threads()));
     ReplayLu replay = mayReplay ? ReplayLu.ifCheaper(a.part(0)) : null;
     isFactorised = replay != null && replay.factorise(a.part(0).value());
     factors = isFactorised ? replay : null;
@@ -86,10 +89,21 @@ public final class DirectSystem implements AutoCloseable {
   }
 
   /** A power grid's optimisation is symmetric, but not definite. */
-  private static boolean mayBeNetwork(SparseRows a) {
-    return a.rows() >= MIN_SYMMETRIC_REPLAY_ROWS
-        && (a.value().length == a.rows()
-            || IntStream.range(0, a.rows()).anyMatch(i -> a.entry(i, i) <= 0));
+  private static boolean mayBeNetwork(SparseRows a, int threads) {
+    if (a.rows() < MIN_SYMMETRIC_REPLAY_ROWS) {
+      return false;
+    }
+    AtomicBoolean mayBe = new AtomicBoolean(a.value().length == a.rows());
+    new Partition(a.rows(), row -> a.start()[row], threads)
+        .run(
+            (from, to, _) -> {
+              for (int i = from; i < to && !mayBe.get(); i++) {
+                if (a.entry(i, i) <= 0) {
+                  mayBe.set(true);
+                }
+              }
+            });
+    return mayBe.get();
   }
 
   private FrontPlan plan(boolean keepsDiagonal) {

@@ -35,36 +35,32 @@ final class Bisection {
   private final boolean[] hasMoved;
   private final int[] moves;
 
-  private Bisection(PatchGraph graph, byte[] side, GainQueue[] queues) {
+  private Bisection(PatchGraph graph, GainQueue[] queues) {
     this.graph = graph;
-    this.side = side;
+    side = new byte[graph.size()];
     this.queues = queues;
     across = new int[side.length];
-    total = new int[side.length];
+    total = graph.edgeTotals;
     hasMoved = new boolean[side.length];
     moves = new int[side.length];
-    for (int patch = 0; patch < side.length; patch++) {
-      countEdges(patch);
-    }
   }
 
   static Bisection of(PatchGraph graph, SplittableRandom random) {
     GainQueue[] queues = {new GainQueue(graph.size()), new GainQueue(graph.size())};
-    int weight = Arrays.stream(graph.weights).sum();
-    return of(graph, (int) (2.0 * weight / COARSEST_SIZE), queues, random);
+
+    return of(graph, (int) (2.0 * graph.totalWeight() / COARSEST_SIZE), queues, random);
   }
 
   private static Bisection of(
       PatchGraph graph, int maxPatchWeight, GainQueue[] queues, SplittableRandom random) {
+    if (graph.coarser != null) {
+      return of(graph.coarser, maxPatchWeight, queues, random).refinedOn(graph, graph.coarserPatch);
+    }
     if (graph.size() > COARSEST_SIZE) {
       Groups pairs = graph.pairs(maxPatchWeight, random);
-      if (pairs.count() < 0.9 * graph.size()) {
-        byte[] coarse = of(graph.contract(pairs), maxPatchWeight, queues, random).side;
-        byte[] side = new byte[graph.size()];
-        for (int patch = 0; patch < side.length; patch++) {
-          side[patch] = coarse[pairs.groupOf[patch]];
-        }
-        return new Bisection(graph, side, queues).improve();
+      if (pairs.count() < PatchGraph.MAX_PAIRED_SHARE * graph.size()) {
+        return of(graph.contract(pairs, 1), maxPatchWeight, queues, random)
+            .refinedOn(graph, pairs.groupOf);
       }
     }
     Bisection best = grown(graph, queues, random);
@@ -73,6 +69,21 @@ final class Bisection {
       best = other.cost() < best.cost() ? other : best;
     }
     return best;
+  }
+
+  /** Only the patches along this cut can lie along the finer one. */
+  private Bisection refinedOn(PatchGraph finer, int[] patchOf) {
+    Bisection refined = new Bisection(finer, queues);
+    for (int patch = 0; patch < patchOf.length; patch++) {
+      refined.side[patch] = side[patchOf[patch]];
+    }
+    System.arraycopy(sideWeight, 0, refined.sideWeight, 0, 2);
+    for (int patch = 0; patch < patchOf.length; patch++) {
+      if (touchesCut(patchOf[patch])) {
+        refined.countEdgesAcross(patch);
+      }
+    }
+    return refined.improve();
   }
 
   /** The sparsity of a cut: a smaller one may make up for less balance. */
@@ -89,23 +100,20 @@ final class Bisection {
     return across[patch] > 0;
   }
 
-  private void countEdges(int patch) {
+  private void countEdgesAcross(int patch) {
     int own = side[patch];
-    int all = 0;
     int crossing = 0;
     for (int k = graph.start[patch]; k < graph.start[patch + 1]; k++) {
-      all += graph.edgeWeights[k];
       crossing += graph.edgeWeights[k] * (own ^ side[graph.neighbours[k]]);
     }
-    total[patch] = all;
     across[patch] = crossing;
-    sideWeight[own] += graph.weights[patch];
     cut += (long) own * crossing;
   }
 
   /** Grows side 1 from a random patch, and from another whenever it runs out of neighbours. */
   private static Bisection grown(PatchGraph graph, GainQueue[] queues, SplittableRandom random) {
-    Bisection grown = new Bisection(graph, new byte[graph.size()], queues);
+    Bisection grown = new Bisection(graph, queues);
+    grown.sideWeight[0] = graph.totalWeight();
     int seed = random.nextInt(graph.size());
     while (grown.sideWeight[1] < grown.sideWeight[0]) {
       while (grown.side[seed] == 1) {

@@ -1,15 +1,19 @@
 package org.sparsetune.internal.order;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Interruption;
-import org.sparsetune.internal.runtime.Workers;
+import org.sparsetune.internal.runtime.TaskTree;
+import org.sparsetune.internal.runtime.TaskTree.Member;
 
 /**
- * Cuts a graph into domains by nested dissection. The parts of one level are cut at the same time,
- * each with random numbers of its own, so that the result does not depend on the threads.
+ * Cuts a graph into domains by nested dissection. Parts, and the trials on one, are cut at the same
+ * time, each with random numbers of its own, so that the result does not depend on the threads.
  *
  * <p>The effort follows the arithmetic that is at stake, which is the cube of a separator's weight,
  * over the edges of the part. The thresholds were measured on an AMD Zen 5.
@@ -35,6 +39,10 @@ final class Dissection {
   private static final double MIN_SHARE_FOR_NODES = 1 / 32.0;
 
   private static final int MAX_TRIALS = 4;
+  private static final int MAX_SUBTREES = 256;
+
+  /** Refining leaves about this share of a separator's weight. */
+  private static final double REFINED_SHARE = 0.75;
 
   /** A level that is so much worse than a refined cut shows that the graph is no regular grid. */
   private static final double HOPELESS_LEVEL = 1.2;
@@ -49,41 +57,35 @@ final class Dissection {
   private final boolean isMesh;
   private boolean triesLevels;
 
-  /** Dropped once it is cut, so that only one level's patches take memory. */
-  private @Nullable Part part;
+  /** Makes the part. It is dropped once that is cut, so that few parts take memory. */
+  private @Nullable Supplier<Part> maker;
 
   /** The separator if there are sides, and otherwise the domain. */
-  private int[] nodes;
+  private int[] nodes = {};
 
   private List<Dissection> sides = List.of();
 
   private Dissection(
-      Part part,
+      Supplier<Part> maker,
       double parentArithmetic,
       boolean isMesh,
       boolean triesLevels,
       SplittableRandom random) {
-    this.part = part;
+    this.maker = maker;
     this.parentArithmetic = parentArithmetic;
     this.isMesh = isMesh;
     this.triesLevels = triesLevels;
     this.random = random;
-    nodes = part.nodes;
   }
 
   /** Cuts the inner nodes. The outer ones, in their order, follow the separators in the border. */
   static Domains of(Graph graph, int[] inner, int[] outer, boolean isMesh, int threads) {
     Part whole = Part.of(graph, inner, threads);
     Dissection root =
-        new Dissection(whole, Double.MAX_VALUE, isMesh, isMesh, new SplittableRandom(1));
-    for (List<Dissection> level = List.of(root); !level.isEmpty(); ) {
-      List<Dissection> current = level;
-      Workers.run((task, _) -> current.get(task).split(), 0, level.size(), threads);
-      level = new ArrayList<>();
-      for (Dissection each : current) {
-        level.addAll(each.sides);
-      }
-    }
+        new Dissection(() -> whole, Double.MAX_VALUE, isMesh, isMesh, new SplittableRandom(1));
+    root.splitAll(
+        Math.clamp(Integer.highestOneBit(inner.length / MAX_DOMAIN) * 2L, 1, MAX_SUBTREES),
+        threads);
     Ints layout = new Ints(graph.size());
     Ints start = new Ints(0);
     Ints border = new Ints(outer.length);
@@ -94,10 +96,47 @@ final class Dissection {
     return new Domains(graph, layout.items, start.toArray());
   }
 
-  private void split() {
-    Part whole = part;
-    part = null;
-    if (whole == null || whole.size() < MIN_DOMAIN || whole.patches.size() < 2) {
+  /**
+   * Gives each part near the top a task, and each subtree below them one. Part p has the sides 2 p
+   * and 2 p + 1, and a later task than they have.
+   */
+  private void splitAll(int subtrees, int threads) {
+    @Nullable Dissection[] parts = new Dissection[2 * subtrees];
+    parts[1] = this;
+    int last = parts.length - 1;
+    int[] parent = new int[last];
+    for (int p = 1; p <= last; p++) {
+      parent[last - p] = p == 1 ? Ints.NONE : last - p / 2;
+    }
+    new TaskTree(parent)
+        .downward(
+            (task, member) -> {
+              int p = last - task;
+              Dissection part = parts[p];
+              if (part != null && p >= subtrees) {
+                part.splitDown(member);
+              } else if (part != null) {
+                part.split(member);
+                for (int side = 0; side < part.sides.size(); side++) {
+                  parts[2 * p + side] = part.sides.get(side);
+                }
+              }
+            },
+            threads);
+  }
+
+  private void splitDown(Member member) {
+    split(member);
+    for (Dissection side : sides) {
+      side.splitDown(member);
+    }
+  }
+
+  private void split(Member member) {
+    Part whole = requireNonNull(maker).get();
+    maker = null;
+    nodes = whole.nodes;
+    if (whole.size() < MIN_DOMAIN || whole.patches.size() < 2) {
       return;
     }
     Interruption.check(whole.caller);
@@ -105,7 +144,7 @@ final class Dissection {
     if (whole.size() < MAX_DOMAIN && parentArithmetic < WORTH_A_CUT * edges) {
       return;
     }
-    Separator best = bestSeparator(whole, edges);
+    Separator best = bestSeparator(whole, edges, member);
     long[] weight = best.weight;
     double total = weight[0] + weight[1] + weight[Separator.BETWEEN];
     if (weight[Separator.BETWEEN] <= MAX_SEPARATOR_SHARE * total
@@ -115,26 +154,45 @@ final class Dissection {
     }
   }
 
-  private Separator bestSeparator(Part whole, double edges) {
-    Separator best = Separator.betweenPatches(whole, random).refine();
-    if (triesLevels && best.arithmetic() > WORTH_A_SEARCH * edges) {
-      Separator level = Separator.alongLevel(whole);
-      triesLevels = level.cost() < HOPELESS_LEVEL * best.cost();
-      best = triesLevels && level.refine().cost() < best.cost() ? level : best;
-    }
+  /**
+   * The first separator tells, before it is refined, how many others are worth a trial beside it.
+   */
+  private Separator bestSeparator(Part whole, double edges, Member member) {
+    Separator first = Separator.betweenPatches(whole, random);
+    double arithmetic = Math.pow(REFINED_SHARE, 3) * first.arithmetic();
+    double expectedCost = REFINED_SHARE * first.cost();
     boolean usesNodes = !isMesh && whole.size() > MIN_SHARE_FOR_NODES * whole.graph.size();
     double price = (usesNodes ? WORTH_A_TRIAL_ON_NODES : WORTH_A_TRIAL) * edges;
-    for (int n = 1; n < MAX_TRIALS && best.arithmetic() > n * price; n++) {
-      Part tried = usesNodes ? whole.withoutPatches() : whole;
-      Separator other = Separator.betweenPatches(tried, random).refine();
+    List<Supplier<Separator>> trials = new ArrayList<>(List.of(first::refine));
+    while (trials.size() < MAX_TRIALS && arithmetic > trials.size() * price) {
+      SplittableRandom own = random.split();
+      trials.add(
+          () -> Separator.betweenPatches(usesNodes ? whole.withoutPatches() : whole, own).refine());
+    }
+    if (triesLevels && arithmetic > WORTH_A_SEARCH * edges) {
+      trials.add(
+          () -> {
+            Separator level = Separator.alongLevel(whole);
+            triesLevels = level.cost() < HOPELESS_LEVEL * expectedCost;
+            return triesLevels ? level.refine() : level;
+          });
+    }
+    Separator[] found = new Separator[trials.size()];
+    member.forEach(found.length, (k, _) -> found[k] = trials.get(k).get());
+    Separator best = first;
+    for (Separator other : found) {
       best = other.cost() < best.cost() ? other : best;
     }
     return best;
   }
 
   private Dissection side(Part whole, Separator separator, int side) {
-    Part half = whole.side(separator.side, side);
-    return new Dissection(half, separator.arithmetic(), isMesh, triesLevels, random.split());
+    return new Dissection(
+        () -> whole.side(separator.side, side),
+        separator.arithmetic(),
+        isMesh,
+        triesLevels,
+        random.split());
   }
 
   private void collect(Ints layout, Ints start, Ints border) {

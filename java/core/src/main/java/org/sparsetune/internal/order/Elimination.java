@@ -56,6 +56,7 @@ final class Elimination {
     int[] parents = new int[n];
     int[] counts = new int[n];
     long entries = 0;
+    double flops = 0;
     for (int step = 0; step < nodes.length; step++) {
       int node = nodes[step];
       int column = firstColumn[step];
@@ -64,11 +65,12 @@ final class Elimination {
         parents[column] = column + 1;
         counts[column] = below[step] + left;
         entries += counts[column];
+        flops += (double) counts[column] * counts[column];
       }
       parents[column - 1] = parent[step] == NONE ? NONE : firstColumn[parent[step]];
     }
     return new EliminationTree(
-        Permutation.ofOldIndices(unknowns), parents, counts, entries, flops(), method);
+        Permutation.ofOldIndices(unknowns), parents, counts, entries, flops, method);
   }
 
   /** Returns each step's first column in a postorder that puts the tallest child last. */

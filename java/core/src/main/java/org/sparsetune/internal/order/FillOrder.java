@@ -5,9 +5,9 @@ import java.util.Arrays;
 /**
  * Finds an order in which a factorisation fills little. It is the same on any number of threads.
  *
- * <p>A large mesh is first ordered by nested dissection, and any other graph by minimum degree. The
- * other method is tried as well if the predicted arithmetic is large beside its cost, and the order
- * with less arithmetic wins.
+ * <p>A large mesh is ordered by nested dissection, and any other graph by minimum degree.
+ * Dissection is then tried as well if the predicted arithmetic is large beside its cost, and the
+ * order with less arithmetic wins.
  */
 public final class FillOrder {
   private static final String MINIMUM_DEGREE = "minimum degree";
@@ -25,12 +25,7 @@ public final class FillOrder {
   /** A second ordering pays from about so many flops for each unit of work, on an AMD Zen 5. */
   private static final double FLOPS_PER_WORK = 3000;
 
-  /**
-   * Minimum degree seldom beats dissection on a mesh, so there it must cost far less to be tried.
-   */
-  private static final double MESH_HANDICAP = 5;
-
-  /** On other graphs, dissection takes longer and seldom wins. */
+  /** On a graph that is no mesh, dissection takes longer and seldom wins. */
   private static final double IRREGULAR_HANDICAP = 1.5;
 
   private final Supervariables merged;
@@ -44,8 +39,8 @@ public final class FillOrder {
   private final int[] outer;
   private final boolean isMesh;
 
-  private FillOrder(Graph unknowns, int[] last) {
-    merged = new Supervariables(unknowns, last);
+  private FillOrder(Graph unknowns, int[] last, int threads) {
+    merged = new Supervariables(unknowns, last, threads);
     graph = merged.graph;
     int[] kind = new int[graph.size()];
     int maxDegree = Domains.maxDegree(graph);
@@ -70,17 +65,15 @@ public final class FillOrder {
    * @param last distinct unknowns that come last, in this order, and are counted as a dense block
    */
   public static EliminationTree choose(Graph graph, int[] last, int threads) {
-    FillOrder order = new FillOrder(graph, last);
+    FillOrder order = new FillOrder(graph, last, threads);
     double work = order.graph.entries() + (double) NODE_WORK * order.graph.size();
     boolean dissects = order.isMesh && work > MIN_WORK_TO_DISSECT;
     Elimination best = order.eliminate(dissects, threads);
-    double handicap = dissects ? MESH_HANDICAP : order.isMesh ? 1 : IRREGULAR_HANDICAP;
-    if (best.flops() > handicap * FLOPS_PER_WORK * work) {
-      Elimination other = order.eliminate(!dissects, threads);
-      if (other.flops() < best.flops()) {
-        best = other;
-        dissects = !dissects;
-      }
+    double handicap = order.isMesh ? 1 : IRREGULAR_HANDICAP;
+    if (!dissects && best.flops() > handicap * FLOPS_PER_WORK * work) {
+      Elimination other = order.eliminate(true, threads);
+      dissects = other.flops() < best.flops();
+      best = dissects ? other : best;
     }
     best.joinLast(last.length);
     return best.tree(order.merged.groups, dissects ? DISSECTION : MINIMUM_DEGREE);
@@ -88,7 +81,7 @@ public final class FillOrder {
 
   /** Orders by minimum degree alone, which suits factors that hardly fill. */
   public static EliminationTree minimumDegree(Graph graph) {
-    FillOrder order = new FillOrder(graph, new int[0]);
+    FillOrder order = new FillOrder(graph, new int[0], 1);
     return Domains.whole(order.graph, order.inner, order.outer)
         .eliminate(1)
         .tree(order.merged.groups, MINIMUM_DEGREE);

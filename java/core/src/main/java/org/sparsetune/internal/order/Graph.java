@@ -1,6 +1,8 @@
 package org.sparsetune.internal.order;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import org.sparsetune.internal.matrix.Partition;
 
 /**
  * An undirected graph in plain arrays, which must not be changed. Node i has the neighbours from
@@ -8,6 +10,8 @@ import java.util.Arrays;
  * a symmetric matrix's pattern serves without a copy.
  */
 public final class Graph {
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
+
   public final int[] start;
   public final int[] neighbours;
 
@@ -25,15 +29,17 @@ public final class Graph {
     return new Graph(start, column, Ints.filled(start.length - 1, 1));
   }
 
-  /** Returns the graph of A + Aᵀ, which needs no copy if the pattern is symmetric and ascends. */
-  public static Graph ofSum(int[] start, int[] column) {
-    return isSymmetric(start, column) ? ofSymmetric(start, column) : symmetrised(start, column);
+  /** Returns the graph of A + Aᵀ, which needs no copy if the pattern is symmetric. */
+  public static Graph ofSum(int[] start, int[] column, int threads) {
+    return isSymmetric(start, column, threads)
+        ? ofSymmetric(start, column)
+        : symmetrised(start, column);
   }
 
   /** Returns the graph of A + Aᵀ after column j of A has moved to {@code nodeOfColumn[j]}. */
-  public static Graph ofSum(int[] start, int[] column, int[] nodeOfColumn) {
+  public static Graph ofSum(int[] start, int[] column, int[] nodeOfColumn, int threads) {
     if (Arrays.equals(nodeOfColumn, Ints.ascending(nodeOfColumn.length))) {
-      return ofSum(start, column);
+      return ofSum(start, column, threads);
     }
     int[] moved = new int[start[start.length - 1]];
     for (int k = 0; k < moved.length; k++) {
@@ -59,26 +65,33 @@ public final class Graph {
     return start[size()];
   }
 
-  /** Going down the rows meets each column's entries in the order in which its row lists them. */
-  private static boolean isSymmetric(int[] start, int[] column) {
-    int[] mirror = start.clone();
-    for (int row = 0; row < start.length - 1; row++) {
-      if (!advanceMirrors(row, start, column, mirror)) {
-        return false;
-      }
-    }
-    return true;
+  /** The hashes of an entry and its mirror image cancel, so the rows are read once and in order. */
+  private static boolean isSymmetric(int[] start, int[] column, int threads) {
+    AtomicLong imbalance = new AtomicLong();
+    new Partition(start.length - 1, row -> start[row], threads)
+        .run(
+            (from, to, _) -> {
+              long sum = 0;
+              for (int row = from; row < to; row++) {
+                sum += signedHash(row, start, column);
+              }
+              imbalance.addAndGet(sum);
+            });
+    return imbalance.get() == 0;
   }
 
-  private static boolean advanceMirrors(int row, int[] start, int[] column, int[] mirror) {
-    for (int k = mirror[row], end = start[row + 1]; k < end; k++) {
-      int other = column[k];
-      int position = mirror[other]++;
-      if (other < row || position == start[other + 1] || column[position] != row) {
-        return false;
-      }
+  private static long signedHash(int row, int[] start, int[] column) {
+    long sum = 0;
+    for (int k = start[row], end = start[row + 1]; k != end; k++) {
+      long hash = (row + MIXER) * (column[k] + MIXER);
+      hash = (hash ^ hash >>> 32) * MIXER;
+      sum += (hash ^ hash >>> 29) * (row - column[k]);
     }
-    return true;
+    return sum;
+  }
+
+  Partition ranges(int threads) {
+    return new Partition(size(), node -> start[node], threads);
   }
 
   /** Adds the mirror image of each entry. The columns may be in any order, and may repeat. */

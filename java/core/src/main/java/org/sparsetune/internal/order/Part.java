@@ -3,6 +3,7 @@ package org.sparsetune.internal.order;
 import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 
 /**
  * Some nodes of a graph that separators have cut off from all others, and their patches. The parts
@@ -43,7 +44,9 @@ final class Part {
       indices[nodes[i]] = i;
     }
     int patchSize = Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES);
-    return of(graph, Thread.currentThread(), nodes, indices, patchSize, threads);
+    Part whole = of(graph, Thread.currentThread(), nodes, indices, patchSize, threads);
+    whole.patches.coarsen(new SplittableRandom(1), threads);
+    return whole;
   }
 
   private static Part of(

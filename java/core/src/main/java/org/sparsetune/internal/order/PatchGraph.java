@@ -15,16 +15,32 @@ final class PatchGraph {
   /** The patches that one task of a contraction lists. */
   private static final int PATCHES_PER_TASK = 512;
 
+  /** Each bisection pairs a smaller graph anew, which makes its trials differ. */
+  private static final int MIN_SHARED_SIZE = 1000;
+
+  /** Pairing has stalled if it leaves more than this share of the patches. */
+  static final double MAX_PAIRED_SHARE = 0.9;
+
   final int[] start;
   final int[] neighbours;
   final int[] edgeWeights;
   final int[] weights;
+
+  /** The weight of all of each patch's edges. */
+  final int[] edgeTotals;
+
+  /** A coarser graph that the bisections of all parts share, or null if each pairs for itself. */
+  @Nullable PatchGraph coarser;
+
+  /** The patch of the coarser graph that each one lies in. */
+  int[] coarserPatch = {};
 
   private PatchGraph(int[] start, int[] neighbours, int[] edgeWeights, int[] weights) {
     this.start = start;
     this.neighbours = neighbours;
     this.edgeWeights = edgeWeights;
     this.weights = weights;
+    edgeTotals = new int[weights.length];
   }
 
   int size() {
@@ -37,8 +53,28 @@ final class PatchGraph {
         .run(threads);
   }
 
-  PatchGraph contract(Groups groups) {
-    return new Contraction(start, neighbours, edgeWeights, weights, groups).run(1);
+  PatchGraph contract(Groups groups, int threads) {
+    return new Contraction(start, neighbours, edgeWeights, weights, groups).run(threads);
+  }
+
+  /** Gives a large graph its chain of coarser ones. */
+  void coarsen(SplittableRandom random, int threads) {
+    if (size() > MIN_SHARED_SIZE) {
+      Groups pairs = pairs((int) (8L * totalWeight() / MIN_SHARED_SIZE), random);
+      if (pairs.count() < MAX_PAIRED_SHARE * size()) {
+        coarserPatch = pairs.groupOf;
+        coarser = contract(pairs, threads);
+        coarser.coarsen(random, threads);
+      }
+    }
+  }
+
+  int totalWeight() {
+    int sum = 0;
+    for (int weight : weights) {
+      sum += weight;
+    }
+    return sum;
   }
 
   /** Pairs patches along heavy edges, light ones by preference, up to a weight. */
@@ -92,7 +128,25 @@ final class PatchGraph {
         copyRestricted(patch, kept, newIndex, part);
       }
     }
+    if (coarser != null && count > MIN_SHARED_SIZE) {
+      restrictCoarser(coarser, kept, part);
+    }
     return part;
+  }
+
+  private void restrictCoarser(PatchGraph whole, int[] kept, PatchGraph part) {
+    int[] keptThere = new int[whole.size()];
+    for (int patch = 0; patch < kept.length; patch++) {
+      keptThere[coarserPatch[patch]] += kept[patch];
+    }
+    int[] newIndex = new int[whole.size()];
+    part.coarser = whole.restrict(keptThere, newIndex);
+    part.coarserPatch = new int[part.size()];
+    for (int patch = 0, next = 0; patch < kept.length; patch++) {
+      if (kept[patch] > 0) {
+        part.coarserPatch[next++] = newIndex[coarserPatch[patch]];
+      }
+    }
   }
 
   private void copyRestricted(int patch, int[] kept, int[] newIndex, PatchGraph part) {
@@ -104,7 +158,8 @@ final class PatchGraph {
       if (kept[other] > 0) {
         float least = Math.min(share, (float) kept[other] / weights[other]);
         part.neighbours[next] = newIndex[other];
-        part.edgeWeights[next++] = Math.max(1, (int) (edgeWeights[k] * least));
+        part.edgeWeights[next] = Math.max(1, (int) (edgeWeights[k] * least));
+        part.edgeTotals[index] += part.edgeWeights[next++];
       }
     }
     part.start[index + 1] = next;
@@ -141,14 +196,22 @@ final class PatchGraph {
           threads);
       Ints.accumulate(ends);
       PatchGraph coarse = new PatchGraph(ends, new int[ends[count]], new int[ends[count]], sums);
-      int next = 0;
-      for (Ints list : lists) {
-        for (int k = 0; k < list.size; k += 2, next++) {
-          coarse.neighbours[next] = list.items[k];
-          coarse.edgeWeights[next] = list.items[k + 1];
+      Workers.run(
+          (task, _) -> unpack(lists[task], task * PATCHES_PER_TASK, coarse),
+          0,
+          lists.length,
+          threads);
+      return coarse;
+    }
+
+    private static void unpack(Ints list, int first, PatchGraph coarse) {
+      for (int patch = first, next = 0; next < list.size; patch++) {
+        for (int k = coarse.start[patch]; k != coarse.start[patch + 1]; k++) {
+          coarse.neighbours[k] = list.items[next++];
+          coarse.edgeWeights[k] = list.items[next++];
+          coarse.edgeTotals[patch] += coarse.edgeWeights[k];
         }
       }
-      return coarse;
     }
 
     /**

@@ -85,7 +85,7 @@ final class Separator {
 
   /** Returns about the arithmetic of the separator's front, in multiplications. */
   double arithmetic() {
-    return Math.pow((double) weight[BETWEEN], 3);
+    return (double) weight[BETWEEN] * weight[BETWEEN] * weight[BETWEEN];
   }
 
   /** Moves to the lightest separator nearby, and looks further the more arithmetic is at stake. */

@@ -3,7 +3,9 @@ package org.sparsetune.internal.order;
 import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.matrix.Partition;
 
 /**
  * A smaller graph to order, in which twins are one node. Twins have the same neighbours, as the
@@ -16,121 +18,125 @@ final class Supervariables {
   /** A row is compared with so many earlier ones at most, which bounds the time. */
   private static final int MAX_PROBES = 4;
 
+  /** One row in so many tells whether there are enough twins to look for. */
+  private static final int SAMPLE_STEP = 61;
+
+  private static final int MIN_SAMPLE = 200;
+
   final Graph graph;
 
   /** The unknowns of each node, or null if each unknown is its own node. */
   final @Nullable Groups groups;
 
   /** The unknowns in {@code last} stay single. */
-  Supervariables(Graph unknowns, int[] last) {
-    int n = unknowns.size();
-    int[] leader = Ints.filled(n, NONE);
-    for (int unknown : last) {
-      leader[unknown] = unknown;
-    }
-    int twins = joinTwins(unknowns, leader);
-    if (twins <= MIN_SAVING * n) {
-      graph = unknowns;
-      groups = null;
-      return;
-    }
-    int count = 0;
-    for (int i = 0; i < n; i++) {
-      leader[i] = leader[i] == i ? count++ : leader[leader[i]];
-    }
-    groups = new Groups(leader, count);
-    graph = quotient(unknowns, groups);
+  Supervariables(Graph unknowns, int[] last, int threads) {
+    groups = hasManyTwins(unknowns) ? groupTwins(unknowns, last, threads) : null;
+    graph = groups == null ? unknowns : quotient(unknowns, groups, threads);
   }
 
   int nodeOf(int unknown) {
     return groups == null ? unknown : groups.groupOf[unknown];
   }
 
-  /** Gives each unknown without a leader the first one that has the same list, itself included. */
-  private static int joinTwins(Graph graph, int[] leader) {
-    int bits = Math.min(30, Integer.SIZE + 1 - Integer.numberOfLeadingZeros(leader.length));
-    int[] table = Ints.filled((1 << bits) + MAX_PROBES, NONE);
-    int[] hashes = new int[leader.length];
+  private static boolean hasManyTwins(Graph graph) {
+    int sample = Math.min(graph.size(), Math.max(MIN_SAMPLE, graph.size() / SAMPLE_STEP));
+    SplittableRandom random = new SplittableRandom(1);
     int twins = 0;
-    for (int i = 0; i < leader.length; i++) {
-      if (leader[i] == NONE) {
-        hashes[i] = hash(graph, i);
-        leader[i] = findOrEnter(graph, i, hashes, table, hashes[i] >>> (Integer.SIZE - bits));
-        twins += leader[i] == i ? 0 : 1;
-      }
+    for (int k = 0; k < sample; k++) {
+      int node = sample == graph.size() ? k : random.nextInt(graph.size());
+      twins += earlierTwin(graph, node) == NONE ? 0 : 1;
     }
-    return twins;
+    return twins > MIN_SAVING * sample;
   }
 
-  /** Three entries tell most lists apart, and spare a pass over the whole pattern. */
-  private static int hash(Graph graph, int node) {
-    int from = graph.start[node];
-    int to = graph.start[node + 1];
-    if (from == to) {
-      return 0;
+  private static Groups groupTwins(Graph graph, int[] last, int threads) {
+    int[] twin = new int[graph.size()];
+    graph
+        .ranges(threads)
+        .run(
+            (from, to, _) -> {
+              for (int i = from; i < to; i++) {
+                twin[i] = earlierTwin(graph, i);
+              }
+            });
+    boolean[] isSingle = new boolean[twin.length];
+    for (int unknown : last) {
+      isSingle[unknown] = true;
     }
-    int[] list = graph.neighbours;
-    int golden = 0x9E3779B9;
-    int hash = ((to - from) * golden + list[from]) * golden + list[(from + to) >>> 1];
-    return (hash * golden + list[to - 1]) * golden;
+    int count = 0;
+    for (int i = 0; i < twin.length; i++) {
+      twin[i] = twin[i] == NONE || isSingle[i] || isSingle[twin[i]] ? count++ : twin[twin[i]];
+    }
+    return new Groups(twin, count);
   }
 
-  private static int findOrEnter(Graph graph, int node, int[] hashes, int[] table, int slot) {
-    for (int probe = slot; probe < slot + MAX_PROBES; probe++) {
-      int other = table[probe];
-      if (other == NONE) {
-        table[probe] = node;
-        break;
-      }
-      if (hashes[other] == hashes[node] && areTwins(graph, node, other)) {
-        return other;
-      }
-    }
-    return node;
-  }
-
-  private static boolean areTwins(Graph graph, int a, int b) {
+  /** Twins list each other, and mostly follow each other. A list that does not ascend has none. */
+  private static int earlierTwin(Graph graph, int node) {
     int[] start = graph.start;
     int[] list = graph.neighbours;
-    if (!Arrays.equals(list, start[a], start[a + 1], list, start[b], start[b + 1])) {
-      return false;
+    int from = start[node];
+    int to = start[node + 1];
+    int probes = 0;
+    for (int k = Arrays.binarySearch(list, from, to, node) - 1;
+        k >= from && probes < MAX_PROBES;
+        k--) {
+      int other = list[k];
+      if (other < node
+          && start[other + 1] - start[other] == to - from
+          && list[start[other]] == list[from]
+          && list[start[other + 1] - 1] == list[to - 1]) {
+        if (Arrays.equals(list, from, to, list, start[other], start[other + 1])) {
+          return other;
+        }
+        probes++;
+      }
     }
-    int k = start[a];
-    while (k < start[a + 1] && list[k] != b) {
-      k++;
-    }
-    return k < start[a + 1];
+    return NONE;
   }
 
-  private static Graph quotient(Graph unknowns, Groups groups) {
+  private static Graph quotient(Graph unknowns, Groups groups, int threads) {
     int count = groups.count();
     int[] start = new int[count + 1];
     int[] weights = new int[count];
-    int[] listedBy = Ints.filled(count, NONE);
-    double kept = (double) count / unknowns.size();
-    Ints lists = new Ints((int) (unknowns.entries() * kept * kept * 1.2));
+    // A list holds all members of a group or none, so the first of them stands for it.
+    int[] standsFor = Ints.filled(unknowns.size(), NONE);
     for (int node = 0; node < count; node++) {
-      int first = groups.members[groups.start[node]];
+      standsFor[groups.members[groups.start[node]]] = node;
       weights[node] = groups.size(node);
-      listedBy[node] = node;
-      addNeighbours(unknowns, first, groups.groupOf, listedBy, lists);
-      start[node + 1] = lists.size;
     }
-    return new Graph(start, lists.items, weights);
+    Partition ranges =
+        new Partition(count, node -> (long) node * unknowns.entries() / unknowns.size(), threads);
+    Ints[] lists = new Ints[ranges.count()];
+    ranges.run(
+        (from, to, range) -> {
+          lists[range] =
+              new Ints((int) ((to - from) * unknowns.meanDegree() * count / unknowns.size() * 1.2));
+          for (int node = from; node < to; node++) {
+            start[node + 1] =
+                addNeighbours(
+                    unknowns, groups.members[groups.start[node]], standsFor, lists[range]);
+          }
+        });
+    Ints.accumulate(start);
+    int[] neighbours = new int[start[count]];
+    ranges.run(
+        (from, _, range) ->
+            System.arraycopy(lists[range].items, 0, neighbours, start[from], lists[range].size));
+    return new Graph(start, neighbours, weights);
   }
 
-  private static void addNeighbours(
-      Graph unknowns, int unknown, int[] groupOf, int[] listedBy, Ints lists) {
-    int node = groupOf[unknown];
+  /** Returns how many it added. */
+  private static int addNeighbours(Graph unknowns, int unknown, int[] standsFor, Ints lists) {
     int[] neighbours = unknowns.neighbours;
     int[] items = lists.reserve(unknowns.degree(unknown));
-    int size = lists.size;
+    int first = lists.size;
+    int size = first;
     for (int k = unknowns.start[unknown], end = unknowns.start[unknown + 1]; k < end; k++) {
-      int other = groupOf[neighbours[k]];
-      items[size] = other;
-      size += listedBy[other] == node ? 0 : 1;
-      listedBy[other] = node;
+      int other = neighbours[k];
+      items[size] = standsFor[other];
+      size += items[size] == NONE || other == unknown ? 0 : 1;
     }
     lists.size = size;
+    return size - first;
   }
 }

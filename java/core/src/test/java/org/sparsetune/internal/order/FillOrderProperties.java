@@ -32,7 +32,7 @@ class FillOrderProperties {
     for (int i = 0; i < rows.length; i++) {
       start[i + 1] = start[i] + rows[i].cardinality();
     }
-    return Graph.ofSum(start, Arrays.stream(rows).flatMapToInt(BitSet::stream).toArray());
+    return Graph.ofSum(start, Arrays.stream(rows).flatMapToInt(BitSet::stream).toArray(), 2);
   }
 
   /** Random edges between nodes of up to three unknowns, sometimes with a dense row. */
@@ -164,7 +164,7 @@ class FillOrderProperties {
         random.nextBoolean()
             ? grid(random.nextInt(8, 14), random.nextInt(8, 14), random.nextInt(3, 9), random)
             : randomPattern(random.nextInt(200, 900), random);
-    Supervariables merged = new Supervariables(graph(rows), new int[0]);
+    Supervariables merged = new Supervariables(graph(rows), new int[0], 2);
     int[] nodes = shuffled(merged.graph.size(), random);
     int maxDegree = Domains.maxDegree(merged.graph);
     int[] inner = IntStream.of(nodes).filter(i -> merged.graph.degree(i) <= maxDegree).toArray();

@@ -149,6 +149,18 @@ record Balance(
     return !isExceeded.get();
   }
 
+  /** Lists the unknowns that are {@link #isWeak}. */
+  int[] weak() {
+    int[] weak = new int[diagonal.length];
+    int count = 0;
+    for (int i = 0; i < weak.length; i++) {
+      if (isWeak(i)) {
+        weak[count++] = i;
+      }
+    }
+    return Arrays.copyOf(weak, count);
+  }
+
   /** Returns whether a diagonal entry is too small to be a pivot as it stands. */
   boolean isWeak(int i) {
     return Math.abs(diagonal[i]) * rows[i] * columns[i] < 0.01;

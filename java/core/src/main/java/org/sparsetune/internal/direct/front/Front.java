@@ -1,7 +1,6 @@
 package org.sparsetune.internal.direct.front;
 
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Planes;
 import org.sparsetune.internal.direct.kernel.EntryType;
@@ -42,7 +41,7 @@ final class Front {
   int @Nullable [][] order;
 
   /** Those of its 2x2 pivots; null if it has none. */
-  @Nullable List<Rotation> rotations;
+  @Nullable Rotations rotations;
 
   /** Where its pivots start in a list of all. */
   int firstPivot;
@@ -70,7 +69,7 @@ final class Front {
       System.arraycopy(w, 0, scratch, 0, width * step);
       Lanes.gather(scratch, order[side], w, 0, step);
     }
-    for (int k = 0; rotations != null && k < rotations.size(); k++) {
+    for (int k = 0; rotations != null && k < rotations.count(); k++) {
       rotations.get(k).apply(w, lanes, lower.planes());
     }
   }
@@ -78,7 +77,7 @@ final class Front {
   /** Is the transpose of {@link #pivot}. */
   void unpivot(int side, double[] w, int lanes, double[] scratch) {
     int step = lanes * lower.planes();
-    for (int k = 0; rotations != null && k < rotations.size(); k++) {
+    for (int k = 0; rotations != null && k < rotations.count(); k++) {
       rotations.get(k).applyTransposed(w, lanes, lower.planes());
     }
     if (order != null) {
@@ -95,11 +94,11 @@ final class Front {
    */
   void applySigns(double[] w, int lanes, boolean isSymmetric) {
     int step = lanes * lower.planes();
-    double[] values = pivots.values;
     for (int j = 0; !isPlain && j < eliminated; j++) {
-      if (values[j] == 0 || (values[j] < 0 && isSymmetric)) {
+      double pivot = pivots.values[j];
+      if (pivot == 0 || (pivot < 0 && isSymmetric)) {
         for (int at = j * step; at < (j + 1) * step; at++) {
-          w[at] = values[j] == 0 ? 0 : -w[at];
+          w[at] = pivot == 0 ? 0 : -w[at];
         }
       }
     }

@@ -119,7 +119,7 @@ final class FrontElimination {
   private void updateLaterColumns() {
     if (next > pending && next < front.width) {
       Region later = new Region(Trapezoid.stripStart(next), front.size, next, front.width);
-      Tiling.forEach(member, later, this::update);
+      Tiling.forEach(member, kernels.length, later, this::update);
     }
     pending = next;
   }

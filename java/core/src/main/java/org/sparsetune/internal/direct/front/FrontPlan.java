@@ -3,7 +3,6 @@ package org.sparsetune.internal.direct.front;
 import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.kernel.EntryType;
@@ -56,12 +55,12 @@ public final class FrontPlan {
     matrix = a;
     this.threads = threads;
     balance = Balance.of(kept.length == 0 ? a : withIdentityIn(a, kept), a, isSymmetric, threads);
-    Graph graph = Graph.ofSum(a.start(), a.column());
-    int[] weak = IntStream.range(0, a.rows()).filter(balance::isWeak).toArray();
+    Graph graph = Graph.ofSum(a.start(), a.column(), threads);
+    int[] weak = balance.weak();
     int[] columns = isSymmetric ? null : Permutation.identity(a.rows()).oldIndices();
     if (!isSymmetric && terms.allowsMatching() && needsMatching(graph, weak.length)) {
       Matching matching = balance.matching() != null ? balance.matching() : Matching.of(a);
-      graph = Graph.ofSum(a.start(), a.column(), matching.rowOf());
+      graph = Graph.ofSum(a.start(), a.column(), matching.rowOf(), threads);
       columns = matching.columnOf();
       weak = new int[0];
     }

@@ -254,67 +254,30 @@ public final class FrontalFactors implements Factorisation {
       int end = Math.min(first + most, b.length);
       FrontSubstitution steps = substitution(end - first);
       double[][] given = Arrays.copyOfRange(b, first, end);
+      // The adjoint is the transpose between two conjugations.
+      boolean conjugates = transposed && type() == EntryType.COMPLEX;
       steps.forward(
-          firstSide, reader(firstSide, given, steps.lanes, transposed), Visitor.NONE, true);
+          firstSide, access(firstSide, given, steps, conjugates)::add, Visitor.NONE, true);
       steps.backward(
-          lastSide, writer(lastSide, Arrays.copyOfRange(x, first, end), steps.lanes, transposed));
+          lastSide, writer(lastSide, Arrays.copyOfRange(x, first, end), steps, transposed));
     }
   }
 
-  /** The adjoint is the transpose between two conjugations. */
-  private Visitor reader(int side, double[][] b, int lanes, boolean transposed) {
-    int imaginarySign = transposed && type() == EntryType.COMPLEX ? -1 : 1;
-    return (index, w) -> {
-      for (int lane = 0; lane < b.length; lane++) {
-        for (int plane = 0; plane < planes(); plane++) {
-          read(side, index, b[lane], plane, plane == 0 ? 1 : imaginarySign, w, lane, lanes);
-        }
-      }
-    };
+  private CallerVectors access(
+      int side, double[][] vectors, FrontSubstitution steps, boolean conjugates) {
+    return new CallerVectors(factors, side, orderedScales[side], vectors, steps.lanes, conjugates);
   }
 
-  private void read(
-      int side, int index, double[] b, int plane, double sign, double[] w, int lane, int lanes) {
-    int[] old = tree.order[side].oldIndices();
-    double[] scales = orderedScales[side];
-    int planes = planes();
-    int at = (factors.fronts[index].inherited * planes + plane) * lanes + lane;
-    for (int i = tree.fronts.first[index], end = tree.fronts.first[index + 1];
-        i != end;
-        i++, at += planes * lanes) {
-      w[at] += b[old[i] * planes + plane] * (sign * scales[i]);
-    }
-  }
-
-  private Visitor writer(int side, double[][] x, int lanes, boolean transposed) {
-    int imaginarySign = transposed || type() == EntryType.HERMITIAN ? -1 : 1;
-    return (index, w) -> {
-      for (int lane = 0; lane < x.length; lane++) {
-        for (int plane = 0; plane < planes(); plane++) {
-          write(side, index, x[lane], plane, plane == 0 ? 1 : imaginarySign, w, lane, lanes);
-        }
-      }
-    };
-  }
-
-  private void write(
-      int side, int index, double[] x, int plane, double sign, double[] w, int lane, int lanes) {
-    int[] old = tree.order[side].oldIndices();
-    double[] scales = orderedScales[side];
-    int planes = planes();
-    int at = (factors.fronts[index].inherited * planes + plane) * lanes + lane;
-    for (int i = tree.fronts.first[index], end = tree.fronts.first[index + 1];
-        i != end;
-        i++, at += planes * lanes) {
-      x[old[i] * planes + plane] = w[at] * (sign * scales[i]);
-    }
+  /** A Hermitian substitution ends with the conjugate of the solution. */
+  private Visitor writer(int side, double[][] x, FrontSubstitution steps, boolean transposed) {
+    return access(side, x, steps, transposed || type() == EntryType.HERMITIAN)::set;
   }
 
   /** Sets x to the inverse of the Cholesky factor's adjoint times z, or its conjugate. */
   public void sample(double[] z, double[] x) {
     FrontSubstitution steps = substitution(1);
     System.arraycopy(z, 0, steps.middle, 0, z.length);
-    steps.backward(0, writer(0, new double[][] {x}, 1, false));
+    steps.backward(0, writer(0, new double[][] {x}, steps, false));
   }
 
   @Override
@@ -338,7 +301,7 @@ public final class FrontalFactors implements Factorisation {
     }
     int side = transposed ? 0 : tree.sides - 1;
     double[] vector = new double[steps.middle.length];
-    steps.backward(side, writer(side, new double[][] {vector}, 1, transposed));
+    steps.backward(side, writer(side, new double[][] {vector}, steps, transposed));
     return vector;
   }
 
@@ -432,7 +395,7 @@ public final class FrontalFactors implements Factorisation {
       for (int j = 0; j < front.eliminated; j++) {
         Planes.multiply(product, 0, 1, front.pivots.sign(j, 0), front.pivots.sign(j, 1));
       }
-      for (int k = 0; front.rotations != null && k < 2 * front.rotations.size(); k++) {
+      for (int k = 0; front.rotations != null && k < 2 * front.rotations.count(); k++) {
         Rotation rotation = front.rotations.get(k / 2);
         Planes.multiply(product, 0, 1, rotation.phaseRe(), -rotation.phaseIm());
       }

@@ -229,6 +229,7 @@ final class NumericPhase {
       contributions[index] = new Contribution(lower, upper, pool, address, total);
       Tiling.forEach(
           member,
+          kernels.length,
           new Region(origin, front.size, front.width, front.size),
           (tile, number) -> contributeTile(index, tile, kernels[number]));
     }

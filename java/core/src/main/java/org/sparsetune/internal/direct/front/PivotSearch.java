@@ -4,7 +4,6 @@ import static org.sparsetune.internal.direct.kernel.PivotBlock.MAX_GROWTH;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.SMALL_PIVOT;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.THRESHOLD;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Planes;
@@ -103,7 +102,7 @@ final class PivotSearch {
 
   private void rotateEarlierColumns(Rotation rotation) {
     if (front.rotations == null) {
-      front.rotations = new ArrayList<>();
+      front.rotations = new Rotations();
     }
     front.rotations.add(rotation);
     if (type.planes == 2) {

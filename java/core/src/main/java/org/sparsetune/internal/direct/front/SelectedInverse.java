@@ -222,8 +222,8 @@ final class SelectedInverse {
         front.unpivot(tree.sides - 1 - side, z[side].groups[group], z[side].lanes(group), scratch);
       }
     }
-    if (front.rotations != null) {
-      front.rotations.forEach(z[0]::rotateBack);
+    for (int k = 0; front.rotations != null && k < front.rotations.count(); k++) {
+      z[0].rotateBack(front.rotations.get(k));
     }
     return new Finished(z, columnAt);
   }

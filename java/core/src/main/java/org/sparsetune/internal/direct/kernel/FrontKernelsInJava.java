@@ -273,9 +273,13 @@ final class FrontKernelsInJava implements FrontKernels {
    */
   private static void subtract(
       double[] w, int run, int planes, int line, int other, double re, double im) {
+    if (planes * run == 1) {
+      w[line] -= w[other] * re;
+      return;
+    }
     int to = line * planes * run;
     int from = other * planes * run;
-    for (int i = 0; i != planes * run; i++) {
+    for (int i = 0; i < planes * run; i++) {
       w[to + i] -= w[from + i] * re;
     }
     for (int i = 0; planes == 2 && i != run; i++) {
@@ -396,10 +400,10 @@ final class FrontKernelsInJava implements FrontKernels {
   }
 
   private void transposeTile(int firstColumn, int planes) {
-    for (int plane = 0; plane < planes; plane++) {
-      for (int i = 0; i < TILE; i++) {
-        strip[((firstColumn + i / STRIP) * planes + plane) * STRIP + i % STRIP] =
-            tile[(i % STRIP * planes + plane) * STRIP + i / STRIP];
+    for (int line = 0; line < STRIP * planes; line++) {
+      int to = (firstColumn * planes + (line & planes - 1)) * STRIP + (line >> planes - 1);
+      for (int i = 0; i < STRIP; i++) {
+        strip[to + i * planes * STRIP] = tile[line * STRIP + i];
       }
     }
   }
@@ -419,8 +423,11 @@ final class FrontKernelsInJava implements FrontKernels {
       }
       for (int lane = 0; lanes > 1 && lane < lanes; lane += STRIP) {
         product.multiply(w, source * planes * lanes + lane, lanes, strip, depth * planes, target);
-        for (int i = from * STRIP; i < to * STRIP; i++) {
-          w[((top + i / STRIP) * planes + plane) * lanes + lane + i % STRIP] -= target[i];
+        for (int i = from; i < to; i++) {
+          int start = ((top + i) * planes + plane) * lanes + lane;
+          for (int k = 0; k < STRIP; k++) {
+            w[start + k] -= target[i * STRIP + k];
+          }
         }
       }
     }

@@ -26,7 +26,7 @@ final class LargeBlocks {
     rows = Arrays.copyOf(kept, count);
     if (count == n && blocks.count() == 1) {
       entries = a.start()[n];
-      graph = Graph.ofSum(a.start(), a.column(), rowOf);
+      graph = Graph.ofSum(a.start(), a.column(), rowOf, 1);
       return;
     }
     int[] start = new int[count + 1];
@@ -41,6 +41,6 @@ final class LargeBlocks {
       start[node + 1] = next;
     }
     entries = start[count];
-    graph = Graph.ofSum(start, column);
+    graph = Graph.ofSum(start, column, 1);
   }
 }

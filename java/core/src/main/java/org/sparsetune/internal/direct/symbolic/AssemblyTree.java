@@ -56,7 +56,7 @@ public final class AssemblyTree {
     EntryLines[] lines =
         sides == 1
             ? new EntryLines[] {EntryLines.rowsOf(a)}
-            : new EntryLines[] {EntryLines.columnsOf(a), EntryLines.rowsOf(a)};
+            : new EntryLines[] {EntryLines.columnsOf(a, tasks.threads), EntryLines.rowsOf(a)};
     Scratch<Finder> finders = new Scratch<>(tasks.threads, () -> new Finder(lines, a.rows()));
     Thread caller = Thread.currentThread();
     tasks.tree.upward(
