@@ -164,13 +164,16 @@ public final class Solving {
 
   /** All load cases share each solver, and so its preconditioner. */
   private List<LoadCase> iterate(Equations equations, List<double[]> loads, Common common) {
-    method = damping != 0 && method == Attempt.Method.AUTO ? Attempt.Method.LSQR : method;
+    boolean isSquare = equations.operator().rows() == equations.operator().cols();
+    method =
+        damping != 0 && isSquare && method == Attempt.Method.AUTO ? Attempt.Method.LSQR : method;
     Optional<Solver> automatic = equations.automatic();
     if (automatic.isPresent()
         && method == Attempt.Method.AUTO
         && preconditioning == Attempt.Preconditioning.AUTO
         && restart == null) {
-      return loads.stream().map(b -> solve(automatic.get(), b, 0, common, (_, _) -> true)).toList();
+      Solver solver = automatic.get().expectedSolves(loads.size());
+      return loads.stream().map(b -> solve(solver, b, 0, common, (_, _) -> true)).toList();
     }
 
     Map<Attempt, Solver> solvers = new HashMap<>();
