@@ -209,6 +209,34 @@ class EverydayEigenproblemsTest {
         .hasSize(Math.min(20, components));
   }
 
+  /** A network of random links has no small separators, and some small parts lie beside it. */
+  @ParameterizedTest
+  @CsvSource({"6, 0", "30, 0", "30, 0.7"})
+  void theGiantPartOfANetworkNeedsNoFactors(int parts, double lowered) {
+    CsrMatrix links = Spectra.symmetric(1500, 8, 1);
+    double[] ones = IntStream.range(0, (int) links.nonzeros()).mapToDouble(_ -> 1).toArray();
+    links = links.inRowOrder().withValues(ones);
+    double[] roots = Systems.map(links.rowSums(), degree -> 1 / Math.sqrt(degree));
+    CsrMatrix giant =
+        Spectra.identity(1500).scaled(1 - lowered).plus(-1, links.scaled(roots, roots));
+    CsrMatrix.Builder whole = CsrMatrix.builder(1500 + 2 * parts, 1500 + 2 * parts);
+    int[] columns = new int[1500];
+    double[] values = new double[1500];
+    for (int row = 0; row < 1500; row++) {
+      for (int k = giant.copyRow(row, columns, values, 0) - 1; k >= 0; k--) {
+        whole.add(row, columns[k], values[k]);
+      }
+    }
+    for (int first = 1500; first < 1500 + 2 * parts; first += 2) {
+      whole.addElement(new int[] {first, first + 1}, new double[] {0.5, -0.5, -0.5, 0.5});
+    }
+    CsrMatrix a = whole.build();
+    Eigenpairs pairs = Eigensolver.of(a).smallest(10).orThrow();
+    assertThat(pairs.method()).contains("Lanczos");
+    assertThat(pairs.values())
+        .containsExactly(Eigensolver.of(a).nearest(-1, 10).orThrow().values(), within(1e-10));
+  }
+
   @Test
   void aHiddenLumpedMassIsSolvedByIteration() {
     CsrMatrix k = Spectra.grids(1, 30, 0).plus(0.01, Spectra.identity(900));

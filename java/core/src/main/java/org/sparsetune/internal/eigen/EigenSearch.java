@@ -20,7 +20,7 @@ import org.sparsetune.internal.exec.Status;
 final class EigenSearch {
   private static final int LONG_STALL = 1000;
   private static final int MAX_CHECKS = 8;
-  private static final int MAX_EXHAUSTED_ROWS = 1000;
+  static final int MAX_EXHAUSTED_ROWS = 1000;
 
   /** A {@link BlindSpotProbe} may take so many steps beyond twice those of the search. */
   private static final int PROBE_STEPS = 100;
@@ -64,17 +64,16 @@ final class EigenSearch {
   /** Returns the pairs from the outermost inwards. */
   Findings run(double[][] guesses) {
     boolean isPlain = problem.mass() == null && guesses.length == 0 && preconditioner() == null;
-    boolean suitsLanczos =
-        isPlain
-            && Lanczos.fits(problem, Lanczos.NARROW)
-            && (multigrid == null || !multigrid.isPromising());
-    if (!suitsLanczos
-        && mayChoose()
-        && (isTiny() || requireNonNull(factors).beats(ShiftTuning.TUNING.steps()))) {
+    boolean suitsLanczos = isPlain && Lanczos.fits(problem, Lanczos.NARROW);
+    boolean isSemidefinite = multigrid != null && multigrid.isPromising();
+    boolean isExpander = suitsLanczos && isSemidefinite && requireNonNull(factors).isExpander();
+    if (mayChoose()
+        && (!suitsLanczos || isSemidefinite)
+        && (isTiny() || requireNonNull(factors).comeFirst())) {
       return requireNonNull(factors).search(steps, null, guesses);
     }
     try {
-      if (multigrid != null) {
+      if (multigrid != null && !isExpander) {
         multigrid.start();
       }
       if (!isPlain || preconditioner() != null || !runLanczos()) {
@@ -221,7 +220,11 @@ final class EigenSearch {
     int soon = ShiftTuning.TUNING.soon();
     boolean isSlow = pace.forecast() > soon;
     // A forecast may be far out, so factors may not cost much more than has been spent.
-    if (isSlow && requireNonNull(factors).beats(Math.min(pace.forecast(), iterations() + soon))) {
+    double left =
+        iteration instanceof Lanczos && requireNonNull(multigrid).isPromising()
+            ? ShiftTuning.TUNING.steps()
+            : Math.min(pace.forecast(), iterations() + soon);
+    if (isSlow && requireNonNull(factors).beats(left)) {
       handedOver = iteration.estimate();
       return true;
     }

@@ -11,10 +11,14 @@ import org.sparsetune.internal.precond.WorkModel;
  * an analysis, which is put off until it may pay.
  */
 final class FactorOption {
+  /** A preconditioner gains little from a diagonal whose entries differ by no more. */
+  private static final double EVEN = 4;
+
   private final Problem problem;
   private final Wanted wanted;
   private final StoredPencil pencil;
   private final WorkModel model;
+  private @Nullable Boolean isExpander;
   private double price = Double.NaN;
 
   /** Takes a request for the scaled problem. */
@@ -23,6 +27,42 @@ final class FactorOption {
     this.wanted = wanted;
     this.pencil = pencil;
     model = new WorkModel(pencil.matrix.rows(), pencil.matrix.nonzeros());
+  }
+
+  /**
+   * Returns whether the matrix is like the normalised Laplacian of a graph without small
+   * separators. Its lowest values are then not tiny, so Lanczos is quick, and its factors are
+   * dense.
+   */
+  boolean isExpander() {
+    if (isExpander == null) {
+      isExpander =
+          problem.mass() == null
+              && model.rows() > EigenSearch.MAX_EXHAUSTED_ROWS
+              && hasEvenDiagonal()
+              && StrictMath.cbrt(pencil.estimate().flops())
+                  > TUNING.separatorShare() * model.rows();
+    }
+    return isExpander;
+  }
+
+  private boolean hasEvenDiagonal() {
+    double least = Double.POSITIVE_INFINITY;
+    double largest = 0;
+    for (double entry : pencil.diagonal()) {
+      double scaled = entry * pencil.matrixFactor;
+      least = entry == 0 ? least : Math.min(least, scaled);
+      largest = Math.max(largest, scaled);
+    }
+    return largest > 0 && largest <= EVEN * least;
+  }
+
+  /** Returns whether it takes less than the iteration that would run first. */
+  boolean comeFirst() {
+    // A network with short rows may be nearly a tree, which only an analysis shows.
+    return isExpander()
+        ? model.nonzeros() <= TUNING.shortRow() * model.rows() && beats(TUNING.steps() / 2.0)
+        : beats(TUNING.steps());
   }
 
   /** Returns whether it takes less than multigrid's set-up and some steps of Davidson. */

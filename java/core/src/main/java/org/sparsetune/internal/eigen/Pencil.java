@@ -47,7 +47,7 @@ public record Pencil(
   Findings search(Wanted wanted, SearchSettings settings, Steps steps, double usualRow) {
     int count = wanted.isBand() ? 0 : wanted.count();
     Room.require(
-        String.format(Locale.ROOT, "%,d eigenpairs", count / settings.parts),
+        () -> String.format(Locale.ROOT, "%,d eigenpairs", count / settings.parts),
         count,
         matrix.rows(),
         count);
@@ -124,17 +124,18 @@ public record Pencil(
                   : "values near a shift or in a band")
               + " are found on factors, so both matrices must be a CsrMatrix or a Plan");
     }
+    FactorOption factors =
+        stored == null ? null : new FactorOption(problem, wanted.scaledFor(problem), stored);
     if (stored != null
         && given == null
         && !problem.hasInfiniteValues()
-        && problem.matrix().spansManyOrders()) {
-      ScaleGroups groups = new ScaleGroups(stored, problem);
+        && (problem.matrix().spansManyOrders()
+            || (canIterate && requireNonNull(factors).isExpander()))) {
+      PartGroups groups = new PartGroups(stored, problem);
       if (groups.isSplit()) {
         return groups.search(wanted, settings, steps);
       }
     }
-    FactorOption factors =
-        stored == null ? null : new FactorOption(problem, wanted.scaledFor(problem), stored);
     try (ShiftedMultigrid multigrid =
         new ShiftedMultigrid(problem, stored, order.renumbered(modes))) {
       if (inverse != null) {

@@ -15,7 +15,7 @@ final class Room {
    * @param subject begins the message, and is followed by "need"
    * @throws OutOfMemoryError with the size, if they do not fit
    */
-  static void require(String subject, long returned, long length, long held) {
+  static void require(Supplier<String> subject, long returned, long length, long held) {
     double vector = (double) length * Double.BYTES;
     long heap = Runtime.getRuntime().maxMemory();
     Supplier<String> need =
@@ -23,7 +23,7 @@ final class Room {
             String.format(
                 Locale.ROOT,
                 "%s need %,.0f MiB of heap for their vectors, and %,.0f MiB more while they are sought",
-                subject,
+                subject.get(),
                 Math.ceil(returned * vector / (1 << 20)),
                 Math.ceil(held * vector / (1 << 20)));
     if (returned * vector > heap) {

@@ -33,7 +33,7 @@ final class ShiftPlacement {
   private final int maxCapacity;
 
   /** The values that such a run finds. */
-  private final int yield;
+  final int valuesPerRun;
 
   private final List<Slice.Sighting> estimates = new ArrayList<>();
 
@@ -50,12 +50,12 @@ final class ShiftPlacement {
     solvesPerFactorisation = factors.flops() / (4 * workPerSolve);
     maxCapacity =
         (int) Math.min(TUNING.minCapacity() + solvesPerFactorisation, TUNING.maxCapacity());
-    yield = (maxCapacity - BLOCKS_TO_START * TUNING.width()) / VECTORS_PER_VALUE;
+    valuesPerRun = (maxCapacity - BLOCKS_TO_START * ShiftedFactors.LANES) / VECTORS_PER_VALUE;
   }
 
   /** Returns about how many steps it takes to find some values. */
   static double blocksFor(int values) {
-    return BLOCKS_TO_START + (double) VECTORS_PER_VALUE * values / TUNING.width();
+    return BLOCKS_TO_START + (double) VECTORS_PER_VALUE * values / ShiftedFactors.LANES;
   }
 
   /** Returns the multiplications of one substitution, as far as they are as slow as a basis's. */
@@ -65,14 +65,15 @@ final class ShiftPlacement {
 
   /** Returns how many steps cost as much as a run at a new shift, up to its first values. */
   double stepsPerMove() {
-    return TUNING.stepsPerMove() + solvesPerFactorisation / TUNING.width();
+    return TUNING.stepsPerMove() + solvesPerFactorisation / ShiftedFactors.LANES;
   }
 
   /** Returns the vectors to allow a run that seeks some values. */
   int capacity(long values) {
     return (int)
         Math.min(
-            maxCapacity, 2 * BLOCKS_TO_START * TUNING.width() + (VECTORS_PER_VALUE + 1) * values);
+            maxCapacity,
+            2 * BLOCKS_TO_START * ShiftedFactors.LANES + (VECTORS_PER_VALUE + 1) * values);
   }
 
   /** Returns about the most vectors that a search for some values holds off the heap. */
@@ -145,7 +146,7 @@ final class ShiftPlacement {
    */
   boolean suits(PivotCounts.Gap gap, double shift, boolean isAtEdge, int futile) {
     boolean isAtFarEnd = shift != nearEnd(gap) && (shift == gap.low() || shift == gap.high());
-    boolean isNear = !isAtFarEnd || gap.missing() <= (isAtEdge ? yield / 2 : yield);
+    boolean isNear = !isAtFarEnd || gap.missing() <= (isAtEdge ? valuesPerRun / 2 : valuesPerRun);
     return gap.holds(shift)
         && Math.abs(shift) < problem.horizon()
         && (isNear || shift == lastRun || futile > PATIENCE);
@@ -161,7 +162,7 @@ final class ShiftPlacement {
   /** Returns a shift within a gap, from which some values are needed, after so many vain tries. */
   double next(PivotCounts.Gap gap, long needed, double[] locked, int futile) {
     Slice.Sighting first = firstEstimate(gap);
-    double share = Math.min(needed, yield) / 2.0;
+    double share = Math.min(needed, valuesPerRun) / 2.0;
     if (first != null) {
       estimates.remove(first);
       double outward = first.value() < wanted.centre() ? -1 : 1;
@@ -191,7 +192,7 @@ final class ShiftPlacement {
   private double spacing(double place, double[] locked) {
     double[] distances =
         Arrays.stream(locked).map(value -> Math.abs(value - place)).sorted().toArray();
-    int count = Math.min(distances.length, yield / 2);
+    int count = Math.min(distances.length, valuesPerRun / 2);
     return distances[count - 1] / count;
   }
 }

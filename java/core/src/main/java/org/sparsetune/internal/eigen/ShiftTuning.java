@@ -10,6 +10,8 @@ package org.sparsetune.internal.eigen;
  * @param blockSolve what a substitution costs for a block, over that for one vector.
  * @param workPerAnalysis an analysis is made whatever an estimate says once iteration would cost so
  *     many times as much.
+ * @param separatorShare a graph is an expander if its largest front has this share of the rows.
+ * @param shortRow an expander's factors are priced only if its rows are no longer on average.
  * @param margin a shift lies this share of the Ritz values' range below them, so that the shifted
  *     matrix is not singular (1.00, 1.04).
  * @param closer a new shift must be so many times closer to be worth a new preconditioner (1.00,
@@ -21,6 +23,8 @@ record ShiftTuning(
     double denseWork,
     double blockSolve,
     double workPerAnalysis,
+    double separatorShare,
+    int shortRow,
     double margin,
     double closer) {
   static final ShiftTuning TUNING =
@@ -30,6 +34,8 @@ record ShiftTuning(
           /* denseWork= */ 3,
           /* blockSolve= */ 2,
           /* workPerAnalysis= */ 10,
+          /* separatorShare= */ 0.1,
+          /* shortRow= */ 8,
           /* margin= */ 0.01,
           /* closer= */ 4);
 }

@@ -2,6 +2,7 @@ package org.sparsetune.internal.eigen;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Sum;
@@ -9,7 +10,9 @@ import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.front.FrontPlan;
 import org.sparsetune.internal.direct.front.FrontalFactors;
-import org.sparsetune.internal.exec.Operator;
+import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.eigen.block.BlockOperator;
+import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Partition;
@@ -21,7 +24,10 @@ import org.sparsetune.internal.matrix.SparseRows;
  * Sylvester's law of inertia, their negative pivots count the eigenvalues below σ. The shift minus
  * infinity stands for M alone.
  */
-final class ShiftedFactors implements Operator {
+final class ShiftedFactors implements AutoCloseable {
+  /** A substitution takes this many vectors in about twice the time of one. */
+  static final int LANES = Trapezoid.STRIP;
+
   private final Resources resources;
 
   /** The values of A and of M on the pattern of their sum. */
@@ -162,24 +168,24 @@ final class ShiftedFactors implements Operator {
     return sum;
   }
 
-  @Override
-  public int rows() {
+  int rows() {
     return shifted.rows();
   }
 
-  @Override
-  public int cols() {
-    return rows();
-  }
-
-  @Override
-  public void apply(double[] b, double[] x) {
-    apply(new double[][] {b}, new double[][] {x});
-  }
-
-  @Override
-  public void apply(double[][] b, double[][] x) {
-    requireNonNull(factors).solve(b, x, /* transposed= */ false);
+  /** Returns the inverse at whichever shift the factors have, for some blocks. */
+  BlockOperator inverse(Blocks blocks) {
+    double[][] interleaved = {new double[Math.multiplyExact(rows(), LANES)]};
+    return (factor, x, y) -> {
+      for (int first = 0; first < x.count(); first += LANES) {
+        int count = Math.min(LANES, x.count() - first);
+        if (count < LANES) {
+          Arrays.fill(interleaved[0], 0);
+        }
+        blocks.toArrays(x.slice(first, count), LANES, interleaved);
+        requireNonNull(factors).solveInterleaved(interleaved[0]);
+        blocks.fromArrays(factor, interleaved, LANES, y.slice(first, count));
+      }
+    };
   }
 
   @Override

@@ -69,7 +69,10 @@ public final class SingularSearch {
     }
     long length = (long) given.rows() + given.cols();
     Room.require(
-        String.format(Locale.ROOT, "%,d singular triplets", count), count, length, 2L * count);
+        () -> String.format(Locale.ROOT, "%,d singular triplets", count),
+        count,
+        length,
+        2L * count);
     Resources resources = settings.resources;
     // Without its mean, an empty row is no longer empty.
     int emptyKept = centre == null ? count : Math.max(given.rows(), given.cols());

@@ -109,7 +109,8 @@ final class Slice {
     int[] good = steps.stop() == null ? converged : new int[0];
     IntStream open = Arrays.stream(sought).filter(j -> good.length == 0 || excess(j) > 1);
     int[] kept =
-        IntStream.concat(Arrays.stream(good), good.length == 0 ? open : open.limit(TUNING.width()))
+        IntStream.concat(
+                Arrays.stream(good), good.length == 0 ? open : open.limit(ShiftedFactors.LANES))
             .toArray();
     double[][] combinations = ritz.vectors(kept);
     for (int k = 0; k < kept.length && good.length > 0; k++) {

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.eigen;
 
 import static java.util.Objects.requireNonNull;
-import static org.sparsetune.internal.eigen.SliceTuning.TUNING;
 
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +9,6 @@ import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
-import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.exec.Status;
 
@@ -69,7 +67,7 @@ final class SlicedSearch {
     this.factors = factors;
     this.steps = steps;
     this.guesses = guesses;
-    inverse = new BlockProduct(problem.blocks(), problem.blocks(), factors);
+    inverse = factors.inverse(problem.blocks());
     counts = new PivotCounts(problem);
     placement = new ShiftPlacement(problem, wanted, factors);
   }
@@ -171,7 +169,7 @@ final class SlicedSearch {
     long size =
         counts.gapsIn(low, high, List.of()).stream().mapToLong(PivotCounts.Gap::missing).sum();
     Room.require(
-        String.format(Locale.ROOT, "the band holds %,d eigenvalues, which", size),
+        () -> String.format(Locale.ROOT, "the band holds %,d eigenvalues, which", size),
         size,
         problem.blocks().rows(),
         placement.vectorsHeld(size));
@@ -288,12 +286,15 @@ final class SlicedSearch {
         Math.min(placement.capacity(isAtEdge ? 2 * needed : needed), problem.rank() - before);
     if (before + capacity > locked.basis.capacity()) {
       long toCome =
-          before == 0 ? 0 : Math.min(most, gaps.stream().mapToLong(PivotCounts.Gap::missing).sum());
+          before == 0 && needed < placement.valuesPerRun
+              ? 0
+              : Math.min(most, gaps.stream().mapToLong(PivotCounts.Gap::missing).sum());
       locked.basis.reserve((int) Math.min(problem.rank(), before + toCome + capacity), leftOver);
     }
     Slice slice = new Slice(problem, wanted, locked, shift, around, needed);
-    try (KrylovSpace space = new KrylovSpace(problem, locked.basis, TUNING.width(), capacity)) {
-      space.begin(offerStart(locked.basis, Math.min(capacity, TUNING.width())));
+    try (KrylovSpace space =
+        new KrylovSpace(problem, locked.basis, ShiftedFactors.LANES, capacity)) {
+      space.begin(offerStart(locked.basis, Math.min(capacity, ShiftedFactors.LANES)));
       slice.run(space, this::multiply, placement, steps);
     }
     boolean hasGained = locked.pairs().size() > before;

@@ -27,6 +27,8 @@ final class StoredPencil implements AutoCloseable {
 
   final double massFactor;
   final Resources resources;
+  private final TunedOperator operator;
+  private @Nullable FactorEstimate estimate;
   private @Nullable ShiftedFactors factors;
 
   /** Shares the entries of both operators. */
@@ -39,6 +41,7 @@ final class StoredPencil implements AutoCloseable {
     this.matrixFactor = matrixFactor;
     this.massFactor = massFactor;
     this.resources = resources;
+    operator = a;
     mass = m == null ? identity(a.rows(), resources) : m.shareMatrix();
     matrix = a.shareMatrix();
   }
@@ -74,7 +77,15 @@ final class StoredPencil implements AutoCloseable {
 
   /** Returns a guess at the size of the factors, which takes no ordering. */
   FactorEstimate estimate() {
-    return FactorEstimate.of(matrix, RowSample.of(matrix).blockSize(), Double.POSITIVE_INFINITY);
+    if (estimate == null) {
+      estimate =
+          FactorEstimate.of(matrix, RowSample.of(matrix).blockSize(), Double.POSITIVE_INFINITY);
+    }
+    return estimate;
+  }
+
+  double[] diagonal() {
+    return operator.diagonal();
   }
 
   void dropFactors() {

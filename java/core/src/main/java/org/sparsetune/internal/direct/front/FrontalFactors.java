@@ -14,6 +14,7 @@ import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.direct.front.FrontSubstitution.Visitor;
 import org.sparsetune.internal.direct.kernel.EntryType;
+import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.direct.symbolic.AssemblyTree;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -261,6 +262,15 @@ public final class FrontalFactors implements Factorisation {
       steps.backward(
           lastSide, writer(lastSide, Arrays.copyOfRange(x, first, end), steps, transposed));
     }
+  }
+
+  /** Solves in place for eight real vectors that are interleaved. */
+  public void solveInterleaved(double[] x) {
+    FrontSubstitution steps = substitution(Trapezoid.STRIP);
+    int last = tree.sides - 1;
+    steps.forward(
+        0, new InterleavedVectors(factors, 0, orderedScales[0], x)::add, Visitor.NONE, true);
+    steps.backward(last, new InterleavedVectors(factors, last, orderedScales[last], x)::set);
   }
 
   private CallerVectors access(

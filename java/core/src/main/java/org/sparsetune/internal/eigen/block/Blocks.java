@@ -186,7 +186,7 @@ public final class Blocks implements AutoCloseable {
   }
 
   /** Copies entry i of column j to {@code arrays[j / lanes][i * lanes + j % lanes]}. */
-  void toArrays(Block a, int lanes, double[][] arrays) {
+  public void toArrays(Block a, int lanes, double[][] arrays) {
     read(
         a,
         (j, first, entries, length) -> {

@@ -14,11 +14,12 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
- * Splits a problem whose unconnected parts differ widely in size. The rounding of a heavy part can
- * exceed every value of a light one, and then no shift suits both. Parts of like size stay
+ * Splits a problem into groups of its unconnected parts, and searches each alone. The rounding of a
+ * heavy part can exceed every value of a light one, so parts of unlike size are kept apart. So is a
+ * graph's giant part, in which Lanczos then meets no copies of the zero. All other parts stay
  * together, so even a graph with many components needs few searches.
  */
-final class ScaleGroups {
+final class PartGroups {
   /** The parts of a group differ by at most two to this power. */
   private static final int BITS = 10;
 
@@ -34,7 +35,7 @@ final class ScaleGroups {
 
   private final List<int[]> groups;
 
-  ScaleGroups(StoredPencil pencil, Problem problem) {
+  PartGroups(StoredPencil pencil, Problem problem) {
     this.pencil = pencil;
     this.problem = problem;
     ratios = problem.matrix().ratiosOver(problem.mass());
@@ -48,8 +49,12 @@ final class ScaleGroups {
     }
     int[] sizes = new int[link.length];
     for (int[] part : rowsBy(roots)) {
-      int size = Math.floorDiv(Math.getExponent(usualRatio(part)), BITS);
-      Arrays.stream(part).forEach(row -> sizes[row] = size);
+      int size =
+          problem.matrix().spansManyOrders()
+              ? Math.floorDiv(Math.getExponent(usualRatio(part)), BITS)
+              : 0;
+      int key = part.length > link.length / 2 ? Integer.MAX_VALUE : size;
+      Arrays.stream(part).forEach(row -> sizes[row] = key);
     }
     groups = rowsBy(sizes);
   }
@@ -110,19 +115,21 @@ final class ScaleGroups {
     boolean isProved = true;
     List<Found> all = new ArrayList<>();
     for (int[] rows : groups) {
-      Findings part = searchGroup(rows, wanted, settings, steps);
+      // Zeros that are in hand fill the answer, unless this group has negative values.
+      int zeros = (int) all.stream().filter(found -> found.value == 0).count();
+      int fewer =
+          wanted.centre() == Double.NEGATIVE_INFINITY
+              ? Math.max(1, wanted.count() - zeros)
+              : wanted.count();
+      Findings part = searchGroup(rows, wanted.withCount(fewer), settings, steps);
+      List<Found> found = pairsOf(part, rows, wanted);
+      if (fewer < wanted.count() && !wanted.isBand() && found.getLast().value < 0) {
+        part = searchGroup(rows, wanted, settings, steps);
+        found = pairsOf(part, rows, wanted);
+      }
       status = status == Status.CONVERGED ? part.status() : status;
       isProved &= part.isProved();
-      double zero = Math.abs(problem.unscaled(ZERO * usualRatio(rows)));
-      for (int j = 0; j < part.values().length; j++) {
-        double residual = part.residuals()[j];
-        double size = Math.abs(part.values()[j]);
-        if (!part.converged() || size > Math.max(zero, residual)) {
-          all.add(new Found(part.values()[j], residual, rows, part.right()[j]));
-        } else if (wanted.low() <= 0 && wanted.high() >= 0) {
-          all.add(new Found(0, residual + size, rows, part.right()[j]));
-        }
-      }
+      all.addAll(found);
     }
     List<Found> chosen =
         Arrays.stream(wanted.choose(all.stream().mapToDouble(Found::value).toArray()))
@@ -141,6 +148,22 @@ final class ScaleGroups {
         vectors,
         vectors,
         chosen.stream().mapToDouble(Found::residual).toArray());
+  }
+
+  /** Returns a group's pairs, with a zero for each value that is only rounding. */
+  private List<Found> pairsOf(Findings part, int[] rows, Wanted wanted) {
+    List<Found> found = new ArrayList<>();
+    double zero = Math.abs(problem.unscaled(ZERO * usualRatio(rows)));
+    for (int j = 0; j < part.values().length; j++) {
+      double residual = part.residuals()[j];
+      double size = Math.abs(part.values()[j]);
+      if (!part.converged() || size > Math.max(zero, residual)) {
+        found.add(new Found(part.values()[j], residual, rows, part.right()[j]));
+      } else if (wanted.low() <= 0 && wanted.high() >= 0) {
+        found.add(new Found(0, residual + size, rows, part.right()[j]));
+      }
+    }
+    return found;
   }
 
   @SuppressWarnings("ArrayRecordComponent") // never compared
