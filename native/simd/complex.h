@@ -29,7 +29,6 @@ typedef int64_t part_bits __attribute__((vector_size(sizeof(vec))));
 #define REAL_TWICE(lane) 2 * (lane), 2 * (lane)
 #define IMAGINARY_TWICE(lane) 2 * (lane) + 1, 2 * (lane) + 1
 #define SWAPPED(lane) 2 * (lane) + 1, 2 * (lane)
-#define FIRST(lane) 0, 1
 #define REAL_SIGN(lane) INT64_MIN, 0
 #define IMAGINARY_SIGN(lane) 0, INT64_MIN
 #define SHUFFLE(v, PLACES) __builtin_shufflevector(v, v, IN_EACH_LANE(PLACES))
@@ -50,7 +49,6 @@ INLINE scalar conjugate_product(scalar a, scalar b) {
 INLINE vec flip_signs(vec v, part_bits signs) { return (vec)((part_bits)v ^ signs); }
 INLINE scalar lane_of(vec v, int lane) { return (scalar){v[2 * lane], v[2 * lane + 1]}; }
 
-INLINE vec vec_splat(scalar v) { return SHUFFLE(v, FIRST); }
 INLINE vec vec_load(const scalar *p) { return *(const vec *)p; }
 INLINE void vec_store(scalar *p, vec v) { *(vec *)p = v; }
 INLINE vec vec_add(vec a, vec b) { return a + b; }
@@ -78,9 +76,10 @@ INLINE scalar vec_sum(vec v) {
 }
 
 #if LANES == 4
+INLINE vec vec_splat(scalar v) { return (vec)_mm512_broadcast_f32x4((__m128)v); }
 /* Masked broadcasts, as avx512.h has them for doubles. */
 INLINE vec vec_gather(const scalar *const *p) {
-  vec v = (vec)_mm512_broadcast_f32x4((__m128)*p[0]);
+  vec v = vec_splat(*p[0]);
   UNROLLED for (int lane = 1; lane < LANES; lane++) {
     v = (vec)_mm512_mask_broadcast_f32x4((__m512)v, 0xF << 4 * lane, (__m128)*p[lane]);
   }
@@ -90,6 +89,7 @@ INLINE bool vec_any_nan(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_UNO
 INLINE void vec_stream(scalar *p, vec v) { _mm512_stream_pd((real *)p, v); }
 INLINE void stream_fence(void) { _mm_sfence(); }
 #elif LANES == 2
+INLINE vec vec_splat(scalar v) { return _mm256_set_m128d(v, v); }
 INLINE vec vec_gather(const scalar *const *p) { return _mm256_set_m128d(*p[1], *p[0]); }
 INLINE bool vec_any_nan(vec a, vec b) {
   return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_UNORD_Q)) != 0;
@@ -97,6 +97,7 @@ INLINE bool vec_any_nan(vec a, vec b) {
 INLINE void vec_stream(scalar *p, vec v) { _mm256_stream_pd((real *)p, v); }
 INLINE void stream_fence(void) { _mm_sfence(); }
 #else
+INLINE vec vec_splat(scalar v) { return v; }
 INLINE vec vec_gather(const scalar *const *p) { return *p[0]; }
 INLINE bool vec_any_nan(vec a, vec b) { return isunordered(a[0], a[1]) || isunordered(b[0], b[1]); }
 INLINE void vec_stream(scalar *p, vec v) { *p = v; }
