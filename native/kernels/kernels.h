@@ -53,17 +53,20 @@ INLINE void prefetch_at(const void *base, ptrdiff_t bytes) {
 
 INLINE void prefetch_values(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES); }
 
-/* For the eight values of a step, which take two lines if they are complex. */
-INLINE void prefetch_step(const void *now) {
-  prefetch_values(now);
+/* Eight complex numbers take two lines. */
+INLINE void prefetch_eight(const void *base, ptrdiff_t bytes) {
+  prefetch_at(base, bytes);
   if (ST_IS_COMPLEX) {
-    prefetch_at(now, STREAM_AHEAD_BYTES + LINE_BYTES);
+    prefetch_at(base, bytes + LINE_BYTES);
   }
 }
 
-/* For x and y where they are read in order. Arrays lie on small pages, at whose ends the CPU's own
- * prefetcher stops. */
-INLINE void prefetch_vector(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES / 4); }
+/* For the values of a step. */
+INLINE void prefetch_step(const void *now) { prefetch_eight(now, STREAM_AHEAD_BYTES); }
+
+/* For eight entries of x or y where they are read in order. Arrays lie on small pages, at whose
+ * ends the CPU's own prefetcher stops. */
+INLINE void prefetch_vector(const void *now) { prefetch_eight(now, STREAM_AHEAD_BYTES / 4); }
 
 INLINE void prefetch_indices(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES / 4); }
 

@@ -45,13 +45,12 @@ INLINE void set_diagonal(struct streams *at, ptrdiff_t rows, const scalar *x, sc
 INLINE void add_rows(bool narrow, bool conjugate, ptrdiff_t rows, ptrdiff_t length,
                      struct streams *at, const scalar *x, scalar *out) {
   size_t row[GROUP];
-  scalar own_x[GROUP];
-  scalar sums[GROUP];
+  struct factor own_x[GROUP];
+  struct running_sum sums[GROUP] = {0};
   prefetch_indices(at->index);
   next_indices(narrow, rows, at, row);
   EACH_ROW (r) {
-    own_x[r] = x[row[r]];
-    sums[r] = from_real(0);
+    own_x[r] = factor_of(x[row[r]], conjugate);
   }
   const scalar *end = at->values + rows * length;
   do {
@@ -60,18 +59,18 @@ INLINE void add_rows(bool narrow, bool conjugate, ptrdiff_t rows, ptrdiff_t leng
     prefetch_values(at->values);
     EACH_ROW (r) {
       scalar value = at->values[r];
-      sums[r] += product(value, x[column[r]]);
-      out[column[r]] += conjugate ? conjugate_product(value, own_x[r]) : product(value, own_x[r]);
+      sums[r] = sum_plus(sums[r], value, x[column[r]]);
+      out[column[r]] = plus_multiple(out[column[r]], value, own_x[r]);
     }
     at->values += rows;
   } while (at->values < end);
   EACH_ROW (r) {
-    out[row[r]] += sums[r];
+    out[row[r]] += sum_total(sums[r]);
   }
 }
 
-INLINE void run_windows(bool narrow, bool conjugate, const struct st_tile *tile, const scalar *x,
-                        scalar *out) {
+INLINE void run_windows(bool narrow, const struct st_tile *tile, const scalar *x, scalar *out) {
+  bool conjugate = conjugates(tile);
   struct streams at = {tile->index, tile->values};
   for (int32_t left = tile->count; left > 0; left--) {
     ptrdiff_t first = index_at(at.index, narrow, 0);
@@ -91,18 +90,10 @@ INLINE void run_windows(bool narrow, bool conjugate, const struct st_tile *tile,
   }
 }
 
-INLINE void run_tile(bool conjugate, const struct st_tile *tile, const scalar *x, scalar *out) {
-  if (tile->index_code == ST_INDEX_U16) {
-    run_windows(true, conjugate, tile, x, out);
-  } else {
-    run_windows(false, conjugate, tile, x, out);
-  }
-}
-
 void PER_BUILD(mirrored_rows)(const struct st_tile *tile, const scalar *x, scalar *out) {
-  if (conjugates(tile)) {
-    run_tile(true, tile, x, out);
+  if (tile->index_code == ST_INDEX_U16) {
+    run_windows(true, tile, x, out);
   } else {
-    run_tile(false, tile, x, out);
+    run_windows(false, tile, x, out);
   }
 }

@@ -41,9 +41,34 @@ INLINE scalar product(scalar a, scalar b) {
   return a[0] * b + a[1] * ((scalar){b[1], b[0]} * (scalar){-1, 1});
 }
 
-/* The same with the conjugate of a. */
-INLINE scalar conjugate_product(scalar a, scalar b) {
-  return a[0] * b + a[1] * ((scalar){b[1], b[0]} * (scalar){1, -1});
+/* The next two types serve loops, in which they need only this one shuffle for each value. */
+INLINE scalar swapped(scalar v) { return (scalar){v[1], v[0]}; }
+
+struct running_sum {
+  scalar straight;
+  scalar crossed;
+};
+
+INLINE struct running_sum sum_plus(struct running_sum sum, scalar value, scalar x) {
+  return (struct running_sum){sum.straight + value * x, sum.crossed + swapped(value) * x};
+}
+
+INLINE scalar sum_total(struct running_sum sum) {
+  return (scalar){sum.straight[0] - sum.straight[1], sum.crossed[0] + sum.crossed[1]};
+}
+
+struct factor {
+  scalar straight;
+  scalar crossed;
+};
+
+INLINE struct factor factor_of(scalar x, bool conjugates) {
+  scalar signs = {1, conjugates ? -1 : 1};
+  return (struct factor){x[0] * signs, x[1] * (scalar){-signs[1], 1}};
+}
+
+INLINE scalar plus_multiple(scalar base, scalar value, struct factor f) {
+  return base + (value * f.straight + swapped(value) * f.crossed);
 }
 
 INLINE vec flip_signs(vec v, part_bits signs) { return (vec)((part_bits)v ^ signs); }

@@ -41,7 +41,28 @@ typedef real scalar;
 INLINE scalar from_real(real v) { return v; }
 INLINE real real_part(scalar v) { return v; }
 INLINE scalar product(scalar a, scalar b) { return a * b; }
-INLINE scalar conjugate_product(scalar a, scalar b) { return a * b; }
+
+/* A sum of products of values and x, which starts as {0}. */
+struct running_sum {
+  real total;
+};
+INLINE struct running_sum sum_plus(struct running_sum sum, scalar value, scalar x) {
+  return (struct running_sum){sum.total + value * x};
+}
+INLINE scalar sum_total(struct running_sum sum) { return sum.total; }
+
+/* An x that multiplies many values, or their conjugates. */
+struct factor {
+  real x;
+};
+INLINE struct factor factor_of(scalar x, bool conjugates) {
+  (void)conjugates;
+  return (struct factor){x};
+}
+INLINE scalar plus_multiple(scalar base, scalar value, struct factor f) {
+  return base + value * f.x;
+}
+
 INLINE vec vec_conjugate(vec v) { return v; }
 #endif
 

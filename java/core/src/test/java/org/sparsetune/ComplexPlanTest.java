@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.DenseComplex.Kind;
+import org.sparsetune.internal.format.symmetric.MirroredRowFormat;
+import org.sparsetune.internal.tune.SavedRecipe;
 
 class ComplexPlanTest {
   @Provide
@@ -71,13 +73,17 @@ class ComplexPlanTest {
   @ParameterizedTest
   @EnumSource(names = {"NATIVE", "SCALAR"})
   void oneTriangleIsStoredForAsLongAsNewValuesAllowIt(Backend backend) {
-    Example pattern = Example.empty("band", 30_000, 30_000);
+    Example pattern = Example.empty("band", 4000, 4000);
     Random random = new Random(2);
-    for (int k = 0; k < 400_000; k++) {
-      pattern.put(k % 30_000, k % 30_000 - random.nextInt(400), random.nextInt(1, 99));
+    for (int k = 0; k < 40_000; k++) {
+      pattern.put(k % 4000, k % 4000 - random.nextInt(90), random.nextInt(1, 99));
     }
-    double[] x = Examples.wholeVector(60_000, 1);
-    Options options = Options.defaults().backend(backend).threads(2).expectedCalls(1_000_000);
+    double[] x = Examples.wholeVector(8000, 1);
+    Options options =
+        Options.defaults()
+            .backend(backend)
+            .threads(2)
+            .recipe(SavedRecipe.write(MirroredRowFormat.MIRRORED_ROWS));
     ComplexExample symmetric = ComplexExample.of(pattern, Kind.SYMMETRIC);
     ComplexExample hermitian = ComplexExample.of(pattern, Kind.HERMITIAN);
     ComplexExample general =
@@ -90,6 +96,26 @@ class ComplexPlanTest {
           assertThat(plan.explanation().bytesPerNonzero() < 12).isEqualTo(!next.equals(general));
         }
       }
+    }
+  }
+
+  @Test
+  void aLargeHermitianGridStoresOneTriangle() {
+    int rows = 400_000;
+    int[] steps = {1, 70, 4900};
+    CsrMatrix.Builder real = CsrMatrix.builder(rows, rows);
+    CsrMatrix.Builder imaginary = CsrMatrix.builder(rows, rows);
+    for (int i = 0; i < rows; i++) {
+      real.add(i, i, i);
+      for (int step : steps) {
+        if (i >= step) {
+          imaginary.add(i, i - step, i).add(i - step, i, -i);
+        }
+      }
+    }
+    try (ComplexMatrix a = ComplexMatrix.of(real.build(), imaginary.build());
+        ComplexPlan plan = ComplexPlan.tune(a, Options.defaults().threads(2))) {
+      assertThat(plan.explanation().bytesPerNonzero()).as(plan.explain()).isLessThan(12);
     }
   }
 

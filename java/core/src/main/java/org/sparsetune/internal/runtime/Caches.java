@@ -24,6 +24,17 @@ public record Caches(
     return CURRENT;
   }
 
+  /** Returns the caches that hold as many doubles as these hold entries of some doubles each. */
+  public Caches forEntriesOf(int doubles) {
+    return new Caches(
+        l1Bytes / doubles,
+        l2Bytes / doubles,
+        lastLevelBytes / doubles,
+        sharers,
+        lineBytes,
+        detected);
+  }
+
   /** Returns the last-level cache that one thread can count on. */
   public long usableBytes() {
     return usableBytes(1);

@@ -55,7 +55,7 @@ public record Survey(Sample sample, Target target) {
         sample,
         new Target(
             threads,
-            caches,
+            caches.forEntriesOf(matrix.parts()),
             names(kernels, precision),
             kernels.kind() == Kernels.Kind.NATIVE,
             precision,

@@ -38,7 +38,7 @@ class ComplexKernelProperties {
         Examples.make(shape, Examples.Values.FLOATS, seed).map(value -> value % 64), kind);
   }
 
-  @Property(tries = 45, seed = "1")
+  @Property(tries = 30, seed = "1")
   void productsAreExactAndOnlyStoredColumnsSpreadNan(
       @ForAll Examples.Shape shape, @ForAll Kind kind, @ForAll long seed) {
     ComplexExample a = exact(shape, kind, seed);

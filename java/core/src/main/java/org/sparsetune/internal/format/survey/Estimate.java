@@ -25,6 +25,12 @@ public final class Estimate {
   /** How many misses a core has under way at once, roughly. */
   private static final double CONCURRENT_MISSES = 12;
 
+  /**
+   * The weights are trained on real matrices. With this price for a complex pair, the choice of one
+   * triangle or both agreed best with timings of fifteen matrices on Zen 5.
+   */
+  private static final double COMPLEX_PAIR = 3.5;
+
   private static final double CALL_GATHERS = 200;
   private static final double ENCODING_GATHERS = 30;
 
@@ -128,7 +134,8 @@ public final class Estimate {
 
   /** Adds steps that the threads share, each about as long as a symmetric pair. */
   public void scatter(String name, double count) {
-    add(name, Kind.COMPUTE, count * get(Quantity.SCATTER_SECONDS) / threads);
+    double price = valueBytes > Double.BYTES ? COMPLEX_PAIR : 1;
+    add(name, Kind.COMPUTE, price * count * get(Quantity.SCATTER_SECONDS) / threads);
   }
 
   /** Adds steps of encoding that the threads share. */

@@ -8,6 +8,7 @@ import org.sparsetune.internal.runtime.Caches;
 /**
  * What an encoding is made for.
  *
+ * @param caches halved for complex entries, since the encoders count in doubles
  * @param kernels the names of those that the back end has
  * @param inC whether they are the native ones, which know every index and value code
  * @param precision to which the values are rounded
