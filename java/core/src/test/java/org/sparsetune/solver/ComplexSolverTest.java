@@ -150,7 +150,13 @@ class ComplexSolverTest {
   void aLargeSystemIsIteratedOnInAnyNumbering() {
     ComplexMatrix a = shifted(network(34), 0.3, 0.5);
     try (Solver auto = Solver.auto(a)) {
-      assertSolves(auto, a);
+      assertThat(assertSolves(auto, a).iterations()).isLessThan(25);
+      assertThat(auto.explain()).contains("chose to iterate", "bicgstab with amg");
+    }
+    // Multigrid must not depend on the phase of the whole matrix, nor need a real part.
+    ComplexMatrix turned = ComplexMatrix.of(a.real()).scaled(0, -1);
+    try (Solver auto = Solver.auto(turned)) {
+      assertThat(assertSolves(auto, turned).iterations()).isLessThan(25);
       assertThat(auto.explain()).contains("chose to iterate");
     }
     String renumbered = SavedRecipe.write(new RenumberedFormat(MirroredRowFormat.MIRRORED_ROWS));

@@ -51,9 +51,24 @@ public final class ComplexAlgebra {
 
   /** Returns s X + t Y. With t = 0, an infinite entry of Y does not make the result NaN. */
   private static Csr combine(double s, Csr x, double t, Csr y, int threads) {
-    try (Csr first = Scaling.of(x, s, threads)) {
+    try (Csr first = s == 1 ? x.inRowOrder() : Scaling.of(x, s, threads)) {
       return t == 0 ? first.share() : Sum.of(first, t, y, threads);
     }
+  }
+
+  /** Returns ±R ± S for R + i S, with the signs that make most of each part's diagonal positive. */
+  public static Csr sumOfParts(ComplexCsr a, int threads) {
+    double realSign = signOfDiagonal(a.real(), threads);
+    return combine(
+        realSign, a.real(), signOfDiagonal(a.imaginary(), threads), a.imaginary(), threads);
+  }
+
+  private static double signOfDiagonal(Csr part, int threads) {
+    double votes = 0;
+    for (double entry : RowValues.diagonal(part, threads)) {
+      votes += Math.signum(entry);
+    }
+    return votes < 0 ? -1 : 1;
   }
 
   public static ComplexCsr conjugate(ComplexCsr a, int threads) {

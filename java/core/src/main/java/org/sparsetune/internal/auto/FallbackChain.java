@@ -17,6 +17,7 @@ import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
 import org.sparsetune.internal.precond.Jacobi;
+import org.sparsetune.internal.precond.PartwiseInverse;
 import org.sparsetune.internal.precond.WorkModel;
 import org.sparsetune.internal.precond.incomplete.IncompleteFactors;
 import org.sparsetune.internal.precond.multigrid.Hierarchy;
@@ -67,6 +68,9 @@ final class FallbackChain {
     if (properties.isSymmetric()) {
       add(MINRES, FallbackChain::diagonalSizes, NONE, MANY, GENERAL);
     } else {
+      if (properties.parts() == 2) {
+        add(BICGSTAB, Jacobi::of, NONE, MANY, GENERAL); // on waves it beats ILU of the real form
+      }
       add(BICGSTAB, this::incompleteFactors, INCOMPLETE, MANY, GENERAL);
       add(GMRES, _ -> null, NONE, MANY, GENERAL);
     }
@@ -91,6 +95,12 @@ final class FallbackChain {
           MULTIGRID,
           properties.isDiffusive() ? FEW : MANY,
           expected);
+      return;
+    }
+    if (properties.parts() == 2) {
+      Step.Factory partwise =
+          matrix -> PartwiseInverse.of(matrix, sum -> Hierarchy.of(sum, null, resources));
+      add(method, partwise, MULTIGRID, FEW, expected);
       return;
     }
     boolean isConvective = properties.sample().isConvective();

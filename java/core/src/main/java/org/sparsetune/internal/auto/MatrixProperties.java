@@ -13,8 +13,9 @@ import org.sparsetune.internal.precond.saddle.SaddleSplit;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**
- * What the choice of a method for a square matrix depends on. A complex matrix counts as its real
- * form, which is symmetric if the matrix is Hermitian. Only its real part is sampled.
+ * What the choice of a method for a square matrix depends on. Of a Hermitian matrix, whose real
+ * form is symmetric, the real part is sampled. Of any other complex one it is the sum of its parts,
+ * which a {@link PartwiseInverse} inverts.
  *
  * @param parts how many rows of the real form each of the matrix's own makes
  * @param isSymmetric whether a sample of the rows is, or once that {@code isConfirmed} all of them
@@ -47,26 +48,33 @@ record MatrixProperties(
   /** Takes the near-null vectors that the caller gave, if any. */
   static MatrixProperties of(TunedOperator matrix, @Nullable NearNullVectors given) {
     try (AnyCsr values = matrix.shareValues()) {
-      Csr a = values.real();
-      RowSample sample = RowSample.of(a);
-      double[] diagonal = RowValues.diagonal(a, matrix.threads());
-      boolean hasOneSign = hasOneSign(a, diagonal);
-      boolean actsAsReal =
-          !(values instanceof ComplexCsr complex)
-              || ComplexAlgebra.isHermitian(complex, SymmetryProbe.ROUNDING, matrix.threads());
-      boolean looksSymmetric = actsAsReal && sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
-      return new MatrixProperties(
-          matrix.rows(),
-          matrix.parts(),
-          looksSymmetric,
-          !looksSymmetric,
-          hasOneSign,
-          hasOneSign || !actsAsReal ? 0 : matrix.parts() * new SaddleSplit(diagonal).constraints(),
-          hasOneSign && actsAsReal && isDiffusive(a, diagonal, sample),
-          overlap(a, diagonal),
-          sample,
-          given);
+      if (values instanceof ComplexCsr complex
+          && !ComplexAlgebra.isHermitian(complex, SymmetryProbe.ROUNDING, matrix.threads())) {
+        try (Csr sum = ComplexAlgebra.sumOfParts(complex, matrix.threads())) {
+          return of(matrix, sum, /* actsAsReal= */ false, given);
+        }
+      }
+      return of(matrix, values.real(), /* actsAsReal= */ true, given);
     }
+  }
+
+  private static MatrixProperties of(
+      TunedOperator matrix, Csr a, boolean actsAsReal, @Nullable NearNullVectors given) {
+    RowSample sample = RowSample.of(a);
+    double[] diagonal = RowValues.diagonal(a, matrix.threads());
+    boolean hasOneSign = hasOneSign(a, diagonal);
+    boolean looksSymmetric = actsAsReal && sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
+    return new MatrixProperties(
+        matrix.rows(),
+        matrix.parts(),
+        looksSymmetric,
+        !looksSymmetric,
+        hasOneSign,
+        hasOneSign || !actsAsReal ? 0 : matrix.parts() * new SaddleSplit(diagonal).constraints(),
+        hasOneSign && isDiffusive(a, diagonal, sample),
+        overlap(a, diagonal),
+        sample,
+        given);
   }
 
   /** Tests the symmetry of the whole matrix, which only iteration needs to know. */
@@ -78,6 +86,11 @@ record MatrixProperties(
 
   /** Returns whether iteration has the same prospects on another matrix. */
   boolean isLike(MatrixProperties other) {
+    if (parts == 2) {
+      // A rising frequency changes all of these, and only a change for the better counts.
+      return (other.isDiffusive || !isDiffusive)
+          && (other.isDiagonallyDominant() || !isDiagonallyDominant());
+    }
     return sample.isConvective() == other.sample.isConvective()
         && hasOneSign == other.hasOneSign
         && constraints == other.constraints

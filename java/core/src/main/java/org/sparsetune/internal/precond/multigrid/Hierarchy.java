@@ -130,13 +130,16 @@ public final class Hierarchy extends SweptInverse {
 
   @Override
   public boolean isBuiltFor(Operator matrix) {
-    return matrix instanceof TunedOperator tuned && tuned.withMatrix(source::refersTo);
+    return matrix instanceof TunedOperator tuned
+        && tuned.parts() == 1
+        && tuned.withMatrix(source::refersTo);
   }
 
   @Override
   public @Nullable Operator productWith(Operator matrix) {
     return product != null
             && matrix instanceof TunedOperator tuned
+            && tuned.parts() == 1
             && tuned.withMatrix(latest::refersTo)
         ? new Product(matrix)
         : null;
