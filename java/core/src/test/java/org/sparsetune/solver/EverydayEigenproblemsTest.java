@@ -129,6 +129,12 @@ class EverydayEigenproblemsTest {
   }
 
   @Test
+  void valuesDeepInTheSpectrumTakeAsFewStepsAsTheLowest() {
+    CsrMatrix k = Frame.vault(20).matrix();
+    assertThat(Eigensolver.of(k).nearest(0.5, 10).orThrow().iterations()).isLessThan(25);
+  }
+
+  @Test
   void oneHugeNegativeValueDoesNotHideAZero() {
     double[] spring = new double[60];
     spring[59] = -2.7e6;

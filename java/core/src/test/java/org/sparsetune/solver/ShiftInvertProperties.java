@@ -143,6 +143,7 @@ class ShiftInvertProperties {
         isBuckling
             ? Eigensolver.buckling(a, m)
             : drawn.m == null ? Eigensolver.of(a) : Eigensolver.of(a).mass(m);
+    solver.tolerance(random.nextInt(4) == 0 ? 0 : 1e-8);
     Checker checker = new Checker(a, m, isBuckling ? a : m, unit);
     int count = 1 + random.nextInt(Math.min(a.rows(), random.nextBoolean() ? 12 : 200));
     double[] eligible = Arrays.stream(all).filter(value -> !isBuckling || value > 0).toArray();

@@ -148,7 +148,8 @@ final class LockedPairs implements AutoCloseable {
       double size = Math.abs(checked.values[j]);
       double sum = (terms[j] + size * massTerms[j]) / Math.abs(checked.masses[j]);
       // An empty row counts as the lightest, since x itself is rounded.
-      double rounding = ROUNDING * Math.max(sum, problem.lightest());
+      double rounding =
+          ROUNDING * Math.max(sum, problem.matrix().heaviest > 0 ? problem.lightest() : 0);
       double error = Math.min(checked.residuals[j], Slice.aim(problem) * size);
       pairs.add(
           new Pair(

@@ -24,6 +24,9 @@ final class ProbedMatrix {
   /** A penalty's diagonal entry outweighs the rest of its row so many times. */
   private static final double DOMINANT = 1e3;
 
+  /** Among fewer rows, a few heavy links would pass for the usual. */
+  private static final int MIN_ROWS_FOR_USUAL = 32;
+
   private static final int PROBES = 4;
 
   /** About the norm of each scaled row. */
@@ -151,7 +154,12 @@ final class ProbedMatrix {
    */
   void disregardLightRows(double usualRow) {
     lightest =
-        Math.clamp(Math.max(usualRow * Math.abs(factor), median(rowNorms)), lightest, heaviest);
+        Math.clamp(
+            Math.max(
+                usualRow * Math.abs(factor),
+                usualRow == 0 && rowNorms.length < MIN_ROWS_FOR_USUAL ? 0 : median(rowNorms)),
+            lightest,
+            heaviest);
   }
 
   /**

@@ -145,7 +145,10 @@ final class ShiftPlacement {
    * near, if a run there has just gained, or if other shifts have not split the gap's values.
    */
   boolean suits(PivotCounts.Gap gap, double shift, boolean isAtEdge, int futile) {
-    boolean isAtFarEnd = shift != nearEnd(gap) && (shift == gap.low() || shift == gap.high());
+    double other = shift == gap.low() ? gap.high() : gap.low();
+    boolean isAtFarEnd =
+        (shift == gap.low() || shift == gap.high())
+            && !(GROWTH * Math.abs(shift - nearEnd(gap)) < Math.abs(other - nearEnd(gap)));
     boolean isNear = !isAtFarEnd || gap.missing() <= (isAtEdge ? valuesPerRun / 2 : valuesPerRun);
     return gap.holds(shift)
         && Math.abs(shift) < problem.horizon()
@@ -184,6 +187,11 @@ final class ShiftPlacement {
         Math.max(problem.lightest(), Math.abs(anchor))
             * StrictMath.pow(GROWTH, Math.max(1, futile / 2));
     double shift = Double.isFinite(even) ? even : Double.isInfinite(near) ? near : far;
+    if (Double.isInfinite(near) && gap.missing() > valuesPerRun) {
+      // So many values lie that way that the end of the spectrum is likely near the heaviest row.
+      double[] ratios = problem.matrix().ratiosOver(problem.mass());
+      reach = Arrays.stream(ratios).filter(Double::isFinite).reduce(reach, Math::max);
+    }
     reach = Math.min(reach, (problem.horizon() - Math.abs(anchor)) / 2);
     return Math.clamp(shift, anchor - reach, anchor + reach);
   }

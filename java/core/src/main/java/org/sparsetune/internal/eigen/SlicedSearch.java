@@ -144,7 +144,7 @@ final class SlicedSearch {
         long needed =
             isFilled ? gap.missing() : wanted.count() - wanted.choose(locked.values()).length;
         if (isFresh && placement.suits(gap, factors.shift(), isAtEdge, futile)) {
-          runSlice(locked, gaps, isFilled ? Long.MAX_VALUE : needed);
+          runSlice(locked, gaps, isFilled ? wanted.count() : needed);
         } else {
           moveNear(
               placement.next(gap, Math.min(needed, gap.missing()), locked.values(), futile),
