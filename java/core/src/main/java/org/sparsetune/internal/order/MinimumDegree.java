@@ -13,8 +13,20 @@ import org.sparsetune.internal.runtime.Interruption;
  *
  * <p>An element is absorbed only when one of its members is eliminated. That member is its parent
  * in the elimination tree, so the tree and the column counts come at no cost.
+ *
+ * <p>A hub lies in many small elements, and reading its long list for each would take quadratic
+ * time. So it sits out most steps. Its list is then stale: it may name eliminated nodes and
+ * absorbed elements, which lead to the elements that have replaced them.
  */
 final class MinimumDegree {
+  /** A hub's list is longer than this, and than {@link #HUB_OVER_ELEMENT} times the new element. */
+  private static final int MIN_HUB_LENGTH = 100;
+
+  private static final int HUB_OVER_ELEMENT = 4;
+
+  /** A hub sits out one step in a row for so many entries of its list. */
+  private static final int ENTRIES_PER_MISSED_STEP = 2;
+
   private final HaloGraph domain;
   private final int interior;
   private final Elimination steps;
@@ -63,6 +75,13 @@ final class MinimumDegree {
   private final int[] hashes;
 
   private final int[] latestOfHash;
+
+  /** For a node, how many steps it has sat out since its list was last read. */
+  private final int[] missed;
+
+  /** For an absorbed element, one that took it over. */
+  private final int[] absorber;
+
   private final int[] marks;
   private int mark;
 
@@ -86,6 +105,8 @@ final class MinimumDegree {
     nextMerged = Ints.ascending(n);
     lastStep = Ints.filled(n, NONE);
     marks = new int[n];
+    missed = new int[n];
+    absorber = new int[n];
     for (int node = 0; node < n; node++) {
       listLength[node] = listStart[node + 1] - listStart[node];
       remainingWeight += weight[node];
@@ -147,10 +168,15 @@ final class MinimumDegree {
 
   private void eliminate(int pivot) {
     dequeue(pivot);
+    catchUp(pivot);
     weight[pivot] = -weight[pivot];
     formElement(pivot);
     int from = listStart[pivot];
-    int to = from + listLength[pivot];
+    int end = from + listLength[pivot];
+    int to = setHubsAside(from, end);
+    for (int k = from; k < to && to < end; k++) {
+      measureShortElements(pool[k]);
+    }
     for (int k = from; k < to; k++) {
       countOutside(pool[k]);
     }
@@ -160,6 +186,84 @@ final class MinimumDegree {
     finishElement(pivot);
     record(pivot);
     advanceEpoch();
+  }
+
+  /**
+   * Moves the members that sit this step out to the element's end, and returns where they start.
+   */
+  private int setHubsAside(int from, int end) {
+    int least = Math.max(MIN_HUB_LENGTH, HUB_OVER_ELEMENT * (end - from));
+    int to = end;
+    for (int k = end - 1; k >= from; k--) {
+      int node = pool[k];
+      if (listLength[node] > least && missed[node] < listLength[node] / ENTRIES_PER_MISSED_STEP) {
+        missed[node]++;
+        pool[k] = pool[--to];
+        pool[to] = node;
+        if (node < interior) {
+          dequeue(node);
+        }
+      } else {
+        catchUp(node);
+      }
+    }
+    return to;
+  }
+
+  /** Brings a stale list up to date. A pivot that is being eliminated still counts as a node. */
+  private void catchUp(int node) {
+    if (missed[node] == 0) {
+      return;
+    }
+    missed[node] = 0;
+    nextMark();
+    int start = listStart[node];
+    int elementsEnd = start;
+    int end = start;
+    for (int k = start; k < start + listLength[node]; k++) {
+      int other = successor(pool[k]);
+      boolean isElement = lastStep[other] != NONE;
+      if (marks[other] != mark && (isElement || weight[other] != 0)) {
+        marks[other] = mark;
+        pool[end++] = isElement ? pool[elementsEnd] : other;
+        if (isElement) {
+          pool[elementsEnd++] = other;
+        }
+      }
+    }
+    elementCount[node] = elementsEnd - start;
+    listLength[node] = end - start;
+  }
+
+  /** Follows an absorbed element to the one that holds its members now, and shortens the way. */
+  private int successor(int entry) {
+    int last = entry;
+    while (outside[last] == 0) {
+      last = absorber[last];
+    }
+    for (int at = entry; at != last; ) {
+      int after = absorber[at];
+      absorber[at] = last;
+      at = after;
+    }
+    return last;
+  }
+
+  /**
+   * Takes the hubs that sit out off the weight of a node's elements, as {@link #countOutside} will
+   * the other members. In a long element they matter little.
+   */
+  private void measureShortElements(int node) {
+    for (int k = listStart[node], end = k + elementCount[node]; k < end; k++) {
+      int element = pool[k];
+      if (outside[element] != 0 && outside[element] < epoch) {
+        outside[element] = epoch + degree[element];
+        int length = listLength[element] > MIN_HUB_LENGTH ? 0 : listLength[element];
+        for (int m = listStart[element]; m < listStart[element] + length; m++) {
+          outside[element] += missed[pool[m]] > 0 ? Math.min(0, weight[pool[m]]) : 0;
+        }
+      }
+    }
   }
 
   /** Replaces the pivot's list by its neighbours, and absorbs its elements. */
@@ -176,6 +280,7 @@ final class MinimumDegree {
       end = gather(listStart[element], listLength[element], end);
       steps.parent[lastStep[element]] = nextStep;
       outside[element] = 0;
+      absorber[element] = pivot;
       listLength[element] = 0;
     }
     end = gather(list + elements, listLength[pivot] - elements, end);
@@ -285,13 +390,10 @@ final class MinimumDegree {
 
   private boolean areTwins(int a, int b) {
     int length = listLength[a];
-    if (length != listLength[b] || (a < interior) != (b < interior)) {
+    if (length != listLength[b] || missed[b] > 0 || (a < interior) != (b < interior)) {
       return false;
     }
-    if (++mark == Integer.MAX_VALUE) {
-      Arrays.fill(marks, 0);
-      mark = 1;
-    }
+    nextMark();
     for (int k = listStart[a], end = k + length; k < end; k++) {
       marks[pool[k]] = mark;
     }
@@ -301,6 +403,13 @@ final class MinimumDegree {
       }
     }
     return true;
+  }
+
+  private void nextMark() {
+    if (++mark == Integer.MAX_VALUE) {
+      Arrays.fill(marks, 0);
+      mark = 1;
+    }
   }
 
   /** Joins the rings so that going on from {@code into} meets the new nodes first. */

@@ -70,16 +70,18 @@ final class Supervariables {
     return new Groups(twin, count);
   }
 
-  /** Twins list each other, and mostly follow each other. A list that does not ascend has none. */
+  /** Twins list themselves and each other, and mostly follow each other. */
   private static int earlierTwin(Graph graph, int node) {
     int[] start = graph.start;
     int[] list = graph.neighbours;
     int from = start[node];
     int to = start[node + 1];
+    int own = from;
+    while (own < to && list[own] != node) {
+      own++;
+    }
     int probes = 0;
-    for (int k = Arrays.binarySearch(list, from, to, node) - 1;
-        k >= from && probes < MAX_PROBES;
-        k--) {
+    for (int k = own - 1; own < to && k >= from && probes < MAX_PROBES; k--) {
       int other = list[k];
       if (other < node
           && start[other + 1] - start[other] == to - from

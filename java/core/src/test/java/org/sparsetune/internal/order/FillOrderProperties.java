@@ -141,6 +141,23 @@ class FillOrderProperties {
     checkWithConstraints(randomPattern(n, random), random);
   }
 
+  /** The hubs have long lists, but are not so dense that they are put last. */
+  @Property(tries = 60, seed = "4")
+  void anOrderWithHubsHasTheCountsOfElimination(@ForAll long seed) {
+    Random random = new Random(seed);
+    int n = random.nextInt(600, 1500);
+    BitSet[] rows = empty(n);
+    int hubs = random.nextInt(2, 15);
+    for (int hub = 0; hub < hubs; hub++) {
+      random.ints(random.nextInt(100, 220), 0, n).forEach(rows[hub]::set);
+    }
+    for (int edge = random.nextInt(2 * n); edge > 0; edge--) {
+      int node = random.nextInt(n);
+      rows[node].set(random.nextInt(8) == 0 ? random.nextInt(n) : Math.max(0, node - 1));
+    }
+    checkWithConstraints(rows, random);
+  }
+
   @Property(tries = 200, seed = "2")
   void aGivenOrderHasTheCountsOfElimination(@ForAll @IntRange(max = 100) int n, @ForAll long seed) {
     Random random = new Random(seed);
