@@ -446,16 +446,24 @@ class DirectSolverTest {
     }
   }
 
-  /** Scaling makes the tiny entry a pivot of size 1, and the first variance a small difference. */
+  /**
+   * If scaling made the tiny entry a pivot of size 1, the first variance would be a small
+   * difference.
+   */
   @Test
   void aTinyDiagonalEntryCostsTheInverseNoDigits() {
-    double[][] a = {{-4.1e-7, 2.3, 1.6}, {2.3, 0, 0.8}, {1.6, 0.8, 0}};
-    double[][] inverse = DenseReference.inverse(a);
-    try (CsrMatrix matrix = sparse(a);
-        DirectSolver solver = DirectSolver.of(matrix)) {
-      assertThat(solver.inverseDiagonal())
-          .containsExactly(
-              new double[] {inverse[0][0], inverse[1][1], inverse[2][2]}, within(1e-8));
+    for (double[][] a :
+        List.of(
+            new double[][] {{-4.1e-7, 2.3, 1.6}, {2.3, 0, 0.8}, {1.6, 0.8, 0}},
+            new double[][] {{-5.6e-11, 1.9}, {1.9, 0}},
+            new double[][] {{8.7e-10, 1.7}, {0.9, 0}})) {
+      double[][] inverse = DenseReference.inverse(a);
+      double[] expected = new double[a.length];
+      Arrays.setAll(expected, i -> inverse[i][i]);
+      try (CsrMatrix matrix = sparse(a);
+          DirectSolver solver = DirectSolver.of(matrix)) {
+        assertThat(solver.inverseDiagonal()).containsExactly(expected, within(1e-13));
+      }
     }
   }
 }

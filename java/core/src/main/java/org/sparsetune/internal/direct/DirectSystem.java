@@ -399,21 +399,15 @@ public final class DirectSystem implements AutoCloseable {
   public double[] inverseDiagonal() {
     requireRegular(rankedFactors(), "the matrix");
     if (factors() instanceof FrontalFactors fronts && fronts.keepsDiagonal()) {
-      return inverseDiagonal(fronts);
+      return fronts.inverseDiagonal();
     }
     // The diagonal of the inverse is at hand only in fronts that hold the matrix's own diagonal.
     EntryType type = check.entryType(Precision.DOUBLE);
     try (FrontalFactors fronts =
         new FrontalFactors(plan(true), type, settings.backend(), _ -> {})) {
       fronts.factorise(a, type);
-      return inverseDiagonal(fronts);
+      return fronts.inverseDiagonal();
     }
-  }
-
-  private double[] inverseDiagonal(FrontalFactors fronts) {
-    double[] diagonal = fronts.inverseDiagonal();
-    CancelledEntries.mend(diagonal, fronts, (b, x) -> solveOrThrow(b, x, false));
-    return diagonal;
   }
 
   private static void requireRegular(Factorisation factors, String name) {

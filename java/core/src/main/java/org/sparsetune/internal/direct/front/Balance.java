@@ -35,6 +35,12 @@ record Balance(
    */
   private static final double MAX_SADDLE_SPREAD = 0x1p24;
 
+  /**
+   * A diagonal entry that is so much smaller than a constraint beside it is no measure of its
+   * unknown. Scaled up to 1, it would cost that unknown as many digits.
+   */
+  private static final double MAX_OVER_DIAGONAL = 0x1p13;
+
   /** Scales new values. It keeps scales from a matching as long as they serve. */
   Balance renewed(SparseRows a, boolean isSymmetric, int threads) {
     if (isMatched) {
@@ -108,7 +114,7 @@ record Balance(
     for (int i = 0; i < rows.length; i++) {
       if (scales[i] == 0) {
         double largest = Sizes.largestInRow(a, i, scales);
-        if (largest == 0 || (!isSymmetric && columns[i] == 0)) {
+        if (largest == 0 || dwarfsDiagonal(a, i, diagonal) || (!isSymmetric && columns[i] == 0)) {
           return null;
         }
         columns[i] = inverse(columns[i]);
@@ -118,6 +124,16 @@ record Balance(
       }
     }
     return new Balance(diagonal, rows, columns, false, null);
+  }
+
+  /** Returns whether a constraint's row has an entry that far outweighs its column's diagonal. */
+  private static boolean dwarfsDiagonal(SparseRows a, int row, double[] diagonal) {
+    for (int k = a.start()[row], end = a.start()[row + 1]; k < end; k++) {
+      if (Math.abs(a.value()[k]) > MAX_OVER_DIAGONAL * Math.abs(diagonal[a.column()[k]])) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static double[] largestInColumns(SparseRows a, double[] rowScales) {
