@@ -95,7 +95,7 @@ final class MeshSystem implements AutoCloseable {
 
   private boolean isScattered() {
     try (Csr stored = Insides.borrow(matrix)) {
-      return !BreadthFirst.ifWorthwhile(stored, 1).isIdentity();
+      return BreadthFirst.isWorthwhile(stored);
     }
   }
 

@@ -148,7 +148,7 @@ class MultigridTest {
         IntStream.range(0, a.rows()).map(row -> 3 * nodes.get(row / 3) + row % 3).toArray();
     CsrMatrix scattered = a.permuted(order);
     try (Csr stored = Insides.borrow(scattered)) {
-      assertThat(BreadthFirst.ifWorthwhile(stored, 3).isIdentity()).isFalse();
+      assertThat(BreadthFirst.isWorthwhile(stored)).isTrue();
     }
     double[] moved = Arrays.stream(order).mapToDouble(row -> positions[row]).toArray();
     assertThat(iterations(scattered, moved))

@@ -88,7 +88,7 @@ public final class BoundaryValues {
     }
     try (TwoPassBuilder builder = new TwoPassBuilder(matrix.rows(), matrix.cols())) {
       Arrays.stream(missing).forEach(i -> builder.setLength(i, 1));
-      CsrCells cells = new CsrCells(builder.allocate(false));
+      CsrCells cells = new CsrCells(builder.allocate(false, threads));
       Arrays.stream(missing).forEach(i -> cells.colIdx.setInt(cells.rowStart(i), i));
       try (Csr diagonal = builder.finish()) {
         return Sum.of(matrix, 1, diagonal, threads);

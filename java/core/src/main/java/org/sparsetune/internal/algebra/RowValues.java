@@ -6,8 +6,8 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.matrix.StoredRows;
 
 /** Passes over the values of each row. */
 public final class RowValues {
@@ -69,7 +69,7 @@ public final class RowValues {
    * Sets each norms[i] to the 2-norm of the terms a[i][j] x[j], where a null x stands for ones. The
    * squares neither overflow nor vanish.
    */
-  public static double[] norms(StoredRows a, double @Nullable [] x, double[] norms, int threads) {
+  public static double[] norms(RowCells a, double @Nullable [] x, double[] norms, int threads) {
     new Partition(a.rows(), a::rowStart, threads)
         .run(
             (from, to, _) -> {
@@ -80,7 +80,7 @@ public final class RowValues {
     return norms;
   }
 
-  private static double norm(StoredRows a, double @Nullable [] x, long from, long to) {
+  private static double norm(RowCells a, double @Nullable [] x, long from, long to) {
     double squares = squares(a, x, 1, from, to);
     if (Vectors.isSafeSum(squares)) {
       return Math.sqrt(squares);
@@ -90,7 +90,7 @@ public final class RowValues {
   }
 
   private static double squares(
-      StoredRows a, double @Nullable [] x, double factor, long from, long to) {
+      RowCells a, double @Nullable [] x, double factor, long from, long to) {
     double squares = 0;
     for (int k = 0, length = (int) (to - from); k < length; k++) {
       double term = a.value(from + k) * (x == null ? 1 : x[a.column(from + k)]) * factor;

@@ -11,13 +11,19 @@ public final class Probes {
   private static final int BLOCK = 256;
 
   /** Probes are copied from here in blocks, which is several times as fast as drawing them. */
-  private static final double[] SIGNS =
-      new SplittableRandom(1)
-          .doubles(32 * BLOCK, -0.25, 0.25)
-          .map(extra -> Math.copySign(1, extra) + extra)
-          .toArray();
+  private static final double[] SIGNS = signs(32 * BLOCK);
 
   private Probes() {}
+
+  private static double[] signs(int count) {
+    SplittableRandom random = new SplittableRandom(1);
+    double[] signs = new double[count];
+    for (int i = 0; i < count; i++) {
+      double extra = random.nextDouble(-0.25, 0.25);
+      signs[i] = Math.copySign(1, extra) + extra;
+    }
+    return signs;
+  }
 
   /** Sets the probe with this number. It is the same on every run and for any thread count. */
   public static void fill(Vectors vectors, int number, double[] probe) {

@@ -56,7 +56,7 @@ final class CacheOrder implements AutoCloseable {
           // Multigrid needs each node's unknowns together.
           int blockSize =
               modes != null ? modes.blockSize() : isSymmetric ? RowSample.of(a).blockSize() : 1;
-          Permutation order = BreadthFirst.ifWorthwhile(a, blockSize);
+          Permutation order = BreadthFirst.ifWorthwhile(a, blockSize, resources.threads());
           rows = order.isIdentity() ? null : order.oldIndices();
           columns = rows;
         }

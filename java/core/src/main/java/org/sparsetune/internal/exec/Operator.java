@@ -4,7 +4,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -52,7 +52,7 @@ public interface Operator extends AutoCloseable {
   }
 
   /** Returns what a reader makes of the entries, or null if they are hidden. */
-  default <T> @Nullable T readEntries(Function<StoredRows, T> reader) {
+  default <T> @Nullable T readEntries(Function<RowCells, T> reader) {
     return null;
   }
 

@@ -38,9 +38,6 @@ public final class Encoder {
    */
   private static final long HEAP_BYTES_PER_ENTRY = 96;
 
-  /** Threads beyond the second work only as far as this part of the heap holds them. */
-  private static final int HEAP_PARTS = 8;
-
   private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows, PanelEncoder pieces) {}
 
   /** A task, and where in the list it belongs, from 0 to 1. */
@@ -74,10 +71,7 @@ public final class Encoder {
         recipe.strategy().mirrored() ? Mirroring.of(values, recipe.threads()) : Mirroring.NONE;
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
     long entries = Math.min(Target.TASK_ENTRIES, matrix.nonzeros() / recipe.threads() + 1);
-    long affordable =
-        Runtime.getRuntime().maxMemory() / HEAP_PARTS / HEAP_BYTES_PER_ENTRY / entries;
-    encoders =
-        new Encoders[(int) Math.min(Math.max(2, affordable), Workers.members(recipe.threads()))];
+    encoders = new Encoders[Workers.withinHeap(recipe.threads(), HEAP_BYTES_PER_ENTRY * entries)];
   }
 
   /**

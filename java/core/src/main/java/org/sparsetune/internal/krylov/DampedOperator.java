@@ -7,7 +7,7 @@ import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Multiplication;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.matrix.Pattern;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**
@@ -56,7 +56,7 @@ final class DampedOperator implements Operator {
 
   /** The entries are those of A alone. */
   @Override
-  public <T> @Nullable T readEntries(Function<StoredRows, T> reader) {
+  public <T> @Nullable T readEntries(Function<RowCells, T> reader) {
     return a.readEntries(reader);
   }
 
@@ -92,7 +92,7 @@ final class DampedOperator implements Operator {
     }
 
     @Override
-    public <T> @Nullable T readEntries(Function<StoredRows, T> reader) {
+    public <T> @Nullable T readEntries(Function<RowCells, T> reader) {
       return a.transposed().readEntries(reader);
     }
 

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.krylov;
 
-import org.sparsetune.internal.matrix.StoredRows;
-import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.matrix.RowCells;
 
 /**
  * Estimates the condition number of a diffusive matrix from its entries.
@@ -18,7 +17,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
   private static final int BATCH = 32;
   private static final Diffusion UNKNOWN = new Diffusion(Double.POSITIVE_INFINITY, true);
 
-  static Diffusion of(StoredRows a, RowBalance balance, boolean isSymmetric) {
+  static Diffusion of(RowCells a, RowBalance balance, boolean isSymmetric) {
     if (balance.largestFreeDiagonal == 0) {
       return new Diffusion(1 / RowBalance.WEAK, balance.hasEmptyRows);
     }
@@ -26,7 +25,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
   }
 
   private static final class Search {
-    private final StoredRows a;
+    private final RowCells a;
     private final RowBalance balance;
     private final double perUnit;
     private final int[] queue;
@@ -49,7 +48,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
     private double conductance;
     private boolean sumsVanish = true;
 
-    Search(StoredRows a, RowBalance balance, boolean isSymmetric) {
+    Search(RowCells a, RowBalance balance, boolean isSymmetric) {
       this.a = a;
       this.balance = balance;
       perUnit = 1 / balance.largestFreeDiagonal;
@@ -106,7 +105,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
         return false;
       }
       double links = 0;
-      for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
+      for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k++) {
         links +=
             balance.kinds[a.column(k)] == RowBalance.FIXED ? Math.abs(a.value(k)) * perUnit : 0;
       }
@@ -139,7 +138,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
       double magnitudes = 0;
       double sum = 0;
       double inward = 0;
-      for (long k = start; k < end; k = Cells.next(k)) {
+      for (long k = start; k < end; k++) {
         int other = a.column(k);
         double entry = a.value(k) * perUnit;
         double link = Math.abs(entry);
@@ -156,7 +155,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
       }
       conductance += inward;
       boolean isFree = balance.kinds[row] == RowBalance.FREE;
-      for (long k = start; k < end && columnSums.length > 0; k = Cells.next(k)) {
+      for (long k = start; k < end && columnSums.length > 0; k++) {
         double entry = a.value(k) * Math.copySign(perUnit, diagonal);
         columnSums[a.column(k)] += isFree || entry > 0 ? entry : 0;
       }

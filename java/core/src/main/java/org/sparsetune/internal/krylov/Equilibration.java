@@ -5,9 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.Permutation;
-import org.sparsetune.internal.runtime.Cells;
 
 /** The norms of an operator's rows and columns: exact from its entries, or else estimated. */
 final class Equilibration {
@@ -51,7 +50,7 @@ final class Equilibration {
     return new Equilibration(rows, Norms.EQUAL, null, false, fingerprint);
   }
 
-  private static Equilibration ofSquare(StoredRows a, TermSizes terms) {
+  private static Equilibration ofSquare(RowCells a, TermSizes terms) {
     double[] sizes = new double[a.rows()];
     RowBalance balance = new RowBalance(a, sizes, terms.vectors().threads);
     Norms columns = balance.leastDiagonalShare >= AMPLE_DIAGONAL ? Norms.EQUAL : columns(a, sizes);
@@ -64,11 +63,11 @@ final class Equilibration {
         0);
   }
 
-  private static Norms columns(StoredRows a, double[] rowSizes) {
+  private static Norms columns(RowCells a, double[] rowSizes) {
     double[] largest = new double[a.rows()];
     for (int row = 0; row < rowSizes.length; row++) {
       double size = Math.max(rowSizes[row], Double.MIN_NORMAL);
-      for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
+      for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k++) {
         largest[a.column(k)] = Math.max(largest[a.column(k)], Math.abs(a.value(k)) / size);
       }
     }

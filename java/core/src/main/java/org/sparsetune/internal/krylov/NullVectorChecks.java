@@ -1,7 +1,7 @@
 package org.sparsetune.internal.krylov;
 
 import java.util.Arrays;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -9,7 +9,7 @@ import org.sparsetune.internal.order.Permutation;
  * largest terms. A matrix with one of the latter is not singular, but too ill-conditioned to solve.
  */
 @SuppressWarnings("ArrayRecordComponent")
-record NullVectorChecks(StoredRows a, double[] d, double[] scaled, double largestPlain) {
+record NullVectorChecks(RowCells a, double[] d, double[] scaled, double largestPlain) {
   /** Smaller entries of the vector, as a share of the largest, may be only rounding. */
   private static final double SIGNIFICANT = 1e-6;
 

@@ -1,8 +1,7 @@
 package org.sparsetune.internal.krylov;
 
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.StoredRows;
-import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.matrix.RowCells;
 
 /** How each diagonal entry of a square matrix weighs against the rest of its row. */
 final class RowBalance {
@@ -62,7 +61,7 @@ final class RowBalance {
   private long excess;
 
   /** Also sets each row's sum of magnitudes. */
-  RowBalance(StoredRows a, double[] sizes, int threads) {
+  RowBalance(RowCells a, double[] sizes, int threads) {
     kinds = new byte[a.rows()];
     new Partition(a.rows(), a::rowStart, threads)
         .run(
@@ -79,11 +78,11 @@ final class RowBalance {
     this.kinds = kinds;
   }
 
-  private double weigh(StoredRows a, int row) {
+  private double weigh(RowCells a, int row) {
     double size = 0;
     double sum = 0;
     double diagonal = 0;
-    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k = Cells.next(k)) {
+    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k++) {
       double value = a.value(k);
       size += Math.abs(value);
       sum += value;

@@ -7,7 +7,7 @@ import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -32,7 +32,7 @@ record TermSizes(Operator operator, Vectors vectors, Workspace work) {
     }
   }
 
-  private double[] fromEntries(StoredRows a, double[] x, double[] sizes) {
+  private double[] fromEntries(RowCells a, double[] x, double[] sizes) {
     Permutation numbering = operator.numbering();
     if (numbering == null) {
       if (sizes.length > a.rows()) {

@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import org.sparsetune.internal.runtime.Cells;
 
 /** A matrix's arrays as {@link Cells}. It does not own them. */
-public sealed class RowCells implements StoredRows permits CsrCells {
+public sealed class RowCells permits CsrCells {
   public final Cells rowPtr;
   public final Cells colIdx;
   public final Cells values;
@@ -24,12 +24,10 @@ public sealed class RowCells implements StoredRows permits CsrCells {
     this(matrix.view);
   }
 
-  @Override
   public int rows() {
     return (int) (rowPtr.segment.byteSize() / Long.BYTES - 1);
   }
 
-  @Override
   public long rowStart(int row) {
     return rowPtr.getLong(row);
   }
@@ -42,12 +40,10 @@ public sealed class RowCells implements StoredRows permits CsrCells {
     return (int) (rowEnd(row) - rowStart(row));
   }
 
-  @Override
   public int column(long position) {
     return colIdx.getInt(position);
   }
 
-  @Override
   public double value(long position) {
     return hasValues ? values.getDouble(position) : 1;
   }
@@ -56,7 +52,6 @@ public sealed class RowCells implements StoredRows permits CsrCells {
    * Brings the entries at some positions into the cache, if they are few. Java has no prefetch, but
    * a loop of such reads waits for many at once. The result must be used, and means nothing.
    */
-  @Override
   public long touch(long start, long end) {
     long sum = touchColumns(start, end);
     return hasValues && start < end

@@ -82,7 +82,7 @@ public final class RowPanel {
       start = Arrays.copyOf(start, 2 * rowCount);
     }
     if (columns.length < entryCount) {
-      int capacity = entryCount + Math.min(entryCount, 1 << 20);
+      int capacity = entryCount + Math.min(entryCount / 2, 1 << 20);
       columns = Arrays.copyOf(columns, capacity);
       values = Arrays.copyOf(values, capacity);
     }

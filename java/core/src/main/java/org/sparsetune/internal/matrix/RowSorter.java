@@ -30,6 +30,7 @@ final class RowSorter {
   private double[] valuesOut = {};
   private int[] placeOut = {};
   private long[] keys = {};
+  private long[] ends = {};
   private boolean moved;
 
   private RowSorter(MemorySegment rowPtr, EntryList entries, @Nullable MemorySegment positions) {
@@ -103,27 +104,45 @@ final class RowSorter {
     long read = start;
     long written = start;
     for (int first = from, end; first < to; first = end) {
-      end = Partition.firstReaching(read + BATCH_ENTRIES, first, to - 1, this::rowEnd) + 1;
+      int last = (int) Math.min(to - 1, (long) first + BATCH_ENTRIES);
+      end = Partition.firstReaching(read + BATCH_ENTRIES, first, last, this::rowEnd) + 1;
       int count = Math.toIntExact(rowEnd(end - 1) - read);
       readBatch(read, count);
-      int size = 0;
-      for (int row = first, k = 0; row < end; row++) {
-        int rowEnd = (int) (rowEnd(row) - read);
-        size = sortRow(k, rowEnd, size);
-        rowPtr.setAtIndex(JAVA_LONG, row + 1L, written + size);
-        k = rowEnd;
-      }
+      int rows = end - first;
+      ends = ends.length < rows ? new long[2 * rows] : ends;
+      MemorySegment.copy(rowPtr, JAVA_LONG, (first + 1L) * Long.BYTES, ends, 0, rows);
+      int size = sortRows(rows, read, written);
+      MemorySegment.copy(ends, 0, rowPtr, JAVA_LONG, (first + 1L) * Long.BYTES, rows);
       if (moved) {
         MemorySegment.copy(columnsOut, 0, colIdx, JAVA_INT, written * Integer.BYTES, size);
         MemorySegment.copy(valuesOut, 0, values, JAVA_DOUBLE, written * Double.BYTES, size);
       }
-      for (int k = 0; positions != null && k < count; k++) {
-        positions.setAtIndex(JAVA_INT, read + k, (int) written + placeOut[k]);
+      if (positions != null) {
+        shiftPlaces(count, (int) written);
+        MemorySegment.copy(placeOut, 0, positions, JAVA_INT, read * Integer.BYTES, count);
       }
       read += count;
       written += size;
     }
     return written;
+  }
+
+  /** Sorts the batch, moves its rows' ends to where they will be, and returns its new size. */
+  private int sortRows(int rows, long read, long written) {
+    int size = 0;
+    for (int i = 0, from = 0; i < rows; i++) {
+      int to = (int) (ends[i] - read);
+      size = sortRow(from, to, size);
+      ends[i] = written + size;
+      from = to;
+    }
+    return size;
+  }
+
+  private void shiftPlaces(int count, int shift) {
+    for (int k = 0; k < count; k++) {
+      placeOut[k] += shift;
+    }
   }
 
   private void readBatch(long position, int count) {

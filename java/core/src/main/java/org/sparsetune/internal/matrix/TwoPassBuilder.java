@@ -42,10 +42,6 @@ public final class TwoPassBuilder implements AutoCloseable {
     setLengths(panel.first, panel.lengths(), panel.rows);
   }
 
-  public CsrView allocate(boolean withValues) {
-    return allocate(withValues, 1);
-  }
-
   /**
    * Ends the first pass, and returns the arrays to fill.
    *

@@ -82,10 +82,6 @@ public final class BreadthFirst {
         : Permutation.identity(matrix.rows());
   }
 
-  public static Permutation ifWorthwhile(Csr matrix, int side) {
-    return ifWorthwhile(matrix, side, 1);
-  }
-
   /** Returns whether a matrix is large, and its rows reach so far that an order would pay. */
   public static boolean isWorthwhile(Csr matrix) {
     RowCells a = new RowCells(matrix);

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
-import org.sparsetune.internal.runtime.Cells;
 
 /** Orders a graph's vertices by falling degree, so that its hubs share the cache's lines. */
 public final class DegreeOrder {
@@ -30,7 +29,7 @@ public final class DegreeOrder {
   public static int @Nullable [] ofColumns(Csr matrix, int mostEmpty) {
     CsrCells a = new CsrCells(matrix);
     int[] degrees = new int[matrix.cols()];
-    for (long k = 0, end = matrix.nonzeros(); k < end; k = Cells.next(k)) {
+    for (long k = 0, end = matrix.nonzeros(); k < end; k++) {
       degrees[a.column(k)]++;
     }
     return of(degrees, matrix.nonzeros(), mostEmpty);

@@ -12,16 +12,17 @@ import java.lang.foreign.MemorySegment;
  * <p>In loops as short as a sparse row, a segment's checks take longer than the work. So where the
  * native library is loaded, cells are reached by address, as its kernels reach them, and only
  * assertions check the indices. They come from patterns, which were checked when they were made.
+ *
+ * <p>Each access is slow until the optimising compiler has seen it, and makes that take longer. So
+ * cells are for small methods that must read or write at random. A loop that goes through memory in
+ * order should copy it to arrays, a few thousand numbers at a time.
  */
 public final class Cells {
-  /** It stands apart so that {@link #next}, in a loop on the heap, loads no native library. */
-  private static final class Access {
-    static final boolean BY_ADDRESS = NativeLibrary.ISA.value() != null;
+  private static final boolean BY_ADDRESS = NativeLibrary.ISA.value() != null;
 
-    /** The compiler removes the checks of a constant segment. */
-    static final MemorySegment ALL_MEMORY =
-        BY_ADDRESS ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
-  }
+  /** The compiler removes the checks of a constant segment. */
+  private static final MemorySegment ALL_MEMORY =
+      BY_ADDRESS ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
 
   /** Changes no address or index, but shows the compiler that each cell lies in that segment. */
   private static final long ADDRESS_BITS = (1L << 58) - 1;
@@ -31,19 +32,11 @@ public final class Cells {
 
   public Cells(MemorySegment segment) {
     this.segment = segment;
-    address = Access.BY_ADDRESS ? segment.address() : 0;
-  }
-
-  /**
-   * Returns {@code index + 1}, in a form that hides the loop's count from the compiler. It would
-   * otherwise split and unroll the loop, which for a short row takes twice the time.
-   */
-  public static long next(long index) {
-    return (index + 1) & ADDRESS_BITS;
+    address = BY_ADDRESS ? segment.address() : 0;
   }
 
   private MemorySegment memory() {
-    return Access.BY_ADDRESS ? Access.ALL_MEMORY : segment;
+    return BY_ADDRESS ? ALL_MEMORY : segment;
   }
 
   private long at(long index, int bytes) {

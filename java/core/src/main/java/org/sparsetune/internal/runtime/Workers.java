@@ -12,6 +12,7 @@ public final class Workers {
   private static final int PROCESSORS =
       Math.min(Runtime.getRuntime().availableProcessors(), Team.MAX_SIZE);
   private static final int MAX_TEAMS = 4;
+  private static final int HEAP_PER_SCRATCH_BYTE = 8;
   private static final int SPINS_BEFORE_YIELDS = 2_000;
   private static final int SPINS_BEFORE_NAPS = 6_000;
   private static final long NAP_NANOS = 50_000;
@@ -68,6 +69,15 @@ public final class Workers {
   /** Returns the most threads that work on a job that asks for {@code threads}. */
   public static int members(int threads) {
     return Math.min(threads, RECORDER.isBound() ? RECORDER.get().processors() : PROCESSORS);
+  }
+
+  /**
+   * Returns how many of some threads may each keep some bytes on the heap. Those beyond the second
+   * get only a small part of it, so a job needs about the same heap on any number of processors.
+   */
+  public static int withinHeap(int threads, long bytesEach) {
+    long affordable = Runtime.getRuntime().maxMemory() / HEAP_PER_SCRATCH_BYTE / bytesEach;
+    return (int) Math.min(Math.max(2, affordable), members(threads));
   }
 
   /** Returns whether the workers may use a segment, which they may not if it is confined. */

@@ -16,7 +16,7 @@ import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
 
@@ -193,7 +193,7 @@ public final class TunedOperator implements Operator {
   }
 
   @Override
-  public <T> T readEntries(Function<StoredRows, T> reader) {
+  public <T> T readEntries(Function<RowCells, T> reader) {
 
     return withMatrix(matrix -> reader.apply(new CsrCells(matrix)));
   }
@@ -257,7 +257,7 @@ public final class TunedOperator implements Operator {
     }
 
     @Override
-    public <T> T readEntries(Function<StoredRows, T> reader) {
+    public <T> T readEntries(Function<RowCells, T> reader) {
       return matrix.readEntries(reader);
     }
   }

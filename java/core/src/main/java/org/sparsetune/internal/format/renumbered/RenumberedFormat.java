@@ -81,7 +81,8 @@ public record RenumberedFormat(Format inner) implements Format {
 
   @Override
   public void countEncoding(Estimate e) {
-    e.encodeAlone("searched_row", 4 * e.rows());
+    // Each level of the search has its own fork, so it gains less from each further thread.
+    e.encodeAlone("searched_row", 4 * e.rows() / Math.sqrt(e.threads()));
     e.encode("renumbered_entry", e.entries());
     inner.countEncoding(e);
   }

@@ -12,6 +12,7 @@ import org.sparsetune.internal.format.tile.Tile;
 
 /** Deals rows into the three layouts that gather x, so that little padding is needed. */
 public final class GatheredSlices {
+  /** Padding so many slots of eight rows costs less than scattering their sums. */
   private static final int EVEN_PADDING = 6;
 
   private final TaskBuilder task;
@@ -21,6 +22,10 @@ public final class GatheredSlices {
   private final SliceWriter longRows;
   private final CountingSort sort = new CountingSort();
   private final int[] lanes = new int[Tile.HEIGHT];
+  // The longest of the rows that were measured last, and their entries.
+  private int steps;
+  private int entries;
+
   private int[] loose = new int[64];
   private int[] looseLength = new int[64];
 
@@ -43,18 +48,13 @@ public final class GatheredSlices {
       looseLength = new int[rows.row.length];
     }
     int looseCount = 0;
-    for (int r = 0; r < rows.rows; ) {
-      if (r % Tile.HEIGHT == 0 && rows.isSlice(r) && isEven(rows, r)) {
-        for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-          lanes[lane] = r++;
-        }
-        writeSlice(consecutive, 1, rows, Tile.HEIGHT, span);
-      } else {
-        loose[looseCount] = r;
-        looseLength[looseCount++] = rows.length(r++);
-      }
+    for (int r = 0; r < rows.rows; r += Tile.HEIGHT) {
+      looseCount = writeIfEven(rows, r, span, looseCount);
     }
-    writeSorted(rows, looseCount, span, flags);
+    int[] order = sort.descending(looseLength, looseCount);
+    for (int i = 0; i < looseCount; ) {
+      i += writeSorted(rows, order, i, Math.min(Tile.HEIGHT, looseCount - i), span, flags);
+    }
     boolean usesEveryLine = rows.size >= span.length() / 4;
     int warm =
         cold && usesEveryLine && span.length() <= target.caches().l2Bytes() / Double.BYTES
@@ -67,69 +67,75 @@ public final class GatheredSlices {
     }
   }
 
-  /** Returns whether padding eight rows where they stand costs less than scattering their sums. */
-  private static boolean isEven(Entries rows, int r) {
+  /** Writes the eight rows from {@code r}, or lists them as loose. It returns the list's size. */
+  private int writeIfEven(Entries rows, int r, Span span, int looseCount) {
+    int count = Math.min(Tile.HEIGHT, rows.rows - r);
+    for (int lane = 0; lane < count; lane++) {
+      lanes[lane] = r + lane;
+      loose[looseCount + lane] = r + lane;
+      looseLength[looseCount + lane] = rows.length(r + lane);
+    }
+    if (!rows.isSlice(r) || padding(rows, count) > EVEN_PADDING) {
+      return looseCount + count;
+    }
+    writeSlice(consecutive, 1, rows, count, span);
+    return looseCount;
+  }
+
+  /** Measures the rows in the first lanes, and returns the slots that a slice would pad. */
+  private long padding(Entries rows, int used) {
     int longest = 0;
-    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      longest = Math.max(longest, rows.length(r + lane));
-    }
-    int padding = longest * Tile.HEIGHT - (rows.start[r + Tile.HEIGHT] - rows.start[r]);
-    return padding <= EVEN_PADDING;
-  }
-
-  private void writeSorted(Entries rows, int count, Span span, int flags) {
-    int[] order = sort.descending(looseLength, count);
-    for (int i = 0; i < count; ) {
-      int used = Math.min(Tile.HEIGHT, count - i);
-      int entries = 0;
-      int longest = 0;
-      for (int lane = 0; lane < used; lane++) {
-        lanes[lane] = loose[order[i + lane]];
-        longest = Math.max(longest, rows.length(lanes[lane]));
-        entries += looseLength[order[i + lane]];
-      }
-      double padding = (double) longest * Tile.HEIGHT - entries;
-      if (padding > 3 * Costs.ROW_REDUCTION + longest / 4.0
-          || (longest >= CountingSort.LONGEST && !target.ordered())) {
-        writeLongRow(rows, lanes[0], flags);
-        i++;
-      } else {
-        writeSlice(sorted, Tile.HEIGHT, rows, used, span);
-        i += used;
-      }
-    }
-  }
-
-  private void writeSlice(SliceWriter writer, int namedRows, Entries rows, int used, Span span) {
-    int steps = 0;
-    int entries = 0;
+    int sum = 0;
     for (int lane = 0; lane < used; lane++) {
-      steps = Math.max(steps, rows.length(lanes[lane]));
-      entries += rows.length(lanes[lane]);
+      longest = Math.max(longest, rows.length(lanes[lane]));
+      sum += rows.length(lanes[lane]);
     }
+    steps = longest;
+    entries = sum;
+    return (long) longest * Tile.HEIGHT - sum;
+  }
+
+  /** Writes some loose rows as a slice, or the first of them alone, and returns how many. */
+  private int writeSorted(Entries rows, int[] order, int first, int used, Span span, int flags) {
+    for (int lane = 0; lane < used; lane++) {
+      lanes[lane] = loose[order[first + lane]];
+    }
+    if (padding(rows, used) > 3 * Costs.ROW_REDUCTION + steps / 4.0
+        || (steps >= CountingSort.LONGEST && !target.ordered())) {
+      writeLongRow(rows, lanes[0], flags);
+      return 1;
+    }
+    writeSlice(sorted, Tile.HEIGHT, rows, used, span);
+    return used;
+  }
+
+  /** Writes the rows that were measured last. */
+  private void writeSlice(SliceWriter writer, int namedRows, Entries rows, int used, Span span) {
     int firstValue = writer.begin(steps, entries);
     Streams streams = writer.streams;
     for (int lane = 0; lane < namedRows; lane++) {
       streams.addIndex(rows.row[lanes[lane < used ? lane : 0]]);
     }
-    int[] index = streams.index;
-    int[] sources = streams.sources;
-    int firstIndex = streams.indexSize;
-    streams.indexSize += steps * Tile.HEIGHT;
     for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      int at = lane;
-      int column = span.first();
-      if (lane < used) {
-        for (int k = rows.start[lanes[lane]], end = rows.start[lanes[lane] + 1]; k < end; k++) {
-          column = rows.column[k];
-          index[firstIndex + at] = column;
-          sources[firstValue + at] = rows.source[k];
-          at += Tile.HEIGHT;
-        }
+      int from = lane < used ? rows.start[lanes[lane]] : 0;
+      int length = lane < used ? rows.length(lanes[lane]) : 0;
+      writeLane(
+          rows, from, length, span.first(), streams, streams.indexSize + lane, firstValue + lane);
+    }
+    streams.indexSize += steps * Tile.HEIGHT;
+  }
+
+  /** Padding repeats the last column, and so reads x where it is surely cached. */
+  private void writeLane(
+      Entries rows, int from, int length, int column, Streams to, int firstIndex, int firstValue) {
+    int[] index = to.index;
+    int[] sources = to.sources;
+    for (int step = 0; step < steps; step++) {
+      if (step < length) {
+        column = rows.column[from + step];
+        sources[firstValue + step * Tile.HEIGHT] = rows.source[from + step];
       }
-      for (; at < steps * Tile.HEIGHT; at += Tile.HEIGHT) {
-        index[firstIndex + at] = column; // padding reads x where it is surely cached
-      }
+      index[firstIndex + step * Tile.HEIGHT] = column;
     }
   }
 
@@ -139,13 +145,16 @@ public final class GatheredSlices {
       return;
     }
     int length = rows.length(r);
-    int steps = Math.ceilDiv(length, Tile.HEIGHT);
+    steps = Math.ceilDiv(length, Tile.HEIGHT);
     int firstValue = longRows.begin(steps, length);
     Streams streams = longRows.streams;
     streams.addIndex(rows.row[r]);
     System.arraycopy(rows.source, rows.start[r], streams.sources, firstValue, length);
-    for (int k = 0; k < steps * Tile.HEIGHT; k++) {
-      streams.addIndex(rows.column[rows.start[r] + Math.min(k, length - 1)]);
+    int at = streams.indexSize;
+    streams.indexSize += steps * Tile.HEIGHT;
+    System.arraycopy(rows.column, rows.start[r], streams.index, at, length);
+    for (int k = at + length; k < streams.indexSize; k++) {
+      streams.index[k] = streams.index[k - 1];
     }
   }
 }

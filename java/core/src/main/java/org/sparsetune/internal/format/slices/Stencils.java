@@ -1,7 +1,6 @@
 package org.sparsetune.internal.format.slices;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 
@@ -91,7 +90,12 @@ final class Stencils {
     if (taken <= count / 4) {
       return List.of(tile);
     }
-    int[] singles = IntStream.range(0, count).filter(slice -> !isGrouped[slice]).toArray();
+    int[] singles = new int[count - taken];
+    for (int slice = 0, i = 0; slice < count; slice++) {
+      if (!isGrouped[slice]) {
+        singles[i++] = slice;
+      }
+    }
     Tile stencils = rewrite(SliceLayout.STENCILS, grouped, taken, tile.entries());
     return singles.length == 0
         ? List.of(stencils)

@@ -43,28 +43,42 @@ final class ValueDictionary {
     Arrays.fill(table, 0, slots, (char) 0);
     size = 0;
     for (int s = 0; s < steps; s++) {
-      long hash = 0;
-      for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-        step[lane] = Double.doubleToRawLongBits(values.at(stream[s * Tile.HEIGHT + lane]));
-        hash = Long.rotateLeft(hash, 7) ^ step[lane];
+      readStep(stream, s, values);
+      if (!codeStep(stream, s, slots, most)) {
+        return false;
       }
-      int slot = (int) (((hash ^ (hash >>> 29)) * 0x9E3779B97F4A7C15L) >>> 40) & (slots - 1);
-      while (table[slot] != 0 && !holdsStep(table[slot] - 1)) {
-        slot = (slot + 1) & (slots - 1);
-      }
-      if (table[slot] == 0) {
-        if (size == most) {
-          return false;
-        }
-        System.arraycopy(step, 0, vectors, size * Tile.HEIGHT, Tile.HEIGHT);
-        System.arraycopy(stream, s * Tile.HEIGHT, sources, size * Tile.HEIGHT, Tile.HEIGHT);
-        table[slot] = (char) ++size;
-      }
-      codes[s] = (table[slot] - 1) * Tile.HEIGHT;
     }
     if (task.ties().areNoted()) {
       tie(stream, steps, task.ties(), values.base());
     }
+    return true;
+  }
+
+  private void readStep(int[] stream, int s, ValueReader values) {
+    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
+      step[lane] = Double.doubleToRawLongBits(values.at(stream[s * Tile.HEIGHT + lane]));
+    }
+  }
+
+  /** Gives the step that was read its code, or returns false if the dictionary is full. */
+  private boolean codeStep(int[] stream, int s, int slots, int most) {
+    long hash = 0;
+    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
+      hash = Long.rotateLeft(hash, 7) ^ step[lane];
+    }
+    int slot = (int) (((hash ^ (hash >>> 29)) * 0x9E3779B97F4A7C15L) >>> 40) & (slots - 1);
+    while (table[slot] != 0 && !holdsStep(table[slot] - 1)) {
+      slot = (slot + 1) & (slots - 1);
+    }
+    if (table[slot] == 0) {
+      if (size == most) {
+        return false;
+      }
+      System.arraycopy(step, 0, vectors, size * Tile.HEIGHT, Tile.HEIGHT);
+      System.arraycopy(stream, s * Tile.HEIGHT, sources, size * Tile.HEIGHT, Tile.HEIGHT);
+      table[slot] = (char) ++size;
+    }
+    codes[s] = (table[slot] - 1) * Tile.HEIGHT;
     return true;
   }
 

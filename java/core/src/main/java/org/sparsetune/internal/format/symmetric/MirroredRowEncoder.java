@@ -106,18 +106,25 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
       streams.addIndex(end - start);
       for (int i = start, group; i < end; i += group) {
         group = end - i >= GROUP ? GROUP : 1;
-        for (int lane = 0; lane < group; lane++) {
-          streams.addIndex(firstRow + order[i + lane]);
-        }
-        for (int lane = 0; lane < group; lane++) {
-          writeLane(panel, lowerStart[order[i + lane]], length, lane, group, origin);
-        }
-        streams.indexSize += group * length;
-        streams.slots += group * length;
+        writeGroup(panel, order, i, group, firstRow, origin);
       }
     }
     streams.addIndex(0);
     streams.count++;
+  }
+
+  /** Writes some rows of equal length, from a place in their order, entry by entry in turn. */
+  private void writeGroup(
+      Entries panel, int[] order, int first, int group, int firstRow, int origin) {
+    int length = lowerLength[order[first]];
+    for (int lane = 0; lane < group; lane++) {
+      streams.addIndex(firstRow + order[first + lane]);
+    }
+    for (int lane = 0; lane < group; lane++) {
+      writeLane(panel, lowerStart[order[first + lane]], length, lane, group, origin);
+    }
+    streams.indexSize += group * length;
+    streams.slots += group * length;
   }
 
   /** Lists a row's lower entries after {@code count} others, with no branch to mispredict. */
@@ -126,7 +133,7 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
     int[] found = lower;
     int row = from + panel.row[r];
     int diagonal = -1;
-    for (int k = panel.start[r], end = panel.start[r + 1]; k != end; k++) {
+    for (int k = panel.start[r], end = panel.start[r + 1]; k < end; k++) {
       int side = column[k] - row;
       found[count] = k;
       count += (side & ~(column[k] - from)) >>> 31;
@@ -142,7 +149,7 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
   private void writeLane(Entries panel, int start, int length, int lane, int group, int origin) {
     int[] index = streams.index;
     int[] sources = streams.sources;
-    for (int k = start, at = lane; k != start + length; k++, at += group) {
+    for (int k = start, at = lane; k < start + length; k++, at += group) {
       index[streams.indexSize + at] = panel.column[lower[k]] - origin;
       sources[streams.slots + at] = panel.source[lower[k]];
     }

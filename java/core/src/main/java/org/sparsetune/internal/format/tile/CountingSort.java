@@ -26,21 +26,30 @@ public final class CountingSort {
     if (order.length < count) {
       order = new int[2 * count];
     }
+    int longest = countLengths(lengths, count);
+    for (int length = longest, start = 0; length >= 0; length--) {
+      int equal = next[length];
+      next[length] = start;
+      start += equal;
+    }
+    place(lengths, count);
+    Arrays.fill(next, 0, longest + 1, 0);
+    return order;
+  }
+
+  private int countLengths(int[] lengths, int count) {
     int longest = 0;
     for (int i = 0; i < count; i++) {
       int length = Math.min(lengths[i], LONGEST);
       next[length]++;
       longest = Math.max(longest, length);
     }
-    for (int length = longest, start = 0; length >= 0; length--) {
-      int equal = next[length];
-      next[length] = start;
-      start += equal;
-    }
+    return longest;
+  }
+
+  private void place(int[] lengths, int count) {
     for (int i = 0; i < count; i++) {
       order[next[Math.min(lengths[i], LONGEST)]++] = i;
     }
-    Arrays.fill(next, 0, longest + 1, 0);
-    return order;
   }
 }

@@ -3,7 +3,6 @@ package org.sparsetune.internal.format.tile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.matrix.Csr;
 
 /**
@@ -29,11 +28,12 @@ public final class SplitRows {
   private final List<Group> groups = new ArrayList<>();
 
   public SplitRows(Csr matrix, Target target, long longest, WorkBuffer work) {
-    IntStream.Builder found = IntStream.builder();
+    List<Integer> found = new ArrayList<>();
     find(matrix, 0, matrix.rows(), longest, found);
-    rows = found.build().toArray();
+    rows = new int[found.size()];
     entriesBefore = new long[rows.length + 1];
     for (int i = 0; i < rows.length; i++) {
+      rows[i] = found.get(i);
       entriesBefore[i + 1] = entriesBefore[i] + matrix.view().rowLength(rows[i]);
     }
     for (int first = 0, count; first < rows.length; first += count) {
@@ -58,12 +58,12 @@ public final class SplitRows {
 
   /** Returns whether any row has more than {@code longest} entries. */
   public static boolean anyLonger(Csr matrix, long longest) {
-    IntStream.Builder found = IntStream.builder();
+    List<Integer> found = new ArrayList<>();
     find(matrix, 0, matrix.rows(), longest, found);
-    return found.build().findAny().isPresent();
+    return !found.isEmpty();
   }
 
-  private static void find(Csr matrix, int from, int to, long longest, IntStream.Builder found) {
+  private static void find(Csr matrix, int from, int to, long longest, List<Integer> found) {
     if (matrix.rowStart(to) - matrix.rowStart(from) <= longest) {
       return;
     }

@@ -8,6 +8,7 @@ import org.sparsetune.internal.format.tile.Span;
 import org.sparsetune.internal.format.tile.TaskBuilder;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.WorkBuffer;
+import org.sparsetune.internal.matrix.Partition;
 
 /**
  * Collects rows whose x the first phase copies, as many at a time as a cache holds the copies of.
@@ -48,22 +49,14 @@ final class Bins {
     if (open.rows == 0) {
       return;
     }
-    int[] next = new int[packs.blocks()];
-    for (int k = 0; k < open.size; k++) {
-      next[packs.blockOf(open.column[k])]++;
-    }
-    Arrays.setAll(next, block -> Math.ceilDiv(next[block], Tile.HEIGHT) * Tile.HEIGHT);
+    int[] next = countByBlock();
     int length = CountingSort.countsToStarts(next);
     int[] runStart = next.clone();
     int first = work.reserve(length);
     if (columns.length < length) {
       columns = new int[2 * length];
     }
-    for (int k = 0; k < open.size; k++) {
-      int at = next[packs.blockOf(open.column[k])]++;
-      columns[at] = open.column[k];
-      open.column[k] = first + at;
-    }
+    assignPlaces(next, first);
     for (int block = 0; block < next.length; block++) {
       if (next[block] > runStart[block]) {
         packs.addRun(columns, runStart[block], next[block], first + runStart[block], task);
@@ -74,6 +67,27 @@ final class Bins {
     open.clear();
   }
 
+  /** Returns how many entries read each block of x, rounded up to whole steps. */
+  private int[] countByBlock() {
+    int[] counts = new int[packs.blocks()];
+    Arrays.fill(counts, Tile.HEIGHT - 1);
+    for (int k = 0; k < open.size; k++) {
+      counts[packs.blockOf(open.column[k])]++;
+    }
+    for (int block = 0; block < counts.length; block++) {
+      counts[block] &= -Tile.HEIGHT;
+    }
+    return counts;
+  }
+
+  private void assignPlaces(int[] next, int first) {
+    for (int k = 0; k < open.size; k++) {
+      int at = next[packs.blockOf(open.column[k])]++;
+      columns[at] = open.column[k];
+      open.column[k] = first + at;
+    }
+  }
+
   /** Encodes a task's rows whole, each in its own order. */
   void encodeAll(int from, int to) {
     task.forEachPanel(
@@ -81,8 +95,10 @@ final class Bins {
         to,
         panel -> {
           task.count(PackLayout.PACK, panel.size);
-          for (int r = 0; r < panel.rows; r++) {
-            open.copyRows(panel, r, r + 1);
+          for (int r = 0, end; r < panel.rows; r = end) {
+            long full = (long) panel.start[r] + fullEntries - open.size;
+            end = Partition.firstReaching(full, r + 1, panel.rows, row -> panel.start[row]);
+            open.copyRows(panel, r, end);
             closeIfFull();
           }
         });

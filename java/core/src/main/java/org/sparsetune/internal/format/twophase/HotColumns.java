@@ -1,6 +1,5 @@
 package org.sparsetune.internal.format.twophase;
 
-import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.sparsetune.internal.format.tile.CountingSort;
 import org.sparsetune.internal.format.tile.Target;
@@ -29,7 +28,10 @@ final class HotColumns {
     for (int column : columns) {
       isHot[column / Long.SIZE] |= 1L << column;
     }
-    hotBefore = Arrays.stream(isHot).mapToInt(Long::bitCount).toArray();
+    hotBefore = new int[isHot.length];
+    for (int column : columns) {
+      hotBefore[column / Long.SIZE]++;
+    }
     CountingSort.countsToStarts(hotBefore);
     position = new int[columns.length];
     for (int rank = 0; rank < columns.length; rank++) {
@@ -45,9 +47,7 @@ final class HotColumns {
     for (long k = 0; k < matrix.nonzeros(); k += SAMPLE_RUN * SAMPLE_STRIDE) {
       int count = (int) Math.min(SAMPLE_RUN, matrix.nonzeros() - k);
       matrix.view().readColumns(k, run, 0, count);
-      for (int i = 0; i < count; i++) {
-        uses[run[i]] = (char) Math.min(Character.MAX_VALUE, uses[run[i]] + 1);
-      }
+      countUses(run, count, uses);
       sampled += count;
     }
     // The constant keeps columns out that the sample met often by chance.
@@ -59,6 +59,12 @@ final class HotColumns {
       }
     }
     return byHeat.build().sorted().limit(most).mapToInt(key -> (int) key).toArray();
+  }
+
+  private static void countUses(int[] columns, int count, char[] uses) {
+    for (int i = 0; i < count; i++) {
+      uses[columns[i]] = (char) Math.min(Character.MAX_VALUE, uses[columns[i]] + 1);
+    }
   }
 
   private int ordinal(int column) {

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.format.twophase;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Streams;
@@ -70,9 +71,13 @@ final class PackLists {
     streams.addIndex(steps);
     streams.addIndex(destination & Character.MAX_VALUE);
     streams.addIndex(destination >>> Character.SIZE);
-    for (int k = 0; k < steps * Tile.HEIGHT; k++) {
-      streams.addIndex(columns[Math.min(from + k, to - 1)] - firstColumn);
+    int[] index = streams.index;
+    int at = streams.indexSize;
+    for (int k = 0; k < to - from; k++) {
+      index[at + k] = columns[from + k] - firstColumn;
     }
+    streams.indexSize += steps * Tile.HEIGHT;
+    Arrays.fill(index, at + to - from, streams.indexSize, columns[to - 1] - firstColumn);
     streams.count++;
   }
 

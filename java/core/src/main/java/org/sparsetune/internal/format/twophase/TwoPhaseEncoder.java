@@ -52,34 +52,39 @@ final class TwoPhaseEncoder implements Strategy.RangeEncoder {
   }
 
   private void classify(Entries panel) {
-    for (int k = 0; k < panel.size; k++) {
-      clusterUses[panel.column[k] >> CLUSTER_SHIFT]++;
-    }
+    countUses(panel, 1);
     clustered.clear();
     clustered.reserve(panel.size);
     hot.clear();
     hot.reserve(panel.size);
-    Entries bin = bins.open;
-    bin.reserve(panel.size);
+    bins.open.reserve(panel.size);
     for (int r = 0; r < panel.rows; r++) {
-      for (int k = panel.start[r], end = panel.start[r + 1]; k < end; k++) {
-        int column = panel.column[k];
-        int position = hotColumns.position(column);
-        if (position >= 0) {
-          hot.add(position, panel.source[k]);
-        } else if (clusterUses[column >> CLUSTER_SHIFT] >= CLUSTER_USES) {
-          clustered.add(column, panel.source[k]);
-        } else {
-          bin.add(column, panel.source[k]);
-        }
-      }
-      clustered.endRow(panel.row[r]);
-      hot.endRowIfAny(panel.row[r]);
-      bin.endRowIfAny(panel.row[r]);
+      classifyRow(panel, r, bins.open);
       bins.closeIfFull();
     }
+    countUses(panel, -1);
+  }
+
+  private void countUses(Entries panel, int change) {
     for (int k = 0; k < panel.size; k++) {
-      clusterUses[panel.column[k] >> CLUSTER_SHIFT] = 0;
+      clusterUses[panel.column[k] >> CLUSTER_SHIFT] += change;
     }
+  }
+
+  private void classifyRow(Entries panel, int r, Entries bin) {
+    for (int k = panel.start[r], end = panel.start[r + 1]; k < end; k++) {
+      int column = panel.column[k];
+      int position = hotColumns.position(column);
+      if (position >= 0) {
+        hot.add(position, panel.source[k]);
+      } else if (clusterUses[column >> CLUSTER_SHIFT] >= CLUSTER_USES) {
+        clustered.add(column, panel.source[k]);
+      } else {
+        bin.add(column, panel.source[k]);
+      }
+    }
+    clustered.endRow(panel.row[r]);
+    hot.endRowIfAny(panel.row[r]);
+    bin.endRowIfAny(panel.row[r]);
   }
 }

@@ -91,7 +91,7 @@ public final class IncompleteFactors extends Substitution {
     return of(
         matrix,
         cholesky,
-        BreadthFirst.ifWorthwhile(matrix, 1),
+        BreadthFirst.ifWorthwhile(matrix, 1, resources.threads()),
         Arithmetic.of(resources, precision));
   }
 

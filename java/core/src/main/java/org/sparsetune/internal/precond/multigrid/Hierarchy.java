@@ -14,7 +14,7 @@ import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.StoredRows;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.ApproximateInverse;
@@ -172,7 +172,7 @@ public final class Hierarchy extends SweptInverse {
     }
 
     @Override
-    public <T> @Nullable T readEntries(Function<StoredRows, T> reader) {
+    public <T> @Nullable T readEntries(Function<RowCells, T> reader) {
       return matrix.readEntries(reader);
     }
 

@@ -43,7 +43,7 @@ public final class BlockGraph {
           (block, member) -> findNeighbours(block, matrix, blockOfSlice, panels.of(member)),
           0,
           count,
-          threads);
+          Workers.withinHeap(threads, TUNING.scratchBytes()));
     }
   }
 

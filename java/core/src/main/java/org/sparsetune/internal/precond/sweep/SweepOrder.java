@@ -141,7 +141,10 @@ public final class SweepOrder {
   <S> void forEachChunk(int threads, Supplier<S> factory, ObjIntConsumer<S> job) {
     Scratch<S> scratch = new Scratch<>(threads, factory);
     Workers.run(
-        (chunk, member) -> job.accept(scratch.of(member), chunk), 0, chunks.size(), threads);
+        (chunk, member) -> job.accept(scratch.of(member), chunk),
+        0,
+        chunks.size(),
+        Workers.withinHeap(threads, SweepTuning.TUNING.scratchBytes()));
   }
 
   /**

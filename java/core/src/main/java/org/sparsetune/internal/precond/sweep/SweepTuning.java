@@ -38,4 +38,9 @@ record SweepTuning(
           /* narrowBand= */ 32,
           /* chunkEntries= */ 1 << 15,
           /* spareWidth= */ 4);
+
+  /** Returns about the most heap that a thread takes to encode chunks: a few copies of one. */
+  long scratchBytes() {
+    return 128L * chunkEntries;
+  }
 }
