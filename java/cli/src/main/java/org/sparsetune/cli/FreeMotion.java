@@ -72,7 +72,9 @@ final class FreeMotion {
             new Chart.Axis("share of the largest motion", false),
             List.of(new Chart.Series("motion", profile()))));
     // With Lagrange multipliers among the unknowns, a node's own cannot be told by their place.
-    if (nodes != null && sizes.length % (nodes.values().length / nodes.dimensions()) == 0) {
+    if (nodes != null
+        && nodes.dimensions() > 1
+        && sizes.length % (nodes.values().length / nodes.dimensions()) == 0) {
       addNodes(page, nodes);
     }
   }

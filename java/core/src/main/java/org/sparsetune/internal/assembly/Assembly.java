@@ -34,7 +34,7 @@ public final class Assembly implements AutoCloseable {
                 .formatted(coupled.nonzeros()));
       }
 
-      Patches cut = new Patches(mesh, new CsrCells(elementsOf));
+      PatchSchedule cut = new PatchSchedule(mesh, new CsrCells(elementsOf));
       CsrCells cells = new CsrCells(coupled);
       Patch[] made = new Patch[cut.elements.length];
       Workers.run(

@@ -11,7 +11,7 @@ import org.sparsetune.internal.matrix.CsrCells;
  * summed, and sorts the patches into phases. No two patches of a phase share an unknown, so threads
  * need no locks. All of it follows from the mesh alone, and so does the order of each sum.
  */
-final class Patches {
+final class PatchSchedule {
   // The entries of a patch's element matrices. Small meshes still get patches for several threads.
   private static final int MIN_ENTRIES = 1 << 12;
   private static final int MAX_ENTRIES = 1 << 17;
@@ -27,7 +27,7 @@ final class Patches {
   private record Coloured(int colour, int[] elements) {}
 
   /** Takes the transpose of the mesh's incidence matrix. */
-  Patches(Connectivity mesh, CsrCells elementsOf) {
+  PatchSchedule(Connectivity mesh, CsrCells elementsOf) {
     List<Coloured> patches = colour(mesh, new PatchGrowth(mesh, elementsOf).patches());
     patches.sort(Comparator.comparingInt(Coloured::colour));
 
