@@ -76,9 +76,7 @@ final class AlgebraCommand implements Callable<Integer> {
         long terms =
             Arrays.stream(a.colIdx).mapToLong(j -> j < a.rows ? matrix.rowLength(j) : 0).sum();
         if (a.rows == a.cols && terms <= MOST_TERMS) {
-          if (bySuite.isEmpty()) {
-            race(a, mkl); // for the JIT compiler
-          }
+
           double[] ratios = race(a, mkl);
           bySuite.computeIfAbsent(member.suite(), _ -> new ArrayList<>()).add(ratios);
           print(member.name(), ratios);
@@ -161,6 +159,7 @@ final class AlgebraCommand implements Callable<Integer> {
 
   /** Returns the best of some runs. An action returns the number of entries in its result. */
   private static Timing time(LongSupplier action) {
+    Jit.settle(List.of(action::getAsLong));
     double best = Double.POSITIVE_INFINITY;
     long entries = 0;
     long start = System.nanoTime();

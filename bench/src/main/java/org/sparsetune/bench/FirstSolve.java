@@ -18,10 +18,7 @@ final class FirstSolve {
 
   /** Takes the contender and the number of solves. */
   public static void main(String[] args) {
-    int[][] columns = new int[SIZE][];
-    for (int row = 0; row < SIZE; row++) {
-      columns[row] = neighbours(row);
-    }
+    int[][] columns = neighbours(SIDE);
     double[] b = new double[SIZE];
     Arrays.fill(b, 1);
     long[] nanos = new long[Integer.parseInt(args[1])];
@@ -39,27 +36,36 @@ final class FirstSolve {
     }
   }
 
-  private static int[] neighbours(int row) {
-    int[] found = new int[5];
-    int count = 0;
-    for (int column : new int[] {row - SIDE, row - 1, row, row + 1, row + SIDE}) {
-      if (column >= 0
-          && column < SIZE
-          && (column / SIDE == row / SIDE || column % SIDE == row % SIDE)) {
-        found[count++] = column;
+  /** Returns the columns of each row of a square grid. */
+  static int[][] neighbours(int side) {
+    int[][] columns = new int[side * side][];
+    for (int row = 0; row < columns.length; row++) {
+      int[] found = new int[5];
+      int count = 0;
+      for (int column : new int[] {row - side, row - 1, row, row + 1, row + side}) {
+        if (column >= 0
+            && column < columns.length
+            && (column / side == row / side || column % side == row % side)) {
+          found[count++] = column;
+        }
       }
+      columns[row] = Arrays.copyOf(found, count);
     }
-    return Arrays.copyOf(found, count);
+    return columns;
   }
 
-  private static void solve(int[][] columns, double[] b) {
-    CsrMatrix.Builder builder = CsrMatrix.builder(SIZE, SIZE);
-    for (int row = 0; row < SIZE; row++) {
+  static CsrMatrix grid(int[][] columns) {
+    CsrMatrix.Builder builder = CsrMatrix.builder(columns.length, columns.length);
+    for (int row = 0; row < columns.length; row++) {
       for (int column : columns[row]) {
         builder.add(row, column, row == column ? 4 : -1);
       }
     }
-    try (CsrMatrix matrix = builder.build();
+    return builder.build();
+  }
+
+  private static void solve(int[][] columns, double[] b) {
+    try (CsrMatrix matrix = grid(columns);
         Plan plan = Plan.tune(matrix);
         Solver solver = Solver.cg(plan)) {
       solver.solve(b, new double[SIZE]).orThrow();

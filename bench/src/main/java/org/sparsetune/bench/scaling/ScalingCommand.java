@@ -14,6 +14,7 @@ import org.sparsetune.Plan;
 import org.sparsetune.internal.runtime.MemoryProbes;
 import org.sparsetune.internal.runtime.NativeLibrary;
 import org.sparsetune.internal.runtime.Stopwatch;
+import org.sparsetune.io.Generators;
 import org.sparsetune.io.MatrixFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,8 +28,8 @@ public final class ScalingCommand implements Callable<Integer> {
   /** A set-up is assumed to draw this share of the bandwidth that a streaming kernel does. */
   private static final double SET_UP_DRAW = 0.2;
 
-  @Parameters(paramLabel = "MATRIX", arity = "1..*", description = "Matrix files.")
-  private List<Path> files = List.of();
+  @Parameters(paramLabel = "MATRIX", arity = "1..*", description = "Files or generators.")
+  private List<String> sources = List.of();
 
   @Option(
       names = "--jobs",
@@ -61,11 +62,14 @@ public final class ScalingCommand implements Callable<Integer> {
       saturatingCores = limit / ofOneCore;
       print("One core streams %.0f GB/s. The limit is %.0f GB/s.", ofOneCore, limit);
     }
-    for (Path file : files) {
-      try (CsrMatrix a = MatrixFiles.read(file)) {
+    for (String source : sources) {
+      try (CsrMatrix a =
+          Generators.isGenerated(source)
+              ? Generators.generate(source)
+              : MatrixFiles.read(Path.of(source))) {
         double[] b = rightHandSide(a);
         for (Workload job : jobs) {
-          print("%n%s, %s", file.getFileName(), job.name().toLowerCase(Locale.ROOT));
+          print("%n%s, %s", source, job.name().toLowerCase(Locale.ROOT));
           report(
               threads -> () -> job.run(a, b, Options.defaults().threads(threads), Runnable::run),
               streamingSites(job, a, b));
