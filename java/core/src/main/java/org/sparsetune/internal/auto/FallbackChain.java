@@ -100,7 +100,7 @@ final class FallbackChain {
     if (properties.parts() == 2) {
       Step.Factory partwise =
           matrix -> PartwiseInverse.of(matrix, sum -> Hierarchy.of(sum, null, resources));
-      add(method, partwise, MULTIGRID, FEW, expected);
+      add(method, partwise, MULTIGRID, FEW, 2 * expected); // even the exact R + S leaves a spread
       return;
     }
     boolean isConvective = properties.sample().isConvective();
