@@ -42,7 +42,7 @@ public final class RowPanel {
   long[] lengths() {
     long[] lengths = positions(rows);
     for (int i = 0; i < rows; i++) {
-      lengths[i] = start[i + 1] - start[i];
+      lengths[i] = length(i);
     }
     return lengths;
   }
