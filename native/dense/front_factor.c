@@ -30,6 +30,7 @@ INLINE void update_patch(ptrdiff_t tall, const real *const *a, ptrdiff_t a_offse
   const real *rows[TALL * STACK];
   real *targets[TALL * STACK];
   UNROLLED_FOR (v, tall * STACK) {
+    /* NOLINTNEXTLINE(*.UndefinedBinaryOperatorResult): a row_block fills its last stack */
     rows[v] = a[v] + a_offset;
     targets[v] = c[v] + c_offset;
   }

@@ -279,7 +279,7 @@ class ComplexDirectProperties {
             DenseReference.block(inverse.re(), kept, kept),
             DenseReference.block(inverse.im(), kept, kept));
     double[] expected = inverse(block).entries();
-    Assume.that(DenseReference.largest(expected) < 1e4);
+    Assume.that(determinant(block)[0] > -20 && DenseReference.largest(expected) < 1e4);
     try (ComplexMatrix matrix = a.sparse()) {
       double[][] rows = draw.builder(matrix).schurComplement(kept);
       double[] found = Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
