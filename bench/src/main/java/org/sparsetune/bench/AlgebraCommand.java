@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -159,16 +160,17 @@ final class AlgebraCommand implements Callable<Integer> {
 
   /** Returns the best of some runs. An action returns the number of entries in its result. */
   private static Timing time(LongSupplier action) {
-    Jit.settle(List.of(action::getAsLong));
+    AtomicLong entries = new AtomicLong();
+    Runnable run = () -> entries.set(action.getAsLong());
+    Jit.settle(List.of(run));
     double best = Double.POSITIVE_INFINITY;
-    long entries = 0;
     long start = System.nanoTime();
     for (int round = 0; round < ROUNDS || System.nanoTime() - start < LEAST_NANOS; round++) {
       long before = System.nanoTime();
-      entries = action.getAsLong();
+      run.run();
       best = Math.min(best, (System.nanoTime() - before) * 1e-9);
     }
-    return new Timing(best, entries);
+    return new Timing(best, entries.get());
   }
 
   /** Returns the prolongator of smoothed aggregation: A times a greedy choice of aggregates. */

@@ -147,7 +147,7 @@ public final class BreadthFirst {
   }
 
   /** Lists the new neighbours of one share of the waiting nodes. */
-  private final class Scout {
+  final class Scout {
     int[] found = {};
     int count;
 
