@@ -68,7 +68,7 @@ INLINE numbers numbers_load(const real *p, ptrdiff_t step) {
 }
 
 INLINE numbers entries_load(const stored *p) {
-  RETURN_PLANES(numbers, _Generic(*p, float : vec_load_f32, default : vec_load)(p + q * HEIGHT));
+  RETURN_PLANES(numbers, _Generic(*p, float : vec_load_narrow, default : vec_load)(p + q * HEIGHT));
 }
 
 INLINE void numbers_store(real *p, ptrdiff_t step, numbers v) {

@@ -24,8 +24,9 @@ enum st_precision { ST_DOUBLE, ST_FLOAT, ST_COMPLEX };
 
 enum st_index_code { ST_INDEX_U16, ST_INDEX_I32, ST_INDEX_I64, ST_INDEX_DELTA8, ST_INDEX_DELTA16 };
 
-/* PLAIN values have the kernel's precision. F32 values are floats that a double kernel widens. */
-enum st_value_code { ST_VALUE_PLAIN, ST_VALUE_F32, ST_VALUE_DICTIONARY, ST_VALUE_CONSTANT };
+/* PLAIN values have the kernel's precision. NARROW values are floats that a double kernel widens,
+ * or real doubles that a complex one does. */
+enum st_value_code { ST_VALUE_PLAIN, ST_VALUE_NARROW, ST_VALUE_DICTIONARY, ST_VALUE_CONSTANT };
 
 enum st_flag {
   ST_FLAG_ADD = 1,       /* add to the output in place of setting it */

@@ -30,15 +30,16 @@ INLINE vec8 next_values(struct shape s, struct streams *at, const scalar *dictio
     return vec8_load(dictionary + next_index(s, &at->values));
   }
   const void *values = at->values;
+  if (s.value_code == ST_VALUE_NARROW) {
+    if (s.prefetch) {
+      prefetch_values(values);
+    }
+    at->values = (const narrow_value *)values + HEIGHT;
+    return vec8_load_narrow(values);
+  }
   if (s.prefetch) {
     prefetch_step(values);
   }
-#if !ST_IS_COMPLEX
-  if (s.value_code == ST_VALUE_F32) {
-    at->values = (const float *)values + HEIGHT;
-    return vec8_load_f32(values);
-  }
-#endif
   at->values = (const scalar *)values + HEIGHT;
   return vec8_load(values);
 }
@@ -60,13 +61,14 @@ run_masked(struct shape s, int32_t done, const struct st_tile *tile, const scala
   run_slices(s, true, done, tile, x, out);
 }
 
-/* Only gathered layouts have the CONSTANT code, and only double kernels widen floats. Complex
- * values are always plain. */
+/* Only gathered layouts have the CONSTANT code, floats cannot be narrowed, and complex values have
+ * no dictionary. */
 INLINE bool is_used(struct shape s) {
-  return ST_IS_COMPLEX                       ? s.value_code == ST_VALUE_PLAIN
-         : s.value_code == ST_VALUE_CONSTANT ? s.source == GATHERED
-         : s.value_code == ST_VALUE_F32      ? sizeof(scalar) > sizeof(float)
-                                             : true;
+  if (s.value_code == ST_VALUE_NARROW) {
+    return sizeof(scalar) > sizeof(narrow_value);
+  }
+  return s.value_code == ST_VALUE_PLAIN ||
+         (!ST_IS_COMPLEX && (s.value_code == ST_VALUE_DICTIONARY || s.source == GATHERED));
 }
 
 INLINE void run_tile(struct shape s, const struct st_tile *tile, const scalar *x, scalar *out) {
@@ -89,8 +91,8 @@ INLINE void run_variant(variant_table variants, const struct st_tile *tile, cons
 #define EACH_VARIANT(DO, ...)                                                                      \
   DO(PLAIN, 0, 0, __VA_ARGS__)      DO(PLAIN, 0, 1, __VA_ARGS__)                                   \
   DO(PLAIN, 1, 0, __VA_ARGS__)      DO(PLAIN, 1, 1, __VA_ARGS__)                                   \
-  DO(F32, 0, 0, __VA_ARGS__)        DO(F32, 0, 1, __VA_ARGS__)                                     \
-  DO(F32, 1, 0, __VA_ARGS__)        DO(F32, 1, 1, __VA_ARGS__)                                     \
+  DO(NARROW, 0, 0, __VA_ARGS__)     DO(NARROW, 0, 1, __VA_ARGS__)                                  \
+  DO(NARROW, 1, 0, __VA_ARGS__)     DO(NARROW, 1, 1, __VA_ARGS__)                                  \
   DO(DICTIONARY, 0, 0, __VA_ARGS__) DO(DICTIONARY, 0, 1, __VA_ARGS__)                              \
   DO(DICTIONARY, 1, 0, __VA_ARGS__) DO(DICTIONARY, 1, 1, __VA_ARGS__)                              \
   DO(CONSTANT, 0, 0, __VA_ARGS__)   DO(CONSTANT, 0, 1, __VA_ARGS__)                                \

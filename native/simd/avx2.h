@@ -9,7 +9,7 @@ typedef __m256d vec;
 
 INLINE vec vec_splat(real v) { return _mm256_set1_pd(v); }
 INLINE vec vec_load(const real *p) { return _mm256_loadu_pd(p); }
-INLINE vec vec_load_f32(const float *p) { return _mm256_cvtps_pd(_mm_loadu_ps(p)); }
+INLINE vec vec_load_narrow(const float *p) { return _mm256_cvtps_pd(_mm_loadu_ps(p)); }
 /* Scalar loads: the gather instruction is half as fast on AMD, and on Intel with its Downfall
  * microcode. */
 INLINE vec vec_gather(const real *const *p) {

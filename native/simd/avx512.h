@@ -9,7 +9,7 @@ typedef __m512d vec;
 
 INLINE vec vec_splat(real v) { return _mm512_set1_pd(v); }
 INLINE vec vec_load(const real *p) { return _mm512_loadu_pd(p); }
-INLINE vec vec_load_f32(const float *p) { return _mm512_cvtps_pd(_mm256_loadu_ps(p)); }
+INLINE vec vec_load_narrow(const float *p) { return _mm512_cvtps_pd(_mm256_loadu_ps(p)); }
 /* Masked broadcasts need no shuffle port. On Zen 5 they are 30% quicker than the gather
  * instruction, which Intel's Downfall microcode also slows. GCC would split the intrinsic's load.
  */

@@ -9,6 +9,7 @@
 
 typedef real scalar
     __attribute__((vector_size(2 * sizeof(real)), aligned(sizeof(real)), may_alias));
+typedef real narrow_value;
 
 #if defined(__AVX512F__) || defined(ST_EMULATE_AVX512)
 #define LANES 4
@@ -87,7 +88,7 @@ INLINE vec vec_mul(vec a, vec b) {
 INLINE vec vec_fma(vec a, vec b, vec c) { return vec_mul(a, b) + c; }
 
 INLINE vec vec_skip_padding(vec x, vec values) {
-  return (vec)((part_bits)x & ((part_bits)values != INT64_MIN));
+  return (vec)((part_bits)x & ((part_bits)SHUFFLE(values, REAL_TWICE) != INT64_MIN));
 }
 
 INLINE void vec_scatter(scalar *const *p, vec v) {
@@ -101,6 +102,10 @@ INLINE scalar vec_sum(vec v) {
 }
 
 #if LANES == 4
+INLINE vec vec_load_narrow(const real *p) {
+  __m512d parts = _mm512_castpd256_pd512(_mm256_loadu_pd(p));
+  return _mm512_maskz_permutexvar_pd(0x55, _mm512_set_epi64(3, 3, 2, 2, 1, 1, 0, 0), parts);
+}
 INLINE vec vec_splat(scalar v) { return (vec)_mm512_broadcast_f32x4((__m128)v); }
 /* Masked broadcasts, as avx512.h has them for doubles. */
 INLINE vec vec_gather(const scalar *const *p) {
@@ -114,6 +119,9 @@ INLINE bool vec_any_nan(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_UNO
 INLINE void vec_stream(scalar *p, vec v) { _mm512_stream_pd((real *)p, v); }
 INLINE void stream_fence(void) { _mm_sfence(); }
 #elif LANES == 2
+INLINE vec vec_load_narrow(const real *p) {
+  return _mm256_set_m128d(_mm_load_sd(p + 1), _mm_load_sd(p));
+}
 INLINE vec vec_splat(scalar v) { return _mm256_set_m128d(v, v); }
 INLINE vec vec_gather(const scalar *const *p) { return _mm256_set_m128d(*p[1], *p[0]); }
 INLINE bool vec_any_nan(vec a, vec b) {
@@ -122,6 +130,7 @@ INLINE bool vec_any_nan(vec a, vec b) {
 INLINE void vec_stream(scalar *p, vec v) { _mm256_stream_pd((real *)p, v); }
 INLINE void stream_fence(void) { _mm_sfence(); }
 #else
+INLINE vec vec_load_narrow(const real *p) { return from_real(*p); }
 INLINE vec vec_splat(scalar v) { return v; }
 INLINE vec vec_gather(const scalar *const *p) { return *p[0]; }
 INLINE bool vec_any_nan(vec a, vec b) { return isunordered(a[0], a[1]) || isunordered(b[0], b[1]); }

@@ -16,7 +16,7 @@ INLINE vec vec_load(const real *p) {
   memcpy(&v, p, sizeof v);
   return v;
 }
-INLINE vec vec_load_f32(const float *p) { return vec_load(p); }
+INLINE vec vec_load_narrow(const float *p) { return vec_load(p); }
 #if defined(__AVX512VL__) || defined(ST_EMULATE_AVX512)
 /* Masked broadcasts, as avx512.h has them for doubles. */
 INLINE vec vec_gather(const real *const *p) {

@@ -6,7 +6,7 @@ typedef float64x2_t vec;
 
 INLINE vec vec_splat(real v) { return vdupq_n_f64(v); }
 INLINE vec vec_load(const real *p) { return vld1q_f64(p); }
-INLINE vec vec_load_f32(const float *p) { return vcvt_f64_f32(vld1_f32(p)); }
+INLINE vec vec_load_narrow(const float *p) { return vcvt_f64_f32(vld1_f32(p)); }
 INLINE vec vec_gather(const real *const *p) { return vcombine_f64(vld1_f64(p[0]), vld1_f64(p[1])); }
 INLINE void vec_store(real *p, vec v) { vst1q_f64(p, v); }
 INLINE void vec_stream(real *p, vec v) { vst1q_f64(p, v); }

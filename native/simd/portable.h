@@ -4,7 +4,7 @@ typedef real vec;
 
 INLINE vec vec_splat(real v) { return v; }
 INLINE vec vec_load(const real *p) { return *p; }
-INLINE vec vec_load_f32(const float *p) { return *p; }
+INLINE vec vec_load_narrow(const float *p) { return *p; }
 INLINE vec vec_gather(const real *const *p) { return *p[0]; }
 INLINE void vec_store(real *p, vec v) { *p = v; }
 INLINE void vec_stream(real *p, vec v) { *p = v; }

@@ -2,7 +2,7 @@
  *
  * ST_REAL is the precision. A `scalar` is one of those, or two if ST_IS_COMPLEX is 1.
  * ST_ISA_HEADER names the header that defines `vec`, LANES and:
- *   vec_splat, vec_load, vec_load_f32, vec_store, vec_add, vec_mul, vec_fma (a b + c), vec_sum
+ *   vec_splat, vec_load, vec_load_narrow, vec_store, vec_add, vec_mul, vec_fma (a b + c), vec_sum
  *   vec_gather, vec_scatter  one pointer a lane; scatter writes lane 0 last
  *   vec_stream, stream_fence an aligned store that passes the cache by, and its fence
  *   vec_skip_padding         x, with 0 in each lane whose value is -0.0
@@ -38,6 +38,7 @@ typedef __typeof__(_Generic((real)0, float : (int32_t)0, default : (int64_t)0)) 
 
 #if !ST_IS_COMPLEX
 typedef real scalar;
+typedef float narrow_value;
 INLINE scalar from_real(real v) { return v; }
 INLINE real real_part(scalar v) { return v; }
 INLINE scalar product(scalar a, scalar b) { return a * b; }
@@ -84,9 +85,9 @@ typedef struct {
 INLINE vec8 vec8_splat(scalar v) { RETURN_PARTS(vec_splat(v)); }
 INLINE vec8 vec8_zero(void) { return vec8_splat(from_real(0)); }
 INLINE vec8 vec8_load(const scalar *from) { RETURN_PARTS(vec_load(from + p * LANES)); }
-#if !ST_IS_COMPLEX
-INLINE vec8 vec8_load_f32(const float *from) { RETURN_PARTS(vec_load_f32(from + p * LANES)); }
-#endif
+INLINE vec8 vec8_load_narrow(const narrow_value *from) {
+  RETURN_PARTS(vec_load_narrow(from + p * LANES));
+}
 INLINE vec8 vec8_gather(const scalar *const *from) { RETURN_PARTS(vec_gather(from + p * LANES)); }
 INLINE vec8 vec8_add(vec8 a, vec8 b) { RETURN_PARTS(vec_add(a.part[p], b.part[p])); }
 INLINE vec8 vec8_conjugate(vec8 v) { RETURN_PARTS(vec_conjugate(v.part[p])); }

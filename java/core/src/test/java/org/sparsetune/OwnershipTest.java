@@ -75,7 +75,26 @@ class OwnershipTest {
       for (long calls : new long[] {1, 500}) {
         check("plans for " + calls, () -> usePlans(Options.defaults().expectedCalls(calls)));
       }
+      check("complex", EveryOwner::useComplex);
       System.out.print("held: " + LEAKS);
+    }
+
+    private static void useComplex() {
+      double[] b = Examples.realVector(2 * 3000, 2);
+      try (CsrMatrix real = Examples.band(3000, 4);
+          CsrMatrix imaginary = Examples.band(3000, 2);
+          ComplexMatrix first = ComplexMatrix.of(real, imaginary);
+          ComplexMatrix next = first.plus(1, 2, imaginary);
+          ComplexPlan plan = ComplexPlan.tune(first);
+          Solver gmres = Solver.gmres(plan);
+          Solver automatic = Solver.auto(first)) {
+        next.adjoint().close();
+        plan.multiplyTransposed(b, new double[b.length]);
+        for (Solver solver : List.of(gmres, automatic)) {
+          solver.maxIterations(2).solve(b, new double[b.length]);
+          solver.update(next).solve(b, new double[b.length]);
+        }
+      }
     }
 
     private static void usePlans(Options options) {

@@ -168,14 +168,14 @@ public class Abi extends Abi$shared {
     public static int ST_VALUE_PLAIN() {
         return ST_VALUE_PLAIN;
     }
-    private static final int ST_VALUE_F32 = (int)1L;
+    private static final int ST_VALUE_NARROW = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum st_value_code.ST_VALUE_F32 = 1
+     * enum st_value_code.ST_VALUE_NARROW = 1
      * }
      */
-    public static int ST_VALUE_F32() {
-        return ST_VALUE_F32;
+    public static int ST_VALUE_NARROW() {
+        return ST_VALUE_NARROW;
     }
     private static final int ST_VALUE_DICTIONARY = (int)2L;
     /**

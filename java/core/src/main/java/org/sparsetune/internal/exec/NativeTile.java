@@ -50,7 +50,7 @@ record NativeTile(int[] fields, long indexAddress, long valueBytes, Precision st
   private static int code(ValueCode code) {
     return switch (code) {
       case PLAIN -> Abi.ST_VALUE_PLAIN();
-      case F32 -> Abi.ST_VALUE_F32();
+      case NARROW -> Abi.ST_VALUE_NARROW();
       case DICTIONARY -> Abi.ST_VALUE_DICTIONARY();
       case CONSTANT -> Abi.ST_VALUE_CONSTANT();
     };

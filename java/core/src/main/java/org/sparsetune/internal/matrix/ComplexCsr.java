@@ -56,11 +56,6 @@ public record ComplexCsr(Csr real, Csr imaginary) implements AnyCsr {
     return of(given, real.order().given(), part -> real.withValues(part, threads), threads);
   }
 
-  /** Returns a matrix on this pattern, which shares the values of one with an equal pattern. */
-  public ComplexCsr withValuesOf(ComplexCsr next) {
-    return new ComplexCsr(real.withValuesOf(next.real), real.withValuesOf(next.imaginary));
-  }
-
   @Override
   public @Nullable ComplexCsr tryShare() {
     if (real.tryShare() == null) {

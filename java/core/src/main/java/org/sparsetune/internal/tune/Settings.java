@@ -78,21 +78,6 @@ public record Settings(
     return trained == null ? Model.shipped() : trained.completedBy(Model.shipped());
   }
 
-  /** Returns the same for a complex matrix. */
-  public Settings complex() {
-    return new Settings(
-        threads,
-        expectedCalls,
-        keepsNumbering,
-        reproducible,
-        method,
-        trained,
-        machine,
-        pinned,
-        choice,
-        Precision.COMPLEX);
-  }
-
   public Kernels kernels() {
     return choice.kernels();
   }

@@ -22,10 +22,12 @@ import org.sparsetune.internal.format.Encoder;
 import org.sparsetune.internal.format.Formats;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.Sample;
+import org.sparsetune.internal.format.tile.PackedTile;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.TileStore;
+import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.runtime.Isa;
 
@@ -34,8 +36,11 @@ class ComplexKernelProperties {
   private static final List<Kernels> BACK_ENDS = KernelProperties.in(Precision.COMPLEX);
 
   private static ComplexExample exact(Examples.Shape shape, Kind kind, long seed) {
-    return ComplexExample.of(
-        Examples.make(shape, Examples.Values.FLOATS, seed).map(value -> value % 64), kind);
+    ComplexExample a =
+        ComplexExample.of(
+            Examples.make(shape, Examples.Values.FLOATS, seed).map(value -> value % 64), kind);
+    // Tiles without imaginary parts are stored as real.
+    return seed % 4 == 0 ? new ComplexExample(a.real(), a.imaginary().map(_ -> 0)) : a;
   }
 
   @Property(tries = 30, seed = "1")
@@ -97,12 +102,14 @@ class ComplexKernelProperties {
 
   /** Guards the properties above, which prove nothing of a kernel that they never reach. */
   @Test
-  void theExamplesReachEveryLayoutAndConjugatedTwins() {
+  void theExamplesReachEveryLayoutAndCode() {
     Set<String> reached = ConcurrentHashMap.newKeySet();
     Set<String> conjugated = ConcurrentHashMap.newKeySet();
+    Set<ValueCode> codes = ConcurrentHashMap.newKeySet();
     TileStore recorder =
-        (_, tiles, _) -> {
+        (_, tiles, values) -> {
           for (Tile tile : tiles) {
+            codes.add(new PackedTile(tile, values, Precision.COMPLEX).valueCode());
             (tile.has(Tile.CONJUGATE) ? conjugated : reached).add(tile.layout().kernel());
           }
         };
@@ -114,6 +121,7 @@ class ComplexKernelProperties {
           .forEach(recipe -> Encoder.encode(matrix, recipe, recorder, null));
     }
     assertThat(reached).isEqualTo(kernels.names());
+    assertThat(codes).containsExactlyInAnyOrder(ValueCode.PLAIN, ValueCode.NARROW);
     assertThat(conjugated).containsExactlyInAnyOrder("mirrored_rows", "mirrored_diagonals");
   }
 }

@@ -21,12 +21,15 @@ public final class PackedTile {
     boolean overflows = tile.indexCode() == IndexCode.U16 && !fitsChar(tile.index());
     indexCode = overflows ? IndexCode.I32 : tile.indexCode();
     boolean narrows =
-        kernels == Precision.DOUBLE
+        kernels != Precision.FLOAT
             && tile.valueCode() == ValueCode.PLAIN
             && tile.has(Tile.MAY_NARROW)
-            && fitsFloat(tile.sources(), values);
-    valueCode = narrows ? ValueCode.F32 : tile.valueCode();
-    stored = narrows ? Precision.FLOAT : kernels;
+            && (kernels == Precision.COMPLEX
+                ? values.areReal(tile.sources())
+                : fitsFloat(tile.sources(), values));
+    valueCode = narrows ? ValueCode.NARROW : tile.valueCode();
+    Precision narrower = kernels == Precision.COMPLEX ? Precision.DOUBLE : Precision.FLOAT;
+    stored = narrows ? narrower : kernels;
   }
 
   private static boolean fitsChar(int[] index) {

@@ -41,7 +41,10 @@ public record Tile(
   public static final int UNROLL = 8;
   public static final int CONJUGATE = 16;
 
-  /** The native back end may store the values as floats where that is exact. */
+  /**
+   * The native back end may store the values as floats, or complex ones as real, where that is
+   * exact.
+   */
   public static final int MAY_NARROW = 32;
 
   /** Returns a tile for the same rows and columns, with other streams. */

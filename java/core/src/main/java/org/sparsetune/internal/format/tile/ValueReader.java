@@ -49,6 +49,16 @@ public final class ValueReader {
     return source < 0 ? Tile.PADDING_VALUE : part.value(base + source) + 0.0;
   }
 
+  /** Returns whether no source has an imaginary part, as in most of a mesh with lossy walls. */
+  boolean areReal(int[] from) {
+    for (int slot = 0; imaginary != null && slot < from.length; slot++) {
+      if (imaginaryAt(imaginary, from[slot]) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /**
    * Brings a panel's values into the cache, row by row, which is quicker than as tiles name them.
    */
@@ -88,7 +98,7 @@ public final class ValueReader {
   public void write(int[] from, Precision stored, MemorySegment stream) {
     Cells to = new Cells(stream);
     int count = (int) (stream.byteSize() / stored.bytes());
-    if (imaginary != null) {
+    if (imaginary != null && stored == Precision.COMPLEX) {
       for (int slot = 0; slot < count; slot++) {
         to.setDouble(2L * slot, at(from[slot]));
         to.setDouble(2L * slot + 1, imaginaryAt(imaginary, from[slot]));
