@@ -11,6 +11,15 @@ import org.sparsetune.internal.precond.WorkModel;
  * an analysis, which is put off until it may pay.
  */
 final class FactorOption {
+  /** What Davidson's dense products cost for a vector, for each row and wanted pair. */
+  private static final double DENSE_WORK = 3;
+
+  /** What a substitution costs for a block, over that for one vector. */
+  private static final double BLOCK_SOLVE = 2;
+
+  /** The estimate is far too high for networks, so it has no say beside so much other work. */
+  private static final double WORK_PER_ANALYSIS = 10;
+
   /** A preconditioner gains little from a diagonal whose entries differ by no more. */
   private static final double EVEN = 4;
 
@@ -67,7 +76,7 @@ final class FactorOption {
 
   /** Returns whether it takes less than multigrid's set-up and some steps of Davidson. */
   boolean beats(double steps) {
-    double dense = TUNING.denseWork() * model.rows() * problem.wanted();
+    double dense = DENSE_WORK * model.rows() * problem.wanted();
     double other =
         model.setUp(WorkModel.Prices.MULTIGRID)
             + steps * problem.wanted() * (model.iteration(WorkModel.Prices.MULTIGRID, 1) + dense);
@@ -86,7 +95,7 @@ final class FactorOption {
   }
 
   private boolean mayBeat(double other) {
-    if (other > TUNING.workPerAnalysis() * model.analysis()) {
+    if (other > WORK_PER_ANALYSIS * model.analysis()) {
       return true;
     }
     FactorEstimate estimate = pencil.estimate();
@@ -97,7 +106,7 @@ final class FactorOption {
   private double work(double flops, double bytes) {
     return 2 * model.factorisation(flops, bytes)
         + ShiftPlacement.blocksFor(problem.wanted())
-            * TUNING.blockSolve()
+            * BLOCK_SOLVE
             * model.substitution(bytes);
   }
 

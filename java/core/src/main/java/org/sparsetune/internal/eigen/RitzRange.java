@@ -12,6 +12,9 @@ import static org.sparsetune.internal.eigen.ShiftTuning.TUNING;
  */
 record RitzRange(double lowest, double highest, double error, double rounding) {
 
+  /** Each new multigrid must be so many times closer, so that only a few are ever built. */
+  private static final double CLOSER = 4;
+
   private double margin() {
     return Math.max(TUNING.margin() * (highest - lowest), rounding);
   }
@@ -28,6 +31,6 @@ record RitzRange(double lowest, double highest, double error, double rounding) {
 
   /** Returns whether the next shift is far better than the last. */
   boolean prefers(double next, double last) {
-    return isBelow(last) || highest - last > TUNING.closer() * (highest - next);
+    return isBelow(last) || highest - last > CLOSER * (highest - next);
   }
 }

@@ -1,6 +1,5 @@
 package org.sparsetune.internal.eigen;
 
-import static org.sparsetune.internal.eigen.SliceTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +17,15 @@ final class ShiftPlacement {
   private static final int BLOCKS_TO_START = 6;
 
   private static final int VECTORS_PER_VALUE = 3;
+
+  /**
+   * The vectors of a run, if factorisations cost nothing. On ten searches of frames, plates and
+   * solids, half as many took 1.25 times the steps, and twice as many 1.28.
+   */
+  private static final int MIN_CAPACITY = 200;
+
+  /** The dense problem of a longer run would take seconds. */
+  private static final int MAX_CAPACITY = 800;
 
   private static final double GROWTH = 16;
 
@@ -49,7 +57,7 @@ final class ShiftPlacement {
     workPerSolve = (double) factors.bytes() / Double.BYTES;
     solvesPerFactorisation = factors.flops() / (4 * workPerSolve);
     maxCapacity =
-        (int) Math.min(TUNING.minCapacity() + solvesPerFactorisation, TUNING.maxCapacity());
+        (int) Math.min(MIN_CAPACITY + solvesPerFactorisation, MAX_CAPACITY);
     valuesPerRun = (maxCapacity - BLOCKS_TO_START * ShiftedFactors.LANES) / VECTORS_PER_VALUE;
   }
 
@@ -65,7 +73,7 @@ final class ShiftPlacement {
 
   /** Returns how many steps cost as much as a run at a new shift, up to its first values. */
   double stepsPerMove() {
-    return TUNING.stepsPerMove() + solvesPerFactorisation / ShiftedFactors.LANES;
+    return 2 * BLOCKS_TO_START + solvesPerFactorisation / ShiftedFactors.LANES;
   }
 
   /** Returns the vectors to allow a run that seeks some values. */

@@ -1,6 +1,5 @@
 package org.sparsetune.internal.eigen;
 
-import static org.sparsetune.internal.eigen.SliceTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +23,9 @@ final class Slice {
 
   /** A run whose residuals fall by a smaller share in each step is stuck. */
   private static final double MIN_PACE = 0.01;
+
+  /** A shift that moves to a value keeps this share of its distance, so as not to be singular. */
+  private static final double MIN_STEP = 1e-3;
 
   /** The rounding of a θ hides nothing of one that is so many times smaller. */
   private static final double HARMLESS_RATIO = 100;
@@ -236,7 +238,7 @@ final class Slice {
     for (int j : sought) {
       if (withConverged || excess(j) > 1) {
         double theta = ritz.values[j];
-        double share = Math.max(norms[j] / (norms[j] + Math.abs(theta)), TUNING.nearest());
+        double share = Math.max(norms[j] / (norms[j] + Math.abs(theta)), MIN_STEP);
         estimates.add(new Sighting(value(j), -share / theta));
       }
     }
