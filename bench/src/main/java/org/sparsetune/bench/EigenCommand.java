@@ -192,8 +192,9 @@ final class EigenCommand implements Callable<Integer> {
     double[] band = task == Task.BAND ? band(a, b) : new double[2];
     Result own = null;
     long warm = System.nanoTime() + (long) (warmUp * 1e9);
-    for (int round = 0; round < rounds; round += System.nanoTime() > warm ? 1 : 0) {
+    for (int round = 0; round < rounds; ) {
       long start = System.nanoTime();
+      round += start > warm ? 1 : 0;
       double[] values = search(a, b, band);
       double seconds = (System.nanoTime() - start) * 1e-9;
       if (own == null || seconds < own.seconds) {
