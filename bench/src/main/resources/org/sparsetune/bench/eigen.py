@@ -38,7 +38,7 @@ def inverse(factorise):
 
 def cholmod(order):
     if task == "band":
-        return lambda matrix: sksparse.cholmod.ldl_factor(matrix, order=order)
+        return lambda matrix: sksparse.cholmod.ldl_factor(matrix, order=order, supernodal_mode="simplicial")
     return lambda matrix: sksparse.cholmod.cho_factor(matrix, order=order)
 
 
