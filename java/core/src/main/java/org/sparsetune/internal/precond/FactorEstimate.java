@@ -121,6 +121,9 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
     /** Returns the nodes of the ball over those within half its radius. */
     double growth() {
       int radius = count - 1;
+      if (radius == 1) {
+        return ball[1]; // a root that reaches so much in one step lies in no surface
+      }
       return 2.0 * ball[radius] / (ball[radius / 2] + ball[(radius + 1) / 2]);
     }
 
