@@ -105,9 +105,7 @@ final class FactorOption {
   /** One factorisation serves the search, and another its proof. */
   private double work(double flops, double bytes) {
     return 2 * model.factorisation(flops, bytes)
-        + ShiftPlacement.blocksFor(problem.wanted())
-            * BLOCK_SOLVE
-            * model.substitution(bytes);
+        + ShiftPlacement.blocksFor(problem.wanted()) * BLOCK_SOLVE * model.substitution(bytes);
   }
 
   /** Runs the search, from just below some values if any have been seen. */

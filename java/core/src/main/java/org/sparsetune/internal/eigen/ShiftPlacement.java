@@ -1,6 +1,5 @@
 package org.sparsetune.internal.eigen;
 
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -56,8 +55,7 @@ final class ShiftPlacement {
     this.wanted = wanted;
     workPerSolve = (double) factors.bytes() / Double.BYTES;
     solvesPerFactorisation = factors.flops() / (4 * workPerSolve);
-    maxCapacity =
-        (int) Math.min(MIN_CAPACITY + solvesPerFactorisation, MAX_CAPACITY);
+    maxCapacity = (int) Math.min(MIN_CAPACITY + solvesPerFactorisation, MAX_CAPACITY);
     valuesPerRun = (maxCapacity - BLOCKS_TO_START * ShiftedFactors.LANES) / VECTORS_PER_VALUE;
   }
 

@@ -18,5 +18,9 @@ package org.sparsetune.internal.eigen;
 record ShiftTuning(int steps, double separatorShare, int shortRow, int soon, double margin) {
   static final ShiftTuning TUNING =
       new ShiftTuning(
-          /* steps= */ 25, /* separatorShare= */ 0.1, /* shortRow= */ 8, /* soon= */ 60, /* margin= */ 0.01);
+          /* steps= */ 25,
+          /* separatorShare= */ 0.1,
+          /* shortRow= */ 8,
+          /* soon= */ 60,
+          /* margin= */ 0.01);
 }
