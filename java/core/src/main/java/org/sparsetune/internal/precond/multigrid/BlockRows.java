@@ -3,12 +3,11 @@ package org.sparsetune.internal.precond.multigrid;
 import java.util.Arrays;
 import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /** The rows of Pᵀ A P where P has blocks. A's own blocks need not be full. */
 final class BlockRows implements RowCollector.Maker {
-  private final RowCells a;
+  private final MemberRows members;
   private final Prolongator p;
   private final Weights weights;
   private final int stride;
@@ -18,6 +17,9 @@ final class BlockRows implements RowCollector.Maker {
 
   /** For each aggregate, its block of the result. */
   private final DenseBlocks coarse;
+
+  /** Where each entry of the row in hand has its sums in Pᵀ A. */
+  private int[] places = {};
 
   /** Blocks of one size, packed in the order in which their indices first came. */
   private static final class DenseBlocks {
@@ -47,7 +49,7 @@ final class BlockRows implements RowCollector.Maker {
   }
 
   BlockRows(CompressedRows matrix, Prolongator p) {
-    a = new RowCells(matrix);
+    members = new MemberRows(matrix, p.weights(), p.blockSize());
     this.p = p;
     weights = p.weights();
     stride = p.stride();
@@ -57,9 +59,9 @@ final class BlockRows implements RowCollector.Maker {
 
   @Override
   public void append(int node, RowPanel panel) {
-    partial.ranks.begin(Galerkin.mostColumns(a, weights, p.blockSize(), node));
-    for (int k = weights.members.start[node]; k < weights.members.start[node + 1]; k++) {
-      addRows(weights.members.slots[k]);
+    partial.ranks.begin(0);
+    for (members.begin(node); members.next(); ) {
+      addRows(members.panel);
     }
     coarse.ranks.begin(Math.min(weights.aggregates, (long) partial.ranks.size * weights.slots));
     for (int i = 0; i < partial.ranks.size; i++) {
@@ -72,11 +74,26 @@ final class BlockRows implements RowCollector.Maker {
     coarse.clear();
   }
 
-  private void addRows(int slot) {
-    for (int row = 0; row < p.blockSize(); row++) {
-      for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {
-        addRow(weights.node(slot) * p.blockSize() + row, p.at(slot, row), mode);
+  private void addRows(RowPanel rows) {
+    for (int i = 0; i < rows.rows; i++) {
+      // The rows of a node mostly have the same columns.
+      int[] start = rows.start;
+      if (i == 0 || !Arrays.equals(rows.columns, start[i - 1], start[i], rows.columns, start[i], start[i + 1])) {
+        findPlaces(rows, i);
       }
+      for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {
+        addRow(rows, i, p.at(members.slot(i), members.unknown(i)), mode);
+      }
+    }
+  }
+
+  private void findPlaces(RowPanel rows, int i) {
+    partial.ranks.reserve(rows.length(i));
+    if (places.length < rows.length(i)) {
+      places = new int[rows.columns.length];
+    }
+    for (int k = 0, first = rows.start[i], length = rows.length(i); k < length; k++) {
+      places[k] = partial.claim(rows.columns[first + k]);
     }
   }
 
@@ -91,7 +108,7 @@ final class BlockRows implements RowCollector.Maker {
   }
 
   /** Adds a row of A, times each of six entries in a row of P. */
-  private void addRow(int row, int from, int mode) {
+  private void addRow(RowPanel rows, int i, int from, int mode) {
     float[] values = p.values();
     double p0 = values[from + mode];
     double p1 = values[from + mode + 1];
@@ -99,9 +116,8 @@ final class BlockRows implements RowCollector.Maker {
     double p3 = values[from + mode + 3];
     double p4 = values[from + mode + 4];
     double p5 = values[from + mode + 5];
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
-      int at = partial.claim(a.column(k)) + mode;
-      addSix(partial.sums, at, a.value(k), p0, p1, p2, p3, p4, p5);
+    for (int k = 0, first = rows.start[i], length = rows.length(i); k < length; k++) {
+      addSix(partial.sums, places[k] + mode, rows.values[first + k], p0, p1, p2, p3, p4, p5);
     }
   }
 

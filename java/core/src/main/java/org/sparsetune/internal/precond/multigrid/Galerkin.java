@@ -3,7 +3,6 @@ package org.sparsetune.internal.precond.multigrid;
 import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -27,40 +26,36 @@ final class Galerkin {
             p.isScalar() ? new ScalarRows(weights, matrix, p.weights()) : new BlockRows(matrix, p));
   }
 
-  /** Returns a bound on the columns of an aggregate's rows of Pᵀ A. */
-  static long mostColumns(RowCells a, Weights weights, int blockSize, int aggregate) {
-    long terms = 0;
-    for (int k = weights.members.start[aggregate]; k < weights.members.start[aggregate + 1]; k++) {
-      int row = weights.node(weights.members.slots[k]) * blockSize;
-      terms += a.rowStart(row + blockSize) - a.rowStart(row);
-    }
-    return Math.min(terms, a.rows());
-  }
-
   /** The rows for one unknown a node. */
   private static final class ScalarRows implements RowCollector.Maker {
-    private final RowCells a;
-    private final Weights left;
+    private final MemberRows members;
+    private final float[] left;
     private final Weights right;
     private final RowSums partial = new RowSums();
     private final RowSums coarse = new RowSums();
 
     ScalarRows(Weights left, CompressedRows matrix, Weights right) {
-      a = new RowCells(matrix);
-      this.left = left;
+      members = new MemberRows(matrix, left, 1);
+      this.left = left.weight;
       this.right = right;
     }
 
     @Override
     public void append(int node, RowPanel panel) {
-      partial.begin(mostColumns(a, left, 1, node));
-      for (int k = left.members.start[node]; k < left.members.start[node + 1]; k++) {
-        int slot = left.members.slots[k];
-        partial.addRow(a, left.node(slot), left.weight[slot]);
+      partial.begin(0);
+      for (members.begin(node); members.next(); ) {
+        partial.reserve(members.panel.entries());
+        addRows();
       }
       coarse.begin(Math.min(right.aggregates, (long) partial.size * right.slots));
       coarse.addProduct(partial, right);
       coarse.moveTo(panel);
+    }
+
+    private void addRows() {
+      for (int i = 0; i < members.panel.rows; i++) {
+        partial.addRow(members.panel, i, left[members.slot(i)]);
+      }
     }
   }
 }

@@ -3,7 +3,6 @@ package org.sparsetune.internal.precond.multigrid;
 import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -13,13 +12,16 @@ import org.sparsetune.internal.matrix.RowPanel;
  * the matrix, scaled on both sides by the first mode.
  */
 final class NodeGraph implements RowCollector.Maker {
-  private final RowCells a;
+  private static final int NODES_AT_ONCE = 64;
+
+  private final CompressedRows matrix;
+  private final RowPanel rows = new RowPanel();
   private final NearNullVectors modes;
   private final int nodes;
   private final RowSums traces = new RowSums();
 
   private NodeGraph(CompressedRows matrix, NearNullVectors modes) {
-    a = new RowCells(matrix);
+    this.matrix = matrix;
     this.modes = modes;
     nodes = matrix.rows() / modes.blockSize();
   }
@@ -34,17 +36,27 @@ final class NodeGraph implements RowCollector.Maker {
   @Override
   public void append(int node, RowPanel panel) {
     int blockSize = modes.blockSize();
-    traces.begin(a.rowStart((node + 1) * blockSize) - a.rowStart(node * blockSize));
+    int first = node * blockSize;
+    if (first < rows.first || first >= rows.first + rows.rows) {
+      rows.readAll(matrix, first, first + Math.min(NODES_AT_ONCE, nodes - node) * blockSize);
+    }
+    int i = first - rows.first;
+    traces.begin(rows.start[i + blockSize] - rows.start[i]);
     for (int unknown = 0; unknown < blockSize - modes.angles(); unknown++) {
-      int row = node * blockSize + unknown;
-      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
-        int other = a.column(k) / blockSize;
-        if (a.column(k) == other * blockSize + unknown) {
-          traces.add(other, blockSize > 1 ? a.value(k) : first(node) * a.value(k) * first(other));
-        }
-      }
+      addRow(i + unknown, node, unknown);
     }
     traces.moveTo(panel);
+  }
+
+  private void addRow(int i, int node, int unknown) {
+    int blockSize = modes.blockSize();
+    for (int k = rows.start[i]; k < rows.start[i + 1]; k++) {
+      int other = rows.columns[k] / blockSize;
+      if (rows.columns[k] == other * blockSize + unknown) {
+        double value = rows.values[k];
+        traces.add(other, blockSize > 1 ? value : first(node) * value * first(other));
+      }
+    }
   }
 
   private double first(int row) {

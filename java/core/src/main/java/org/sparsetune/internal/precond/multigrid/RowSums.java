@@ -1,7 +1,6 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
-import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
@@ -29,21 +28,30 @@ final class RowSums {
   /** The slots that are in use. */
   private int[] list = {};
 
-  /** Begins a row that will have at most so many indices. */
+  /** Begins a row, with room for some indices. */
   void begin(long most) {
-    if (indices.length <= 2 * most) {
-      grow(most);
-    }
     size = 0;
+    reserve(most);
   }
 
-  private void grow(long most) {
-    int slots = Math.toIntExact(Math.max(MIN_SLOTS, 4 * Long.highestOneBit(most)));
+  /** Makes room for so many further indices. */
+  void reserve(long more) {
+    if (indices.length <= 2 * (size + more)) {
+      grow(Math.toIntExact(Math.max(MIN_SLOTS, 4 * Long.highestOneBit(size + more))));
+    }
+  }
+
+  private void grow(int slots) {
+    int[] oldIndices = indices;
+    double[] oldSums = sums;
     indices = new int[slots];
     Arrays.fill(indices, FREE);
     sums = new double[slots];
-    list = new int[slots / 2 + 1];
+    list = Arrays.copyOf(list, slots / 2 + 1);
     shift = Integer.numberOfLeadingZeros(slots) + 1;
+    for (int i = 0; i < size; i++) {
+      add(i, oldIndices[list[i]], oldSums[list[i]]);
+    }
   }
 
   /** Returns the slot that an index has, or the free one that it would get. */
@@ -67,15 +75,6 @@ final class RowSums {
 
   void add(int index, double term) {
     size = add(size, index, term);
-  }
-
-  /** Adds a multiple of a matrix's row. */
-  void addRow(RowCells a, int row, double factor) {
-    int count = size;
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
-      count = add(count, a.column(k), factor * a.value(k));
-    }
-    size = count;
   }
 
   /** Adds a multiple of a panel's row. */
