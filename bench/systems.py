@@ -29,6 +29,7 @@ class System:
     matrix: sp.csr_array
     places: np.ndarray  # a column for each unknown
     is_solid: bool = False  # whether each node has three displacements
+    solution: np.ndarray | None = None  # if a made-up one would not suit
 
 
 @dataclass(frozen=True)
@@ -125,20 +126,50 @@ def plate(shape: Shape) -> System:
     return held_at_left(laplace, fem.Basis(mesh(shape, 2, 750_000), fem.ElementTriP1()))
 
 
-def reservoir(shape: Shape) -> System:
-    """Finite volumes on flat cells, in layers of log-normal permeability. One side is held."""
-    sides = [shape.cells(count, 3) for count in (40, 125, 200)]
-    random = shape.random()
-    permeability = np.exp(2 * random.normal(size=(sides[0], 1, 1)) + random.normal(size=sides))
-    cell = np.arange(permeability.size).reshape(sides)
-    matrix = sp.diags_array((permeability * (np.arange(sides[2]) == 0)).ravel())
-    for axis, area_over_length in enumerate((100, 1, 1)):
+def finite_volumes(permeability: np.ndarray, areas_over_lengths: tuple[int, ...]) -> sp.csr_array:
+    """Diffusion between the cells of a grid, of which one side is held."""
+    cell = np.arange(permeability.size).reshape(permeability.shape)
+    matrix = sp.diags_array((permeability * (np.arange(cell.shape[-1]) == 0)).ravel())
+    for axis, area_over_length in enumerate(areas_over_lengths):
         one, other = (np.delete(cell, end, axis).ravel() for end in (0, -1))
         step = sp.eye_array(cell.size, format="csr")
         step = step[one] - step[other]
         resistance = 1 / permeability.flat[one] + 1 / permeability.flat[other]
         matrix = matrix + step.T @ sp.diags_array(2 * area_over_length / resistance) @ step
-    return System(sp.csr_array(matrix), np.indices(sides).reshape(3, -1)[::-1] / max(sides))
+    return sp.csr_array(matrix)
+
+
+def reservoir(shape: Shape) -> System:
+    """Flat cells, in layers of log-normal permeability."""
+    sides = [shape.cells(count, 3) for count in (40, 125, 200)]
+    random = shape.random()
+    permeability = np.exp(2 * random.normal(size=(sides[0], 1, 1)) + random.normal(size=sides))
+    places = np.indices(sides).reshape(3, -1)[::-1] / max(sides)
+    return System(finite_volumes(permeability, (100, 1, 1)), places)
+
+
+def islands(dimensions: int, digits: int) -> "Maker":
+    """Returns the maker of a grid with square islands that conduct 10^digits times better."""
+
+    def make(shape: Shape) -> System:
+        sides = [shape.cells(500_000 ** (1 / dimensions), dimensions)] * dimensions
+        random = shape.random()
+        conductivity = np.ones(sides)
+        places = np.indices(sides) / sides[0]
+        # Each box of 16 cells a side gets an island, whose size and place are random.
+        for box in np.ndindex(*(side // 16 for side in sides)):
+            size = random.integers(3, 13)
+            corner = 16 * np.array(box) + random.integers(1, 16 - size, dimensions)
+            island = tuple(slice(first, first + size) for first in corner)
+            conductivity[island] = 10.0**digits
+            for axis, first in enumerate(corner):
+                places[axis][island] = (first + size / 2) / sides[0]
+        places = places.reshape(dimensions, -1)[::-1]
+        # As under any real load, the solution is level on each island.
+        return System(finite_volumes(conductivity, (1,) * dimensions), places, solution=smooth(places))
+
+    make.__name__ = f"islands{dimensions}d_1e{digits}"
+    return make
 
 
 def elasticity(poisson_ratio: float) -> fem.BilinearForm:
@@ -305,14 +336,21 @@ SUITES: dict[str, list[Maker]] = {
     "meshes": [heat, jumps, flow, plate, reservoir, solid],
     "engineering": [quadratic, rubber, sheet, tied, frame, bending]
     + [quartic, fibre, acoustic, channel, darcy, magnet],
+    "islands": [islands(dimensions, digits) for dimensions in (2, 3) for digits in (2, 4, 6, 8)],
     "complex": [wave, eddy],
 }
+
+
+def smooth(places: np.ndarray) -> np.ndarray:
+    return places[0] * (1 + np.sin(3 * places.sum(axis=0)))
 
 
 def write(system: System, stem: Path, random: np.random.Generator) -> None:
     """Makes up a solution that is smooth, with a little noise, and takes b from it."""
     places = system.places
-    x = places[0] * (1 + np.sin(3 * places.sum(axis=0))) + 0.01 * random.normal(size=places.shape[1])
+    x = system.solution
+    if x is None:
+        x = smooth(places) + 0.01 * random.normal(size=places.shape[1])
     x = x * np.exp(1j * places[0]) if np.iscomplexobj(system.matrix) else x
     system.matrix.sort_indices()
     sp.save_npz(f"{stem}.npz", system.matrix, compressed=False)

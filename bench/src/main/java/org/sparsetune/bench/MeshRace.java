@@ -39,6 +39,12 @@ final class MeshRace {
           "A further rival, which takes the arguments and prints the lines that petsc.py does.")
   private @Nullable String peer;
 
+  @Option(
+      names = "--rivals",
+      paramLabel = "REGEX",
+      description = "Runs only those of PETSc's solvers whose names match. Default: all.")
+  private String chosen = ".*";
+
   @Option(names = "--threads", paramLabel = "N", description = "Default: all.")
   int threads = Options.defaults().threads();
 
@@ -99,7 +105,8 @@ final class MeshRace {
               files.folder.toString(),
               system.matrix.isSymmetric() ? "symmetric" : "general",
               String.valueOf(rounds),
-              kind);
+              kind,
+              chosen);
       for (List<String> command : commands) {
         Processes.output(Stream.concat(command.stream(), arguments.stream()).toList())
             .lines()

@@ -2,6 +2,9 @@ package org.sparsetune.bench;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -15,7 +18,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "meshes",
     description =
-        "Times Solver.auto, with its set-up, beside hypre and PETSc; and further solves and updates.")
+        "Times Solver.auto beside hypre and PETSc: in a new JVM, warm, for a further b and for updates.")
 final class MeshesCommand implements Callable<Integer> {
   /** A warm JVM has solved at least twice before, and for this many rows in all. */
   private static final int WARM_ROWS = 1_000_000;
@@ -61,9 +64,7 @@ final class MeshesCommand implements Callable<Integer> {
           .orThrow();
       double seconds = (System.nanoTime() - start) * 1e-9;
       double bytes = 12.0 * system.matrix.nonzeros() + 4.0 * x.length;
-      print(
-          "%.2f s, and at its peak %.1f times the CSR arrays more",
-          seconds, (Processes.status("VmHWM") - before) * 1024 / bytes);
+      print("%f %f", seconds, (Processes.status("VmHWM") - before) * 1024 / bytes);
     }
   }
 
@@ -75,32 +76,47 @@ final class MeshesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     print("# %s", Hardware.current());
+    RatioSummary summary = new RatioSummary();
     for (String name : race.names) {
       try (MeshSystem system = new MeshSystem(race.folder, name)) {
-        int warm = Math.clamp(WARM_ROWS / system.b.length, 2, 20);
-        Times own = time(system, race.rounds + (name.equals(race.names.getFirst()) ? warm : 0));
-        double[] s = own.seconds;
-        print(
-            "%s%n  %-18s %3d iterations %5.2f s, error %.0e; again %.2f s",
-            name, "sparsetune", own.iterations, s[0], own.error, s[1]);
-        print(
-            "  the first update and solve is %.2f times as fast as that, and later ones %.2f",
-            s[0] / s[2], s[0] / s[3]);
-        for (MeshRace.Rival rival : race.rivals(system, "multigrid")) {
-          System.out.println(rival.describe(s[0], s[1]));
-        }
+        race(name, system, summary);
       }
-      print(
-          "  a new JVM takes %s",
-          Processes.output(
-              Processes.java(
-                  List.of(),
-                  Child.class,
-                  race.folder.toString(),
-                  name,
-                  String.valueOf(race.threads))));
     }
+    summary.print();
     return 0;
+  }
+
+  private void race(String name, MeshSystem system, RatioSummary summary)
+      throws IOException, InterruptedException {
+    int warm = Math.clamp(WARM_ROWS / system.b.length, 2, 20);
+    Times own = time(system, race.rounds + (name.equals(race.names.getFirst()) ? warm : 0));
+    double[] s = own.seconds;
+    print(
+        "%s%n  %-18s %3d iterations %5.2f s, error %.0e; again %.2f s",
+        name, "sparsetune", own.iterations, s[0], own.error, s[1]);
+    print(
+        "  the first update and solve is %.2f times as fast as that, and later ones %.2f",
+        s[0] / s[2], s[0] / s[3]);
+    String[] child =
+        Processes.output(
+                Processes.java(
+                    List.of(), Child.class, race.folder.toString(), name, String.valueOf(race.threads)))
+            .strip()
+            .split(" ", -1);
+    double first = Double.parseDouble(child[0]);
+    print(
+        "  a new JVM takes %.2f s, and at its peak %.1f times the CSR arrays more",
+        first, Double.parseDouble(child[1]));
+
+    Collection<MeshRace.Rival> rivals = race.rivals(system, "multigrid");
+    rivals.forEach(rival -> System.out.println(rival.describe(s[0], s[1])));
+    if (!rivals.isEmpty()) {
+      MeshRace.Rival whole = Collections.min(rivals, Comparator.comparingDouble(MeshRace.Rival::total));
+      MeshRace.Rival again = Collections.min(rivals, Comparator.comparingDouble(MeshRace.Rival::solve));
+      summary.add("first call", name, first, whole.total(), whole.name());
+      summary.add("warm", name, s[0], whole.total(), whole.name());
+      summary.add("further b", name, s[1], again.solve(), again.name());
+    }
   }
 
   private Times time(MeshSystem system, int count) {
