@@ -62,7 +62,7 @@ record MultigridTuning(
           /* maxKept= */ 0.75,
           /* maxDenseRows= */ 200,
           /* cheapLevel= */ 0.25,
-          /* minHoldInFloats= */ 1e-11,
+          /* minHoldInFloats= */ 1e-12,
           /* minHoldForTwoVisits= */ 1e-6,
           /* maxSpread= */ 4,
           /* fullBlocks= */ 0.85,
