@@ -100,7 +100,11 @@ final class MeshesCommand implements Callable<Integer> {
     String[] child =
         Processes.output(
                 Processes.java(
-                    List.of(), Child.class, race.folder.toString(), name, String.valueOf(race.threads)))
+                    List.of(),
+                    Child.class,
+                    race.folder.toString(),
+                    name,
+                    String.valueOf(race.threads)))
             .strip()
             .split(" ", -1);
     double first = Double.parseDouble(child[0]);
@@ -111,8 +115,10 @@ final class MeshesCommand implements Callable<Integer> {
     Collection<MeshRace.Rival> rivals = race.rivals(system, "multigrid");
     rivals.forEach(rival -> System.out.println(rival.describe(s[0], s[1])));
     if (!rivals.isEmpty()) {
-      MeshRace.Rival whole = Collections.min(rivals, Comparator.comparingDouble(MeshRace.Rival::total));
-      MeshRace.Rival again = Collections.min(rivals, Comparator.comparingDouble(MeshRace.Rival::solve));
+      MeshRace.Rival whole =
+          Collections.min(rivals, Comparator.comparingDouble(MeshRace.Rival::total));
+      MeshRace.Rival again =
+          Collections.min(rivals, Comparator.comparingDouble(MeshRace.Rival::solve));
       summary.add("first call", name, first, whole.total(), whole.name());
       summary.add("warm", name, s[0], whole.total(), whole.name());
       summary.add("further b", name, s[1], again.solve(), again.name());

@@ -3,11 +3,12 @@ package org.sparsetune.internal.precond.multigrid;
 import java.util.Arrays;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.precond.sweep.BlockGraph;
 import org.sparsetune.internal.precond.sweep.ColouredBlocks;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
 import org.sparsetune.internal.runtime.Scratch;
-import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Groups a graph's nodes into the nodes of the next level (Vaněk, Mandel and Brezina, "Algebraic
@@ -25,8 +26,9 @@ final class Aggregates {
   private final double[] diagonal;
   private final double[] root;
   private final double threshold;
+
+  /** No two of one colour have a column in common, and so threads can start aggregates in them. */
   private final ColouredBlocks blocks;
-  private final Scratch<RowPanel> panels;
 
   /**
    * How many aggregates each block has started. Until all are known, each block numbers its own
@@ -34,80 +36,59 @@ final class Aggregates {
    */
   private final int[] started;
 
-  /** For each block, whether one of its nodes may still need an aggregate. */
-  private final boolean[] isOpen;
-
-  /** What a pass does with a node that needs an aggregate. */
-  private enum Pass {
-    START_IF_FREE,
-    JOIN,
-    START
-  }
-
-  /** The aggregates that nodes may join in the pass under way. */
-  private int[] joinable;
-
-  /**
-   * Takes the θ by which {@link Strength} calls an entry strong, and blocks of which no two of one
-   * colour have a column in common.
-   */
-  Aggregates(
-      CompressedRows graph,
-      Strength strength,
-      double threshold,
-      ColouredBlocks blocks,
-      int threads) {
+  /** Takes the θ by which {@link Strength} calls an entry strong. */
+  Aggregates(CompressedRows graph, Strength strength, double threshold, int threads) {
     this.graph = graph;
     this.threshold = threshold;
-    this.blocks = blocks;
     diagonal = strength.diagonal;
     root = strength.rootOfLargest;
-    panels = new Scratch<>(threads, RowPanel::new);
+    Scratch<RowPanel> panels = new Scratch<>(threads, RowPanel::new);
     of = new int[graph.rows()];
-    joinable = of;
+    // Aggregates pack loosely where blocks meet. Thin blocks took 20 iterations for 14 in a plane.
+    blocks = BlockGraph.thick(graph, threads).coloured(true);
     started = new int[blocks.count()];
-    isOpen = new boolean[blocks.count()];
-    Arrays.fill(isOpen, true);
 
-    blocks.forwards((block, member) -> visit(Pass.START_IF_FREE, block, member), threads);
+    blocks.forwards((block, member) -> startIn(block, panels.of(member), false), threads);
     // A node whose only strong neighbours wait too needs a second round.
     for (int round = 0; round < 2; round++) {
-      joinable = of.clone();
-      Workers.run((block, member) -> visit(Pass.JOIN, block, member), 0, blocks.count(), threads);
+      int[] known = of.clone();
+      Partition.of(graph, threads)
+          .run(RowPanel::new, (from, to, _, rows) -> join(from, to, rows, known));
     }
-    blocks.forwards((block, member) -> visit(Pass.START, block, member), threads);
+    blocks.forwards((block, member) -> startIn(block, panels.of(member), true), threads);
     closeGaps(threads);
-  }
-
-  private void visit(Pass pass, int block, int member) {
-    if (isOpen[block]) {
-      isOpen[block] = false;
-      RowPanel rows = panels.of(member);
-      for (int from = blocks.first(block), to = blocks.first(block + 1); from < to; ) {
-        from = rows.read(graph, from, to);
-        isOpen[block] |=
-            pass == Pass.JOIN ? joinAll(rows) : startAll(rows, block, pass == Pass.START);
-      }
-    }
   }
 
   private boolean isWaiting(int node) {
     return of[node] == 0 && root[node] > 0;
   }
 
-  /** Returns whether a node is left waiting. */
-  private boolean startAll(RowPanel rows, int block, boolean always) {
-    boolean isLeft = false;
+  /** Reads rows from the first of some nodes that waits, or returns false if none does. */
+  private boolean readWaiting(int from, int to, RowPanel rows) {
+    while (from < to && !isWaiting(from)) {
+      from++;
+    }
+    if (from < to) {
+      rows.read(graph, from, to);
+    }
+    return from < to;
+  }
+
+  private void startIn(int block, RowPanel rows, boolean always) {
+    int to = blocks.first(block + 1);
+    for (int from = blocks.first(block);
+        readWaiting(from, to, rows);
+        from = rows.first + rows.rows) {
+      startAll(rows, block, always);
+    }
+  }
+
+  private void startAll(RowPanel rows, int block, boolean always) {
     for (int i = 0; i < rows.rows; i++) {
-      if (isWaiting(rows.first + i)) {
-        if (isFree(rows, i) || always) {
-          start(rows, i, blocks.first(block) + ++started[block]);
-        } else {
-          isLeft = true;
-        }
+      if (isWaiting(rows.first + i) && (isFree(rows, i) || always)) {
+        start(rows, i, blocks.first(block) + ++started[block]);
       }
     }
-    return isLeft;
   }
 
   /** Returns -sign(a[i][i]) / (θ √m[i]) for a node i, which a loop over its row computes once. */
@@ -143,26 +124,28 @@ final class Aggregates {
     of[rows.first + i] = aggregate;
   }
 
-  /** Returns whether a node is left waiting. */
-  private boolean joinAll(RowPanel rows) {
-    boolean isLeft = false;
-    for (int i = 0; i < rows.rows; i++) {
-      if (isWaiting(rows.first + i)) {
-        of[rows.first + i] = strongestAggregate(rows, i);
-        isLeft |= of[rows.first + i] == 0;
-      }
+  private void join(int from, int to, RowPanel rows, int[] known) {
+    for (; readWaiting(from, to, rows); from = rows.first + rows.rows) {
+      joinAll(rows, known);
     }
-    return isLeft;
   }
 
-  private int strongestAggregate(RowPanel rows, int i) {
+  private void joinAll(RowPanel rows, int[] known) {
+    for (int i = 0; i < rows.rows; i++) {
+      if (isWaiting(rows.first + i)) {
+        of[rows.first + i] = strongestAggregate(rows, i, known);
+      }
+    }
+  }
+
+  private int strongestAggregate(RowPanel rows, int i, int[] known) {
     double factor = factor(rows.first + i);
     long least = Double.doubleToRawLongBits(root[rows.first + i]) | 0xFFFF_FFFFL;
     // A coupling's leading bits and its aggregate in one word, whose maximum needs no branch.
     long best = 0;
     for (int k = rows.start[i], end = rows.start[i + 1]; k < end; k++) {
       long coupling = Double.doubleToRawLongBits(factor * rows.values[k]) & (-1L << Integer.SIZE);
-      int aggregate = joinable[rows.columns[k]];
+      int aggregate = known[rows.columns[k]];
       best = Math.max(best, (coupling | aggregate) & (-aggregate >> 31));
     }
     return best > least ? (int) best : 0;

@@ -78,7 +78,9 @@ final class BlockRows implements RowCollector.Maker {
     for (int i = 0; i < rows.rows; i++) {
       // The rows of a node mostly have the same columns.
       int[] start = rows.start;
-      if (i == 0 || !Arrays.equals(rows.columns, start[i - 1], start[i], rows.columns, start[i], start[i + 1])) {
+      if (i == 0
+          || !Arrays.equals(
+              rows.columns, start[i - 1], start[i], rows.columns, start[i], start[i + 1])) {
         findPlaces(rows, i);
       }
       for (int mode = 0; mode < stride; mode += Prolongator.UNROLL) {

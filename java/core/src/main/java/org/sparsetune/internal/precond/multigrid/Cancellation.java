@@ -4,7 +4,6 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Precision;
 
 /**
@@ -31,15 +30,11 @@ final class Cancellation {
   /** For each level so far, the least hold that is not rounding. */
   private final List<Double> holds = new ArrayList<>();
 
-  /** For each level, the floating part of each row, counted from 1; or none if no row floats. */
-  private final List<int[]> parts = new ArrayList<>();
-
-  int floatingParts;
+  final PartLabels floating = new PartLabels();
 
   Cancellation(double[] finestDiagonal) {
     masses.add(finestDiagonal);
     holds.add(1.0);
-    parts.add(new int[0]);
   }
 
   /** Adds a level, and replaces each entry of its diagonal that is rounding by its mass. */
@@ -47,7 +42,6 @@ final class Cancellation {
     for (int level = 0; level < masses.size(); level++) {
       masses.set(level, p.coarseMass(masses.get(level), threads));
     }
-    parts.add(new int[0]);
     replaceRounding(diagonal, masses.getFirst());
     for (int level = 0; level < masses.size(); level++) {
       note(level, leastHold(diagonal, masses.get(level)));
@@ -60,7 +54,7 @@ final class Cancellation {
     for (int i = 0; i < diagonal.length; i++) {
       if (isRounding(diagonal[i] / mass[i])) {
         diagonal[i] = mass[i];
-        parts(parts.size() - 1, diagonal.length)[i] = ++floatingParts;
+        floating.addRow(masses.size(), diagonal.length, i);
       }
     }
   }
@@ -88,55 +82,13 @@ final class Cancellation {
    */
   boolean isHeld(double[] vector, double energy) {
     if (isRounding(energy / mass(0, vector))) {
-      addPart(vector);
+      floating.addConstant(masses.size() - 1, vector, masses.getLast());
       return false;
     }
     for (int level = 0; level < masses.size(); level++) {
       note(level, Math.abs(energy / mass(level, vector)));
     }
     return true;
-  }
-
-  /** Takes a part's constant, as it is scaled. */
-  private void addPart(double[] vector) {
-    double[] diagonal = masses.getLast();
-    double largest = 0;
-    for (int i = 0; i < vector.length; i++) {
-      largest = Math.max(largest, vector[i] * vector[i] / Math.abs(diagonal[i]));
-    }
-    floatingParts++;
-    for (int i = 0; i < vector.length; i++) {
-      if (vector[i] * vector[i] / Math.abs(diagonal[i]) > largest / 4) {
-        parts(parts.size() - 1, vector.length)[i] = floatingParts;
-      }
-    }
-  }
-
-  /** Returns the floating part of each row of a level. */
-  int[] parts(int level, int rows) {
-    if (parts.get(level).length == 0) {
-      parts.set(level, new int[rows]);
-    }
-    return parts.get(level);
-  }
-
-  /** Puts each node of a level into the floating part of its main aggregate. */
-  void ascend(int level, Weights weights, int threads) {
-    int[] coarse = parts.get(level + 1);
-    if (coarse.length > 0) {
-      int[] fine = parts(level, weights.weight.length / weights.slots);
-      new Passes(threads)
-          .forEach(
-              fine.length,
-              (from, to) -> {
-                for (int node = from, slot = from * weights.slots;
-                    node < to;
-                    node++, slot += weights.slots) {
-                  fine[node] =
-                      weights.weight[slot] > 0 ? coarse[weights.aggregate[slot]] : fine[node];
-                }
-              });
-    }
   }
 
   private double mass(int level, double[] vector) {

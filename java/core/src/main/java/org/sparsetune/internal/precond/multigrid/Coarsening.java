@@ -4,7 +4,6 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.precond.sweep.BlockGraph;
 
 /**
  * Makes each level's prolongator and coarse matrix, from the finest down. Aggregates and weights
@@ -12,6 +11,9 @@ import org.sparsetune.internal.precond.sweep.BlockGraph;
  * NodeGraph}, which is coarsened alongside.
  */
 final class Coarsening implements AutoCloseable {
+
+  /** A level may keep at most this share of the rows, which bounds the number of levels. */
+  private static final double MAX_KEPT = 0.75;
 
   /** The coarse matrix Rᵀ A P, which is the caller's to close, with its R and P. */
   record Step(Prolongator restrictor, Prolongator prolongator, CompressedRows coarse) {}
@@ -28,7 +30,7 @@ final class Coarsening implements AutoCloseable {
   }
 
   /** Returns the next level, or null if this one is the last. */
-  @Nullable Step next(CompressedRows matrix, Strength strength, BlockGraph blocks) {
+  @Nullable Step next(CompressedRows matrix, Strength strength) {
     if (graph == null && !modes.isConstant()) {
       graph = NodeGraph.of(matrix, modes, threads);
     }
@@ -40,10 +42,8 @@ final class Coarsening implements AutoCloseable {
             nodes,
             connections,
             hasShortRows ? TUNING.strongInShortRows() : TUNING.strongInLongRows(),
-            (graph == null ? blocks : BlockGraph.thin(graph, threads)).coloured(true),
             threads);
-    if (groups.count == 0
-        || (long) groups.count * modes.count() > TUNING.maxKept() * matrix.rows()) {
+    if (groups.count == 0 || (long) groups.count * modes.count() > MAX_KEPT * matrix.rows()) {
       return null;
     }
     if (smoothing == Smoothing.UPWIND && graph == null) {

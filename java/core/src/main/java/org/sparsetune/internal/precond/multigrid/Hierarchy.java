@@ -46,14 +46,14 @@ public final class Hierarchy extends SweptInverse {
       }
     }
 
-    /** If the matrix has not been tuned yet, the hierarchy also multiplies by it. */
+    /** If a real matrix has not been tuned yet, the hierarchy also multiplies by it. */
     public ApproximateInverse build(TunedOperator matrix) {
       if (matrix.rows() != numbering.size() || matrix.cols() != numbering.size()) {
         throw new IllegalArgumentException(
             "the preconditioner has %d rows, but the plan is %d x %d"
                 .formatted(numbering.size(), matrix.rows(), matrix.cols()));
       }
-      return matrix.withMatrix(a -> build(a, matrix.awaitsTuning()));
+      return matrix.withMatrix(a -> build(a, matrix.awaitsTuning() && matrix.parts() == 1));
     }
   }
 

@@ -16,6 +16,9 @@ import org.sparsetune.internal.matrix.CsrView;
  * @param blockSize how many consecutive unknowns seem to form a node
  */
 public record RowSample(double skew, double coupling, int blockSize) {
+  /** Rows that differ from their columns by this share have convection. */
+  private static final double CONVECTIVE = 0.1;
+
   private static final int SAMPLES = 255;
   private static final int MIN_SAMPLES = 31;
   private static final int ROWS_PER_SAMPLE = 64;
@@ -51,7 +54,7 @@ public record RowSample(double skew, double coupling, int blockSize) {
   }
 
   public boolean isConvective() {
-    return skew > TUNING.convective();
+    return skew > CONVECTIVE;
   }
 
   private static double quantile(int[] rows, IntToDoubleFunction measure, double share) {

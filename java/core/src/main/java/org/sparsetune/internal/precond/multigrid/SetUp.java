@@ -11,6 +11,7 @@ import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.precond.BadPivot;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.BlockGraph;
+import org.sparsetune.internal.precond.sweep.ColouredBlocks;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SlicedOperator;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
@@ -20,7 +21,12 @@ import org.sparsetune.internal.precond.sweep.SweepOrder;
  * precision the fine ones need. It then encodes them on the way up, and frees each matrix.
  */
 final class SetUp {
-  /** The levels from the finest down, and the least hold of any part of the matrix. */
+  /**
+   * The levels from the finest down, and what their {@link Cancellation} showed.
+   *
+   * @param floating null unless there are constants to project out
+   * @param product null unless it was asked for
+   */
   record Result(
       List<Level> levels,
       boolean isFirm,
@@ -60,15 +66,15 @@ final class SetUp {
   }
 
   private Result result(Level finest, @Nullable CompressedRows multiplied) {
-    int count = floatsByConstants() && cancellation.isFirm() ? cancellation.floatingParts : 0;
+    int count = floatsByConstants() && cancellation.isFirm() ? cancellation.floating.count : 0;
     int rows = finest.scales.order().rows();
     return new Result(
         levels.reversed(),
         cancellation.isFirm(),
-        cancellation.floatingParts,
+        cancellation.floating.count,
         count == 0
             ? null
-            : new FloatingParts(cancellation.parts(0, rows), count, finest.scales, threads),
+            : new FloatingParts(cancellation.floating.of(0, rows), count, finest.scales, threads),
         multiplied == null
             ? null
             : new SlicedOperator(multiplied, finest.scales.order(), finest.arithmetic));
@@ -81,9 +87,8 @@ final class SetUp {
 
   /** Builds a level, after all those below it. */
   private Level build(CompressedRows matrix, Strength strength, int depth, int visits) {
-    BlockGraph blocks = BlockGraph.thin(matrix, threads);
-    SweepOrder order =
-        new SweepOrder(matrix, SweepOrder.Kind.COLOURED, blocks.coloured(false), threads);
+    ColouredBlocks blocks = BlockGraph.thin(matrix, threads).coloured(false);
+    SweepOrder order = new SweepOrder(matrix, SweepOrder.Kind.COLOURED, blocks, threads);
     Scales scales = Scales.of(order, strength.diagonal, threads);
     if (isSmall(matrix)) {
       DenseSolve direct = new DenseSolve(matrix, scales, cancellation);
@@ -91,7 +96,7 @@ final class SetUp {
       level.direct = direct;
       return level;
     }
-    Coarsening.Step step = coarsening.next(matrix, strength, blocks);
+    Coarsening.Step step = coarsening.next(matrix, strength);
     if (step == null) {
       return add(matrix, scales, depth, visits);
     }
@@ -106,7 +111,7 @@ final class SetUp {
       next = build(coarse, coarseStrength, depth + 1, nextVisits);
     }
     if (floatsByConstants()) {
-      cancellation.ascend(depth, step.prolongator().weights(), threads);
+      cancellation.floating.ascend(depth, step.prolongator().weights(), threads);
     }
     Level level = add(matrix, scales, depth, visits);
     level.transfers =

@@ -3,14 +3,15 @@ package org.sparsetune.internal.precond.sweep;
 /**
  * The tuned constants of sweeps. Each pair in brackets is the iterations of CG with IC(0) with half
  * and with twice the value, over those with the value itself. It is the geometric mean over three
- * meshes, a grid and a band. Multigrid's iterations did not change. On two cores of Zen 5, the
- * times with halved and doubled sizes were within the noise of about 15%.
+ * meshes, a grid and a band. Multigrid's work changed by at most 1% in the mean when the sizes of
+ * its blocks and chunks were halved and doubled.
  *
- * @param minBlockEntries a smaller block takes less time than a barrier (1.01, 0.99).
+ * @param minBlockEntries a smaller block takes less time than a barrier.
  * @param minWavefrontWork the same for a wavefront's blocks, in rows and entries. With twice the
  *     value, a test triangle gets no threads.
- * @param maxBlocks the most blocks of a matrix or a wavefront. Their colours must fit the bits of a
- *     long.
+ * @param minThinBlocks a smoother's blocks are one chunk each, or smaller to make this many. Three
+ *     times as many blocks on tetrahedra tripled the colours, and so gave no more blocks of each.
+ * @param maxBlocks the most thick blocks of a matrix, or blocks of a wavefront.
  * @param thickness each cut costs a sweep some of its effect, so a block is this many bandwidths
  *     thick (1.02, 0.99).
  * @param narrowBand incomplete factors of a band this narrow are almost exact, and cuts would spoil

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -14,7 +15,6 @@ import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.Triplets;
-import org.sparsetune.internal.precond.sweep.BlockGraph;
 
 /** The Galerkin product against the general one, which takes P as an ordinary matrix. */
 class GalerkinProperties {
@@ -36,8 +36,7 @@ class GalerkinProperties {
     try (Csr graph = lopsided(nodes, random);
         Csr a = lopsided(nodes * modes.blockSize(), random)) {
       Strength strength = new Strength(graph, 2);
-      Aggregates groups =
-          new Aggregates(graph, strength, 0.25, BlockGraph.thin(graph, 2).coloured(true), 2);
+      Aggregates groups = new Aggregates(graph, strength, 0.25, 2);
       assertThat(groups.count).isPositive();
       Weights weights =
           isSmoothed
@@ -47,6 +46,25 @@ class GalerkinProperties {
       assertProduct(p, a, p);
       if (p.isScalar()) {
         assertProduct(Prolongator.scalar(Weights.plain(groups.of, groups.count, 2)), a, p);
+      }
+    }
+  }
+
+  /** The hub's aggregate has more rows than a panel, and more columns than a new table of sums. */
+  @Example
+  void itEqualsTheGeneralProductAroundAHub() {
+    int rows = 6000;
+    int[] groupOf = new int[rows];
+    try (Triplets entries = new Triplets(rows, rows)) {
+      for (int row = 0; row < rows; row++) {
+        groupOf[row] = row < rows / 2 ? 1 : 2 + row % 20;
+        entries.add(row, row, 4);
+        entries.add(row, (7 * row + 1) % rows, -1);
+        entries.add(rows / 4, row, -0.001 * row);
+      }
+      try (Csr a = entries.build(false, 1)) {
+        Prolongator p = Prolongator.scalar(Weights.plain(groupOf, 21, 2));
+        assertProduct(p, a, p);
       }
     }
   }
