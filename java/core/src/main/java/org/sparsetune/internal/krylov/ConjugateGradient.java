@@ -69,6 +69,7 @@ final class ConjugateGradient extends Method {
       }
       largestCurvature = Math.max(largestCurvature, pq / pMp);
       double rr = run.vectors.combineDot(-alpha, q, 1, r, r);
+      rr = run.system.floating == null ? rr : run.system.floating.balance(r);
       Residual estimate = run.estimateFromNorm(Math.sqrt(rr));
       run.beforeStep(estimate);
       // The step is otherwise taken in the pass that makes the next direction.

@@ -139,6 +139,7 @@ public final class KrylovSolver implements SystemSolver {
             ? scaled.scales
             : Equilibration.ofSquare(terms);
     scaled = new LinearSystem(terms, scales, method, following != null ? following : given);
+    scaled.floating = FloatingNetwork.of(scaled, operator, given);
     prepared = new Prepared(scaled, new SquareEvidence(scaled, operator, given));
     return prepared;
   }

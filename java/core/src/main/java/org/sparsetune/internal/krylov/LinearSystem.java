@@ -18,6 +18,9 @@ final class LinearSystem {
   final ScalarPasses scalars;
   final Workspace work;
 
+  /** Set by whoever made the system, if its multigrid has shown it to be one. */
+  @Nullable FloatingNetwork floating;
+
   LinearSystem(
       TermSizes terms,
       Equilibration scales,

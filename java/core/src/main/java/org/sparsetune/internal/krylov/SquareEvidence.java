@@ -2,7 +2,6 @@ package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
@@ -60,22 +59,14 @@ final class SquareEvidence implements Evidence {
         || !balance.isDiffusiveIfScalar()) {
       return Conditioning.UNKNOWN;
     }
-    boolean hasLooked = system.method.needsSymmetry() && multigrid.isBuiltFor(matrix);
     if (multigrid.floatingParts() > 0) {
-      return hasLooked && multigrid.floatingParts() == 1 && !balance.hasGround
-          ? withNoiseGain(floatingAsOne())
-          : Conditioning.UNKNOWN;
+      FloatingNetwork network = system.floating;
+      return network == null ? Conditioning.UNKNOWN : withNoiseGain(network.conditioning());
     }
+    boolean hasLooked = system.method.needsSymmetry() && multigrid.isBuiltFor(matrix);
     return hasLooked || PlateauProbe.drains(system, controls)
         ? withNoiseGain(Conditioning.of(Conditioning.Source.ENTRIES, Size.ZERO, 0))
         : Conditioning.UNKNOWN;
-  }
-
-  /** The only null vector of a connected network with no ground is the constant. */
-  private Conditioning floatingAsOne() {
-    double[] constant = new double[system.operator.rows()];
-    Arrays.fill(constant, 1);
-    return Conditioning.probed(Conditioning.Source.ENTRIES, Size.ZERO, constant, 0);
   }
 
   private Conditioning fromEntries(RowBalance balance) {
