@@ -331,6 +331,24 @@ class ComplexDirectProperties {
     }
   }
 
+  /** The matrix fills into fronts of several tiles, which the threads share. */
+  @Property(seed = SEED)
+  void hasTheSameBitsOnAnyNumberOfThreads(@ForAll Kind kind) {
+    Random random = new Random(1);
+    DenseComplex a = DenseComplex.random(900, 900, 0.02, kind, random);
+    double[] expected = random.doubles(2L * a.rows()).toArray();
+    double[][] x = new double[2][expected.length];
+    try (ComplexMatrix matrix = a.sparse()) {
+      for (int k = 0; k < x.length; k++) {
+        try (DirectSolver solver = DirectSolver.of(matrix, Options.defaults().threads(1 + 4 * k))) {
+          solver.solve(a.times(expected), x[k]).orThrow();
+        }
+      }
+    }
+    assertThat(x[1]).isEqualTo(x[0]);
+    assertThat(error(x[0], expected)).isLessThan(1e-8);
+  }
+
   @Example
   void refusesWhatHasNoComplexMeaning() {
     try (ComplexMatrix matrix =
