@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.IntToLongFunction;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
@@ -21,12 +22,12 @@ import org.sparsetune.internal.runtime.Workers;
  * the range before where the result belongs, and writes it there. So one pass is enough.
  */
 public final class Sum {
-  private static final int RANGE_WORK = 1 << 13;
+  private static final int RANGE_WORK = 1 << 12;
   private static final long UNKNOWN = -1;
 
-  private final Csr a;
+  private final CsrCells a;
   private final double alpha;
-  private final Csr b;
+  private final CsrCells b;
   private final int[] firstRow;
   private final AtomicInteger taken = new AtomicInteger();
 
@@ -36,9 +37,9 @@ public final class Sum {
   private volatile boolean failed;
 
   private Sum(Csr a, double alpha, Csr b) {
-    this.a = a;
+    this.a = new CsrCells(a);
     this.alpha = alpha;
-    this.b = b;
+    this.b = new CsrCells(b);
     IntToLongFunction workBefore = row -> a.rowStart(row) + b.rowStart(row) + row;
     int ranges = Math.toIntExact(workBefore.applyAsLong(a.rows()) / RANGE_WORK + 1);
     firstRow = Partition.cut(a.rows(), workBefore, ranges, range -> (long) range * RANGE_WORK, 1);
@@ -70,7 +71,7 @@ public final class Sum {
     try (TwoPassBuilder builder = new TwoPassBuilder(a.rows(), a.cols())) {
       Sum sum = new Sum(a, alpha, b);
       CsrView target = builder.allocateAtMost(a.nonzeros() + b.nonzeros());
-      int used = Workers.threadsFor(sum.firstRow.length - 1, 2, Workers.members(threads));
+      int used = Workers.threadsFor(sum.firstRow.length - 1, 4, Workers.members(threads));
       Workers.run((_, _) -> sum.mergeRanges(builder, target), 0, used, used);
       return builder.finishEarly(threads);
     }
@@ -78,7 +79,7 @@ public final class Sum {
 
   private static void addValues(
       CsrView a, double alpha, CsrView b, long from, long to, MemorySegment target) {
-    double[] sums = new double[(int) Math.min(RANGE_WORK / 8, to - from)];
+    double[] sums = new double[(int) Math.min(RANGE_WORK / 4, to - from)];
     double[] terms = new double[sums.length];
     for (long at = from; at < to; at += sums.length) {
       int count = (int) Math.min(sums.length, to - at);
@@ -90,14 +91,11 @@ public final class Sum {
   }
 
   private void mergeRanges(TwoPassBuilder builder, CsrView target) {
-    RowPanel left = new RowPanel();
-    RowPanel right = new RowPanel();
+
     RowPanel sum = new RowPanel();
     try {
       for (int range; !failed && (range = taken.getAndIncrement()) < firstRow.length - 1; ) {
-        left.readAll(a, firstRow[range], firstRow[range + 1]);
-        right.readAll(b, firstRow[range], firstRow[range + 1]);
-        merge(left, right, sum);
+        merge(firstRow[range], firstRow[range + 1], sum);
         long start = awaitStart(range);
         if (start != UNKNOWN) {
           starts.set(range + 1, start + sum.entries() + 1);
@@ -119,32 +117,29 @@ public final class Sum {
     return starts.get(range) - 1;
   }
 
-  private void merge(RowPanel left, RowPanel right, RowPanel sum) {
-    sum.clear(left.first);
-    sum.reserve(left.rows, Math.addExact(left.entries(), right.entries()));
-    for (int row = 0; row < left.rows; row++) {
-      sum.start[row + 1] = mergeRow(left, right, row, sum);
+  private void merge(int from, int to, RowPanel sum) {
+    sum.clear(from);
+    sum.reserve(
+        to - from,
+        Math.toIntExact(a.rowStart(to) - a.rowStart(from) + b.rowStart(to) - b.rowStart(from)));
+    sum.rows = to - from;
+    for (int i = 0; i < sum.rows; i++) {
+      sum.start[i + 1] = mergeRow(from + i, sum.columns, sum.values, sum.start[i]);
     }
-    sum.rows = left.rows;
   }
 
-  private int mergeRow(RowPanel left, RowPanel right, int row, RowPanel sum) {
-    int i = left.start[row];
-    int j = right.start[row];
-    int endA = left.start[row + 1];
-    int endB = right.start[row + 1];
-    int k = sum.start[row];
-    for (; i < endA || j < endB; k++) {
-      int columnA = i < endA ? left.columns[i] : Integer.MAX_VALUE;
-      int columnB = j < endB ? right.columns[j] : Integer.MAX_VALUE;
-      if (columnA < columnB) {
-        sum.columns[k] = columnA;
-        sum.values[k] = left.values[i++];
-      } else {
-        double term = alpha * right.values[j++];
-        sum.columns[k] = columnB;
-        sum.values[k] = columnA == columnB ? left.values[i++] + term : term;
-      }
+  /** Writes a row from a place on, and returns where it ends. */
+  private int mergeRow(int row, int[] columns, double[] values, int k) {
+    long i = a.rowStart(row);
+    long j = b.rowStart(row);
+    for (long endA = a.rowEnd(row), endB = b.rowEnd(row); i < endA || j < endB; k++) {
+      int columnA = i < endA ? a.column(i) : Integer.MAX_VALUE;
+      int columnB = j < endB ? b.column(j) : Integer.MAX_VALUE;
+      // Adding -0 changes no value, and no sign of a zero.
+      double termA = columnA <= columnB ? a.value(i++) : -0.0;
+      double termB = columnB <= columnA ? alpha * b.value(j++) : -0.0;
+      columns[k] = Math.min(columnA, columnB);
+      values[k] = termA + termB;
     }
     return k;
   }

@@ -1,10 +1,10 @@
 package org.sparsetune.internal.algebra;
 
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
-import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 import org.sparsetune.internal.runtime.OffHeap;
@@ -17,10 +17,8 @@ import org.sparsetune.internal.runtime.Workers;
 public final class Transpose implements AutoCloseable {
   private static final int MIN_PART_ENTRIES = 1 << 13;
 
-  private static final int PIECE = 1 << 12;
-
   private final Csr matrix;
-
+  private final CsrCells source;
   private final int parts;
   private final int[] firstRow;
   private final OffHeap block;
@@ -28,7 +26,7 @@ public final class Transpose implements AutoCloseable {
   /** Counts the entries. The parts' counters take at most about as much memory as the result. */
   private Transpose(Csr matrix, int threads) {
     this.matrix = matrix;
-
+    source = new CsrCells(matrix);
     long affordable = 1 + 2 * matrix.nonzeros() / (matrix.cols() + 1L);
     parts =
         Math.clamp(
@@ -72,25 +70,17 @@ public final class Transpose implements AutoCloseable {
         (part, _) ->
             count(
                 counters(part),
-                matrix.rowStart(firstRow[part]),
-                matrix.rowStart(firstRow[part + 1])),
+                source.rowStart(firstRow[part]),
+                source.rowStart(firstRow[part + 1])),
         0,
         parts,
         parts);
   }
 
   private void count(Cells counts, long from, long to) {
-    int[] piece = new int[(int) Math.min(PIECE, to - from)];
-    for (long at = from; at < to; at += PIECE) {
-      int length = (int) Math.min(PIECE, to - at);
-      matrix.view().readColumns(at, piece, 0, length);
-      count(counts, piece, length);
-    }
-  }
-
-  private static void count(Cells counts, int[] columns, int length) {
-    for (int k = 0; k < length; k++) {
-      counts.setLong(columns[k], counts.getLong(columns[k]) + 1);
+    for (long k = from; k < to; k++) {
+      int column = source.column(k);
+      counts.setLong(column, counts.getLong(column) + 1);
     }
   }
 
@@ -116,7 +106,20 @@ public final class Transpose implements AutoCloseable {
 
   private void scatter(CsrCells target, boolean withColumns) {
     columnRanges().run((from, to, _) -> turnCountsIntoPositions(from, to, target));
-    Workers.run((part, _) -> scatter(part, target, withColumns), 0, parts, parts);
+    Workers.run(
+        (part, _) -> {
+          Cells next = counters(part);
+          for (int row = firstRow[part], end = firstRow[part + 1]; row < end; row++) {
+            scatterRow(
+                row,
+                next,
+                withColumns ? target.colIdx : null,
+                target.hasValues ? target.values : null);
+          }
+        },
+        0,
+        parts,
+        parts);
   }
 
   private void turnCountsIntoPositions(int from, int to, CsrCells target) {
@@ -132,40 +135,18 @@ public final class Transpose implements AutoCloseable {
     }
   }
 
-  /** Each loop here has one stream of misses, so that it waits for many of them at once. */
-  private void scatter(int part, CsrCells target, boolean withColumns) {
-    Cells next = counters(part);
-    RowPanel panel = new RowPanel();
-    long[] places = {};
-    for (int row = firstRow[part]; row < firstRow[part + 1]; ) {
-      row = panel.read(matrix, row, firstRow[part + 1]);
-      places = places.length < panel.entries() ? new long[panel.columns.length] : places;
-      takePlaces(next, panel.columns, places, panel.entries());
-      for (int i = 0; withColumns && i < panel.rows; i++) {
-        putRow(panel.first + i, places, panel.start[i], panel.start[i + 1], target.colIdx);
+  private void scatterRow(int row, Cells next, @Nullable Cells colIdx, @Nullable Cells values) {
+    long start = source.rowStart(row);
+    for (int k = 0, length = source.rowLength(row); k < length; k++) {
+      int column = source.column(start + k);
+      long position = next.getLong(column);
+      next.setLong(column, position + 1);
+      if (colIdx != null) {
+        colIdx.setInt(position, row);
       }
-      if (target.hasValues) {
-        putValues(panel.values, places, panel.entries(), target.values);
+      if (values != null) {
+        values.setDouble(position, source.value(start + k));
       }
-    }
-  }
-
-  private static void takePlaces(Cells next, int[] columns, long[] places, int count) {
-    for (int k = 0; k < count; k++) {
-      places[k] = next.getLong(columns[k]);
-      next.setLong(columns[k], places[k] + 1);
-    }
-  }
-
-  private static void putRow(int row, long[] places, int from, int to, Cells colIdx) {
-    for (int k = from; k < to; k++) {
-      colIdx.setInt(places[k], row);
-    }
-  }
-
-  private static void putValues(double[] values, long[] places, int count, Cells target) {
-    for (int k = 0; k < count; k++) {
-      target.setDouble(places[k], values[k]);
     }
   }
 
