@@ -49,7 +49,7 @@ public record Trapezoid(MemorySegment memory, EntryType type, int origin, int wi
   }
 
   private long place(int row, int column, int plane) {
-    return entriesBefore(row, column) * planes() + plane * STRIP + (row & STRIP - 1);
+    return entriesBefore(row, column) * planes() + (long) plane * STRIP + (row & STRIP - 1);
   }
 
   private double load(long place) {
