@@ -401,7 +401,7 @@ final class FrontKernelsInJava implements FrontKernels {
 
   private void transposeTile(int firstColumn, int planes) {
     for (int line = 0; line < STRIP * planes; line++) {
-      int to = (firstColumn * planes + (line & planes - 1)) * STRIP + (line >> planes - 1);
+      int to = (firstColumn * planes + (line & planes - 1)) * STRIP + (line >> (planes - 1));
       for (int i = 0; i < STRIP; i++) {
         strip[to + i * planes * STRIP] = tile[line * STRIP + i];
       }
