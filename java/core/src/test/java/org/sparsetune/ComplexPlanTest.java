@@ -43,8 +43,8 @@ class ComplexPlanTest {
     int rows = 1 + random.nextInt(150);
     int cols = 1 + random.nextInt(150);
     DenseComplex a = DenseComplex.random(rows, cols, random.nextDouble(), Kind.GENERAL, random);
-    double[] x = random.doubles(2 * cols).toArray();
-    double[] b = random.doubles(2 * rows).toArray();
+    double[] x = random.doubles(2L * cols).toArray();
+    double[] b = random.doubles(2L * rows).toArray();
     double[] expected = a.times(x);
     try (ComplexPlan plan = ComplexPlan.tune(a.sparse(), options);
         Arena arena = Arena.ofConfined()) {

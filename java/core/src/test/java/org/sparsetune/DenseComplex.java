@@ -6,6 +6,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A dense complex matrix with the textbook's loops, which the sparse code is compared with. */
+@SuppressWarnings("ArrayRecordComponent") // compared only through entries()
 public record DenseComplex(int rows, int cols, double[][] re, double[][] im) {
   /** How the entries above the diagonal follow from those below. */
   public enum Kind {

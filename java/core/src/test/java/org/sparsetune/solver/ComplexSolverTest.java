@@ -89,7 +89,7 @@ class ComplexSolverTest {
     double[][] eigenvalues = {{1, 2}, {-2, 1}, {0, -3}, {2, 0.5}, {-1, -1.5}};
     Arrays.setAll(values, k -> eigenvalues[k / 2 % 5][k % 2]);
     ComplexPlan plan = ComplexPlan.tune(ComplexMatrix.ofTriplets(rows, rows, index, index, values));
-    double[] expected = new Random(2).doubles(2 * rows).toArray();
+    double[] expected = new Random(2).doubles(2L * rows).toArray();
     double[] b = new double[2 * rows];
     plan.multiply(expected, b);
     assertThat(assertSolves(Solver.gmres(plan), b, expected).iterations()).isLessThan(7);

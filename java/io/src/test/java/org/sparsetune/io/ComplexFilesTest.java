@@ -161,7 +161,7 @@ class ComplexFilesTest {
             200,
             random.ints(count, 0, 150).toArray(),
             random.ints(count, 0, 200).toArray(),
-            random.doubles(2 * count).toArray());
+            random.doubles(2L * count).toArray());
     Path file = folder.resolve("a." + suffix);
     MatrixFiles.write(file, a);
     assertThat(entries(MatrixFiles.readComplex(file))).isEqualTo(entries(a));

@@ -32,6 +32,7 @@ import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.runtime.Isa;
 
 /** Every recipe on every back end, as in {@link KernelProperties}, with complex values. */
+@SuppressWarnings("EnumOrdinal") // seeds pick among all of an enum's values, in any order
 class ComplexKernelProperties {
   private static final List<Kernels> BACK_ENDS = KernelProperties.in(Precision.COMPLEX);
 
