@@ -78,7 +78,7 @@ INLINE scalar row_sum(struct variant v, struct cursor *at, const void *values, c
       at->ahead = next_column(v, at->columns, k + i, at->ahead);
     }
   }
-  scalar sum = from_real(0);
+  struct running_sum sum = {0};
   if (v.unroll && end - k >= HEIGHT) {
     vec8 sums = vec8_zero();
     for (; end - k >= HEIGHT; k += HEIGHT) {
@@ -88,12 +88,12 @@ INLINE scalar row_sum(struct variant v, struct cursor *at, const void *values, c
       }
       sums = vec8_fma(values_at(v, values, k), vec8_gather(from), sums);
     }
-    sum = vec8_sum(sums);
+    sum = sum_from(vec8_sum(sums));
   }
   for (; k < end; k++) {
-    sum += product(value_at(v, values, k), *next_x(v, at, x, k));
+    sum = sum_plus(sum, value_at(v, values, k), *next_x(v, at, x, k));
   }
-  return sum;
+  return sum_total(sum);
 }
 
 INLINE void run_rows(struct variant v, const struct st_tile *tile, const scalar *x, scalar *out) {

@@ -28,15 +28,15 @@ INLINE vec8 next_x(struct shape s, struct streams *at, const scalar *x) {
   return s.source == CONSECUTIVE ? vec8_load(from) : vec8_splat(*from);
 }
 
-INLINE vec8 step(struct shape s, bool masked, struct streams *at, const scalar *dictionary,
-                 const scalar *x, vec8 sum) {
+INLINE sum8 step(struct shape s, bool masked, struct streams *at, const scalar *dictionary,
+                 const scalar *x, sum8 sum) {
   if (s.prefetch && s.source == GATHERED) {
     prefetch_indices(at->index);
   }
   vec8 operand = next_x(s, at, x);
   vec8 values = next_values(s, at, dictionary);
   OPAQUE(at->values);
-  return vec8_mul_add(values, masked ? vec8_skip_padding(operand, values) : operand, sum);
+  return sum8_plus(sum, values, masked ? vec8_skip_padding(operand, values) : operand);
 }
 
 /* Spare lanes of a scattered slice repeat lane 0's row, which is written last. */
@@ -68,21 +68,21 @@ INLINE vec8 slice_sums(struct shape s, bool masked, ptrdiff_t steps, struct stre
                        const scalar *dictionary, vec8 constant, const scalar *x) {
   ptrdiff_t step_indices = s.source == GATHERED ? HEIGHT : 1;
   const void *end = index_skip(at->index, s.narrow, steps * step_indices);
-  vec8 sum = vec8_zero();
+  sum8 sum = sum8_zero();
   if (s.value_code == ST_VALUE_CONSTANT) {
     const void *last = index_skip(at->index, s.narrow, next_index(s, &at->values) * step_indices);
     while (at->index < last) {
-      sum = vec8_mul_add(constant, next_x(s, at, x), sum);
+      sum = sum8_plus(sum, constant, next_x(s, at, x));
     }
   }
   if (s.source == GATHERED || s.sink != ONE_ROW) {
     while (at->index < end) {
       sum = step(s, masked, at, dictionary, x, sum);
     }
-    return sum;
+    return sum8_total(sum);
   }
   /* A long row's steps are quicker than one addition's latency, so two chains share them. */
-  vec8 other = vec8_zero();
+  sum8 other = sum8_zero();
   if (steps & 1) {
     sum = step(s, masked, at, dictionary, x, sum);
   }
@@ -90,7 +90,7 @@ INLINE vec8 slice_sums(struct shape s, bool masked, ptrdiff_t steps, struct stre
     other = step(s, masked, at, dictionary, x, other);
     sum = step(s, masked, at, dictionary, x, sum);
   }
-  return vec8_add(sum, other);
+  return vec8_add(sum8_total(sum), sum8_total(other));
 }
 
 INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struct st_tile *tile,

@@ -19,10 +19,10 @@ INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struc
     at.index = index_skip(rows, s.narrow, GROUP);
     const void *end = index_skip(at.index, s.narrow, steps);
     const scalar *own_x[GROUP];
-    vec8 sums[GROUP];
+    sum8 sums[GROUP];
     EACH_SLICE (g) {
       own_x[g] = x + (index_at(rows, s.narrow, g) - index_at(rows, s.narrow, 0));
-      sums[g] = vec8_zero();
+      sums[g] = sum8_zero();
     }
     while (at.index < end) {
       ptrdiff_t column = next_index(s, &at.index);
@@ -33,15 +33,17 @@ INLINE int32_t run_slices(struct shape s, bool masked, int32_t done, const struc
         }
         vec8 operand = vec8_load(own_x[g] + column);
         operand = masked ? vec8_skip_padding(operand, values) : operand;
-        sums[g] = vec8_mul_add(values, operand, sums[g]);
+        sums[g] = sum8_plus(sums[g], values, operand);
       }
       OPAQUE(at.index);
       OPAQUE(at.values);
     }
+    vec8 y[GROUP];
     EACH_SLICE (g) {
-      vec8_store(out + index_at(rows, s.narrow, g), sums[g]);
+      y[g] = sum8_total(sums[g]);
+      vec8_store(out + index_at(rows, s.narrow, g), y[g]);
     }
-    total = vec8_add(total, vec8_add(vec8_add(sums[0], sums[1]), vec8_add(sums[2], sums[3])));
+    total = vec8_add(total, vec8_add(vec8_add(y[0], y[1]), vec8_add(y[2], y[3])));
   }
   return !masked && vec8_any_nan(total) ? 0 : tile->count;
 }

@@ -30,6 +30,8 @@ typedef int64_t part_bits __attribute__((vector_size(sizeof(vec))));
 #define REAL_TWICE(lane) 2 * (lane), 2 * (lane)
 #define IMAGINARY_TWICE(lane) 2 * (lane) + 1, 2 * (lane) + 1
 #define SWAPPED(lane) 2 * (lane) + 1, 2 * (lane)
+#define FIRST_OF_BOTH(lane) 2 * (lane), 2 * (LANES + (lane))
+#define SECOND_OF_BOTH(lane) 2 * (lane) + 1, 2 * (LANES + (lane)) + 1
 #define REAL_SIGN(lane) INT64_MIN, 0
 #define IMAGINARY_SIGN(lane) 0, INT64_MIN
 #define SHUFFLE(v, PLACES) __builtin_shufflevector(v, v, IN_EACH_LANE(PLACES))
@@ -37,7 +39,6 @@ typedef int64_t part_bits __attribute__((vector_size(sizeof(vec))));
 INLINE scalar from_real(real v) { return (scalar){v, 0}; }
 INLINE real real_part(scalar v) { return v[0]; }
 
-/* Each of the four real products is rounded, as in vec_mul. */
 INLINE scalar product(scalar a, scalar b) {
   return a[0] * b + a[1] * ((scalar){b[1], b[0]} * (scalar){-1, 1});
 }
@@ -45,6 +46,7 @@ INLINE scalar product(scalar a, scalar b) {
 /* The next two types serve loops, in which they need only this one shuffle for each value. */
 INLINE scalar swapped(scalar v) { return (scalar){v[1], v[0]}; }
 
+/* Each of the four real products has a sum of its own. */
 struct running_sum {
   scalar straight;
   scalar crossed;
@@ -52,6 +54,10 @@ struct running_sum {
 
 INLINE struct running_sum sum_plus(struct running_sum sum, scalar value, scalar x) {
   return (struct running_sum){sum.straight + value * x, sum.crossed + swapped(value) * x};
+}
+
+INLINE struct running_sum sum_from(scalar start) {
+  return (struct running_sum){{start[0], 0}, {start[1], 0}};
 }
 
 INLINE scalar sum_total(struct running_sum sum) {
@@ -83,6 +89,23 @@ INLINE vec vec_conjugate(vec v) { return flip_signs(v, (part_bits){IN_EACH_LANE(
 INLINE vec vec_mul(vec a, vec b) {
   vec turned = flip_signs(SHUFFLE(b, SWAPPED), (part_bits){IN_EACH_LANE(REAL_SIGN)});
   return SHUFFLE(a, REAL_TWICE) * b + SHUFFLE(a, IMAGINARY_TWICE) * turned;
+}
+
+/* The same as a running_sum in each lane. */
+struct running_vec {
+  vec straight;
+  vec crossed;
+};
+
+INLINE struct running_vec vec_sum_plus(struct running_vec sum, vec values, vec x) {
+  return (struct running_vec){sum.straight + values * x,
+                              sum.crossed + SHUFFLE(values, SWAPPED) * x};
+}
+
+INLINE vec vec_sum_total(struct running_vec sum) {
+  vec first = __builtin_shufflevector(sum.straight, sum.crossed, IN_EACH_LANE(FIRST_OF_BOTH));
+  vec second = __builtin_shufflevector(sum.straight, sum.crossed, IN_EACH_LANE(SECOND_OF_BOTH));
+  return first + flip_signs(second, (part_bits){IN_EACH_LANE(REAL_SIGN)});
 }
 
 INLINE vec vec_fma(vec a, vec b, vec c) { return vec_mul(a, b) + c; }

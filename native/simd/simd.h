@@ -50,7 +50,17 @@ struct running_sum {
 INLINE struct running_sum sum_plus(struct running_sum sum, scalar value, scalar x) {
   return (struct running_sum){sum.total + value * x};
 }
+INLINE struct running_sum sum_from(scalar start) { return (struct running_sum){start}; }
 INLINE scalar sum_total(struct running_sum sum) { return sum.total; }
+
+/* The same in each lane. */
+struct running_vec {
+  vec total;
+};
+INLINE struct running_vec vec_sum_plus(struct running_vec sum, vec values, vec x) {
+  return (struct running_vec){vec_add(vec_mul(values, x), sum.total)};
+}
+INLINE vec vec_sum_total(struct running_vec sum) { return sum.total; }
 
 /* An x that multiplies many values, or their conjugates. */
 struct factor {
@@ -101,6 +111,22 @@ INLINE vec8 vec8_mul_add(vec8 a, vec8 b, vec8 c) {
 INLINE vec8 vec8_skip_padding(vec8 x, vec8 values) {
   RETURN_PARTS(vec_skip_padding(x.part[p], values.part[p]));
 }
+
+/* Eight running sums, with the bits of a running_sum in each lane. */
+typedef struct {
+  struct running_vec part[PARTS];
+} sum8;
+
+INLINE sum8 sum8_zero(void) { return (sum8){0}; }
+
+INLINE sum8 sum8_plus(sum8 sum, vec8 values, vec8 x) {
+  EACH_PART (p) {
+    sum.part[p] = vec_sum_plus(sum.part[p], values.part[p], x.part[p]);
+  }
+  return sum;
+}
+
+INLINE vec8 sum8_total(sum8 sum) { RETURN_PARTS(vec_sum_total(sum.part[p])); }
 
 INLINE void vec8_store(scalar *to, vec8 v) {
   EACH_PART (p) {

@@ -1,5 +1,7 @@
 package org.sparsetune;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.sparsetune.DenseComplex.Kind;
 import org.sparsetune.internal.matrix.ComplexCsr;
 
@@ -50,17 +52,13 @@ public record ComplexExample(Example real, Example imaginary) {
     return matrix().borrow();
   }
 
-  /** The textbook loop. */
+  /** Joins the four real products, each by the textbook loop. */
   public double[] times(double[] x) {
+    double[] re = IntStream.range(0, cols()).mapToDouble(j -> x[2 * j]).toArray();
+    double[] im = IntStream.range(0, cols()).mapToDouble(j -> x[2 * j + 1]).toArray();
+    double[][] p = {real.times(re), imaginary.times(im), imaginary.times(re), real.times(im)};
     double[] y = new double[2 * rows()];
-    for (int i = 0; i < rows(); i++) {
-      for (int j : real.entries().get(i).keySet()) {
-        double a = real.entries().get(i).get(j);
-        double b = imaginary.entries().get(i).get(j);
-        y[2 * i] += a * x[2 * j] - b * x[2 * j + 1];
-        y[2 * i + 1] += a * x[2 * j + 1] + b * x[2 * j];
-      }
-    }
+    Arrays.setAll(y, k -> k % 2 == 0 ? p[0][k / 2] - p[1][k / 2] : p[2][k / 2] + p[3][k / 2]);
     return y;
   }
 

@@ -76,19 +76,24 @@ final class ComplexKernels {
       boolean add) {
     int[] index = tile.index();
     double[] values = tile.values();
-    double re = 0;
-    double im = 0;
+    // As in C, each of the four real products has a sum of its own.
+    double ac = 0;
+    double bd = 0;
+    double bc = 0;
+    double ad = 0;
     for (int k = 0; k != slots * stride; k += stride) {
       double a = values[2 * (firstValue + k)];
       double b = values[2 * (firstValue + k) + 1];
       if (!ScalarKernels.isPadding(a)) {
         int j = 2 * (xOffset + index[firstColumn + k]);
-        re += a * x[j] - b * x[j + 1];
-        im += a * x[j + 1] + b * x[j];
+        ac += a * x[j];
+        bd += b * x[j + 1];
+        bc += b * x[j];
+        ad += a * x[j + 1];
       }
     }
-    ScalarKernels.put(out, 2 * row, re, add);
-    ScalarKernels.put(out, 2 * row + 1, im, add);
+    ScalarKernels.put(out, 2 * row, ac - bd, add);
+    ScalarKernels.put(out, 2 * row + 1, bc + ad, add);
   }
 
   static void mirroredRows(JavaTile tile, double[] x, int xOffset, double[] out, int outOffset) {
