@@ -224,7 +224,9 @@ final class SlicedSearch {
       moveNear(end, isLow ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
       low = isLow ? factors.shift() : low;
       high = isLow ? high : factors.shift();
-      counts.put(end, count());
+      if (Math.abs(end) == problem.horizon()) {
+        counts.put(end, count()); // whatever lies between the two is infinite too
+      }
     } else if (!moveTo(end)) {
       slack = Math.max(GROWTH * slack, nudge(problem, end));
     }
