@@ -117,6 +117,29 @@ class EigensolverTest {
   }
 
   @Test
+  void anInterruptEndsASliceAtAnyStep() {
+    for (int last : new int[] {1, 9, 24, 25, 30}) {
+      Eigensolver solver =
+          Eigensolver.of(GRID)
+              .listener(
+                  (step, _) -> {
+                    if (step == last) {
+                      Thread.currentThread().interrupt();
+                    }
+                    return true;
+                  });
+      Eigenpairs near = solver.nearest(3, 150);
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(near.outcome()).isEqualTo(Outcome.INTERRUPTED);
+      assertThat(near.values()).hasSize(150);
+      Eigenpairs band = solver.between(1, 3);
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(band.outcome()).isEqualTo(Outcome.INTERRUPTED);
+      assertThat(band.provedComplete()).isFalse();
+    }
+  }
+
+  @Test
   void aPreconditionerAndAGuessEachSaveIterations() {
     Spectra.Hidden operator = new Spectra.Hidden(GRID);
     Eigenpairs plain = Eigensolver.of(operator).smallest(4).orThrow();

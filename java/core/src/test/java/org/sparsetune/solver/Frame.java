@@ -56,7 +56,10 @@ final class Frame {
   /** A straight line of beams along a diagonal of space, which nothing holds. */
   static Frame rod(int elements, double length) {
     Frame frame =
-        new Frame(IntStream.range(0, 3 * elements + 3).mapToDouble(k -> k / 3 * length).toArray());
+        new Frame(
+            IntStream.range(0, 3 * elements + 3)
+                .mapToDouble(k -> length * Math.floorDiv(k, 3))
+                .toArray());
     IntStream.range(0, elements).forEach(node -> frame.addBeam(node, node + 1));
     return frame;
   }

@@ -125,7 +125,7 @@ final class Basis implements AutoCloseable {
   }
 
   /** The combinations of projected vectors that are orthonormal. */
-  private final class Mixture {
+  private static final class Mixture {
     final double[][] weights;
     final boolean isClean;
 

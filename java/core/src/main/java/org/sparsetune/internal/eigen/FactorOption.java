@@ -84,7 +84,7 @@ final class FactorOption {
       ShiftedFactors analysed = pencil.factorsFor(SlicedSearch.firstShift(problem, wanted));
       price =
           WorkModel.fitsInMemory(analysed.bytes())
-              ? work(analysed.flops(), analysed.bytes())
+              ? work(analysed.flops(), (double) analysed.bytes())
               : Double.POSITIVE_INFINITY;
     }
     if (price < other) {
