@@ -43,8 +43,8 @@ public final class ScalingCommand implements Callable<Integer> {
   @Option(names = "--runs", description = "The best of so many runs counts (default: 3).")
   private int runs = 3;
 
-  @Option(names = "--warm", description = "Seconds of warming up for each job (default: 3).")
-  private double warmSeconds = 3;
+  @Option(names = "--warm", description = "Seconds of warming up for each job (default: 10).")
+  private double warmSeconds = 10;
 
   @Option(names = "--bandwidth", description = "The server's limit in GB/s (default: 300).")
   private double limit = 300;
