@@ -172,8 +172,7 @@ public final class Solving {
         && method == Attempt.Method.AUTO
         && preconditioning == Attempt.Preconditioning.AUTO
         && restart == null) {
-      Solver solver = automatic.get().expectedSolves(loads.size());
-      return loads.stream().map(b -> solve(solver, b, 0, common, (_, _) -> true)).toList();
+      return loads.stream().map(b -> solve(automatic.get(), b, 0, common, (_, _) -> true)).toList();
     }
 
     Map<Attempt, Solver> solvers = new HashMap<>();

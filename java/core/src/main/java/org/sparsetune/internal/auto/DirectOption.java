@@ -124,7 +124,9 @@ final class DirectOption implements AutoCloseable {
 
   private boolean mayBeat(double otherWork, double solves, TunedOperator matrix) {
     double left = otherWork - model.analysis();
-    if (left <= 0 || model.nonzeros() < MIN_ESTIMATED_NONZEROS) {
+    if (left <= 0
+        || model.nonzeros() < MIN_ESTIMATED_NONZEROS
+        || otherWork > WORK_PER_ANALYSIS * solves * model.analysis()) {
       return left > 0;
     }
     double maxFlops = model.flopsWithin(left);
@@ -137,7 +139,7 @@ final class DirectOption implements AutoCloseable {
     double work =
         model.factorisation(copies * matrix.parts() * estimate.flops(), size)
             + solves * model.substitution(size);
-    return work < left || otherWork > WORK_PER_ANALYSIS * solves * model.analysis();
+    return work < left;
   }
 
   private ApproximateInverse analyse(TunedOperator matrix) {
