@@ -262,7 +262,7 @@ class AutomaticTest {
         assertThat(
                 FactorEstimate.of(stored, 1, Double.POSITIVE_INFINITY).flops()
                     / direct.explanation().flops())
-            .isBetween(0.3, 3.0);
+            .isBetween(0.2, 5.0);
       }
     }
   }

@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import org.sparsetune.CsrMatrix;
 
 /** A least-squares problem that LSQR finds hard, with its solution in 100 digits. */
+@SuppressWarnings("ArrayRecordComponent") // never compared
 record HardFit(double[][] a, double[] b) {
   private static final MathContext DIGITS = new MathContext(100);
 
@@ -16,7 +17,7 @@ record HardFit(double[][] a, double[] b) {
   static HardFit levelling(int side, double weight, boolean isHeld, SplittableRandom random) {
     List<double[]> rows = new ArrayList<>();
     List<Double> observed = new ArrayList<>();
-    double[] heights = random.doubles(side * side, 90, 110).toArray();
+    double[] heights = random.doubles((long) side * side, 90, 110).toArray();
     for (int i = isHeld ? 0 : 1; i < heights.length; i++) {
       for (int j : i == 0 ? new int[] {0} : new int[] {i % side > 0 ? i - 1 : -1, i - side}) {
         if (j >= 0) {

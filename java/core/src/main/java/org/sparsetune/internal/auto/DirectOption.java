@@ -50,7 +50,7 @@ final class DirectOption implements AutoCloseable {
   private @Nullable FactorEstimate estimate;
   private boolean isPriced;
   private double flops;
-  private long bytes;
+  private double bytes;
   private boolean mayUseFloats;
 
   /** That which suited the last question to {@link #beats}. */
@@ -83,7 +83,7 @@ final class DirectOption implements AutoCloseable {
   /** Returns the work of a factorisation and so many solves, which is infinite if it cannot fit. */
   double work(Precision in, double solves) {
     boolean isFloat = in == Precision.FLOAT;
-    if (!isPriced || !WorkModel.fitsInMemory(isFloat ? bytes / 2 : bytes)) {
+    if (!isPriced || !WorkModel.fitsInMemory((long) (isFloat ? bytes / 2 : bytes))) {
       return Double.POSITIVE_INFINITY;
     }
     return isFloat
@@ -148,7 +148,7 @@ final class DirectOption implements AutoCloseable {
     if (found instanceof CompleteFactors factors) {
       isPriced = true;
       flops = factors.flops();
-      bytes = factors.bytes();
+      bytes = (double) factors.bytes();
     }
     return found;
   }

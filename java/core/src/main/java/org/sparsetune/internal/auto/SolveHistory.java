@@ -2,7 +2,7 @@ package org.sparsetune.internal.auto;
 
 /** What earlier solves with one pattern have cost by iteration, and so what later ones may. */
 final class SolveHistory {
-  private static final double MORE_TO_COME = 4;
+  private static final long MORE_TO_COME = 4;
 
   /** What the caller said, for each set of values. */
   long expectedSolves = 1;
@@ -45,7 +45,8 @@ final class SolveHistory {
    * seen repeated, so that factors are made well before iteration has cost as much.
    */
   double solvesToCome(int waiting) {
-    return Math.max(Math.max(waiting, expectedSolves - solves), MORE_TO_COME * (solves - 1) + 1);
+    return (double)
+        Math.max(Math.max(waiting, expectedSolves - solves), MORE_TO_COME * (solves - 1) + 1);
   }
 
   double workOfOneSolve() {

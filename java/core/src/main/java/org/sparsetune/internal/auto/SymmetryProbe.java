@@ -55,7 +55,7 @@ final class SymmetryProbe {
       long bits = (long) (Double.MAX_EXPONENT + exponents[row] + exponents[column]) << 52;
       double scaled = a.value(k) * Double.longBitsToDouble(bits);
       long pair = ((long) row + column) * ODD ^ (long) row * column;
-      sum += Integer.signum(column - row) * (pair * ODD >> 40) * 0x1p-23 * scaled;
+      sum += Integer.signum(column - row) * ((pair * ODD) >> 40) * 0x1p-23 * scaled;
       size += scaled * scaled;
     }
     sums[0] += sum;
