@@ -63,11 +63,11 @@ class PackagedJarIT {
   @Test
   void theReadmesExamplePrintsWhatItSays() throws Exception {
     Matcher code =
-        Pattern.compile("```java\n(.*?// prints (.*?)\n.*?)```", Pattern.DOTALL)
+        Pattern.compile("```java\n(.*?)```\\s+```text\n.*?\n(.*?)\n```", Pattern.DOTALL)
             .matcher(Files.readString(Path.of("../../README.md")));
     assertThat(code.find()).isTrue();
     Path source = Files.writeString(folder.resolve("Example.java"), code.group(1));
     Outcome outcome = Outcome.inNewJvm(folder, List.of("-cp", Outcome.JAR, source.toString()));
-    assertThat(outcome.out()).as(outcome.err()).contains(code.group(2), "NATIVE");
+    assertThat(outcome.out()).as(outcome.err()).contains("CONVERGED", code.group(2));
   }
 }
