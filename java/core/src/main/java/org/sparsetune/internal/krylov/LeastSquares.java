@@ -21,8 +21,8 @@ public final class LeastSquares implements SystemSolver {
   /** A damping with this share of the largest column's norm bounds the error closely enough. */
   private static final double FIRM_DAMPING = 1e-4;
 
-  /** An unknown with a larger share of a null vector takes part in it, whatever the rounding. */
-  private static final double MAX_NOISE = 1e-3;
+  /** One random null vector shows only a part of the drift in a larger null space. */
+  private static final double DRIFT_CAUTION = 3;
 
   private final Workspace work = new Workspace();
   private Operator operator;
@@ -123,15 +123,16 @@ public final class LeastSquares implements SystemSolver {
       }
     }
 
-    /** Beyond a condition of about 1e8, rounding can send LSQR far along a null vector. */
+    /** Beyond a condition of about 1e7, rounding can send LSQR far along a null vector. */
     private Verdict unlessDrifted(Verdict verdict, double[] x, Controls controls) {
       double[] d = probe.found().nullVector();
       if (d == null || !verdict.converged()) {
         return verdict;
       }
-      double drift = Math.abs(vectors.passes.dot(d, x)) / vectors.norm(d) / vectors.norm(x);
+      double part = Math.abs(vectors.passes.dot(d, x)) / vectors.passes.dot(d, d);
+      double drift = DRIFT_CAUTION * part * vectors.largest(null, d) / vectors.largest(null, x);
       if (!(drift > controls.errorBound())) {
-        return verdict;
+        return drift > verdict.errorEstimate() ? verdict.withErrorEstimate(drift) : verdict;
       }
       return new Verdict(
           Status.ILL_CONDITIONED,
@@ -181,10 +182,8 @@ public final class LeastSquares implements SystemSolver {
         return weights;
       }
       double condition = Math.max(1, rank.gain().euclidean() * scales.columns.largest);
-      double noise = Math.min(MAX_NOISE, Goal.ROUNDING * condition);
-      double scaled = vectors.largest(scales.units, d);
-      double plain = vectors.largest(null, d);
-      IntPredicate takesPart = j -> Math.abs(d[j]) > noise * Math.min(plain, scaled * weights[j]);
+      double noise = Goal.ROUNDING * condition * vectors.norm(scales.units, d);
+      IntPredicate takesPart = j -> Math.abs(d[j]) / weights[j] > noise;
       double common =
           IntStream.range(0, d.length)
               .filter(takesPart)

@@ -53,6 +53,10 @@ public record Verdict(
     return new Verdict(next, iterations, residual, note, errorEstimate, remedy);
   }
 
+  Verdict withErrorEstimate(double error) {
+    return new Verdict(status, iterations, residual, note, error, remedy);
+  }
+
   Verdict withResidual(double relative) {
     return new Verdict(status, iterations, relative, note, errorEstimate, remedy);
   }
