@@ -7,8 +7,8 @@
 #include <immintrin.h>
 #endif
 
-typedef real scalar
-    __attribute__((vector_size(2 * sizeof(real)), aligned(sizeof(real)), may_alias));
+/* A vector may alias its elements as it is. With may_alias too, GCC fails on AArch64. */
+typedef real scalar __attribute__((vector_size(2 * sizeof(real)), aligned(sizeof(real))));
 typedef real narrow_value;
 
 #if defined(__AVX512F__) || defined(ST_EMULATE_AVX512)
@@ -22,8 +22,7 @@ typedef real narrow_value;
 #define IN_EACH_LANE(DO) DO(0)
 #endif
 
-typedef real vec
-    __attribute__((vector_size(LANES * sizeof(scalar)), aligned(sizeof(real)), may_alias));
+typedef real vec __attribute__((vector_size(LANES * sizeof(scalar)), aligned(sizeof(real))));
 typedef int64_t part_bits __attribute__((vector_size(sizeof(vec))));
 
 /* Where each part of a lane comes from, in a shuffle; and signs for both parts. */
