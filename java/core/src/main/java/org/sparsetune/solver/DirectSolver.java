@@ -3,6 +3,7 @@ package org.sparsetune.solver;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.ref.Reference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
@@ -259,7 +260,11 @@ public final class DirectSolver implements AutoCloseable {
                 form == Form.TRANSPOSED
                     ? open.solveTransposed(given, solutions)
                     : open.solve(given, solutions, form == Form.ADJOINT));
-    return verdicts.stream().map(DirectSolver::result).toList();
+    List<SolveResult> results = new ArrayList<>();
+    for (DirectVerdict verdict : verdicts) {
+      results.add(result(verdict));
+    }
+    return List.copyOf(results);
   }
 
   private void checkLength(String name, double[] vector) {

@@ -137,7 +137,7 @@ public final class DirectSystem implements AutoCloseable {
           "the matrix has %d entries, but at most %d can be factorised"
               .formatted(matrix.nonzeros(), Pattern.MAX_DIMENSION));
     }
-    SparseRows real = SparseRows.of(matrix.real());
+    SparseRows real = SparseRows.of(matrix.real(), threads);
     Csr other = matrix.imaginary();
     if (other == null) {
       return new SquareMatrix(threads, real);

@@ -11,16 +11,28 @@ import java.util.Arrays;
 public record SparseRows(int[] start, int[] column, double[] value) {
   /** Copies a matrix with fewer than 2^31 entries. */
   public static SparseRows of(Csr matrix) {
-    CsrView view = matrix.view();
+    return of(matrix, 1);
+  }
+
+  /** Does the same on some threads. */
+  public static SparseRows of(Csr matrix, int threads) {
     int entries = Math.toIntExact(matrix.nonzeros());
-    int[] start = new int[matrix.rows() + 1];
-    for (int row = 0; row < start.length; row++) {
-      start[row] = (int) view.rowStart(row);
-    }
-    SparseRows copy = new SparseRows(start, new int[entries], new double[entries]);
-    view.readColumns(0, copy.column, 0, entries);
-    view.readValues(0, copy.value, 0, entries);
+    SparseRows copy =
+        new SparseRows(new int[matrix.rows() + 1], new int[entries], new double[entries]);
+    Partition.of(matrix, threads).run((from, to, _) -> copy.read(matrix.view(), from, to));
     return copy;
+  }
+
+  private void read(CsrView view, int from, int to) {
+    long[] ends = new long[to - from];
+    view.readRowEnds(from, ends, ends.length);
+    for (int i = 0; i != ends.length; i++) {
+      start[from + 1 + i] = (int) ends[i];
+    }
+    int first = (int) view.rowStart(from);
+    int count = (int) view.rowStart(to) - first;
+    view.readColumns(first, column, first, count);
+    view.readValues(first, value, first, count);
   }
 
   public int rows() {

@@ -21,14 +21,13 @@ final class Band {
   /** Each node's index in the part. */
   final Ints members;
 
-  final Ints weights;
-
   /** Each node's distance from the separator, which is negative towards the source. */
   final Ints layers;
 
-  final Ints flags;
-  final Ints start;
-  final Ints neighbours;
+  final int[] weights;
+  final int[] flags;
+  final int[] start;
+  final int[] neighbours;
 
   private final Part part;
   private final byte[] side;
@@ -44,24 +43,23 @@ final class Band {
     this.side = side;
     this.depth = depth;
     sourceSide = sideWeight[0] > sideWeight[1] ? 0 : 1;
-    int expected = Math.min(side.length, (3 * depth + 1) * separator.size);
-    members = new Ints(expected);
-    weights = new Ints(expected);
-    layers = new Ints(expected);
-    flags = new Ints(expected);
-    start = new Ints(expected + 1);
-    neighbours = new Ints((int) (expected * part.graph.meanDegree()));
+    members = new Ints(Math.min(side.length, (3 * depth + 1) * separator.size));
+    layers = new Ints(members.items.length);
     numbers = new int[side.length];
     for (int s = 0; s < 2; s++) {
       double least = MIN_SHARE * (sideWeight[0] + sideWeight[1]);
       allowance[s] = (long) Math.max(sideWeight[s] - least, sideWeight[s] / 16.0);
     }
-    for (int i = 0; i < separator.size; i++) {
-      admit(separator.items[i], 0);
-    }
-    start.add(0);
-    for (int b = 0; b < members.size; b++) {
-      list(b);
+    grow(separator);
+    int[] indices = members.toArray();
+    weights = Ints.gathered(part.weights, indices);
+    flags = new int[size()];
+    start = new int[size() + 1];
+    neighbours = copyLists(Ints.gathered(part.nodes, indices));
+    for (int b = 0, from = 0; b != flags.length; b++) {
+      int to = start[b + 1];
+      translate(b, from, to);
+      from = to;
     }
   }
 
@@ -69,45 +67,63 @@ final class Band {
     return members.size;
   }
 
-  private int admit(int index, int layer) {
+  private void grow(Ints separator) {
+    for (int i = 0; i != separator.size; i++) {
+      admit(separator.items[i], 0);
+    }
+    for (int b = 0; b != members.size && Math.abs(layers.items[b]) < depth; b++) {
+      admitNeighbours(part.nodes[members.items[b]], Math.abs(layers.items[b]) + 1);
+    }
+  }
+
+  private void admit(int index, int layer) {
     members.add(index);
-    weights.add(part.weight(index));
     layers.add(layer);
     numbers[index] = members.size;
-    return members.size - 1;
   }
 
-  private void list(int b) {
+  private void admitNeighbours(int node, int distance) {
     Graph graph = part.graph;
-    int node = part.node(members.items[b]);
-    int distance = Math.abs(layers.items[b]) + 1;
-    int[] items = neighbours.reserve(graph.degree(node));
-    int size = neighbours.size;
-    int ends = 0;
-    for (int k = graph.start[node], end = graph.start[node + 1]; k < end; k++) {
-      int index = part.indexOf(graph.neighbours[k]);
-      if (index >= 0) {
-        int other = numbers[index] - 1;
-        if (other == NONE && distance <= depth) {
-          other = admitIfAllowed(index, distance);
-        }
-        if (other != NONE) {
-          items[size++] = other;
-        } else {
-          ends |= side[index] == sourceSide ? AT_SOURCE : AT_SINK;
-        }
+    for (int k = graph.start[node], end = graph.start[node + 1]; k != end; k++) {
+      int index = part.indices[graph.neighbours[k]];
+      if (index != NONE
+          && numbers[index] == 0
+          && (allowance[side[index]] -= part.weights[index]) >= 0) {
+        admit(index, side[index] == sourceSide ? -distance : distance);
       }
     }
-    neighbours.size = size;
-    start.add(size);
-    flags.add(ends);
   }
 
-  private int admitIfAllowed(int index, int distance) {
-    allowance[side[index]] -= part.weight(index);
-    if (allowance[side[index]] < 0) {
-      return NONE;
+  /** Each list is a miss in the cache, and a loop that only copies them waits for many at once. */
+  private int[] copyLists(int[] nodes) {
+    Graph graph = part.graph;
+    for (int b = 0; b != nodes.length; b++) {
+      start[b + 1] = start[b] + graph.degree(nodes[b]);
     }
-    return admit(index, side[index] == sourceSide ? -distance : distance);
+    int[] lists = new int[start[nodes.length]];
+    for (int b = 0; b != nodes.length; b++) {
+      System.arraycopy(
+          graph.neighbours, graph.start[nodes[b]], lists, start[b], start[b + 1] - start[b]);
+    }
+    return lists;
+  }
+
+  /** Keeps a node's neighbours in the band, and flags the sides of the others. */
+  private void translate(int b, int from, int to) {
+    int[] lists = neighbours;
+    int[] indices = part.indices;
+    int size = start[b];
+    int ends = 0;
+    for (int k = from; k != to; k++) {
+      int index = indices[lists[k]];
+      if (index != NONE) {
+        int other = numbers[index] - 1;
+        lists[size] = other;
+        size += ~other >>> 31;
+        ends |= (AT_SOURCE << (side[index] ^ sourceSide)) & (other >> 31);
+      }
+    }
+    start[b + 1] = size;
+    flags[b] = ends;
   }
 }

@@ -25,10 +25,7 @@ final class Dissection {
   private static final int MIN_DOMAIN = 200;
 
   /** The arithmetic for each edge from which a smaller part is cut too. */
-  private static final double WORTH_A_CUT = 80;
-
-  /** The same, from which a level of a breadth-first search is tried. */
-  private static final double WORTH_A_SEARCH = 300;
+  private static final double WORTH_A_CUT = 50;
 
   /** The same, for each further bisection of the patches. */
   private static final double WORTH_A_TRIAL = 20_000;
@@ -43,6 +40,8 @@ final class Dissection {
 
   /** Refining leaves about this share of a separator's weight. */
   private static final double REFINED_SHARE = 0.75;
+
+  private static final int GRID_SAMPLES = 16;
 
   /** A level that is so much worse than a refined cut shows that the graph is no regular grid. */
   private static final double HOPELESS_LEVEL = 1.2;
@@ -82,7 +81,12 @@ final class Dissection {
   static Domains of(Graph graph, int[] inner, int[] outer, boolean isMesh, int threads) {
     Part whole = Part.of(graph, inner, threads);
     Dissection root =
-        new Dissection(() -> whole, Double.MAX_VALUE, isMesh, isMesh, new SplittableRandom(1));
+        new Dissection(
+            () -> whole,
+            Double.MAX_VALUE,
+            isMesh,
+            isMesh && isLikeAGrid(graph),
+            new SplittableRandom(1));
     root.splitAll(
         Math.clamp(Integer.highestOneBit(inner.length / MAX_DOMAIN) * 2L, 1, MAX_SUBTREES),
         threads);
@@ -94,6 +98,15 @@ final class Dissection {
     layout.addAll(border.toArray());
     layout.addAll(outer);
     return new Domains(graph, layout.items, start.toArray());
+  }
+
+  /** Only without triangles can a level have fewer nodes than a straight cut. */
+  private static boolean isLikeAGrid(Graph graph) {
+    int inTriangles = 0;
+    for (long sample = 0; sample < GRID_SAMPLES; sample++) {
+      inTriangles += graph.isInTriangle((int) (sample * graph.size() / GRID_SAMPLES)) ? 1 : 0;
+    }
+    return inTriangles < GRID_SAMPLES / 4;
   }
 
   /**
@@ -149,7 +162,7 @@ final class Dissection {
     double total = weight[0] + weight[1] + weight[Separator.BETWEEN];
     if (weight[Separator.BETWEEN] <= MAX_SEPARATOR_SHARE * total
         && Math.min(weight[0], weight[1]) >= MIN_SIDE_SHARE * total) {
-      nodes = whole.removeSeparator(best.side);
+      nodes = whole.remove(best.nodes.toArray());
       sides = List.of(side(whole, best, 0), side(whole, best, 1));
     }
   }
@@ -169,7 +182,7 @@ final class Dissection {
       trials.add(
           () -> Separator.betweenPatches(usesNodes ? whole.withoutPatches() : whole, own).refine());
     }
-    if (triesLevels && arithmetic > WORTH_A_SEARCH * edges) {
+    if (triesLevels) {
       trials.add(
           () -> {
             Separator level = Separator.alongLevel(whole);

@@ -11,6 +11,8 @@ import org.sparsetune.internal.runtime.Workers;
  * by minimum degree, on any thread. The border comes last, in the order in which it is given.
  */
 final class Domains {
+  private static final int BORDER_PER_TASK = 256;
+
   final Graph graph;
 
   /** The domains' nodes and then the border's. */
@@ -47,21 +49,26 @@ final class Domains {
     int count = start.length - 1;
     int border = graph.size() - borderStart();
     Elimination steps = new Elimination(layout.oldIndices().clone(), graph.weights);
-    Ints[] cliques = new Ints[count];
+    Ints[] edges = new Ints[count + Math.ceilDiv(border, BORDER_PER_TASK)];
     Scratch<int[]> haloIndex = new Scratch<>(threads, () -> Ints.filled(border, NONE));
     Thread caller = Thread.currentThread();
     Workers.run(
         (d, member) -> {
-          HaloGraph domain = new HaloGraph(this, start[d], start[d + 1], haloIndex.of(member));
-          cliques[d] = new MinimumDegree(domain, steps, start[d]).eliminateAll(caller);
+          if (d < count) {
+            HaloGraph domain = new HaloGraph(this, start[d], start[d + 1], haloIndex.of(member));
+            edges[d] =
+                new MinimumDegree(domain, steps, start[d]).eliminateAll(borderStart(), caller);
+          } else {
+            edges[d] = edgesInBorder((d - count) * BORDER_PER_TASK, border);
+          }
         },
         0,
-        count,
-        threads);
+        edges.length,
+        count == 1 ? 1 : threads);
     if (hasDenseNodes()) {
       return ColumnCounts.of(graph, Permutation.ofOldIndices(steps.nodes));
     }
-    countBorder(steps, cliques);
+    countBorder(steps, edges);
     return steps;
   }
 
@@ -75,56 +82,34 @@ final class Domains {
   }
 
   /** Minimum degree has counted the domains, so only the border's small graph is left. */
-  private void countBorder(Elimination steps, Ints[] cliques) {
+  private void countBorder(Elimination steps, Ints[] edges) {
     int first = borderStart();
-    int size = graph.size() - first;
-    Ints from = new Ints(size);
-    Ints to = new Ints(size);
-    for (Ints list : cliques) {
-      addCliques(list, steps, from, to);
-    }
-    int[] weights = new int[size];
-    for (int i = 0; i < size; i++) {
-      weights[i] = graph.weights[layout.oldOf(first + i)];
-      addLaterNeighbours(i, from, to);
-    }
-    Groups edges = new Groups(from.toArray(), size);
-    int[] ends = new int[to.size];
-    Arrays.setAll(ends, k -> to.items[edges.members[k]]);
-    Graph border = Graph.symmetrised(edges.start, ends);
+    int[] weights =
+        Ints.gathered(graph.weights, Arrays.copyOfRange(layout.oldIndices(), first, graph.size()));
     Elimination counted =
-        ColumnCounts.of(
-            new Graph(border.start, border.neighbours, weights), Permutation.identity(size));
-    for (int i = 0; i < size; i++) {
+        ColumnCounts.of(Graph.ofEdges(edges, weights), Permutation.identity(weights.length));
+    for (int i = 0; i < weights.length; i++) {
       steps.parent[first + i] = counted.parent[i] == NONE ? NONE : first + counted.parent[i];
       steps.below[first + i] = counted.below[i];
     }
   }
 
-  /** A clique fills the factor as do the edges from its first node to the others. */
-  private void addCliques(Ints list, Elimination steps, Ints from, Ints to) {
-    for (int k = 0; k < list.size; ) {
-      int step = list.items[k++];
-      int end = k + 1 + list.items[k++];
-      int least = Integer.MAX_VALUE;
-      for (int m = k; m < end; m++) {
-        least = Math.min(least, list.items[m]);
-      }
-      steps.parent[step] = borderStart() + least;
-      for (; k < end; k++) {
-        from.add(least);
-        to.add(list.items[k]);
-      }
+  /** Lists both ends of each edge that leads from one task's nodes to later ones. */
+  private Ints edgesInBorder(int from, int border) {
+    Ints edges = new Ints(BORDER_PER_TASK);
+    for (int index = from; index < Math.min(border, from + BORDER_PER_TASK); index++) {
+      addLaterNeighbours(index, edges);
     }
+    return edges;
   }
 
-  private void addLaterNeighbours(int index, Ints from, Ints to) {
+  private void addLaterNeighbours(int index, Ints edges) {
     int node = layout.oldOf(borderStart() + index);
     for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = layout.newOf(graph.neighbours[k]) - borderStart();
       if (other > index) {
-        from.add(index);
-        to.add(other);
+        edges.add(index);
+        edges.add(other);
       }
     }
   }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.order;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds an order in which a factorisation fills little. It is the same on any number of threads.
@@ -18,6 +19,12 @@ public final class FillOrder {
 
   /** A smaller graph is ordered before a second thread has woken. */
   private static final int MIN_ENTRIES_TO_HALVE = 8000;
+
+  /** With more arithmetic in its front for each entry, that cut costs more than it saves. */
+  private static final double MAX_ARITHMETIC_TO_HALVE = 150;
+
+  /** With this much for each unit of work, dissection wins on all but small graphs. */
+  private static final double MIN_ARITHMETIC_TO_DISSECT = 250;
 
   /** A node costs an ordering as much as so many entries. */
   private static final int NODE_WORK = 8;
@@ -42,11 +49,7 @@ public final class FillOrder {
   private FillOrder(Graph unknowns, int[] last, int threads) {
     merged = new Supervariables(unknowns, last, threads);
     graph = merged.graph;
-    int[] kind = new int[graph.size()];
-    int maxDegree = Domains.maxDegree(graph);
-    for (int node = 0; node < kind.length; node++) {
-      kind[node] = graph.degree(node) > maxDegree ? 1 : 0;
-    }
+    int[] kind = denseNodes(graph);
     for (int unknown : last) {
       kind[merged.nodeOf(unknown)] = 2;
     }
@@ -59,6 +62,16 @@ public final class FillOrder {
     isMesh = isLikeAMesh();
   }
 
+  /** Returns 1 for each node that is too dense to order, and else 0. */
+  private static int[] denseNodes(Graph graph) {
+    int[] isDense = new int[graph.size()];
+    int maxDegree = Domains.maxDegree(graph);
+    for (int node = 0; node != isDense.length; node++) {
+      isDense[node] = (maxDegree - graph.start[node + 1] + graph.start[node]) >>> 31;
+    }
+    return isDense;
+  }
+
   /**
    * Chooses an order by its predicted cost.
    *
@@ -67,11 +80,13 @@ public final class FillOrder {
   public static EliminationTree choose(Graph graph, int[] last, int threads) {
     FillOrder order = new FillOrder(graph, last, threads);
     double work = order.graph.entries() + (double) NODE_WORK * order.graph.size();
-    boolean dissects = order.isMesh && work > MIN_WORK_TO_DISSECT;
-    Elimination best = order.eliminate(dissects, threads);
+    Domains domains =
+        order.isMesh && work > MIN_WORK_TO_DISSECT ? null : order.withoutDissection(work);
+    boolean dissects = domains == null;
+    Elimination best = domains == null ? order.dissected(threads) : domains.eliminate(threads);
     double handicap = order.isMesh ? 1 : IRREGULAR_HANDICAP;
     if (!dissects && best.flops() > handicap * FLOPS_PER_WORK * work) {
-      Elimination other = order.eliminate(true, threads);
+      Elimination other = order.dissected(threads);
       dissects = other.flops() < best.flops();
       best = dissects ? other : best;
     }
@@ -94,14 +109,22 @@ public final class FillOrder {
     return steps.tree(null, "the given order");
   }
 
-  private Elimination eliminate(boolean dissects, int threads) {
-    if (dissects) {
-      return Dissection.of(graph, inner, outer, isMesh, threads).eliminate(threads);
-    }
+  private Elimination dissected(int threads) {
+    return Dissection.of(graph, inner, outer, isMesh, threads).eliminate(threads);
+  }
+
+  /** Returns one domain or two, or null if the cut between two shows that dissection will pay. */
+  private @Nullable Domains withoutDissection(double work) {
     if (isMesh && graph.entries() > MIN_ENTRIES_TO_HALVE) {
-      return Halves.of(graph, inner, outer).eliminate(threads);
+      Halves halves = new Halves(graph, inner);
+      if (halves.arithmetic <= MAX_ARITHMETIC_TO_HALVE * graph.entries()) {
+        return halves.domains(outer);
+      }
+      if (work > MIN_WORK_TO_DISSECT / 3 && halves.arithmetic > MIN_ARITHMETIC_TO_DISSECT * work) {
+        return null;
+      }
     }
-    return Domains.whole(graph, inner, outer).eliminate(1);
+    return Domains.whole(graph, inner, outer);
   }
 
   /** A mesh has neither hubs nor many nodes that only lie along a chain. */
@@ -110,7 +133,7 @@ public final class FillOrder {
     int thin = 0;
     for (int node : inner) {
       highest = Math.max(highest, graph.degree(node));
-      thin += graph.degree(node) <= 3 ? 1 : 0;
+      thin += graph.degree(node) <= 3 && graph.otherNeighbours(node) <= 2 ? 1 : 0;
     }
     return highest < 8 * graph.meanDegree() && thin < inner.length / 8;
   }

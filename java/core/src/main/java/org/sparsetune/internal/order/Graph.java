@@ -41,11 +41,34 @@ public final class Graph {
     if (Arrays.equals(nodeOfColumn, Ints.ascending(nodeOfColumn.length))) {
       return ofSum(start, column, threads);
     }
-    int[] moved = new int[start[start.length - 1]];
-    for (int k = 0; k < moved.length; k++) {
-      moved[k] = nodeOfColumn[column[k]];
+    return symmetrised(
+        start, Ints.gathered(nodeOfColumn, Arrays.copyOf(column, start[start.length - 1])));
+  }
+
+  /** Takes lists of both ends of each edge. Unlike other graphs, this one keeps any repeats. */
+  static Graph ofEdges(Ints[] lists, int[] weights) {
+    int[] start = new int[weights.length + 1];
+    for (Ints list : lists) {
+      countEnds(list, start);
     }
-    return symmetrised(start, moved);
+    Ints.accumulate(start);
+    int[] neighbours = new int[start[weights.length]];
+    for (Ints list : lists) {
+      listEnds(list, start, neighbours);
+    }
+    return new Graph(start, neighbours, weights);
+  }
+
+  private static void countEnds(Ints list, int[] counts) {
+    for (int k = 0; k != list.size; k++) {
+      counts[list.items[k]]++;
+    }
+  }
+
+  private static void listEnds(Ints list, int[] ends, int[] neighbours) {
+    for (int k = 0; k != list.size; k++) {
+      neighbours[--ends[list.items[k]]] = list.items[k ^ 1];
+    }
   }
 
   public int size() {
@@ -54,6 +77,30 @@ public final class Graph {
 
   int degree(int node) {
     return start[node + 1] - start[node];
+  }
+
+  /** Returns the degree without the node itself. */
+  int otherNeighbours(int node) {
+    int count = 0;
+    for (int k = start[node]; k != start[node + 1]; k++) {
+      count += neighbours[k] == node ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Returns whether two of a node's neighbours are neighbours of each other. */
+  boolean isInTriangle(int node) {
+    int[] own = Arrays.copyOfRange(neighbours, start[node], start[node + 1]);
+    Arrays.sort(own);
+    for (int other : own) {
+      for (int k = start[other]; other != node && k < start[other + 1]; k++) {
+        int third = neighbours[k];
+        if (third != node && third != other && Arrays.binarySearch(own, third) >= 0) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   double meanDegree() {
@@ -95,7 +142,7 @@ public final class Graph {
   }
 
   /** Adds the mirror image of each entry. The columns may be in any order, and may repeat. */
-  static Graph symmetrised(int[] start, int[] column) {
+  private static Graph symmetrised(int[] start, int[] column) {
     int n = start.length - 1;
     if (2L * start[n] > Integer.MAX_VALUE - 8) {
       throw new IllegalArgumentException(

@@ -14,16 +14,22 @@ public final class Groups {
   public Groups(int[] groupOf, int count) {
     this.groupOf = groupOf;
     start = new int[count + 1];
-    for (int group : groupOf) {
-      if (group >= 0) {
-        start[group + 1]++;
-      }
-    }
+    countMembers();
     Ints.accumulate(start);
     members = new int[start[count]];
-    int[] next = start.clone();
-    for (int item = 0; item < groupOf.length; item++) {
-      if (groupOf[item] >= 0) {
+    listMembers(start.clone());
+  }
+
+  private void countMembers() {
+    for (int item = 0; item != groupOf.length; item++) {
+      start[groupOf[item] + 1]++;
+    }
+    start[0] = 0;
+  }
+
+  private void listMembers(int[] next) {
+    for (int item = 0; item != groupOf.length; item++) {
+      if (groupOf[item] != Ints.NONE) {
         members[next[groupOf[item]]++] = item;
       }
     }

@@ -11,35 +11,34 @@ final class Halves {
   private static final int AHEAD = 1;
   private static final int FRONT = 2;
 
-  /** If the cube of the front's weight is more for each entry, it costs more than it saves. */
-  private static final double MAX_ARITHMETIC_PER_ENTRY = 150;
+  /** The cube of the front's weight. */
+  final double arithmetic;
+
+  private final Groups sides;
 
   private final Graph graph;
   private final int[] side;
   private final int[] queue;
   private int queueEnd;
 
-  private Halves(Graph graph, int[] inner) {
+  Halves(Graph graph, int[] inner) {
     this.graph = graph;
     side = Ints.filled(graph.size(), Ints.NONE);
     queue = new int[inner.length + 1];
     for (int node : inner) {
       side[node] = AHEAD;
     }
-  }
-
-  /** Cuts the inner nodes, or leaves them one domain. The outer ones end the border. */
-  static Domains of(Graph graph, int[] inner, int[] outer) {
-    Halves halves = new Halves(graph, inner);
-    halves.search(inner);
-    Groups sides = new Groups(halves.side, 3);
+    search(inner);
+    sides = new Groups(side, 3);
     double front = 0;
     for (int m = sides.start[FRONT]; m < sides.members.length; m++) {
       front += graph.weights[sides.members[m]];
     }
-    if (front * front * front > MAX_ARITHMETIC_PER_ENTRY * graph.entries()) {
-      return Domains.whole(graph, inner, outer);
-    }
+    arithmetic = front * front * front;
+  }
+
+  /** The outer nodes end the border. */
+  Domains domains(int[] outer) {
     return new Domains(graph, Ints.joined(sides.members, outer), Arrays.copyOf(sides.start, 3));
   }
 

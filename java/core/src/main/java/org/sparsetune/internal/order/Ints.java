@@ -2,30 +2,59 @@ package org.sparsetune.internal.order;
 
 import java.util.Arrays;
 
-/** A growing list of ints, and the arrays of ints with which orderings start. */
-final class Ints {
+/**
+ * A growing list of ints, and the passes over arrays of ints that orderings share. A shared pass is
+ * compiled once, where a loop in each caller would be interpreted in each.
+ */
+public final class Ints {
   /** Stands for a missing node or position. */
-  static final int NONE = -1;
+  public static final int NONE = -1;
 
   int[] items;
   int size;
 
-  Ints(int expectedSize) {
+  public Ints(int expectedSize) {
     items = new int[expectedSize];
   }
 
-  static int[] filled(int length, int value) {
+  public static int[] filled(int length, int value) {
     int[] array = new int[length];
     Arrays.fill(array, value);
     return array;
   }
 
-  static int[] ascending(int length) {
+  public static int[] ascending(int length) {
     int[] array = new int[length];
     for (int i = 0; i < length; i++) {
       array[i] = i;
     }
     return array;
+  }
+
+  /** Returns the entries of a table at some indices. */
+  public static int[] gathered(int[] table, int[] indices) {
+    int[] entries = new int[indices.length];
+    for (int i = 0; i != entries.length; i++) {
+      entries[i] = table[indices[i]];
+    }
+    return entries;
+  }
+
+  /** Sets the entry of a table at each of some indices to that index's place among them. */
+  static int[] numbering(int[] indices, int[] table) {
+    for (int i = 0; i != indices.length; i++) {
+      table[indices[i]] = i;
+    }
+    return table;
+  }
+
+  /** Returns the sum of the amounts in each group. */
+  static int[] sums(int[] amounts, int[] groupOf, int groups) {
+    int[] sums = new int[groups];
+    for (int i = 0; i != amounts.length; i++) {
+      sums[groupOf[i]] += amounts[i];
+    }
+    return sums;
   }
 
   static int[] joined(int[] first, int[] second) {
@@ -35,13 +64,13 @@ final class Ints {
   }
 
   /** Replaces each count by the sum of it and all before it. */
-  static void accumulate(int[] counts) {
+  public static void accumulate(int[] counts) {
     for (int i = 1; i < counts.length; i++) {
       counts[i] += counts[i - 1];
     }
   }
 
-  void add(int item) {
+  public void add(int item) {
     reserve(1)[size++] = item;
   }
 
@@ -58,7 +87,7 @@ final class Ints {
     return items;
   }
 
-  int[] toArray() {
+  public int[] toArray() {
     return Arrays.copyOf(items, size);
   }
 }

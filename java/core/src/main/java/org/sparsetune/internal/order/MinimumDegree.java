@@ -129,11 +129,8 @@ final class MinimumDegree {
     return sum;
   }
 
-  /**
-   * Returns the cliques that are left in the border: for each its last step, its size, and its
-   * members' indices in the border.
-   */
-  Ints eliminateAll(Thread caller) {
+  /** Returns both ends of edges in the border that fill it as the elements that are left do. */
+  Ints eliminateAll(int borderStart, Thread caller) {
     for (int end = nextStep + interior; nextStep < end; ) {
       Interruption.check(caller);
       while (next[leastHead] == leastHead) {
@@ -141,29 +138,34 @@ final class MinimumDegree {
       }
       eliminate(next[leastHead]);
     }
-    Ints cliques = new Ints(0);
+    Ints edges = new Ints(0);
     for (int element = 0; element < interior; element++) {
       if (lastStep[element] != NONE && listLength[element] > 0) {
-        addClique(element, cliques);
+        steps.parent[lastStep[element]] = borderStart + addStar(element, edges);
       }
     }
-    return cliques;
+    return edges;
   }
 
-  private void addClique(int element, Ints cliques) {
-    cliques.add(lastStep[element]);
-    cliques.add(0);
-    int first = cliques.size;
+  /** A clique fills as do the edges from its first node to the others. Returns that node. */
+  private int addStar(int element, Ints edges) {
+    int first = edges.size;
+    int least = Integer.MAX_VALUE;
     for (int k = listStart[element]; k < listStart[element] + listLength[element]; k++) {
       int node = pool[k];
       if (weight[node] > 0) {
         do {
-          cliques.add(domain.names[node]);
+          least = Math.min(least, domain.names[node]);
+          edges.add(NONE);
+          edges.add(domain.names[node]);
           node = nextMerged[node];
         } while (node != pool[k]);
       }
     }
-    cliques.items[first - 1] = cliques.size - first;
+    for (int k = first; k < edges.size; k += 2) {
+      edges.items[k] = least;
+    }
+    return least;
   }
 
   private void eliminate(int pivot) {

@@ -18,6 +18,7 @@ final class Part {
   final Graph graph;
   final Thread caller;
   final int[] nodes;
+  final int[] weights;
 
   /** The patch of each of {@link #nodes}. */
   final int[] patchOf;
@@ -25,13 +26,20 @@ final class Part {
   final PatchGraph patches;
 
   /** For each node of the graph its index in its part, or NONE if it lies in the border. */
-  private final int[] indices;
+  final int[] indices;
 
   private Part(
-      Graph graph, Thread caller, int[] nodes, int[] patchOf, PatchGraph patches, int[] indices) {
+      Graph graph,
+      Thread caller,
+      int[] nodes,
+      int[] weights,
+      int[] patchOf,
+      PatchGraph patches,
+      int[] indices) {
     this.graph = graph;
     this.caller = caller;
     this.nodes = nodes;
+    this.weights = weights;
     this.patchOf = patchOf;
     this.patches = patches;
     this.indices = indices;
@@ -39,10 +47,7 @@ final class Part {
 
   /** Returns the part that a dissection starts with. */
   static Part of(Graph graph, int[] nodes, int threads) {
-    int[] indices = Ints.filled(graph.size(), NONE);
-    for (int i = 0; i < nodes.length; i++) {
-      indices[nodes[i]] = i;
-    }
+    int[] indices = Ints.numbering(nodes, Ints.filled(graph.size(), NONE));
     int patchSize = Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES);
     Part whole = of(graph, Thread.currentThread(), nodes, indices, patchSize, threads);
     whole.patches.coarsen(new SplittableRandom(1), threads);
@@ -51,13 +56,11 @@ final class Part {
 
   private static Part of(
       Graph graph, Thread caller, int[] nodes, int[] indices, int patchSize, int threads) {
-    Groups groups = Patches.of(graph, nodes, patchSize);
-    int[] patchOf = new int[nodes.length];
-    for (int i = 0; i < nodes.length; i++) {
-      patchOf[i] = groups.groupOf[nodes[i]];
-    }
+    Groups groups = Patches.of(graph, nodes, patchSize, threads);
+    int[] weights = Ints.gathered(graph.weights, nodes);
+    int[] patchOf = Ints.gathered(groups.groupOf, nodes);
     PatchGraph patches = PatchGraph.of(graph, groups, threads);
-    return new Part(graph, caller, nodes, patchOf, patches, indices);
+    return new Part(graph, caller, nodes, weights, patchOf, patches, indices);
   }
 
   /** Returns the same part with each node as its own patch. */
@@ -67,19 +70,6 @@ final class Part {
 
   int size() {
     return nodes.length;
-  }
-
-  int node(int index) {
-    return nodes[index];
-  }
-
-  int weight(int index) {
-    return graph.weights[nodes[index]];
-  }
-
-  /** Returns the index of a neighbour of one of the nodes, or NONE if it lies in the border. */
-  int indexOf(int node) {
-    return indices[node];
   }
 
   /**
@@ -112,36 +102,34 @@ final class Part {
 
   /** Returns the nodes on one side. This part must not be searched afterwards. */
   Part side(byte[] sides, int side) {
-    int[] own = new int[nodes.length];
-    int[] ownPatches = new int[nodes.length];
-    int count = 0;
-    for (int i = 0; i < nodes.length; i++) {
-      own[count] = nodes[i];
-      ownPatches[count] = patchOf[i];
-      count += ((sides[i] ^ side) - 1) >>> 31;
-    }
-    int[] kept = new int[patches.size()];
-    for (int i = 0; i < count; i++) {
-      indices[own[i]] = i;
-      kept[ownPatches[i]] += graph.weights[own[i]];
-    }
+    int[] chosen = onSide(sides, side);
+    int[] own = Ints.gathered(nodes, chosen);
+    int[] ownWeights = Ints.gathered(weights, chosen);
+    int[] oldPatch = Ints.gathered(patchOf, chosen);
     int[] newPatch = new int[patches.size()];
-    PatchGraph restricted = patches.restrict(kept, newPatch);
-    for (int i = 0; i < count; i++) {
-      ownPatches[i] = newPatch[ownPatches[i]];
-    }
-    return new Part(graph, caller, Arrays.copyOf(own, count), ownPatches, restricted, indices);
+    PatchGraph restricted =
+        patches.restrict(Ints.sums(ownWeights, oldPatch, patches.size()), newPatch);
+    Ints.numbering(own, indices);
+    return new Part(
+        graph, caller, own, ownWeights, Ints.gathered(newPatch, oldPatch), restricted, indices);
   }
 
-  /** Moves the nodes between the sides to the border, and returns them. */
-  int[] removeSeparator(byte[] sides) {
-    Ints separator = new Ints(0);
-    for (int i = 0; i < nodes.length; i++) {
-      if (sides[i] == Separator.BETWEEN) {
-        separator.add(nodes[i]);
-        indices[nodes[i]] = NONE;
-      }
+  private static int[] onSide(byte[] sides, int side) {
+    int[] chosen = new int[sides.length];
+    int count = 0;
+    for (int i = 0; i != sides.length; i++) {
+      chosen[count] = i;
+      count += ((sides[i] ^ side) - 1) >>> 31;
     }
-    return separator.toArray();
+    return Arrays.copyOf(chosen, count);
+  }
+
+  /** Moves the nodes with some indices to the border, and returns them. */
+  int[] remove(int[] separator) {
+    int[] removed = Ints.gathered(nodes, separator);
+    for (int node : removed) {
+      indices[node] = NONE;
+    }
+    return removed;
   }
 }

@@ -13,7 +13,7 @@ import org.sparsetune.internal.runtime.Workers;
  */
 final class PatchGraph {
   /** The patches that one task of a contraction lists. */
-  private static final int PATCHES_PER_TASK = 512;
+  private static final int PATCHES_PER_TASK = 64;
 
   /** Each bisection pairs a smaller graph anew, which makes its trials differ. */
   private static final int MIN_SHARED_SIZE = 1000;
@@ -135,10 +135,7 @@ final class PatchGraph {
   }
 
   private void restrictCoarser(PatchGraph whole, int[] kept, PatchGraph part) {
-    int[] keptThere = new int[whole.size()];
-    for (int patch = 0; patch < kept.length; patch++) {
-      keptThere[coarserPatch[patch]] += kept[patch];
-    }
+    int[] keptThere = Ints.sums(kept, coarserPatch, whole.size());
     int[] newIndex = new int[whole.size()];
     part.coarser = whole.restrict(keptThere, newIndex);
     part.coarserPatch = new int[part.size()];
@@ -223,29 +220,43 @@ final class PatchGraph {
       Ints edges = new Ints(16 * (to - from));
       Ints met = new Ints(0);
       for (int group = from; group < to; group++) {
-        met.size = 0;
-        for (int m = groups.start[group]; m < groups.start[group + 1]; m++) {
-          sums[group] += weights[groups.members[m]];
-          tallyEdges(groups.members[m], tally, met);
-        }
-        for (int i = 0; i < met.size; i++) {
-          int other = met.items[i] - 1;
-          if (other != NONE && other != group) {
-            edges.add(other);
-            edges.add(tally[other + 1]);
-            lengths[group + 1]++;
-          }
-          tally[other + 1] = 0;
-        }
+        sums[group] = tallyGroup(group, tally, met);
+        lengths[group + 1] = listGroup(group, tally, met, edges);
       }
       return edges;
+    }
+
+    /** Returns the group's weight. */
+    private int tallyGroup(int group, int[] tally, Ints met) {
+      int weight = 0;
+      for (int m = groups.start[group]; m != groups.start[group + 1]; m++) {
+        weight += weights[groups.members[m]];
+        tallyEdges(groups.members[m], tally, met);
+      }
+      return weight;
+    }
+
+    /** Clears the tally, and returns how many edges it held. */
+    private static int listGroup(int group, int[] tally, Ints met, Ints edges) {
+      int[] items = edges.reserve(2 * met.size);
+      int first = edges.size;
+      for (int i = 0; i != met.size; i++) {
+        int other = met.items[i] - 1;
+        if (other != NONE && other != group) {
+          items[edges.size++] = other;
+          items[edges.size++] = tally[other + 1];
+        }
+        tally[other + 1] = 0;
+      }
+      met.size = 0;
+      return (edges.size - first) / 2;
     }
 
     private void tallyEdges(int node, int[] tally, Ints met) {
       int[] groupOf = groups.groupOf;
       int[] items = met.reserve(start[node + 1] - start[node]);
       int size = met.size;
-      for (int k = start[node], end = start[node + 1]; k < end; k++) {
+      for (int k = start[node], end = start[node + 1]; k != end; k++) {
         int place = groupOf[neighbours[k]] + 1;
         int before = tally[place];
         items[size] = place;

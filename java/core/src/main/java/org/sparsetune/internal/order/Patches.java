@@ -9,24 +9,37 @@ final class Patches {
   private Patches() {}
 
   /** Only the given nodes get a patch. A seed takes up to {@code maxSize} of its neighbours. */
-  static Groups of(Graph graph, int[] nodes, int maxSize) {
+  static Groups of(Graph graph, int[] nodes, int maxSize, int threads) {
     int[] patchOf = Ints.filled(graph.size(), NONE);
-    for (int node : nodes) {
-      patchOf[node] = FREE;
-    }
-    int count = 0;
-    for (int node : nodes) {
-      if (patchOf[node] == FREE && isSeed(graph, node, patchOf, maxSize)) {
-        claim(graph, node, count++, patchOf, maxSize);
-      }
-    }
+    setFree(nodes, patchOf);
+    int count = seed(graph, nodes, patchOf, maxSize);
     int[] seeded = patchOf.clone();
-    for (int node : nodes) {
-      if (patchOf[node] == FREE) {
-        patchOf[node] = neighbouringPatch(graph, node, seeded);
+    graph
+        .ranges(threads)
+        .run(
+            (from, to, _) -> {
+              for (int node = from; node != to; node++) {
+                patchOf[node] =
+                    seeded[node] == FREE ? neighbouringPatch(graph, node, seeded) : seeded[node];
+              }
+            });
+    return new Groups(patchOf, count);
+  }
+
+  private static void setFree(int[] nodes, int[] patchOf) {
+    for (int i = 0; i != nodes.length; i++) {
+      patchOf[nodes[i]] = FREE;
+    }
+  }
+
+  private static int seed(Graph graph, int[] nodes, int[] patchOf, int maxSize) {
+    int count = 0;
+    for (int i = 0; i != nodes.length; i++) {
+      if (patchOf[nodes[i]] == FREE && isSeed(graph, nodes[i], patchOf, maxSize)) {
+        claim(graph, nodes[i], count++, patchOf, maxSize);
       }
     }
-    return new Groups(patchOf, count);
+    return count;
   }
 
   private static boolean isSeed(Graph graph, int node, int[] patchOf, int maxSize) {

@@ -21,11 +21,7 @@ public final class Permutation {
 
   /** Takes over a list of the old indices in their new order. */
   public static Permutation ofOldIndices(int[] oldOfNew) {
-    int[] newOfOld = new int[oldOfNew.length];
-    for (int i = 0; i < oldOfNew.length; i++) {
-      newOfOld[oldOfNew[i]] = i;
-    }
-    return new Permutation(oldOfNew, newOfOld);
+    return new Permutation(oldOfNew, Ints.numbering(oldOfNew, new int[oldOfNew.length]));
   }
 
   /** Takes over both directions, each of which must undo the other. */
@@ -39,10 +35,7 @@ public final class Permutation {
   }
 
   public static Permutation identity(int size) {
-    int[] same = new int[size];
-    for (int i = 0; i < size; i++) {
-      same[i] = i;
-    }
+    int[] same = Ints.ascending(size);
     return new Permutation(same, same);
   }
 
@@ -80,11 +73,7 @@ public final class Permutation {
 
   /** Returns the renumbering by this one and then by the next. */
   public Permutation then(Permutation next) {
-    int[] both = new int[size()];
-    for (int i = 0; i < both.length; i++) {
-      both[i] = oldOfNew[next.oldOfNew[i]];
-    }
-    return ofOldIndices(both);
+    return ofOldIndices(Ints.gathered(oldOfNew, next.oldOfNew));
   }
 
   /** Follows this order, but moves each block of consecutive indices to where its first one is. */

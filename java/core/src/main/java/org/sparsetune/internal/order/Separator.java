@@ -11,10 +11,9 @@ final class Separator {
   static final byte BETWEEN = 2;
 
   /**
-   * The band in which a separator moves grows one layer deeper at each of these ratios of the
-   * arithmetic in its front to the edges of its nodes.
+   * Each of these ratios of a front's arithmetic to the edges of its nodes earns two more rounds.
    */
-  private static final double[] DEEPER_BAND = {7e3, 7e4, 7e5};
+  private static final double[] MORE_EFFORT = {7e3, 7e4, 7e5};
 
   /** A round that saves less than this share is the last. */
   private static final double MIN_SAVING = 0.01;
@@ -25,7 +24,7 @@ final class Separator {
   final long[] weight = new long[3];
 
   private final Part part;
-  private Ints nodes = new Ints(0);
+  Ints nodes = new Ints(0);
 
   private Separator(Part part) {
     this.part = part;
@@ -39,9 +38,7 @@ final class Separator {
     for (int patch = 0; patch < bisection.side.length; patch++) {
       separator.weight[bisection.side[patch]] += part.patches.weights[patch];
     }
-    for (int i = 0; i < part.size(); i++) {
-      separator.side[i] = bisection.side[part.patchOf[i]];
-    }
+    separator.takeSides(bisection.side);
     separator.takeBoundary(bisection);
     return separator;
   }
@@ -56,9 +53,9 @@ final class Separator {
     long[] weights = new long[levels];
     long total = 0;
     for (int i = 0; i < level.length; i++) {
-      total += part.weight(i);
+      total += part.weights[i];
       if (level[i] >= 0) {
-        weights[level[i]] += part.weight(i);
+        weights[level[i]] += part.weights[i];
       }
     }
     int best = 0;
@@ -88,32 +85,43 @@ final class Separator {
     return (double) weight[BETWEEN] * weight[BETWEEN] * weight[BETWEEN];
   }
 
-  /** Moves to the lightest separator nearby, and looks further the more arithmetic is at stake. */
+  /**
+   * Moves to the lightest separator nearby, again and again. A flow's time grows faster than its
+   * band's depth, so only the first band, which must hold the patches' rough cut, is a deep one.
+   */
   Separator refine() {
-    int depth = 1;
-    for (double ratio : DEEPER_BAND) {
-      depth += arithmetic() > ratio * nodes.size * part.graph.meanDegree() ? 1 : 0;
+    int effort = 1;
+    for (double ratio : MORE_EFFORT) {
+      effort += arithmetic() > ratio * nodes.size * part.graph.meanDegree() ? 1 : 0;
     }
-    int rounds = 0;
-    while (rounds <= depth && moveWithin(new Band(part, side, weight, nodes, depth))) {
-      rounds++;
+    for (int round = 0; round < 2 * effort; round++) {
+      int depth = round == 0 && effort > 1 ? 2 : 1;
+      if (!moveWithin(new Band(part, side, weight, nodes, depth))) {
+        break;
+      }
     }
     return this;
   }
 
   private void place(int index, int onSide) {
     side[index] = (byte) onSide;
-    weight[onSide] += part.weight(index);
+    weight[onSide] += part.weights[index];
     if (onSide == BETWEEN) {
       nodes.add(index);
     }
   }
 
+  private void takeSides(byte[] sideOfPatch) {
+    for (int i = 0; i != side.length; i++) {
+      side[i] = sideOfPatch[part.patchOf[i]];
+    }
+  }
+
   private void takeBoundary(Bisection bisection) {
     int heavier = weight[0] > weight[1] ? 0 : 1;
-    for (int i = 0; i < side.length; i++) {
+    for (int i = 0; i != side.length; i++) {
       if (bisection.touchesCut(part.patchOf[i]) && side[i] == heavier && touches(i, 1 - heavier)) {
-        weight[heavier] -= part.weight(i);
+        weight[heavier] -= part.weights[i];
         place(i, BETWEEN);
       }
     }
@@ -121,9 +129,9 @@ final class Separator {
 
   private boolean touches(int index, int otherSide) {
     Graph graph = part.graph;
-    int node = part.node(index);
-    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
-      int other = part.indexOf(graph.neighbours[k]);
+    int node = part.nodes[index];
+    for (int k = graph.start[node]; k != graph.start[node + 1]; k++) {
+      int other = part.indices[graph.neighbours[k]];
       if (other >= 0 && side[other] == otherSide) {
         return true;
       }
@@ -139,8 +147,8 @@ final class Separator {
     }
     long[] moved = weight.clone();
     for (int b = 0; b < band.size(); b++) {
-      moved[side[band.members.items[b]]] -= band.weights.items[b];
-      moved[cut.side(b)] += band.weights.items[b];
+      moved[side[band.members.items[b]]] -= band.weights[b];
+      moved[cut.side(b)] += band.weights[b];
     }
     double before = cost();
     if (!(Bisection.cost(moved[BETWEEN], moved[0], moved[1]) < before)) {
@@ -149,7 +157,7 @@ final class Separator {
     nodes = new Ints(nodes.size);
     for (int b = 0; b < band.size(); b++) {
       int index = band.members.items[b];
-      weight[side[index]] -= band.weights.items[b];
+      weight[side[index]] -= band.weights[b];
       place(index, cut.side(b));
     }
     return cost() < (1 - MIN_SAVING) * before;

@@ -62,6 +62,10 @@ final class VertexCut {
   private final int[] topAtDistance;
 
   private final int[] beneath;
+
+  /** For each exit on a stack, the place in its list from which to go on. */
+  private final int[] resumeAt;
+
   private int nearest;
   private int farthest;
   private long work;
@@ -69,11 +73,11 @@ final class VertexCut {
   VertexCut(Band band) {
     this.band = band;
     int n = band.size();
-    start = band.start.items;
-    neighbours = band.neighbours.items;
-    flags = band.flags.items;
+    start = band.start;
+    neighbours = band.neighbours;
+    flags = band.flags;
     distance = new int[n];
-    room = band.weights.toArray();
+    room = band.weights.clone();
     firstInflow = Ints.filled(n, NONE);
     nextInflow = new Ints(n);
     origin = new Ints(n);
@@ -86,6 +90,7 @@ final class VertexCut {
     exits = new int[n];
     topAtDistance = Ints.filled(FAR + 1, NONE);
     beneath = new int[n];
+    resumeAt = new int[n];
     for (int node = 0; node < n; node++) {
       distance[node] =
           (flags[node] & Band.AT_SINK) != 0 ? 0 : band.depth + 1 - band.layers.items[node];
@@ -97,7 +102,7 @@ final class VertexCut {
   /** Returns false if it gave up. */
   boolean find(Thread caller) {
     long detours = 0;
-    long maxWork = (long) MAX_PASSES * band.neighbours.size;
+    long maxWork = (long) MAX_PASSES * start[room.length];
     for (int node = 0; node < room.length; node++) {
       while ((flags[node] & Band.AT_SOURCE) != 0 && room[node] > 0 && exitMet[node] != CUT_OFF) {
         Interruption.check(caller);
@@ -111,7 +116,7 @@ final class VertexCut {
         } else {
           augment(node, end);
           detours += work - before;
-          if (detours > band.neighbours.size) {
+          if (detours > start[room.length]) {
             detours = 0;
             measureDistances();
           }
@@ -151,19 +156,25 @@ final class VertexCut {
     return NONE;
   }
 
+  /** Follows an exit's edges, and puts it back as soon as one has led nearer to the sink. */
   private void leave(int node) {
     int[] met = entranceMet;
     int current = search;
-    for (int k = start[node], end = start[node + 1]; k < end; k++) {
-      int other = neighbours[k];
+    int own = nearest;
+    int k = resumeAt[node];
+    int end = start[node + 1];
+    while (k != end && nearest >= own) {
+      int other = neighbours[k++];
       if (met[other] < current && other != node) {
         reachEntrance(other, node);
       }
     }
-    if (met[node] < current && room[node] < band.weights.items[node]) {
+    work += k - resumeAt[node];
+    if (k != end) {
+      push(node, k);
+    } else if (met[node] < current && room[node] < band.weights[node]) {
       reachEntrance(node, node);
     }
-    work += start[node + 1] - start[node];
   }
 
   private void reachEntrance(int node, int from) {
@@ -183,23 +194,27 @@ final class VertexCut {
       exitMet[node] = search;
       beforeExit[node] = from;
       exits[exitCount++] = node;
-      int steps = distance[node];
-      beneath[node] = topAtDistance[steps];
-      topAtDistance[steps] = node;
-      nearest = Math.min(nearest, steps);
-      farthest = Math.max(farthest, steps);
+      push(node, start[node]);
     }
+  }
+
+  private void push(int node, int place) {
+    int steps = distance[node];
+    resumeAt[node] = place;
+    beneath[node] = topAtDistance[steps];
+    topAtDistance[steps] = node;
+    nearest = Math.min(nearest, steps);
+    farthest = Math.max(farthest, steps);
   }
 
   /** Searches backwards from the sink, so that the next paths head for the gaps that are left. */
   private void measureDistances() {
-    int n = room.length;
-    int[] firstOutflow = Ints.filled(n, NONE);
+    int[] firstOutflow = Ints.filled(room.length, NONE);
     int[] nextOutflow = new int[origin.size];
     int[] target = new int[origin.size];
     search++;
     exitCount = 0;
-    for (int node = 0; node < n; node++) {
+    for (int node = 0; node != room.length; node++) {
       for (int flow = firstInflow[node]; flow != NONE; flow = nextInflow.items[flow]) {
         target[flow] = node;
         nextOutflow[flow] = firstOutflow[origin.items[flow]];
@@ -210,15 +225,18 @@ final class VertexCut {
         measure(node, 0);
       }
     }
-    for (int i = 0; i < exitCount; i++) {
-      int node = exits[i];
-      int steps = Math.min(distance[node] + 1, FAR);
-      if (room[node] > 0) {
-        measureBefore(node, steps);
-      }
-      for (int flow = firstOutflow[node]; flow != NONE; flow = nextOutflow[flow]) {
-        measureBefore(target[flow], steps);
-      }
+    for (int i = 0; i != exitCount; i++) {
+      measureFrom(exits[i], firstOutflow[exits[i]], nextOutflow, target);
+    }
+  }
+
+  private void measureFrom(int node, int firstOutflow, int[] nextOutflow, int[] target) {
+    int steps = Math.min(distance[node] + 1, FAR);
+    if (room[node] > 0) {
+      measureBefore(node, steps);
+    }
+    for (int flow = firstOutflow; flow != NONE; flow = nextOutflow[flow]) {
+      measureBefore(target[flow], steps);
     }
   }
 
@@ -226,7 +244,7 @@ final class VertexCut {
   private void measureBefore(int node, int steps) {
     if (entranceMet[node] < search) {
       entranceMet[node] = search;
-      for (int k = start[node], end = start[node + 1]; k < end; k++) {
+      for (int k = start[node], end = start[node + 1]; k != end; k++) {
         measure(neighbours[k], steps);
       }
       measure(node, steps);
@@ -258,7 +276,7 @@ final class VertexCut {
       most = Math.min(most, entrance == exit ? room[exit] : amount.items[inflow(exit, entrance)]);
       exit = beforeEntrance[entrance];
       if (exit == entrance) {
-        most = Math.min(most, band.weights.items[exit] - room[exit]);
+        most = Math.min(most, band.weights[exit] - room[exit]);
       }
     }
     room[source] -= most;

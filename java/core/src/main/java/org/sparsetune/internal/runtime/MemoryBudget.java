@@ -58,7 +58,7 @@ public final class MemoryBudget {
   public static void requireRoom(long bytes, Supplier<String> need) {
     if (bytes > ALWAYS_GRANTED_BYTES && bytes > freeBytes()) {
       try {
-        take(bytes);
+        take(bytes, true);
         undo(bytes);
       } catch (OutOfMemoryError e) {
         throw new OutOfMemoryError(need.get() + ": " + e.getMessage());
@@ -67,9 +67,9 @@ public final class MemoryBudget {
   }
 
   /** Books bytes that are about to be taken, or with a negative number given back. */
-  static void change(long bytes) {
+  static void change(long bytes, boolean mayCollect) {
     if (bytes > 0 && HELD.get() + bytes > ALWAYS_GRANTED_BYTES) {
-      take(bytes);
+      take(bytes, mayCollect);
     } else {
       LOW_WATER.accumulateAndGet(HELD.addAndGet(bytes), Math::min);
     }
@@ -80,8 +80,8 @@ public final class MemoryBudget {
     HELD.addAndGet(-bytes);
   }
 
-  private static synchronized void take(long bytes) {
-    if (bytes <= machineBytes() && (bytes > freeBytes() || isCollectionDue())) {
+  private static synchronized void take(long bytes, boolean mayCollect) {
+    if (bytes <= machineBytes() && (bytes > freeBytes() || (mayCollect && isCollectionDue()))) {
       LOW_WATER.set(HELD.get());
       System.gc();
       for (int i = 0; i < CLEANER_WAIT_MILLIS && bytes > freeBytes(); i++) {

@@ -37,9 +37,9 @@ public final class OffHeap extends Shared {
       this.hugePages = hugePages;
     }
 
-    synchronized void resize(long bytes) {
+    synchronized void resize(long bytes, boolean mayCollect) {
       long growth = bytes - segment.byteSize();
-      MemoryBudget.change(growth);
+      MemoryBudget.change(growth, mayCollect);
       try {
         segment = NATIVE ? resizedInC(bytes) : resizedInJava(bytes);
       } catch (RuntimeException | Error e) {
@@ -77,7 +77,7 @@ public final class OffHeap extends Shared {
 
   private OffHeap(Allocation allocation) {
     this.allocation = allocation;
-    cleanable = CLEANER.register(this, () -> allocation.resize(0));
+    cleanable = CLEANER.register(this, () -> allocation.resize(0, false));
   }
 
   public static OffHeap allocate(long bytes) {
@@ -92,6 +92,16 @@ public final class OffHeap extends Shared {
   public static OffHeap allocate(long bytes, boolean hugePages) {
     OffHeap block = new OffHeap(new Allocation(hugePages));
     block.resize(bytes);
+    return block;
+  }
+
+  /**
+   * Returns more memory for a structure whose first block has just been allocated. That block is
+   * known to be live, so it is no reason to ask for a garbage collection.
+   */
+  public static OffHeap allocateExtension(long bytes) {
+    OffHeap block = new OffHeap(new Allocation(true));
+    block.allocation.resize(bytes, false);
     return block;
   }
 
@@ -122,7 +132,7 @@ public final class OffHeap extends Shared {
   public void resize(long bytes) {
     try {
       if (bytes != bytes()) {
-        allocation.resize(bytes);
+        allocation.resize(bytes, true);
       }
     } finally {
       Reference.reachabilityFence(this);

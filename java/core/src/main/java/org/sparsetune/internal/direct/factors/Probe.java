@@ -9,7 +9,14 @@ import java.util.function.Consumer;
  */
 public final class Probe {
   /** A prime length keeps the table's period apart from any grid's. */
-  private static final double[] NOISE = new SplittableRandom(1).doubles(4093, -1, 1).toArray();
+  private static final double[] NOISE = new double[4093];
+
+  static {
+    SplittableRandom random = new SplittableRandom(1);
+    for (int i = 0; i < NOISE.length; i++) {
+      NOISE[i] = random.nextDouble(-1, 1);
+    }
+  }
 
   private Probe() {}
 
@@ -28,9 +35,7 @@ public final class Probe {
     SplittableRandom random = new SplittableRandom(count);
     double[][] vectors = new double[count][bounds.length];
     for (double[] vector : vectors) {
-      for (int i = 0; i < vector.length; i++) {
-        vector[i] = (2 * random.nextDouble() - 1) * bounds[i];
-      }
+      fill(vector, bounds, random);
     }
     solver.accept(vectors);
     double plain = 0;
@@ -41,6 +46,12 @@ public final class Probe {
       scaled += sizes.scaled() / count;
     }
     return new Sizes(plain, scaled);
+  }
+
+  private static void fill(double[] vector, double[] bounds, SplittableRandom random) {
+    for (int i = 0; i != vector.length; i++) {
+      vector[i] = (2 * random.nextDouble() - 1) * bounds[i];
+    }
   }
 
   /** Does the same for entries within ±1 once the rows are scaled. */

@@ -2,6 +2,7 @@ package org.sparsetune.internal.direct.front;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Sizes;
@@ -9,6 +10,7 @@ import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.direct.matching.SymmetricMatching;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * Powers of two for the rows and columns that bring a matrix's entries to a peak of about 1. They
@@ -69,7 +71,7 @@ record Balance(
             scales[i] = diagonal[i] == 0 ? 0 : inverseRoot(diagonal[i]);
           }
         });
-    Balance plain = fromDiagonal(a, isSymmetric, diagonal, scales);
+    Balance plain = fromDiagonal(a, isSymmetric, diagonal, scales, ranges);
     if (plain != null && plain.peaksAbove(0, a, ranges)) {
       return plain;
     }
@@ -92,38 +94,58 @@ record Balance(
 
   /** Scales the rows and columns with no diagonal entry by their entries in the others. */
   private static @Nullable Balance fromDiagonal(
-      SparseRows a, boolean isSymmetric, double[] diagonal, double[] scales) {
-    double lowest = Double.POSITIVE_INFINITY;
-    double highest = Double.NEGATIVE_INFINITY;
-    double smallest = Double.POSITIVE_INFINITY;
-    boolean hasZeros = false;
-    for (double entry : diagonal) {
-      hasZeros |= entry == 0;
-      lowest = entry < lowest ? entry : lowest;
-      highest = entry > highest ? entry : highest;
-      smallest = entry != 0 && Math.abs(entry) < smallest ? Math.abs(entry) : smallest;
-    }
-    if (!hasZeros) {
+      SparseRows a, boolean isSymmetric, double[] diagonal, double[] scales, Partition ranges) {
+    if (!hasZeros(diagonal)) {
       return new Balance(diagonal, scales, scales, false, null);
     }
-    if (Math.max(highest, -lowest) > MAX_SADDLE_SPREAD * smallest) {
+    if (spread(diagonal) > MAX_SADDLE_SPREAD) {
       return null;
     }
     double[] rows = scales.clone();
-    double[] columns = isSymmetric ? rows : largestInColumns(a, scales);
-    for (int i = 0; i < rows.length; i++) {
-      if (scales[i] == 0) {
-        double largest = Sizes.largestInRow(a, i, scales);
-        if (largest == 0 || dwarfsDiagonal(a, i, diagonal) || (!isSymmetric && columns[i] == 0)) {
-          return null;
-        }
-        columns[i] = inverse(columns[i]);
-        rows[i] = inverse(largest);
-      } else {
-        columns[i] = scales[i];
-      }
+    double[] columns = isSymmetric ? rows : scales.clone();
+    AtomicLongArray largestInColumn = new AtomicLongArray(isSymmetric ? 0 : rows.length);
+    if (!isSymmetric) {
+      ranges.run(
+          (from, to, _) -> {
+            for (int i = from; i != to; i++) {
+              raiseUnscaledColumns(a, i, scales, largestInColumn);
+            }
+          });
     }
-    return new Balance(diagonal, rows, columns, false, null);
+    AtomicBoolean fails = new AtomicBoolean();
+    ranges.run(
+        (from, to, _) -> {
+          for (int i = from; i != to; i++) {
+            if (scales[i] == 0) {
+              double inRow = Sizes.largestInRow(a, i, scales);
+              double inColumn =
+                  isSymmetric ? inRow : Double.longBitsToDouble(largestInColumn.get(i));
+              if (inRow == 0 || inColumn == 0 || dwarfsDiagonal(a, i, diagonal)) {
+                fails.set(true);
+              }
+              columns[i] = inverse(inColumn);
+              rows[i] = inverse(inRow);
+            }
+          }
+        });
+    return fails.get() ? null : new Balance(diagonal, rows, columns, false, null);
+  }
+
+  private static boolean hasZeros(double[] diagonal) {
+    int i = 0;
+    while (i != diagonal.length && diagonal[i] != 0) {
+      i++;
+    }
+    return i != diagonal.length;
+  }
+
+  /** Returns the largest size over the smallest that is not zero. */
+  private static double spread(double[] diagonal) {
+    double smallest = Double.POSITIVE_INFINITY;
+    for (double entry : diagonal) {
+      smallest = entry != 0 && Math.abs(entry) < smallest ? Math.abs(entry) : smallest;
+    }
+    return Sizes.largest(diagonal, 0, diagonal.length) / smallest;
   }
 
   /** Returns whether a constraint's row has an entry that far outweighs its column's diagonal. */
@@ -136,17 +158,18 @@ record Balance(
     return false;
   }
 
-  private static double[] largestInColumns(SparseRows a, double[] rowScales) {
-    double[] largest = new double[a.rows()];
-    for (int i = 0; i < largest.length; i++) {
-      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k++) {
-        double size = Math.abs(a.value()[k]) * rowScales[i];
-        if (size > largest[a.column()[k]]) {
-          largest[a.column()[k]] = size;
+  /** Raises the bits of the largest scaled entry in each of a row's columns that has no scale. */
+  private static void raiseUnscaledColumns(
+      SparseRows a, int row, double[] scales, AtomicLongArray largest) {
+    int[] column = a.column();
+    for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
+      if (scales[column[k]] == 0) {
+        long size = Sizes.bits(a.value()[k] * scales[row]);
+        for (long known = largest.get(column[k]); known < size; ) {
+          known = largest.compareAndExchange(column[k], known, size);
         }
       }
     }
-    return largest;
   }
 
   /** Returns whether each row's largest scaled entry lies between a bound and MAX_ENTRY. */
@@ -167,14 +190,13 @@ record Balance(
 
   /** Lists the unknowns that are {@link #isWeak}. */
   int[] weak() {
-    int[] weak = new int[diagonal.length];
-    int count = 0;
-    for (int i = 0; i < weak.length; i++) {
+    Ints weak = new Ints(0);
+    for (int i = 0; i != diagonal.length; i++) {
       if (isWeak(i)) {
-        weak[count++] = i;
+        weak.add(i);
       }
     }
-    return Arrays.copyOf(weak, count);
+    return weak.toArray();
   }
 
   /** Returns whether a diagonal entry is too small to be a pivot as it stands. */

@@ -84,14 +84,18 @@ final class FrontMemory implements AutoCloseable {
 
   /** Makes all memory available to the next factorisation. */
   void reset() {
-    // The large pool comes last, as any allocation after it would ask for a garbage collection.
-    Arrays.stream(own).forEach(FrontPool::reset);
+    for (FrontPool pool : own) {
+      pool.reset();
+    }
     shared.reset();
+    shared.reserve();
   }
 
   @Override
   public void close() {
-    Arrays.stream(own).forEach(FrontPool::close);
+    for (FrontPool pool : own) {
+      pool.close();
+    }
     shared.close();
   }
 }

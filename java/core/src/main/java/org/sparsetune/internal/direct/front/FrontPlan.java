@@ -13,6 +13,7 @@ import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.order.EliminationTree;
 import org.sparsetune.internal.order.FillOrder;
 import org.sparsetune.internal.order.Graph;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.order.Permutation;
 
 /** The order and the fronts for a matrix. It tells what its factors will cost, and holds none. */
@@ -57,7 +58,7 @@ public final class FrontPlan {
     balance = Balance.of(kept.length == 0 ? a : withIdentityIn(a, kept), a, isSymmetric, threads);
     Graph graph = Graph.ofSum(a.start(), a.column(), threads);
     int[] weak = balance.weak();
-    int[] columns = isSymmetric ? null : Permutation.identity(a.rows()).oldIndices();
+    int[] columns = isSymmetric ? null : Ints.ascending(a.rows());
     if (!isSymmetric && terms.allowsMatching() && needsMatching(graph, weak.length)) {
       Matching matching = balance.matching() != null ? balance.matching() : Matching.of(a);
       graph = Graph.ofSum(a.start(), a.column(), matching.rowOf(), threads);
@@ -107,42 +108,49 @@ public final class FrontPlan {
 
   /**
    * Gives each unknown with a weak diagonal a neighbour of its own, as early a one as will serve.
-   * Without it, the unknown would be delayed through each front up to that neighbour's.
+   * Without it, the unknown would be delayed through each front up to that neighbour's. Returns the
+   * pairs.
    */
   private int[] anchors(int[] weak, Permutation order) {
-    int[] anchor = new int[matrix.rows()];
-    Arrays.fill(anchor, NONE);
-    boolean[] isTaken = new boolean[anchor.length];
+    boolean[] isTaken = new boolean[matrix.rows()];
     for (int unknown : kept) {
       isTaken[unknown] = true;
     }
-    int[] places = Arrays.stream(weak).map(order::newOf).toArray();
+    int[] places = Ints.gathered(order.newIndices(), weak);
     Arrays.sort(places);
+    Ints pairs = new Ints(2 * weak.length);
     for (int place : places) {
       int i = order.oldOf(place);
-      int neighbour = isTaken[i] ? NONE : earliestFreeNeighbour(i, order, isTaken);
-      if (neighbour != NONE) {
-        anchor[i] = neighbour;
-        anchor[neighbour] = balance.isWeak(neighbour) ? i : NONE;
+      int j = isTaken[i] ? NONE : earliestFreeNeighbour(i, order, isTaken);
+      if (j != NONE) {
+        pairs.add(i);
+        pairs.add(j);
+        if (balance.isWeak(j)) {
+          pairs.add(j);
+          pairs.add(i);
+        }
         isTaken[i] = true;
-        isTaken[neighbour] = true;
+        isTaken[j] = true;
       }
     }
-    return anchor;
+    return pairs.toArray();
   }
 
   private int earliestFreeNeighbour(int row, Permutation order, boolean[] isTaken) {
     double least = MIN_ANCHOR * Sizes.largestInRow(matrix, row, balance.columns());
-    int earliest = NONE;
-    for (int k = matrix.start()[row]; k < matrix.start()[row + 1]; k++) {
-      int j = matrix.column()[k];
-      boolean serves =
-          j != row && !isTaken[j] && Math.abs(matrix.value()[k]) * balance.columns()[j] > least;
-      if (serves && (earliest == NONE || order.newOf(j) < order.newOf(earliest))) {
-        earliest = j;
+    int[] column = matrix.column();
+    int[] placeOf = order.newIndices();
+    int earliest = Integer.MAX_VALUE;
+    for (int k = matrix.start()[row], end = matrix.start()[row + 1]; k != end; k++) {
+      int j = column[k];
+      if (placeOf[j] < earliest
+          && j != row
+          && !isTaken[j]
+          && Math.abs(matrix.value()[k]) * balance.columns()[j] > least) {
+        earliest = placeOf[j];
       }
     }
-    return earliest;
+    return earliest == Integer.MAX_VALUE ? NONE : order.oldOf(earliest);
   }
 
   AssemblyTree assemblyTree() {

@@ -91,14 +91,27 @@ final class FrontPool implements AutoCloseable {
     }
   }
 
+  /** Makes the first block now, and not when it is first needed. */
+  synchronized void reserve() {
+    if (blocks.isEmpty()) {
+      add(OffHeap.allocate(bytesFor(Trapezoid.STRIP)));
+    }
+  }
+
   private void grow(long entries) {
-    long wanted =
-        Math.max(
-            entries,
-            blocks.isEmpty() ? firstLength : Math.max(length / 8, Math.min(length, MIN_GROWTH)));
-    long whole = Math.ceilDiv(wanted, Trapezoid.STRIP) * Trapezoid.STRIP;
-    blocks.add(OffHeap.allocate((whole + Trapezoid.SLACK) * entryBytes));
-    length += whole;
+    add(OffHeap.allocateExtension(bytesFor(entries)));
+  }
+
+  private long bytesFor(long entries) {
+    long least =
+        blocks.isEmpty() ? firstLength : Math.max(length / 8, Math.min(length, MIN_GROWTH));
+    long strips = Math.ceilDiv(Math.max(entries, least), Trapezoid.STRIP);
+    return (strips * Trapezoid.STRIP + Trapezoid.SLACK) * entryBytes;
+  }
+
+  private void add(OffHeap block) {
+    blocks.add(block);
+    length += block.bytes() / entryBytes - Trapezoid.SLACK;
     giveBlock(blocks.size() - 1);
   }
 
@@ -112,11 +125,8 @@ final class FrontPool implements AutoCloseable {
     return block.asSlice(offset * entryBytes, entries * entryBytes);
   }
 
-  /** Takes back all that was handed out, and makes the first block if there is none. */
+  /** Takes back all that was handed out. */
   synchronized void reset() {
-    if (blocks.isEmpty()) {
-      grow(Trapezoid.STRIP);
-    }
     boundCount = 0;
     for (int block = 0; block < blocks.size(); block++) {
       giveBlock(block);

@@ -88,8 +88,8 @@ final class FrontSubstitution {
 
   private void collect(int index, double[] w) {
     Arrays.fill(w, 0, Trapezoid.stripEnd(fronts[index].size) * step, 0);
-    for (int k = tree.children.start()[index]; k < tree.children.start()[index + 1]; k++) {
-      Front child = fronts[tree.children.list()[k]];
+    for (int k = tree.children.start[index]; k < tree.children.start[index + 1]; k++) {
+      Front child = fronts[tree.children.members[k]];
       Lanes.scatterAdd(tails, child.tailStart, child.placesInParent, w, step);
     }
   }
@@ -155,8 +155,8 @@ final class FrontSubstitution {
   }
 
   private void handDown(int index, double[] w) {
-    for (int k = tree.children.start()[index]; k < tree.children.start()[index + 1]; k++) {
-      Front child = fronts[tree.children.list()[k]];
+    for (int k = tree.children.start[index]; k < tree.children.start[index + 1]; k++) {
+      Front child = fronts[tree.children.members[k]];
       Lanes.gather(w, child.placesInParent, tails, child.tailStart, step);
     }
   }

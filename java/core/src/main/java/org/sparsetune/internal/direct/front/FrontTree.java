@@ -58,8 +58,8 @@ final class FrontTree {
       int first = tree.tasks.first[task];
       for (int index = first, top = tailRows; index < tree.tasks.first[task + 1]; index++) {
         Front front = fronts[index];
-        for (int k = tree.children.start()[index]; k < tree.children.start()[index + 1]; k++) {
-          int child = tree.children.list()[k];
+        for (int k = tree.children.start[index]; k < tree.children.start[index + 1]; k++) {
+          int child = tree.children.members[k];
           top -= child >= first ? fronts[child].tail() : 0;
         }
         front.firstPivot = pivots;

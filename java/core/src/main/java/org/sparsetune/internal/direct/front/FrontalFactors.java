@@ -3,8 +3,8 @@ package org.sparsetune.internal.direct.front;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Determinant;
 import org.sparsetune.internal.direct.factors.FactorSummary;
 import org.sparsetune.internal.direct.factors.Factorisation;
@@ -81,11 +81,11 @@ public final class FrontalFactors implements Factorisation {
     memory = new FrontMemory(tree, type.bytes);
     balance = plan.balance;
     orderedScales = new double[tree.sides][factors.unknowns];
-    expectedFlops =
-        IntStream.range(0, tree.rows.length)
-            .mapToDouble(
-                front -> FrontTree.flops(tree.rows[front].length, tree.fronts.pivots(front)))
-            .sum();
+    double flops = 0;
+    for (int front = 0; front < tree.rows.length; front++) {
+      flops += FrontTree.flops(tree.rows[front].length, tree.fronts.pivots(front));
+    }
+    expectedFlops = flops;
   }
 
   private void requireRoom(EntryType type) {
@@ -122,9 +122,10 @@ public final class FrontalFactors implements Factorisation {
     planeScales[1] = repeated(balance.columns(), type.planes);
     for (int side = 0; side < tree.sides; side++) {
       double[] scales = side == 0 ? balance.rows() : balance.columns();
-      int[] old = tree.order[side].oldIndices();
-      int firstKept = factors.unknowns - factors.kept;
-      Arrays.setAll(orderedScales[side], i -> scales[old[i]] * (i < firstKept ? 1 : KEPT_SCALE));
+      tree.order[side].toNew(scales, orderedScales[side], new Vectors(tree.tasks.threads));
+      for (int i = factors.unknowns - factors.kept; i < factors.unknowns; i++) {
+        orderedScales[side][i] *= KEPT_SCALE;
+      }
     }
     WorkMeter meter = new WorkMeter(expectedFlops, progress);
     if (type == EntryType.FLOAT && holdsInFloats(a, meter)) {

@@ -29,7 +29,10 @@ final class Lanes {
       return;
     }
     for (int i = 0; i < places.length; i++) {
-      System.arraycopy(source, places[i] * lanes, target, (first + i) * lanes, lanes);
+      for (int lane = 0; lane != lanes; lane += STRIP) {
+        System.arraycopy(
+            source, places[i] * lanes + lane, target, (first + i) * lanes + lane, STRIP);
+      }
     }
   }
 

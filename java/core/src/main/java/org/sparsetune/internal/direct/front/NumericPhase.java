@@ -24,7 +24,8 @@ final class NumericPhase {
   private record Contribution(
       Trapezoid lower, Trapezoid upper, FrontPool pool, long address, long length) {}
 
-  private static final int BATCH = 512;
+  /** A loop this short is compiled once, and not also while it runs. */
+  private static final int BATCH = 64;
 
   private final double[][] batches;
   private final AssemblyTree tree;
@@ -61,8 +62,8 @@ final class NumericPhase {
     this.scales = scales;
     this.meter = meter;
     contributions = new Contribution[fronts.length];
-    childStart = tree.children.start();
-    children = tree.children.list();
+    childStart = tree.children.start;
+    children = tree.children.members;
   }
 
   void run() {
@@ -146,7 +147,7 @@ final class NumericPhase {
     for (int from = 0; from < entries.length; from += BATCH * INTS_PER_ENTRY) {
       int count = Math.min(BATCH, (entries.length - from) / INTS_PER_ENTRY);
       // The values lie far apart, and a loop that only loads them waits for many at once.
-      for (int i = 0; i < count; i++) {
+      for (int i = 0; i != count; i++) {
         batch[i] = sign * values[entries[from + i * INTS_PER_ENTRY]];
       }
       addBatch(index, side, plane, from, count, batch);

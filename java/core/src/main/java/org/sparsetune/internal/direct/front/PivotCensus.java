@@ -1,11 +1,11 @@
 package org.sparsetune.internal.direct.front;
 
-import java.util.stream.IntStream;
 import org.sparsetune.internal.direct.kernel.PivotBlock;
+import org.sparsetune.internal.order.Ints;
 
 /** Counts the pivots by sign and size, and marks the fronts whose pivots are plain. */
 final class PivotCensus {
-  private final IntStream.Builder zeros = IntStream.builder();
+  private final Ints zeros = new Ints(0);
   private boolean hasOverflowed;
   private int small;
   private int negative;
@@ -60,8 +60,8 @@ final class PivotCensus {
     return largeNegative;
   }
 
-  /** Returns the numbers of the zero pivots. It may be called once. */
+  /** Returns the numbers of the zero pivots. */
   int[] zeros() {
-    return zeros.build().toArray();
+    return zeros.toArray();
   }
 }

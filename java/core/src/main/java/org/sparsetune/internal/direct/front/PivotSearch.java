@@ -4,7 +4,6 @@ import static org.sparsetune.internal.direct.kernel.PivotBlock.MAX_GROWTH;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.SMALL_PIVOT;
 import static org.sparsetune.internal.direct.kernel.PivotBlock.THRESHOLD;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Planes;
 import org.sparsetune.internal.direct.kernel.EntryType;
@@ -12,6 +11,7 @@ import org.sparsetune.internal.direct.kernel.FrontKernels;
 import org.sparsetune.internal.direct.kernel.Pivots;
 import org.sparsetune.internal.direct.kernel.Region;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * Threshold pivoting, one column at a time, where the diagonal in its order will not do. It works
@@ -171,8 +171,7 @@ final class PivotSearch {
 
   private void noteSwap(int side, int first, int second) {
     if (front.order == null) {
-      int[] same = new int[front.width];
-      Arrays.setAll(same, i -> i);
+      int[] same = Ints.ascending(front.width);
       front.order = new int[][] {same, isSymmetric ? same : same.clone()};
     }
     int[] order = front.order[side];

@@ -77,7 +77,7 @@ final class SelectedInverse {
   }
 
   private int childCount(int index) {
-    return tree.children.start()[index + 1] - tree.children.start()[index];
+    return tree.children.start[index + 1] - tree.children.start[index];
   }
 
   private void release(int index, Member member) {

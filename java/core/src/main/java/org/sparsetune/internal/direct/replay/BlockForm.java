@@ -6,6 +6,7 @@ import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.order.EliminationTree;
 import org.sparsetune.internal.order.FillOrder;
 import org.sparsetune.internal.order.Groups;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -52,7 +53,7 @@ final class BlockForm {
       ordered[next[components.blockOf[large.rows[node]]]++] = large.rows[node];
     }
     rows = Permutation.ofOldIndices(ordered);
-    columns = Permutation.ofOldIndices(gathered(matching.columnOf(), rows.oldIndices()));
+    columns = Permutation.ofOldIndices(Ints.gathered(matching.columnOf(), rows.oldIndices()));
     start = new int[n + 1];
     row = new int[a.start()[n]];
     source = new int[row.length];
@@ -64,23 +65,13 @@ final class BlockForm {
     return rows.size();
   }
 
-  private static int[] gathered(int[] from, int[] indices) {
-    int[] to = new int[indices.length];
-    for (int i = 0; i < to.length; i++) {
-      to[i] = from[indices[i]];
-    }
-    return to;
-  }
-
   private void listColumns(SparseRows a) {
     int[] column = a.column();
     int[] newColumn = columns.newIndices();
     for (int k = 0; k < row.length; k++) {
       start[newColumn[column[k]] + 1]++;
     }
-    for (int j = 0; j < size(); j++) {
-      start[j + 1] += start[j];
-    }
+    Ints.accumulate(start);
     int[] next = Arrays.copyOf(start, size());
     for (int i = 0; i < size(); i++) {
       for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k++) {

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.direct.replay;
 
-import java.util.Arrays;
-import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.runtime.Interruption;
 
 /**
@@ -61,10 +60,9 @@ final class LeftLookingLu {
     upper = new Columns(n, (int) ((form.entries + n) / 2));
     pivots = new double[n];
     work = new double[n];
-    stepOf = new int[n];
-    Arrays.fill(stepOf, NONE);
+    stepOf = Ints.filled(n, NONE);
     prunedEnd = stepOf.clone();
-    preferred = Permutation.identity(n).oldIndices().clone();
+    preferred = Ints.ascending(n);
     preferredBy = preferred.clone();
     heldAt = new int[n];
     stack = new int[n];

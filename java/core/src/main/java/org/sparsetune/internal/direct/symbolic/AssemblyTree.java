@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct.symbolic;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.Groups;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Interruption;
 import org.sparsetune.internal.runtime.Scratch;
@@ -17,7 +18,7 @@ public final class AssemblyTree {
   public static final int INTS_PER_ENTRY = 3;
 
   public final Supernodes fronts;
-  public final Children children;
+  public final Groups children;
   public final FrontTasks tasks;
   public final int sides;
 
@@ -41,7 +42,7 @@ public final class AssemblyTree {
   public AssemblyTree(
       SparseRows a, int @Nullable [] matchedColumn, Supernodes fronts, int maxThreads) {
     this.fronts = fronts;
-    children = Children.of(fronts.parent);
+    children = new Groups(fronts.parent, fronts.count());
     tasks = new FrontTasks(fronts, maxThreads);
     sides = matchedColumn == null ? 1 : 2;
     order =
@@ -89,16 +90,16 @@ public final class AssemblyTree {
         entries[side][front] = listEntries(side, front);
         addRows(entries[side][front], 1, INTS_PER_ENTRY);
       }
-      for (int k = children.start()[front]; k < children.start()[front + 1]; k++) {
-        int child = children.list()[k];
+      for (int k = children.start[front]; k < children.start[front + 1]; k++) {
+        int child = children.members[k];
         addRows(rows[child], fronts.pivots(child), 1);
       }
       rows[front] = set.sorted();
       for (int side = 0; side < sides; side++) {
         replaceByPlaces(entries[side][front], 1, INTS_PER_ENTRY);
       }
-      for (int k = children.start()[front]; k < children.start()[front + 1]; k++) {
-        int child = children.list()[k];
+      for (int k = children.start[front]; k < children.start[front + 1]; k++) {
+        int child = children.members[k];
         int[] places = Arrays.copyOfRange(rows[child], fronts.pivots(child), rows[child].length);
         replaceByPlaces(places, 0, 1);
         placesInParent[child] = places;

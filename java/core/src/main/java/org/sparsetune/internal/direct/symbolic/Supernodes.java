@@ -3,6 +3,8 @@ package org.sparsetune.internal.direct.symbolic;
 import java.util.Arrays;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.order.EliminationTree;
+import org.sparsetune.internal.order.Groups;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -42,15 +44,14 @@ public final class Supernodes {
   /**
    * Groups the columns.
    *
-   * @param anchor for each unknown, a neighbour without which it has no pivot, or -1; it is
+   * @param anchors pairs of an unknown and a neighbour without which it has no pivot; it is
    *     eliminated last in its front, and in no earlier front than that neighbour
    * @param apart so many columns at the end, which are a dense block, get a front to themselves
    */
-  public static Supernodes of(EliminationTree tree, int[] anchor, int apart) {
+  public static Supernodes of(EliminationTree tree, int[] anchors, int apart) {
     Grouping groups = new Grouping(tree, apart);
     groups.amalgamate();
-    groups.followAnchors(anchor);
-    return groups.inPostorder(anchor);
+    return groups.inPostorder(groups.followAnchors(anchors));
   }
 
   public int count() {
@@ -113,7 +114,7 @@ public final class Supernodes {
   private static final class Grouping {
     private final Permutation treeOrder;
     private final boolean isLastApart;
-    private final int[] groupOf;
+    private int[] groupOf;
 
     /** What each group's columns would cost without the zeros that merging has added. */
     private final double[] needed;
@@ -129,40 +130,38 @@ public final class Supernodes {
       int[] up = tree.parent();
       int[] counts = tree.columnCounts();
       groupOf = new int[up.length];
+      int[] ends = findChains(up, counts, apart);
+      parent = new int[ends.length];
+      pivots = new int[ends.length];
+      below = new int[ends.length];
+      needed = new double[ends.length];
+      for (int group = 0; group != ends.length; group++) {
+        int last = ends[group];
+        pivots[group] = group == 0 ? last + 1 : last - ends[group - 1];
+        below[group] = counts[last] - 1;
+        parent[group] = up[last] == NONE ? NONE : groupOf[up[last]];
+        needed[group] = columnCost(pivots[group], below[group]);
+      }
+    }
+
+    /** Numbers the chains, and returns the last column of each. */
+    private int[] findChains(int[] up, int[] counts, int apart) {
+      int[] ends = new int[up.length];
       int count = 0;
-      for (int j = 0; j < up.length; j++) {
+      for (int j = 0; j != up.length; j++) {
         groupOf[j] = count;
+        ends[count] = j;
         boolean continues = up[j] == j + 1 && counts[j] == counts[j + 1] + 1;
         count += continues && j + 1 != up.length - apart ? 0 : 1;
       }
-      parent = new int[count];
-      pivots = new int[count];
-      below = new int[count];
-      for (int j = 0; j < up.length; j++) {
-        int group = groupOf[j];
-        pivots[group]++;
-        below[group] = counts[j] - 1;
-        parent[group] = up[j] == NONE ? NONE : groupOf[up[j]];
-      }
-      needed = new double[count];
-      Arrays.setAll(needed, group -> columnCost(pivots[group], below[group]));
+      return Arrays.copyOf(ends, count);
     }
 
     void amalgamate() {
-      Children children = Children.of(parent);
-      int[] merged = new int[parent.length];
-      for (int group = 0; group < parent.length; group++) {
-        merged[group] = group;
-        int host = NONE;
-        // The child with the most rows is the last, and adds the fewest zeros.
-        for (int k = children.start()[group + 1] - 1; k >= children.start()[group]; k--) {
-          int child = children.list()[k];
-          if (joins(child, group)) {
-            merge(child, group, merged);
-          } else {
-            host = shareFront(child, host, pivots[group] + below[group], merged);
-          }
-        }
+      Groups children = new Groups(parent, parent.length);
+      int[] merged = Ints.ascending(parent.length);
+      for (int group = 0; group != parent.length; group++) {
+        mergeChildren(group, children, merged);
       }
       for (int group = parent.length - (isLastApart ? 2 : 1), host = NONE; group >= 0; group--) {
         host = parent[group] == NONE ? shareFront(group, host, 0, merged) : host;
@@ -171,8 +170,19 @@ public final class Supernodes {
         merged[group] = merged[merged[group]];
         parent[group] = parent[group] == NONE ? NONE : merged[parent[group]];
       }
-      for (int j = 0; j < groupOf.length; j++) {
-        groupOf[j] = merged[groupOf[j]];
+      groupOf = Ints.gathered(merged, groupOf);
+    }
+
+    /** The child with the most rows is the last, and adds the fewest zeros. */
+    private void mergeChildren(int group, Groups children, int[] merged) {
+      int host = NONE;
+      for (int k = children.start[group + 1]; k != children.start[group]; ) {
+        int child = children.members[--k];
+        if (!(isLastApart && group == parent.length - 1) && pays(child, group, below[group])) {
+          merge(child, group, merged);
+        } else {
+          host = shareFront(child, host, pivots[group] + below[group], merged);
+        }
       }
     }
 
@@ -194,14 +204,6 @@ public final class Supernodes {
       return host;
     }
 
-    private boolean joins(int child, int group) {
-      if (isLastApart && group == parent.length - 1) {
-        return false;
-      }
-
-      return pays(child, group, below[group]);
-    }
-
     /**
      * One more column would nearly always pay by itself, and a band would grow into a few huge
      * fronts. The cheapest ones spend about as much on zeros as on being fronts.
@@ -221,26 +223,30 @@ public final class Supernodes {
       merged[group] = host;
     }
 
-    void followAnchors(int[] anchor) {
-      for (int unknown = 0; unknown < anchor.length; unknown++) {
-        if (anchor[unknown] != NONE) {
-          int column = treeOrder.newOf(unknown);
-          int later = Math.max(groupOf[column], groupOf[treeOrder.newOf(anchor[unknown])]);
-          pivots[groupOf[column]]--;
-          pivots[later]++;
-          groupOf[column] = later;
-        }
+    /** Returns the anchored columns, ascending. */
+    int[] followAnchors(int[] anchors) {
+      int[] anchored = new int[anchors.length / 2];
+      for (int k = 0; k != anchored.length; k++) {
+        int column = treeOrder.newOf(anchors[2 * k]);
+        int later = Math.max(groupOf[column], groupOf[treeOrder.newOf(anchors[2 * k + 1])]);
+        pivots[groupOf[column]]--;
+        pivots[later]++;
+        groupOf[column] = later;
+        anchored[k] = column;
       }
+      Arrays.sort(anchored);
+      return anchored;
     }
 
     /** Drops the groups that have no columns left, and numbers the others. */
-    Supernodes inPostorder(int[] anchor) {
+    Supernodes inPostorder(int[] anchored) {
+      int count = 0;
       for (int group = parent.length - 1; group >= 0; group--) {
         int up = parent[group];
         parent[group] = up != NONE && pivots[up] == 0 ? parent[up] : up;
+        count += Math.min(1, pivots[group]);
       }
-      int[] number = postorder();
-      int count = (int) Arrays.stream(pivots).filter(k -> k > 0).count();
+      int[] number = postorder(count);
       int[] first = new int[count + 1];
       int[] frontParent = new int[count];
       int[] frontBelow = new int[count];
@@ -251,18 +257,19 @@ public final class Supernodes {
           frontBelow[number[group]] = below[group];
         }
       }
-      for (int front = 0; front < count; front++) {
-        first[front + 1] += first[front];
-      }
-      return new Supernodes(columnOrder(number, first, anchor), first, frontParent, frontBelow);
+      Ints.accumulate(first);
+      return new Supernodes(
+          columnOrder(Ints.gathered(number, groupOf), first, anchored),
+          first,
+          frontParent,
+          frontBelow);
     }
 
-    private int[] postorder() {
+    private int[] postorder(int count) {
       int groups = parent.length;
       double[] work = new double[groups];
       int[] size = new int[groups];
-      int[] heaviest = new int[groups];
-      Arrays.fill(heaviest, NONE);
+      int[] heaviest = Ints.filled(groups, NONE);
       for (int group = 0; group < groups; group++) {
         int up = parent[group];
         if (pivots[group] > 0) {
@@ -279,7 +286,7 @@ public final class Supernodes {
       // Each subtree gets a range of numbers, which its root ends and its heaviest child starts.
       int[] number = new int[groups];
       int[] unused = new int[groups];
-      int unusedByRoots = (int) Arrays.stream(pivots).filter(k -> k > 0).count();
+      int unusedByRoots = count;
       for (int group = groups - 1; group >= 0; group--) {
         int up = parent[group];
         if (pivots[group] == 0) {
@@ -299,16 +306,20 @@ public final class Supernodes {
       return number;
     }
 
-    private Permutation columnOrder(int[] number, int[] first, int[] anchor) {
+    /** Each front has its columns in their order, but with the anchored ones last. */
+    private Permutation columnOrder(int[] frontOf, int[] first, int[] anchored) {
       int[] next = first.clone();
-      int[] oldOfNew = new int[groupOf.length];
-      for (boolean anchored : new boolean[] {false, true}) {
-        for (int j = 0; j < groupOf.length; j++) {
-          int unknown = treeOrder.oldOf(j);
-          if ((anchor[unknown] != NONE) == anchored) {
-            oldOfNew[next[number[groupOf[j]]]++] = unknown;
-          }
+      int[] unknowns = treeOrder.oldIndices();
+      int[] oldOfNew = new int[frontOf.length];
+      for (int j = 0, k = 0; j != frontOf.length; j++) {
+        if (k != anchored.length && anchored[k] == j) {
+          k++;
+        } else {
+          oldOfNew[next[frontOf[j]]++] = unknowns[j];
         }
+      }
+      for (int j : anchored) {
+        oldOfNew[next[frontOf[j]]++] = unknowns[j];
       }
       return Permutation.ofOldIndices(oldOfNew);
     }
