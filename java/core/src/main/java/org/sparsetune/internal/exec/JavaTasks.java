@@ -37,7 +37,7 @@ final class JavaTasks implements StoredTasks {
   public void store(int first, List<Tile> run, ValueReader reader) {
     for (int t = 0; t < run.size(); t++) {
       Tile tile = run.get(t);
-      slots.put(first + t, tile.sources().length);
+      slots.put(first + t, tile.slots());
       tiles.put(
           first + t,
           new JavaTile(
@@ -49,8 +49,8 @@ final class JavaTasks implements StoredTasks {
               tile.column(),
               tile.block(),
               tile.codes(),
-              tile.index(),
-              reader.read(tile.sources(), tile.sources().length)));
+              Arrays.copyOf(tile.index(), tile.indexSize()),
+              reader.read(tile.sources(), tile.slots())));
     }
   }
 

@@ -38,7 +38,7 @@ public final class Encoder {
    */
   private static final long HEAP_BYTES_PER_ENTRY = 96;
 
-  private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows, PanelEncoder pieces) {}
+  private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows) {}
 
   /** A task, and where in the list it belongs, from 0 to 1. */
   private record Pending(double place, Function<Encoders, Task> encode) {}
@@ -171,7 +171,7 @@ public final class Encoder {
     Encoders own = encoders[member];
     if (own == null) {
       TaskBuilder builder = new TaskBuilder(values, numbering, mirroring, recipe, splitRows, sink);
-      own = new Encoders(builder, rowEncoders.apply(builder), new PanelEncoder(builder));
+      own = new Encoders(builder, rowEncoders.apply(builder));
       encoders[member] = own;
     }
     return own;
@@ -227,7 +227,8 @@ public final class Encoder {
                 (p + 0.5) / group.pieces(),
                 with -> {
                   with.builder().begin(splitRows.row(group.first()));
-                  with.pieces().encode(splitRows.readPieces(matrix, group, piece));
+                  new PanelEncoder(with.builder())
+                      .encode(splitRows.readPieces(matrix, group, piece));
                   int slot = group.slot() + piece * group.stride();
                   return with.builder().end(slot, group.count(), true);
                 }));

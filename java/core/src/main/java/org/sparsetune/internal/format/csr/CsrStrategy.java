@@ -70,11 +70,11 @@ public record CsrStrategy(IndexCode indexCode, int prefetch, boolean unroll, boo
   public Function<TaskBuilder, RangeEncoder> prepare(Csr matrix, Target target, WorkBuffer work) {
     int size = target.taskEntries();
     return task ->
-        (from, to) -> task.forEachPanel(from, to, size, p -> task.emit(tile(p, 0, p.rows)));
+        (from, to) -> task.forEachPanel(from, to, size, p -> task.emit(tile(p, 0, p.rows, 0)));
   }
 
-  /** Encodes consecutive rows of a panel. */
-  public Tile tile(Entries panel, int from, int to) {
+  /** Encodes consecutive rows of a panel, with some more of a tile's flags. */
+  public Tile tile(Entries panel, int from, int to, int moreFlags) {
     IndexCode code = CsrIndex.fitting(indexCode, panel, from, to);
     int[] index = CsrIndex.encode(code, panel, from, to);
     int[] sources = Arrays.copyOfRange(panel.source, panel.start[from], panel.start[to]);
@@ -82,7 +82,7 @@ public record CsrStrategy(IndexCode indexCode, int prefetch, boolean unroll, boo
     if (zeroColumns) {
       Arrays.fill(index, 0, pointers, 0);
     }
-    int flags = (prefetch > 0 ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
+    int flags = moreFlags | (prefetch > 0 ? Tile.PREFETCH : 0) | (unroll ? Tile.UNROLL : 0);
     return new Tile(
         CsrLayout.CSR,
         code,
@@ -95,7 +95,9 @@ public record CsrStrategy(IndexCode indexCode, int prefetch, boolean unroll, boo
         prefetch,
         pointers,
         index,
+        index.length,
         sources,
+        sources.length,
         sources.length);
   }
 }

@@ -68,7 +68,7 @@ public record InPlaceStrategy() implements Strategy {
       if (end < to) {
         Entries empty = new Entries(); // a split row starts from 0
         empty.endRow(end - from);
-        task.emit(CsrStrategy.PLAIN.tile(empty, 0, 1));
+        task.emit(CsrStrategy.PLAIN.tile(empty, 0, 1, 0));
       }
     }
   }

@@ -12,6 +12,7 @@ enum FullDiagonals implements Feature {
   FULL_DIAGONALS;
 
   private static final int MAX_DIAGONALS = 64;
+  private static final int ROWS_PER_STRETCH = 8;
   private static final double MIN_SHARE_OF_ROWS = 0.6;
 
   /** The diagonals' distances from the main one, descending. */
@@ -23,12 +24,16 @@ enum FullDiagonals implements Feature {
   }
 
   static Found find(Sample sample) {
-    int[] distances = new int[sample.entries()];
+    int[] distances = new int[64];
     int count = 0;
     int rows = 0;
+    int entries = 0;
     for (Entries stretch : sample.stretches()) {
-      rows += stretch.rows;
-      for (int r = 0; r < stretch.rows; r++) {
+      // The stride is odd, since the sides of grids are often powers of two.
+      for (int r = 0; r < stretch.rows; r += (stretch.rows / ROWS_PER_STRETCH) | 1) {
+        rows++;
+        entries += stretch.length(r);
+        distances = distances.length < entries ? Arrays.copyOf(distances, 2 * entries) : distances;
         for (int k = stretch.start[r]; k < stretch.start[r + 1]; k++) {
           if (stretch.column[k] < stretch.row[r]) {
             distances[count++] = stretch.row[r] - stretch.column[k];
@@ -49,6 +54,6 @@ enum FullDiagonals implements Feature {
         covered += 2L * (end - start);
       }
     }
-    return new Found(List.copyOf(full), sample.share(covered));
+    return new Found(List.copyOf(full), (double) covered / Math.max(1, entries));
   }
 }

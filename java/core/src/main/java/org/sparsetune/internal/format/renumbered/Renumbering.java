@@ -177,7 +177,9 @@ public final class Renumbering implements Numbering {
         0,
         0,
         index,
+        index.length,
         new int[0],
+        0,
         0);
   }
 }

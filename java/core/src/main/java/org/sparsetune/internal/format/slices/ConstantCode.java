@@ -1,63 +1,63 @@
 package org.sparsetune.internal.format.slices;
 
-import java.util.Arrays;
+import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.TaskBuilder;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.format.tile.ValueReader;
 
 /**
- * Recodes a gathered tile in which all entries have one value. Such a tile is bound by its loads,
- * and its steps without padding then need none for their values.
+ * Codes a gathered tile in which all entries have one value. Such a tile is bound by its loads, and
+ * its steps without padding then need none for their values.
  */
 final class ConstantCode {
   private static final int HEIGHT = Tile.HEIGHT;
 
   private ConstantCode() {}
 
-  /** Returns a tile with a dictionary as {@code CONSTANT}, or unchanged if that does not apply. */
-  static Tile recode(Tile tile, SliceLayout layout, TaskBuilder task) {
-    int full = fullStep(tile.sources(), task.values());
+  /**
+   * Appends the codes of streams that hold a dictionary, unless this code does not apply.
+   *
+   * @param codes each step's offset in the dictionary
+   */
+  static boolean append(Streams streams, SliceLayout layout, int[] codes, TaskBuilder task) {
+    int[] sources = streams.sources;
+    int full = fullStep(sources, streams.slots, task.values());
     if (full < 0) {
-      return tile;
+      return false;
     }
     // The full step changes places with the first.
-    int[] sources = tile.sources().clone();
-    System.arraycopy(tile.sources(), full, sources, 0, HEIGHT);
-    System.arraycopy(tile.sources(), 0, sources, full, HEIGHT);
-    for (int lane = 1; lane < HEIGHT; lane++) {
-      task.ties().add(task.values().base() + sources[lane], task.values().base() + sources[0]);
+    for (int lane = 0; lane < HEIGHT; lane++) {
+      int source = sources[full + lane];
+      sources[full + lane] = sources[lane];
+      sources[lane] = source;
+      task.ties().add(task.values().base() + source, task.values().base() + sources[0]);
     }
+    for (int slice = 0, step = 0; slice < streams.codes; ) {
+      int steps = streams.index[slice];
+      appendSlice(streams, codes, step, step + steps, full);
+      step += steps;
+      slice += 1 + layout.rowsPerSlice() + steps * HEIGHT;
+    }
+    streams.valueCode = ValueCode.CONSTANT;
+    return true;
+  }
 
-    int[] old = tile.index();
-    int[] index = Arrays.copyOf(old, old.length + tile.count());
-    int size = tile.codes();
-    for (int slice = 0, code = tile.codes(); slice < tile.codes(); ) {
-      int first = code;
-      int end = first + old[slice];
-      while (code < end && old[code] == full) {
-        code++;
-      }
-      index[size++] = code - first;
-      for (; code < end; code++) {
-        index[size++] = old[code] == full ? 0 : old[code] == 0 ? full : old[code];
-      }
-      slice += 1 + layout.rowsPerSlice() + old[slice] * HEIGHT;
+  private static void appendSlice(Streams streams, int[] codes, int first, int end, int full) {
+    int step = first;
+    while (step < end && codes[step] == full) {
+      step++;
     }
-    return tile.rewritten(
-        layout,
-        ValueCode.CONSTANT,
-        tile.count(),
-        tile.codes(),
-        Arrays.copyOf(index, size),
-        sources,
-        tile.entries());
+    streams.addIndex(step - first);
+    for (; step < end; step++) {
+      streams.addIndex(codes[step] == full ? 0 : codes[step] == 0 ? full : codes[step]);
+    }
   }
 
   /** Returns the offset of the one step without padding, if its lanes are equal, or else -1. */
-  private static int fullStep(int[] sources, ValueReader values) {
+  private static int fullStep(int[] sources, int slots, ValueReader values) {
     int full = -1;
-    for (int step = 0; step < sources.length; step += HEIGHT) {
+    for (int step = 0; step < slots; step += HEIGHT) {
       boolean padded = false;
       boolean equal = true;
       for (int lane = 0; lane < HEIGHT; lane++) {

@@ -2,6 +2,8 @@ package org.sparsetune.internal.format.slices;
 
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Entries;
+import org.sparsetune.internal.format.tile.RowPieces;
+import org.sparsetune.internal.format.tile.Span;
 import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.TaskBuilder;
@@ -10,6 +12,8 @@ import org.sparsetune.internal.format.tile.Tile;
 /** Stores what it can of a panel in layouts that need no gather, and hands on the rest. */
 public final class PanelEncoder {
   private static final int SAMPLED_SLICES = 16;
+  private static final int SLICES_PER_SAMPLE = 8;
+  private static final double NEVER = Double.POSITIVE_INFINITY;
   private static final int SHORTEST_RUNS_ROW = 24;
 
   /** The share of a multiply's time that lining rows up must save to be worth its own. */
@@ -24,8 +28,10 @@ public final class PanelEncoder {
   private final SliceWriter diagonals;
   private final SliceWriter columns;
   private final SliceWriter runs;
-  private final Entries otherRows = new Entries();
+  private final RowPieces pieces = new RowPieces();
   private final Entries remainder = new Entries();
+  private boolean triesDiagonals;
+  private boolean triesColumns;
 
   public PanelEncoder(TaskBuilder task) {
     target = task.target();
@@ -39,78 +45,101 @@ public final class PanelEncoder {
 
   /** Emits tiles that add some entries to rows that are already set. */
   public void add(Entries rows) {
-    gathers.encode(rows, Tile.ADD);
+    gathers.encode(rows, pieces.setAll(rows), Span.of(rows), Tile.ADD);
   }
 
   /** Emits tiles that set every row of the panel. */
   public void encode(Entries panel) {
+    Span span = Span.of(panel);
     if (!linesUp || panel.size == 0) {
-      gathers.encode(panel, 0);
+      gathers.encode(panel, pieces.setAll(panel), span, 0);
       return;
     }
     // Steps stay within the panel's own columns, and so within x.
-    int firstColumn = Integer.MAX_VALUE;
-    int endColumn = 0;
-    for (int r = 0; r < panel.rows; r++) {
-      if (panel.length(r) > 0) {
-        firstColumn = Math.min(firstColumn, panel.column[panel.start[r]]);
-        endColumn = Math.max(endColumn, panel.column[panel.start[r + 1] - 1] + 1);
-      }
-    }
-    firstColumn = Math.max(0, firstColumn - (Tile.HEIGHT - 1));
-    boolean tryDiagonals = paysInSample(byDiagonal, panel, endColumn);
-    boolean tryColumns = paysInSample(byColumn, panel, endColumn);
-    otherRows.clear();
+    chooseLayouts(panel, span.end());
     remainder.clear();
-    int unclaimed = 0;
-    for (int r = 0; r < panel.rows; ) {
-      int taken = 0;
-      if (r % Tile.HEIGHT == 0 && (tryDiagonals || tryColumns) && panel.isSlice(r)) {
-        taken = writeShared(panel, r, endColumn, tryDiagonals, tryColumns) ? Tile.HEIGHT : 0;
-      }
-      if (taken == 0 && panel.length(r) >= shortestRunsRow && writeRuns(panel, r, endColumn)) {
-        taken = 1;
-      }
-      if (taken > 0) {
-        otherRows.copyRows(panel, unclaimed, r);
-        unclaimed = r + taken;
-      }
-      r += Math.max(1, taken);
-    }
-    diagonals.emit(0, panel.row[0], firstColumn, 0);
-    columns.emit(0, panel.row[0], firstColumn, 0);
-    runs.emit(0, panel.row[0], firstColumn, 0);
-    if (unclaimed > 0) {
-      otherRows.copyRows(panel, unclaimed, panel.rows);
-    }
-    gathers.encode(unclaimed > 0 ? otherRows : panel, 0);
+    boolean claimsAny = claimRows(panel, span.end());
+    int origin = Math.max(0, span.first() - (Tile.HEIGHT - 1));
+    diagonals.emit(panel.row[0], origin);
+    columns.emit(panel.row[0], origin);
+    runs.emit(panel.row[0], origin);
+    gathers.encode(panel, pieces, claimsAny ? Span.ofAscending(panel.column, pieces) : span, 0);
     add(remainder);
   }
 
-  /** Lining rows up costs several multiplies, so a panel where it seldom pays skips it. */
-  private boolean paysInSample(SharedSteps steps, Entries panel, int endColumn) {
+  /** Writes the rows that need no gather, lists the others, and returns whether it wrote any. */
+  private boolean claimRows(Entries panel, int endColumn) {
+    pieces.clear(panel.rows);
+    int unclaimed = 0;
+    for (int r = 0; r < panel.rows; r += Tile.HEIGHT) {
+      int end = Math.min(r + Tile.HEIGHT, panel.rows);
+      if ((triesDiagonals || triesColumns) && writeShared(panel, r, endColumn)) {
+        pieces.addRows(panel, unclaimed, r);
+        unclaimed = end;
+      } else if (panel.start[end] - panel.start[r] >= shortestRunsRow) {
+        unclaimed = claimRuns(panel, r, end, unclaimed, endColumn);
+      }
+    }
+    pieces.addRows(panel, unclaimed, panel.rows);
+    return unclaimed > 0;
+  }
+
+  /** Tries rows [from, to) as runs, and returns the first row after the last that was claimed. */
+  private int claimRuns(Entries panel, int from, int to, int unclaimed, int endColumn) {
+    for (int r = from; r < to; r++) {
+      if (panel.length(r) >= shortestRunsRow
+          && looksDense(panel, r)
+          && writeRuns(panel, r, endColumn)) {
+        pieces.addRows(panel, unclaimed, r);
+        unclaimed = r + 1;
+      }
+    }
+    return unclaimed;
+  }
+
+  /** Lining rows up costs many multiplies, so a panel tries only the ways that pay in a sample. */
+  private void chooseLayouts(Entries panel, int endColumn) {
     int slices = panel.rows / Tile.HEIGHT;
-    int samples = Math.min(SAMPLED_SLICES, Math.ceilDiv(slices, 4));
+    int samples = Math.min(SAMPLED_SLICES, Math.ceilDiv(slices, SLICES_PER_SAMPLE));
     double gathered = 0;
-    double saved = 0;
+    double withDiagonals = 0;
+    double withColumns = 0;
+    double withBoth = 0;
     for (int i = 0; i < samples; i++) {
       int r = Tile.HEIGHT * (int) ((i + Sample.OFFSET) * slices / samples);
       double cost = gatherCost(panel, r);
+      double diagonalCost = Math.min(cost, sampledPrice(byDiagonal, panel, r, endColumn));
+      double columnCost = Math.min(cost, sampledPrice(byColumn, panel, r, endColumn));
       gathered += cost;
-      saved += Math.max(0, cost - steps.price(panel, r, endColumn, target));
+      withDiagonals += diagonalCost;
+      withColumns += columnCost;
+      withBoth += Math.min(diagonalCost, columnCost);
     }
-    return saved > MIN_SAVING * gathered;
+    double least = MIN_SAVING * gathered;
+    double withOne = Math.min(withDiagonals, withColumns);
+    boolean triesBoth = withOne - withBoth > least;
+    boolean triesOne = gathered - withOne > least;
+    triesDiagonals = triesBoth || (triesOne && withDiagonals <= withColumns);
+    triesColumns = triesBoth || (triesOne && withDiagonals > withColumns);
+    if (triesDiagonals || triesColumns) {
+      (withDiagonals <= withColumns ? diagonals : columns).streams.reserve(0, panel.size);
+    }
+  }
+
+  private double sampledPrice(SharedSteps steps, Entries panel, int r, int endColumn) {
+    return steps.looksAlike(panel, r) ? steps.price(panel, r, endColumn, target) : NEVER;
   }
 
   private static double gatherCost(Entries panel, int r) {
     return panel.start[r + Tile.HEIGHT] - panel.start[r] + Tile.HEIGHT * Costs.SCATTERED_ROW;
   }
 
-  private boolean writeShared(
-      Entries panel, int r, int endColumn, boolean tryDiagonals, boolean tryColumns) {
-    double never = Double.POSITIVE_INFINITY;
-    double diagonalCost = tryDiagonals ? byDiagonal.price(panel, r, endColumn, target) : never;
-    double columnCost = tryColumns ? byColumn.price(panel, r, endColumn, target) : never;
+  private boolean writeShared(Entries panel, int r, int endColumn) {
+    if (!Tile.isSlice(panel.row, panel.rows, r)) {
+      return false;
+    }
+    double diagonalCost = triesDiagonals ? byDiagonal.price(panel, r, endColumn, target) : NEVER;
+    double columnCost = triesColumns ? byColumn.price(panel, r, endColumn, target) : NEVER;
     if (Math.min(diagonalCost, columnCost) >= gatherCost(panel, r)) {
       return false;
     }
@@ -120,6 +149,15 @@ public final class PanelEncoder {
       byColumn.write(panel, r, columns, remainder);
     }
     return true;
+  }
+
+  /** Returns whether six entries lie within two runs, a third or two thirds along a row. */
+  private static boolean looksDense(Entries panel, int r) {
+    int early = panel.start[r] + panel.length(r) / 3;
+    int late = early + panel.length(r) / 3;
+    int[] column = panel.column;
+    return Math.min(column[early + 5] - column[early], column[late + 5] - column[late])
+        < 2 * Tile.HEIGHT;
   }
 
   /** Writes a row as runs of eight columns, if those are full enough. */
@@ -138,9 +176,8 @@ public final class PanelEncoder {
         }
       }
     }
-    int at = runs.begin(steps, length) - Tile.HEIGHT;
+    int at = runs.begin(panel.row[r], steps, length) - Tile.HEIGHT;
     Streams streams = runs.streams;
-    streams.addIndex(panel.row[r]);
     for (int k = panel.start[r], run = -Tile.HEIGHT; k < panel.start[r + 1]; k++) {
       if (panel.column[k] >= run + Tile.HEIGHT) {
         run = Math.min(panel.column[k], endColumn - Tile.HEIGHT);

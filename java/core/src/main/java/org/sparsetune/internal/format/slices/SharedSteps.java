@@ -19,20 +19,20 @@ final class SharedSteps {
   private static final int SPREAD = 0x9E3779B9;
 
   private final int slope;
-  private int[] table = {};
 
-  // Steps count from 1, so that 0 marks a free slot of the table, and its key is 0.
-  private int steps;
-
+  // A step is a slot of the table, and a free slot has the key 0.
   /** For each step, the column of its first lane plus {@link #HEIGHT}. */
-  private int[] key = {0};
+  private int[] key = {};
 
-  /** For each step, a bit for each lane that has an entry. */
+  /** For each step, a bit for each lane that has an entry; later, where its values start. */
   private int[] lanes = {};
 
+  /** The slots in use, in the order in which they were met. */
+  private int[] used = {};
+
+  private int steps;
   private int[] stepOfEntry = {};
-  private int[] kept = {};
-  private int[] place = {};
+  private long[] kept = {};
 
   // For each number of lanes, how many steps have so many, and which lanes those are. Steps that
   // would read outside x count as having none.
@@ -65,6 +65,9 @@ final class SharedSteps {
     columnLimit = columns;
     int entries = lineUp(panel, r);
     double step = Costs.sharedStep(target, slope > 0);
+    if (isRegular) {
+      return entries == 0 ? Double.POSITIVE_INFINITY : (panel.length(r) + 1) * step;
+    }
     double all = price(1, entries, step, target);
     int breakEven = (int) Math.ceil(step);
     double full = price(breakEven, entries, step, target);
@@ -99,20 +102,36 @@ final class SharedSteps {
   /** Lines up the rows from {@code r}, and counts the entries of steps that are under half full. */
   int loneEntries(Entries panel, int r) {
     columnLimit = Integer.MAX_VALUE;
-    return lineUp(panel, r) - entriesFrom(HEIGHT / 2);
+    int entries = lineUp(panel, r);
+    return isRegular ? 0 : entries - entriesFrom(HEIGHT / 2);
+  }
+
+  /**
+   * Returns whether two of the rows from {@code r} have as much in common as a slice needs in order
+   * to pay. It is a hint, and much quicker than a price.
+   */
+  boolean looksAlike(Entries panel, int r) {
+    int[] column = panel.column;
+    int i = panel.start[r + 2];
+    int j = panel.start[r + 3];
+    int shorter = Math.min(panel.length(r + 2), panel.length(r + 3));
+    int wanted = Math.max(Math.min(3, shorter), shorter / 4);
+    for (int iEnd = j, jEnd = panel.start[r + 4]; wanted > 0 && i < iEnd && j < jEnd; ) {
+      int gap = column[j] - column[i] - slope;
+      wanted -= ~(gap | -gap) >>> 31;
+      i += ~gap >>> 31;
+      j += ~-gap >>> 31;
+    }
+    return wanted == 0;
   }
 
   /** Finds and counts the steps, and returns the number of entries. */
   private int lineUp(Entries panel, int r) {
     int entries = panel.start[r + HEIGHT] - panel.start[r];
-    Arrays.fill(stepsWith, 0);
-    Arrays.fill(lanesWith, 0);
     isRegular = panel.repeats(r, HEIGHT, slope);
-    if (isRegular) {
-      stepsWith[HEIGHT] = panel.length(r);
-    } else if (entries <= MAX_ENTRIES) {
-      int slots = clear(entries);
-      for (int lane = 0; lane < HEIGHT; lane++) {
+    if (!isRegular) {
+      int slots = clear(Math.min(entries, MAX_ENTRIES));
+      for (int lane = 0; lane < HEIGHT && entries <= MAX_ENTRIES; lane++) {
         addLane(panel, r, lane, slots);
       }
       countSteps();
@@ -120,19 +139,23 @@ final class SharedSteps {
     return entries;
   }
 
+  /** Returns the size of a table for so many entries. */
   private int clear(int entries) {
-    int slots = Integer.highestOneBit(entries + 1) * (entries < 1024 ? 16 : 4);
-    table = table.length < slots ? new int[slots] : table;
-    if (lanes.length <= entries) {
-      key = new int[entries + entries / 2 + 1];
-      lanes = new int[key.length];
-      stepOfEntry = new int[key.length];
-      kept = new int[key.length];
-      place = new int[key.length];
+    for (int i = 0; i < steps; i++) {
+      key[used[i]] = 0;
+      lanes[used[i]] = 0;
     }
-    Arrays.fill(table, 0, slots, 0);
-    Arrays.fill(lanes, 0, entries + 1, 0);
     steps = 0;
+    int slots = Integer.highestOneBit(entries + 1) * (entries < 1024 ? 8 : 4);
+    if (key.length < slots) {
+      key = new int[slots];
+      lanes = new int[slots];
+    }
+    if (used.length <= entries) {
+      used = new int[entries + entries / 2 + 1];
+      stepOfEntry = new int[used.length];
+      kept = new long[used.length];
+    }
     return slots;
   }
 
@@ -140,29 +163,31 @@ final class SharedSteps {
   private void addLane(Entries panel, int r, int lane, int slots) {
     int shift = Integer.numberOfLeadingZeros(slots) + 1;
     int first = panel.start[r];
-    int last = steps;
+    int count = steps;
     for (int k = panel.start[r + lane], end = panel.start[r + lane + 1]; k < end; k++) {
       int wanted = panel.column[k] - slope * lane + HEIGHT;
       int slot = (wanted * SPREAD) >>> shift;
-      while ((long) key[table[slot]] * (key[table[slot]] - wanted) != 0) {
+      while (Math.min(key[slot], key[slot] ^ wanted) != 0) {
         slot = (slot + 1) & (slots - 1);
       }
-      int isNew = (table[slot] - 1) >>> 31;
-      last += isNew;
-      int step = table[slot] + (last & -isNew);
-      table[slot] = step;
-      key[step] = wanted;
-      lanes[step] |= 1 << lane;
-      stepOfEntry[k - first] = step;
+      used[count] = slot;
+      count += (key[slot] - 1) >>> 31;
+      key[slot] = wanted;
+      lanes[slot] |= 1 << lane;
+      stepOfEntry[k - first] = slot;
     }
-    steps = last;
+    steps = count;
   }
 
   private void countSteps() {
-    for (int step = 1; step <= steps; step++) {
-      int count = usableLanes(step);
+    for (int count = 0; count <= HEIGHT; count++) {
+      stepsWith[count] = 0;
+      lanesWith[count] = 0;
+    }
+    for (int i = 0; i < steps; i++) {
+      int count = usableLanes(used[i]);
       stepsWith[count]++;
-      lanesWith[count] |= lanes[step];
+      lanesWith[count] |= lanes[used[i]];
     }
   }
 
@@ -181,11 +206,10 @@ final class SharedSteps {
     }
     int count = sortKeptSteps();
     int keptEntries = entriesFrom(leastLanes);
-    int first = writer.begin(count, keptEntries);
-    writer.streams.addIndex(panel.row[r]);
+    int first = writer.begin(panel.row[r], count, keptEntries);
     for (int i = 0; i < count; i++) {
-      writer.streams.addIndex(key[kept[i]] - HEIGHT);
-      place[kept[i]] = first + i * HEIGHT;
+      writer.streams.addIndex(key[(int) kept[i]] - HEIGHT);
+      lanes[(int) kept[i]] = first + i * HEIGHT;
     }
     remainder.reserve(panel.start[r + HEIGHT] - panel.start[r] - keptEntries);
     for (int lane = 0; lane < HEIGHT; lane++) {
@@ -193,33 +217,23 @@ final class SharedSteps {
     }
   }
 
-  /** Lists the steps to keep by ascending column, and gives the others no place. */
+  /** Lists the steps to keep by ascending column, each below its key. The others get no place. */
   private int sortKeptSteps() {
     int count = 0;
-    for (int step = 1; step <= steps; step++) {
-      place[step] = -1;
-      kept[count] = step;
+    for (int i = 0; i < steps; i++) {
+      int step = used[i];
+      kept[count] = (long) key[step] << Integer.SIZE | step;
       count += (leastLanes - 1 - usableLanes(step)) >>> 31;
+      lanes[step] = -1;
     }
-    // Each lane's new steps ascend, so they are merged into those before them from the back.
-    int[] run = table;
-    for (int start = 0, end; start < count; start = end) {
-      end = start + 1;
-      while (end < count && key[kept[end]] > key[kept[end - 1]]) {
-        end++;
-      }
-      System.arraycopy(kept, start, run, 0, end - start);
-      for (int i = start - 1, j = end - start - 1; j >= 0; ) {
-        kept[i + j + 1] = i >= 0 && key[kept[i]] > key[run[j]] ? kept[i--] : run[j--];
-      }
-    }
+    Arrays.sort(kept, 0, count);
     return count;
   }
 
   private void writeLane(Entries panel, int r, int lane, int[] sources, Entries remainder) {
     int first = panel.start[r];
     for (int k = panel.start[r + lane], end = panel.start[r + lane + 1]; k < end; k++) {
-      int at = place[stepOfEntry[k - first]];
+      int at = lanes[stepOfEntry[k - first]];
       if (at >= 0) {
         sources[at + lane] = panel.source[k];
       } else {
@@ -232,8 +246,7 @@ final class SharedSteps {
   private static void writeRegular(Entries panel, int r, SliceWriter writer) {
     int length = panel.length(r);
     int from = panel.start[r];
-    int first = writer.begin(length, length * HEIGHT);
-    writer.streams.addIndex(panel.row[r]);
+    int first = writer.begin(panel.row[r], length, length * HEIGHT);
     int[] sources = writer.streams.sources;
     for (int s = 0; s < length; s++) {
       writer.streams.addIndex(panel.column[from + s]);

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.format.slices;
 
 import org.sparsetune.internal.format.tile.Layout;
-import org.sparsetune.internal.format.tile.Tile;
 
 /** The slice layouts. They differ in where a step finds its x, and where the eight sums go. */
 public enum SliceLayout implements Layout {
@@ -35,11 +34,6 @@ public enum SliceLayout implements Layout {
 
   public int columnsPerStep() {
     return columnsPerStep;
-  }
-
-  /** Returns whether its kernel reads x entry by entry. */
-  public boolean gathers() {
-    return columnsPerStep == Tile.HEIGHT;
   }
 
   @Override

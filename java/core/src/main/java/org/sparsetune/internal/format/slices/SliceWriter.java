@@ -6,130 +6,132 @@ import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.TaskBuilder;
 import org.sparsetune.internal.format.tile.Tile;
-import org.sparsetune.internal.format.tile.ValueCode;
 
 /**
- * Collects the slices of one layout into tiles. A tile's slices are ordered by their step count, so
- * that the CPU predicts the end of each, and its indices count from the smallest, so that most fit
- * 16 bits.
+ * Collects slices that have one column for each step, and makes tiles of them. A tile's slices are
+ * ordered by their step count, so that the CPU predicts the end of each, and its indices count from
+ * the smallest, so that most fit 16 bits.
  */
 final class SliceWriter {
+  private static final int HEIGHT = Tile.HEIGHT;
+
+  /** Holds each step's column and sources, in the order in which the slices were begun. */
   final Streams streams = new Streams();
 
   private final SliceLayout layout;
   private final TaskBuilder task;
-
-  private final ValueDictionary dictionary = new ValueDictionary();
+  private final ValueDictionary dictionary;
   private final CountingSort order = new CountingSort();
-  private int[] steps = new int[64];
-  private int[] indexStart = new int[64];
-  private int[] valueStart = new int[64];
+  private final Stencils stencils = new Stencils(this);
+  private final Streams tile = new Streams();
+  private int[] steps = new int[16];
+  private int[] row = new int[16];
+  private int[] firstStep = new int[16];
+  private boolean isCoded;
 
   SliceWriter(SliceLayout layout, TaskBuilder task) {
     this.layout = layout;
     this.task = task;
+    dictionary = new ValueDictionary(task);
   }
 
   /**
-   * Starts a slice, whose rows and columns the caller then adds to the index stream.
+   * Starts a slice, whose columns the caller then adds to the index stream.
    *
    * @return where its values start; they are all padding so far
    */
-  int begin(int stepCount, int entries) {
+  int begin(int firstRow, int stepCount, int entries) {
     int slice = streams.count++;
     if (slice == steps.length) {
-      steps = Arrays.copyOf(steps, 2 * slice);
-      indexStart = Arrays.copyOf(indexStart, 2 * slice);
-      valueStart = Arrays.copyOf(valueStart, 2 * slice);
+      steps = Arrays.copyOf(steps, 4 * slice);
+      row = Arrays.copyOf(row, 4 * slice);
+      firstStep = Arrays.copyOf(firstStep, 4 * slice);
     }
-    streams.reserve(indexLength(stepCount), stepCount * Tile.HEIGHT);
+    streams.reserve(stepCount, stepCount * HEIGHT);
     steps[slice] = stepCount;
-    indexStart[slice] = streams.indexSize;
-    valueStart[slice] = streams.slots;
+    row[slice] = firstRow;
+    firstStep[slice] = streams.indexSize;
     streams.entries += entries;
-    streams.addIndex(stepCount);
-    return streams.addPadding(stepCount * Tile.HEIGHT);
+    return streams.addPadding(stepCount * HEIGHT);
   }
 
-  private int indexLength(int stepCount) {
-    return 1 + layout.rowsPerSlice() + stepCount * layout.columnsPerStep();
+  int steps(int slice) {
+    return steps[slice];
+  }
+
+  /** Returns a step's diagonal and dictionary code as one number. */
+  long signature(int slice, int step) {
+    long code = isCoded ? dictionary.codes()[firstStep[slice] + step] : 0;
+    return (code << Integer.SIZE) + streams.index[firstStep[slice] + step] - row[slice];
   }
 
   /**
    * Emits the slices begun since the last call, if any.
    *
-   * @param leastColumn at most the smallest column
-   * @param warm how much of x from there to read ahead
+   * @param origin at most the smallest column
    */
-  void emit(int flags, int firstRow, int leastColumn, int warm) {
-    // The Java kernel has no narrow indices, and adding an offset would cost it an instruction.
-    int firstColumn = layout.gathers() && !task.target().inC() ? 0 : leastColumn;
+  void emit(int firstRow, int origin) {
     int count = streams.count;
     if (count == 0) {
       return;
     }
     int[] slices = order.descending(steps, count);
-    int stepTotal = streams.slots / Tile.HEIGHT;
-    boolean coded = task.mayShareValues() && dictionary.build(streams.sources, stepTotal, task);
-    int codes = coded ? streams.indexSize : 0;
-    int[] index = new int[streams.indexSize + (coded ? stepTotal : 0)];
-    int[] sources = coded ? dictionary.sources() : new int[streams.slots];
-    for (int i = 0, at = 0, step = 0; i < count; i++) {
-      int slice = slices[i];
-      at = copyIndex(slice, index, at, firstRow, firstColumn);
-      int from = valueStart[slice];
-      if (coded) {
-        System.arraycopy(dictionary.codes(), from / Tile.HEIGHT, index, codes + step, steps[slice]);
-      } else {
-        System.arraycopy(
-            streams.sources, from, sources, step * Tile.HEIGHT, steps[slice] * Tile.HEIGHT);
-      }
-      step += steps[slice];
-    }
-    ValueCode code = coded ? ValueCode.DICTIONARY : ValueCode.PLAIN;
-    emitRegrouped(
-        new Tile(
-            layout,
-            IndexCode.U16,
-            code,
-            flags | task.streamFlags(),
-            count,
-            firstRow,
-            firstColumn,
-            warm,
-            0,
-            codes,
-            index,
-            sources,
-            streams.entries));
+    isCoded = dictionary.build(streams);
+    boolean groups = layout == SliceLayout.DIAGONALS && task.target().runs(SliceLayout.STENCILS);
+    int grouped = groups ? stencils.moveGroupsToFront(slices, count) : 0;
+    tile.entries = streams.entries;
+    emit(SliceLayout.STENCILS, slices, 0, grouped, firstRow, origin);
+    emit(layout, slices, grouped, count, firstRow, origin);
     streams.clear();
   }
 
-  /** Uses the forms that only some back ends have. Neither changes the order of a sum. */
-  private void emitRegrouped(Tile tile) {
-    if (layout == SliceLayout.DIAGONALS && task.target().runs(SliceLayout.STENCILS)) {
-      Stencils.group(tile).forEach(task::emit);
-    } else if (task.target().inC()
-        && layout.gathers()
-        && tile.valueCode() == ValueCode.DICTIONARY) {
-      task.emit(ConstantCode.recode(tile, layout, task));
-    } else {
-      task.emit(tile);
+  private void emit(SliceLayout as, int[] slices, int from, int to, int firstRow, int origin) {
+    if (from == to) {
+      return;
     }
+    int group = as.rowsPerSlice();
+    tile.reserve(2 * (to - from + streams.indexSize), isCoded ? 0 : streams.slots);
+    for (int i = from; i < to; i += group) {
+      copyIndex(slices, i, group, firstRow, origin);
+    }
+    tile.codes = isCoded ? tile.indexSize : 0;
+    for (int i = from; i < to; i += group) {
+      copyValues(slices, i, group);
+    }
+    if (isCoded) {
+      dictionary.replaceValues(tile);
+    }
+    task.emit(tile.take(as, IndexCode.U16, task.streamFlags(), firstRow, origin, 0, 0));
   }
 
-  private int copyIndex(int slice, int[] to, int at, int firstRow, int firstColumn) {
-    int[] source = streams.index;
-    int from = indexStart[slice];
-    int header = 1 + layout.rowsPerSlice();
-    int length = indexLength(steps[slice]);
-    to[at] = source[from];
-    for (int k = 1; k < header; k++) {
-      to[at + k] = source[from + k] - firstRow;
+  private void copyIndex(int[] slices, int first, int group, int firstRow, int origin) {
+    int slice = slices[first];
+    tile.addIndex(steps[slice]);
+    for (int g = 0; g < group; g++) {
+      tile.addIndex(row[slices[first + g]] - firstRow);
     }
-    for (int k = header; k < length; k++) {
-      to[at + k] = source[from + k] - firstColumn;
+    for (int step = 0; step < steps[slice]; step++) {
+      tile.addIndex(streams.index[firstStep[slice] + step] - origin);
     }
-    return at + length;
+    tile.count++;
+  }
+
+  /** The slices of a group share their codes, and take turns with their values. */
+  private void copyValues(int[] slices, int first, int group) {
+    int length = steps[slices[first]];
+    if (isCoded) {
+      System.arraycopy(
+          dictionary.codes(), firstStep[slices[first]], tile.index, tile.indexSize, length);
+      tile.indexSize += length;
+      return;
+    }
+    int together = group == 1 ? length : 1;
+    for (int step = 0; step < length; step += together) {
+      for (int g = 0; g < group; g++) {
+        int from = (firstStep[slices[first + g]] + step) * HEIGHT;
+        System.arraycopy(streams.sources, from, tile.sources, tile.slots, together * HEIGHT);
+        tile.slots += together * HEIGHT;
+      }
+    }
   }
 }

@@ -1,9 +1,11 @@
 package org.sparsetune.internal.format.slices;
 
 import java.util.Arrays;
+import org.sparsetune.internal.format.tile.Streams;
 import org.sparsetune.internal.format.tile.TaskBuilder;
 import org.sparsetune.internal.format.tile.Ties;
 import org.sparsetune.internal.format.tile.Tile;
+import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.format.tile.ValueReader;
 
 /**
@@ -17,94 +19,147 @@ final class ValueDictionary {
   /** A dictionary must shrink the stream by this factor to be worth a load a step. */
   private static final int MIN_GAIN = 2;
 
+  private static final int HEIGHT = Tile.HEIGHT;
+
+  /** The bits of the set in which the first lanes are counted. */
+  private static final int SEEN_BITS = 14;
+
+  private static final int BATCH_STEPS = 64;
+
+  private final TaskBuilder task;
+  private final ValueReader values;
+
+  /** The values of the steps that are being coded. */
+  private long[] batch = {};
+
+  private long[] seen = {};
   private char[] table = {};
   private long[] vectors = {};
   private int[] sources = {};
-  private final long[] step = new long[Tile.HEIGHT];
-  private int[] codes = new int[64];
+
+  /** For each vector, the one that came after it the last time. */
+  private int[] follower = {};
+
+  private int[] codes = {};
   private int size;
 
-  /** Returns whether the stream has few enough distinct steps. */
-  boolean build(int[] stream, int steps, TaskBuilder task) {
-    ValueReader values = task.values();
+  ValueDictionary(TaskBuilder task) {
+    this.task = task;
+    values = task.values();
+  }
+
+  /** Returns whether the values may be shared, and have few enough distinct steps. */
+  boolean build(Streams streams) {
+    int steps = streams.slots / HEIGHT;
     int most = Math.min(MAX_VECTORS, steps / MIN_GAIN);
-    if (most == 0) {
+    if (most == 0
+        || !task.mayShareValues()
+        || (!task.target().fewValues() && firstLanesExceed(streams.sources, steps, most))) {
       return false;
     }
-    if (codes.length < steps) {
-      codes = new int[2 * steps];
-    }
-    int slots = Integer.highestOneBit(4 * most);
-    if (vectors.length < most * Tile.HEIGHT) {
+    codes = codes.length < steps ? new int[steps + steps / 2] : codes;
+    if (follower.length < most) {
       table = new char[4 * most];
-      vectors = new long[most * Tile.HEIGHT];
+      vectors = new long[most * HEIGHT];
       sources = new int[vectors.length];
+      follower = new int[most];
+      batch = new long[BATCH_STEPS * HEIGHT];
     }
-    Arrays.fill(table, 0, slots, (char) 0);
-    size = 0;
-    for (int s = 0; s < steps; s++) {
-      readStep(stream, s, values);
-      if (!codeStep(stream, s, slots, most)) {
-        return false;
-      }
+    if (!codeSteps(streams.sources, steps, most)) {
+      return false;
     }
     if (task.ties().areNoted()) {
-      tie(stream, steps, task.ties(), values.base());
+      tie(streams.sources, steps, task.ties(), values.base());
     }
     return true;
   }
 
-  private void readStep(int[] stream, int s, ValueReader values) {
-    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      step[lane] = Double.doubleToRawLongBits(values.at(stream[s * Tile.HEIGHT + lane]));
+  /** Most streams have too many distinct values in one lane alone, which is quick to see. */
+  private boolean firstLanesExceed(int[] stream, int steps, int most) {
+    seen = seen.length == 0 ? new long[(1 << SEEN_BITS) / Long.SIZE] : seen;
+    Arrays.fill(seen, 0);
+    int distinct = 0;
+    for (int s = 0; s < steps && distinct <= most; s++) {
+      int bit = (int) (spread(values.bits(stream[s * HEIGHT])) >>> (Long.SIZE - SEEN_BITS));
+      distinct += (int) (~seen[bit >> 6] >>> bit) & 1;
+      seen[bit >> 6] |= 1L << bit;
     }
+    return distinct > most;
   }
 
-  /** Gives the step that was read its code, or returns false if the dictionary is full. */
-  private boolean codeStep(int[] stream, int s, int slots, int most) {
-    long hash = 0;
-    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      hash = Long.rotateLeft(hash, 7) ^ step[lane];
-    }
-    int slot = (int) (((hash ^ (hash >>> 29)) * 0x9E3779B97F4A7C15L) >>> 40) & (slots - 1);
-    while (table[slot] != 0 && !holdsStep(table[slot] - 1)) {
-      slot = (slot + 1) & (slots - 1);
-    }
-    if (table[slot] == 0) {
-      if (size == most) {
-        return false;
+  private static long spread(long bits) {
+    return (bits ^ (bits >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
+  }
+
+  /** Steps come in the same order again and again, so a guess spares most of them the table. */
+  private boolean codeSteps(int[] stream, int steps, int most) {
+    int slots = Integer.highestOneBit(4 * most);
+    Arrays.fill(table, 0, slots, (char) 0);
+    size = 0;
+    for (int s = 0, last = 0; s < steps; s++) {
+      if (s % BATCH_STEPS == 0) {
+        values.readBits(stream, s * HEIGHT, Math.min(BATCH_STEPS, steps - s) * HEIGHT, batch);
       }
-      System.arraycopy(step, 0, vectors, size * Tile.HEIGHT, Tile.HEIGHT);
-      System.arraycopy(stream, s * Tile.HEIGHT, sources, size * Tile.HEIGHT, Tile.HEIGHT);
-      table[slot] = (char) ++size;
+      if (size == 0 || !holds(follower[last], s)) {
+        int found = lookUp(stream, s, slots, most);
+        if (found < 0) {
+          return false;
+        }
+        follower[last] = found;
+      }
+      last = follower[last];
+      codes[s] = last * HEIGHT;
     }
-    codes[s] = (table[slot] - 1) * Tile.HEIGHT;
     return true;
+  }
+
+  private boolean holds(int vector, int s) {
+    int at = s % BATCH_STEPS * HEIGHT;
+    return Arrays.equals(vectors, vector * HEIGHT, (vector + 1) * HEIGHT, batch, at, at + HEIGHT);
+  }
+
+  /** Returns a step's vector, which it adds if it is new, or -1 if the dictionary is full. */
+  private int lookUp(int[] stream, int s, int slots, int most) {
+    int at = s % BATCH_STEPS * HEIGHT;
+    long hash = 0;
+    for (int lane = 0; lane < HEIGHT; lane++) {
+      hash = Long.rotateLeft(hash, 7) + batch[at + lane];
+    }
+    int slot = (int) (spread(hash) >>> (Long.numberOfLeadingZeros(slots) + 1));
+    for (; table[slot] != 0; slot = (slot + 1) & (slots - 1)) {
+      if (holds(table[slot] - 1, s)) {
+        return table[slot] - 1;
+      }
+    }
+    if (size == most) {
+      return -1;
+    }
+    System.arraycopy(batch, at, vectors, size * HEIGHT, HEIGHT);
+    System.arraycopy(stream, s * HEIGHT, sources, size * HEIGHT, HEIGHT);
+    follower[size] = size;
+    table[slot] = (char) (size + 1);
+    return size++;
   }
 
   /** Ties each entry to the one whose value the dictionary holds for it. */
   private void tie(int[] stream, int steps, Ties ties, long base) {
     for (int s = 0; s < steps; s++) {
-      for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-        ties.add(base + stream[s * Tile.HEIGHT + lane], base + sources[codes[s] + lane]);
+      for (int lane = 0; lane < HEIGHT; lane++) {
+        ties.add(base + stream[s * HEIGHT + lane], base + sources[codes[s] + lane]);
       }
     }
   }
 
-  private boolean holdsStep(int vector) {
-    long differing = 0;
-    for (int lane = 0; lane < Tile.HEIGHT; lane++) {
-      differing |= vectors[vector * Tile.HEIGHT + lane] ^ step[lane];
-    }
-    return differing == 0;
+  /** Gives some streams the distinct steps in place of their own. */
+  void replaceValues(Streams streams) {
+    streams.slots = 0;
+    streams.reserve(0, size * HEIGHT);
+    streams.slots = size * HEIGHT;
+    System.arraycopy(sources, 0, streams.sources, 0, streams.slots);
+    streams.valueCode = ValueCode.DICTIONARY;
   }
 
-  /** Returns the sources of the distinct steps. */
-  int[] sources() {
-    return Arrays.copyOf(sources, size * Tile.HEIGHT);
-  }
-
-  /** Returns each step's offset in {@link #sources()}. */
+  /** Returns each step's offset among the distinct ones. */
   int[] codes() {
     return codes;
   }

@@ -81,20 +81,26 @@ public final class RowStatistics {
     return (double) misses / Math.max(1, length.count);
   }
 
-  /** Welford's running mean and deviation, of values that are not negative. */
+  /** The extremes, mean and deviation of some whole numbers or shares. */
   public static final class Moments {
     private int count;
+    private double first;
     private double least;
     private double most;
-    private double mean;
+
+    // Sums are taken about the first value, so that a small deviation is not lost in rounding.
+    private double sum;
     private double squares;
 
     void add(double value) {
-      least = count == 0 ? value : Math.min(least, value);
-      most = Math.max(most, value);
-      double step = value - mean;
-      mean += step / ++count;
-      squares += step * (value - mean);
+      if (count++ == 0) {
+        first = value;
+        least = value;
+      }
+      least = value < least ? value : least;
+      most = value > most ? value : most;
+      sum += value - first;
+      squares += (value - first) * (value - first);
     }
 
     public double least() {
@@ -106,11 +112,11 @@ public final class RowStatistics {
     }
 
     public double mean() {
-      return mean;
+      return count == 0 ? 0 : first + sum / count;
     }
 
     public double deviation() {
-      return count == 0 ? 0 : Math.sqrt(squares / count);
+      return count == 0 ? 0 : Math.sqrt(Math.max(0, squares - sum * sum / count) / count);
     }
   }
 }

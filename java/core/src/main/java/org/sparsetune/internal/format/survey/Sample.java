@@ -21,11 +21,11 @@ public final class Sample implements Facts {
   /** Every block size and the slice height divide it. */
   private static final int ALIGNMENT = 24;
 
-  private static final int MAX_STRETCHES = 24;
+  private static final int MAX_STRETCHES = 16;
   private static final int STRETCH_ENTRIES = 2048;
 
   /** The sample takes about one entry in this many. */
-  private static final int THINNING = 16;
+  private static final int THINNING = 32;
 
   private final AnyCsr values;
   private final Csr matrix;
@@ -61,13 +61,16 @@ public final class Sample implements Facts {
 
   private Entries read(int first, long size) {
     Entries stretch = new Entries();
-    stretch.reserve((int) size + STRETCH_ENTRIES / 8);
-    int last = (int) Math.min(matrix.rows(), first + size * ALIGNMENT);
-    for (int row = first; row < last; row++) {
-      if (stretch.size >= size && (row - first) % (ALIGNMENT / 2) == 0) {
-        break;
-      }
-      long start = matrix.rowStart(row);
+    int limit = (int) Math.min(matrix.rows(), first + size * ALIGNMENT);
+    long start = matrix.rowStart(first);
+    int rows = Partition.firstReaching(start + size, first, limit, matrix::rowStart) - first;
+    int end = first + Math.min(Math.ceilDiv(rows, ALIGNMENT / 2) * (ALIGNMENT / 2), limit - first);
+    if (matrix.rowStart(end) - start <= size + STRETCH_ENTRIES / 2) {
+      stretch.readRows(matrix, first, end, 0, start);
+      return stretch;
+    }
+    for (int row = first; row < end; row++) {
+      start = matrix.rowStart(row);
       stretch.read(
           matrix, start, Math.min(matrix.view().rowLength(row), STRETCH_ENTRIES / 2), start);
       stretch.endRow(row);

@@ -7,8 +7,8 @@ public final class CountingSort {
   /** Lengths from here up count as equal. */
   public static final int LONGEST = 1024;
 
-  private final int[] next = new int[LONGEST + 1];
-  private int[] order = new int[64];
+  private int[] next = {};
+  private int[] order = {};
 
   /** Replaces each count by the sum of those before it, and returns the sum of all. */
   public static int countsToStarts(int[] counts) {
@@ -24,9 +24,11 @@ public final class CountingSort {
   /** Returns the positions below {@code count}, longest first. The next call overwrites them. */
   public int[] descending(int[] lengths, int count) {
     if (order.length < count) {
-      order = new int[2 * count];
+      order = new int[count + count / 2];
     }
-    int longest = countLengths(lengths, count);
+    int longest = Math.min(longest(lengths, count), LONGEST);
+    next = next.length <= longest ? new int[2 * longest + 1] : next;
+    countLengths(lengths, count);
     for (int length = longest, start = 0; length >= 0; length--) {
       int equal = next[length];
       next[length] = start;
@@ -37,14 +39,18 @@ public final class CountingSort {
     return order;
   }
 
-  private int countLengths(int[] lengths, int count) {
+  private static int longest(int[] lengths, int count) {
     int longest = 0;
     for (int i = 0; i < count; i++) {
-      int length = Math.min(lengths[i], LONGEST);
-      next[length]++;
-      longest = Math.max(longest, length);
+      longest = Math.max(longest, lengths[i]);
     }
     return longest;
+  }
+
+  private void countLengths(int[] lengths, int count) {
+    for (int i = 0; i < count; i++) {
+      next[Math.min(lengths[i], LONGEST)]++;
+    }
   }
 
   private void place(int[] lengths, int count) {

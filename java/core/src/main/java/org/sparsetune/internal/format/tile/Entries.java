@@ -53,11 +53,6 @@ public final class Entries {
     return start[r + 1] - start[r];
   }
 
-  /** Returns whether the eight rows from {@code r} exist and follow each other in the matrix. */
-  public boolean isSlice(int r) {
-    return r + Tile.HEIGHT <= rows && row[r + Tile.HEIGHT - 1] - row[r] == Tile.HEIGHT - 1;
-  }
-
   /**
    * Returns whether each of some rows from {@code r} has the given columns of the one before, moved
    * by a slope, as in most of a grid or within a node.
@@ -93,7 +88,7 @@ public final class Entries {
     endRowAt(number, size);
   }
 
-  public void endRowAt(int number, int end) {
+  private void endRowAt(int number, int end) {
     if (rows == row.length) {
       row = Arrays.copyOf(row, 2 * rows);
       start = Arrays.copyOf(start, 2 * rows + 1);
@@ -108,19 +103,16 @@ public final class Entries {
     }
   }
 
-  public void copyEntries(int[] columns, int[] sources, int from, int count) {
-    reserve(count);
-    System.arraycopy(columns, from, column, size, count);
-    System.arraycopy(sources, from, source, size, count);
-    size += count;
-  }
-
   public void copyRows(Entries other, int from, int to) {
-    int shift = size - other.start[from];
-    copyEntries(other.column, other.source, other.start[from], other.start[to] - other.start[from]);
+    int first = other.start[from];
+    int count = other.start[to] - first;
+    reserve(count);
+    System.arraycopy(other.column, first, column, size, count);
+    System.arraycopy(other.source, first, source, size, count);
     for (int r = from; r < to; r++) {
-      endRowAt(other.row[r], other.start[r + 1] + shift);
+      endRowAt(other.row[r], other.start[r + 1] - first + size);
     }
+    size += count;
   }
 
   /** Appends entries of the matrix, with sources that count from {@code base}. No row ends. */

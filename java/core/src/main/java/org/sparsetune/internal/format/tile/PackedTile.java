@@ -18,31 +18,32 @@ public final class PackedTile {
   /** Takes the precision of the kernels that will run it. */
   public PackedTile(Tile tile, ValueReader values, Precision kernels) {
     this.tile = tile;
-    boolean overflows = tile.indexCode() == IndexCode.U16 && !fitsChar(tile.index());
+    boolean overflows =
+        tile.indexCode() == IndexCode.U16 && !fitsChar(tile.index(), tile.indexSize());
     indexCode = overflows ? IndexCode.I32 : tile.indexCode();
     boolean narrows =
         kernels != Precision.FLOAT
             && tile.valueCode() == ValueCode.PLAIN
             && tile.has(Tile.MAY_NARROW)
             && (kernels == Precision.COMPLEX
-                ? values.areReal(tile.sources())
-                : fitsFloat(tile.sources(), values));
+                ? values.areReal(tile.sources(), tile.slots())
+                : fitsFloat(tile.sources(), tile.slots(), values));
     valueCode = narrows ? ValueCode.NARROW : tile.valueCode();
     Precision narrower = kernels == Precision.COMPLEX ? Precision.DOUBLE : Precision.FLOAT;
     stored = narrows ? narrower : kernels;
   }
 
-  private static boolean fitsChar(int[] index) {
+  private static boolean fitsChar(int[] index, int size) {
     int bits = 0;
-    for (int value : index) {
-      bits |= value;
+    for (int k = 0; k < size; k++) {
+      bits |= index[k];
     }
     return bits >>> Character.SIZE == 0;
   }
 
-  private static boolean fitsFloat(int[] sources, ValueReader values) {
-    for (int source : sources) {
-      double value = values.at(source);
+  private static boolean fitsFloat(int[] sources, int slots, ValueReader values) {
+    for (int slot = 0; slot < slots; slot++) {
+      double value = values.at(sources[slot]);
       // Subnormal floats are slow to widen on some CPUs.
       if ((float) value != value || (value != 0 && Math.abs(value) < Float.MIN_NORMAL)) {
         return false;
@@ -65,27 +66,31 @@ public final class PackedTile {
   }
 
   public long indexBytes() {
-    return (long) tile.index().length * (indexCode == IndexCode.U16 ? 2 : 4);
+    return (long) tile.indexSize() * (indexCode == IndexCode.U16 ? 2 : 4);
   }
 
   public long valueBytes() {
-    return (long) tile.sources().length * stored.bytes();
+    return (long) tile.slots() * stored.bytes();
   }
 
   public void writeIndex(MemorySegment to) {
-    int[] index = tile.index();
-    if (indexCode == IndexCode.U16) {
-      // The compiler turns a loop into SIMD only between arrays.
-      char[] piece = new char[Math.min(PIECE, index.length)];
-      for (int done = 0, count; done < index.length; done += count) {
-        count = Math.min(PIECE, index.length - done);
-        for (int k = 0; k < count; k++) {
-          piece[k] = (char) index[done + k];
-        }
-        MemorySegment.copy(piece, 0, to, JAVA_CHAR, (long) done * Character.BYTES, count);
-      }
-    } else {
-      MemorySegment.copy(index, 0, to, JAVA_INT, 0, index.length);
+    int size = tile.indexSize();
+    if (indexCode != IndexCode.U16) {
+      MemorySegment.copy(tile.index(), 0, to, JAVA_INT, 0, size);
+      return;
+    }
+    char[] piece = new char[Math.min(PIECE, size)];
+    for (int done = 0, count; done < size; done += count) {
+      count = Math.min(PIECE, size - done);
+      narrow(tile.index(), done, piece, count);
+      MemorySegment.copy(piece, 0, to, JAVA_CHAR, (long) done * Character.BYTES, count);
+    }
+  }
+
+  /** The compiler turns a loop into SIMD only between arrays. */
+  private static void narrow(int[] index, int from, char[] piece, int count) {
+    for (int k = 0; k < count; k++) {
+      piece[k] = (char) index[from + k];
     }
   }
 }

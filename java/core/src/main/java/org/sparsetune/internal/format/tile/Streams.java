@@ -13,6 +13,10 @@ public final class Streams {
   public int count;
 
   public int entries;
+  public ValueCode valueCode = ValueCode.PLAIN;
+
+  /** Where the second part of the indices starts, if they have one. */
+  public int codes;
 
   public void reserve(int moreIndices, int moreSlots) {
     if (indexSize + moreIndices > index.length) {
@@ -39,26 +43,17 @@ public final class Streams {
     slots = 0;
     count = 0;
     entries = 0;
+    valueCode = ValueCode.PLAIN;
+    codes = 0;
   }
 
-  /** Returns the streams as they stand, as a tile with plain values, and starts again. */
+  /** Returns the streams as a tile, which holds until they are next written, and starts again. */
   public Tile take(
       Layout layout, IndexCode code, int flags, int row, int column, int warm, int block) {
     Tile tile =
         new Tile(
-            layout,
-            code,
-            ValueCode.PLAIN,
-            flags,
-            count,
-            row,
-            column,
-            warm,
-            block,
-            0,
-            Arrays.copyOf(index, indexSize),
-            Arrays.copyOf(sources, slots),
-            entries);
+            layout, code, valueCode, flags, count, row, column, warm, block, codes, index,
+            indexSize, sources, slots, entries);
     clear();
     return tile;
   }

@@ -15,8 +15,8 @@ public final class TaskBuilder {
   /** Rows are sorted within a panel. Larger panels pad less but scatter their use of x and y. */
   private static final int PANEL_ROWS = 4096;
 
-  /** Tiles wait on the heap up to this many slots, so that they are stored in long streams. */
-  private static final int MAX_WAITING_SLOTS = 1 << 17;
+  /** Small tiles wait as copies until they have this many slots, and are then stored together. */
+  private static final int MAX_WAITING_SLOTS = 1 << 14;
 
   private final Numbering numbering;
   private final Mirroring mirroring;
@@ -31,8 +31,7 @@ public final class TaskBuilder {
   private final List<Tile> waiting = new ArrayList<>();
   private long waitingSlots;
   private final List<Integer> stored = new ArrayList<>();
-  private final List<Tile> last = new ArrayList<>();
-  private boolean defers;
+  private final List<Integer> last = new ArrayList<>();
 
   private @Nullable PanelTally tally;
   private final List<PanelTally> tallies = new ArrayList<>();
@@ -139,27 +138,29 @@ public final class TaskBuilder {
     }
   }
 
-  /** Adds a tile to the task. It runs after those before it. */
+  /** Adds a tile to the task. It runs after those before it. Its arrays are then free again. */
   public void emit(Tile tile) {
     if (!tile.has(Tile.FROM_WORK)) {
       count(tile.layout(), tile.entries()); // the others may span panels
     }
-    if (defers) {
-      last.add(tile);
-      return;
-    }
-    waiting.add(tile);
-    waitingSlots += Math.max(tile.index().length, tile.sources().length);
-    if (waitingSlots >= MAX_WAITING_SLOTS) {
+    waitingSlots += Math.max(tile.indexSize(), tile.slots());
+    if (waitingSlots < MAX_WAITING_SLOTS) {
+      waiting.add(tile.copy());
+    } else {
+      waiting.add(tile);
       flush();
     }
   }
 
   /** Has the tiles that an encoder emits run after all others of the task. */
   public void emitLast(Runnable encoder) {
-    defers = true;
+    flush();
+    int first = stored.size();
     encoder.run();
-    defers = false;
+    flush();
+    List<Integer> late = stored.subList(first, stored.size());
+    last.addAll(late);
+    late.clear();
   }
 
   /** Notes, for the user, that some of the current panel's entries went to a layout. */
@@ -170,16 +171,18 @@ public final class TaskBuilder {
   }
 
   private void flush() {
-    stored.addAll(sink.store(waiting, values));
+    if (!waiting.isEmpty()) {
+      stored.addAll(sink.store(waiting, values));
+    }
     waiting.clear();
     waitingSlots = 0;
   }
 
   /** Ends the task that {@link #begin} started. */
   public Task end(int row, int rows, boolean toWork) {
-    waiting.addAll(last);
-    last.clear();
     flush();
+    stored.addAll(last);
+    last.clear();
     ties.flush();
     Task task = new Task(row, rows, false, toWork, List.copyOf(stored));
     stored.clear();

@@ -1,8 +1,11 @@
 package org.sparsetune.internal.format.tile;
 
+import java.util.Arrays;
+
 /**
  * Some entries of neighbouring rows in one layout, as {@code st_tile} describes them. A tile is
- * symbolic: it says where each of its values comes from, and holds none.
+ * symbolic: it says where each of its values comes from, and holds none. Its arrays are lent by
+ * whoever wrote it, and only their first {@code indexSize} and {@code slots} numbers count.
  *
  * @param indexCode for {@code U16}, the indices are narrowed only if all of them fit
  * @param codes where the second part of {@code index} starts, such as the dictionary codes
@@ -23,7 +26,9 @@ public record Tile(
     int block,
     int codes,
     int[] index,
+    int indexSize,
     int[] sources,
+    int slots,
     int entries) {
   /** The lanes of a slice, on every CPU. */
   public static final int HEIGHT = 8;
@@ -47,45 +52,28 @@ public record Tile(
    */
   public static final int MAY_NARROW = 32;
 
-  /** Returns a tile for the same rows and columns, with other streams. */
-  public Tile rewritten(
-      Layout newLayout,
-      ValueCode newValueCode,
-      int newCount,
-      int newCodes,
-      int[] newIndex,
-      int[] newSources,
-      int newEntries) {
-    return new Tile(
-        newLayout,
-        indexCode,
-        newValueCode,
-        flags,
-        newCount,
-        row,
-        column,
-        warm,
-        block,
-        newCodes,
-        newIndex,
-        newSources,
-        newEntries);
+  /** Returns whether an ascending list of rows has eight consecutive ones from a place on. */
+  public static boolean isSlice(int[] rows, int count, int first) {
+    return first + HEIGHT <= count && rows[first + HEIGHT - 1] - rows[first] == HEIGHT - 1;
   }
 
-  public Tile withFlags(int more) {
+  /** Returns the same tile in arrays of its own. */
+  Tile copy() {
     return new Tile(
         layout,
         indexCode,
         valueCode,
-        flags | more,
+        flags,
         count,
         row,
         column,
         warm,
         block,
         codes,
-        index,
-        sources,
+        Arrays.copyOf(index, indexSize),
+        indexSize,
+        Arrays.copyOf(sources, slots),
+        slots,
         entries);
   }
 

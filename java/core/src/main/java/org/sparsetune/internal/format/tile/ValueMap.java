@@ -34,7 +34,7 @@ public final class ValueMap implements AutoCloseable {
   }
 
   void addTile(int number, Tile tile, long base) {
-    tiles.put(number, new Sources(copy(tile.sources(), tile.sources().length), base));
+    tiles.put(number, new Sources(copy(tile.sources(), tile.slots()), base));
   }
 
   void addTies(int[] pairs, int count) {

@@ -14,7 +14,11 @@ import org.sparsetune.internal.runtime.Cells;
 public final class ValueReader {
   private static final int LINE_VALUES = 8;
 
+  private static final long PADDING_BITS = Double.doubleToRawLongBits(Tile.PADDING_VALUE);
+  private static final long ONE_BITS = Double.doubleToRawLongBits(1);
+
   private final CsrCells matrix;
+  private final boolean hasValues;
   private final @Nullable CsrCells imaginary;
   private final Precision precision;
   private long base;
@@ -26,6 +30,7 @@ public final class ValueReader {
   /** Values are rounded to the precision. */
   public ValueReader(AnyCsr matrix, Precision precision) {
     this.matrix = new CsrCells(matrix.real());
+    hasValues = this.matrix.hasValues && matrix.nonzeros() > 0;
     Csr part = matrix.imaginary();
     imaginary = part == null ? null : new CsrCells(part);
     this.precision = precision;
@@ -45,13 +50,27 @@ public final class ValueReader {
     return source < 0 ? Tile.PADDING_VALUE : precision.round(matrix.value(base + source)) + 0.0;
   }
 
+  /** Returns the bits of the same, not rounded. It does not branch on padding, which is erratic. */
+  public long bits(int source) {
+    long isPadding = source >> 31;
+    long bits = hasValues ? matrix.values.getLong((base + source) & ~isPadding) : ONE_BITS;
+    return ((bits == PADDING_BITS ? 0 : bits) & ~isPadding) | (PADDING_BITS & isPadding);
+  }
+
+  /** Reads the bits of some sources into the start of an array. */
+  public void readBits(int[] from, int first, int count, long[] to) {
+    for (int slot = 0; slot < count; slot++) {
+      to[slot] = bits(from[first + slot]);
+    }
+  }
+
   private double imaginaryAt(CsrCells part, int source) {
     return source < 0 ? Tile.PADDING_VALUE : part.value(base + source) + 0.0;
   }
 
   /** Returns whether no source has an imaginary part, as in most of a mesh with lossy walls. */
-  boolean areReal(int[] from) {
-    for (int slot = 0; imaginary != null && slot < from.length; slot++) {
+  boolean areReal(int[] from, int count) {
+    for (int slot = 0; imaginary != null && slot < count; slot++) {
       if (imaginaryAt(imaginary, from[slot]) != 0) {
         return false;
       }
@@ -64,7 +83,7 @@ public final class ValueReader {
    */
   void fetch(Entries panel) {
     double sum = 0;
-    for (int k = 0; k < panel.size; k += LINE_VALUES) {
+    for (int k = 0; hasValues && k < panel.size; k += LINE_VALUES) {
       sum += matrix.value(base + panel.source[k]);
     }
     fetched = sum;
@@ -107,10 +126,18 @@ public final class ValueReader {
       for (int slot = 0; slot < count; slot++) {
         to.setInt(slot, Float.floatToRawIntBits((float) at(from[slot])));
       }
-    } else {
+    } else if (precision == Precision.FLOAT) {
       for (int slot = 0; slot < count; slot++) {
         to.setDouble(slot, at(from[slot]));
       }
+    } else {
+      copy(from, count, to);
+    }
+  }
+
+  private void copy(int[] from, int count, Cells to) {
+    for (int slot = 0; slot < count; slot++) {
+      to.setLong(slot, bits(from[slot]));
     }
   }
 }

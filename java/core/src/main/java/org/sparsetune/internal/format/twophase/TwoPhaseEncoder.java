@@ -1,5 +1,6 @@
 package org.sparsetune.internal.format.twophase;
 
+import java.util.Arrays;
 import org.sparsetune.internal.format.slices.GatheredSlices;
 import org.sparsetune.internal.format.slices.PanelEncoder;
 import org.sparsetune.internal.format.tile.Entries;
@@ -52,7 +53,7 @@ final class TwoPhaseEncoder implements Strategy.RangeEncoder {
   }
 
   private void classify(Entries panel) {
-    countUses(panel, 1);
+    countUses(panel);
     clustered.clear();
     clustered.reserve(panel.size);
     hot.clear();
@@ -62,12 +63,12 @@ final class TwoPhaseEncoder implements Strategy.RangeEncoder {
       classifyRow(panel, r, bins.open);
       bins.closeIfFull();
     }
-    countUses(panel, -1);
   }
 
-  private void countUses(Entries panel, int change) {
+  private void countUses(Entries panel) {
+    Arrays.fill(clusterUses, 0);
     for (int k = 0; k < panel.size; k++) {
-      clusterUses[panel.column[k] >> CLUSTER_SHIFT] += change;
+      clusterUses[panel.column[k] >> CLUSTER_SHIFT]++;
     }
   }
 
