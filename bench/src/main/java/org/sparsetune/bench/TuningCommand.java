@@ -83,7 +83,9 @@ final class TuningCommand implements Callable<Integer> {
     try (Csr matrix = Internals.copyOf(problem)) {
       select = Stopwatch.best(REPEATS, () -> Selectors.select(matrix, settings));
     }
-    double tune = Stopwatch.best(REPEATS, () -> Plan.tune(problem.matrix, options).close());
+    Runnable tuning = () -> Plan.tune(problem.matrix, options).close();
+    Jit.settle(List.of(tuning)); // a new kind of matrix sends the encoders back to the compiler
+    double tune = Stopwatch.best(REPEATS, tuning);
     double once =
         Stopwatch.best(
             REPEATS,
