@@ -1,6 +1,7 @@
 package org.sparsetune.internal.dense;
 
 import org.sparsetune.internal.runtime.Job;
+import org.sparsetune.internal.runtime.Visitor;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
@@ -60,6 +61,11 @@ public final class Passes implements Job {
 
   public void forEach(int count, Loop work) {
     runByMember(count, work);
+  }
+
+  /** Visits each entry. It suits a pass that runs only a few times. */
+  public void each(int count, Visitor visitor) {
+    forEach(count, (from, to) -> Visitor.each(from, to, visitor));
   }
 
   double runByMember(int count, MemberPass work) {

@@ -4,6 +4,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import org.sparsetune.internal.runtime.Scratch;
+import org.sparsetune.internal.runtime.Visitor;
 import org.sparsetune.internal.runtime.Workers;
 
 /** Some rows, cut into consecutive ranges of about equal work, which the workers then share. */
@@ -129,6 +130,16 @@ public final class Partition {
         0,
         count(),
         threads);
+  }
+
+  /** Visits each row by its number. */
+  public void each(Visitor visitor) {
+    run((from, to, _) -> Visitor.each(from, to, visitor));
+  }
+
+  /** Visits each of a matrix's rows, with a visitor for each thread. */
+  public void visit(CompressedRows matrix, Supplier<RowVisitor> visitors) {
+    run(visitors, (from, to, _, visitor) -> visitor.visitRows(matrix, from, to));
   }
 
   /** Reads each range of a matrix's rows in order, a panel at a time. */

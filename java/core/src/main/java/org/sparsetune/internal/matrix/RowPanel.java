@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.sparsetune.internal.runtime.Visitor;
 
 /**
  * A few rows of a matrix on the heap, where they stay in the cache and loops over them run fastest.
@@ -15,7 +16,10 @@ public final class RowPanel {
   /** A panel of this many entries fits L2 beside the data that its user works on. */
   private static final int ENTRIES = 1 << 12;
 
-  private static final int BATCH = 64;
+  /** Consecutive rows are read in larger steps, too few for the JIT compiler to spend time on. */
+  private static final int ENTRIES_IN_ORDER = 1 << 14;
+
+  private static final int BATCH = 32;
 
   public int[] start = new int[2];
   public int[] columns = {};
@@ -92,9 +96,9 @@ public final class RowPanel {
   public int read(CompressedRows matrix, int from, int to) {
     int end =
         Partition.firstReaching(
-            matrix.rowStart(from) + from + ENTRIES,
+            matrix.rowStart(from) + from + ENTRIES_IN_ORDER,
             from + 1,
-            (int) Math.min(to, (long) from + ENTRIES),
+            (int) Math.min(to, (long) from + ENTRIES_IN_ORDER),
             row -> matrix.rowStart(row) + row);
     readAll(matrix, from, end);
     return end;
@@ -137,24 +141,33 @@ public final class RowPanel {
    */
   public int gather(RowCells matrix, int[] list, int from, int to) {
     clear(from);
+    Visitor copier = new Copier(matrix);
     while (from + rows < to && !isFull()) {
-      gatherBatch(matrix, list, Math.min(BATCH, to - from - rows));
+      int count = Math.min(BATCH, to - from - rows);
+      fetched = matrix.locate(list, from + rows, count, positions(count), batchLengths, true);
+      Visitor.each(0, count, copier);
     }
     return from + rows;
   }
 
-  private void gatherBatch(RowCells matrix, int[] list, int count) {
-    long[] at = positions(count);
-    fetched = matrix.locate(list, first + rows, count, at, batchLengths, true);
-    for (int i = 0; i < count && !isFull(); i++) {
-      copy(matrix, at[i], addRow(batchLengths[i]), batchLengths[i]);
-    }
-  }
+  /** Adds a row of the batch, unless the panel is full. */
+  private final class Copier implements Visitor {
+    private final RowCells matrix;
 
-  private void copy(RowCells matrix, long position, int at, int length) {
-    for (int k = 0; k < length; k++) {
-      columns[at + k] = matrix.column(position + k);
-      values[at + k] = matrix.value(position + k);
+    Copier(RowCells matrix) {
+      this.matrix = matrix;
+    }
+
+    @Override
+    public void visit(int i) {
+      if (!isFull()) {
+        long position = positions[i];
+        int at = addRow(batchLengths[i]);
+        for (int k = 0, length = batchLengths[i]; k < length; k++) {
+          columns[at + k] = matrix.column(position + k);
+          values[at + k] = matrix.value(position + k);
+        }
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.runtime.Scratch;
+import org.sparsetune.internal.runtime.Visitor;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
@@ -62,15 +63,11 @@ public final class BreadthFirst {
     int[] oldOfNew = new int[matrix.rows()];
     int[] newOfOld = new int[matrix.rows()];
     new Passes(threads)
-        .forEach(
-            matrix.rows() / side,
-            (from, to) -> {
-              for (int i = 0; i < side; i++) {
-                for (int node = from; node < to; node++) {
-                  oldOfNew[node * side + i] = nodes[node] + i;
-                  newOfOld[nodes[node] + i] = node * side + i;
-                }
-              }
+        .each(
+            matrix.rows(),
+            row -> {
+              oldOfNew[row] = side == 1 ? nodes[row] : nodes[row / side] + row % side;
+              newOfOld[oldOfNew[row]] = row;
             });
     return Permutation.of(oldOfNew, newOfOld);
   }
@@ -147,7 +144,7 @@ public final class BreadthFirst {
   }
 
   /** Lists the new neighbours of one share of the waiting nodes. */
-  final class Scout {
+  final class Scout implements Visitor {
     int[] found = {};
     int count;
 
@@ -165,13 +162,14 @@ public final class BreadthFirst {
       for (int first = from; first < to; first += BATCH) {
         int rows = Math.min(BATCH, to - first);
         fetched = a.locate(queue, first, rows, starts, lengths, false);
-        for (int i = 0; i < rows; i++) {
-          visit(starts[i], lengths[i]);
-        }
+        Visitor.each(0, rows, this);
       }
     }
 
-    private void visit(long start, int length) {
+    @Override
+    public void visit(int i) {
+      long start = starts[i];
+      int length = lengths[i];
       if (found.length - count < length) {
         found = Arrays.copyOf(found, Math.addExact(count, Math.max(count, length)));
       }

@@ -123,13 +123,7 @@ public final class Permutation {
     }
     CsrCells a = new CsrCells(matrix);
     try (TwoPassBuilder builder = new TwoPassBuilder(size(), size())) {
-      Partition.of(matrix, threads)
-          .run(
-              (from, to, _) -> {
-                for (int row = from; row < to; row++) {
-                  builder.setLength(newOfOld[row], a.rowLength(row));
-                }
-              });
+      Partition.of(matrix, threads).each(row -> builder.setLength(newOfOld[row], a.rowLength(row)));
       CsrView target = builder.allocate(a.hasValues, threads);
       new Partition(size(), target::rowStart, threads)
           .run(

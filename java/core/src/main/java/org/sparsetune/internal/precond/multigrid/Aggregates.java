@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.RowVisitor;
 import org.sparsetune.internal.precond.sweep.BlockGraph;
 import org.sparsetune.internal.precond.sweep.ColouredBlocks;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
@@ -22,7 +22,6 @@ final class Aggregates {
 
   int count;
 
-  private final CompressedRows graph;
   private final double[] diagonal;
   private final double[] root;
   private final double threshold;
@@ -38,117 +37,122 @@ final class Aggregates {
 
   /** Takes the θ by which {@link Strength} calls an entry strong. */
   Aggregates(CompressedRows graph, Strength strength, double threshold, int threads) {
-    this.graph = graph;
+
     this.threshold = threshold;
     diagonal = strength.diagonal;
     root = strength.rootOfLargest;
-    Scratch<RowPanel> panels = new Scratch<>(threads, RowPanel::new);
+
     of = new int[graph.rows()];
     // Aggregates pack loosely where blocks meet. Thin blocks took 20 iterations for 14 in a plane.
     blocks = BlockGraph.thick(graph, threads).coloured(true);
     started = new int[blocks.count()];
 
-    blocks.forwards((block, member) -> startIn(block, panels.of(member), false), threads);
+    start(graph, false, threads);
     // A node whose only strong neighbours wait too needs a second round.
     for (int round = 0; round < 2; round++) {
       int[] known = of.clone();
-      Partition.of(graph, threads)
-          .run(RowPanel::new, (from, to, _, rows) -> join(from, to, rows, known));
+      Partition.of(graph, threads).visit(graph, () -> new Joiner(known));
     }
-    blocks.forwards((block, member) -> startIn(block, panels.of(member), true), threads);
+    start(graph, true, threads);
     closeGaps(threads);
   }
 
-  private boolean isWaiting(int node) {
-    return of[node] == 0 && root[node] > 0;
+  private void start(CompressedRows graph, boolean always, int threads) {
+    Scratch<Starter> starters = new Scratch<>(threads, () -> new Starter(always));
+    blocks.forwards(
+        (block, member) -> {
+          Starter starter = starters.of(member);
+          starter.last = blocks.first(block) + started[block];
+          starter.visitRows(graph, blocks.first(block), blocks.first(block + 1));
+          started[block] = starter.last - blocks.first(block);
+        },
+        threads);
   }
 
-  /** Reads rows from the first of some nodes that waits, or returns false if none does. */
-  private boolean readWaiting(int from, int to, RowPanel rows) {
-    while (from < to && !isWaiting(from)) {
-      from++;
+  /** Visits the nodes that still wait for an aggregate. */
+  private abstract class WaitingVisitor extends RowVisitor {
+    final boolean isWaiting(int node) {
+      return of[node] == 0 && root[node] > 0;
     }
-    if (from < to) {
-      rows.read(graph, from, to);
-    }
-    return from < to;
-  }
 
-  private void startIn(int block, RowPanel rows, boolean always) {
-    int to = blocks.first(block + 1);
-    for (int from = blocks.first(block);
-        readWaiting(from, to, rows);
-        from = rows.first + rows.rows) {
-      startAll(rows, block, always);
-    }
-  }
-
-  private void startAll(RowPanel rows, int block, boolean always) {
-    for (int i = 0; i < rows.rows; i++) {
-      if (isWaiting(rows.first + i) && (isFree(rows, i) || always)) {
-        start(rows, i, blocks.first(block) + ++started[block]);
+    @Override
+    protected final int skip(int from, int to) {
+      while (from < to && !isWaiting(from)) {
+        from++;
       }
+      return from;
+    }
+
+    /** Returns -sign(a[i][i]) / (θ √m[i]) for a node i. */
+    final double factor(int node) {
+      return Math.copySign(1 / (threshold * root[node]), -diagonal[node]);
     }
   }
 
-  /** Returns -sign(a[i][i]) / (θ √m[i]) for a node i, which a loop over its row computes once. */
-  private double factor(int node) {
-    return Math.copySign(1 / (threshold * root[node]), -diagonal[node]);
-  }
+  private final class Starter extends WaitingVisitor {
+    /** The number of the block's latest aggregate. */
+    int last;
 
-  private boolean isStrong(double factor, double value, int other) {
-    return factor * value > root[other] && root[other] > 0;
-  }
+    /** Whether a node starts one even if its neighbours are taken. */
+    private final boolean always;
 
-  private boolean isFree(RowPanel rows, int i) {
-    double factor = factor(rows.first + i);
-    boolean hasStrong = false;
-    for (int k = rows.start[i]; k < rows.start[i + 1]; k++) {
-      if (isStrong(factor, rows.values[k], rows.columns[k])) {
-        if (of[rows.columns[k]] != 0) {
-          return false;
+    Starter(boolean always) {
+      this.always = always;
+    }
+
+    @Override
+    public void visit(int i) {
+      int node = panel.first + i;
+      if (!isWaiting(node)) {
+        return;
+      }
+      // The free strong neighbours are listed in place of the row's columns.
+      int[] columns = panel.columns;
+      int listed = panel.start[i];
+      double factor = factor(node);
+      for (int k = listed, end = panel.start[i + 1]; k < end; k++) {
+        int other = columns[k];
+        if (factor * panel.values[k] > root[other] && root[other] > 0) {
+          if (of[other] == 0) {
+            columns[listed++] = other;
+          } else if (!always) {
+            return;
+          }
         }
-        hasStrong = true;
       }
-    }
-    return hasStrong;
-  }
-
-  private void start(RowPanel rows, int i, int aggregate) {
-    double factor = factor(rows.first + i);
-    for (int k = rows.start[i]; k < rows.start[i + 1]; k++) {
-      if (isStrong(factor, rows.values[k], rows.columns[k]) && of[rows.columns[k]] == 0) {
-        of[rows.columns[k]] = aggregate;
-      }
-    }
-    of[rows.first + i] = aggregate;
-  }
-
-  private void join(int from, int to, RowPanel rows, int[] known) {
-    for (; readWaiting(from, to, rows); from = rows.first + rows.rows) {
-      joinAll(rows, known);
-    }
-  }
-
-  private void joinAll(RowPanel rows, int[] known) {
-    for (int i = 0; i < rows.rows; i++) {
-      if (isWaiting(rows.first + i)) {
-        of[rows.first + i] = strongestAggregate(rows, i, known);
+      if (listed > panel.start[i] || always) {
+        of[node] = ++last;
+        for (int k = panel.start[i]; k < listed; k++) {
+          of[columns[k]] = last;
+        }
       }
     }
   }
 
-  private int strongestAggregate(RowPanel rows, int i, int[] known) {
-    double factor = factor(rows.first + i);
-    long least = Double.doubleToRawLongBits(root[rows.first + i]) | 0xFFFF_FFFFL;
-    // A coupling's leading bits and its aggregate in one word, whose maximum needs no branch.
-    long best = 0;
-    for (int k = rows.start[i], end = rows.start[i + 1]; k < end; k++) {
-      long coupling = Double.doubleToRawLongBits(factor * rows.values[k]) & (-1L << Integer.SIZE);
-      int aggregate = known[rows.columns[k]];
-      best = Math.max(best, (coupling | aggregate) & (-aggregate >> 31));
+  private final class Joiner extends WaitingVisitor {
+    private final int[] known;
+
+    Joiner(int[] known) {
+      this.known = known;
     }
-    return best > least ? (int) best : 0;
+
+    @Override
+    public void visit(int i) {
+      int node = panel.first + i;
+      if (!isWaiting(node)) {
+        return;
+      }
+      double factor = factor(node);
+      // A coupling's leading bits and its aggregate in one word, whose maximum needs no branch.
+      long best = 0;
+      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+        long coupling =
+            Double.doubleToRawLongBits(factor * panel.values[k]) & (-1L << Integer.SIZE);
+        int aggregate = known[panel.columns[k]];
+        best = Math.max(best, (coupling | aggregate) & (-aggregate >> 31));
+      }
+      of[node] = best > (Double.doubleToRawLongBits(root[node]) | 0xFFFF_FFFFL) ? (int) best : 0;
+    }
   }
 
   /** Numbers the aggregates consecutively, in the order of the blocks that started them. */
@@ -160,12 +164,9 @@ final class Aggregates {
       Arrays.fill(gapOfSlice, first / SweepOrder.HEIGHT, end, first - count);
       count += started[block];
     }
-    new Passes(threads).forEach(of.length, (from, to) -> subtract(gapOfSlice, from, to));
-  }
-
-  private void subtract(int[] gapOfSlice, int from, int to) {
-    for (int node = from; node < to; node++) {
-      of[node] -= of[node] == 0 ? 0 : gapOfSlice[(of[node] - 1) / SweepOrder.HEIGHT];
-    }
+    new Passes(threads)
+        .each(
+            of.length,
+            node -> of[node] -= of[node] == 0 ? 0 : gapOfSlice[(of[node] - 1) / SweepOrder.HEIGHT]);
   }
 }

@@ -1,15 +1,13 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
  * Sums the terms of one row by their indices, in a hash table that grows with the row and not with
  * the matrix. It lists the indices in the order in which they first came. Each must be taken before
  * the next row begins.
- *
- * <p>The general product's accumulator branches on whether an index is new, which no processor can
- * predict, and sorts each row. This one branches only on a collision, which its size makes rare.
  */
 final class RowSums {
   private static final int FREE = -1;
@@ -49,57 +47,57 @@ final class RowSums {
     sums = new double[slots];
     list = Arrays.copyOf(list, slots / 2 + 1);
     shift = Integer.numberOfLeadingZeros(slots) + 1;
-    for (int i = 0; i < size; i++) {
-      add(i, oldIndices[list[i]], oldSums[list[i]]);
+    int count = size;
+    size = 0;
+    for (int i = 0; i < count; i++) {
+      int old = list[i];
+      add(oldIndices[old], oldSums[old]);
     }
   }
 
-  /** Returns the slot that an index has, or the free one that it would get. */
-  private static int find(int[] indices, int shift, int index) {
-    int slot = (index * SPREAD) >>> shift;
-    while (((indices[slot] ^ index) & ~(indices[slot] >> 31)) != 0) {
-      slot = (slot + 1) & (indices.length - 1);
+  /** Returns an index's slot, which it claims if the index is new. */
+  private int slotOf(int index) {
+    int slot = index & (indices.length - 1);
+    return indices[slot] == index ? slot : claim(index, slot);
+  }
+
+  /** An index first tries the slot of its low bits, so that neighbours share cache lines. */
+  private int nextSlot(int slot, int index) {
+    return (slot + (((index * SPREAD) >>> shift) | 1)) & (indices.length - 1);
+  }
+
+  private int claim(int index, int slot) {
+    while (indices[slot] != FREE) {
+      slot = nextSlot(slot, index);
+      if (indices[slot] == index) {
+        return slot;
+      }
     }
+    indices[slot] = index;
+    list[size++] = slot;
     return slot;
   }
 
-  /** Returns the new size, which loops keep in a register. */
-  private int add(int count, int index, double term) {
-    int slot = find(indices, shift, index);
-    int isNew = indices[slot] >>> 31;
-    indices[slot] = index;
-    sums[slot] += term;
-    list[count] = slot;
-    return count + isNew;
-  }
-
   void add(int index, double term) {
-    size = add(size, index, term);
+    sums[slotOf(index)] += term;
   }
 
-  /** Adds a multiple of a panel's row. */
-  void addRow(RowPanel panel, int i, double factor) {
+  /** Adds a multiple of a matrix's entries. So many are new that it does not branch on that. */
+  void addEntries(RowCells matrix, long start, int length, double factor) {
+    int[] keys = indices;
     int count = size;
-    for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
-      count = add(count, panel.columns[k], factor * panel.values[k]);
-    }
-    size = count;
-  }
-
-  /** Takes all sums of another row, and adds their product with the weights. */
-  void addProduct(RowSums row, Weights weights) {
-    int[] aggregate = weights.aggregate;
-    float[] weight = weights.weight;
-    int count = size;
-    for (int i = 0, length = row.size; i < length; i++) {
-      int slot = row.index(i) * weights.slots;
-      double sum = row.take(i);
-      count = add(count, aggregate[slot], sum * weight[slot]);
-      if (weights.slots == Weights.SMOOTHED_SLOTS) {
-        count = add(count, aggregate[slot + 1], sum * weight[slot + 1]);
-        count = add(count, aggregate[slot + 2], sum * weight[slot + 2]);
-        count = add(count, aggregate[slot + 3], sum * weight[slot + 3]);
+    for (int k = 0; k < length; k++) {
+      int index = matrix.column(start + k);
+      int slot = index & (keys.length - 1);
+      int key = keys[slot];
+      while (((key ^ index) & ~(key >> 31)) != 0) {
+        slot = nextSlot(slot, index);
+        key = keys[slot];
       }
+      keys[slot] = index;
+      sums[slot] += factor * matrix.value(start + k);
+      list[count] = slot;
+      count += key >>> 31;
     }
     size = count;
   }
@@ -134,11 +132,10 @@ final class RowSums {
    * keeps those numbers in place of its sums.
    */
   int rank(int index) {
-    int slot = find(indices, shift, index);
-    if (indices[slot] == FREE) {
-      indices[slot] = index;
-      sums[slot] = size;
-      list[size++] = slot;
+    int known = size;
+    int slot = slotOf(index);
+    if (size > known) {
+      sums[slot] = known;
     }
     return (int) sums[slot];
   }

@@ -116,8 +116,8 @@ final class SetUp {
     Level level = add(matrix, scales, depth, visits);
     level.transfers =
         new Level.Transfers(
-            step.restrictor().encodeTransposed(scales, next.scales, level.arithmetic),
-            step.prolongator().encode(scales, next.scales, level.arithmetic),
+            TransferRows.restriction(step.restrictor(), scales, next.scales, level.arithmetic),
+            TransferRows.prolongation(step.prolongator(), scales, next.scales, level.arithmetic),
             next,
             nextVisits);
     return level;

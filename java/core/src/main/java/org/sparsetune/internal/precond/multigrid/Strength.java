@@ -4,7 +4,7 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.RowVisitor;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.BadPivot;
 
@@ -29,7 +29,7 @@ final class Strength {
     diagonal = new double[matrix.rows()];
     offDiagonal = new double[matrix.rows()];
     rootOfLargest = new double[matrix.rows()];
-    Partition.of(matrix, threads).runPanels(matrix, (panel, _) -> measure(panel));
+    Partition.of(matrix, threads).visit(matrix, Gauge::new);
   }
 
   /**
@@ -46,41 +46,38 @@ final class Strength {
     }
   }
 
-  private void measure(RowPanel panel) {
-    for (int i = 0; i < panel.rows; i++) {
-      measure(panel, i);
+  private final class Gauge extends RowVisitor {
+    @Override
+    public void visit(int i) {
+      int row = panel.first + i;
+      int end = panel.start[i + 1];
+      int at = panel.start[i];
+      while (at < end && panel.columns[at] != row) {
+        at++;
+      }
+      double own = at < end ? panel.values[at] : 0;
+      double sign = Math.copySign(1, -own);
+      if (at < end) {
+        panel.values[at] = 0;
+      }
+      double sizes = 0;
+      double couplings = 0;
+      // The bits of doubles that are not negative ascend with them, and their maximum is quicker.
+      long strongest = 0;
+      for (int k = panel.start[i]; k < end; k++) {
+        double coupling = sign * panel.values[k];
+        sizes += Math.abs(coupling);
+        couplings += coupling;
+        strongest = Math.max(strongest, Double.doubleToRawLongBits(coupling));
+      }
+      if (own == 0 ? sizes != 0 : !Double.isFinite(own + sizes)) {
+        isFlawed = true;
+      }
+      diagonal[row] = own;
+      offDiagonal[row] = sizes;
+      boolean isConnected =
+          own != 0 && (sizes + couplings) / 2 > TUNING.minCoupling() * Math.abs(own);
+      rootOfLargest[row] = isConnected ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
     }
-  }
-
-  private void measure(RowPanel panel, int i) {
-    int row = panel.first + i;
-    int end = panel.start[i + 1];
-    int at = panel.start[i];
-    while (at < end && panel.columns[at] != row) {
-      at++;
-    }
-    double own = at < end ? panel.values[at] : 0;
-    double sign = Math.copySign(1, -own);
-    if (at < end) {
-      panel.values[at] = 0;
-    }
-    double sizes = 0;
-    double couplings = 0;
-    // The bits of doubles that are not negative ascend with them, and their maximum is quicker.
-    long strongest = 0;
-    for (int k = panel.start[i]; k < end; k++) {
-      double coupling = sign * panel.values[k];
-      sizes += Math.abs(coupling);
-      couplings += coupling;
-      strongest = Math.max(strongest, Double.doubleToRawLongBits(coupling));
-    }
-    if (own == 0 ? sizes != 0 : !Double.isFinite(own + sizes)) {
-      isFlawed = true;
-    }
-    diagonal[row] = own;
-    offDiagonal[row] = sizes;
-    boolean isConnected =
-        own != 0 && (sizes + couplings) / 2 > TUNING.minCoupling() * Math.abs(own);
-    rootOfLargest[row] = isConnected ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
   }
 }

@@ -5,7 +5,7 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.RowVisitor;
 
 /**
  * The shares in which each node takes its value from the aggregates around it. One step of Jacobi
@@ -44,13 +44,11 @@ final class Weights {
     int[] aggregate = new int[groupOf.length];
     float[] weight = new float[aggregate.length];
     new Passes(threads)
-        .forEach(
+        .each(
             aggregate.length,
-            (from, to) -> {
-              for (int node = from; node < to; node++) {
-                aggregate[node] = Math.max(0, groupOf[node] - 1);
-                weight[node] = Math.min(1, groupOf[node]);
-              }
+            node -> {
+              aggregate[node] = Math.max(0, groupOf[node] - 1);
+              weight[node] = Math.min(1, groupOf[node]);
             });
     return new Weights(1, groups, aggregate, weight, threads);
   }
@@ -59,9 +57,7 @@ final class Weights {
     int[] aggregate = new int[Math.multiplyExact(groups.of.length, SMOOTHED_SLOTS)];
     float[] weight = new float[aggregate.length];
     Partition.of(graph, threads)
-        .run(
-            () -> new Smoother(strength, groups.of, aggregate, weight),
-            (from, to, _, smoother) -> smoother.smooth(graph, from, to));
+        .visit(graph, () -> new Smoother(strength, groups.of, aggregate, weight));
     return new Weights(SMOOTHED_SLOTS, groups.count, aggregate, weight, threads);
   }
 
@@ -70,12 +66,12 @@ final class Weights {
   }
 
   /** One thread's maker of rows. */
-  private static final class Smoother {
+  private static final class Smoother extends RowVisitor {
     private final Strength strength;
     private final int[] own;
     private final int[] aggregate;
     private final float[] weight;
-    private final RowPanel panel = new RowPanel();
+
     private final RowSums sums = new RowSums();
 
     /** The largest weights of a row, each in one word with its aggregate. */
@@ -88,31 +84,27 @@ final class Weights {
       this.weight = weight;
     }
 
-    void smooth(CompressedRows graph, int from, int to) {
-      while (from < to) {
-        from = panel.read(graph, from, to);
-        panel.relabel(own);
-        smoothPanel();
-      }
+    @Override
+    protected void begin() {
+      panel.relabel(own);
     }
 
-    private void smoothPanel() {
-      for (int i = 0; i < panel.rows; i++) {
-        if (own[panel.first + i] != 0) {
-          sumRow(i);
-          keep(panel.first + i, rank());
-        }
-      }
-    }
-
-    private void sumRow(int i) {
+    @Override
+    public void visit(int i) {
       int node = panel.first + i;
+      if (own[node] == 0) {
+        return;
+      }
       double diagonal = Math.abs(strength.diagonal[node]);
       double bound = (diagonal + strength.offDiagonal[node]) / TUNING.maxRadius();
       double step = TUNING.omega() / (diagonal > bound ? diagonal : bound);
       sums.begin(panel.length(i) + 1L);
       sums.add(own[node], 1);
-      sums.addRow(panel, i, Math.copySign(step, -strength.diagonal[node]));
+      double factor = Math.copySign(step, -strength.diagonal[node]);
+      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+        sums.add(panel.columns[k], factor * panel.values[k]);
+      }
+      keep(node, rank());
     }
 
     /** Finds the largest weights, and returns the sum of all. Each sinks to its rank unbranched. */

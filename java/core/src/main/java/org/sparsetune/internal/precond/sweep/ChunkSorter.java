@@ -6,6 +6,7 @@ import java.util.Arrays;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.PrefixSums;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.runtime.Visitor;
 
 /**
  * Orders a chunk's rows in groups that no entry joins, so that the rows of a slice seldom wait for
@@ -20,7 +21,7 @@ final class ChunkSorter {
   private static final int KEYS = 1 << (2 * LENGTH_BITS);
 
   private final CompressedRows matrix;
-  private final boolean colours;
+
   private final int[] turnOfSlice;
   private final RowPanel panel = new RowPanel();
 
@@ -31,69 +32,47 @@ final class ChunkSorter {
   private final int[] awaited = new int[group.length];
 
   private final int[] lengths = new int[MAX_ROWS];
-  private final int[] counts = new int[KEYS];
-  private final int[] sorted = new int[MAX_ROWS];
+  // How many rows have each key.
+  private final int[] groupCounts = new int[KEYS];
+  private final int[] lengthCounts = new int[KEYS];
+
   private final int[] byLengths = new int[MAX_ROWS];
+  private final Visitor grouping;
+  private final Visitor measuring = new Measuring();
+
+  /** The lengths' low bits that the keys leave out. */
+  private int shift;
 
   ChunkSorter(CompressedRows matrix, SweepOrder.Kind kind, int[] turnOfSlice) {
     this.matrix = matrix;
     this.turnOfSlice = turnOfSlice;
-    colours = kind == SweepOrder.Kind.COLOURED;
+    grouping = kind == SweepOrder.Kind.COLOURED ? new Colouring() : new Levelling();
   }
 
   void sort(SweepOrder.Chunk chunk, int[] rowAt, int[] place) {
     panel.readColumns(matrix, chunk.from(), chunk.to());
     Arrays.fill(group, 0);
     Arrays.fill(awaited, 0);
-    findGroups();
-    findLengths();
-    sortBy(lengths, sorted, byLengths);
-    sortBy(group, byLengths, sorted);
-    write(chunk.place(), rowAt, place);
-  }
-
-  private void findGroups() {
-    for (int i = 0; i < panel.rows; i++) {
-      group[i] = colours ? colour(i) : level(i);
-      sorted[i] = i;
-    }
-  }
-
-  private void findLengths() {
+    Arrays.fill(groupCounts, 0);
+    Arrays.fill(lengthCounts, 0);
     int mean = panel.entries() / panel.rows;
-    int shift = Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(mean) - LENGTH_BITS);
-    for (int i = 0; i < panel.rows; i++) {
-      // Rows past the last group keep their own order.
-      int earlier = earlier(i);
-      int later = panel.length(i) - earlier;
-      int first = clip(earlier >> shift);
-      // The second length rises and falls by turns, so that it makes no jump within a slice.
-      int second = clip(later >> shift) ^ clip((first & 1) * KEYS);
-      lengths[i] = group[i] >= KEYS - 1 ? 0 : (first << LENGTH_BITS) | second;
-    }
-  }
-
-  /** A stable counting sort, which a new JVM compiles far sooner than the JDK's sort. */
-  private void sortBy(int[] keys, int[] from, int[] to) {
-    Arrays.fill(counts, 0);
-    count(keys);
-    PrefixSums.accumulate(counts, 1);
-    for (int i = panel.rows - 1; i >= 0; i--) {
-      to[--counts[Math.min(keys[from[i]], KEYS - 1)]] = from[i];
-    }
-  }
-
-  private void count(int[] keys) {
-    for (int i = 0; i < panel.rows; i++) {
-      counts[Math.min(keys[i], KEYS - 1)]++;
-    }
-  }
-
-  private void write(int firstPlace, int[] rowAt, int[] place) {
-    for (int i = 0; i < panel.rows; i++) {
-      rowAt[firstPlace + i] = panel.first + sorted[i];
-      place[panel.first + sorted[i]] = firstPlace + i;
-    }
+    shift = Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(mean) - LENGTH_BITS);
+    Visitor.each(0, panel.rows, grouping);
+    Visitor.each(0, panel.rows, measuring);
+    // Two stable counting sorts, each of which fills its buckets from their ends.
+    PrefixSums.accumulate(lengthCounts, 1);
+    PrefixSums.accumulate(groupCounts, 1);
+    int last = panel.rows - 1;
+    Visitor.each(0, panel.rows, i -> byLengths[--lengthCounts[lengths[last - i]]] = last - i);
+    Visitor.each(
+        0,
+        panel.rows,
+        k -> {
+          int i = byLengths[last - k];
+          int at = chunk.place() + --groupCounts[Math.min(group[i], KEYS - 1)];
+          rowAt[at] = panel.first + i;
+          place[panel.first + i] = at;
+        });
   }
 
   private static int clip(int length) {
@@ -105,38 +84,53 @@ final class ChunkSorter {
     return Math.min((column - panel.first) & Integer.MAX_VALUE, group.length - 1);
   }
 
-  /** Returns the first colour that no neighbour has. Those past 62 are all one. */
-  private int colour(int i) {
-    long taken = 1;
-    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
-      taken |= 1L << group[indexOf(panel.columns[k])];
+  /** Gives a row the first colour that no neighbour has. Those past 62 are all one. */
+  private final class Colouring implements Visitor {
+    @Override
+    public void visit(int i) {
+      long taken = 1;
+      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+        taken |= 1L << group[indexOf(panel.columns[k])];
+      }
+      group[i] = Math.min(Long.numberOfTrailingZeros(~taken), Long.SIZE - 1);
     }
-    return Math.min(Long.numberOfTrailingZeros(~taken), Long.SIZE - 1);
   }
 
-  /** Returns a level after those of all earlier neighbours, and holds the later ones back. */
-  private int level(int i) {
-    int deepest = awaited[i];
-    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
-      deepest = Math.max(deepest, group[indexOf(panel.columns[k])]);
+  /** Gives a row a level after those of all earlier neighbours, and holds the later ones back. */
+  private final class Levelling implements Visitor {
+    @Override
+    public void visit(int i) {
+      int deepest = awaited[i];
+      for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
+        deepest = Math.max(deepest, group[indexOf(panel.columns[k])]);
+      }
+      for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
+        int other = indexOf(panel.columns[k]);
+        awaited[other] = Math.max(awaited[other], deepest + 1);
+      }
+      group[i] = deepest + 1;
     }
-    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
-      int other = indexOf(panel.columns[k]);
-      awaited[other] = Math.max(awaited[other], deepest + 1);
-    }
-    return deepest + 1;
   }
 
-  /** Counts the entries of a row whose columns will come before it. */
-  private int earlier(int i) {
-    int turn = turnOfSlice[panel.first >> HEIGHT_BITS];
-    int own = group[i];
-    int count = 0;
-    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
-      int column = panel.columns[k];
-      int other = group[indexOf(column)];
-      count += ((turnOfSlice[column >> HEIGHT_BITS] - turn) | ((other - own) & -other)) >>> 31;
+  /** Counts a row's entries whose columns will come before it, and makes its key of lengths. */
+  private final class Measuring implements Visitor {
+    @Override
+    public void visit(int i) {
+      int turn = turnOfSlice[panel.first >> HEIGHT_BITS];
+      int own = group[i];
+      int earlier = 0;
+      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+        int column = panel.columns[k];
+        int other = group[indexOf(column)];
+        earlier += ((turnOfSlice[column >> HEIGHT_BITS] - turn) | ((other - own) & -other)) >>> 31;
+      }
+      int first = clip(earlier >> shift);
+      // The second length rises and falls by turns, so that it makes no jump within a slice.
+      int second = clip((panel.length(i) - earlier) >> shift) ^ clip((first & 1) * KEYS);
+      // Rows past the last group keep their own order.
+      lengths[i] = own >= KEYS - 1 ? 0 : (first << LENGTH_BITS) | second;
+      lengthCounts[lengths[i]]++;
+      groupCounts[Math.min(own, KEYS - 1)]++;
     }
-    return count;
   }
 }

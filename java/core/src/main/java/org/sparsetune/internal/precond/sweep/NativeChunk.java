@@ -66,7 +66,7 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
         offsets = new char[from.values.length];
         floats = new float[from.values.length];
       }
-      int lowest = from.columnCount == 0 ? 0 : lowest(from.columns, from.columnCount);
+      int lowest = from.columnCount == 0 ? 0 : from.lowestColumn;
       boolean narrow = subtract(from.columns, from.columnCount, lowest) <= Character.MAX_VALUE;
       long shapeBytes = (long) from.shapeCount * Integer.BYTES;
       long columnBytes = (long) from.columnCount * (narrow ? Character.BYTES : Integer.BYTES);
@@ -98,14 +98,6 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
         MemorySegment.copy(from.values, 0, memory, JAVA_DOUBLE, values, from.valueCount);
       }
       return new NativeChunk(isa.code(), precision.code(), memory);
-    }
-
-    private static int lowest(int[] columns, int count) {
-      int lowest = Integer.MAX_VALUE;
-      for (int k = 0; k < count; k++) {
-        lowest = Math.min(lowest, columns[k]);
-      }
-      return lowest;
     }
 
     /** Sets the offsets, and returns the bits that any of them needs. */

@@ -16,28 +16,21 @@ public record Scales(SweepOrder order, double[] rows, double[] columns) {
     int[] rowAt = order.places.oldIndices();
     double[] rows = new double[order.rows()];
     Passes passes = new Passes(threads);
-    if (passes.run(rows.length, (from, to) -> fill(rows, diagonal, rowAt, from, to)) == 0) {
+    boolean[] hasNegative = {false};
+    passes.each(
+        rows.length,
+        at -> {
+          double entry = diagonal[rowAt[at]];
+          rows[at] = entry == 0 ? 1 : Math.copySign(1 / Math.sqrt(Math.abs(entry)), entry);
+          if (entry < 0 && !hasNegative[0]) {
+            hasNegative[0] = true;
+          }
+        });
+    if (!hasNegative[0]) {
       return new Scales(order, rows, rows);
     }
     double[] columns = new double[rows.length];
-    passes.forEach(
-        rows.length,
-        (from, to) -> {
-          for (int at = from; at < to; at++) {
-            columns[at] = Math.abs(rows[at]);
-          }
-        });
+    passes.each(rows.length, at -> columns[at] = Math.abs(rows[at]));
     return new Scales(order, rows, columns);
-  }
-
-  /** Returns how many of the factors are negative. */
-  private static int fill(double[] rows, double[] diagonal, int[] rowAt, int from, int to) {
-    int negative = 0;
-    for (int at = from; at < to; at++) {
-      double entry = diagonal[rowAt[at]];
-      rows[at] = entry == 0 ? 1 : Math.copySign(1 / Math.sqrt(Math.abs(entry)), entry);
-      negative += entry < 0 ? 1 : 0;
-    }
-    return negative;
   }
 }

@@ -1,10 +1,13 @@
 package org.sparsetune.internal.precond.sweep;
 
 import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT;
+import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT_BITS;
 import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.runtime.Visitor;
 
 /**
  * The streams of one chunk on the heap, as native/kernels/substitution.c describes them. With
@@ -17,8 +20,7 @@ import org.sparsetune.internal.matrix.RowPanel;
  *   . b c .
  * </pre>
  */
-final class SliceStreams {
-
+final class SliceStreams implements Visitor {
   int slices;
   int row;
   int step;
@@ -28,94 +30,150 @@ final class SliceStreams {
   int shapeCount;
   int columnCount;
   int valueCount;
+  int lowestColumn;
 
-  /** Encodes rows that start at a slice's first place. Their columns are places too. */
-  void encode(RowPanel rows, SlicedMatrix.Shape shape) {
+  // Where each lane of the slice in hand has its first entry and its last.
+  private final int[] first = new int[HEIGHT];
+  private final int[] last = new int[HEIGHT];
+
+  // The same slice, parted into what stays in the lanes and what goes to the tail.
+  private final RowPanel kept = new RowPanel();
+  private final RowPanel tail = new RowPanel();
+
+  private RowPanel rows = kept;
+  private int @Nullable [] rowAt;
+  private int endPlace;
+  private boolean waits;
+
+  /**
+   * Encodes the rows at some places, the first of which starts a slice. Their columns are places
+   * too.
+   *
+   * @param rowAt the panel's row at each place, or null if the panel is in the order of the places
+   */
+  void encode(RowPanel rows, int from, int to, int @Nullable [] rowAt, SlicedMatrix.Shape shape) {
+    this.rows = rows;
+    this.rowAt = rowAt;
+    endPlace = to;
+    waits = shape != SlicedMatrix.Shape.GENERAL;
     boolean backwards = shape == SlicedMatrix.Shape.UPPER;
-    slices = Math.ceilDiv(rows.rows, HEIGHT);
+    slices = Math.ceilDiv(to - from, HEIGHT);
     step = backwards ? -HEIGHT : HEIGHT;
-    row = rows.first + (backwards ? (slices - 1) * HEIGHT : 0);
+    row = from + (backwards ? (slices - 1) * HEIGHT : 0);
     shapeCount = 2 * slices;
     columnCount = 0;
     valueCount = 0;
-    for (int slice = 0; slice < slices; slice++) {
-      int from = row - rows.first + slice * step;
-      addSlice(
-          slice,
-          rows,
-          from,
-          Math.min(HEIGHT, rows.rows - from),
-          shape != SlicedMatrix.Shape.GENERAL);
-    }
+    lowestColumn = Integer.MAX_VALUE;
+    reserveShapes(0);
+    Visitor.each(0, slices, this);
   }
 
-  private void addSlice(int slice, RowPanel rows, int from, int lanes, boolean waits) {
-    int[] start = rows.start;
+  @Override
+  public void visit(int slice) {
+    int place = row + slice * step;
     int longest = 0;
-    for (int i = from; i < from + lanes; i++) {
-      longest = Math.max(longest, start[i + 1] - start[i]);
+    int entries = 0;
+    for (int lane = 0; lane < HEIGHT; lane++) {
+      int at = Math.min(place + lane, endPlace - 1);
+      int i = (rowAt == null ? at : rowAt[at]) - rows.first;
+      int length = place + lane < endPlace ? rows.length(i) : 0;
+      first[lane] = rows.start[i];
+      last[lane] = rows.start[i] + length - 1;
+      longest = Math.max(longest, length);
+      entries += length;
     }
-    int width =
-        Math.min(longest, 2 * ((start[from + lanes] - start[from]) / HEIGHT) + TUNING.spareWidth());
-    int inside = waits ? rows.first + from : -HEIGHT;
-    // Padding reads an entry of x that the slice needs anyway, and so is never stale.
-    int k = start[from];
-    while (k < start[from + lanes] && isInside(rows.columns[k], inside)) {
-      k++;
-    }
-    width = k == start[from + lanes] ? 0 : width;
-    int padding = width == 0 ? 0 : rows.columns[k];
-    reserve(width * HEIGHT, start[from + lanes] - start[from]);
-    int firstOfTail = shapeCount;
-    int firstValue = valueCount;
-    valueCount += width * HEIGHT;
-    for (int turn = 0; turn < HEIGHT; turn++) {
-      int lane = step > 0 ? turn : HEIGHT - 1 - turn;
-      int at = lane < lanes ? addRow(rows, from + lane, inside, width * HEIGHT, firstValue) : lane;
-      for (; at < width * HEIGHT; at += HEIGHT) {
-        // The lanes differ, so that a transposed sweep need not wait for its own stores.
-        columns[columnCount + at] = at < HEIGHT ? padding : columns[columnCount + at - HEIGHT];
-        values[firstValue + at] = 0;
-      }
-    }
-    columnCount += width * HEIGHT;
-    shapes[2 * slice] = width;
-    shapes[2 * slice + 1] = (shapeCount - firstOfTail) / 2;
-  }
-
-  /** Makes room for a slice's lanes, and for all its entries to go to the tail. */
-  private void reserve(int inLanes, int entries) {
-    int most = Math.addExact(valueCount + inLanes, entries);
+    int width = Math.min(longest, 2 * (entries / HEIGHT) + TUNING.spareWidth());
+    int most = Math.addExact(valueCount + width * HEIGHT, entries);
     if (values.length < most) {
       values = Arrays.copyOf(values, Math.max(most, 2 * values.length));
       columns = Arrays.copyOf(columns, values.length);
     }
-    most = Math.addExact(shapeCount, Math.multiplyExact(2, entries));
+    if (width == longest && fillLanes(rows, width, place)) {
+      finish(slice, width, 0);
+    } else {
+      addWithTail(slice, place, width);
+    }
+  }
+
+  /**
+   * Writes the lanes step by step, in one loop with no branch. It returns false if an entry must
+   * wait for a row of the same slice.
+   */
+  private boolean fillLanes(RowPanel from, int width, int place) {
+    // Padding reads an entry of x that the slice needs anyway, and so is never stale.
+    int padding = -1;
+    for (int lane = 0; lane < HEIGHT; lane++) {
+      padding = Math.max(padding, last[lane] | ((last[lane] - first[lane]) >> 31));
+    }
+    int[] given = from.columns;
+    double[] givenValues = from.values;
+    int lowest = lowestColumn;
+    int nearest = HEIGHT;
+    for (int at = 0; at < width * HEIGHT; at++) {
+      int start = first[at & (HEIGHT - 1)];
+      int end = last[at & (HEIGHT - 1)];
+      int beyond = end - start - (at >> HEIGHT_BITS);
+      // A lane repeats its own last column, so that a transposed sweep need not wait for the
+      // others.
+      int k = end - Math.max(beyond, 0) + ((padding - end) & ((end - start) >> 31));
+      int column = given[k];
+      columns[columnCount + at] = column;
+      values[valueCount + at] =
+          Double.longBitsToDouble(Double.doubleToRawLongBits(givenValues[k]) & (~beyond >> 31));
+      lowest = Math.min(lowest, column);
+      nearest = Math.min(nearest, column ^ place);
+    }
+    lowestColumn = lowest;
+    return !waits || nearest == HEIGHT;
+  }
+
+  private void finish(int slice, int width, int tailLength) {
+    shapes[2 * slice] = width;
+    shapes[2 * slice + 1] = tailLength;
+    columnCount += width * HEIGHT;
+    valueCount += width * HEIGHT + tailLength;
+  }
+
+  private void addWithTail(int slice, int place, int maxWidth) {
+    kept.clear(0);
+    tail.clear(0);
+    int width = 0;
+    for (int turn = 0; turn < HEIGHT; turn++) {
+      width = Math.max(width, part(place, step > 0 ? turn : HEIGHT - 1 - turn, maxWidth));
+    }
+    fillLanes(kept, width, place);
+    System.arraycopy(tail.values, 0, values, valueCount + width * HEIGHT, tail.entries());
+    finish(slice, width, tail.entries());
+  }
+
+  /** Parts a lane's entries, lists those of the tail in the shapes, and returns how many stay. */
+  private int part(int place, int lane, int maxWidth) {
+    int length = last[lane] + 1 - first[lane];
+    reserveShapes(length);
+    int start = kept.addRow(length);
+    int stays = start;
+    int goes = tail.addRow(length);
+    for (int k = first[lane]; k <= last[lane]; k++) {
+      int column = rows.columns[k];
+      if (stays - start < maxWidth && !(waits && (column ^ place) < HEIGHT)) {
+        kept.columns[stays] = column;
+        kept.values[stays++] = rows.values[k];
+      } else {
+        shapes[shapeCount++] = place + lane;
+        shapes[shapeCount++] = column;
+        tail.values[goes++] = rows.values[k];
+      }
+    }
+    tail.start[tail.rows] = goes;
+    first[lane] = start;
+    last[lane] = stays - 1;
+    return stays - start;
+  }
+
+  private void reserveShapes(int tailLength) {
+    int most = Math.addExact(shapeCount, Math.multiplyExact(2, tailLength));
     if (shapes.length < most) {
       shapes = Arrays.copyOf(shapes, Math.max(most, 2 * shapes.length));
     }
-  }
-
-  private static boolean isInside(int column, int firstRow) {
-    return (column & -HEIGHT) == firstRow;
-  }
-
-  /** Writes a row's entries to its lane or to the tail, and returns where the lane goes on. */
-  private int addRow(RowPanel rows, int i, int inside, int end, int firstValue) {
-    int at = i % HEIGHT;
-    int[] given = rows.columns;
-    double[] givenValues = rows.values;
-    for (int k = rows.start[i], stop = rows.start[i + 1]; k < stop; k++) {
-      if (at < end && !isInside(given[k], inside)) {
-        columns[columnCount + at] = given[k];
-        values[firstValue + at] = givenValues[k];
-        at += HEIGHT;
-      } else {
-        shapes[shapeCount++] = rows.first + i;
-        shapes[shapeCount++] = given[k];
-        values[valueCount++] = givenValues[k];
-      }
-    }
-    return at;
   }
 }

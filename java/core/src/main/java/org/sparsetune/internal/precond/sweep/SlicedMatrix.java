@@ -1,10 +1,12 @@
 package org.sparsetune.internal.precond.sweep;
 
+import java.util.function.Supplier;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.Job;
 import org.sparsetune.internal.runtime.StreamPool;
+import org.sparsetune.internal.runtime.Visitor;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
@@ -20,10 +22,13 @@ public final class SlicedMatrix implements AutoCloseable {
     UPPER
   }
 
-  /** Writes a matrix's rows. Several threads call it at once. */
-  public interface Source {
-    /** Adds the entries of a row to a panel, with places for columns. */
-    void append(int row, RowPanel rows);
+  /**
+   * One thread's writer of a matrix's rows. A visit to a place adds its row, with places for
+   * columns.
+   */
+  public abstract static class Source implements Visitor {
+    private final Buffers buffers = new Buffers();
+    protected final RowPanel rows = buffers.rows;
   }
 
   /** One thread's buffers for encoding. */
@@ -51,24 +56,27 @@ public final class SlicedMatrix implements AutoCloseable {
 
   /** Encodes a matrix of any shape, whose number of entries is about known. */
   public static SlicedMatrix of(
-      SweepOrder order, Source source, long entries, Arithmetic arithmetic) {
+      SweepOrder order, Supplier<Source> sources, long entries, Arithmetic arithmetic) {
     SlicedMatrix matrix = new SlicedMatrix(order, Shape.GENERAL, arithmetic, entries);
     order.forEachChunk(
         arithmetic.threads(),
-        Buffers::new,
-        (buffers, number) -> {
+        sources,
+        (source, number) -> {
           SweepOrder.Chunk chunk = order.chunks.get(number);
-          buffers.rows.clear(chunk.place());
-          for (int at = chunk.place(); at < chunk.place() + chunk.rows(); at++) {
-            source.append(order.places.oldOf(at), buffers.rows);
-          }
-          matrix.put(number, buffers.rows, buffers);
+          source.rows.clear(chunk.place());
+          Visitor.each(chunk.place(), chunk.place() + chunk.rows(), source);
+          matrix.put(number, source.rows, source.buffers);
         });
     return matrix;
   }
 
   void put(int number, RowPanel rows, Buffers buffers) {
-    buffers.streams.encode(rows, shape);
+    buffers.streams.encode(rows, rows.first, rows.first + rows.rows, null, shape);
+    store(number, buffers);
+  }
+
+  /** Keeps the chunk that the buffers' streams hold. */
+  void store(int number, Buffers buffers) {
     Isa isa = arithmetic.isa();
     chunks[number] =
         isa == null

@@ -5,7 +5,6 @@ import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.order.Permutation;
 
 /**
  * The product with a square matrix in doubles, for vectors that are in a {@link SweepOrder}. A
@@ -21,43 +20,28 @@ public final class SlicedOperator implements AutoCloseable {
     slices =
         new SlicedMatrix(
             order, SlicedMatrix.Shape.GENERAL, arithmetic.inDoubles(), matrix.nonzeros());
+    int[] rowAt = order.places.oldIndices();
+    int whole = order.rows() - order.rows() % HEIGHT;
+    rest.clear(whole);
     order.forEachChunk(
         arithmetic.threads(),
-        () -> new Encoder(matrix, order.places),
-        (encoder, number) -> encoder.encode(number, order.chunks.get(number)));
-  }
-
-  private final class Encoder {
-    private final CompressedRows matrix;
-    private final Permutation places;
-    private final RowPanel given = new RowPanel();
-    private final SlicedMatrix.Buffers buffers = new SlicedMatrix.Buffers();
-
-    Encoder(CompressedRows matrix, Permutation places) {
-      this.matrix = matrix;
-      this.places = places;
-    }
-
-    void encode(int number, SweepOrder.Chunk chunk) {
-      given.readAll(matrix, chunk.from(), chunk.to());
-      given.relabel(places.newIndices());
-      int end = chunk.place() + chunk.rows();
-      move(chunk.place(), end - end % HEIGHT, buffers.rows);
-      slices.put(number, buffers.rows, buffers);
-      if (end % HEIGHT > 0) {
-        move(end - end % HEIGHT, end, rest);
-      }
-    }
-
-    private void move(int from, int to, RowPanel rows) {
-      rows.clear(from);
-      for (int place = from; place < to; place++) {
-        int i = places.oldOf(place) - given.first;
-        int at = rows.addRow(given.length(i));
-        System.arraycopy(given.columns, given.start[i], rows.columns, at, given.length(i));
-        System.arraycopy(given.values, given.start[i], rows.values, at, given.length(i));
-      }
-    }
+        SlicedMatrix.Buffers::new,
+        (buffers, number) -> {
+          SweepOrder.Chunk chunk = order.chunks.get(number);
+          RowPanel rows = buffers.rows;
+          rows.readAll(matrix, chunk.from(), chunk.to());
+          rows.relabel(order.places.newIndices());
+          int end = chunk.place() + chunk.rows();
+          buffers.streams.encode(
+              rows, chunk.place(), Math.min(end, whole), rowAt, SlicedMatrix.Shape.GENERAL);
+          slices.store(number, buffers);
+          for (int place = whole; place < end; place++) {
+            int i = rowAt[place] - rows.first;
+            int at = rest.addRow(rows.length(i));
+            System.arraycopy(rows.columns, rows.start[i], rest.columns, at, rows.length(i));
+            System.arraycopy(rows.values, rows.start[i], rest.values, at, rows.length(i));
+          }
+        });
   }
 
   /** Sets y = A x. Its owner must keep it open and reachable during the call. */

@@ -52,13 +52,7 @@ public abstract class SweptInverse implements ApproximateInverse {
 
   private int[] compose(int[] outer, int[] inner) {
     int[] both = new int[rows];
-    passes.forEach(
-        rows,
-        (from, to) -> {
-          for (int i = from; i < to; i++) {
-            both[i] = outer[inner[i]];
-          }
-        });
+    passes.each(rows, i -> both[i] = outer[inner[i]]);
     return both;
   }
 

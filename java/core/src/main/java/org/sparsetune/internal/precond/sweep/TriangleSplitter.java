@@ -4,9 +4,10 @@ import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT_BITS;
 
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.runtime.Visitor;
 
 /** One thread's way from a chunk of a matrix's rows to the slices of its two triangles. */
-public final class TriangleSplitter {
+public final class TriangleSplitter implements Visitor {
   /** The chunk's rows of L and of U, by place. They may be changed before they are stored. */
   public final RowPanel lower = new RowPanel();
 
@@ -32,17 +33,16 @@ public final class TriangleSplitter {
     lower.reserve(chunk.rows(), given.entries() + 1);
     upper.clear(chunk.place());
     upper.reserve(chunk.rows(), given.entries() + 1);
-    splitRows(order.places.oldIndices());
+    Visitor.each(chunk.place(), chunk.place() + chunk.rows(), this);
   }
 
-  private void splitRows(int[] rowAt) {
-    for (int at = lower.first, end = at + given.rows; at < end; at++) {
-      splitRow(rowAt[at] - given.first, at);
-    }
-  }
-
-  /** Writes each entry to both triangles and keeps one, since no processor could predict which. */
-  private void splitRow(int i, int place) {
+  /**
+   * Writes each entry of a place's row to both triangles and keeps one, since no processor could
+   * predict which.
+   */
+  @Override
+  public void visit(int place) {
+    int i = scales.order().places.oldOf(place) - given.first;
     int[] turnOfSlice = scales.order().turnOfSlice;
     int[] placeOf = scales.order().places.newIndices();
     double[] columnScale = scales.columns();
