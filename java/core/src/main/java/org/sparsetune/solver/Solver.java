@@ -8,33 +8,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.ComplexMatrix;
 import org.sparsetune.ComplexPlan;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
-import org.sparsetune.internal.algebra.ValueOrder;
 import org.sparsetune.internal.auto.AutomaticChoice;
 import org.sparsetune.internal.auto.AutomaticFit;
 import org.sparsetune.internal.auto.AutomaticSolver;
-import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.face.ComplexOperand;
 import org.sparsetune.internal.face.Insides;
 import org.sparsetune.internal.face.InverseOperator;
 import org.sparsetune.internal.face.Results;
 import org.sparsetune.internal.face.SolveArguments;
-import org.sparsetune.internal.face.UserPreconditioner;
+import org.sparsetune.internal.face.SolverParts;
 import org.sparsetune.internal.krylov.Controls;
 import org.sparsetune.internal.krylov.KrylovSolver;
 import org.sparsetune.internal.krylov.LeastSquares;
 import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
-import org.sparsetune.internal.matrix.ComplexCsr;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.precond.ApproximateInverse;
+import org.sparsetune.internal.krylov.Watch;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -54,26 +49,24 @@ import org.sparsetune.internal.tune.TunedOperator;
 public final class Solver implements AutoCloseable {
   private final SystemSolver engine;
   private final List<SystemSolver.Trial> trials = new ArrayList<>();
-  private LinearOperator operator;
+  private final SolverParts parts;
   private double tolerance = Controls.DEFAULT_TOLERANCE;
   private double absoluteTolerance;
   private int maxIterations;
+  private boolean isLimitSet;
   private Controls.Listener listener = Controls.Listener.NONE;
-  private @Nullable Preconditioner preconditioner;
-
-  /** The most threads for passes over vectors, or 0 to follow the operator. */
-  private int threads;
-
-  // What this solver made, and so closes.
-  private @Nullable LinearOperator ownPlan;
-  private @Nullable ApproximateInverse ownPreconditioner;
 
   private boolean solving;
   private boolean closed;
 
   private Solver(LinearOperator operator, SystemSolver engine) {
-    this.operator = operator;
     this.engine = engine;
+    parts =
+        new SolverParts(
+            engine,
+            operator,
+            engine instanceof AutomaticChoice,
+            given -> given instanceof Multigrid amg ? amg.cycle : given);
     maxIterations = Controls.defaultLimit(operator.cols());
   }
 
@@ -110,14 +103,11 @@ public final class Solver implements AutoCloseable {
   /** Takes a real or complex plan over. */
   private static Solver automatic(LinearOperator plan, Options options) {
     TunedOperator matrix = (TunedOperator) Insides.of(plan);
-    Solver solver =
-        new Solver(
-            plan,
-            plan.rows() == plan.cols()
-                ? new AutomaticSolver(matrix, Insides.of(options))
-                : new AutomaticFit(matrix, Insides.of(options)));
-    solver.ownPlan = plan;
-    return solver;
+    return new Solver(
+        plan,
+        plan.rows() == plan.cols()
+            ? new AutomaticSolver(matrix, Insides.of(options))
+            : new AutomaticFit(matrix, Insides.of(options)));
   }
 
   /** Conjugate gradients, for a symmetric positive definite matrix and preconditioner. */
@@ -222,9 +212,7 @@ public final class Solver implements AutoCloseable {
   public synchronized Solver maxIterations(int limit) {
     checkOpen();
     maxIterations = atLeast(0, limit, "the iteration limit");
-    if (engine instanceof AutomaticChoice automatic) {
-      automatic.shareLimit();
-    }
+    isLimitSet = true;
     return this;
   }
 
@@ -268,23 +256,8 @@ public final class Solver implements AutoCloseable {
     if (engine instanceof LeastSquares) {
       throw new IllegalArgumentException("LSQR takes no preconditioner");
     }
-    usePreconditioner(requireNonNull(approximateInverse, "preconditioner"), false);
+    parts.setPreconditioner(requireNonNull(approximateInverse, "preconditioner"), false);
     return this;
-  }
-
-  private void usePreconditioner(Preconditioner next, boolean isOwn) {
-    ApproximateInverse inverse = inverseOf(next);
-    if (ownPreconditioner != null && !ownPreconditioner.equals(inverse)) {
-      ownPreconditioner.close();
-      ownPreconditioner = null;
-    }
-    ownPreconditioner = isOwn ? inverse : ownPreconditioner;
-    preconditioner = next;
-    ((KrylovSolver) engine).setPreconditioner(inverse);
-  }
-
-  private ApproximateInverse inverseOf(Preconditioner given) {
-    return UserPreconditioner.adapt(given instanceof Multigrid amg ? amg.cycle : given, operator);
   }
 
   /**
@@ -305,6 +278,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver nearNullSpace(NearNullSpace space) {
     checkIdle();
+    LinearOperator operator = operator();
     if (!(engine instanceof AutomaticChoice)) {
       throw new UnsupportedOperationException(
           "only an automatic solver builds multigrid; give the vectors to Preconditioner.amg instead");
@@ -347,8 +321,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver threads(int count) {
     checkOpen();
-    threads = atLeast(1, count, "threads");
-    replaceOperator(operator, ownPlan);
+    parts.setThreads(atLeast(1, count, "threads"));
     return this;
   }
 
@@ -358,7 +331,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized LinearOperator operator() {
     checkOpen();
-    return operator;
+    return parts.operator;
   }
 
   /**
@@ -367,6 +340,7 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver operator(LinearOperator next) {
     checkIdle();
+    LinearOperator operator = operator();
     if (requireNonNull(next, "operator").rows() != operator.rows()
         || next.cols() != operator.cols()) {
       throw new IllegalArgumentException(
@@ -380,7 +354,7 @@ public final class Solver implements AutoCloseable {
     if (engine instanceof AutomaticChoice automatic) {
       automatic.forget();
     }
-    replaceOperator(next, next.equals(ownPlan) ? ownPlan : null);
+    parts.setOperator(next, false);
     return this;
   }
 
@@ -394,20 +368,8 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver update(double[] values) {
     checkIdle();
-    if (operator instanceof ComplexOperand complex) {
-      TunedOperator matrix = complex.matrix();
-      return update(
-          new ComplexOperand(matrix.withValues(a -> a.withValues(values, matrix.threads()))));
-    }
-    Plan next = plan().withValues(requireNonNull(values, "values"));
-    try (Csr before = Insides.of(plan()).shareMatrix();
-        Csr after = Insides.of(next).shareMatrix()) {
-      ValueOrder.check(before, values, after.view()::value);
-    } catch (Throwable e) {
-      next.close();
-      throw e;
-    }
-    return update(next);
+    parts.update(values);
+    return this;
   }
 
   /**
@@ -418,7 +380,8 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver update(CsrMatrix next) {
     checkIdle();
-    return update(plan().withValues(next));
+    parts.update(next);
+    return this;
   }
 
   /**
@@ -429,60 +392,8 @@ public final class Solver implements AutoCloseable {
    */
   public synchronized Solver update(ComplexMatrix next) {
     checkIdle();
-    if (!(operator instanceof ComplexOperand complex)) {
-      throw new IllegalArgumentException(
-          "the solver is real, but the new matrix is complex; start from a ComplexMatrix");
-    }
-    try (ComplexCsr values = Insides.borrow(next)) {
-      return update(new ComplexOperand(complex.matrix().withValuesOf(values)));
-    }
-  }
-
-  private Plan plan() {
-    if (operator instanceof ComplexOperand) {
-      throw new IllegalArgumentException(
-          "the solver is complex, but the new matrix is real; ComplexMatrix.of converts it");
-    }
-    Optional<Plan> plan = operator.asPlan();
-    if (plan.isEmpty()) {
-      throw new UnsupportedOperationException(
-          "only a plan can take new values; give the solver a new operator instead");
-    }
-    return plan.get();
-  }
-
-  @SuppressWarnings("ReferenceEquality") // one that ignores new values is returned as it is
-  private Solver update(LinearOperator next) {
-    Preconditioner old = preconditioner;
-    try {
-      if (old != null) {
-        Preconditioner refreshed =
-            next instanceof Plan plan
-                ? old.refreshed(plan)
-                : old instanceof BuiltIn own
-                    ? own.refreshed((TunedOperator) Insides.of(next))
-                    : old;
-        boolean isBuiltIn = old instanceof BuiltIn || old instanceof Multigrid;
-        usePreconditioner(refreshed, isBuiltIn && refreshed != old);
-      }
-    } catch (Throwable e) {
-      Insides.of(next).close();
-      throw e;
-    }
-    replaceOperator(next, next);
+    parts.update(next);
     return this;
-  }
-
-  private void replaceOperator(LinearOperator next, @Nullable LinearOperator owned) {
-    if (!next.equals(ownPlan)) {
-      closeOwnPlan();
-    }
-    operator = next;
-    ownPlan = owned;
-    engine.setOperator(Insides.of(next), threads > 0 ? threads : Insides.threadsOf(next));
-    if (preconditioner != null) {
-      usePreconditioner(preconditioner, false);
-    }
   }
 
   /**
@@ -499,7 +410,7 @@ public final class Solver implements AutoCloseable {
    * from zero, and throws {@link ArithmeticException} if that does not converge.
    */
   public synchronized LinearOperator asOperator() {
-    checkOpen();
+    LinearOperator operator = operator();
     return InverseOperator.inTurn(
         /* rows= */ operator.cols(),
         /* cols= */ operator.rows(),
@@ -531,6 +442,7 @@ public final class Solver implements AutoCloseable {
     checkIdle();
     double[][] loads = requireNonNull(b, "b").clone();
     double[][] unknowns = requireNonNull(x, "x").clone();
+    LinearOperator operator = operator();
     SolveArguments.checkVectors(
         operator.rows(),
         operator.cols(),
@@ -543,7 +455,9 @@ public final class Solver implements AutoCloseable {
     trials.clear();
     solving = true;
     try {
-      Controls controls = new Controls(tolerance, absoluteTolerance, maxIterations, listener);
+      Controls controls =
+          new Controls(
+              tolerance, absoluteTolerance, maxIterations, isLimitSet, new Watch(listener));
       List<SolveResult> results = new ArrayList<>();
       for (Verdict verdict : engine.solve(loads, unknowns, controls, trials)) {
         results.add(Results.of(verdict));
@@ -562,15 +476,11 @@ public final class Solver implements AutoCloseable {
   /** Returns what {@link #explain} says, as a record. */
   public synchronized SolverExplanation explanation() {
     checkOpen();
-    List<SolverExplanation.Attempt> attempts = trials.stream().map(Results::of).toList();
-    if (engine instanceof AutomaticSolver automatic) {
-      return new SolverExplanation(
-          automatic.findings(), attempts, Results.levels(automatic.preconditioner()));
-    }
     return new SolverExplanation(
         engine instanceof AutomaticChoice automatic ? automatic.findings() : "",
-        attempts,
-        Results.levels(preconditioner == null ? null : inverseOf(preconditioner)));
+        trials.stream().map(Results::of).toList(),
+        Results.levels(
+            engine instanceof AutomaticSolver square ? square.preconditioner() : parts.inverse()));
   }
 
   /** A solver that serves as another's preconditioner. */
@@ -593,7 +503,7 @@ public final class Solver implements AutoCloseable {
 
   private synchronized Optional<Preconditioner> currentPreconditioner() {
     checkIdle();
-    return Optional.ofNullable(preconditioner);
+    return Optional.ofNullable(parts.preconditioner);
   }
 
   private void checkOpen() {
@@ -610,13 +520,6 @@ public final class Solver implements AutoCloseable {
     }
   }
 
-  private void closeOwnPlan() {
-    if (ownPlan != null) {
-      Insides.of(ownPlan).close();
-      ownPlan = null;
-    }
-  }
-
   /**
    * Waits for a solve under way, then frees the work vectors and any plan and preconditioner that
    * it made. A solver that is never closed is freed once it is unreachable.
@@ -627,12 +530,7 @@ public final class Solver implements AutoCloseable {
       checkIdle();
       closed = true;
       engine.close();
-      closeOwnPlan();
-      if (ownPreconditioner != null) {
-        ownPreconditioner.close();
-      }
-      preconditioner = null;
-      ownPreconditioner = null;
+      parts.close();
     }
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
@@ -37,7 +36,6 @@ public final class AutomaticFit implements AutomaticChoice {
   private TunedOperator matrix;
   private @Nullable AugmentedSystem augmented;
   private boolean prefersAugmented;
-  private boolean sharesLimit;
 
   public AutomaticFit(TunedOperator matrix, Resources resources) {
     this.matrix = matrix;
@@ -50,11 +48,6 @@ public final class AutomaticFit implements AutomaticChoice {
     lsqr.setOperator(next, threads);
     matrix = (TunedOperator) next;
     dropAugmented();
-  }
-
-  @Override
-  public void shareLimit() {
-    sharesLimit = true;
   }
 
   @Override
@@ -96,7 +89,7 @@ public final class AutomaticFit implements AutomaticChoice {
       fits.race();
     }
     fits.factorise(prefersAugmented ? Double.POSITIVE_INFINITY : fits.spent());
-    fits.iterate(Integer.MAX_VALUE, _ -> false);
+    fits.iterate(Integer.MAX_VALUE, Referee.Rule.NONE);
     fits.factorise(Double.POSITIVE_INFINITY);
     return all.stream().map(fit -> requireNonNull(fit.verdict)).toList();
   }
@@ -134,7 +127,6 @@ public final class AutomaticFit implements AutomaticChoice {
     private final double iterationWork;
     private final double analysis;
     private int heard;
-    private boolean wasEnded;
 
     Fits(List<Fit> all, Controls controls, List<Trial> log) {
       open = new ArrayList<>(all);
@@ -159,34 +151,22 @@ public final class AutomaticFit implements AutomaticChoice {
     void race() {
       iterate(
           patience(),
-          iteration -> {
+          (iteration, _) -> {
             double work = SOLVES_PER_FIT * iterationWork * iteration;
             return work > analysis && augmented().beats(work);
           });
     }
 
-    void iterate(int patience, IntPredicate factorsWin) {
-      int earlier = heard;
-      Controls trial =
-          controls.forTrial(
-              controls.maxIterations() - (sharesLimit ? earlier : 0),
-              patience,
-              (iteration, residual) -> {
-                heard = Math.max(heard, earlier + iteration);
-                if (!controls.listener().proceed(earlier + iteration, residual)) {
-                  return false;
-                }
-                wasEnded = wasEnded || factorsWin.test(iteration);
-                return !wasEnded;
-              });
-      wasEnded = false;
+    void iterate(int patience, Referee.Rule factorsWin) {
+      Referee referee = new Referee(controls, controls.tolerance(), heard, patience, factorsWin);
       open.forEach(fit -> System.arraycopy(fit.guess, 0, fit.x, 0, fit.x.length));
       double[][] b = open.stream().map(fit -> fit.b).toArray(double[][]::new);
       double[][] x = open.stream().map(fit -> fit.x).toArray(double[][]::new);
-      List<Verdict> found = lsqr.solve(b, x, trial, new ArrayList<>());
+      List<Verdict> found = lsqr.solve(b, x, referee.trial, new ArrayList<>());
+      heard = referee.heard;
       for (int k = 0; k < found.size(); k++) {
         Verdict verdict = found.get(k);
-        verdict = wasEnded && verdict.status() == Status.CANCELLED ? verdict.asTooSlow() : verdict;
+        verdict = referee.caused(verdict) ? verdict.asTooSlow() : verdict;
         log.add(new Trial("lsqr", "none", verdict));
         open.get(k).take(verdict);
       }
@@ -197,7 +177,7 @@ public final class AutomaticFit implements AutomaticChoice {
       return verdict.converged()
           || verdict.status().isCalledOff()
           || verdict.status() == Status.NOT_FINITE
-          || (sharesLimit && heard >= controls.maxIterations());
+          || controls.areUsedUp(heard);
     }
 
     /** Solves the open fits with factors, if those cost less than some other work. */

@@ -1,8 +1,15 @@
 package org.sparsetune.internal.auto;
 
+import org.jspecify.annotations.Nullable;
+
 /** What earlier solves with one pattern have cost by iteration, and so what later ones may. */
 final class SolveHistory {
   private static final long MORE_TO_COME = 4;
+
+  /** The step that converged last, and in words why it was chosen. */
+  @Nullable Step known;
+
+  String reason = "";
 
   /** What the caller said, for each set of values. */
   long expectedSolves = 1;
@@ -30,6 +37,7 @@ final class SolveHistory {
   }
 
   void forget() {
+    known = null;
     hearOfNewValues();
     workOfUpdate = 0;
   }

@@ -16,13 +16,6 @@ import org.sparsetune.internal.krylov.Verdict;
  * method was only too slow or broke down, and otherwise starts from the caller's guess.
  */
 final class Trials {
-  /** Hears of each iteration, and returns whether to end the trial in favour of another method. */
-  interface Referee {
-    Referee NONE = (_, _) -> false;
-
-    boolean ends(int iteration, double residual);
-  }
-
   private static final double MAX_START_RESIDUAL = 0.1;
 
   final Controls controls;
@@ -30,7 +23,6 @@ final class Trials {
   private final KrylovSolver krylov;
   private final double[] b;
   private final double[] x;
-  private final boolean sharesLimit;
   private final List<SystemSolver.Trial> log;
 
   /** A copy of the caller's x, unless that was zero. */
@@ -44,19 +36,16 @@ final class Trials {
   /** Null while x holds the best iterate. */
   private double @Nullable [] bestX;
 
-  /** Takes whether the iteration limit holds for all trials together. */
   Trials(
       KrylovSolver krylov,
       double[] b,
       double[] x,
       Controls controls,
-      boolean sharesLimit,
       List<SystemSolver.Trial> log) {
     this.krylov = krylov;
     this.b = b;
     this.x = x;
     this.controls = controls;
-    this.sharesLimit = sharesLimit;
     this.log = log;
     guess = krylov.vectors().norm(x) == 0 ? null : x.clone();
   }
@@ -66,7 +55,7 @@ final class Trials {
   }
 
   boolean hasReachedLimit() {
-    return sharesLimit && iterations >= controls.maxIterations();
+    return controls.areUsedUp(iterations);
   }
 
   /** Returns whether the best trial found the matrix singular, but could not prove that. */
@@ -80,12 +69,7 @@ final class Trials {
   }
 
   /** Runs the solver's present method, and gives it up if it needs far more than its budget. */
-  Verdict run(int budget, Referee referee) {
-    return run(budget, referee, controls.tolerance());
-  }
-
-  /** Does the same to a stricter tolerance than the caller's. */
-  Verdict run(int budget, Referee referee, double tolerance) {
+  Verdict run(int budget, Referee.Rule rule, double tolerance) {
     if (best != null) {
       bestX = bestX == null ? x.clone() : bestX;
       if (isSoundStart(best)) {
@@ -96,9 +80,9 @@ final class Trials {
         krylov.vectors().scale(1, guess, x);
       }
     }
-    wasEnded = false;
-    Verdict verdict = krylov.solve(b, x, controlsFor(budget, referee).withTolerance(tolerance));
-    wasEnded &= verdict.status() == Status.CANCELLED;
+    Referee referee = new Referee(controls, tolerance, iterations, budget, rule);
+    Verdict verdict = krylov.solve(b, x, referee.trial);
+    wasEnded = referee.caused(verdict);
     verdict = wasEnded ? verdict.asTooSlow() : verdict;
     wasInterrupted = verdict.status() == Status.INTERRUPTED;
     return record(krylov.trial(verdict));
@@ -130,21 +114,6 @@ final class Trials {
       bestX = null;
     }
     return verdict;
-  }
-
-  /** The caller's listener hears the iterations counted on from earlier trials. */
-  private Controls controlsFor(int budget, Referee referee) {
-    int earlier = iterations;
-    return controls.forTrial(
-        controls.maxIterations() - (sharesLimit ? earlier : 0),
-        budget,
-        (iteration, residual) -> {
-          if (!controls.listener().proceed(earlier + iteration, residual)) {
-            return false;
-          }
-          wasEnded = referee.ends(iteration, residual);
-          return !wasEnded;
-        });
   }
 
   private static boolean beats(Verdict next, Verdict best) {

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.direct;
 
 import org.sparsetune.internal.direct.factors.SquareMatrix;
-import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -20,8 +19,8 @@ final class Defect {
   Defect(SquareMatrix a, double[] b, double[] x, int threads) {
     residual = new double[b.length];
     magnitude = new double[b.length];
-    int[] start = a.part(0).start();
-    new Partition(a.rows(), row -> start[row], threads)
+    a.part(0)
+        .ranges(threads)
         .run(
             (from, to, _) -> {
               for (int row = from; row < to; row++) {

@@ -23,7 +23,6 @@ import org.sparsetune.internal.direct.symbolic.EntryLines;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.runtime.Interruption;
@@ -94,7 +93,7 @@ public final class DirectSystem implements AutoCloseable {
       return false;
     }
     AtomicBoolean mayBe = new AtomicBoolean(a.value().length == a.rows());
-    new Partition(a.rows(), row -> a.start()[row], threads)
+    a.ranges(threads)
         .run(
             (from, to, _) -> {
               for (int i = from; i < to && !mayBe.get(); i++) {

@@ -73,7 +73,7 @@ final class JudgedSolve {
     factors.solve(b, x, transposed);
     @Nullable DirectVerdict[] verdicts = new DirectVerdict[b.length];
     if (factors instanceof FrontalFactors fronts && !transposed && !isRankInDoubt) {
-      Measures[] measures = operand.residuals.measure(b, x, rowScales, columnScales);
+      Measures[] measures = operand.residuals.measure(b, x, rowScales, columnScales, null);
       for (int k = 0; k < b.length; k++) {
         verdicts[k] = judgeByGain(measures[k], fronts.roughGain());
       }
@@ -137,8 +137,7 @@ final class JudgedSolve {
     Arrays.setAll(b, k -> allB[open[k]]);
     Arrays.setAll(x, k -> allX[open[k]]);
     double[][] corrections = operand.workVectors(count);
-    Measures[] measures =
-        operand.residuals.measureAndPerturb(b, x, rowScales, columnScales, corrections);
+    Measures[] measures = operand.residuals.measure(b, x, rowScales, columnScales, corrections);
     factors.solve(corrections, corrections, transposed);
     for (int k = 0; k < count; k++) {
       double error = Sizes.of(corrections[k], columnScales).relativeTo(measures[k].x());

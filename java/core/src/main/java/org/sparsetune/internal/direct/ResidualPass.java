@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
@@ -66,51 +67,32 @@ final class ResidualPass {
     blocks = new double[Workers.members(threads)][GROUP + 1][Math.min(rows, BLOCK_ROWS)];
   }
 
-  /** Only measures. */
-  Measures[] measure(double[][] b, double[][] x, double[] rowScales, double[] columnScales) {
-    return run(
-        b.length,
-        (from, to, residuals, measures) -> {
-          for (int first = 0; first < b.length; first += GROUP) {
-            int count = Math.min(GROUP, b.length - first);
-            multiply(x, first, count, from, to, residuals);
-            for (int k = first; k < first + count; k++) {
-              measures[k] =
-                  subtract(b[k], x[k], residuals[k - first], from, to, rowScales, columnScales);
-            }
-          }
-        });
-  }
-
-  /** Also writes each residual, with random errors as large as the rounding of its rows' terms. */
-  Measures[] measureAndPerturb(
-      double[][] b, double[][] x, double[] rowScales, double[] columnScales, double[][] perturbed) {
-    return run(
-        b.length,
-        (from, to, residuals, measures) -> {
-          for (int k = 0; k < b.length; k++) {
-            if (matrix.planes() == 2) {
-              multiplyComplex(x[k], from, to, residuals[0], residuals[1]);
-            } else {
-              multiplyWithSizes(x[k], from, to, residuals[0], residuals[1]);
-            }
-            measures[k] = subtract(b[k], x[k], residuals[0], from, to, rowScales, columnScales);
-            perturb(residuals[0], residuals[1], from, to, perturbed[k]);
-          }
-        });
-  }
-
-  @FunctionalInterface
-  private interface BlockJob {
-    void run(int from, int to, double[][] scratch, Measures[] measures);
-  }
-
-  private Measures[] run(int vectors, BlockJob job) {
+  /** Writes each residual to any perturbed vector, with random errors as large as its rounding. */
+  Measures[] measure(
+      double[][] b,
+      double[][] x,
+      double[] rowScales,
+      double[] columnScales,
+      double @Nullable [][] perturbed) {
+    int vectors = b.length;
+    boolean sharesRows = perturbed == null && matrix.planes() == 1;
     Measures[][] parts = new Measures[Math.ceilDiv(rows, BLOCK_ROWS)][vectors];
     Workers.run(
         (block, member) -> {
           int from = block * BLOCK_ROWS;
-          job.run(from, from + Math.min(BLOCK_ROWS, rows - from), blocks[member], parts[block]);
+          int to = from + Math.min(BLOCK_ROWS, rows - from);
+          double[][] own = blocks[member];
+          for (int first = 0, count; first < vectors; first += count) {
+            count = sharesRows && vectors - first > 2 ? Math.min(GROUP, vectors - first) : 1;
+            multiply(x, first, count, from, to, own);
+            for (int k = first; k < first + count; k++) {
+              parts[block][k] =
+                  subtract(b[k], x[k], own[k - first], from, to, rowScales, columnScales);
+            }
+            if (perturbed != null) {
+              perturb(own[0], own[GROUP], from, to, perturbed[first]);
+            }
+          }
         },
         0,
         parts.length,
@@ -125,36 +107,16 @@ final class ResidualPass {
     return whole;
   }
 
-  private void multiply(double[][] x, int first, int count, int from, int to, double[][] products) {
-    if (matrix.planes() == 2) {
-      for (int k = 0; k < count; k++) {
-        multiplyComplex(x[first + k], from, to, products[k], products[GROUP]);
-      }
-      return;
-    }
-    if (count <= 2) {
-      for (int k = 0; k < count; k++) {
-        multiplyOne(x[first + k], from, to, products[k]);
-      }
-      return;
-    }
-    double[][] group = new double[GROUP][];
-    Arrays.setAll(group, k -> x[first + Math.min(k, count - 1)]);
-    multiplyGroup(group, from, to, products);
-  }
-
-  private void multiplyOne(double[] x, int from, int to, double[] product) {
-    int[] start = a.start();
-    int[] column = a.column();
-    double[] value = a.value();
-    for (int row = from; row < to; row++) {
-      double sum = 0;
-      // The exit test keeps the loop from being unrolled, which costs a short row more than it
-      // saves.
-      for (int k = start[row], end = start[row + 1]; k != end; k++) {
-        sum += value[k] * x[column[k]];
-      }
-      product[row - from] = sum;
+  /** Sets the first blocks to some products, and for a single one the last to its terms' sizes. */
+  private void multiply(double[][] x, int first, int count, int from, int to, double[][] blocks) {
+    if (count > 1) {
+      double[][] group = new double[GROUP][];
+      Arrays.setAll(group, k -> x[first + Math.min(k, count - 1)]);
+      multiplyGroup(group, from, to, blocks);
+    } else if (matrix.planes() == 2) {
+      multiplyComplex(x[first], from, to, blocks[0], blocks[GROUP]);
+    } else {
+      multiplyWithSizes(x[first], from, to, blocks[0], blocks[GROUP]);
     }
   }
 
@@ -197,6 +159,7 @@ final class ResidualPass {
     for (int row = from; row < to; row++) {
       double sum = 0;
       double size = 0;
+      // The exit test keeps the loop from being unrolled, which a short row does not repay.
       for (int k = start[row], end = start[row + 1]; k != end; k++) {
         double term = value[k] * x[column[k]];
         sum += term;

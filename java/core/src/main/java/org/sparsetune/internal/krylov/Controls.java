@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a caller asks of a solve.
  *
+ * @param sharesLimit whether the limit holds for all of a solve's trials together
  * @param patience a run is given up once its residual falls too slowly to meet the tolerance within
  *     so many iterations
  */
@@ -12,6 +13,7 @@ public record Controls(
     double tolerance,
     double absoluteTolerance,
     int maxIterations,
+    boolean sharesLimit,
     int patience,
     Listener listener,
     Watch watch) {
@@ -28,17 +30,25 @@ public record Controls(
   private static final int MIN_DEFAULT_LIMIT = 1000;
 
   public Controls(double tolerance, double absoluteTolerance, int limit, Listener listener) {
-    this(tolerance, absoluteTolerance, limit, new Watch(listener));
+    this(tolerance, absoluteTolerance, limit, false, new Watch(listener));
   }
 
-  private Controls(double tolerance, double absoluteTolerance, int limit, Watch watch) {
-    this(tolerance, absoluteTolerance, limit, Integer.MAX_VALUE, watch, watch);
+  /** Takes the caller's listener behind its watch. */
+  public Controls(
+      double tolerance, double absoluteTolerance, int limit, boolean sharesLimit, Watch watch) {
+    this(tolerance, absoluteTolerance, limit, sharesLimit, Integer.MAX_VALUE, watch, watch);
   }
 
   /** Returns those for a solve that only checks an answer, which a low limit does not cut short. */
   Controls forCheck() {
     return new Controls(
-        tolerance, 0, Math.max(maxIterations, MIN_DEFAULT_LIMIT), patience, watch.ofChecks, watch);
+        tolerance,
+        0,
+        Math.max(maxIterations, MIN_DEFAULT_LIMIT),
+        false,
+        patience,
+        watch.ofChecks,
+        watch);
   }
 
   /** Returns whether a probe that failed under other controls would fail under these too. */
@@ -49,17 +59,21 @@ public record Controls(
         && forCheck().maxIterations == other.forCheck().maxIterations;
   }
 
-  /** Returns those for one of several tries, whose listener should pass each iteration on. */
-  public Controls forTrial(int limit, int budget, Listener referee) {
-    return new Controls(tolerance, absoluteTolerance, limit, budget, referee, watch);
+  /**
+   * Returns those for a trial after some iterations. Its listener should pass each further one on.
+   */
+  public Controls forTrial(double goal, int earlier, int budget, Listener referee) {
+    int limit = maxIterations - (sharesLimit ? earlier : 0);
+    return new Controls(goal, absoluteTolerance, limit, false, budget, referee, watch);
   }
 
-  public Controls withTolerance(double next) {
-    return new Controls(next, absoluteTolerance, maxIterations, patience, listener, watch);
+  /** Returns whether so many iterations leave none for another trial. */
+  public boolean areUsedUp(int iterations) {
+    return sharesLimit && iterations >= maxIterations;
   }
 
-  public Controls withLimit(int limit) {
-    return forTrial(limit, patience, listener);
+  Controls withLimit(int limit) {
+    return new Controls(tolerance, absoluteTolerance, limit, false, patience, listener, watch);
   }
 
   public static int defaultLimit(int cols) {

@@ -23,30 +23,39 @@ final class DampedOperator implements Operator {
   private final double damping;
   private final Vectors vectors;
   private final Workspace work;
-  private final boolean hasLongRows;
-  private final Operator transposed = new Transposed();
+  private final boolean isTransposed;
 
   DampedOperator(Operator a, double damping, Vectors vectors, Workspace work) {
+    this(a, damping, false, vectors, work);
+  }
+
+  /** Takes Aᵀ if it is transposed. */
+  private DampedOperator(
+      Operator a, double damping, boolean isTransposed, Vectors vectors, Workspace work) {
     if (damping > 0 && (long) a.rows() + a.cols() > Pattern.MAX_DIMENSION) {
       throw new IllegalArgumentException(
           "with damping, the rows and columns together may be at most " + Pattern.MAX_DIMENSION);
     }
     this.a = a;
+    this.isTransposed = isTransposed;
     this.damping = damping;
     this.vectors = vectors;
     this.work = work;
+  }
+
+  private boolean hasLongRows() {
     Long nonzeros = a.readEntries(entries -> entries.rowStart(entries.rows()));
-    hasLongRows = nonzeros != null && nonzeros >= (long) MIN_LENGTH * Math.max(a.rows(), a.cols());
+    return nonzeros != null && nonzeros >= (long) MIN_LENGTH * Math.max(a.rows(), a.cols());
   }
 
   @Override
   public int rows() {
-    return a.rows() + (damping > 0 ? a.cols() : 0);
+    return a.rows() + (damping > 0 && !isTransposed ? a.cols() : 0);
   }
 
   @Override
   public int cols() {
-    return a.cols();
+    return a.cols() + (damping > 0 && isTransposed ? a.rows() : 0);
   }
 
   @Override
@@ -62,7 +71,7 @@ final class DampedOperator implements Operator {
 
   @Override
   public Operator transposed() {
-    return transposed;
+    return new DampedOperator(a.transposed(), damping, !isTransposed, vectors, work);
   }
 
   @Override
@@ -72,64 +81,37 @@ final class DampedOperator implements Operator {
 
   @Override
   public void apply(double[][] x, double[][] y) {
-    applyToFirstEntries(a, x, y);
-    for (int v = 0, rows = a.rows(); v < x.length && damping > 0; v++) {
-      for (int j = 0; j < x[v].length; j++) {
+    applyToFirstEntries(x, y);
+    int rows = a.rows();
+    int cols = a.cols();
+    for (int v = 0; v < x.length && damping > 0; v++) {
+      for (int j = 0; isTransposed && j < rows; j++) {
+        y[v][j] += damping * x[v][cols + j];
+      }
+      for (int j = 0; !isTransposed && j < cols; j++) {
         y[v][rows + j] = damping * x[v][j];
       }
     }
   }
 
-  private final class Transposed implements Operator {
-    @Override
-    public int rows() {
-      return DampedOperator.this.cols();
-    }
-
-    @Override
-    public int cols() {
-      return DampedOperator.this.rows();
-    }
-
-    @Override
-    public <T> @Nullable T readEntries(Function<RowCells, T> reader) {
-      return a.transposed().readEntries(reader);
-    }
-
-    @Override
-    public void apply(double[] x, double[] y) {
-      apply(new double[][] {x}, new double[][] {y});
-    }
-
-    @Override
-    public void apply(double[][] x, double[][] y) {
-      applyToFirstEntries(a.transposed(), x, y);
-      for (int v = 0, rows = a.rows(); v < x.length && damping > 0; v++) {
-        for (int j = 0; j < y[v].length; j++) {
-          y[v][j] += damping * x[v][rows + j];
-        }
-      }
-    }
-  }
-
   /** Reads and writes only as many entries as the matrix has columns and rows. */
-  private void applyToFirstEntries(Operator matrix, double[][] x, double[][] y) {
+  private void applyToFirstEntries(double[][] x, double[][] y) {
     try (Workspace.Scope scope = work.open()) {
-      if (matrix instanceof TunedOperator tuned && tuned.parts() == 1) {
+      if (a instanceof TunedOperator tuned && tuned.parts() == 1) {
         try (Multiplication product = tuned.begin()) {
-          multiply(product, matrix, x, y, scope);
+          multiply(product, x, y, scope);
         }
         return;
       }
-      double[][] in = cut(x, matrix.cols(), scope);
-      double[][] out = cut(y, matrix.rows(), scope);
+      double[][] in = cut(x, a.cols(), scope);
+      double[][] out = cut(y, a.rows(), scope);
       if (x.length == 1) {
-        matrix.apply(in[0], out[0]);
+        a.apply(in[0], out[0]);
       } else {
-        matrix.apply(in, out);
+        a.apply(in, out);
       }
-      for (int v = 0; v < y.length && y[v].length > matrix.rows(); v++) {
-        System.arraycopy(out[v], 0, y[v], 0, matrix.rows());
+      for (int v = 0; v < y.length && y[v].length > a.rows(); v++) {
+        System.arraycopy(out[v], 0, y[v], 0, a.rows());
       }
     }
   }
@@ -144,19 +126,18 @@ final class DampedOperator implements Operator {
     return parts;
   }
 
-  private void multiply(
-      Multiplication product, Operator shape, double[][] x, double[][] y, Workspace.Scope scope) {
+  private void multiply(Multiplication product, double[][] x, double[][] y, Workspace.Scope scope) {
     int count = x.length;
     if (count < MIN_INTERLEAVED
-        || !hasLongRows
-        || (long) count * Math.max(shape.rows(), shape.cols()) > Pattern.MAX_DIMENSION) {
+        || !hasLongRows()
+        || (long) count * Math.max(a.rows(), a.cols()) > Pattern.MAX_DIMENSION) {
       for (int v = 0; v < count; v++) {
         product.of(x[v], y[v]).from(0, 0).scaleAndAdd(1, 0);
       }
       return;
     }
-    double[] in = scope.take(count * shape.cols());
-    double[] out = scope.take(count * shape.rows());
+    double[] in = scope.take(count * a.cols());
+    double[] out = scope.take(count * a.rows());
     vectors.interleave(x, in);
     product.of(in, out).interleaved(count);
     vectors.separate(out, y);

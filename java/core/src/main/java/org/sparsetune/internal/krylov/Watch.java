@@ -7,7 +7,7 @@ import org.sparsetune.internal.exec.Status;
  * Stands before the caller's listener for one call. A check's iterations are not reported, but a
  * long check repeats the last report now and then, so that the listener can still cancel.
  */
-final class Watch implements Controls.Listener {
+public final class Watch implements Controls.Listener {
   private static final int CHECK_ITERATIONS_PER_REPORT = 1000;
 
   /** Hears the iterations of the checks. */
@@ -18,7 +18,7 @@ final class Watch implements Controls.Listener {
   private double lastResidual = 1;
   private boolean wasCheckCancelled;
 
-  Watch(Controls.Listener caller) {
+  public Watch(Controls.Listener caller) {
     this.caller = caller;
   }
 

@@ -39,6 +39,10 @@ public record SparseRows(int[] start, int[] column, double[] value) {
     return start.length - 1;
   }
 
+  public Partition ranges(int threads) {
+    return new Partition(rows(), row -> start[row], threads);
+  }
+
   /** Returns an entry, or 0 if it is not stored. */
   public double entry(int row, int ofColumn) {
     int position = Arrays.binarySearch(column, start[row], start[row + 1], ofColumn);

@@ -31,9 +31,8 @@ public final class Graph {
 
   /** Returns the graph of A + Aᵀ, which needs no copy if the pattern is symmetric. */
   public static Graph ofSum(int[] start, int[] column, int threads) {
-    return isSymmetric(start, column, threads)
-        ? ofSymmetric(start, column)
-        : symmetrised(start, column);
+    Graph given = ofSymmetric(start, column);
+    return given.isSymmetric(threads) ? given : symmetrised(start, column);
   }
 
   /** Returns the graph of A + Aᵀ after column j of A has moved to {@code nodeOfColumn[j]}. */
@@ -113,14 +112,14 @@ public final class Graph {
   }
 
   /** The hashes of an entry and its mirror image cancel, so the rows are read once and in order. */
-  private static boolean isSymmetric(int[] start, int[] column, int threads) {
+  private boolean isSymmetric(int threads) {
     AtomicLong imbalance = new AtomicLong();
-    new Partition(start.length - 1, row -> start[row], threads)
+    ranges(threads)
         .run(
             (from, to, _) -> {
               long sum = 0;
               for (int row = from; row < to; row++) {
-                sum += signedHash(row, start, column);
+                sum += signedHash(row, start, neighbours);
               }
               imbalance.addAndGet(sum);
             });

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.direct.factors;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /** A real or a complex matrix in plain arrays, whose values its owner may replace. */
@@ -46,8 +45,7 @@ public final class SquareMatrix {
     if (!hasSizes) {
       int[] start = real.start();
       double[] size = sizes.value();
-      new Partition(rows(), row -> start[row], threads)
-          .run((from, to, _) -> measure(start[from], start[to], size));
+      real.ranges(threads).run((from, to, _) -> measure(start[from], start[to], size));
       hasSizes = true;
     }
     return sizes;

@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.matching.Matching;
-import org.sparsetune.internal.direct.matching.SymmetricMatching;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.order.Ints;
@@ -51,8 +50,7 @@ record Balance(
       boolean keepsPivots =
           IntStream.range(0, next.length)
               .allMatch(i -> isWeak(i) || MAX_ENTRY * Math.abs(next[i]) >= Math.abs(diagonal[i]));
-      if (keepsPivots
-          && peaksAbove(MIN_PEAK, a, new Partition(a.rows(), row -> a.start()[row], threads))) {
+      if (keepsPivots && peaksAbove(MIN_PEAK, a, a.ranges(threads))) {
         return this;
       }
     }
@@ -63,7 +61,7 @@ record Balance(
   static Balance of(SparseRows a, SparseRows whole, boolean isSymmetric, int threads) {
     double[] diagonal = new double[a.rows()];
     double[] scales = new double[a.rows()];
-    Partition ranges = new Partition(a.rows(), row -> a.start()[row], threads);
+    Partition ranges = a.ranges(threads);
     ranges.run(
         (from, to, _) -> {
           for (int i = from; i < to; i++) {
@@ -77,7 +75,7 @@ record Balance(
     }
     double[] units = new NaturalUnits(whole).columnScales(isSymmetric);
     if (isSymmetric) {
-      double[] matched = SymmetricMatching.scales(a, units);
+      double[] matched = Matching.symmetricScales(a, units);
       return new Balance(diagonal, matched, matched, true, null);
     }
     Matching matching = Matching.of(a, units);

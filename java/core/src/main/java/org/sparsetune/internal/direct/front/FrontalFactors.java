@@ -151,9 +151,9 @@ public final class FrontalFactors implements Factorisation {
   private boolean holdsInFloats(SquareMatrix a, WorkMeter meter) {
     eliminate(a, EntryType.FLOAT, meter, false);
     PivotCensus census = PivotCensus.of(factors);
-    negativePivots = census.negative();
-    zeroPivots = census.zeros();
-    return !census.hasOverflowed() && census.small() + zeroPivots.length == 0;
+    negativePivots = census.negative;
+    zeroPivots = census.zeros.toArray();
+    return !census.hasOverflowed && census.small + zeroPivots.length == 0;
   }
 
   private void eliminate(SquareMatrix a, EntryType type, WorkMeter meter, boolean isStrict) {
@@ -181,20 +181,20 @@ public final class FrontalFactors implements Factorisation {
    */
   private boolean judgePivots() {
     PivotCensus census = PivotCensus.of(factors);
-    if (census.hasOverflowed()) {
+    if (census.hasOverflowed) {
       throw new ArithmeticException("the factors' entries have grown beyond the range of a double");
     }
     double largestNoise = 0;
-    if (census.small() > 0 || !(roughGain().scaled() < MIN_SUSPECT_GAIN)) {
-      boolean isSemidefinite = isSelfAdjoint() && census.largeNegative() == 0;
+    if (census.small > 0 || !(roughGain().scaled() < MIN_SUSPECT_GAIN)) {
+      boolean isSemidefinite = isSelfAdjoint() && census.largeNegative == 0;
       largestNoise = PivotNoise.zeroNoise(factors, isSemidefinite);
       if (largestNoise > 0) {
         census = PivotCensus.of(factors);
         roughGain = null;
       }
     }
-    negativePivots = census.negative();
-    zeroPivots = census.zeros();
+    negativePivots = census.negative;
+    zeroPivots = census.zeros.toArray();
     return largestNoise < MAX_SURE_NOISE && roughGain().scaled() < MAX_SURE_GAIN;
   }
 

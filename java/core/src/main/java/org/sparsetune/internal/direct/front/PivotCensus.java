@@ -5,11 +5,15 @@ import org.sparsetune.internal.order.Ints;
 
 /** Counts the pivots by sign and size, and marks the fronts whose pivots are plain. */
 final class PivotCensus {
-  private final Ints zeros = new Ints(0);
-  private boolean hasOverflowed;
-  private int small;
-  private int negative;
-  private int largeNegative;
+  /** The numbers of the zero pivots. */
+  final Ints zeros = new Ints(0);
+
+  /** How many are small but not zero. */
+  int small;
+
+  int negative;
+  int largeNegative;
+  boolean hasOverflowed;
 
   private PivotCensus() {}
 
@@ -41,27 +45,5 @@ final class PivotCensus {
         }
       }
     }
-  }
-
-  boolean hasOverflowed() {
-    return hasOverflowed;
-  }
-
-  /** Returns how many are small but not zero. */
-  int small() {
-    return small;
-  }
-
-  int negative() {
-    return negative;
-  }
-
-  int largeNegative() {
-    return largeNegative;
-  }
-
-  /** Returns the numbers of the zero pivots. */
-  int[] zeros() {
-    return zeros.toArray();
   }
 }

@@ -33,6 +33,19 @@ public record Matching(
     return of(Assignment.roughly(a, octaves));
   }
 
+  /**
+   * Returns powers of two near some units that bring all entries of a symmetric matrix to at most 1
+   * and keep it symmetric, after Duff and Pralet (2005).
+   */
+  public static double[] symmetricScales(SparseRows a, double @Nullable [] units) {
+    Assignment match = Assignment.solve(a, units);
+    double[] scales = new double[a.rows()];
+    for (int i = 0; i < scales.length; i++) {
+      scales[i] = Assignment.scale(Math.ceilDiv(match.rowDual[i] + match.columnDual[i], 2));
+    }
+    return scales;
+  }
+
   private static Matching of(Assignment assignment) {
     int n = assignment.rowOf.length;
     double[] rowScale = new double[n];

@@ -74,7 +74,7 @@ class MatchingProperties {
         a[i][j] = a[j][i];
       }
     }
-    double[] scale = SymmetricMatching.scales(rows(a), null);
+    double[] scale = Matching.symmetricScales(rows(a), null);
     for (int i = 0; i < n; i++) {
       int row = i;
       assertThat(IntStream.range(0, n).allMatch(j -> scale[row] * a[row][j] * scale[j] <= 1))
