@@ -76,6 +76,27 @@ class MultigridTest {
     }
   }
 
+  /** With central differences at such a Peclet number, plain Gauss-Seidel diverges. */
+  @ParameterizedTest
+  @ValueSource(doubles = {4, 8})
+  void convectionThatOutweighsTheDiagonalIsSolvedAlsoAfterNewValues(double peclet) {
+    int side = 120;
+    CsrMatrix.Builder wind = CsrMatrix.builder(side * side, side * side);
+    for (int i = side; i < side * side; i++) {
+      wind.add(i, i - side, -peclet / 2).add(i - side, i, peclet / 2);
+      if (i % side > 0) {
+        wind.add(i, i - 1, -peclet / 3).add(i - 1, i, peclet / 3);
+      }
+    }
+    CsrMatrix a = Meshes.poisson(side).plus(1, wind.build());
+    Solver solver =
+        Solver.bicgstab(Plan.tune(a)).preconditioner(Preconditioner.amg(a)).maxIterations(200);
+    int first = assertSolves(solver, a);
+    assertThat(first).isLessThan(100);
+    CsrMatrix tripled = a.scaled(3);
+    assertThat(assertSolves(solver.update(tripled), tripled)).isLessThanOrEqualTo(first + 5);
+  }
+
   @Test
   void aGraphWithHubsAndIsolatedVerticesStaysSparse() {
     int vertices = 20_000;

@@ -106,7 +106,7 @@ final class FallbackChain {
     boolean isConvective = properties.sample().isConvective();
     if (!isConvective || properties.modes().isConstant()) {
       Smoothing first = isConvective ? Smoothing.UPWIND : Smoothing.SMOOTHED;
-      add(method, multigrid(first), MULTIGRID, FEW, expected);
+      add(method, multigrid(first), MULTIGRID, isConvective ? 5 * FEW : FEW, expected);
     }
     add(method, multigrid(Smoothing.PLAIN), MULTIGRID, FEW, DOUBTFUL);
   }

@@ -229,6 +229,27 @@ public final class DenseVector {
     }
   }
 
+  /** Adds to each row in a range that of x, times that of a single vector. */
+  public void addProduct(DenseVector factors, DenseVector x, int from, int to) {
+    if (width == 1 && floats != null) {
+      addProduct(floats, requireNonNull(factors.floats), requireNonNull(x.floats), from, to);
+      return;
+    }
+    for (int i = from * width; i < to * width; i++) {
+      setOwn(i, getOwn(i) + rounded(factors.getOwn(i / width) * x.getOwn(i)));
+    }
+  }
+
+  private static void addProduct(float[] sums, float[] factors, float[] x, int from, int to) {
+    for (int i = from; i < to; i++) {
+      sums[i] += factors[i] * x[i];
+    }
+  }
+
+  private double rounded(double value) {
+    return floats != null ? (float) value : value;
+  }
+
   /**
    * Sets a lane's entry i to factor × scale[i] × source[index[i]] in a range, and sums their sizes.
    */

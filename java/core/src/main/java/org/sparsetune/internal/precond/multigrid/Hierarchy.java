@@ -82,7 +82,7 @@ public final class Hierarchy extends SweptInverse {
             .completedFrom(matrix);
     return new Blueprint(
             modes,
-            sample.isConvective() ? Smoothing.PLAIN : Smoothing.SMOOTHED,
+            sample.isConvective() ? Smoothing.UPWIND : Smoothing.SMOOTHED,
             BreadthFirst.ifWorthwhile(matrix, modes.blockSize(), resources.threads()),
             Arithmetic.of(resources, Precision.FLOAT))
         .build(matrix);

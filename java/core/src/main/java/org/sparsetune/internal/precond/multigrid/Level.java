@@ -23,7 +23,8 @@ import org.sparsetune.internal.precond.sweep.Triangles;
  *   x = b + L x + U x    backwards
  * </pre>
  *
- * From x = 0 that reads each triangle twice, and it is symmetric if the matrix is.
+ * From x = 0 that reads each triangle twice, and it is symmetric if the matrix is. With {@link
+ * Damping} the matrix is I - K - L - U, and the diagonal K always acts on the old x.
  */
 final class Level implements AutoCloseable {
   /** The way to the next level, which is visited once or twice. */
@@ -52,14 +53,32 @@ final class Level implements AutoCloseable {
   /** After new values, what takes the residual to that scale and to the coarse levels' size. */
   private @Nullable DenseVector residualScale;
 
-  Level(CompressedRows matrix, Scales scales, Arithmetic arithmetic) {
+  /** The K of a {@link Damping}. */
+  private final @Nullable DenseVector kept;
+
+  Level(CompressedRows matrix, Scales scales, @Nullable Damping damping, Arithmetic arithmetic) {
     this.scales = scales;
     this.arithmetic = arithmetic;
     firstRowScale = scales.rows();
     nonzeros = matrix.nonzeros();
     passes = new Passes(arithmetic.threads());
     single = newWork(1);
-    triangles = Triangles.of(matrix, scales, arithmetic);
+    kept = damping == null ? null : byPlace(damping.kept());
+    triangles = encode(matrix);
+  }
+
+  private DenseVector byPlace(double[] byRow) {
+    DenseVector vector = arithmetic.newVector(byRow.length, 1);
+    int[] rowAt = scales.order().places.oldIndices();
+    passes.each(byRow.length, at -> vector.set(at, byRow[rowAt[at]]));
+    return vector;
+  }
+
+  private Triangles encode(CompressedRows matrix) {
+    Triangles encoded = Triangles.of(matrix, scales, arithmetic);
+    encoded.lower().addToProducts(kept);
+    encoded.upper().addToProducts(kept);
+    return encoded;
   }
 
   private Work newWork(int width) {
@@ -107,6 +126,7 @@ final class Level implements AutoCloseable {
           double most = 0;
           for (int at = from; at < to; at++) {
             factors[at] = firstRowScale[at] * diagonal[rowAt[at]] * scales.columns()[at];
+            factors[at] /= kept == null ? 1 : 1 - kept.get(at);
             least = Math.min(least, factors[at]);
             most = Math.max(most, factors[at]);
           }
@@ -143,7 +163,7 @@ final class Level implements AutoCloseable {
         });
     residualScale = factors;
     scales = new Scales(scales.order(), change, scales.columns());
-    Triangles next = Triangles.of(matrix, scales, arithmetic);
+    Triangles next = encode(matrix);
     triangles.close();
     triangles = next;
   }

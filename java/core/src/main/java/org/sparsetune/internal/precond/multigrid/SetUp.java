@@ -89,16 +89,18 @@ final class SetUp {
   private Level build(CompressedRows matrix, Strength strength, int depth, int visits) {
     ColouredBlocks blocks = BlockGraph.thin(matrix, threads).coloured(false);
     SweepOrder order = new SweepOrder(matrix, SweepOrder.Kind.COLOURED, blocks, threads);
-    Scales scales = Scales.of(order, strength.diagonal, threads);
+    Damping damping = damping(matrix, strength, depth);
+    Scales scales =
+        Scales.of(order, damping == null ? strength.diagonal : damping.diagonal(), threads);
     if (isSmall(matrix)) {
       DenseSolve direct = new DenseSolve(matrix, scales, cancellation);
-      Level level = add(matrix, scales, depth, visits);
+      Level level = add(matrix, scales, null, depth, visits);
       level.direct = direct;
       return level;
     }
     Coarsening.Step step = coarsening.next(matrix, strength);
     if (step == null) {
-      return add(matrix, scales, depth, visits);
+      return add(matrix, scales, damping, depth, visits);
     }
 
     Level next;
@@ -113,7 +115,7 @@ final class SetUp {
     if (floatsByConstants()) {
       cancellation.floating.ascend(depth, step.prolongator().weights(), threads);
     }
-    Level level = add(matrix, scales, depth, visits);
+    Level level = add(matrix, scales, damping, depth, visits);
     level.transfers =
         new Level.Transfers(
             TransferRows.restriction(step.restrictor(), scales, next.scales, level.arithmetic),
@@ -123,14 +125,24 @@ final class SetUp {
     return level;
   }
 
+  private @Nullable Damping damping(CompressedRows matrix, Strength strength, int depth) {
+    if (blueprint.smoothing() == Smoothing.SMOOTHED
+        || !blueprint.modes().isConstant()
+        || isSmall(matrix)) {
+      return null;
+    }
+    return Damping.of(strength, depth > 0, threads);
+  }
+
   private static boolean isSmall(CompressedRows matrix) {
     return matrix.rows() <= TUNING.maxDenseRows();
   }
 
-  private Level add(CompressedRows matrix, Scales scales, int depth, int visits) {
+  private Level add(
+      CompressedRows matrix, Scales scales, @Nullable Damping damping, int depth, int visits) {
     Arithmetic wanted = blueprint.arithmetic();
     boolean needsDoubles = cancellation.precision(depth, visits) == Precision.DOUBLE;
-    levels.add(new Level(matrix, scales, needsDoubles ? wanted.inDoubles() : wanted));
+    levels.add(new Level(matrix, scales, damping, needsDoubles ? wanted.inDoubles() : wanted));
     return levels.getLast();
   }
 }

@@ -7,7 +7,7 @@ public enum Smoothing {
 
   /**
    * Only the first prolongator, which then leans upwind. With convection it saves about a third of
-   * the plain iterations, but it can diverge.
+   * the plain iterations. Nodes of several unknowns get plain weights.
    */
   UPWIND,
 

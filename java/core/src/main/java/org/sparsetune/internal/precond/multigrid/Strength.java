@@ -19,6 +19,9 @@ final class Strength {
   /** The sum of the magnitudes beside the diagonal. */
   final double[] offDiagonal;
 
+  /** The sum of the positive couplings, over the size of the diagonal. */
+  final float[] pull;
+
   /** Each row's √m, or 0 for a row that needs only the smoother. */
   final double[] rootOfLargest;
 
@@ -28,6 +31,7 @@ final class Strength {
   Strength(CompressedRows matrix, int threads) {
     diagonal = new double[matrix.rows()];
     offDiagonal = new double[matrix.rows()];
+    pull = new float[matrix.rows()];
     rootOfLargest = new double[matrix.rows()];
     Partition.of(matrix, threads).visit(matrix, Gauge::new);
   }
@@ -75,9 +79,10 @@ final class Strength {
       }
       diagonal[row] = own;
       offDiagonal[row] = sizes;
-      boolean isConnected =
-          own != 0 && (sizes + couplings) / 2 > TUNING.minCoupling() * Math.abs(own);
-      rootOfLargest[row] = isConnected ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
+      pull[row] =
+          own == 0 ? 0 : (float) Math.min(Float.MAX_VALUE, (sizes + couplings) / 2 / Math.abs(own));
+      rootOfLargest[row] =
+          pull[row] > TUNING.minCoupling() ? Math.sqrt(Double.longBitsToDouble(strongest)) : 0;
     }
   }
 }

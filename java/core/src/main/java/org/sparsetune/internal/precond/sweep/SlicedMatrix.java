@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Isa;
@@ -44,6 +45,7 @@ public final class SlicedMatrix implements AutoCloseable {
   private final long expectedBytes;
   private final StreamPool pool = new StreamPool();
   private final StoredChunk[] chunks;
+  private @Nullable DenseVector diagonal;
 
   /** Makes an empty matrix. Each chunk must be {@link #put} before it is used. */
   SlicedMatrix(SweepOrder order, Shape shape, Arithmetic arithmetic, long expectedEntries) {
@@ -85,9 +87,23 @@ public final class SlicedMatrix implements AutoCloseable {
                 buffers.streams, isa, arithmetic.precision(), pool, expectedBytes);
   }
 
+  /** Gives a triangle a diagonal that counts in its products, but not in its substitution. */
+  public void addToProducts(@Nullable DenseVector entries) {
+    diagonal = entries;
+  }
+
   /** Sets y = plus - minus + A x, where y is not x. */
   public void multiply(DenseVector plus, DenseVector minus, DenseVector x, DenseVector y) {
-    Workers.run((c, _) -> chunks[c].run(plus, minus, x, y), 0, chunks.length, arithmetic.threads());
+    Workers.run((c, _) -> multiply(c, plus, minus, x, y), 0, chunks.length, arithmetic.threads());
+  }
+
+  private void multiply(
+      int number, DenseVector plus, DenseVector minus, DenseVector x, DenseVector y) {
+    chunks[number].run(plus, minus, x, y);
+    if (diagonal != null) {
+      SweepOrder.Chunk chunk = order.chunks.get(number);
+      y.addProduct(diagonal, x, chunk.place(), chunk.place() + chunk.rows());
+    }
   }
 
   private void run(int chunk, DenseVector plus, DenseVector x, DenseVector y) {
@@ -111,7 +127,7 @@ public final class SlicedMatrix implements AutoCloseable {
   public void sweep(SlicedMatrix other, DenseVector b, DenseVector t, DenseVector x) {
     sweep(
         (c, _) -> {
-          other.run(c, b, x, t);
+          other.multiply(c, b, DenseVector.NONE, x, t);
           run(c, t, x, x);
         });
   }
