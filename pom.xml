@@ -334,7 +334,7 @@
               <java>
                 <includes>
                   <include>src/*/java/**/*.java</include>
-                  <include>toolchain/consumer/src/**/*.java</include>
+                  <include>toolchain/**/*.java</include>
                 </includes>
                 <excludes>
                   <exclude>src/generated/**</exclude>

@@ -71,7 +71,20 @@
                 <argument>${project.build.directory}</argument>
                 <argument>${native.build}</argument>
               </arguments>
-              
+            </configuration>
+          </execution>
+          <execution>
+            <id>lambda-classes</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>${project.basedir}/../../toolchain/LambdaClasses.java</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
