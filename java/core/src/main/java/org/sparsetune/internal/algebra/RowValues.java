@@ -104,12 +104,10 @@ public final class RowValues {
     CsrCells a = new CsrCells(matrix);
     double[] diagonal = new double[Math.min(matrix.rows(), matrix.cols())];
     new Partition(diagonal.length, matrix::rowStart, threads)
-        .run(
-            (from, to, _) -> {
-              for (int row = from; row < to; row++) {
-                long position = a.find(row, row);
-                diagonal[row] = position < 0 ? 0 : a.value(position);
-              }
+        .each(
+            row -> {
+              long position = a.find(row, row);
+              diagonal[row] = position < 0 ? 0 : a.value(position);
             });
     return diagonal;
   }

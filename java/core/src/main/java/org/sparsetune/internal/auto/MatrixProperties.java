@@ -3,6 +3,7 @@ package org.sparsetune.internal.auto;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.ComplexAlgebra;
 import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
@@ -45,6 +46,9 @@ record MatrixProperties(
   private static final double MAX_EXCESS = 0.45;
   private static final double MAX_EXCESS_WITH_CONVECTION = 1;
 
+  private static final int POSITIVE = 1;
+  private static final int NEGATIVE = 2;
+
   /** Takes the near-null vectors that the caller gave, if any. */
   static MatrixProperties of(TunedOperator matrix, @Nullable NearNullVectors given) {
     try (AnyCsr values = matrix.shareValues()) {
@@ -62,7 +66,7 @@ record MatrixProperties(
       TunedOperator matrix, Csr a, boolean actsAsReal, @Nullable NearNullVectors given) {
     RowSample sample = RowSample.of(a);
     double[] diagonal = RowValues.diagonal(a, matrix.threads());
-    boolean hasOneSign = hasOneSign(a, diagonal);
+    boolean hasOneSign = hasOneSign(a, diagonal, matrix.threads());
     boolean looksSymmetric = actsAsReal && sample.skew() <= Math.sqrt(SymmetryProbe.ROUNDING);
     return new MatrixProperties(
         matrix.rows(),
@@ -142,16 +146,30 @@ record MatrixProperties(
   }
 
   /** An empty row, such as a graph's isolated vertex has, counts as either sign. */
-  private static boolean hasOneSign(Csr a, double[] diagonal) {
-    boolean positive = true;
-    boolean negative = true;
-    for (int row = 0; row < diagonal.length; row++) {
-      boolean isEmpty =
-          diagonal[row] == 0 && a.view().rowLength(row) <= (a.view().find(row, row) < 0 ? 0 : 1);
-      positive &= isEmpty || diagonal[row] > 0;
-      negative &= isEmpty || diagonal[row] < 0;
+  private static boolean hasOneSign(Csr a, double[] diagonal, int threads) {
+    int[] signs = {0};
+    new Passes(threads)
+        .forEach(
+            diagonal.length,
+            (from, to) -> {
+              int seen = signs(a.view(), diagonal, from, to);
+              synchronized (signs) {
+                signs[0] |= seen;
+              }
+            });
+    return signs[0] != (POSITIVE | NEGATIVE);
+  }
+
+  private static int signs(CsrView a, double[] diagonal, int from, int to) {
+    int seen = 0;
+    for (int row = from; row < to; row++) {
+      if (diagonal[row] > 0 || diagonal[row] < 0) {
+        seen |= diagonal[row] > 0 ? POSITIVE : NEGATIVE;
+      } else if (diagonal[row] != 0 || a.rowLength(row) > (a.find(row, row) < 0 ? 0 : 1)) {
+        return POSITIVE | NEGATIVE;
+      }
     }
-    return positive || negative;
+    return seen;
   }
 
   String describe() {

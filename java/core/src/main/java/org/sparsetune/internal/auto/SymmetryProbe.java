@@ -4,7 +4,8 @@ import java.util.concurrent.atomic.DoubleAdder;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowVisitor;
 
 /**
  * Tests symmetry up to rounding in one pass, where looking up each entry's mirror image takes ten
@@ -17,48 +18,59 @@ final class SymmetryProbe {
 
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
-  private final CsrCells a;
-
-  /** The exponent of each row's scale. Small entries keep the table in the cache. */
-  private final short[] exponents;
-
-  private final DoubleAdder squares = new DoubleAdder();
-
-  private SymmetryProbe(Csr matrix, double[] diagonal) {
-    a = new CsrCells(matrix);
-    exponents = new short[diagonal.length];
-    for (int i = 0; i < exponents.length; i++) {
-      exponents[i] = (short) (diagonal[i] == 0 ? 0 : -Math.getExponent(diagonal[i]) / 2);
-    }
-  }
+  private SymmetryProbe() {}
 
   static boolean holds(Csr matrix, int threads) {
-    SymmetryProbe probe = new SymmetryProbe(matrix, RowValues.diagonal(matrix, threads));
-    double gap = new Passes(threads).run(matrix.rows(), probe::sum);
-    return Math.abs(gap) <= ROUNDING * Math.sqrt(probe.squares.sum());
+    double[] diagonal = RowValues.diagonal(matrix, threads);
+    short[] exponents = new short[diagonal.length];
+    Passes passes = new Passes(threads);
+    passes.each(
+        exponents.length,
+        i -> exponents[i] = (short) (diagonal[i] == 0 ? 0 : -Math.getExponent(diagonal[i]) / 2));
+    double[] gaps = diagonal;
+    DoubleAdder squares = new DoubleAdder();
+    Partition.of(matrix, threads)
+        .run(
+            () -> new Weigher(exponents, gaps),
+            (from, to, _, weigher) -> {
+              weigher.squares = 0;
+              weigher.visitRows(matrix, from, to);
+              squares.add(weigher.squares);
+            });
+    return Math.abs(passes.sum(gaps)) <= ROUNDING * Math.sqrt(squares.sum());
   }
 
-  private double sum(int from, int to) {
-    double[] sums = new double[2];
-    for (int row = from; row < to; row++) {
-      addRow(row, sums);
-    }
-    squares.add(sums[1]);
-    return sums[0];
-  }
+  /** Sums each row's weighted entries. */
+  private static final class Weigher extends RowVisitor {
+    /** The exponent of each row's scale. Small entries keep the table in the cache. */
+    private final short[] exponents;
 
-  private void addRow(int row, double[] sums) {
-    double sum = 0;
-    double size = 0;
-    for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
-      int column = a.column(k);
-      long bits = (long) (Double.MAX_EXPONENT + exponents[row] + exponents[column]) << 52;
-      double scaled = a.value(k) * Double.longBitsToDouble(bits);
-      long pair = ((long) row + column) * ODD ^ (long) row * column;
-      sum += Integer.signum(column - row) * ((pair * ODD) >> 40) * 0x1p-23 * scaled;
-      size += scaled * scaled;
+    private final double[] gaps;
+    double squares;
+
+    Weigher(short[] exponents, double[] gaps) {
+      this.exponents = exponents;
+      this.gaps = gaps;
     }
-    sums[0] += sum;
-    sums[1] += size;
+
+    @Override
+    public void visit(int i) {
+      int row = panel.first + i;
+      int[] columns = panel.columns;
+      double[] values = panel.values;
+      long own = (long) Double.MAX_EXPONENT + exponents[row];
+      double sum = 0;
+      double size = 0;
+      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+        int column = columns[k];
+        double scaled = values[k] * Double.longBitsToDouble((own + exponents[column]) << 52);
+        long pair = ((long) row + column) * ODD ^ (long) row * column;
+        int side = ((column - row) >> 31) - ((row - column) >> 31);
+        sum += side * (int) ((pair * ODD) >> 40) * 0x1p-23 * scaled;
+        size += scaled * scaled;
+      }
+      gaps[row] = sum;
+      squares += size;
+    }
   }
 }

@@ -102,6 +102,18 @@ public final class Passes implements Job {
     }
   }
 
+  public double sum(double[] a) {
+    return run(
+        a.length,
+        (from, to) -> {
+          double sum = 0;
+          for (int i = from; i < to; i++) {
+            sum += a[i];
+          }
+          return sum;
+        });
+  }
+
   public double dot(double[] a, double[] b) {
     return run(a.length, (from, to) -> dot(a, b, from, to));
   }

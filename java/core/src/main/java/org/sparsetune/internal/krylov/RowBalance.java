@@ -2,6 +2,7 @@ package org.sparsetune.internal.krylov;
 
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowCells;
+import org.sparsetune.internal.runtime.Visitor;
 
 /** How each diagonal entry of a square matrix weighs against the rest of its row. */
 final class RowBalance {
@@ -67,9 +68,7 @@ final class RowBalance {
         .run(
             (from, to, _) -> {
               RowBalance part = new RowBalance(kinds);
-              for (int row = from; row < to; row++) {
-                sizes[row] = part.weigh(a, row);
-              }
+              Visitor.each(from, to, row -> sizes[row] = part.weigh(a, row));
               merge(part);
             });
   }
@@ -82,11 +81,12 @@ final class RowBalance {
     double size = 0;
     double sum = 0;
     double diagonal = 0;
-    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k++) {
-      double value = a.value(k);
+    long start = a.rowStart(row);
+    for (int k = 0, length = (int) (a.rowEnd(row) - start); k < length; k++) {
+      double value = a.value(start + k);
       size += Math.abs(value);
       sum += value;
-      diagonal += a.column(k) == row ? value : 0;
+      diagonal += a.column(start + k) == row ? value : 0;
     }
     classify(row, Math.abs(diagonal), size, diagonal < 0 ? -sum : sum);
     return size;

@@ -142,16 +142,7 @@ final class Level implements AutoCloseable {
    * Smooths with a new matrix, and takes the coarse levels to have changed by a constant factor.
    */
   void replace(CompressedRows matrix, double[] change) {
-    double total =
-        passes.run(
-            change.length,
-            (from, to) -> {
-              double sum = 0;
-              for (int at = from; at < to; at++) {
-                sum += change[at];
-              }
-              return sum;
-            });
+    double total = passes.sum(change);
     DenseVector factors = arithmetic.newVector(change.length, 1);
     passes.forEach(
         change.length,
