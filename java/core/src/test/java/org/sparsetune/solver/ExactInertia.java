@@ -2,63 +2,72 @@ package org.sparsetune.solver;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.sparsetune.CsrMatrix;
 
-/** Counts the eigenvalues of a pencil below a bound, by dense elimination with 150 digits. */
+/**
+ * Counts the eigenvalues of a pencil below a bound, by Gaussian elimination with 150 digits. It
+ * stores no zeros, so a long chain is quick.
+ */
 final class ExactInertia {
   private static final MathContext DIGITS = new MathContext(150);
 
-  private final BigDecimal[][] matrix;
-  private final BigDecimal[][] mass;
+  private final List<SortedMap<Integer, BigDecimal>> matrix;
+  private final List<SortedMap<Integer, BigDecimal>> mass;
 
-  private ExactInertia(BigDecimal[][] matrix, CsrMatrix mass) {
+  private ExactInertia(List<SortedMap<Integer, BigDecimal>> matrix, CsrMatrix mass) {
     this.matrix = matrix;
-    this.mass = dense(mass);
+    this.mass = rows(mass);
   }
 
   static ExactInertia of(CsrMatrix a, CsrMatrix mass) {
-    return new ExactInertia(dense(a), mass);
+    return new ExactInertia(rows(a), mass);
   }
 
   /** Returns that of Aᵀ A. */
   static ExactInertia ofNormal(CsrMatrix a) {
-    BigDecimal[][] normal = dense(CsrMatrix.builder(a.cols(), a.cols()).build());
-    for (BigDecimal[] row : dense(a)) {
-      for (int i = 0; i < row.length; i++) {
-        addMultiple(row[i], row, normal[i], 0);
-      }
+    var normal = rows(CsrMatrix.builder(a.cols(), a.cols()).build());
+    for (var row : rows(a)) {
+      row.forEach((i, entry) -> addMultiple(entry, row, normal.get(i)));
     }
     return new ExactInertia(normal, Spectra.identity(a.cols()));
   }
 
-  private static BigDecimal[][] dense(CsrMatrix a) {
-    return Arrays.stream(Spectra.dense(a).getData())
-        .map(row -> Arrays.stream(row).mapToObj(BigDecimal::new).toArray(BigDecimal[]::new))
-        .toArray(BigDecimal[][]::new);
-  }
-
-  private static void addMultiple(BigDecimal factor, BigDecimal[] x, BigDecimal[] y, int from) {
-    for (int j = from; j < y.length && factor.signum() != 0; j++) {
-      if (x[j].signum() != 0) {
-        y[j] = y[j].add(factor.multiply(x[j], DIGITS), DIGITS);
+  private static List<SortedMap<Integer, BigDecimal>> rows(CsrMatrix a) {
+    List<SortedMap<Integer, BigDecimal>> rows = new ArrayList<>();
+    int[] columns = new int[a.cols()];
+    double[] values = new double[a.cols()];
+    for (int row = 0; row < a.rows(); row++) {
+      rows.add(new TreeMap<>());
+      for (int k = a.copyRow(row, columns, values, 0) - 1; k >= 0; k--) {
+        rows.getLast().put(columns[k], new BigDecimal(values[k]));
       }
     }
+    return rows;
+  }
+
+  private static void addMultiple(
+      BigDecimal factor, SortedMap<Integer, BigDecimal> x, SortedMap<Integer, BigDecimal> y) {
+    x.forEach((j, entry) -> y.merge(j, factor.multiply(entry, DIGITS), (p, q) -> p.add(q, DIGITS)));
   }
 
   int countBelow(double bound) {
-    BigDecimal[][] a = Arrays.stream(matrix).map(BigDecimal[]::clone).toArray(BigDecimal[][]::new);
-    for (int i = 0; i < a.length; i++) {
-      addMultiple(new BigDecimal(-bound), mass[i], a[i], i);
+    List<SortedMap<Integer, BigDecimal>> upper = new ArrayList<>();
+    for (int i = 0; i < matrix.size(); i++) {
+      upper.add(new TreeMap<>(matrix.get(i).tailMap(i)));
+      addMultiple(new BigDecimal(-bound), mass.get(i).tailMap(i), upper.get(i));
     }
     int negative = 0;
-    for (int k = 0; k < a.length; k++) {
-      negative += a[k][k].signum() < 0 ? 1 : 0;
-      for (int i = k + 1; i < a.length; i++) {
-        if (a[k][i].signum() != 0) {
-          addMultiple(a[k][i].divide(a[k][k], DIGITS).negate(), a[k], a[i], i);
-        }
-      }
+    for (int k = 0; k < upper.size(); k++) {
+      var row = upper.get(k);
+      BigDecimal pivot = row.remove(k);
+      negative += pivot.signum() < 0 ? 1 : 0;
+      row.forEach(
+          (i, entry) ->
+              addMultiple(entry.divide(pivot, DIGITS).negate(), row.tailMap(i), upper.get(i)));
     }
     return negative;
   }

@@ -27,7 +27,7 @@ public final class Patterns {
     }
   }
 
-  static boolean areEqual(Pattern a, Pattern b, int threads) {
+  public static boolean areEqual(Pattern a, Pattern b, int threads) {
     if (a.rows() != b.rows() || a.cols() != b.cols() || a.nonzeros() != b.nonzeros()) {
       return false;
     }

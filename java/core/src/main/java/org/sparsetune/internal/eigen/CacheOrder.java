@@ -40,17 +40,19 @@ final class CacheOrder implements AutoCloseable {
   /**
    * Orders a matrix whose entries are at hand.
    *
+   * @param mayMove false if an operator that hides its entries must share the numbering
    * @param emptyKept how many empty rows a graph keeps, or 0 if it must not be taken for a graph
    */
   CacheOrder(
       Operator given,
       boolean isSymmetric,
+      boolean mayMove,
       int emptyKept,
       @Nullable NearNullVectors modes,
       Resources resources) {
     this.given = given;
     this.resources = resources;
-    if (given instanceof TunedOperator stored) {
+    if (mayMove && given instanceof TunedOperator stored) {
       try (Csr a = stored.shareMatrix()) {
         if (!(emptyKept > 0 && putsHubsFirst(a, isSymmetric, emptyKept)) && a.rows() == a.cols()) {
           // Multigrid needs each node's unknowns together.
@@ -83,16 +85,12 @@ final class CacheOrder implements AutoCloseable {
     }
   }
 
-  /** Returns a square operator in this order, which lasts until this is closed. */
+  /** Returns a square operator with entries in this order, which lasts until this is closed. */
   Operator renumbered(Operator square) {
     if (rows == null) {
       return square;
     }
-    if (!(square instanceof TunedOperator stored)) {
-      return new RenumberedView(
-          square, Permutation.ofOldIndices(rows), new Vectors(resources.threads()));
-    }
-    try (Csr a = stored.shareMatrix();
+    try (Csr a = ((TunedOperator) square).shareMatrix();
         Csr ordered = Submatrix.permuted(a, rows, resources.threads())) {
       owned.add(BlockProduct.operatorOf(ordered, resources));
       return owned.getLast();
@@ -141,35 +139,5 @@ final class CacheOrder implements AutoCloseable {
   @Override
   public void close() {
     owned.forEach(Operator::close);
-  }
-
-  private record RenumberedView(Operator square, Permutation order, Vectors vectors)
-      implements Operator {
-    @Override
-    public int rows() {
-      return order.size();
-    }
-
-    @Override
-    public int cols() {
-      return order.size();
-    }
-
-    @Override
-    public void apply(double[] x, double[] y) {
-      apply(new double[][] {x}, new double[][] {y});
-    }
-
-    @Override
-    public void apply(double[][] x, double[][] y) {
-      double[][] products = new double[x.length][order.size()];
-      for (int v = 0; v < x.length; v++) {
-        order.toOld(x[v], y[v], vectors);
-      }
-      square.apply(y, products);
-      for (int v = 0; v < x.length; v++) {
-        order.toNew(products[v], y[v], vectors);
-      }
-    }
   }
 }

@@ -58,10 +58,10 @@ final class CheckedPairs {
     boolean isAccurate = hasSmallResiduals();
     boolean isExposed = problem.normwise() == 0 && problem.isBadlyScaled();
     for (int j = 0; isAccurate && isExposed && j < values.length; j++) {
-      double bound = problem.errorBound(values[j]);
       isAccurate =
-          (problem.mass() == null && targets.target(j, values[j]) <= bound)
-              || error(vectors[j], problem.blocks().toArrays(r.slice(j, 1))[0]) <= bound;
+          (problem.mass() == null && problem.allows(values[j], targets.target(j, values[j])))
+              || problem.allows(
+                  values[j], error(vectors[j], problem.blocks().toArrays(r.slice(j, 1))[0]));
     }
     return isAccurate;
   }

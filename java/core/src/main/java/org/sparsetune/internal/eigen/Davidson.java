@@ -121,7 +121,7 @@ final class Davidson extends Iteration {
   }
 
   private void findResiduals(int[] pairs) {
-    double[][] y = coefficients(pairs);
+    double[][] y = ritz.vectors(pairs);
     double[][] scaled = new double[pairs.length][];
     Arrays.setAll(scaled, j -> Arrays.stream(y[j]).map(c -> c * ritz.values[pairs[j]]).toArray());
     Block r = residuals.head(pairs.length);
@@ -132,10 +132,6 @@ final class Davidson extends Iteration {
       norms[pairs[j]] = found[j];
     }
     active = pairs;
-  }
-
-  private double[][] coefficients(int[] pairs) {
-    return ritz.vectors(pairs);
   }
 
   @Override
@@ -155,7 +151,7 @@ final class Davidson extends Iteration {
       shrink();
     }
     int count = Math.min(open.length, basis.capacity() - basis.size());
-    previous = coefficients(sought);
+    previous = ritz.vectors(sought);
     Block fresh = basis.next(count);
     for (int j = 0; j < count; j++) {
       blocks.copy(residuals.slice(open[j], 1), fresh.slice(j, 1));

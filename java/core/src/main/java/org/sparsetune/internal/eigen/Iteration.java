@@ -1,7 +1,11 @@
 package org.sparsetune.internal.eigen;
 
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.first;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.mapped;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
+
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.eigen.projected.Spectrum;
@@ -64,21 +68,26 @@ abstract sealed class Iteration implements AutoCloseable permits Davidson, Lancz
 
   /** Returns the sum over the pairs of the digits that their residuals have yet to fall. */
   final double digitsLeft() {
-    return IntStream.range(0, norms.length)
-        .mapToDouble(pair -> StrictMath.log10(Math.clamp(excess(pair), 1, 1e100)))
-        .sum();
+    double digits = 0;
+    for (int pair = 0; pair < norms.length; pair++) {
+      digits += StrictMath.log10(Math.clamp(excess(pair), 1, 1e100));
+    }
+    return digits;
   }
 
   /** Returns the largest relative residual, on the scale on which it must meet the tolerance. */
   final double residual() {
-    double worst = IntStream.range(0, norms.length).mapToDouble(this::excess).max().orElse(0);
+    double worst = Sizes.largest(mapped(first(norms.length), this::excess), 0, norms.length);
     return Math.min(1, worst * Math.max(problem.tolerance(), Math.ulp(1.0)));
   }
 
   /** Returns whether rounding may keep the residuals from falling. */
   final boolean isNearRounding() {
-    return IntStream.range(0, norms.length)
-        .allMatch(pair -> targets.couldBeRounding(pair, values[pair], norms[pair], largestValue));
+    return where(
+                first(norms.length),
+                j -> !targets.couldBeRounding(j, values[j], norms[j], largestValue))
+            .length
+        == 0;
   }
 
   /** Returns where the wanted values lie. */

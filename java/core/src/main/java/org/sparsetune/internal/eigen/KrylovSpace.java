@@ -28,6 +28,9 @@ final class KrylovSpace implements AutoCloseable {
     void multiply(Block q, Block weighted, Block y);
   }
 
+  /** A tridiagonal H is solved in the time that so many rows of a full one take. */
+  private static final int TRIDIAGONAL_DEPTH = 10;
+
   private final Blocks blocks;
   private final Basis basis;
   private final RandomVectors random;
@@ -117,7 +120,8 @@ final class KrylovSpace implements AutoCloseable {
   /** Returns whether the steps since the last solve of H have cost enough to be worth another. */
   boolean isSolveDue(double workPerProduct) {
     work += workPerProduct * width;
-    return isFull() || isWhole() || work > TUNING.solveCost() * size * size * size;
+    int depth = width == 1 ? Math.min(size, TRIDIAGONAL_DEPTH) : size;
+    return isFull() || isWhole() || work > TUNING.solveCost() * size * size * depth;
   }
 
   /** Returns the Ritz pairs, of which the first few are resolved even far below the largest. */

@@ -3,7 +3,6 @@ package org.sparsetune.internal.eigen;
 import static org.sparsetune.internal.eigen.LanczosTuning.TUNING;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockProduct;
@@ -172,13 +171,14 @@ final class Lanczos extends Iteration {
    */
   boolean mayLackCopies() {
     int last = norms.length - 1;
-    return IntStream.rangeClosed(0, last - width)
-        .anyMatch(
-            first -> {
-              double blur = targets.target(first, values[first]);
-              return values[first + width - 1] - values[first] <= INDISTINCT * blur
-                  && values[last] - values[first] > blur;
-            });
+    for (int first = 0; first <= last - width; first++) {
+      double blur = targets.target(first, values[first]);
+      if (values[first + width - 1] - values[first] <= INDISTINCT * blur
+          && values[last] - values[first] > blur) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns the method in words. */

@@ -1,16 +1,17 @@
 package org.sparsetune.internal.eigen;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.mapped;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.Blocks;
+import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
 
 /**
@@ -32,7 +33,11 @@ final class LockedPairs implements AutoCloseable {
    * @param rounding how far the rounding of the entries could move it
    * @param clearance how far from it a shift must lie for a count to put it on the right side
    */
-  record Pair(double value, double residual, double rounding, double clearance) {}
+  record Pair(double value, double residual, double rounding, double clearance) {
+    boolean mayLieIn(double low, double high) {
+      return value + rounding >= low && value - rounding <= high;
+    }
+  }
 
   final Basis basis;
   private final Problem problem;
@@ -56,12 +61,24 @@ final class LockedPairs implements AutoCloseable {
   }
 
   double[] values() {
-    return pairs.stream().mapToDouble(Pair::value).toArray();
+    return mapped(DenseMatrices.first(pairs.size()), j -> pairs.get(j).value);
+  }
+
+  /** Returns whether some value has been found more than once. */
+  boolean hasCopies() {
+    int[] order = DenseMatrices.ascending(values());
+    for (int k = 1; k < order.length; k++) {
+      Pair pair = pairs.get(order[k]);
+      if (pair.value - pairs.get(order[k - 1]).value <= pair.clearance) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether the rounding of the entries leaves a value its digits. */
   boolean isAccurate(Pair pair) {
-    return pair.rounding / ROUNDING * Math.ulp(1.0) <= problem.errorBound(pair.value);
+    return problem.allows(pair.value, pair.rounding / ROUNDING * Math.ulp(1.0));
   }
 
   /**
@@ -72,14 +89,14 @@ final class LockedPairs implements AutoCloseable {
    */
   int add(double[] expected) {
     int first = basis.size();
-    double[] known =
-        DoubleStream.concat(Arrays.stream(values()), Arrays.stream(expected)).toArray();
+    double[] known = Arrays.copyOf(values(), first + expected.length);
+    System.arraycopy(expected, 0, known, first, expected.length);
     basis.extend(expected.length);
     for (int polishes = 0; ; polishes++) {
       Block x = basis.vectors().slice(first, basis.size() - first);
       Block r = blocks.allocate(x.count());
       CheckedPairs checked = new CheckedPairs(problem, x, r);
-      int[] good = IntStream.range(0, x.count()).filter(j -> isGood(checked, j, known)).toArray();
+      int[] good = where(DenseMatrices.first(x.count()), j -> isGood(checked, j, known));
       if (good.length == x.count() || polishes == MAX_POLISHES) {
         blocks.free(r);
         lock(first, checked, good);
@@ -98,9 +115,13 @@ final class LockedPairs implements AutoCloseable {
   /** Heavy rows can excuse a large residual, so the value must also agree with the factors. */
   private boolean isGood(CheckedPairs checked, int j, double[] known) {
     double value = checked.values[j];
+    double distance = Double.POSITIVE_INFINITY;
+    for (double other : known) {
+      distance = Math.min(distance, Math.abs(other - value));
+    }
     return checked.isSmall[j]
         && Math.abs(value) < problem.horizon()
-        && Arrays.stream(known).anyMatch(v -> Math.abs(v - value) <= problem.errorBound(value));
+        && distance <= problem.errorBound(value);
   }
 
   /**
@@ -141,12 +162,13 @@ final class LockedPairs implements AutoCloseable {
   private void lock(int first, CheckedPairs checked, int[] good) {
     int count = checked.values.length;
     Block x = basis.vectors().slice(first, count);
-    double[] terms = blocks.weightedSquares(x, matrixWeights);
-    double[] massTerms = blocks.weightedSquares(x, massWeights);
+    double[] terms = blocks.norms(x, matrixWeights);
+    double[] massTerms = blocks.norms(x, massWeights);
     pairs.subList(first, pairs.size()).clear();
     for (int j : good) {
       double size = Math.abs(checked.values[j]);
-      double sum = (terms[j] + size * massTerms[j]) / Math.abs(checked.masses[j]);
+      double sum =
+          (terms[j] * terms[j] + size * massTerms[j] * massTerms[j]) / Math.abs(checked.masses[j]);
       // An empty row counts as the lightest, since x itself is rounded.
       double rounding =
           ROUNDING * Math.max(sum, problem.matrix().heaviest > 0 ? problem.lightest() : 0);

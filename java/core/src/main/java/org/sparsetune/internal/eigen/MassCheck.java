@@ -1,5 +1,6 @@
 package org.sparsetune.internal.eigen;
 
+import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.EntryFlaw;
@@ -26,6 +27,9 @@ final class MassCheck {
   /** CG gets so many steps before its pace is judged. */
   private static final int FIRST_STEPS = 8;
 
+  /** No factors cost less than so many steps. */
+  private static final int MIN_AFFORDABLE_STEPS = 50;
+
   private static final String ADVICE =
       "; if it is a geometric stiffness, solve for buckling instead";
 
@@ -41,7 +45,6 @@ final class MassCheck {
   private final @Nullable StoredPencil pencil;
   private final Resources resources;
   private final int parts;
-  private double affordableSteps = Double.NaN;
 
   /** Takes the caller's mass, and its probed rows, which stand in for a hidden diagonal. */
   MassCheck(
@@ -55,18 +58,7 @@ final class MassCheck {
 
   Rank run() {
     double[] diagonal = mass instanceof TunedOperator stored ? stored.diagonal() : rowNorms;
-    int rank = 0;
-    for (int row = 0; row < diagonal.length; row++) {
-      if (diagonal[row] < 0 || (diagonal[row] == 0 && rowNorms[row] > 0)) {
-        throw indefinite(
-            "the diagonal entry of row %d, counted from 0, is %s%s"
-                .formatted(
-                    row / parts,
-                    diagonal[row],
-                    diagonal[row] == 0 ? ", but the row is not empty" : ""));
-      }
-      rank += diagonal[row] > 0 ? 1 : 0;
-    }
+    int rank = rowsWithMass(diagonal);
     boolean isLumped =
         mass instanceof TunedOperator stored && stored.withMatrix(Csr::nonzeros) == rank;
     Status status = isLumped || rank == 0 ? Status.CONVERGED : iterate(diagonal);
@@ -82,43 +74,57 @@ final class MassCheck {
     return new Rank(rank, Status.ILL_CONDITIONED);
   }
 
+  private int rowsWithMass(double[] diagonal) {
+    int count = 0;
+    for (int row = 0; row < diagonal.length; row++) {
+      if (diagonal[row] < 0 || (diagonal[row] == 0 && rowNorms[row] > 0)) {
+        throw indefinite(
+            "the diagonal entry of row %d, counted from 0, is %s%s"
+                .formatted(
+                    row / parts,
+                    diagonal[row],
+                    diagonal[row] == 0 ? ", but the row is not empty" : ""));
+      }
+      count += diagonal[row] > 0 ? 1 : 0;
+    }
+    return count;
+  }
+
   private Status iterate(double[] diagonal) {
     double[] b = new double[diagonal.length];
     double[] pivots = new double[b.length];
     Probes.fill(new Vectors(resources.threads()), 0, b);
-    for (int row = 0; row < b.length; row++) {
-      b[row] *= Math.sqrt(diagonal[row]);
-      pivots[row] = diagonal[row] > 0 ? diagonal[row] : 1;
-    }
+    Arrays.setAll(b, row -> b[row] * Math.sqrt(diagonal[row]));
+    Arrays.setAll(pivots, row -> diagonal[row] > 0 ? diagonal[row] : 1);
     // That part is about 1 / √n of b.
     double tolerance = 1e-4 / Math.sqrt(b.length);
+    // Only the residual matters, so the listener spares CG its estimate of the error.
+    double[] last = {1};
     Controls.Listener listener =
-        (step, residual) ->
-            step < FIRST_STEPS
-                || pencil == null
-                || step * StrictMath.log(tolerance)
-                    >= affordableSteps(pencil) * StrictMath.log(residual);
+        (step, residual) -> {
+          last[0] = residual;
+          double forecast =
+              step * StrictMath.log(tolerance) / StrictMath.log(Math.min(residual, 0.99));
+          return residual > tolerance && (step < FIRST_STEPS || isAffordable(forecast));
+        };
     try (KrylovSolver cg =
         new KrylovSolver(mass, resources.threads(), Method.conjugateGradient())) {
       cg.setPreconditioner(Jacobi.of(pivots, false));
-      return cg.solve(
-              b,
-              new double[b.length],
-              new Controls(tolerance, 0, Controls.defaultLimit(b.length), listener))
-          .status();
+      Controls controls = new Controls(tolerance / 2, 0, Controls.defaultLimit(b.length), listener);
+      Status status = cg.solve(b, new double[b.length], controls).status();
+      return status == Status.CANCELLED && last[0] <= tolerance ? Status.CONVERGED : status;
     }
   }
 
-  /** Returns the steps that cost as much as factors. */
-  private double affordableSteps(StoredPencil stored) {
-    if (Double.isNaN(affordableSteps)) {
-      WorkModel model = new WorkModel(stored.mass.rows(), stored.mass.nonzeros());
-      FactorEstimate estimate = stored.estimate();
-      affordableSteps =
-          model.factorisation(estimate.flops(), estimate.bytes())
-              / model.iteration(WorkModel.Prices.NONE, 1);
+  /** Returns whether so many steps cost less than factors. */
+  private boolean isAffordable(double steps) {
+    if (pencil == null || steps <= MIN_AFFORDABLE_STEPS) {
+      return true;
     }
-    return affordableSteps;
+    WorkModel model = new WorkModel(pencil.mass.rows(), pencil.mass.nonzeros());
+    FactorEstimate estimate = pencil.estimate();
+    return steps * model.iteration(WorkModel.Prices.NONE, 1)
+        <= model.factorisation(estimate.flops(), estimate.bytes());
   }
 
   /** Finds the rank by Sylvester's law of inertia, or else returns the one that was supposed. */

@@ -2,7 +2,7 @@ package org.sparsetune.internal.eigen;
 
 import java.util.stream.IntStream;
 import org.sparsetune.internal.algebra.EntryFlaw;
-import org.sparsetune.internal.algebra.Symmetry;
+import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -34,7 +34,7 @@ final class MatrixChecks {
   /** Heavy rows hide light ones from the probes. This test is far quicker than finding a flaw. */
   private static boolean isExactlySymmetric(Operator given) {
     return given instanceof TunedOperator stored
-        && stored.withMatrix(a -> Symmetry.isExact(a, stored.threads()));
+        && stored.withMatrix(a -> SymmetryHash.holds(a, stored.threads()));
   }
 
   private static void requireNoFlaw(String name, Operator given, int parts) {

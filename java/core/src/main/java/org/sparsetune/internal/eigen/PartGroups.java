@@ -3,7 +3,6 @@ package org.sparsetune.internal.eigen;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.algebra.Submatrix;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.BlockProduct;
@@ -12,6 +11,7 @@ import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.order.Groups;
 
 /**
  * Splits a problem into groups of its unconnected parts, and searches each alone. The rounding of a
@@ -22,6 +22,9 @@ import org.sparsetune.internal.matrix.RowPanel;
 final class PartGroups {
   /** The parts of a group differ by at most two to this power. */
   private static final int BITS = 10;
+
+  /** The giant part's group comes after those of all sizes. */
+  private static final int GIANT = 2 * (Double.MAX_EXPONENT / BITS + 2);
 
   /** A value under this share of its group's rows is a zero. */
   private static final double ZERO = 16 * Math.ulp(1.0);
@@ -39,24 +42,23 @@ final class PartGroups {
     this.pencil = pencil;
     this.problem = problem;
     ratios = problem.matrix().ratiosOver(problem.mass());
-    link = IntStream.range(0, ratios.length).toArray();
+    link = DenseMatrices.first(ratios.length);
     join(pencil.matrix);
     join(pencil.mass);
-    int[] roots = IntStream.range(0, link.length).map(this::root).toArray();
-    if (Arrays.stream(roots).allMatch(root -> root == 0)) {
-      groups = List.of();
-      return;
+    int[] keys = new int[link.length];
+    Arrays.setAll(keys, this::root);
+    for (int[] part : rowsBy(keys, keys.length)) {
+      int key =
+          part.length > keys.length / 2
+              ? GIANT
+              : problem.matrix().spansManyOrders()
+                  ? GIANT / 2 + Math.floorDiv(Math.getExponent(usualRatio(part)), BITS)
+                  : 0;
+      for (int row : part) {
+        keys[row] = key;
+      }
     }
-    int[] sizes = new int[link.length];
-    for (int[] part : rowsBy(roots)) {
-      int size =
-          problem.matrix().spansManyOrders()
-              ? Math.floorDiv(Math.getExponent(usualRatio(part)), BITS)
-              : 0;
-      int key = part.length > link.length / 2 ? Integer.MAX_VALUE : size;
-      Arrays.stream(part).forEach(row -> sizes[row] = key);
-    }
-    groups = rowsBy(sizes);
+    groups = rowsBy(keys, GIANT + 1);
   }
 
   private void join(Csr matrix) {
@@ -86,16 +88,13 @@ final class PartGroups {
     return row;
   }
 
-  /** Returns the rows that share each key, in ascending order. */
-  private static List<int[]> rowsBy(int[] keys) {
-    long[] keyed = new long[keys.length];
-    Arrays.setAll(keyed, row -> (long) keys[row] << Integer.SIZE | row);
-    Arrays.sort(keyed);
+  /** Returns the rows that share each key below some bound, in ascending order. */
+  private static List<int[]> rowsBy(int[] keys, int bound) {
+    Groups groups = new Groups(keys, bound);
     List<int[]> lists = new ArrayList<>();
-    for (int from = 0, to = 1; from < keyed.length; to++) {
-      if (to == keyed.length || keys[(int) keyed[to]] != keys[(int) keyed[from]]) {
-        lists.add(Arrays.stream(keyed, from, to).mapToInt(key -> (int) key).toArray());
-        from = to;
+    for (int key = 0; key < bound; key++) {
+      if (groups.size(key) > 0) {
+        lists.add(Arrays.copyOfRange(groups.members, groups.start[key], groups.start[key + 1]));
       }
     }
     return lists;
@@ -174,10 +173,7 @@ final class PartGroups {
         Operator m = problem.mass() == null ? null : part(pencil.mass, rows)) {
       return new Pencil(a, m, false, null, null, new double[0][])
           .search(
-              wanted.withCount(Math.min(wanted.count(), rows.length)),
-              settings,
-              steps,
-              problem.matrix().lightest / Math.abs(problem.matrix().factor()));
+              wanted.withCount(Math.min(wanted.count(), rows.length)), settings, steps, problem);
     }
   }
 

@@ -37,14 +37,15 @@ public record Pencil(
   public Findings search(Wanted wanted, SearchSettings settings) {
     settings.checkCount(wanted.isBand() ? 0 : wanted.count(), matrix);
     Findings found =
-        search(wanted.withCount(settings.parts * wanted.count()), settings, new Steps(settings), 0);
+        search(
+            wanted.withCount(settings.parts * wanted.count()), settings, new Steps(settings), null);
     return settings.parts == 1
         ? found
         : ComplexPairs.of(found, wanted, matrix, mass, settings.resources);
   }
 
-  /** Takes the norm of the usual row, if this is a part of a graph, and else 0. */
-  Findings search(Wanted wanted, SearchSettings settings, Steps steps, double usualRow) {
+  /** Takes the problem of which this is an unconnected part, if it is one. */
+  Findings search(Wanted wanted, SearchSettings settings, Steps steps, @Nullable Problem whole) {
     int count = wanted.isBand() ? 0 : wanted.count();
     Room.require(
         () -> String.format(Locale.ROOT, "%,d eigenpairs", count / settings.parts),
@@ -52,8 +53,10 @@ public record Pencil(
         matrix.rows(),
         count);
     Resources resources = settings.resources;
-    boolean isAlone = mass == null && inverse == null && modes == null && guesses.length == 0;
-    try (CacheOrder order = new CacheOrder(matrix, true, isAlone ? count : 0, modes, resources);
+    boolean mayMove = inverse == null && (mass == null || mass instanceof TunedOperator);
+    boolean isAlone = mass == null && modes == null && guesses.length == 0;
+    try (CacheOrder order =
+            new CacheOrder(matrix, true, mayMove, isAlone ? count : 0, modes, resources);
         Blocks blocks = new Blocks(order.matrix.rows(), resources)) {
       Operator orderedMass = mass == null ? null : order.renumbered(mass);
       ProbedMatrix a = probe(blocks, order.matrix, wanted.sign());
@@ -81,10 +84,8 @@ public record Pencil(
         if (wanted.count() == 0 || blocks.rows() == 0) {
           return Findings.none();
         }
-        if (stored != null && a.isBadlyScaled() && stored.isDiagonallyDominant()) {
-          a.disregardLightRows(usualRow);
-        }
-        Problem problem = Problem.of(blocks, a, m, rank.rank(), isBuckling, count, settings);
+        Problem problem =
+            Problem.of(blocks, a, m, stored, whole, rank.rank(), isBuckling, count, settings);
         Findings found = solve(problem, stored, order, wanted, settings, steps);
         order.restoreRows(found.right());
         return (found.converged() ? found.withStatus(rank.status()) : found).sorted(1);
@@ -110,13 +111,13 @@ public record Pencil(
       throw MatrixChecks.tooFewValues(problem, problem.rank());
     }
     double[][] start = order.renumbered(guesses);
-    Operator given = inverse == null ? null : order.renumbered(inverse.operator);
+
     boolean canIterate =
         wanted.isEnd()
             && (!problem.hasInfiniteValues()
                 || (wanted.sign() > 0
                     && problem.rank() / RANK_PER_VECTOR >= problem.kept()
-                    && (stored == null || stored.mayBeSemidefinite(1))));
+                    && (stored == null || stored.mayBeSemidefinite(problem.matrix()))));
     if (stored == null && !canIterate) {
       throw new IllegalArgumentException(
           (wanted.isEnd()
@@ -127,7 +128,7 @@ public record Pencil(
     FactorOption factors =
         stored == null ? null : new FactorOption(problem, wanted.scaledFor(problem), stored);
     if (stored != null
-        && given == null
+        && inverse == null
         && !problem.hasInfiniteValues()
         && (problem.matrix().spansManyOrders()
             || (canIterate && requireNonNull(factors).isExpander()))) {
@@ -139,7 +140,7 @@ public record Pencil(
     try (ShiftedMultigrid multigrid =
         new ShiftedMultigrid(problem, stored, order.renumbered(modes))) {
       if (inverse != null) {
-        multigrid.replaceBy(inverse.name, requireNonNull(given));
+        multigrid.replaceBy(inverse.name, inverse.operator);
       }
       return canIterate
           ? new EigenSearch(problem, settings, steps, multigrid, factors).run(start)

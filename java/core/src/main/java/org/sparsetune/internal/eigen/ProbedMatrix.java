@@ -3,6 +3,7 @@ package org.sparsetune.internal.eigen;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
@@ -43,6 +44,7 @@ final class ProbedMatrix {
   /** The rows of a badly scaled square matrix that hold little but a positive diagonal entry. */
   final BitSet dominantRows = new BitSet();
 
+  private final double[] termWeights;
   private final boolean spansManyOrders;
   private double heaviestCoupled;
 
@@ -73,17 +75,14 @@ final class ProbedMatrix {
         largest == 0
             ? 1
             : Math.scalb(1.0, -Math.clamp(Math.getExponent(largest), -1000, 1000) & ~1);
-    double squares = 0;
-    double least = largest * scale;
-    for (int row = 0; row < norms.length; row++) {
-      norms[row] *= scale;
-      squares += norms[row] * norms[row];
-      least = norms[row] > 0 && norms[row] < least ? norms[row] : least;
-    }
+    Vectors.combine(0, norms, scale, norms, 0, norms.length);
+    double squares = Passes.dot(norms, norms, 0, norms.length);
     rowNorms = norms;
     factor = sign * scale;
     heaviest = largest * scale;
-    lightest = least;
+    lightest = leastPositive(norms, heaviest);
+    termWeights = norms.clone();
+    raise(termWeights, lightest);
     spansManyOrders = isBadlyScaled();
     boolean isSquare = from.equals(to) && squares > 0;
     asymmetry = isSquare ? skew(to.gram(probes, products)) * scale / Math.sqrt(squares) : 0;
@@ -94,6 +93,20 @@ final class ProbedMatrix {
     }
     from.free(probes);
     to.free(products);
+  }
+
+  private static double leastPositive(double[] sizes, double largest) {
+    double least = largest;
+    for (double size : sizes) {
+      least = size > 0 && size < least ? size : least;
+    }
+    return least;
+  }
+
+  private static void raise(double[] sizes, double least) {
+    for (int i = 0; i < sizes.length; i++) {
+      sizes[i] = Math.max(sizes[i], least);
+    }
   }
 
   private static double skew(double[][] matrix) {
@@ -150,16 +163,12 @@ final class ProbedMatrix {
    * Lets the usual row say what counts as zero. In a graph, weak edges give values that lie under
    * the rounding of its zero, and cannot be told from that.
    *
-   * @param usualRow that of a larger graph of which this is a part, in the given units; or 0
+   * @param usualRow that of a larger graph of which this is a part, or 0
    */
   void disregardLightRows(double usualRow) {
-    lightest =
-        Math.clamp(
-            Math.max(
-                usualRow * Math.abs(factor),
-                usualRow == 0 && rowNorms.length < MIN_ROWS_FOR_USUAL ? 0 : median(rowNorms)),
-            lightest,
-            heaviest);
+    boolean hasMedian = usualRow == 0 && rowNorms.length >= MIN_ROWS_FOR_USUAL;
+    lightest = Math.clamp(hasMedian ? median(rowNorms) : usualRow, lightest, heaviest);
+    raise(termWeights, lightest);
   }
 
   /**
@@ -216,17 +225,6 @@ final class ProbedMatrix {
    * product is in proportion. An empty row counts as the lightest, since x itself is rounded.
    */
   double[] termSizes(Block x) {
-    double[] squares =
-        blocks.read(
-            x,
-            (_, first, entries, length) -> {
-              double sum = 0;
-              for (int i = 0; i < length; i++) {
-                double term = Math.max(rowNorms[first + i], lightest) * entries[i];
-                sum += term * term;
-              }
-              return sum;
-            });
-    return Arrays.stream(squares).map(Math::sqrt).toArray();
+    return blocks.norms(x, termWeights);
   }
 }

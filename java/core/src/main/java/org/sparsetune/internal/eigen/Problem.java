@@ -15,6 +15,8 @@ import org.sparsetune.internal.eigen.block.RandomVectors;
  * @param normwise 0 if rounding is judged by the rows that a vector touches; or else the size of
  *     every product's terms, over the outermost eigenvalue
  * @param lightest the least ratio of a row's norm to that of the same row of the mass
+ * @param resolution the error that is nothing beside the rows, and so is allowed to any value
+ * @param zero the error that is allowed to a value which cannot be told from zero
  * @param horizon the size from which an eigenvalue counts as infinite
  * @param parts how many rows stand for one of the caller's
  */
@@ -28,6 +30,8 @@ record Problem(
     double tolerance,
     double normwise,
     double lightest,
+    double resolution,
+    double zero,
     double horizon,
     int parts,
     RandomVectors random) {
@@ -35,10 +39,21 @@ record Problem(
   /** Beyond so many times the usual ratio of the rows, A is lost in the rounding of A - σ M. */
   private static final double INFINITE = 1e11;
 
+  /** An error under this share of the rows is nothing beside them. */
+  private static final double RESOLUTION = 1e-11;
+
+  /** A value within so many times its error of zero cannot be told from that. */
+  private static final double INDISTINCT = 4;
+
+  /**
+   * Takes the entries if they are at hand, and the problem of which this is an unconnected part.
+   */
   static Problem of(
       Blocks blocks,
       ProbedMatrix a,
       @Nullable ProbedMatrix m,
+      @Nullable StoredPencil stored,
+      @Nullable Problem whole,
       int rank,
       boolean isBuckling,
       int wanted,
@@ -47,9 +62,18 @@ record Problem(
         isBuckling || rank < blocks.rows()
             ? INFINITE * ProbedMatrix.median(a.ratiosOver(m))
             : Double.POSITIVE_INFINITY;
-    // A complex vector is a combination of some real ones, whose residuals add up.
-    double tolerance = settings.tolerance / (settings.parts * settings.parts);
-    RandomVectors random = new RandomVectors(blocks, settings.seed);
+    double zero = isBuckling ? 0 : Targets.ZERO * a.lightestOver(m);
+    double unit = Math.abs(a.factor());
+    if (stored != null && !isBuckling && (a.isBadlyScaled() || whole != null)) {
+      // What a weak link gives is no zero, although both of its rows may be heavy.
+      double weakest = stored.weakestLink() * unit;
+      if (weakest > 0) {
+        zero *= Math.min(1, weakest / a.lightest);
+        a.disregardLightRows(
+            whole == null ? 0 : whole.matrix.lightest / Math.abs(whole.matrix.factor()) * unit);
+      }
+    }
+    double lightest = a.lightestOver(m);
     return new Problem(
         blocks,
         a,
@@ -57,12 +81,45 @@ record Problem(
         rank,
         isBuckling,
         wanted,
-        tolerance,
+        // A complex vector is a combination of some real ones, whose residuals add up.
+        settings.tolerance / (settings.parts * settings.parts),
         0,
-        a.lightestOver(m),
+        lightest,
+        whole == null
+            ? RESOLUTION * lightest
+            : Math.abs(whole.unscaled(whole.resolution)) * unit / (m == null ? 1 : m.factor()),
+        zero,
         horizon,
         settings.parts,
-        random);
+        new RandomVectors(blocks, settings.seed));
+  }
+
+  /**
+   * Returns the problem of -Aᵀ A, all of whose products carry some multiple of the usual rounding.
+   */
+  static Problem ofNormal(
+      Blocks blocks,
+      ProbedMatrix normal,
+      int wanted,
+      double tolerance,
+      double normwise,
+      long seed) {
+    double lightest = normal.lightestOver(null);
+    return new Problem(
+        blocks,
+        normal,
+        null,
+        blocks.rows(),
+        false,
+        wanted,
+        tolerance,
+        normwise,
+        lightest,
+        0,
+        Targets.ZERO * lightest,
+        Double.POSITIVE_INFINITY,
+        1,
+        new RandomVectors(blocks, seed));
   }
 
   /** Returns the wanted pairs and a few more, which keep the last from converging slowly. */
@@ -88,11 +145,15 @@ record Problem(
     return horizon < Double.POSITIVE_INFINITY;
   }
 
-  /**
-   * Returns the error that leaves a scaled eigenvalue three digits, or is nothing beside any row.
-   */
+  /** Returns the largest error that a scaled eigenvalue of some size may be allowed. */
   double errorBound(double value) {
-    return Targets.errorBound(tolerance, value, lightest);
+    return Targets.errorBound(tolerance, value, Math.max(resolution, zero));
+  }
+
+  /** Returns whether an error leaves a value three digits, is nothing, or shows it to be zero. */
+  boolean allows(double value, double error) {
+    boolean isZero = Math.abs(value) <= INDISTINCT * error;
+    return error <= (isZero ? errorBound(value) : Targets.errorBound(tolerance, value, resolution));
   }
 
   /** Returns the eigenvalue of the given matrices for one of the scaled ones. */

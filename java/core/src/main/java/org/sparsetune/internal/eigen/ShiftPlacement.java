@@ -1,5 +1,9 @@
 package org.sparsetune.internal.eigen;
 
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.first;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.picked;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,6 +29,12 @@ final class ShiftPlacement {
 
   /** The dense problem of a longer run would take seconds. */
   private static final int MAX_CAPACITY = 800;
+
+  /**
+   * Single vectors serve up to so many bytes of factors and basis. On an AMD Zen 4, blocks took 1.1
+   * to 1.9 times their time below this, and 0.8 to 1.0 times above.
+   */
+  private static final double MAX_CACHED_BYTES = 24 << 20;
 
   private static final double GROWTH = 16;
 
@@ -74,18 +84,33 @@ final class ShiftPlacement {
     return 2 * BLOCKS_TO_START + solvesPerFactorisation / ShiftedFactors.LANES;
   }
 
-  /** Returns the vectors to allow a run that seeks some values. */
-  int capacity(long values) {
+  /**
+   * Returns how many vectors a run that seeks some values solves for at once. Single vectors take a
+   * third of the solves that blocks do, but they read the factors and the basis three times as
+   * often, and they find one copy of a value at a time.
+   */
+  int width(long values, LockedPairs locked) {
+    double vectors =
+        (problem.metric() == null ? 1 : 2)
+            * (locked.pairs().size() + 2.0 * (BLOCKS_TO_START + values));
+    double bytes = Double.BYTES * (workPerSolve + vectors * problem.blocks().rows());
+    return bytes > MAX_CACHED_BYTES || (values > 2 && locked.hasCopies())
+        ? ShiftedFactors.LANES
+        : 1;
+  }
+
+  /** Returns the vectors to allow a run of some width that seeks some values. */
+  int capacity(long values, int width) {
     return (int)
         Math.min(
             maxCapacity,
-            2 * BLOCKS_TO_START * ShiftedFactors.LANES + (VECTORS_PER_VALUE + 1) * values);
+            BLOCKS_TO_START * (ShiftedFactors.LANES + width) + (VECTORS_PER_VALUE + 1) * values);
   }
 
   /** Returns about the most vectors that a search for some values holds off the heap. */
   long vectorsHeld(long values) {
     return (problem.mass() == null ? 1 : 2)
-        * Math.min(problem.rank(), values + 2L * capacity(values));
+        * Math.min(problem.rank(), values + 2L * capacity(values, ShiftedFactors.LANES));
   }
 
   /** Replaces the estimates in a stretch by those of a run there. */
@@ -124,19 +149,21 @@ final class ShiftPlacement {
    * that end. A count there proves as much, and its factors are far from singular.
    */
   double beyond(double end, int direction, double[] locked, PivotCounts.Gap gap) {
-    double next =
-        Arrays.stream(neighbours)
-            .map(v -> direction * (v - end))
-            .filter(d -> d > 0)
-            .min()
-            .orElse(0);
-    double last =
-        Arrays.stream(locked)
-            .map(v -> direction * (v - end))
-            .filter(d -> d < next)
-            .reduce(0, Math::max);
+    double next = 0;
+    for (double value : neighbours) {
+      double distance = direction * (value - end);
+      next = distance > 0 && (next == 0 || distance < next) ? distance : next;
+    }
+    double last = 0;
+    for (double value : locked) {
+      double distance = direction * (value - end);
+      last = distance < next ? Math.max(last, distance) : last;
+    }
     double place = end + direction * (last + (next - last) / 4);
-    neighbours = Arrays.stream(neighbours).filter(v -> direction * (v - end) < 0).toArray();
+    neighbours =
+        picked(
+            neighbours,
+            where(first(neighbours.length), j -> direction * (neighbours[j] - end) < 0));
     return gap.holds(place) ? place : end;
   }
 
@@ -162,10 +189,14 @@ final class ShiftPlacement {
   }
 
   private Slice.@Nullable Sighting firstEstimate(PivotCounts.Gap gap) {
-    return estimates.stream()
-        .filter(estimate -> gap.holds(estimate.value()))
-        .min(Comparator.comparingDouble(estimate -> wanted.distance(estimate.value())))
-        .orElse(null);
+    Slice.Sighting first = null;
+    for (Slice.Sighting next : estimates) {
+      if (gap.holds(next.value())
+          && (first == null || wanted.distance(next.value()) < wanted.distance(first.value()))) {
+        first = next;
+      }
+    }
+    return first;
   }
 
   /** Returns a shift within a gap, from which some values are needed, after so many vain tries. */

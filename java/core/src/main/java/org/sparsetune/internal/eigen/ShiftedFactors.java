@@ -3,8 +3,8 @@ package org.sparsetune.internal.eigen;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.algebra.Sum;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
@@ -15,8 +15,6 @@ import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -42,53 +40,25 @@ final class ShiftedFactors implements AutoCloseable {
   /** Orders the matrices at the first shift, which must also be the first that is factorised. */
   ShiftedFactors(StoredPencil pencil, double first) {
     resources = pencil.resources;
-    SparseRows sum = SparseRows.of(pencil.matrix);
-    double[] placed = placed(pencil.mass, pencil.massFactor, sum);
-    if (placed == null) {
-      try (Csr union = Sum.of(pencil.matrix, 0, pencil.mass, resources.threads())) {
-        sum = SparseRows.of(union);
-      }
-      placed = requireNonNull(placed(pencil.mass, pencil.massFactor, sum));
-    }
-    shifted = sum;
-    mass = placed;
-    matrix = new double[mass.length];
-    new Vectors(resources.threads()).scale(pencil.matrixFactor, sum.value(), matrix);
+    Vectors vectors = new Vectors(resources.threads());
+    shifted = onUnion(pencil.matrix, pencil.mass);
+    matrix = new double[shifted.value().length];
+    mass = onUnion(pencil.mass, pencil.matrix).value();
+    vectors.scale(pencil.matrixFactor, shifted.value(), matrix);
+    vectors.scale(pencil.massFactor, mass, mass);
     setValues(first);
     // Rounding may part the mirror images by more than the direct solver allows.
     plan = new FrontPlan(shifted, true, new FrontPlan.Terms(null, true), resources.threads());
   }
 
-  /**
-   * Returns a multiple of a matrix on another pattern, or null if that lacks one of its entries.
-   */
-  private double @Nullable [] placed(Csr part, double factor, SparseRows pattern) {
-    double[] values = new double[pattern.column().length];
-    AtomicBoolean fits = new AtomicBoolean(true);
-    Partition.of(part, resources.threads())
-        .runPanels(
-            part,
-            (panel, _) -> {
-              for (int i = 0; i < panel.rows; i++) {
-                if (!placeRow(panel, i, factor, pattern, values)) {
-                  fits.set(false);
-                }
-              }
-            });
-    return fits.get() ? values : null;
-  }
-
-  private static boolean placeRow(
-      RowPanel panel, int i, double factor, SparseRows pattern, double[] values) {
-    int[] columns = pattern.column();
-    int next = panel.start[i];
-    int end = pattern.start()[panel.first + i + 1];
-    for (int k = pattern.start()[panel.first + i]; k < end && next < panel.start[i + 1]; k++) {
-      if (columns[k] == panel.columns[next]) {
-        values[k] = factor * panel.values[next++];
-      }
+  /** Returns a matrix with zeros where only another has entries. */
+  private SparseRows onUnion(Csr own, Csr other) {
+    if (Patterns.areEqual(own.pattern(), other.pattern(), resources.threads())) {
+      return SparseRows.of(own);
     }
-    return next == panel.start[i + 1];
+    try (Csr union = Sum.of(own, 0, other, resources.threads())) {
+      return SparseRows.of(union);
+    }
   }
 
   private void setValues(double sigma) {
@@ -147,14 +117,14 @@ final class ShiftedFactors implements AutoCloseable {
   }
 
   /**
-   * Returns w for which the sum of w[i] x[i]² bounds that of the terms |a[i][j] x[i] x[j]|, in any
-   * units of the unknowns.
+   * Returns w for which the sum of (w[i] x[i])² bounds that of the terms |a[i][j] x[i] x[j]|, in
+   * any units of the unknowns.
    */
   double[] termWeights(boolean ofMass) {
     double[] scales = requireNonNull(factors).rowScales();
     double[] weights = new double[rows()];
     for (int row = 0; row < weights.length; row++) {
-      weights[row] = scaledSum(row, ofMass ? mass : matrix, scales) / scales[row];
+      weights[row] = Math.sqrt(scaledSum(row, ofMass ? mass : matrix, scales) / scales[row]);
     }
     return weights;
   }
@@ -175,7 +145,14 @@ final class ShiftedFactors implements AutoCloseable {
   /** Returns the inverse at whichever shift the factors have, for some blocks. */
   BlockOperator inverse(Blocks blocks) {
     double[][] interleaved = {new double[Math.multiplyExact(rows(), LANES)]};
+    double[][] single = {new double[rows()]};
     return (factor, x, y) -> {
+      if (x.count() == 1) {
+        blocks.toArrays(x, 1, single);
+        requireNonNull(factors).solve(single, single, false);
+        blocks.fromArrays(factor, single, 1, y);
+        return;
+      }
       for (int first = 0; first < x.count(); first += LANES) {
         int count = Math.min(LANES, x.count() - first);
         if (count < LANES) {

@@ -35,8 +35,7 @@ final class ShiftedMultigrid implements AutoCloseable {
     this.problem = problem;
     this.pencil = pencil;
     this.modes = modes;
-    seemsSemidefinite =
-        pencil != null && pencil.mayBeSemidefinite(problem.matrix().factor() > 0 ? 1 : -1);
+    seemsSemidefinite = pencil != null && pencil.mayBeSemidefinite(problem.matrix());
   }
 
   /** Takes a caller's preconditioner for the whole search. */

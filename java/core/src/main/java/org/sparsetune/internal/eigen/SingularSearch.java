@@ -14,7 +14,6 @@ import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.eigen.block.Centring;
-import org.sparsetune.internal.eigen.block.RandomVectors;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.exec.Status;
@@ -78,7 +77,7 @@ public final class SingularSearch {
     int emptyKept = centre == null ? count : Math.max(given.rows(), given.cols());
     try (Operator rest = centre == null ? null : centre.withoutOffsets(given, resources);
         CacheOrder order =
-            new CacheOrder(rest == null ? given : rest, false, emptyKept, null, resources);
+            new CacheOrder(rest == null ? given : rest, false, true, emptyKept, null, resources);
         Operator transpose = transposeOf(order.matrix, resources);
         SingularSide u = new SingularSide(transpose.cols(), count, resources);
         SingularSide v = new SingularSide(transpose.rows(), count, resources)) {
@@ -184,19 +183,13 @@ public final class SingularSearch {
     // The locked values leave their rounding in each product, which shows as asymmetry.
     double noise = locked == 0 ? 0 : NOISE * normal.asymmetry;
     Problem problem =
-        new Problem(
+        Problem.ofNormal(
             right.blocks,
             normal,
-            null,
-            right.blocks.rows(),
-            false,
             values.length - locked,
             settings.tolerance,
             Math.max(1, noise / Targets.AIM),
-            normal.lightestOver(null),
-            Double.POSITIVE_INFINITY,
-            1,
-            new RandomVectors(right.blocks, settings.seed + locked));
+            settings.seed + locked);
     Findings pairs = new EigenSearch(problem, settings, steps, null, null).run(new double[0][]);
     right.blocks.fromArrays(1, pairs.right(), 1, right.open());
     right.orthonormalise(locked);
@@ -287,6 +280,6 @@ public final class SingularSearch {
       ProbedMatrix columns = new ProbedMatrix(left.blocks, right.blocks, backward, 1);
       lightest = Math.min(rows.lightest / rows.factor(), columns.lightest / columns.factor());
     }
-    return Targets.errorBound(settings.tolerance, value, lightest);
+    return Targets.errorBound(settings.tolerance, value, Targets.ZERO * lightest);
   }
 }

@@ -1,5 +1,9 @@
 package org.sparsetune.internal.eigen;
 
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.first;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.mapped;
+import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,6 +56,9 @@ final class Slice {
   private double worstExcess = Double.POSITIVE_INFINITY;
   private boolean wasSettled;
 
+  /** A value right beside the shift swamps the others, until it is locked. */
+  private boolean isSwamping;
+
   /** How many vectors it has left next in the basis, which were not good enough to lock. */
   int leftOver;
 
@@ -85,8 +92,14 @@ final class Slice {
     int firstStep = steps.count();
     try {
       for (boolean isOver = space.isWhole(); !isOver && steps.mayGoOn(); ) {
-        space.expand(step);
-        isOver = (space.isSolveDue(placement.workPerSolve()) && assess(space)) || space.isWhole();
+        // An iteration is as many solves in a narrow block as in a wide one.
+        int end = space.size() + ShiftedFactors.LANES;
+        do {
+          space.expand(step);
+          boolean isDue = space.isSolveDue(placement.workPerSolve()) && !isPremature(space);
+          isOver = (isDue && assess(space)) || space.isWhole();
+        } while (!isOver && !space.isFull() && space.size() < end);
+
         steps.add(Math.min(1, worstExcess * Math.max(problem.tolerance(), Math.ulp(1.0))));
         if (!isOver && space.isFull()) {
           double pace = StrictMath.log(excessAtStart / worstExcess) / (steps.count() - firstStep);
@@ -107,21 +120,32 @@ final class Slice {
     } catch (CancellationException e) {
       steps.absorb(e);
     }
-    int[] good = steps.stop() == null ? converged : new int[0];
-    IntStream open = Arrays.stream(sought).filter(j -> good.length == 0 || excess(j) > 1);
-    int[] kept =
-        IntStream.concat(
-                Arrays.stream(good), good.length == 0 ? open : open.limit(ShiftedFactors.LANES))
-            .toArray();
+    finish(space, steps.stop() == null ? converged : new int[0]);
+  }
+
+  /** Locks some pairs, and leaves a few open ones next in the basis, or all if none is locked. */
+  private void finish(KrylovSpace space, int[] good) {
+    int[] open = where(sought, j -> good.length == 0 || excess(j) > 1);
+    int left = good.length == 0 ? open.length : Math.min(open.length, ShiftedFactors.LANES);
+    int[] kept = Arrays.copyOf(good, good.length + left);
+    System.arraycopy(open, 0, kept, good.length, left);
     double[][] combinations = ritz.vectors(kept);
     for (int k = 0; k < kept.length && good.length > 0; k++) {
       combinations[k] = space.advanced(ritz.values[kept[k]], combinations[k]);
     }
     space.finish(combinations);
-    leftOver = kept.length - good.length;
-    if (good.length > 0) {
-      leftOver += locked.add(Arrays.stream(good).mapToDouble(this::value).toArray());
-    }
+    leftOver = left + (good.length > 0 ? locked.add(mapped(good, this::value)) : 0);
+  }
+
+  /**
+   * Once the first steps have shown nothing that swamps, a run takes two vectors for each value.
+   */
+  private boolean isPremature(KrylovSpace space) {
+    return norms.length > ShiftedFactors.LANES
+        && !isSwamping
+        && space.size() < 2 * needed
+        && !space.isFull()
+        && !space.isWhole();
   }
 
   /** Keeps the sought pairs, and fills half of the space with the heaviest others. */
@@ -141,7 +165,7 @@ final class Slice {
   /** Returns the Ritz pairs in the order of their distance from the shift. */
   private int[] byWeight() {
     return DenseMatrices.ascending(
-        Arrays.stream(ritz.values).map(theta -> -Math.abs(theta)).toArray());
+        mapped(first(ritz.values.length), j -> -Math.abs(ritz.values[j])));
   }
 
   private double value(int j) {
@@ -169,8 +193,7 @@ final class Slice {
         isSettled && (sought.length >= needed || (wasSettled && before == sought.length));
     wasSettled = isSettled;
 
-    // A value right beside the shift swamps the others, until it is locked.
-    boolean isSwamping = false;
+    isSwamping = false;
     boolean areDominantConverged = true;
     for (int k = 0; k < norms.length; k++) {
       int j = byWeight[k];
@@ -178,30 +201,28 @@ final class Slice {
       isSwamping |= isLeading && (isSought[j] || sought.length == 0) && isSwamped(j, largest);
       areDominantConverged &= !isDominant(j, largest) || excess(j) <= 1;
     }
-    boolean locksDominant = isSwamping;
-    converged =
-        Arrays.stream(byWeight)
-            .filter(j -> around.holds(value(j)) || (locksDominant && isDominant(j, largest)))
-            .filter(j -> excess(j) <= 1 && !isSwamped(j, largest))
-            .filter(j -> Math.abs(value(j)) < problem.horizon())
-            .toArray();
+    converged = where(byWeight, j -> isReady(j, largest));
     return isDone || (isSwamping && areDominantConverged);
+  }
+
+  private boolean isReady(int j, double largest) {
+    return (around.holds(value(j)) || (isSwamping && isDominant(j, largest)))
+        && excess(j) <= 1
+        && !isSwamped(j, largest)
+        && Math.abs(value(j)) < problem.horizon();
   }
 
   private int[] seek() {
     int[] inside =
-        IntStream.range(0, norms.length)
-            .filter(j -> around.holds(value(j)) && Math.abs(value(j)) < problem.horizon())
-            .toArray();
+        where(
+            first(norms.length),
+            j -> around.holds(value(j)) && Math.abs(value(j)) < problem.horizon());
     int found = locked.pairs().size();
     double[] all = Arrays.copyOf(locked.values(), found + inside.length);
-    for (int k = 0; k < inside.length; k++) {
-      all[found + k] = value(inside[k]);
-    }
-    return Arrays.stream(wanted.choose(all))
-        .filter(k -> k >= found)
-        .map(k -> inside[k - found])
-        .toArray();
+    System.arraycopy(mapped(inside, this::value), 0, all, found, inside.length);
+    int[] chosen = where(wanted.choose(all), k -> k >= found);
+    Arrays.setAll(chosen, k -> inside[chosen[k] - found]);
+    return chosen;
   }
 
   /** Returns the residual to reach, as a share of θ. That of A and M is |λ - σ| times as large. */
@@ -225,10 +246,7 @@ final class Slice {
 
   /** Returns about where the values lie that have not converged. */
   double[] neighbours() {
-    return IntStream.range(0, norms.length)
-        .filter(j -> excess(j) > 1)
-        .mapToDouble(this::value)
-        .toArray();
+    return mapped(where(first(norms.length), j -> excess(j) > 1), this::value);
   }
 
   /** Returns the wanted values that it has seen, with or without those that converged. */

@@ -284,8 +284,10 @@ final class SlicedSearch {
     }
     long needed = Math.min(most, around.missing());
     int before = locked.pairs().size();
+    int width = placement.width(needed, locked);
     int capacity =
-        Math.min(placement.capacity(isAtEdge ? 2 * needed : needed), problem.rank() - before);
+        Math.min(
+            placement.capacity(isAtEdge ? 2 * needed : needed, width), problem.rank() - before);
     if (before + capacity > locked.basis.capacity()) {
       long toCome =
           before == 0 && needed < placement.valuesPerRun
@@ -294,9 +296,8 @@ final class SlicedSearch {
       locked.basis.reserve((int) Math.min(problem.rank(), before + toCome + capacity), leftOver);
     }
     Slice slice = new Slice(problem, wanted, locked, shift, around, needed);
-    try (KrylovSpace space =
-        new KrylovSpace(problem, locked.basis, ShiftedFactors.LANES, capacity)) {
-      space.begin(offerStart(locked.basis, Math.min(capacity, ShiftedFactors.LANES)));
+    try (KrylovSpace space = new KrylovSpace(problem, locked.basis, width, capacity)) {
+      space.begin(offerStart(locked.basis, Math.min(capacity, width)));
       slice.run(space, this::multiply, placement, steps);
     }
     boolean hasGained = locked.pairs().size() > before;
@@ -335,16 +336,22 @@ final class SlicedSearch {
   private Findings finished(LockedPairs locked, Status status) {
     List<LockedPairs.Pair> pairs = locked.pairs();
     int[] chosen =
-        Arrays.stream(wanted.choose(locked.values()))
-            .filter(j -> pairs.get(j).value() + pairs.get(j).rounding() >= wanted.low())
-            .filter(j -> pairs.get(j).value() - pairs.get(j).rounding() <= wanted.high())
-            .toArray();
-    boolean isAccurate = Arrays.stream(chosen).allMatch(j -> locked.isAccurate(pairs.get(j)));
+        DenseMatrices.where(
+            wanted.choose(locked.values()),
+            j -> pairs.get(j).mayLieIn(wanted.low(), wanted.high()));
+    boolean isAccurate = true;
+    for (int j : chosen) {
+      isAccurate &= locked.isAccurate(pairs.get(j));
+    }
+    // A pair that is left out may belong to the answer, if its rounding reaches the stretch.
+    for (LockedPairs.Pair pair : pairs) {
+      isAccurate &= wanted.isBand() || !pair.mayLieIn(low, high) || locked.isAccurate(pair);
+    }
     return findings(
         isAccurate ? status : Status.ILL_CONDITIONED,
         locked.basis.vectors(),
         locked.values(),
-        pairs.stream().mapToDouble(LockedPairs.Pair::residual).toArray(),
+        DenseMatrices.mapped(DenseMatrices.first(pairs.size()), j -> pairs.get(j).residual()),
         chosen);
   }
 

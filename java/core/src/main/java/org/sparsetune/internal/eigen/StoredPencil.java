@@ -1,7 +1,6 @@
 package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Sum;
 import org.sparsetune.internal.exec.Resources;
@@ -9,6 +8,7 @@ import org.sparsetune.internal.matrix.ArrayInput;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.FactorEstimate;
 import org.sparsetune.internal.precond.multigrid.RowSample;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -47,7 +47,7 @@ final class StoredPencil implements AutoCloseable {
   }
 
   private static Csr identity(int rows, Resources resources) {
-    int[] indices = IntStream.rangeClosed(0, rows).toArray();
+    int[] indices = Permutation.identity(rows + 1).oldIndices();
     double[] ones = new double[rows];
     Arrays.fill(ones, 1);
     return ArrayInput.copy(rows, rows, indices, indices, ones, resources.threads());
@@ -95,45 +95,42 @@ final class StoredPencil implements AutoCloseable {
     }
   }
 
-  /** Returns whether A times a sign has the diagonal of a semidefinite matrix. */
-  boolean mayBeSemidefinite(int sign) {
-    return everyRow((diagonal, rest) -> sign * diagonal > 0 || (diagonal == 0 && rest == 0));
-  }
-
-  /** Returns whether no diagonal entry of A is outweighed by its row, as in a graph's Laplacian. */
-  boolean isDiagonallyDominant() {
-    return everyRow((diagonal, rest) -> diagonal >= (1 - 1e-6) * rest);
-  }
-
-  private interface RowTest {
-    /** Takes a row's diagonal entry, and the sum of the sizes of its others. */
-    boolean holds(double diagonal, double rest);
-  }
-
-  private boolean everyRow(RowTest test) {
-    RowPanel panel = new RowPanel();
-    for (int from = 0; from < matrix.rows(); ) {
-      from = panel.read(matrix, from, matrix.rows());
-      for (int i = 0; i < panel.rows; i++) {
-        if (!holds(test, panel, i)) {
-          return false;
-        }
+  /** Returns whether the scaled A has the diagonal of a semidefinite matrix. */
+  boolean mayBeSemidefinite(ProbedMatrix probed) {
+    double[] diagonal = diagonal();
+    for (int row = 0; row < diagonal.length; row++) {
+      if (probed.rowNorms[row] > 0 && Math.signum(matrixFactor) * diagonal[row] <= 0) {
+        return false;
       }
     }
     return true;
   }
 
-  private static boolean holds(RowTest test, RowPanel panel, int i) {
-    double diagonal = 0;
-    double rest = 0;
-    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
-      if (panel.columns[k] == panel.first + i) {
-        diagonal = panel.values[k];
-      } else {
-        rest += Math.abs(panel.values[k]);
+  /**
+   * Returns the least size of an entry of A, if no diagonal entry is outweighed by its row, as in a
+   * graph's Laplacian; or else 0.
+   */
+  double weakestLink() {
+    double weakest = Double.POSITIVE_INFINITY;
+    RowPanel panel = new RowPanel();
+    for (int from = 0; from < matrix.rows() && weakest > 0; ) {
+      from = panel.read(matrix, from, matrix.rows());
+      for (int i = 0; i < panel.rows; i++) {
+        weakest = Math.min(weakest, weakestLink(panel, i));
       }
     }
-    return test.holds(diagonal, rest);
+    return weakest;
+  }
+
+  private static double weakestLink(RowPanel panel, int i) {
+    double weakest = Double.POSITIVE_INFINITY;
+    double excess = 0;
+    for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
+      double size = Math.abs(panel.values[k]);
+      excess += panel.columns[k] == panel.first + i ? (1 + 1e-6) * panel.values[k] : -size;
+      weakest = size > 0 && size < weakest ? size : weakest;
+    }
+    return excess < 0 ? 0 : weakest;
   }
 
   @Override

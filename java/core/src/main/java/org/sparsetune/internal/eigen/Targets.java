@@ -17,6 +17,11 @@ final class Targets {
   /** The largest relative error of a converged value. */
   static final double MAX_ERROR = 1e-3;
 
+  /**
+   * A zero has no digits, so it may have the rounding of a row that does not dwarf the lightest.
+   */
+  static final double ZERO = CONTENT * ProbedMatrix.MAX_SPREAD;
+
   final double[] massNorms;
   private final double tolerance;
   private final double[] terms;
@@ -41,8 +46,8 @@ final class Targets {
   Targets(Problem problem, Block x, Block massProducts, double outermost) {
     tolerance = problem.tolerance();
     double least = problem.normwise() * Math.abs(outermost);
-    terms =
-        Arrays.stream(problem.matrix().termSizes(x)).map(size -> Math.max(size, least)).toArray();
+    terms = problem.matrix().termSizes(x);
+    Arrays.setAll(terms, j -> Math.max(terms[j], least));
     ProbedMatrix mass = problem.mass();
     if (mass == null) {
       massNorms = ones(x.count());
@@ -53,14 +58,9 @@ final class Targets {
     }
   }
 
-  /**
-   * Returns the largest error that rounding may excuse in a value. A zero has no digits, so it may
-   * have the rounding of any row that does not dwarf the lightest.
-   */
-  static double errorBound(double tolerance, double value, double lightestRow) {
-    return Math.max(
-        Math.max(MAX_ERROR, tolerance) * Math.abs(value),
-        CONTENT * ProbedMatrix.MAX_SPREAD * lightestRow);
+  /** Returns the largest error that rounding may excuse in a value, which is at least a floor. */
+  static double errorBound(double tolerance, double value, double floor) {
+    return Math.max(Math.max(MAX_ERROR, tolerance) * Math.abs(value), floor);
   }
 
   /** Returns how many times a residual's norm exceeds the aim. */

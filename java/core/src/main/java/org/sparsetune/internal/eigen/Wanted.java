@@ -81,10 +81,11 @@ public record Wanted(double low, double high, double centre, int count) {
 
   /** Returns the places of the wanted ones among some values, the nearest first. */
   int[] choose(double[] values) {
-    double[] distances = Arrays.stream(values).map(this::distance).toArray();
-    return Arrays.stream(DenseMatrices.ascending(distances))
-        .filter(j -> isBand() || (values[j] >= low && values[j] <= high))
-        .limit(count)
-        .toArray();
+    int[] places = DenseMatrices.first(values.length);
+    int[] inside =
+        DenseMatrices.where(
+            DenseMatrices.ascending(DenseMatrices.mapped(places, j -> distance(values[j]))),
+            j -> isBand() || (values[j] >= low && values[j] <= high));
+    return Arrays.copyOf(inside, Math.min(count, inside.length));
   }
 }

@@ -35,12 +35,15 @@ public final class BlockProduct implements BlockOperator {
     this.from = from;
     this.to = to;
     this.operators = operators;
-    isStored =
-        Arrays.stream(operators).allMatch(a -> a instanceof TunedOperator || a instanceof Centring);
-    int longest =
-        Arrays.stream(operators).mapToInt(a -> Math.max(a.rows(), a.cols())).reduce(1, Math::max);
+    boolean areStored = true;
+    int longest = 1;
+    for (Operator a : operators) {
+      areStored &= a instanceof TunedOperator || a instanceof Centring;
+      longest = Math.max(longest, Math.max(a.rows(), a.cols()));
+    }
+    isStored = areStored;
     maxLanes = isStored ? Math.clamp(Pattern.MAX_DIMENSION / longest, 1, 2 * LANES) : 1;
-    stages = new double[2 * (operators.length + 2)][0][];
+    stages = new double[3 * (operators.length + 2)][0][];
   }
 
   /**
@@ -79,7 +82,8 @@ public final class BlockProduct implements BlockOperator {
 
   private void inGroups(Block x, UnaryOperator<double[][]> map, double factor, Block y) {
     for (int first = 0, width; first < x.count(); first += width) {
-      lanes = Math.min(maxLanes, x.count() - first > LANES ? 2 * LANES : LANES);
+      int left = x.count() - first;
+      lanes = Math.min(maxLanes, left > LANES ? 2 * LANES : left > 1 ? LANES : 1);
       width = isStored ? lanes : x.count();
       int count = Math.min(width, x.count() - first);
       double[][] input = arrays(0, width / lanes, from.rows());
@@ -89,7 +93,7 @@ public final class BlockProduct implements BlockOperator {
   }
 
   private double[][] arrays(int stage, int count, int rows) {
-    int slot = 2 * stage + (lanes > LANES ? 1 : 0);
+    int slot = 3 * stage + (lanes > LANES ? 2 : lanes > 1 ? 1 : 0);
     if (stages[slot].length < count) {
       stages[slot] = new double[count][rows * lanes];
     }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.OffHeap;
@@ -114,7 +115,10 @@ public final class Blocks implements AutoCloseable {
 
   private void combine(Block a, double factor, double[][] c, boolean adds, Block y) {
     double[] weights = new double[a.count() * y.count()];
-    Arrays.setAll(weights, k -> factor * c[k / a.count()][k % a.count()]);
+    for (int j = 0; j < y.count(); j++) {
+      System.arraycopy(c[j], 0, weights, j * a.count(), a.count());
+    }
+    Vectors.combine(0, weights, factor, weights, 0, factor == 1 ? 0 : weights.length);
     run(tasks(1), (tile, _, member) -> kernels[member].combine(a, weights, adds, y, tile));
   }
 
@@ -157,26 +161,30 @@ public final class Blocks implements AutoCloseable {
   }
 
   public void copy(Block a, Block y) {
-    map(a, (_, _, _, _) -> 0, y);
+    run(tasks(1), (tile, _, _) -> y.tile(tile).copyFrom(a.tile(tile)));
   }
 
   /** Returns each column's 2-norm. */
   public double[] norms(Block a) {
-    double[] squares = read(a, (_, _, entries, length) -> Passes.dot(entries, entries, 0, length));
-    return Arrays.stream(squares).map(Math::sqrt).toArray();
+    return roots(dots(a, a));
   }
 
-  /** Returns for each column the sum of its squares, each times its row's weight. */
-  public double[] weightedSquares(Block a, double[] weights) {
-    return read(
-        a,
-        (_, first, entries, length) -> {
-          double sum = 0;
-          for (int i = 0; i < length; i++) {
-            sum += weights[first + i] * entries[i] * entries[i];
-          }
-          return sum;
-        });
+  /** Returns the same with each entry times its row's weight. */
+  public double[] norms(Block a, double[] weights) {
+    return roots(
+        read(
+            a,
+            (_, first, entries, length) -> {
+              for (int i = 0; i < length; i++) {
+                entries[i] *= weights[first + i];
+              }
+              return Passes.dot(entries, entries, 0, length);
+            }));
+  }
+
+  private static double[] roots(double[] squares) {
+    Arrays.setAll(squares, j -> Math.sqrt(squares[j]));
+    return squares;
   }
 
   public double[][] toArrays(Block a) {
@@ -231,9 +239,7 @@ public final class Blocks implements AutoCloseable {
 
   private static double[] total(double[][] parts) {
     for (int task = 1; task < parts.length; task++) {
-      for (int k = 0; k < parts[0].length; k++) {
-        parts[0][k] += parts[task][k];
-      }
+      Vectors.combine(1, parts[task], 1, parts[0], 0, parts[0].length);
     }
     return parts[0];
   }

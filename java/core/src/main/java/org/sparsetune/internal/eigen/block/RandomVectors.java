@@ -1,5 +1,6 @@
 package org.sparsetune.internal.eigen.block;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** A seeded stream of vectors with entries from -1 to 1, the same for any number of threads. */
@@ -17,7 +18,8 @@ public final class RandomVectors {
   }
 
   public void fill(Block y) {
-    long[] columnSeeds = seeds.longs(y.count()).toArray();
+    long[] columnSeeds = new long[y.count()];
+    Arrays.setAll(columnSeeds, _ -> seeds.nextLong());
     blocks.write(
         y,
         (j, first, entries, length) -> {

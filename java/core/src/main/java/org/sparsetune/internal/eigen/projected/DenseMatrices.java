@@ -2,10 +2,11 @@ package org.sparsetune.internal.eigen.projected;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Interruption;
 
 /** Arithmetic on the coefficients of a basis. A matrix is an array of its columns. */
@@ -71,25 +72,53 @@ public final class DenseMatrices {
 
   /** Returns the indices of some values, the smallest value's first. */
   public static int[] ascending(double[] values) {
-    return IntStream.range(0, values.length)
-        .boxed()
-        .sorted(Comparator.comparingDouble(j -> values[j]))
-        .mapToInt(j -> j)
-        .toArray();
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
+    long[] ranked = new long[values.length];
+    for (int j = 0; j < ranked.length; j++) {
+      // Equal values are found at the same place, so they keep their order.
+      ranked[j] = (long) Arrays.binarySearch(sorted, values[j]) << Integer.SIZE | j;
+    }
+    Arrays.sort(ranked);
+    int[] order = new int[ranked.length];
+    Arrays.setAll(order, k -> (int) ranked[k]);
+    return order;
   }
 
   /** Returns 0, 1, and so on. */
   public static int[] first(int count) {
-    return IntStream.range(0, count).toArray();
+    return Permutation.identity(count).oldIndices();
+  }
+
+  /** Returns those of some indices that pass a test. Streams are slow in a new JVM. */
+  public static int[] where(int[] indices, IntPredicate test) {
+    int[] passed = new int[indices.length];
+    int count = 0;
+    for (int j : indices) {
+      passed[count] = j;
+      count += test.test(j) ? 1 : 0;
+    }
+    return Arrays.copyOf(passed, count);
+  }
+
+  /** Returns a function's value for each of some indices. */
+  public static double[] mapped(int[] indices, IntToDoubleFunction function) {
+    double[] values = new double[indices.length];
+    for (int k = 0; k < values.length; k++) {
+      values[k] = function.applyAsDouble(indices[k]);
+    }
+    return values;
   }
 
   public static double[] picked(double[] values, int[] indices) {
-    return Arrays.stream(indices).mapToDouble(j -> values[j]).toArray();
+    return mapped(indices, j -> values[j]);
   }
 
   /** Returns some columns, which are not copied. */
   public static double[][] picked(double[][] a, int[] indices) {
-    return Arrays.stream(indices).mapToObj(j -> a[j]).toArray(double[][]::new);
+    double[][] columns = new double[indices.length][];
+    Arrays.setAll(columns, k -> a[indices[k]]);
+    return columns;
   }
 
   public static double[][] diagonal(double[] entries) {

@@ -3,7 +3,6 @@ package org.sparsetune.internal.eigen.projected;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +57,8 @@ public final class Spectrum {
     Spectrum rough = of(matrix, size);
     double[] values = rough.values;
     double limit = SWAMPED * Math.max(-values[0], values[size - 1]);
-    int[] swamped = IntStream.range(0, size).filter(j -> Math.abs(values[j]) < limit).toArray();
+    int[] swamped =
+        DenseMatrices.where(DenseMatrices.first(size), j -> Math.abs(values[j]) < limit);
     if (swamped.length == 0 || swamped[0] >= needed) {
       return rough;
     }
@@ -101,9 +101,12 @@ public final class Spectrum {
 
   /** Returns some vectors, even after an interrupt. */
   public double[][] vectors(int[] which) {
-    return qr == null || Arrays.stream(which).allMatch(j -> j < known.length)
-        ? DenseMatrices.picked(known, which)
-        : qr.vectors(Arrays.stream(which).map(j -> order[j]).toArray(), () -> {});
+    if (qr == null || DenseMatrices.where(which, j -> j >= known.length).length == 0) {
+      return DenseMatrices.picked(known, which);
+    }
+    int[] places = new int[which.length];
+    Arrays.setAll(places, k -> order[which[k]]);
+    return qr.vectors(places, () -> {});
   }
 
   /** Returns the last few entries of each vector. */

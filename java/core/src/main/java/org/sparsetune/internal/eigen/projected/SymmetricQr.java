@@ -3,6 +3,7 @@ package org.sparsetune.internal.eigen.projected;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 
 /**
@@ -59,7 +60,9 @@ final class SymmetricQr {
     diagonal[row] = a[row][row];
     double[] v = Arrays.copyOf(a[row], row);
     double norm = Math.sqrt(DenseMatrices.dot(v, v));
-    if (norm > NEGLIGIBLE) {
+    if (row > 0 && Passes.dot(v, v, 0, row - 1) == 0) {
+      beside[row] = v[row - 1]; // as in every row of Lanczos on single vectors
+    } else if (norm > NEGLIGIBLE) {
       beside[row] = -Math.copySign(norm, v[row - 1]);
       v[row - 1] -= beside[row];
       Vectors.combine(0, v, 1 / Math.sqrt(norm * Math.abs(v[row - 1])), v, 0, row);
