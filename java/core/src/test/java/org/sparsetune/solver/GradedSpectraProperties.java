@@ -7,6 +7,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.sparsetune.CsrMatrix;
 
@@ -31,6 +32,16 @@ class GradedSpectraProperties {
     BUCKLING
   }
 
+  enum Request {
+    SMALLEST_OF_OPERATOR,
+    SMALLEST,
+    /** The commonest request is drawn twice as often. */
+    SMALLEST_AGAIN,
+    LARGEST,
+    NEAREST,
+    BAND
+  }
+
   @ParameterizedTest
   @EnumSource
   void noClaimIsWrong(Family family) {
@@ -39,6 +50,13 @@ class GradedSpectraProperties {
       converged += new Draw(family, seed).check() ? 1 : 0;
     }
     assertThat(converged).isGreaterThan(DRAWS / 3);
+  }
+
+  /** In these, a value without digits lies so far off that only its rounding reaches the answer. */
+  @ParameterizedTest
+  @CsvSource({"LUMPED, 174", "LUMPED, 781", "BUCKLING, 274", "DISCONNECTED, 292"})
+  void aValueThatIsLostInRoundingLeavesNoClaim(Family family, int seed) {
+    assertThat(new Draw(family, seed).check()).isFalse();
   }
 
   static final class Draw {
@@ -118,14 +136,16 @@ class GradedSpectraProperties {
 
     /** Makes one request, and returns whether it converged. */
     boolean check() {
-      int request = random.nextInt(6);
       boolean isPlain = family != Family.LUMPED && family != Family.BUCKLING;
+      Request drawn = Request.values()[random.nextInt(Request.values().length)];
+      Request request = drawn == Request.LARGEST && !isPlain ? Request.SMALLEST : drawn;
+      boolean isHidden = request == Request.SMALLEST_OF_OPERATOR && rows < 200;
       Eigensolver solver =
-          family == Family.BUCKLING
-              ? Eigensolver.buckling(a, m)
-              : request == 0 && isPlain && rows < 200
-                  ? Eigensolver.of(new Spectra.Hidden(a))
-                  : isPlain ? Eigensolver.of(a) : Eigensolver.of(a).mass(m);
+          switch (family) {
+            case BUCKLING -> Eigensolver.buckling(a, m);
+            case LUMPED -> Eigensolver.of(a).mass(m);
+            default -> isHidden ? Eigensolver.of(new Spectra.Hidden(a)) : Eigensolver.of(a);
+          };
       solver.seed(seed).maxIterations(400);
       int count = 1 + random.nextInt(isPlain ? 10 : 2 + rows / 40 % 8);
       double shift = random.nextDouble(3) * Math.pow(10, -random.nextInt(4));
@@ -133,9 +153,9 @@ class GradedSpectraProperties {
       try {
         pairs =
             switch (request) {
-              case 3 -> isPlain ? solver.largest(count) : solver.smallest(count);
-              case 4 -> solver.nearest(shift, count);
-              case 5 -> solver.between(shift, shift * (1 + 20.0 / rows));
+              case LARGEST -> solver.largest(count);
+              case NEAREST -> solver.nearest(shift, count);
+              case BAND -> solver.between(shift, shift * (1 + 20.0 / rows));
               default -> solver.smallest(count);
             };
       } catch (IllegalArgumentException e) {
@@ -144,7 +164,7 @@ class GradedSpectraProperties {
       }
       double[] values = pairs.values();
       String about =
-          "seed %d, %d rows, %.1f digits, request %d at %s: %s, %s"
+          "seed %d, %d rows, %.1f digits, %s at %s: %s, %s"
               .formatted(seed, rows, digits, request, shift, pairs, Arrays.toString(values));
       if (!pairs.converged()) {
         assertThat(digits).as(about).isGreaterThan(5);
@@ -152,14 +172,12 @@ class GradedSpectraProperties {
       }
       double reach = Arrays.stream(values).map(v -> Math.abs(v - shift)).max().orElse(0);
       boolean isRight =
-          request == 5
-              ? areAll(values, shift, shift * (1 + 20.0 / rows))
-              : request == 4
-                  ? areAll(values, shift - reach, shift + reach)
-                  : request == 3 && isPlain
-                      ? areAll(values, values[0], INFINITY)
-                      : areAll(
-                          values, family == Family.BUCKLING ? 0 : -INFINITY, values[count - 1]);
+          switch (request) {
+            case LARGEST -> areAll(values, values[0], INFINITY);
+            case NEAREST -> areAll(values, shift - reach, shift + reach);
+            case BAND -> areAll(values, shift, shift * (1 + 20.0 / rows));
+            default -> areAll(values, family == Family.BUCKLING ? 0 : -INFINITY, values[count - 1]);
+          };
       assertThat(isRight).as(about).isTrue();
       return true;
     }

@@ -76,9 +76,16 @@ final class LockedPairs implements AutoCloseable {
     return false;
   }
 
-  /** Returns whether the rounding of the entries leaves a value its digits. */
-  boolean isAccurate(Pair pair) {
-    return problem.allows(pair.value, pair.rounding / ROUNDING * Math.ulp(1.0));
+  /** Returns whether the rounding of the entries leaves its digits to each value near a stretch. */
+  boolean areAccurateIn(double low, double high) {
+    for (Pair pair : pairs) {
+      if (pair.value + pair.clearance >= low
+          && pair.value - pair.clearance <= high
+          && !problem.allows(pair.value, pair.rounding / ROUNDING * Math.ulp(1.0))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

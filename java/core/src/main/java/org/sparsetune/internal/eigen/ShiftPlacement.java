@@ -104,7 +104,8 @@ final class ShiftPlacement {
     return (int)
         Math.min(
             maxCapacity,
-            BLOCKS_TO_START * (ShiftedFactors.LANES + width) + (VECTORS_PER_VALUE + 1) * values);
+            BLOCKS_TO_START * (ShiftedFactors.LANES + (long) width)
+                + (VECTORS_PER_VALUE + 1) * values);
   }
 
   /** Returns about the most vectors that a search for some values holds off the heap. */

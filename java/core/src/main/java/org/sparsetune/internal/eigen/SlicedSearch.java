@@ -50,6 +50,9 @@ final class SlicedSearch {
   /** How much further the ends of that stretch have moved, because they were singular. */
   private double slack;
 
+  /** Whether rounding has taken the digits of a value that may belong to the answer. */
+  private boolean isInDoubt;
+
   /** Whether a run at the present shift may find more. */
   private boolean isFresh;
 
@@ -112,13 +115,13 @@ final class SlicedSearch {
       countBand();
     }
     while (true) {
-      boolean isFilled = frame(locked.pairs(), locked.values());
+      boolean isFilled = frame(locked);
       List<PivotCounts.Gap> gaps = counts.gapsIn(low, high, locked.pairs());
       if (gaps.isEmpty() && !isFilled) {
         throw MatrixChecks.tooFewValues(problem, wanted.choose(locked.values()).length);
       }
       if (gaps.isEmpty()) {
-        return Status.CONVERGED;
+        return isInDoubt ? Status.ILL_CONDITIONED : Status.CONVERGED;
       }
       PivotCounts.Gap gap = placement.nearest(gaps, locked.values());
       if (gap.missing() < 0 || futile++ == MAX_FUTILE) {
@@ -177,29 +180,44 @@ final class SlicedSearch {
 
   /**
    * Sets the stretch that must be complete, and returns whether the pairs fill the request. It
-   * stops just short of the last pair, so further copies of that one do not matter.
+   * stops just short of the last pair, so further copies of that one do not matter. If rounding
+   * keeps a count so far from that pair that another value could hide there, it ends beyond it.
    */
-  private boolean frame(List<LockedPairs.Pair> pairs, double[] values) {
+  private boolean frame(LockedPairs locked) {
+    List<LockedPairs.Pair> pairs = locked.pairs();
     if (wanted.isBand()) {
       low = clearOf(pairs, low, -1);
       high = clearOf(pairs, high, 1);
+      isInDoubt = !locked.areAccurateIn(wanted.low(), wanted.high());
       return true;
     }
-    int[] chosen = wanted.choose(values);
+    int[] chosen = wanted.choose(locked.values());
     low = wanted.low();
     high = wanted.high();
     if (chosen.length < wanted.count()) {
       return false;
     }
     LockedPairs.Pair last = pairs.get(chosen[chosen.length - 1]);
-    double margin = MARGIN * last.clearance() + slack;
-    if (Math.abs(last.value()) <= last.clearance()) {
-      margin += 2 * nudge(problem, 0);
-    }
     double mirror = 2 * wanted.centre() - last.value();
-    high = Math.min(high, clearOf(pairs, Math.max(last.value(), mirror) - margin, -1));
-    low = Math.max(low, clearOf(pairs, Math.min(last.value(), mirror) + margin, 1));
+    double from = Math.min(last.value(), mirror);
+    double to = Math.max(last.value(), mirror);
+    isInDoubt = !locked.areAccurateIn(Math.max(low, from), Math.min(high, to));
+    boolean isZero = Math.abs(last.value()) <= last.clearance();
+    double margin = MARGIN * last.clearance() + slack + (isZero ? 2 * nudge(problem, 0) : 0);
+    double allowed =
+        isZero || isInDoubt ? Double.POSITIVE_INFINITY : Targets.MAX_ERROR * Math.abs(last.value());
+    high = Math.min(high, end(pairs, to, 1, margin, allowed));
+    low = Math.max(low, end(pairs, from, -1, margin, allowed));
     return true;
+  }
+
+  /** Returns a clear place a margin inside an edge, or outside if that leaves too much unproved. */
+  private static double end(
+      List<LockedPairs.Pair> pairs, double edge, int outward, double margin, double allowed) {
+    double inside = clearOf(pairs, edge - outward * margin, -outward);
+    return Math.abs(edge - inside) > allowed
+        ? clearOf(pairs, edge + outward * margin, outward)
+        : inside;
   }
 
   /** Returns the first place in some direction at which a count would leave no pair in doubt. */
@@ -339,16 +357,8 @@ final class SlicedSearch {
         DenseMatrices.where(
             wanted.choose(locked.values()),
             j -> pairs.get(j).mayLieIn(wanted.low(), wanted.high()));
-    boolean isAccurate = true;
-    for (int j : chosen) {
-      isAccurate &= locked.isAccurate(pairs.get(j));
-    }
-    // A pair that is left out may belong to the answer, if its rounding reaches the stretch.
-    for (LockedPairs.Pair pair : pairs) {
-      isAccurate &= wanted.isBand() || !pair.mayLieIn(low, high) || locked.isAccurate(pair);
-    }
     return findings(
-        isAccurate ? status : Status.ILL_CONDITIONED,
+        status,
         locked.basis.vectors(),
         locked.values(),
         DenseMatrices.mapped(DenseMatrices.first(pairs.size()), j -> pairs.get(j).residual()),
