@@ -3,6 +3,7 @@ package org.sparsetune.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -35,12 +36,20 @@ class GradedSpectraProperties {
   enum Request {
     SMALLEST_OF_OPERATOR,
     SMALLEST,
-    /** The commonest request is drawn twice as often. */
-    SMALLEST_AGAIN,
+
     LARGEST,
     NEAREST,
     BAND
   }
+
+  private static final List<Request> REQUESTS =
+      List.of(
+          Request.SMALLEST_OF_OPERATOR,
+          Request.SMALLEST,
+          Request.SMALLEST,
+          Request.LARGEST,
+          Request.NEAREST,
+          Request.BAND);
 
   @ParameterizedTest
   @EnumSource
@@ -137,7 +146,7 @@ class GradedSpectraProperties {
     /** Makes one request, and returns whether it converged. */
     boolean check() {
       boolean isPlain = family != Family.LUMPED && family != Family.BUCKLING;
-      Request drawn = Request.values()[random.nextInt(Request.values().length)];
+      Request drawn = REQUESTS.get(random.nextInt(REQUESTS.size()));
       Request request = drawn == Request.LARGEST && !isPlain ? Request.SMALLEST : drawn;
       boolean isHidden = request == Request.SMALLEST_OF_OPERATOR && rows < 200;
       Eigensolver solver =

@@ -96,7 +96,8 @@ final class Lanczos extends Iteration {
   /** Finds the Ritz pairs, and estimates their residuals. */
   private void solve() {
     int size = space.size();
-    ritz = space.solve(problem.kept());
+    // Where all rows weigh the same, no entry of H has digits below the rounding of the largest.
+    ritz = space.solve(problem.isBadlyScaled() || problem.normwise() > 0 ? problem.kept() : 0);
     ritzNorms = space.residualNorms(ritz);
     Chebyshev polynomial = filter;
     Arrays.setAll(

@@ -64,12 +64,16 @@ final class LockedPairs implements AutoCloseable {
     return mapped(DenseMatrices.first(pairs.size()), j -> pairs.get(j).value);
   }
 
-  /** Returns whether some value has been found more than once. */
+  /**
+   * Returns whether a value has been found twice. Zeros do not count, as they say nothing of the
+   * others.
+   */
   boolean hasCopies() {
     int[] order = DenseMatrices.ascending(values());
     for (int k = 1; k < order.length; k++) {
       Pair pair = pairs.get(order[k]);
-      if (pair.value - pairs.get(order[k - 1]).value <= pair.clearance) {
+      if (pair.value - pairs.get(order[k - 1]).value <= pair.clearance
+          && Math.abs(pair.value) > pair.clearance) {
         return true;
       }
     }

@@ -41,9 +41,12 @@ final class ShiftedFactors implements AutoCloseable {
   ShiftedFactors(StoredPencil pencil, double first) {
     resources = pencil.resources;
     Vectors vectors = new Vectors(resources.threads());
-    shifted = onUnion(pencil.matrix, pencil.mass);
-    matrix = new double[shifted.value().length];
     mass = onUnion(pencil.mass, pencil.matrix).value();
+    shifted =
+        mass.length == pencil.matrix.nonzeros()
+            ? SparseRows.of(pencil.matrix)
+            : onUnion(pencil.matrix, pencil.mass);
+    matrix = new double[mass.length];
     vectors.scale(pencil.matrixFactor, shifted.value(), matrix);
     vectors.scale(pencil.massFactor, mass, mass);
     setValues(first);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Interruption;
 
@@ -33,9 +34,7 @@ public final class DenseMatrices {
 
   /** Sets y = y - factor x. */
   static void subtract(double factor, double[] x, double[] y) {
-    for (int i = 0; i < y.length; i++) {
-      y[i] -= factor * x[i];
-    }
+    Vectors.combine(-factor, x, 1, y, 0, y.length);
   }
 
   /** Returns Aᵀ B. */
