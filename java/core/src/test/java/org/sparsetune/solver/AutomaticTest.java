@@ -255,14 +255,18 @@ class AutomaticTest {
 
   @Test
   void theEstimateOfTheFactorsIsNearTheirTrueSize() {
+    CsrMatrix small = Meshes.cube(22, 26, 24);
     for (CsrMatrix a :
-        List.of(Meshes.cube(30, 30, 30), Meshes.shuffled(Meshes.cube(20, 25, 60), 1))) {
+        List.of(
+            Meshes.cube(30, 30, 30),
+            Meshes.shuffled(Meshes.cube(20, 25, 60), 1),
+            small.times(small))) {
       try (Csr stored = Insides.borrow(a);
           DirectSolver direct = DirectSolver.of(a)) {
         assertThat(
                 FactorEstimate.of(stored, 1, Double.POSITIVE_INFINITY).flops()
                     / direct.explanation().flops())
-            .isBetween(0.2, 5.0);
+            .isBetween(0.5, 2.0);
       }
     }
   }

@@ -43,11 +43,15 @@ public final class SymmetryHash {
     long start = a.rowStart(row);
     long sum = 0;
     for (int k = 0, length = a.rowLength(row); k < length; k++) {
-      long column = a.column(start + k);
-      long place = (row + PLACE_KEY) * (column + PLACE_KEY);
-      long value = Double.doubleToRawLongBits(a.value(start + k) + 0.0) ^ VALUE_KEY;
-      sum += (row - column) * (Math.multiplyHigh(place, value) ^ place * value);
+      sum += ofEntry(row, a.column(start + k), a.value(start + k));
     }
     return sum;
+  }
+
+  /** Returns one entry's term, which that of an equal mirror image cancels. */
+  public static long ofEntry(int row, long column, double value) {
+    long place = (row + PLACE_KEY) * (column + PLACE_KEY);
+    long bits = Double.doubleToRawLongBits(value + 0.0) ^ VALUE_KEY;
+    return (row - column) * (Math.multiplyHigh(place, bits) ^ place * bits);
   }
 }

@@ -194,7 +194,13 @@ public final class AugmentedSolve {
       return Double.POSITIVE_INFINITY;
     }
     // The data are rounded too, which no refinement can undo.
-    Sizes floor = Probe.solve(this::solveForWanted, matrix.defect(f, z).magnitude, PROBES, scales);
+    Sizes floor =
+        Probe.solve(
+            this::solveForWanted,
+            matrix.defect(f, z).magnitude,
+            PROBES,
+            scales,
+            matrix.vectors.threads);
     return change + EPSILON / 2 * floor.relativeTo(Sizes.of(z, scales, from, to));
   }
 

@@ -19,7 +19,6 @@ import org.sparsetune.internal.direct.front.FrontPlan;
 import org.sparsetune.internal.direct.front.FrontalFactors;
 import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.replay.ReplayLu;
-import org.sparsetune.internal.direct.symbolic.EntryLines;
 import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
@@ -360,10 +359,7 @@ public final class DirectSystem implements AutoCloseable {
     int side = transposed && !check.isSelfAdjoint() ? 1 : 0;
     JudgedSolve solve = solves[side];
     if (solve == null) {
-      JudgedMatrix matrix =
-          side == 0
-              ? judged
-              : new JudgedMatrix(EntryLines.adjointOf(a, settings.threads()), settings.threads());
+      JudgedMatrix matrix = side == 0 ? judged : new JudgedMatrix(a.adjoint(), settings.threads());
       solve = new JudgedSolve(matrix, inDoubles(), side == 1);
       solves[side] = solve;
     }

@@ -115,7 +115,7 @@ final class JudgedSolve {
     if (isSingular || !(error <= MAX_ERROR)) {
       return null;
     }
-    gain = gain == null ? Probe.solveScaled(factors, PROBES) : gain;
+    gain = gain == null ? Probe.solveScaled(factors, PROBES, vectors.threads) : gain;
     error = noise * gain.relativeTo(x);
     return error <= MAX_ERROR_BY_PROBES ? converged(0, measures, error) : null;
   }
@@ -221,7 +221,8 @@ final class JudgedSolve {
       return new DirectVerdict(Status.SINGULAR, steps, residual, Double.POSITIVE_INFINITY, note);
     }
     // The data are rounded too, which no refinement can undo.
-    Sizes floor = Probe.solve(this::applyInverse, defect.magnitude, PROBES, columnScales);
+    Sizes floor =
+        Probe.solve(this::applyInverse, defect.magnitude, PROBES, columnScales, vectors.threads);
     double error = lastCorrection + EPSILON / 2 * floor.relativeTo(Sizes.of(x, columnScales));
     if (isRankInDoubt) {
       String note = "rounding hides whether the matrix is singular; " + describeFree();

@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntToLongFunction;
+import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.direct.kernel.EntryType;
@@ -16,8 +17,6 @@ import org.sparsetune.internal.matrix.SparseRows;
 final class SymmetryCheck {
   /** Assembly in another order leaves this much between an entry and its mirror image. */
   private static final double ASSEMBLY_ROUNDING = 8 * Math.ulp(1.0);
-
-  private static final long MIXER = 0x9E3779B97F4A7C15L;
 
   private final SquareMatrix whole;
   private final Partition ranges;
@@ -121,10 +120,7 @@ final class SymmetryCheck {
         if (!Double.isFinite(value[k])) {
           throw firstNotFinite();
         }
-        long bits = Double.doubleToRawLongBits(value[k] + 0.0);
-        long place = (row + MIXER) * (column[k] + MIXER) | 1;
-        long hash = (bits ^ bits >>> 32) * place;
-        sum += (hash ^ hash >>> 29) * (row - column[k]);
+        sum += value[k] == 0 ? 0 : SymmetryHash.ofEntry(row, column[k], value[k]);
       }
       return sum;
     }

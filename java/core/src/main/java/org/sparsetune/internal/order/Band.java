@@ -3,8 +3,9 @@ package org.sparsetune.internal.order;
 import static org.sparsetune.internal.order.Ints.NONE;
 
 /**
- * The nodes near a separator, as a graph of their own. Any cut through it separates the part, and
- * leaves enough weight on both sides. The heavier side is the source, and the other the sink.
+ * The nodes near a separator, or near a piece of one, as a graph of their own. Any cut through it
+ * separates the part, and leaves enough weight on both sides. The heavier side is the source, and
+ * the other the sink.
  */
 final class Band {
   /** A cut through the band leaves each side this share of the weight, if it had it before. */
@@ -35,22 +36,25 @@ final class Band {
   /** For each node of the part, 1 more than its number in the band, or 0. */
   private final int[] numbers;
 
-  /** How much more weight the band may take from each side. */
-  private final long[] allowance = new long[2];
+  /** How much more weight the band may take from each side. It takes none from between. */
+  private final long[] allowance = new long[3];
 
-  Band(Part part, byte[] side, long[] sideWeight, Ints separator, int depth) {
-    this.part = part;
-    this.side = side;
+  /** The rest of the separator stays where it is. Takes zeros for the numbers, and leaves zeros. */
+  Band(Separator separator, int[] piece, int depth, int[] numbers) {
+    part = separator.part;
+    side = separator.side;
+    long[] sideWeight = separator.weight;
+    this.numbers = numbers;
     this.depth = depth;
     sourceSide = sideWeight[0] > sideWeight[1] ? 0 : 1;
-    members = new Ints(Math.min(side.length, (3 * depth + 1) * separator.size));
+    members = new Ints(Math.min(side.length, (3 * depth + 1) * piece.length));
     layers = new Ints(members.items.length);
-    numbers = new int[side.length];
     for (int s = 0; s < 2; s++) {
       double least = MIN_SHARE * (sideWeight[0] + sideWeight[1]);
-      allowance[s] = (long) Math.max(sideWeight[s] - least, sideWeight[s] / 16.0);
+      double whole = Math.max(sideWeight[s] - least, sideWeight[s] / 16.0);
+      allowance[s] = (long) (whole * piece.length / separator.nodes.size);
     }
-    grow(separator);
+    grow(piece);
     int[] indices = members.toArray();
     weights = Ints.gathered(part.weights, indices);
     flags = new int[size()];
@@ -61,15 +65,18 @@ final class Band {
       translate(b, from, to);
       from = to;
     }
+    for (int index : indices) {
+      numbers[index] = 0;
+    }
   }
 
   int size() {
     return members.size;
   }
 
-  private void grow(Ints separator) {
-    for (int i = 0; i != separator.size; i++) {
-      admit(separator.items[i], 0);
+  private void grow(int[] piece) {
+    for (int index : piece) {
+      admit(index, 0);
     }
     for (int b = 0; b != members.size && Math.abs(layers.items[b]) < depth; b++) {
       admitNeighbours(part.nodes[members.items[b]], Math.abs(layers.items[b]) + 1);
@@ -124,6 +131,6 @@ final class Band {
       }
     }
     start[b + 1] = size;
-    flags[b] = ends;
+    flags[b] = ends & (AT_SOURCE | AT_SINK);
   }
 }

@@ -22,7 +22,7 @@ final class ColumnCounts {
 
   private ColumnCounts(Graph graph, Permutation order) {
     this.graph = graph;
-    steps = new Elimination(order.oldIndices(), graph.weights);
+    steps = new Elimination(order.oldIndices(), graph.weights, new int[] {0});
     stepOf = order.newIndices();
     ancestor = new int[graph.size()];
   }
@@ -62,9 +62,14 @@ final class ColumnCounts {
 
   private void count() {
     int n = graph.size();
-    Elimination unweighted = new Elimination(steps.nodes, Ints.filled(n, 1));
-    System.arraycopy(steps.parent, 0, unweighted.parent, 0, n);
-    int[] postorder = Permutation.ofNewIndices(unweighted.postorder(n)).oldIndices();
+    int[] size = Ints.filled(n, 1);
+    for (int step = 0; step != n; step++) {
+      if (steps.parent[step] != NONE) {
+        size[steps.parent[step]] += size[step];
+      }
+    }
+    int[] places = Ints.postorder(steps.parent, size, Ints.filled(n, NONE), n);
+    int[] postorder = Ints.numbering(places, new int[n]);
     System.arraycopy(Ints.ascending(n), 0, ancestor, 0, n);
     int[] latestEntry = Ints.filled(n, NONE);
     for (int step : postorder) {

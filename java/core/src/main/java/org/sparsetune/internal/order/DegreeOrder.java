@@ -39,18 +39,14 @@ public final class DegreeOrder {
     if (degrees.length < MIN_VERTICES) {
       return null;
     }
-    int[] next = new int[MAX_DEGREE + 2];
-    for (int degree : degrees) {
-      next[rank(degree) + 1]++;
-    }
-    Arrays.setAll(next, rank -> rank == 0 ? 0 : next[rank - 1] + next[rank]);
-    int kept = (int) Math.min(degrees.length, (long) next[rank(0)] + mostEmpty);
-    int[] order = new int[degrees.length];
+    int[] ranks = new int[degrees.length];
+    Arrays.setAll(ranks, vertex -> rank(degrees[vertex]));
+    Groups byRank = new Groups(ranks, MAX_DEGREE + 1);
+    int kept = (int) Math.min(degrees.length, (long) byRank.start[rank(0)] + mostEmpty);
+    int[] order = byRank.members;
     long hubEntries = 0;
-    for (int vertex = 0; vertex < degrees.length; vertex++) {
-      int place = next[rank(degrees[vertex])]++;
-      order[place] = vertex;
-      hubEntries += place < degrees.length / 8 ? degrees[vertex] : 0;
+    for (int place = 0; place < degrees.length / 8; place++) {
+      hubEntries += degrees[order[place]];
     }
     return hubEntries > SKEWED * entries ? Arrays.copyOf(order, kept) : null;
   }

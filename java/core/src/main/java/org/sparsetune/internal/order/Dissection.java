@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Interruption;
 import org.sparsetune.internal.runtime.TaskTree;
 import org.sparsetune.internal.runtime.TaskTree.Member;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * Cuts a graph into domains by nested dissection. Parts, and the trials on one, are cut at the same
@@ -78,7 +79,8 @@ final class Dissection {
   }
 
   /** Cuts the inner nodes. The outer ones, in their order, follow the separators in the border. */
-  static Domains of(Graph graph, int[] inner, int[] outer, boolean isMesh, int threads) {
+  static Domains of(Graph graph, int[] inner, int[] outer, boolean isMesh, int most) {
+    int threads = Workers.withinHeap(most, (inner.length + 1L) * Integer.BYTES);
     Part whole = Part.of(graph, inner, threads);
     Dissection root =
         new Dissection(
@@ -173,29 +175,35 @@ final class Dissection {
   private Separator bestSeparator(Part whole, double edges, Member member) {
     Separator first = Separator.betweenPatches(whole, random);
     double arithmetic = Math.pow(REFINED_SHARE, 3) * first.arithmetic();
-    double expectedCost = REFINED_SHARE * first.cost();
     boolean usesNodes = !isMesh && whole.size() > MIN_SHARE_FOR_NODES * whole.graph.size();
     double price = (usesNodes ? WORTH_A_TRIAL_ON_NODES : WORTH_A_TRIAL) * edges;
-    List<Supplier<Separator>> trials = new ArrayList<>(List.of(first::refine));
+    List<Supplier<Separator>> trials = new ArrayList<>(List.of(() -> first));
     while (trials.size() < MAX_TRIALS && arithmetic > trials.size() * price) {
       SplittableRandom own = random.split();
-      trials.add(
-          () -> Separator.betweenPatches(usesNodes ? whole.withoutPatches() : whole, own).refine());
+      trials.add(() -> Separator.betweenPatches(usesNodes ? whole.withoutPatches() : whole, own));
     }
     if (triesLevels) {
-      trials.add(
-          () -> {
-            Separator level = Separator.alongLevel(whole);
-            triesLevels = level.cost() < HOPELESS_LEVEL * expectedCost;
-            return triesLevels ? level.refine() : level;
-          });
+      trials.add(() -> Separator.alongLevel(whole));
     }
     Separator[] found = new Separator[trials.size()];
-    member.forEach(found.length, (k, _) -> found[k] = trials.get(k).get());
+    boolean[] isShared = new boolean[found.length];
+    member.forEach(
+        found.length,
+        (k, number) -> {
+          found[k] = trials.get(k).get();
+          isShared[k] = isMesh && found[k].isLarge();
+          if (!isShared[k]) {
+            found[k].refine(false, (_, job) -> job.run(0, number));
+          }
+        });
     Separator best = first;
-    for (Separator other : found) {
-      best = other.cost() < best.cost() ? other : best;
+    for (int k = 0; k < found.length; k++) {
+      if (isShared[k]) {
+        found[k].refine(true, member::forEach);
+      }
+      best = found[k].cost() < best.cost() ? found[k] : best;
     }
+    triesLevels &= found[found.length - 1].cost() < HOPELESS_LEVEL * best.cost();
     return best;
   }
 

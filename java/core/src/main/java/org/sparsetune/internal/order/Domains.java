@@ -48,7 +48,7 @@ final class Domains {
   Elimination eliminate(int threads) {
     int count = start.length - 1;
     int border = graph.size() - borderStart();
-    Elimination steps = new Elimination(layout.oldIndices().clone(), graph.weights);
+    Elimination steps = new Elimination(layout.oldIndices().clone(), graph.weights, start);
     Ints[] edges = new Ints[count + Math.ceilDiv(border, BORDER_PER_TASK)];
     Scratch<int[]> haloIndex = new Scratch<>(threads, () -> Ints.filled(border, NONE));
     Thread caller = Thread.currentThread();

@@ -3,9 +3,12 @@ package org.sparsetune.internal.order;
 import static org.sparsetune.internal.order.Ints.NONE;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.runtime.Workers;
 
 /** The steps that eliminate a graph's nodes, each of which may stand for several unknowns. */
 final class Elimination {
+  private static final int MIN_COLUMNS_PER_THREAD = 2000;
+
   /** The node that each step eliminates. */
   final int[] nodes;
 
@@ -17,7 +20,11 @@ final class Elimination {
 
   final int[] weights;
 
-  Elimination(int[] nodes, int[] weights) {
+  /** The first step of each domain, and then of the border. */
+  private final int[] starts;
+
+  Elimination(int[] nodes, int[] weights, int[] starts) {
+    this.starts = starts;
     this.nodes = nodes;
     this.weights = weights;
     parent = new int[nodes.length];
@@ -36,7 +43,7 @@ final class Elimination {
     return flops;
   }
 
-  /** Makes the last steps, of one unknown each, one dense block that a postorder leaves last. */
+  /** Makes the last steps, of one unknown each, one dense block. */
   void joinLast(int count) {
     int first = nodes.length - count;
     for (int step = 0; step < first; step++) {
@@ -49,66 +56,49 @@ final class Elimination {
   }
 
   /** Returns the tree of the unknowns, which are the nodes' members if there are groups. */
-  EliminationTree tree(@Nullable Groups groups, String method) {
+  EliminationTree tree(@Nullable Groups groups, String method, int threads) {
     int n = groups == null ? nodes.length : groups.members.length;
-    int[] firstColumn = postorder(n);
-    int[] unknowns = new int[n];
+    int[] firstColumn = groups == null ? Ints.ascending(n + 1) : firstColumns();
+    int[] bounds = Ints.joined(starts, new int[] {nodes.length});
+    Permutation order = Permutation.of(new int[n], new int[n]);
     int[] parents = new int[n];
     int[] counts = new int[n];
-    long entries = 0;
-    double flops = 0;
-    for (int step = 0; step < nodes.length; step++) {
-      int node = nodes[step];
-      int column = firstColumn[step];
-      for (int left = weights[node]; left > 0; left--, column++) {
-        unknowns[column] = groups == null ? node : groups.members[groups.start[node + 1] - left];
-        parents[column] = column + 1;
-        counts[column] = below[step] + left;
-        entries += counts[column];
-        flops += (double) counts[column] * counts[column];
-      }
-      parents[column - 1] = parent[step] == NONE ? NONE : firstColumn[parent[step]];
+    long[] entries = new long[starts.length];
+    double[] flops = new double[starts.length];
+    Workers.run(
+        (s, _) -> {
+          long sum = 0;
+          double squares = 0;
+          for (int step = bounds[s], column = firstColumn[step]; step != bounds[s + 1]; step++) {
+            int node = nodes[step];
+            for (int left = weights[node]; left != 0; left--, column++) {
+              int unknown = groups == null ? node : groups.members[groups.start[node + 1] - left];
+              order.oldIndices()[column] = unknown;
+              order.newIndices()[unknown] = column;
+              parents[column] = column + 1;
+              counts[column] = below[step] + left;
+              sum += counts[column];
+              squares += (double) counts[column] * counts[column];
+            }
+            parents[column - 1] = parent[step] == NONE ? NONE : firstColumn[parent[step]];
+          }
+          entries[s] = sum;
+          flops[s] = squares;
+        },
+        0,
+        starts.length,
+        Workers.threadsFor(n, MIN_COLUMNS_PER_THREAD, threads));
+    for (int s = 1; s < starts.length; s++) {
+      entries[0] += entries[s];
+      flops[0] += flops[s];
     }
-    return new EliminationTree(
-        Permutation.ofOldIndices(unknowns), parents, counts, entries, flops, method);
+    int[] stretches = Ints.gathered(firstColumn, bounds);
+    return new EliminationTree(order, parents, counts, stretches, entries[0], flops[0], method);
   }
 
-  /** Returns each step's first column in a postorder that puts the tallest child last. */
-  int[] postorder(int columns) {
-    int[] subtree = new int[nodes.length];
-    int[] tallest = Ints.filled(nodes.length, NONE);
-    for (int step = 0; step < nodes.length; step++) {
-      subtree[step] += weights[nodes[step]];
-      int above = parent[step];
-      if (above != NONE) {
-        subtree[above] += subtree[step];
-        if (tallest[above] == NONE || below[step] >= below[tallest[above]]) {
-          tallest[above] = step;
-        }
-      }
-    }
-    return placeSubtrees(subtree, tallest, columns);
-  }
-
-  private int[] placeSubtrees(int[] subtree, int[] tallest, int columns) {
-    int[] firstColumn = new int[nodes.length];
-    int[] freeEnd = new int[nodes.length];
-    int rootsEnd = columns;
-    for (int step = nodes.length - 1; step >= 0; step--) {
-      int above = parent[step];
-      int end;
-      if (above == NONE) {
-        end = rootsEnd;
-        rootsEnd -= subtree[step];
-      } else if (tallest[above] == step) {
-        end = firstColumn[above];
-      } else {
-        end = freeEnd[above];
-        freeEnd[above] -= subtree[step];
-      }
-      firstColumn[step] = end - weights[nodes[step]];
-      freeEnd[step] = firstColumn[step] - (tallest[step] == NONE ? 0 : subtree[tallest[step]]);
-    }
-    return firstColumn;
+  private int[] firstColumns() {
+    int[] first = Ints.joined(new int[1], Ints.gathered(weights, nodes));
+    Ints.accumulate(first);
+    return first;
   }
 }

@@ -49,27 +49,30 @@ public final class FillOrder {
   private FillOrder(Graph unknowns, int[] last, int threads) {
     merged = new Supervariables(unknowns, last, threads);
     graph = merged.graph;
-    int[] kind = denseNodes(graph);
-    for (int unknown : last) {
-      kind[merged.nodeOf(unknown)] = 2;
+    boolean[] isLast = new boolean[graph.size()];
+    int[] lastNodes = merged.groups == null ? last : Ints.gathered(merged.groups.groupOf, last);
+    for (int node : lastNodes) {
+      isLast[node] = true;
     }
-    Groups kinds = new Groups(kind, 3);
-    for (int i = 0; i < last.length; i++) {
-      kinds.members[kinds.start[2] + i] = merged.nodeOf(last[i]);
-    }
-    inner = Arrays.copyOf(kinds.members, kinds.start[1]);
-    outer = Arrays.copyOfRange(kinds.members, kinds.start[1], kind.length);
+    Ints dense = new Ints(0);
+    inner = sparseNodes(isLast, dense);
+    outer = Ints.joined(dense.toArray(), lastNodes);
     isMesh = isLikeAMesh();
   }
 
-  /** Returns 1 for each node that is too dense to order, and else 0. */
-  private static int[] denseNodes(Graph graph) {
-    int[] isDense = new int[graph.size()];
+  /** Returns the nodes to order, and lists those that are too dense for that. */
+  private int[] sparseNodes(boolean[] isLast, Ints dense) {
+    int[] sparse = new int[graph.size()];
+    int count = 0;
     int maxDegree = Domains.maxDegree(graph);
-    for (int node = 0; node != isDense.length; node++) {
-      isDense[node] = (maxDegree - graph.start[node + 1] + graph.start[node]) >>> 31;
+    for (int node = 0; node != sparse.length; node++) {
+      if (!isLast[node] && graph.degree(node) > maxDegree) {
+        dense.add(node);
+      } else if (!isLast[node]) {
+        sparse[count++] = node;
+      }
     }
-    return isDense;
+    return count == sparse.length ? sparse : Arrays.copyOf(sparse, count);
   }
 
   /**
@@ -91,7 +94,7 @@ public final class FillOrder {
       best = dissects ? other : best;
     }
     best.joinLast(last.length);
-    return best.tree(order.merged.groups, dissects ? DISSECTION : MINIMUM_DEGREE);
+    return best.tree(order.merged.groups, dissects ? DISSECTION : MINIMUM_DEGREE, threads);
   }
 
   /** Orders by minimum degree alone, which suits factors that hardly fill. */
@@ -99,14 +102,12 @@ public final class FillOrder {
     FillOrder order = new FillOrder(graph, new int[0], 1);
     return Domains.whole(order.graph, order.inner, order.outer)
         .eliminate(1)
-        .tree(order.merged.groups, MINIMUM_DEGREE);
+        .tree(order.merged.groups, MINIMUM_DEGREE, 1);
   }
 
-  /** Returns the tree of a caller's order, whose last unknowns are counted as a dense block. */
-  public static EliminationTree given(Graph graph, Permutation order, int lastCount) {
-    Elimination steps = ColumnCounts.of(graph, order);
-    steps.joinLast(lastCount);
-    return steps.tree(null, "the given order");
+  /** Returns the tree of a caller's order. */
+  public static EliminationTree given(Graph graph, Permutation order) {
+    return ColumnCounts.of(graph, order).tree(null, "the given order", 1);
   }
 
   private Elimination dissected(int threads) {

@@ -2,7 +2,10 @@ package org.sparsetune.internal.order;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
  * An undirected graph in plain arrays, which must not be changed. Node i has the neighbours from
@@ -10,7 +13,13 @@ import org.sparsetune.internal.matrix.Partition;
  * a symmetric matrix's pattern serves without a copy.
  */
 public final class Graph {
-  private static final long MIXER = 0x9E3779B97F4A7C15L;
+  /** Lists of this length are sorted again once they have grown, so that twins have equal ones. */
+  private static final int MIN_SORTED_LENGTH = 24;
+
+  /** Appends one node's neighbours to those of earlier nodes. */
+  interface Lister {
+    void list(int node, Ints lists);
+  }
 
   public final int[] start;
   public final int[] neighbours;
@@ -32,7 +41,7 @@ public final class Graph {
   /** Returns the graph of A + Aᵀ, which needs no copy if the pattern is symmetric. */
   public static Graph ofSum(int[] start, int[] column, int threads) {
     Graph given = ofSymmetric(start, column);
-    return given.isSymmetric(threads) ? given : symmetrised(start, column);
+    return given.isSymmetric(threads) ? given : symmetrised(start, column, threads);
   }
 
   /** Returns the graph of A + Aᵀ after column j of A has moved to {@code nodeOfColumn[j]}. */
@@ -41,7 +50,33 @@ public final class Graph {
       return ofSum(start, column, threads);
     }
     return symmetrised(
-        start, Ints.gathered(nodeOfColumn, Arrays.copyOf(column, start[start.length - 1])));
+        start,
+        Ints.gathered(nodeOfColumn, Arrays.copyOf(column, start[start.length - 1])),
+        threads);
+  }
+
+  /** Gives each thread a lister, and joins what they list for each range of nodes. */
+  static Graph ofLists(
+      Partition ranges, int[] weights, double expectedDegree, Supplier<Lister> listers) {
+    int[] start = new int[weights.length + 1];
+    Ints[] lists = new Ints[ranges.count()];
+    ranges.run(
+        listers,
+        (from, to, range, lister) -> {
+          Ints own = new Ints((int) (1.2 * expectedDegree * (to - from)));
+          for (int node = from; node != to; node++) {
+            int before = own.size;
+            lister.list(node, own);
+            start[node + 1] = own.size - before;
+          }
+          lists[range] = own;
+        });
+    Ints.accumulate(start);
+    int[] neighbours = lists.length == 1 ? lists[0].items : new int[start[weights.length]];
+    ranges.run(
+        (from, _, range) ->
+            System.arraycopy(lists[range].items, 0, neighbours, start[from], lists[range].size));
+    return new Graph(start, neighbours, weights);
   }
 
   /** Takes lists of both ends of each edge. Unlike other graphs, this one keeps any repeats. */
@@ -129,9 +164,7 @@ public final class Graph {
   private static long signedHash(int row, int[] start, int[] column) {
     long sum = 0;
     for (int k = start[row], end = start[row + 1]; k != end; k++) {
-      long hash = (row + MIXER) * (column[k] + MIXER);
-      hash = (hash ^ hash >>> 32) * MIXER;
-      sum += (hash ^ hash >>> 29) * (row - column[k]);
+      sum += SymmetryHash.ofEntry(row, column[k], 0);
     }
     return sum;
   }
@@ -140,44 +173,46 @@ public final class Graph {
     return new Partition(size(), node -> start[node], threads);
   }
 
-  /** Adds the mirror image of each entry. The columns may be in any order, and may repeat. */
-  private static Graph symmetrised(int[] start, int[] column) {
+  /** Adds the mirror image of each entry. The columns may be in any order. */
+  private static Graph symmetrised(int[] start, int[] column, int threads) {
     int n = start.length - 1;
     if (2L * start[n] > Integer.MAX_VALUE - 8) {
       throw new IllegalArgumentException(
           "a pattern that is not symmetric can be ordered up to 2^30 entries, but this one has "
               + start[n]);
     }
-    int[] bothStart = new int[n + 1];
-    for (int k = 0; k < start[n]; k++) {
-      bothStart[column[k] + 1]++;
-    }
-    for (int row = 0; row < n; row++) {
-      bothStart[row + 1] += bothStart[row] + start[row + 1] - start[row];
-    }
-    int[] both = new int[2 * start[n]];
-    int[] next = bothStart.clone();
-    for (int row = 0; row < n; row++) {
-      for (int k = start[row]; k < start[row + 1]; k++) {
-        both[next[row]++] = column[k];
-        both[next[column[k]]++] = row;
-      }
-    }
-    dropRepeats(bothStart, both);
-    return ofSymmetric(bothStart, both);
+    EntryLines rows = new EntryLines(start, column, null);
+    EntryLines columns = rows.transposed(false, threads);
+    return ofLists(
+        new Partition(n, row -> start[row], Workers.withinHeap(threads, (n + 1L) * Integer.BYTES)),
+        Ints.filled(n, 1),
+        1.25 * start[n] / n,
+        () -> {
+          int[] listedBy = new int[n];
+          return (node, lists) -> {
+            int first = lists.size;
+            addNew(columns, node, listedBy, lists);
+            int sorted = lists.size;
+            addNew(rows, node, listedBy, lists);
+            if (lists.size > sorted && sorted - first >= MIN_SORTED_LENGTH) {
+              Arrays.sort(lists.items, first, lists.size);
+            }
+          };
+        });
   }
 
-  private static void dropRepeats(int[] start, int[] lists) {
-    int[] listedBy = Ints.filled(start.length - 1, Ints.NONE);
-    int kept = 0;
-    for (int node = 0, k = 0; node < listedBy.length; node++) {
-      for (int end = start[node + 1]; k < end; k++) {
-        int other = lists[k];
-        lists[kept] = other;
-        kept += listedBy[other] == node ? 0 : 1;
-        listedBy[other] = node;
-      }
-      start[node + 1] = kept;
+  /** Marks each neighbour that it appends with 1 more than the node. */
+  private static void addNew(EntryLines lines, int node, int[] listedBy, Ints lists) {
+    int[] crossing = lines.crossing();
+    int from = lines.start()[node];
+    int to = lines.start()[node + 1];
+    int[] items = lists.reserve(to - from);
+    int size = lists.size;
+    for (int k = from; k != to; k++) {
+      items[size] = crossing[k];
+      size += -(listedBy[crossing[k]] ^ (node + 1)) >>> 31;
+      listedBy[crossing[k]] = node + 1;
     }
+    lists.size = size;
   }
 }

@@ -70,6 +70,31 @@ public final class Ints {
     }
   }
 
+  /**
+   * Returns each node's place in a postorder of a forest in which parents follow their children.
+   *
+   * @param size how many places each node's subtree takes; a node with none gets no place
+   * @param firstChild for each node, a child that must come first, or NONE
+   */
+  public static int[] postorder(int[] parent, int[] size, int[] firstChild, int places) {
+    int[] place = new int[parent.length];
+    int[] freeEnd = new int[parent.length];
+    for (int node = parent.length - 1, rootsEnd = places; node >= 0; node--) {
+      int up = parent[node];
+      if (up == NONE) {
+        place[node] = rootsEnd - 1;
+        rootsEnd -= size[node];
+      } else if (node == firstChild[up]) {
+        place[node] = place[up] - size[up] + size[node];
+      } else {
+        place[node] = freeEnd[up] - 1;
+        freeEnd[up] -= size[node];
+      }
+      freeEnd[node] = place[node];
+    }
+    return place;
+  }
+
   public void add(int item) {
     reserve(1)[size++] = item;
   }

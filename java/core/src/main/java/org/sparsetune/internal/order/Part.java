@@ -4,6 +4,7 @@ import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.sparsetune.internal.runtime.Scratch;
 
 /**
  * Some nodes of a graph that separators have cut off from all others, and their patches. The parts
@@ -28,6 +29,9 @@ final class Part {
   /** For each node of the graph its index in its part, or NONE if it lies in the border. */
   final int[] indices;
 
+  /** For each thread, a zero for each node. */
+  final Scratch<int[]> zeros;
+
   private Part(
       Graph graph,
       Thread caller,
@@ -35,7 +39,9 @@ final class Part {
       int[] weights,
       int[] patchOf,
       PatchGraph patches,
-      int[] indices) {
+      int[] indices,
+      Scratch<int[]> zeros) {
+    this.zeros = zeros;
     this.graph = graph;
     this.caller = caller;
     this.nodes = nodes;
@@ -49,23 +55,30 @@ final class Part {
   static Part of(Graph graph, int[] nodes, int threads) {
     int[] indices = Ints.numbering(nodes, Ints.filled(graph.size(), NONE));
     int patchSize = Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES);
-    Part whole = of(graph, Thread.currentThread(), nodes, indices, patchSize, threads);
+    Scratch<int[]> zeros = new Scratch<>(threads, () -> new int[nodes.length]);
+    Part whole = of(graph, Thread.currentThread(), nodes, indices, zeros, patchSize, threads);
     whole.patches.coarsen(new SplittableRandom(1), threads);
     return whole;
   }
 
   private static Part of(
-      Graph graph, Thread caller, int[] nodes, int[] indices, int patchSize, int threads) {
+      Graph graph,
+      Thread caller,
+      int[] nodes,
+      int[] indices,
+      Scratch<int[]> zeros,
+      int patchSize,
+      int threads) {
     Groups groups = Patches.of(graph, nodes, patchSize, threads);
     int[] weights = Ints.gathered(graph.weights, nodes);
     int[] patchOf = Ints.gathered(groups.groupOf, nodes);
     PatchGraph patches = PatchGraph.of(graph, groups, threads);
-    return new Part(graph, caller, nodes, weights, patchOf, patches, indices);
+    return new Part(graph, caller, nodes, weights, patchOf, patches, indices, zeros);
   }
 
   /** Returns the same part with each node as its own patch. */
   Part withoutPatches() {
-    return of(graph, caller, nodes, indices, 1, 1);
+    return of(graph, caller, nodes, indices, zeros, 1, 1);
   }
 
   int size() {
@@ -111,7 +124,14 @@ final class Part {
         patches.restrict(Ints.sums(ownWeights, oldPatch, patches.size()), newPatch);
     Ints.numbering(own, indices);
     return new Part(
-        graph, caller, own, ownWeights, Ints.gathered(newPatch, oldPatch), restricted, indices);
+        graph,
+        caller,
+        own,
+        ownWeights,
+        Ints.gathered(newPatch, oldPatch),
+        restricted,
+        indices,
+        zeros);
   }
 
   private static int[] onSide(byte[] sides, int side) {

@@ -2,6 +2,7 @@ package org.sparsetune.internal.order;
 
 import static org.sparsetune.internal.order.Ints.NONE;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Scratch;
@@ -105,6 +106,36 @@ final class PatchGraph {
       }
     }
     return mate;
+  }
+
+  /**
+   * Gathers the patches that have a load into compact pieces of about one size. Each piece grows
+   * breadth first, from a patch beside an earlier piece. It uses the loads up.
+   *
+   * @param seeds all those patches, in any order and with any repeats
+   */
+  int[] pieces(int[] load, int size, int[] seeds, int firstSeed) {
+    int[] pieceOf = new int[size()];
+    Ints waiting = new Ints(0);
+    Ints queue = new Ints(0);
+    for (int unseen = 0, next = 0, done = 0; unseen < seeds.length; queue.size = 0) {
+      queue.add(
+          next < waiting.size
+              ? waiting.items[next++]
+              : seeds[(firstSeed + unseen++) % seeds.length]);
+      for (int i = 0, piece = done / size; i < queue.size; i++) {
+        int patch = queue.items[i];
+        if (load[patch] > 0 && done / size > piece) {
+          waiting.add(patch);
+        } else if (load[patch] > 0) {
+          pieceOf[patch] = piece;
+          done += load[patch];
+          load[patch] = 0;
+          queue.addAll(Arrays.copyOfRange(neighbours, start[patch], start[patch + 1]));
+        }
+      }
+    }
+    return pieceOf;
   }
 
   /**

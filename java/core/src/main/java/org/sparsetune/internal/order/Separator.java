@@ -1,6 +1,9 @@
 package org.sparsetune.internal.order;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import org.sparsetune.internal.runtime.Job;
 
 /**
  * Nodes that cut a part of a graph into two sides that do not touch. Nodes are named by their index
@@ -18,13 +21,18 @@ final class Separator {
   /** A round that saves less than this share is the last. */
   private static final double MIN_SAVING = 0.01;
 
+  /** With pieces of so many nodes, the factors take under 1% more arithmetic than with none. */
+  private static final int PIECE_SIZE = 300;
+
+  private static final int MAX_PIECES = 32;
+
   final byte[] side;
 
   /** The weight on each side, and between them. */
   final long[] weight = new long[3];
 
-  private final Part part;
-  Ints nodes = new Ints(0);
+  final Part part;
+  final Ints nodes = new Ints(0);
 
   private Separator(Part part) {
     this.part = part;
@@ -85,22 +93,125 @@ final class Separator {
     return (double) weight[BETWEEN] * weight[BETWEEN] * weight[BETWEEN];
   }
 
+  /** Returns whether threads could share its refinement, if the graph is a mesh. */
+  boolean isLarge() {
+    return nodes.size > 3 * PIECE_SIZE / 2;
+  }
+
   /**
    * Moves to the lightest separator nearby, again and again. A flow's time grows faster than its
    * band's depth, so only the first band, which must hold the patches' rough cut, is a deep one.
+   *
+   * <p>If it is cut into pieces, each finds its own flow. Each round cuts half as many, and so
+   * smooths the seams of the last.
    */
-  Separator refine() {
+  void refine(boolean inPieces, BiConsumer<Integer, Job> loop) {
     int effort = 1;
     for (double ratio : MORE_EFFORT) {
       effort += arithmetic() > ratio * nodes.size * part.graph.meanDegree() ? 1 : 0;
     }
-    for (int round = 0; round < 2 * effort; round++) {
+    int count = inPieces ? Math.min(MAX_PIECES, Math.ceilDiv(nodes.size, PIECE_SIZE)) : 1;
+    for (int round = 0; round < 2 * effort + (inPieces ? 1 : 0); round++) {
       int depth = round == 0 && effort > 1 ? 2 : 1;
-      if (!moveWithin(new Band(part, side, weight, nodes, depth))) {
+      int[][] pieces = pieces(Math.ceilDiv(count, 1 << round), round);
+      double before = cost();
+      Ints[] moves = new Ints[pieces.length];
+      loop.accept(
+          pieces.length,
+          (k, member) ->
+              moves[k] = findMoves(new Band(this, pieces[k], depth, part.zeros.of(member))));
+      for (Ints own : moves) {
+        for (int k = 0; k != own.size; k += 2) {
+          move(own.items[k], own.items[k + 1]);
+        }
+      }
+      if (pieces.length > 1) {
+        loop.accept(pieces.length, (k, _) -> moves[k] = findGaps(moves[k]));
+        closeGaps(moves);
+      }
+      dropMoved();
+      if (!(cost() < (1 - MIN_SAVING) * before)) {
         break;
       }
     }
-    return this;
+  }
+
+  private int[][] pieces(int count, int round) {
+    int[] own = nodes.toArray();
+    if (count == 1) {
+      return new int[][] {own};
+    }
+    int[] patch = Ints.gathered(part.patchOf, own);
+    int[] load = Ints.sums(Ints.filled(own.length, 1), patch, part.patches.size());
+    int firstSeed = new SplittableRandom(round).nextInt(own.length);
+    int[] pieceOf = part.patches.pieces(load, Math.ceilDiv(own.length, count), patch, firstSeed);
+    Groups groups = new Groups(Ints.gathered(pieceOf, patch), count);
+    int[] sorted = Ints.gathered(own, groups.members);
+    int[][] pieces = new int[count][];
+    Arrays.setAll(pieces, k -> Arrays.copyOfRange(sorted, groups.start[k], groups.start[k + 1]));
+    return pieces;
+  }
+
+  /** Lists each node that a better cut through a band moves, and its new side. */
+  private Ints findMoves(Band band) {
+    Ints moves = new Ints(band.size());
+    VertexCut cut = new VertexCut(band);
+    if (!cut.find(part.caller)) {
+      return moves;
+    }
+    long[] moved = weight.clone();
+    for (int b = 0; b != band.size(); b++) {
+      int index = band.members.items[b];
+      if (cut.side(b) != side[index]) {
+        moved[side[index]] -= band.weights[b];
+        moved[cut.side(b)] += band.weights[b];
+        moves.add(index);
+        moves.add(cut.side(b));
+      }
+    }
+    return Bisection.cost(moved[BETWEEN], moved[0], moved[1]) < cost() ? moves : new Ints(0);
+  }
+
+  /** Lists the moved nodes that touch the other side, since another piece moved a neighbour. */
+  private Ints findGaps(Ints moves) {
+    Ints gaps = new Ints(0);
+    for (int k = 0; k != moves.size; k += 2) {
+      if (isAtGap(moves.items[k])) {
+        gaps.add(moves.items[k]);
+      }
+    }
+    return gaps;
+  }
+
+  private boolean isAtGap(int index) {
+    return side[index] != BETWEEN && touches(index, 1 - side[index]);
+  }
+
+  private void closeGaps(Ints[] gaps) {
+    for (Ints own : gaps) {
+      for (int k = 0; k != own.size; k++) {
+        if (isAtGap(own.items[k])) {
+          move(own.items[k], BETWEEN);
+        }
+      }
+    }
+  }
+
+  /** Leaves each node that is still between the sides in the list, once. */
+  private void dropMoved() {
+    int[] listed = nodes.toArray();
+    Arrays.sort(listed);
+    nodes.size = 0;
+    for (int k = 0; k != listed.length; k++) {
+      if (side[listed[k]] == BETWEEN && (k == 0 || listed[k] != listed[k - 1])) {
+        nodes.add(listed[k]);
+      }
+    }
+  }
+
+  private void move(int index, int toSide) {
+    weight[side[index]] -= part.weights[index];
+    place(index, toSide);
   }
 
   private void place(int index, int onSide) {
@@ -121,8 +232,7 @@ final class Separator {
     int heavier = weight[0] > weight[1] ? 0 : 1;
     for (int i = 0; i != side.length; i++) {
       if (bisection.touchesCut(part.patchOf[i]) && side[i] == heavier && touches(i, 1 - heavier)) {
-        weight[heavier] -= part.weights[i];
-        place(i, BETWEEN);
+        move(i, BETWEEN);
       }
     }
   }
@@ -137,29 +247,5 @@ final class Separator {
       }
     }
     return false;
-  }
-
-  /** Returns whether the separator has become so much lighter that another round may pay. */
-  private boolean moveWithin(Band band) {
-    VertexCut cut = new VertexCut(band);
-    if (!cut.find(part.caller)) {
-      return false;
-    }
-    long[] moved = weight.clone();
-    for (int b = 0; b < band.size(); b++) {
-      moved[side[band.members.items[b]]] -= band.weights[b];
-      moved[cut.side(b)] += band.weights[b];
-    }
-    double before = cost();
-    if (!(Bisection.cost(moved[BETWEEN], moved[0], moved[1]) < before)) {
-      return false;
-    }
-    nodes = new Ints(nodes.size);
-    for (int b = 0; b < band.size(); b++) {
-      int index = band.members.items[b];
-      weight[side[index]] -= band.weights[b];
-      place(index, cut.side(b));
-    }
-    return cost() < (1 - MIN_SAVING) * before;
   }
 }

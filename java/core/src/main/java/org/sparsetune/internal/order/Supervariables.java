@@ -34,10 +34,6 @@ final class Supervariables {
     graph = groups == null ? unknowns : quotient(unknowns, groups, threads);
   }
 
-  int nodeOf(int unknown) {
-    return groups == null ? unknown : groups.groupOf[unknown];
-  }
-
   private static boolean hasManyTwins(Graph graph) {
     int sample = Math.min(graph.size(), Math.max(MIN_SAMPLE, graph.size() / SAMPLE_STEP));
     SplittableRandom random = new SplittableRandom(1);
@@ -98,7 +94,6 @@ final class Supervariables {
 
   private static Graph quotient(Graph unknowns, Groups groups, int threads) {
     int count = groups.count();
-    int[] start = new int[count + 1];
     int[] weights = new int[count];
     // A list holds all members of a group or none, so the first of them stands for it.
     int[] standsFor = Ints.filled(unknowns.size(), NONE);
@@ -108,37 +103,24 @@ final class Supervariables {
     }
     Partition ranges =
         new Partition(count, node -> (long) node * unknowns.entries() / unknowns.size(), threads);
-    Ints[] lists = new Ints[ranges.count()];
-    ranges.run(
-        (from, to, range) -> {
-          lists[range] =
-              new Ints((int) ((to - from) * unknowns.meanDegree() * count / unknowns.size() * 1.2));
-          for (int node = from; node < to; node++) {
-            start[node + 1] =
-                addNeighbours(
-                    unknowns, groups.members[groups.start[node]], standsFor, lists[range]);
-          }
-        });
-    Ints.accumulate(start);
-    int[] neighbours = new int[start[count]];
-    ranges.run(
-        (from, _, range) ->
-            System.arraycopy(lists[range].items, 0, neighbours, start[from], lists[range].size));
-    return new Graph(start, neighbours, weights);
+    return Graph.ofLists(
+        ranges,
+        weights,
+        unknowns.meanDegree() * count / unknowns.size(),
+        () ->
+            (node, lists) ->
+                addNeighbours(unknowns, groups.members[groups.start[node]], standsFor, lists));
   }
 
-  /** Returns how many it added. */
-  private static int addNeighbours(Graph unknowns, int unknown, int[] standsFor, Ints lists) {
+  private static void addNeighbours(Graph unknowns, int unknown, int[] standsFor, Ints lists) {
     int[] neighbours = unknowns.neighbours;
     int[] items = lists.reserve(unknowns.degree(unknown));
-    int first = lists.size;
-    int size = first;
+    int size = lists.size;
     for (int k = unknowns.start[unknown], end = unknowns.start[unknown + 1]; k < end; k++) {
       int other = neighbours[k];
       items[size] = standsFor[other];
       size += items[size] == NONE || other == unknown ? 0 : 1;
     }
     lists.size = size;
-    return size - first;
   }
 }

@@ -10,9 +10,9 @@ import org.sparsetune.internal.matrix.CsrCells;
  *
  * <p>Each level of a breadth-first search cuts a ball of V rows off the graph with a separator of S
  * rows. Nested dissection makes about n / V cuts of that kind, which cost S³ operations and S²
- * entries each. From a root at the graph's rim, the sum over all scales is within a factor of 1.5
- * on the benchmarks' meshes and frames. It is up to four times too low on regular grids, and far
- * too high for networks, which minimum degree suits.
+ * entries each. From a root at the graph's rim, the sum over all scales is within a factor of two
+ * on solid meshes, grids and frames. It is far too high for networks, which minimum degree suits. A
+ * line or a surface gets no arithmetic at all, which leaves the choice to an analysis.
  *
  * @param isLowerBound whether the search stopped as soon as the factors proved too dear
  * @param flops of a symmetric factorisation; one with L and U takes twice as many, and twice the
@@ -20,6 +20,13 @@ import org.sparsetune.internal.matrix.CsrCells;
  */
 public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
   private static final double FLOPS_PER_CUBE = 0.75;
+
+  /**
+   * With five or six neighbours a node, a solid is a regular grid. Its levels are then as thin as
+   * the best cuts, where those of other meshes are thicker.
+   */
+  private static final double FLOPS_PER_CUBE_OF_GRIDS = 2.4;
+
   private static final double BYTES_PER_SQUARE = 7;
   private static final double BYTES_PER_ROW = 100;
 
@@ -51,7 +58,9 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
     Levels levels = new Levels(matrix, blockSize, first.queue[first.size - 1]);
     levels.growTo(nodes / 2);
     double bytes = BYTES_PER_SQUARE * levels.sumOverCuts(2) + BYTES_PER_ROW * matrix.rows();
-    return new FactorEstimate(FLOPS_PER_CUBE * levels.sumOverCuts(3), bytes, false);
+    double neighbours = (double) matrix.nonzeros() / matrix.rows() / blockSize - 1;
+    double perCube = neighbours > 5 && neighbours <= 6 ? FLOPS_PER_CUBE_OF_GRIDS : FLOPS_PER_CUBE;
+    return new FactorEstimate(perCube * levels.sumOverCuts(3), bytes, false);
   }
 
   /** A row of the identity would be a poor root. */

@@ -15,6 +15,9 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.sparsetune.internal.runtime.Job;
+import org.sparsetune.internal.runtime.Recorder;
+import org.sparsetune.internal.runtime.Workers;
 
 class FillOrderProperties {
   private static int[] shuffled(int n, Random random) {
@@ -106,22 +109,13 @@ class FillOrderProperties {
     assertThat(tree.parent()).isEqualTo(parents);
     assertThat(tree.entries()).isEqualTo(IntStream.of(counts).asLongStream().sum());
     assertThat(tree.flops()).isEqualTo(IntStream.of(counts).mapToDouble(c -> 1.0 * c * c).sum());
-    assertThat(isPostorder(parents)).isTrue();
-  }
-
-  private static boolean isPostorder(int[] parent) {
-    int[] size = new int[parent.length];
-    int[] first = Ints.ascending(parent.length);
-    for (int j = 0; j < parent.length; j++) {
-      if (size[j] != j - first[j]) {
-        return false;
-      }
-      if (parent[j] >= 0) {
-        size[parent[j]] += size[j] + 1;
-        first[parent[j]] = Math.min(first[parent[j]], first[j]);
-      }
+    int[] stretches = tree.stretches();
+    int border = stretches[stretches.length - 2];
+    assertThat(stretches).isSorted().startsWith(0).endsWith(n);
+    for (int s = 0; s + 2 < stretches.length; s++) {
+      int end = stretches[s + 1];
+      assertThat(Arrays.stream(parents, stretches[s], end)).allMatch(p -> p < end || p >= border);
     }
-    return true;
   }
 
   private static void checkWithConstraints(BitSet[] rows, Random random) {
@@ -163,15 +157,9 @@ class FillOrderProperties {
     Random random = new Random(seed);
     BitSet[] rows = randomPattern(n, random);
     Permutation order = Permutation.ofOldIndices(shuffled(n, random));
-    int lastCount = random.nextInt(n / 4 + 1);
-    EliminationTree tree = FillOrder.given(graph(rows), order, lastCount);
-    check(rows, tree, lastCount);
-    Permutation reordering = order.inverse().then(tree.permutation());
-    for (int j = 0; j < n; j++) {
-      // Only a column and its ancestors change the fill if they swap.
-      int parent = tree.parent()[j];
-      assertThat(parent < 0 || reordering.oldOf(j) < reordering.oldOf(parent)).isTrue();
-    }
+    EliminationTree tree = FillOrder.given(graph(rows), order);
+    check(rows, tree, 0);
+    assertThat(tree.permutation().oldIndices()).isEqualTo(order.oldIndices());
   }
 
   @Property(tries = 25, seed = "3")
@@ -188,7 +176,7 @@ class FillOrderProperties {
     int[] outer = IntStream.of(nodes).filter(i -> merged.graph.degree(i) > maxDegree).toArray();
     Elimination steps =
         Dissection.of(merged.graph, inner, outer, random.nextBoolean(), 2).eliminate(2);
-    check(rows, steps.tree(merged.groups, ""), 0);
+    check(rows, steps.tree(merged.groups, "", 2), 0);
   }
 
   /** Such a mesh is cut in halves, or dissected if that saves enough. */
@@ -206,6 +194,48 @@ class FillOrderProperties {
     assertThat(tree.flops()).isLessThan(0.8 * FillOrder.minimumDegree(cube).flops());
     assertThat(FillOrder.choose(cube, new int[0], 3).permutation().oldIndices())
         .isEqualTo(tree.permutation().oldIndices());
+  }
+
+  /** Runs each job's tasks in the order that is least like one thread's. */
+  private static final class Backwards implements Recorder {
+    @Override
+    public int processors() {
+      return 16;
+    }
+
+    @Override
+    public void phase(Job job, int first, int count, int threads) {
+      IntStream.range(0, count).forEach(k -> job.run(first + count - 1 - k, 0));
+    }
+
+    @Override
+    public void tree(Job job, int[] parent, boolean isUpward, int threads) {
+      IntStream.range(0, parent.length)
+          .forEach(k -> job.run(isUpward ? k : parent.length - 1 - k, 0));
+    }
+
+    @Override
+    public void loop(Job piece, int count) {
+      phase(piece, 0, count, count);
+    }
+  }
+
+  /**
+   * The separators are large enough to be refined in pieces, and some mirror images are missing.
+   */
+  @Example
+  void aLargeMeshHasTheCountsOfItsOrderInWhicheverOrderTheTasksRun() {
+    Random random = new Random(1);
+    BitSet[] rows = grid(24, 25, 26, random);
+    random.ints(2000, 0, rows.length).forEach(i -> rows[i].clear(rows[i].nextSetBit(0)));
+    Graph mesh = graph(rows);
+    EliminationTree tree = FillOrder.choose(mesh, new int[0], 1);
+    check(rows, tree, 0);
+    Workers.record(
+        new Backwards(),
+        () ->
+            assertThat(FillOrder.choose(graph(rows), new int[0], 16).permutation().oldIndices())
+                .isEqualTo(tree.permutation().oldIndices()));
   }
 
   /** In its own order, a grid of this side fills a band of a million entries. */

@@ -2,6 +2,7 @@ package org.sparsetune.internal.direct.factors;
 
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import org.sparsetune.internal.dense.Passes;
 
 /**
  * Solves with random right-hand sides, which stand in for rounding errors. The solutions' size
@@ -31,12 +32,17 @@ public final class Probe {
    * @param solver replaces vectors by their solutions
    */
   public static Sizes solve(
-      Consumer<double[][]> solver, double[] bounds, int count, double[] columnScales) {
-    SplittableRandom random = new SplittableRandom(count);
+      Consumer<double[][]> solver, double[] bounds, int count, double[] columnScales, int threads) {
     double[][] vectors = new double[count][bounds.length];
-    for (double[] vector : vectors) {
-      fill(vector, bounds, random);
-    }
+    new Passes(threads)
+        .forEach(
+            bounds.length,
+            (from, to) -> {
+              SplittableRandom random = new SplittableRandom((long) from << Integer.SIZE | count);
+              for (double[] vector : vectors) {
+                fill(vector, bounds, from, to, random);
+              }
+            });
     solver.accept(vectors);
     double plain = 0;
     double scaled = 0;
@@ -48,18 +54,25 @@ public final class Probe {
     return new Sizes(plain, scaled);
   }
 
-  private static void fill(double[] vector, double[] bounds, SplittableRandom random) {
-    for (int i = 0; i != vector.length; i++) {
+  private static void fill(
+      double[] vector, double[] bounds, int from, int to, SplittableRandom random) {
+    for (int i = from; i != to; i++) {
       vector[i] = (2 * random.nextDouble() - 1) * bounds[i];
     }
   }
 
   /** Does the same for entries within ±1 once the rows are scaled. */
-  public static Sizes solveScaled(Factorisation factors, int count) {
-    double[] bounds = factors.rowScales().clone();
-    for (int i = 0; i < bounds.length; i++) {
-      bounds[i] = 1 / bounds[i];
-    }
-    return solve(x -> factors.solve(x, x, false), bounds, count, factors.columnScales());
+  public static Sizes solveScaled(Factorisation factors, int count, int threads) {
+    double[] scales = factors.rowScales();
+    double[] bounds = new double[scales.length];
+    new Passes(threads)
+        .forEach(
+            bounds.length,
+            (from, to) -> {
+              for (int i = from; i != to; i++) {
+                bounds[i] = 1 / scales[i];
+              }
+            });
+    return solve(x -> factors.solve(x, x, false), bounds, count, factors.columnScales(), threads);
   }
 }

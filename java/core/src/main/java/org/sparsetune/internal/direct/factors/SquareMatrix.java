@@ -1,7 +1,10 @@
 package org.sparsetune.internal.direct.factors;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.EntryLines;
 
 /** A real or a complex matrix in plain arrays, whose values its owner may replace. */
 public final class SquareMatrix {
@@ -27,6 +30,23 @@ public final class SquareMatrix {
   /** Returns the real part for plane 0, and the imaginary one for plane 1. */
   public SparseRows part(int plane) {
     return parts[plane];
+  }
+
+  /** Returns the transpose, conjugated if the matrix is complex. */
+  public SquareMatrix adjoint() {
+    EntryLines columns =
+        new EntryLines(parts[0].start(), parts[0].column(), null).transposed(true, threads);
+    int[] source = requireNonNull(columns.source());
+    SparseRows[] moved = new SparseRows[planes()];
+    for (int plane = 0; plane < moved.length; plane++) {
+      double[] given = parts[plane].value();
+      double[] values = new double[given.length];
+      for (int k = 0; k < values.length; k++) {
+        values[k] = plane == 0 ? given[source[k]] : -given[source[k]];
+      }
+      moved[plane] = new SparseRows(columns.start(), columns.crossing(), values);
+    }
+    return new SquareMatrix(threads, moved);
   }
 
   public void noteNewValues() {

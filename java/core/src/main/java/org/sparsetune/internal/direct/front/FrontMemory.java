@@ -34,7 +34,7 @@ final class FrontMemory implements AutoCloseable {
       plannedBefore[front + 1] = plannedBefore[front] + length;
     }
     long factors = plannedBefore[tree.rows.length];
-    long excess = tree.fronts.excessEntries();
+    long excess = tree.fronts.excessEntries;
     shared = new FrontPool(tree.sides * (factors + excess + excess / 2), entryBytes);
     own = new FrontPool[tree.tasks.threads];
     long ownLength = Math.min(4L * tree.sides * excess, 4 * MAX_OWN_BYTES / entryBytes);

@@ -69,13 +69,13 @@ public final class FrontPlan {
     EliminationTree tree =
         terms.order == null
             ? FillOrder.choose(graph, kept, threads)
-            : FillOrder.given(graph, terms.order, 0);
-    supernodes = Supernodes.of(tree, anchors(weak, tree.permutation()), kept.length);
+            : FillOrder.given(graph, terms.order);
+    supernodes = new Supernodes(tree, anchors(weak, tree.permutation()), kept.length, threads);
     int sides = isSymmetric ? 1 : 2;
     ordering = tree.method();
     flops = sides * tree.flops();
-    entries = sides * supernodes.storedEntries();
-    scratchEntries = sides * supernodes.excessEntries();
+    entries = sides * supernodes.storedEntries;
+    scratchEntries = sides * supernodes.excessEntries;
   }
 
   /** Leaves the block that is eliminated, which alone decides the scales. */

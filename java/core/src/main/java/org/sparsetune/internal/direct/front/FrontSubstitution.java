@@ -19,6 +19,9 @@ final class FrontSubstitution {
   private static final int BLOCK_COLUMNS = 512;
   private static final int PIECE = 128;
 
+  /** The columns of a backward piece if a block would otherwise leave threads idle. */
+  private static final int NARROW_PIECE = 32;
+
   /** Reads or changes the rows of one front. */
   @FunctionalInterface
   interface Visitor {
@@ -167,13 +170,14 @@ final class FrontSubstitution {
       kernels[member.number()].backward(factor, whole(front), w, lanes);
       return;
     }
+    int width = kernels.length > BLOCK_COLUMNS / PIECE ? NARROW_PIECE : PIECE;
     for (int block = (front.eliminated - 1) / BLOCK_COLUMNS; block >= 0; block--) {
       Region head = head(front, block * BLOCK_COLUMNS);
       member.forEach(
-          head.rowTo() < front.size ? Math.ceilDiv(head.columnTo() - head.columnFrom(), PIECE) : 0,
+          head.rowTo() < front.size ? Math.ceilDiv(head.columnTo() - head.columnFrom(), width) : 0,
           (k, number) -> {
-            int left = head.columnFrom() + k * PIECE;
-            int right = Math.min(left + PIECE, head.columnTo());
+            int left = head.columnFrom() + k * width;
+            int right = Math.min(left + width, head.columnTo());
             Region columns = new Region(head.rowTo(), front.size, left, right);
             kernels[number].backward(factor, columns, w, lanes);
           });

@@ -201,7 +201,7 @@ public final class FrontalFactors implements Factorisation {
   /** Returns the result of one scaled {@link Probe}. */
   public Sizes roughGain() {
     if (roughGain == null) {
-      roughGain = Probe.solveScaled(this, 1);
+      roughGain = Probe.solveScaled(this, 1, tree.tasks.threads);
     }
     return roughGain;
   }

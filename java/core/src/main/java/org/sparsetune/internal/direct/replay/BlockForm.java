@@ -1,9 +1,11 @@
 package org.sparsetune.internal.direct.replay;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.SparseRows;
 import org.sparsetune.internal.order.EliminationTree;
+import org.sparsetune.internal.order.EntryLines;
 import org.sparsetune.internal.order.FillOrder;
 import org.sparsetune.internal.order.Groups;
 import org.sparsetune.internal.order.Ints;
@@ -54,31 +56,16 @@ final class BlockForm {
     }
     rows = Permutation.ofOldIndices(ordered);
     columns = Permutation.ofOldIndices(Ints.gathered(matching.columnOf(), rows.oldIndices()));
-    start = new int[n + 1];
-    row = new int[a.start()[n]];
-    source = new int[row.length];
-    listColumns(a);
+    EntryLines byColumns =
+        new EntryLines(a.start(), Ints.gathered(columns.newIndices(), a.column()), null)
+            .transposed(true, 1);
+    start = byColumns.start();
+    row = Ints.gathered(rows.newIndices(), byColumns.crossing());
+    source = requireNonNull(byColumns.source());
     entriesBelowBlocks = a.start()[n] - large.entries - (n - large.graph.size());
   }
 
   int size() {
     return rows.size();
-  }
-
-  private void listColumns(SparseRows a) {
-    int[] column = a.column();
-    int[] newColumn = columns.newIndices();
-    for (int k = 0; k < row.length; k++) {
-      start[newColumn[column[k]] + 1]++;
-    }
-    Ints.accumulate(start);
-    int[] next = Arrays.copyOf(start, size());
-    for (int i = 0; i < size(); i++) {
-      for (int k = a.start()[i], end = a.start()[i + 1]; k < end; k++) {
-        int position = next[newColumn[column[k]]]++;
-        row[position] = rows.newOf(i);
-        source[position] = k;
-      }
-    }
   }
 }

@@ -3,6 +3,7 @@ package org.sparsetune.internal.direct.symbolic;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.EntryLines;
 import org.sparsetune.internal.order.Groups;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.runtime.Interruption;
@@ -54,10 +55,8 @@ public final class AssemblyTree {
     rows = new int[fronts.count()][];
     placesInParent = new int[fronts.count()][0];
     entries = new int[sides][fronts.count()][];
-    EntryLines[] lines =
-        sides == 1
-            ? new EntryLines[] {EntryLines.rowsOf(a)}
-            : new EntryLines[] {EntryLines.columnsOf(a, tasks.threads), EntryLines.rowsOf(a)};
+    EntryLines byRows = new EntryLines(a.start(), a.column(), null);
+    EntryLines[] lines = {sides == 1 ? byRows : byRows.transposed(true, tasks.threads), byRows};
     Scratch<Finder> finders = new Scratch<>(tasks.threads, () -> new Finder(lines, a.rows()));
     Thread caller = Thread.currentThread();
     tasks.tree.upward(

@@ -26,24 +26,15 @@ public final class FrontTasks {
   public final int threads;
 
   FrontTasks(Supernodes fronts, int maxThreads) {
-    int count = fronts.count();
     int[] parent = fronts.parent;
-    double[] work = new double[count];
-    int[] size = new int[count];
     double total = 0;
-    for (int front = 0; front < count; front++) {
-      total += fronts.cost(front);
-      work[front] += fronts.cost(front);
-      size[front]++;
-      if (parent[front] != NONE) {
-        work[parent[front]] += work[front];
-        size[parent[front]] += size[front];
-      }
+    for (int root = parent.length - 1; root >= 0; root -= fronts.subtreeSize[root]) {
+      total += fronts.subtreeCost[root];
     }
     threads = Math.clamp((long) (total / MIN_THREAD_COST), 1, Workers.members(maxThreads));
     double limit =
         threads == 1 ? 2 * total : Math.max(MIN_TASK_COST, total / (threads * TASKS_PER_THREAD));
-    first = cut(parent, work, size, limit);
+    first = cut(parent, fronts.subtreeCost, fronts.subtreeSize, limit);
     int[] taskParent = new int[first.length - 1];
     for (int task = 0; task < taskParent.length; task++) {
       int up = parent[first[task + 1] - 1];

@@ -3,26 +3,20 @@ package org.sparsetune.internal.direct.symbolic;
 import java.util.Arrays;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.order.EliminationTree;
-import org.sparsetune.internal.order.Groups;
 import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.runtime.Job;
+import org.sparsetune.internal.runtime.Workers;
 
 /**
- * The columns of an elimination tree, grouped into fronts. A child joins its parent where the zeros
- * that this adds cost less than a front of its own. The fronts are in postorder, and the child with
- * the most work comes first, so that few contributions wait at a time.
+ * The columns of an elimination tree, grouped into fronts. The fronts are in postorder, and the
+ * child with the most work comes first, so that few contributions wait at a time.
+ *
+ * <p>The threads group the tree's domains, and later place their columns. In between, one thread
+ * works only on the groups that are left.
  */
 public final class Supernodes {
-  public static final int NONE = -1;
-
-  // Nanoseconds for a factorisation and a solve together, on a Zen 5 core. Twice or half of
-  // any of the first three changes the time by under 10%.
-  private static final double PER_FRONT = 450;
-  private static final double PER_STORED_ENTRY = 2;
-  private static final double PER_CONTRIBUTED_ENTRY = 0.4;
-  private static final double PER_FLOP = 0.012;
-
-  private static final double MAX_ZEROS_OVER_FIXED_COST = 2;
+  public static final int NONE = Ints.NONE;
 
   public final Permutation order;
 
@@ -31,15 +25,23 @@ public final class Supernodes {
 
   public final int[] parent;
 
+  /** About how many entries one triangular factor stores. */
+  public final long storedEntries;
+
+  /**
+   * By about how many entries one side's finished fronts and waiting contributions ever exceed the
+   * whole factor.
+   */
+  public final long excessEntries;
+
+  /** The predicted nanoseconds of each front with all its descendants. */
+  final double[] subtreeCost;
+
+  /** How many fronts those are. */
+  final int[] subtreeSize;
+
   /** About how many rows each front has under its pivots. */
   private final int[] below;
-
-  private Supernodes(Permutation order, int[] first, int[] parent, int[] below) {
-    this.order = order;
-    this.first = first;
-    this.parent = parent;
-    this.below = below;
-  }
 
   /**
    * Groups the columns.
@@ -48,10 +50,33 @@ public final class Supernodes {
    *     eliminated last in its front, and in no earlier front than that neighbour
    * @param apart so many columns at the end, which are a dense block, get a front to themselves
    */
-  public static Supernodes of(EliminationTree tree, int[] anchors, int apart) {
-    Grouping groups = new Grouping(tree, apart);
-    groups.amalgamate();
-    return groups.inPostorder(groups.followAnchors(anchors));
+  public Supernodes(EliminationTree tree, int[] anchors, int apart, int threads) {
+    Columns columns = new Columns(tree, apart, threads);
+    int[] anchored = columns.followAnchors(anchors);
+    Grouping groups = columns.groups;
+    int count = skipEmpty(groups);
+    first = new int[count + 1];
+    parent = new int[count];
+    below = new int[count];
+    subtreeCost = new double[count];
+    subtreeSize = new int[count];
+    int[] number = numberInPostorder(groups);
+    Ints.accumulate(first);
+    order = columns.order(number, first.clone(), anchored);
+    long[] ofChildren = new long[count];
+    long stored = 0;
+    long waiting = 0;
+    long peak = 0;
+    for (int front = 0; front != count; front++) {
+      int rows = below[front] + pivots(front) % Trapezoid.STRIP;
+      long own = parent[front] == NONE ? 0 : Trapezoid.length(rows, rows);
+      stored += Trapezoid.length(pivots(front) + below[front], pivots(front));
+      peak = Math.max(peak, stored + waiting + own);
+      waiting += own - ofChildren[front];
+      ofChildren[Math.max(front, parent[front])] += own;
+    }
+    storedEntries = stored;
+    excessEntries = peak - stored;
   }
 
   public int count() {
@@ -62,266 +87,149 @@ public final class Supernodes {
     return first[front + 1] - first[front];
   }
 
-  /** Returns the predicted nanoseconds of one front. */
-  double cost(int front) {
-    return cost(pivots(front), below[front]);
-  }
-
-  /** Returns about how many entries one triangular factor stores. */
-  public long storedEntries() {
-    long sum = 0;
-    for (int front = 0; front < count(); front++) {
-      sum += Trapezoid.length(pivots(front) + below[front], pivots(front));
+  /** Gives each group a parent that still has columns, and returns how many have any. */
+  private static int skipEmpty(Grouping groups) {
+    int count = 0;
+    for (int group = groups.parent.length - 1; group >= 0; group--) {
+      int up = groups.parent[group] == NONE ? NONE : groups.host[groups.parent[group]];
+      groups.parent[group] = up != NONE && groups.pivots[up] == 0 ? groups.parent[up] : up;
+      count += Math.min(1, groups.pivots[group]);
     }
-    return sum;
+    return count;
   }
 
-  /**
-   * Returns by about how many entries one side's finished fronts and waiting contributions ever
-   * exceed the whole factor.
-   */
-  public long excessEntries() {
-    long[] ofChildren = new long[count()];
-    long held = -storedEntries();
-    long peak = 0;
-    for (int front = 0; front < count(); front++) {
-      int rows = below[front] + pivots(front) % Trapezoid.STRIP;
-      long own = parent[front] == NONE ? 0 : Trapezoid.length(rows, rows);
-      held += own + Trapezoid.length(pivots(front) + below[front], pivots(front));
-      peak = Math.max(peak, held);
-      held -= ofChildren[front];
-      if (parent[front] != NONE) {
-        ofChildren[parent[front]] += own;
-      }
-    }
-    return peak;
-  }
-
-  private static double cost(int pivots, int below) {
-    return fixedCost(below) + columnCost(pivots, below);
-  }
-
-  private static double fixedCost(double below) {
-    return PER_FRONT + PER_CONTRIBUTED_ENTRY * below * (below / 2 + Trapezoid.STRIP);
-  }
-
-  private static double columnCost(double k, double below) {
-    return PER_STORED_ENTRY * k * (below + k / 2 + Trapezoid.STRIP)
-        + PER_FLOP * k * (below * below + below * k + k * k / 3);
-  }
-
-  /** Groups of columns, numbered so that each comes before its parent. */
-  private static final class Grouping {
-    private final Permutation treeOrder;
-    private final boolean isLastApart;
-    private int[] groupOf;
-
-    /** What each group's columns would cost without the zeros that merging has added. */
-    private final double[] needed;
-
-    private final int[] parent;
-    private final int[] pivots;
-    private final int[] below;
-
-    /** Starts from the chains of columns that share their rows. */
-    Grouping(EliminationTree tree, int apart) {
-      isLastApart = apart > 0;
-      treeOrder = tree.permutation();
-      int[] up = tree.parent();
-      int[] counts = tree.columnCounts();
-      groupOf = new int[up.length];
-      int[] ends = findChains(up, counts, apart);
-      parent = new int[ends.length];
-      pivots = new int[ends.length];
-      below = new int[ends.length];
-      needed = new double[ends.length];
-      for (int group = 0; group != ends.length; group++) {
-        int last = ends[group];
-        pivots[group] = group == 0 ? last + 1 : last - ends[group - 1];
-        below[group] = counts[last] - 1;
-        parent[group] = up[last] == NONE ? NONE : groupOf[up[last]];
-        needed[group] = columnCost(pivots[group], below[group]);
-      }
-    }
-
-    /** Numbers the chains, and returns the last column of each. */
-    private int[] findChains(int[] up, int[] counts, int apart) {
-      int[] ends = new int[up.length];
-      int count = 0;
-      for (int j = 0; j != up.length; j++) {
-        groupOf[j] = count;
-        ends[count] = j;
-        boolean continues = up[j] == j + 1 && counts[j] == counts[j + 1] + 1;
-        count += continues && j + 1 != up.length - apart ? 0 : 1;
-      }
-      return Arrays.copyOf(ends, count);
-    }
-
-    void amalgamate() {
-      Groups children = new Groups(parent, parent.length);
-      int[] merged = Ints.ascending(parent.length);
-      for (int group = 0; group != parent.length; group++) {
-        mergeChildren(group, children, merged);
-      }
-      for (int group = parent.length - (isLastApart ? 2 : 1), host = NONE; group >= 0; group--) {
-        host = parent[group] == NONE ? shareFront(group, host, 0, merged) : host;
-      }
-      for (int group = parent.length - 1; group >= 0; group--) {
-        merged[group] = merged[merged[group]];
-        parent[group] = parent[group] == NONE ? NONE : merged[parent[group]];
-      }
-      groupOf = Ints.gathered(merged, groupOf);
-    }
-
-    /** The child with the most rows is the last, and adds the fewest zeros. */
-    private void mergeChildren(int group, Groups children, int[] merged) {
-      int host = NONE;
-      for (int k = children.start[group + 1]; k != children.start[group]; ) {
-        int child = children.members[--k];
-        if (!(isLastApart && group == parent.length - 1) && pays(child, group, below[group])) {
-          merge(child, group, merged);
-        } else {
-          host = shareFront(child, host, pivots[group] + below[group], merged);
+  /** Makes a front of each group that has columns, and returns their numbers. */
+  private int[] numberInPostorder(Grouping groups) {
+    int count = groups.parent.length;
+    double[] work = new double[count];
+    int[] size = new int[count];
+    int[] heaviest = Ints.filled(count, NONE);
+    for (int group = 0; group != count; group++) {
+      int up = groups.parent[group];
+      if (groups.pivots[group] > 0) {
+        work[group] += groups.cost(group);
+        size[group]++;
+        if (up != NONE) {
+          work[up] += work[group];
+          size[up] += size[group];
+          heaviest[up] =
+              heaviest[up] == NONE || work[group] > work[heaviest[up]] ? group : heaviest[up];
         }
       }
     }
+    int[] number = Ints.postorder(groups.parent, size, heaviest, count());
+    for (int group = 0; group != count; group++) {
+      if (groups.pivots[group] > 0) {
+        int front = number[group];
+        first[front + 1] = groups.pivots[group];
+        parent[front] = groups.parent[group] == NONE ? NONE : number[groups.parent[group]];
+        below[front] = groups.below[group];
+        subtreeCost[front] = work[group];
+        subtreeSize[front] = size[group];
+      }
+    }
+    return number;
+  }
 
-    /**
-     * Lets a small group share the front of a later sibling, and returns the next one's host.
-     *
-     * @param mostRows how many rows siblings can have between them
-     */
-    private int shareFront(int group, int host, int mostRows, int[] merged) {
-      if (host == NONE) {
-        return group;
+  /** The tree's columns and their groups. */
+  private static final class Columns {
+    private static final int MIN_COLUMNS_PER_THREAD = 500;
+
+    final Grouping groups;
+
+    private final EliminationTree tree;
+    private final int[] stretches;
+    private final int threads;
+
+    /** Each column's group before the border's were merged; for an anchored one, ~ its last. */
+    private final int[] groupOf;
+
+    /** How many columns name each group there. */
+    private final int[] members;
+
+    Columns(EliminationTree tree, int apart, int threads) {
+      this.tree = tree;
+      this.threads = Workers.threadsFor(tree.parent().length, MIN_COLUMNS_PER_THREAD, threads);
+      stretches = tree.stretches();
+      groupOf = new int[tree.parent().length];
+      int border = stretches.length - 2;
+      Grouping[] parts = new Grouping[border + 1];
+      int[] offsets = new int[border + 2];
+      inStretches(
+          (s, _) -> {
+            int cut = groupOf.length - apart;
+            parts[s] = Grouping.ofChains(tree, stretches[s], stretches[s + 1], cut, groupOf);
+            offsets[s + 1] = s == border ? parts[s].parent.length : parts[s].amalgamate(0, NONE);
+          });
+      Ints.accumulate(offsets);
+      int count = offsets[border + 1];
+      groups = new Grouping(count);
+      inStretches((s, _) -> renumber(s, parts[s].moveTo(groups, offsets[s])));
+      for (int group = 0; group != count; group++) {
+        groups.parent[group] = groups.above[group] == NONE ? NONE : groupOf[groups.above[group]];
       }
-      int rows = Math.min(below[group] + below[host], mostRows);
-      if (!pays(group, host, rows)) {
-        return group;
-      }
-      merge(group, host, merged);
-      below[host] = rows;
-      return host;
+      members = groups.pivots.clone();
+      groups.amalgamate(offsets[border], apart > 0 ? count - 1 : NONE);
+      groups.mergeRoots(apart > 0 ? count - 1 : count);
     }
 
-    /**
-     * One more column would nearly always pay by itself, and a band would grow into a few huge
-     * fronts. The cheapest ones spend about as much on zeros as on being fronts.
-     */
-    private boolean pays(int group, int host, int rows) {
-      double columns = columnCost(pivots[group] + pivots[host], rows);
-      double apart = cost(pivots[group], below[group]) + cost(pivots[host], below[host]);
-      return fixedCost(rows) + columns < apart
-          && columns - needed[group] - needed[host]
-              <= MAX_ZEROS_OVER_FIXED_COST * fixedCost(Math.max(rows, below[group]));
+    private void inStretches(Job job) {
+      Workers.run(job, 0, stretches.length - 1, threads);
     }
 
-    private void merge(int group, int host, int[] merged) {
-      pivots[host] += pivots[group];
-      needed[host] += needed[group];
-      pivots[group] = 0;
-      merged[group] = host;
+    private void renumber(int stretch, int[] place) {
+      for (int j = stretches[stretch]; j != stretches[stretch + 1]; j++) {
+        groupOf[j] = place[groupOf[j]];
+      }
+    }
+
+    private int lastGroupOf(int column) {
+      return groupOf[column] < 0 ? ~groupOf[column] : groups.host[groupOf[column]];
     }
 
     /** Returns the anchored columns, ascending. */
     int[] followAnchors(int[] anchors) {
+      int[] columns = Ints.gathered(tree.permutation().newIndices(), anchors);
       int[] anchored = new int[anchors.length / 2];
       for (int k = 0; k != anchored.length; k++) {
-        int column = treeOrder.newOf(anchors[2 * k]);
-        int later = Math.max(groupOf[column], groupOf[treeOrder.newOf(anchors[2 * k + 1])]);
-        pivots[groupOf[column]]--;
-        pivots[later]++;
-        groupOf[column] = later;
+        int column = columns[2 * k];
+        int later = Math.max(lastGroupOf(column), lastGroupOf(columns[2 * k + 1]));
+        groups.pivots[lastGroupOf(column)]--;
+        groups.pivots[later]++;
+        members[groupOf[column]]--;
+        groupOf[column] = ~later;
         anchored[k] = column;
       }
       Arrays.sort(anchored);
       return anchored;
     }
 
-    /** Drops the groups that have no columns left, and numbers the others. */
-    Supernodes inPostorder(int[] anchored) {
-      int count = 0;
-      for (int group = parent.length - 1; group >= 0; group--) {
-        int up = parent[group];
-        parent[group] = up != NONE && pivots[up] == 0 ? parent[up] : up;
-        count += Math.min(1, pivots[group]);
+    /** Takes each group's front and each front's next place. The anchored columns come last. */
+    Permutation order(int[] frontOf, int[] next, int[] anchored) {
+      int[] places = new int[members.length];
+      for (int group = 0; group != places.length; group++) {
+        int front = frontOf[groups.host[group]];
+        places[group] = members[group] == 0 ? 0 : (next[front] += members[group]) - members[group];
       }
-      int[] number = postorder(count);
-      int[] first = new int[count + 1];
-      int[] frontParent = new int[count];
-      int[] frontBelow = new int[count];
-      for (int group = 0; group < parent.length; group++) {
-        if (pivots[group] > 0) {
-          first[number[group] + 1] = pivots[group];
-          frontParent[number[group]] = parent[group] == NONE ? NONE : number[parent[group]];
-          frontBelow[number[group]] = below[group];
-        }
-      }
-      Ints.accumulate(first);
-      return new Supernodes(
-          columnOrder(Ints.gathered(number, groupOf), first, anchored),
-          first,
-          frontParent,
-          frontBelow);
-    }
-
-    private int[] postorder(int count) {
-      int groups = parent.length;
-      double[] work = new double[groups];
-      int[] size = new int[groups];
-      int[] heaviest = Ints.filled(groups, NONE);
-      for (int group = 0; group < groups; group++) {
-        int up = parent[group];
-        if (pivots[group] > 0) {
-          work[group] += cost(pivots[group], below[group]);
-          size[group]++;
-          if (up != NONE) {
-            work[up] += work[group];
-            size[up] += size[group];
-            heaviest[up] =
-                heaviest[up] == NONE || work[group] > work[heaviest[up]] ? group : heaviest[up];
-          }
-        }
-      }
-      // Each subtree gets a range of numbers, which its root ends and its heaviest child starts.
-      int[] number = new int[groups];
-      int[] unused = new int[groups];
-      int unusedByRoots = count;
-      for (int group = groups - 1; group >= 0; group--) {
-        int up = parent[group];
-        if (pivots[group] == 0) {
-          continue;
-        }
-        if (up == NONE) {
-          number[group] = unusedByRoots - 1;
-          unusedByRoots -= size[group];
-        } else if (group == heaviest[up]) {
-          number[group] = number[up] - size[up] + size[group];
-        } else {
-          number[group] = unused[up] - 1;
-          unused[up] -= size[group];
-        }
-        unused[group] = number[group];
-      }
-      return number;
-    }
-
-    /** Each front has its columns in their order, but with the anchored ones last. */
-    private Permutation columnOrder(int[] frontOf, int[] first, int[] anchored) {
-      int[] next = first.clone();
-      int[] unknowns = treeOrder.oldIndices();
-      int[] oldOfNew = new int[frontOf.length];
-      for (int j = 0, k = 0; j != frontOf.length; j++) {
-        if (k != anchored.length && anchored[k] == j) {
-          k++;
-        } else {
-          oldOfNew[next[frontOf[j]]++] = unknowns[j];
-        }
-      }
+      Permutation order = Permutation.of(new int[groupOf.length], new int[groupOf.length]);
+      inStretches(
+          (s, _) -> {
+            for (int j = stretches[s]; j != stretches[s + 1]; j++) {
+              if (groupOf[j] >= 0) {
+                put(j, places[groupOf[j]]++, order);
+              }
+            }
+          });
       for (int j : anchored) {
-        oldOfNew[next[frontOf[j]]++] = unknowns[j];
+        put(j, next[frontOf[~groupOf[j]]]++, order);
       }
-      return Permutation.ofOldIndices(oldOfNew);
+      return order;
+    }
+
+    private void put(int column, int place, Permutation order) {
+      int unknown = tree.permutation().oldOf(column);
+      order.oldIndices()[place] = unknown;
+      order.newIndices()[unknown] = place;
     }
   }
 }
