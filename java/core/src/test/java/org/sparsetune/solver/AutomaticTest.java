@@ -255,12 +255,9 @@ class AutomaticTest {
 
   @Test
   void theEstimateOfTheFactorsIsNearTheirTrueSize() {
-    CsrMatrix small = Meshes.cube(22, 26, 24);
+    CsrMatrix solid = new Bricks(22, 15, 0.3, (_, _, _) -> 1).matrix;
     for (CsrMatrix a :
-        List.of(
-            Meshes.cube(30, 30, 30),
-            Meshes.shuffled(Meshes.cube(20, 25, 60), 1),
-            small.times(small))) {
+        List.of(Meshes.cube(30, 30, 30), Meshes.shuffled(Meshes.cube(20, 25, 60), 1), solid)) {
       try (Csr stored = Insides.borrow(a);
           DirectSolver direct = DirectSolver.of(a)) {
         assertThat(

@@ -22,7 +22,11 @@ public record MatrixFile(
     List<double[]> rightHandSides)
     implements AnyMatrixFile {
   public MatrixFile(CsrMatrix matrix, boolean symmetric, List<String> comments) {
-    this(matrix, symmetric, comments, "", List.of());
+    this(matrix, symmetric, comments, "");
+  }
+
+  public MatrixFile(CsrMatrix matrix, boolean symmetric, List<String> comments, String readAs) {
+    this(matrix, symmetric, comments, readAs, List.of());
   }
 
   @Override

@@ -11,8 +11,9 @@ import org.sparsetune.internal.matrix.CsrCells;
  * <p>Each level of a breadth-first search cuts a ball of V rows off the graph with a separator of S
  * rows. Nested dissection makes about n / V cuts of that kind, which cost S³ operations and S²
  * entries each. From a root at the graph's rim, the sum over all scales is within a factor of two
- * on solid meshes, grids and frames. It is far too high for networks, which minimum degree suits. A
- * line or a surface gets no arithmetic at all, which leaves the choice to an analysis.
+ * on solid meshes, seven-point grids and frames. It is up to four times too low for wider stars on
+ * a grid, and far too high for networks, which minimum degree suits. A line or a surface gets no
+ * arithmetic at all, which leaves the choice to an analysis.
  *
  * @param isLowerBound whether the search stopped as soon as the factors proved too dear
  * @param flops of a symmetric factorisation; one with L and U takes twice as many, and twice the
