@@ -37,8 +37,17 @@ public final class OffHeap extends Shared {
       this.hugePages = hugePages;
     }
 
+    /**
+     * Rounds up to whole huge pages, from half of one. On Zen 4, touching one takes as long as
+     * touching 40 small pages, so a tail of small ones would cost more than many megabytes.
+     */
+    private long footprint(long bytes) {
+      boolean isRounded = NATIVE && hugePages && bytes >= HUGE_PAGE_BYTES / 2;
+      return isRounded ? Math.max(bytes, wholeHugePages(bytes)) : bytes;
+    }
+
     synchronized void resize(long bytes, boolean mayCollect) {
-      long growth = bytes - segment.byteSize();
+      long growth = footprint(bytes) - footprint(segment.byteSize());
       MemoryBudget.change(growth, mayCollect);
       try {
         segment = NATIVE ? resizedInC(bytes) : resizedInJava(bytes);
@@ -49,7 +58,9 @@ public final class OffHeap extends Shared {
     }
 
     private MemorySegment resizedInC(long bytes) {
-      MemorySegment moved = Abi.st_resize(segment, segment.byteSize(), bytes, hugePages ? 1 : 0);
+      MemorySegment moved =
+          Abi.st_resize(
+              segment, footprint(segment.byteSize()), footprint(bytes), hugePages ? 1 : 0);
       if (moved.address() == 0 && bytes > 0) {
         throw new OutOfMemoryError("the system refused " + (bytes >> 20) + " MiB off the heap");
       }
@@ -108,6 +119,10 @@ public final class OffHeap extends Shared {
   /** Returns whether a block stays where it is when it shrinks to a huge page or more. */
   static boolean shrinksInPlace() {
     return NATIVE;
+  }
+
+  static long wholeHugePages(long bytes) {
+    return Math.max(1, Math.ceilDiv(bytes, HUGE_PAGE_BYTES)) * HUGE_PAGE_BYTES;
   }
 
   /** Rounds a size up to whole cache lines. */

@@ -27,7 +27,7 @@ public final class StreamPool extends Shared {
       long toCome = Math.max(expectedBytes - used, used / 8);
       long wanted = Math.max(aligned, Math.min(toCome + toCome / 4, MAX_BLOCK_BYTES));
       boolean large = wanted >= OffHeap.HUGE_PAGE_BYTES / 2;
-      blocks.add(OffHeap.allocate(large ? wholePages(wanted) : aligned));
+      blocks.add(OffHeap.allocate(large ? OffHeap.wholeHugePages(wanted) : aligned));
       usedOfLast = 0;
     }
     usedOfLast += aligned;
@@ -35,16 +35,12 @@ public final class StreamPool extends Shared {
     return blocks.getLast().segment().asSlice(usedOfLast - aligned, bytes);
   }
 
-  private static long wholePages(long bytes) {
-    return Math.max(1, Math.ceilDiv(bytes, OffHeap.HUGE_PAGE_BYTES)) * OffHeap.HUGE_PAGE_BYTES;
-  }
-
   /** Gives back the pages that no stream reached, where that moves nothing. */
   public synchronized void trim() {
     if (OffHeap.shrinksInPlace()
         && !blocks.isEmpty()
-        && blocks.getLast().bytes() > wholePages(usedOfLast)) {
-      blocks.getLast().resize(wholePages(usedOfLast));
+        && blocks.getLast().bytes() > OffHeap.wholeHugePages(usedOfLast)) {
+      blocks.getLast().resize(OffHeap.wholeHugePages(usedOfLast));
     }
   }
 
