@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.util.MathArrays;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
 import org.sparsetune.Options;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Mixin;
 final class FactorsCommand implements Callable<Integer> {
   private static final int SUBSTITUTIONS = 50;
   private static final int WARM_ROUNDS = 2;
+  private static final double TOLERANCE = 1e-8;
 
   @Mixin private MeshRace race = new MeshRace();
 
@@ -36,16 +38,16 @@ final class FactorsCommand implements Callable<Integer> {
     for (String name : race.names) {
       try (MeshSystem system = new MeshSystem(race.folder, name)) {
         CsrMatrix a = system.matrix;
-        boolean symmetric = a.isSymmetric();
+        boolean symmetric = system.isSymmetric();
         System.out.println(name);
-        MeshRace.Rival own =
-            time(
-                "our factors",
-                system,
-                symmetric,
-                () -> symmetric ? Preconditioner.ic0(a, options) : Preconditioner.ilu0(a, options));
+        Supplier<Preconditioner> factors =
+            () -> symmetric ? Preconditioner.ic0(a, options) : Preconditioner.ilu0(a, options);
+        // PETSc stops on the residual alone, and so does a solve with an absolute tolerance.
+        double residual = TOLERANCE * MathArrays.safeNorm(system.b);
+        MeshRace.Rival own = time("our factors", system, symmetric, factors, residual);
         List<MeshRace.Rival> all = new ArrayList<>(List.of(own));
-        all.add(time("our jacobi", system, symmetric, () -> Preconditioner.jacobi(a)));
+        all.add(time("with error check", system, symmetric, factors, 0));
+        all.add(time("our jacobi", system, symmetric, () -> Preconditioner.jacobi(a), residual));
         all.addAll(race.rivals(system, "factors"));
         all.forEach(each -> System.out.println(each.describe(own.total(), own.solve())));
         double alone = substitute(system, options.threads(1));
@@ -61,7 +63,11 @@ final class FactorsCommand implements Callable<Integer> {
 
   /** The set-up includes tuning the plan. */
   private MeshRace.Rival time(
-      String name, MeshSystem system, boolean symmetric, Supplier<Preconditioner> maker) {
+      String name,
+      MeshSystem system,
+      boolean symmetric,
+      Supplier<Preconditioner> maker,
+      double residual) {
     // Warms the set-up's code.
     IntStream.range(0, WARM_ROUNDS)
         .forEach(_ -> maker.get().apply(system.b, new double[system.b.length]));
@@ -69,9 +75,13 @@ final class FactorsCommand implements Callable<Integer> {
     for (int round = 0; round < race.rounds; round++) {
       double[] x = new double[system.b.length];
       long start = System.nanoTime();
-      try (Plan plan = Plan.tune(system.matrix, Options.defaults().threads(race.threads));
+      try (Plan plan =
+              Plan.tune(
+                  system.matrix, Options.defaults().threads(race.threads).keepsNumbering(true));
           Solver solver =
-              (symmetric ? Solver.cg(plan) : Solver.bicgstab(plan)).preconditioner(maker.get())) {
+              (symmetric ? Solver.cg(plan) : Solver.bicgstab(plan))
+                  .preconditioner(maker.get())
+                  .absoluteTolerance(residual)) {
         long ready = System.nanoTime();
         int iterations = solver.solve(system.b, x).orThrow().iterations();
         double seconds = (System.nanoTime() - ready) * 1e-9;

@@ -103,7 +103,7 @@ final class MeshRace {
       List<String> arguments =
           List.of(
               files.folder.toString(),
-              system.matrix.isSymmetric() ? "symmetric" : "general",
+              system.isSymmetric() ? "symmetric" : "general",
               String.valueOf(rounds),
               kind,
               chosen);

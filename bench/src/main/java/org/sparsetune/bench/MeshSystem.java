@@ -57,6 +57,11 @@ final class MeshSystem implements AutoCloseable {
     }
   }
 
+  /** Assembly leaves the two triangles a rounding apart, which CG does not mind. */
+  boolean isSymmetric() {
+    return matrix.isSymmetric(1e-12);
+  }
+
   Solver solver(Options options) {
     Solver solver = Solver.auto(matrix, options);
     return coordinates.length == 0 ? solver : solver.coordinates(3, coordinates);
