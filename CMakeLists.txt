@@ -45,7 +45,7 @@ include(native/entry_points.cmake)
 
 # Each group of sources is compiled for every instruction set, and the first in both precisions.
 file(GLOB KERNEL_SOURCES CONFIGURE_DEPENDS native/kernels/*.c)
-file(GLOB DENSE_SOURCES CONFIGURE_DEPENDS native/dense/*.c native/probes/read.c)
+file(GLOB DENSE_SOURCES CONFIGURE_DEPENDS native/dense/*.c native/algebra/*.c native/probes/read.c)
 set(COMPLEX_SOURCES csr.c mirrored_diagonals.c mirrored_rows.c move.c pack.c slices.c stencils.c task.c)
 list(TRANSFORM COMPLEX_SOURCES PREPEND native/kernels/)
 list(FILTER DENSE_SOURCES EXCLUDE REGEX "/front_[a-z]*\\.c$")

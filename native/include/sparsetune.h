@@ -14,7 +14,7 @@
 
 /* ---- libsparsetune: kernels, memory and probes ---- */
 
-enum { ST_ABI_VERSION = 9, ST_KERNEL_NAMES_BYTES = 512 };
+enum { ST_ABI_VERSION = 10, ST_KERNEL_NAMES_BYTES = 512 };
 
 enum st_isa { ST_ISA_PORTABLE, ST_ISA_NEON, ST_ISA_AVX2, ST_ISA_AVX512, ST_ISA_COUNT };
 
@@ -101,6 +101,54 @@ ST_API double st_run_task(const struct st_task *task, const struct st_worker *wo
 ST_API void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, int32_t from,
                         int32_t to, int32_t count, int32_t ahead, int32_t streamed, const void *x,
                         void *y);
+
+/* Adds A^T A X to Y, where A is rows [from, to) of such a matrix. Unless `intercept` is negative, A
+ * also has a column of ones with that number. */
+ST_API void st_run_gram(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t count,
+                        int32_t ahead, int32_t intercept, const double *x, double *y);
+
+/* The steps of a transpose. A group is the columns that are equal once shifted by at most 16 bits.
+ * The first step counts the entries of each group in a list. */
+ST_API void st_count_columns(int32_t isa, const int32_t *columns, int64_t entries, int32_t shift,
+                             int64_t *counts);
+
+/* Takes such counts for some parts of a matrix, `stride` apart, and returns `start` plus their sum.
+ * Unless `starts` is null, it lays the entries out from `start`, by group and then by part. Each
+ * count becomes the position of its first entry, and `starts` receives that of each group. */
+ST_API int64_t st_place_columns(int32_t isa, int64_t *counts, int64_t stride, int32_t parts,
+                                int32_t columns, int64_t start, int64_t *starts);
+
+/* Writes each entry of rows [from, to) at its group's next position, which it then advances. With a
+ * shift, `offsets` receives its column within the group. `rows` and `values` may be null. */
+ST_API void st_scatter_rows(int32_t isa, const int64_t *matrix, int32_t from, int32_t to,
+                            int32_t shift, int64_t *next, int32_t *rows, double *values,
+                            uint16_t *offsets);
+
+/* Sorts one group's positions [from, to) by those offsets, and writes where each of its columns
+ * starts over zeros. `scratch` has 12 bytes for each position. */
+ST_API void st_sort_group(int32_t isa, const uint16_t *offsets, int64_t from, int64_t to,
+                          int32_t columns, int64_t *starts, int32_t *rows, double *values,
+                          void *scratch);
+
+/* Sets the lengths of rows [from, to) of A + B. `matrices` holds the addresses of A and then of B,
+ * and `lengths` is indexed by row. */
+ST_API void st_count_sum(int32_t isa, const int64_t *matrices, int32_t from, int32_t to,
+                         int64_t *lengths);
+
+/* Writes those rows of A + alpha B one behind the other. */
+ST_API void st_add_rows(int32_t isa, const int64_t *matrices, double alpha, int32_t from,
+                        int32_t to, int32_t *columns, double *values);
+
+enum { ST_BYTES_PER_SLOT = 32, ST_MIN_SLOTS = 64 };
+
+/* Does both for A B, or for A B C if `c_cols` is not negative, until `room` entries do not hold
+ * the next row. It sets `*entries`, and returns the row after the last. `lengths` and `columns` may
+ * be null. `table` has a power of two of slots, and starts as zeros. If a row needs more slots, the
+ * result is the complement of its number, and the table is of no further use. */
+ST_API int32_t st_multiply_rows(int32_t isa, const int64_t *matrices, int32_t b_cols,
+                                int32_t c_cols, int32_t from, int32_t to, void *table,
+                                int64_t slots, int64_t room, int64_t *entries, int64_t *lengths,
+                                int32_t *columns, double *values);
 
 /* Consecutive slices of eight rows, for st_run_chunk. kernels/substitution.c describes the streams.
  */

@@ -37,6 +37,17 @@ struct matrix_view {
   const double *values; /* null if all are 1 */
 };
 
+/* Returns one of some matrices whose addresses follow each other. */
+INLINE struct matrix_view matrix_at(const int64_t *addresses, ptrdiff_t number) {
+  struct matrix_view matrix;
+  memcpy(&matrix, addresses + 3 * number, sizeof matrix);
+  return matrix;
+}
+
+INLINE double entry_value(struct matrix_view matrix, ptrdiff_t position) {
+  return matrix.values ? matrix.values[position] : 1;
+}
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "read_indices unpacks the low bits first");
 

@@ -61,6 +61,34 @@ TEST(run_many) {
   }
 }
 
+TEST(run_gram) {
+  for (int32_t trial = 0; trial < TRIALS; trial++) {
+    struct matrix a = draw_matrix(draw_wholes);
+    int32_t count = 1 + trial % 19;
+    int32_t from = draw(2) * draw(a.rows);
+    int32_t intercept = draw(2) ? a.rows : -1;
+    ptrdiff_t length = (ptrdiff_t)(a.rows + (intercept >= 0)) * count;
+    const double *x = draw_wholes(length);
+    double *y = draw_wholes(length);
+    double *expected = copy_of(y, length * sizeof *y);
+    for (int32_t i = from * count; i < a.rows * count; i++) {
+      int32_t row = i / count;
+      int32_t v = i % count;
+      double sum = row_sum(ST_DOUBLE, a, row, x + v, count);
+      if (intercept >= 0) {
+        sum += x[intercept * count + v];
+        expected[intercept * count + v] += sum;
+      }
+      for (int64_t k = a.row_ptr[row]; k < a.row_ptr[row + 1]; k++) {
+        expected[a.columns[k] * count + v] += (a.values ? a.values[k] : 1) * sum;
+      }
+    }
+    const int64_t addresses[] = {(intptr_t)a.row_ptr, (intptr_t)a.columns, (intptr_t)a.values};
+    st_run_gram(build.isa, addresses, from, a.rows, count, draw(2) * 16, intercept, x, y);
+    EXPECT_EQUAL(y, expected, length);
+  }
+}
+
 static int32_t in_place_kernel(void) {
   int32_t place = 0;
   for (const char *c = st_kernel_names; c < strstr(st_kernel_names, "in_place "); c++) {

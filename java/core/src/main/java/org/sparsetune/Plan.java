@@ -144,6 +144,25 @@ public final class Plan implements LinearOperator, AutoCloseable {
     }
   }
 
+  /**
+   * Sets Y = AᵀA X for {@code count} vectors that are {@linkplain #multiplyInterleaved
+   * interleaved}. It reads A once, and needs neither its transpose nor room for A X.
+   */
+  public void multiplyGram(int count, double[] x, double[] y) {
+    try (Multiplication product = operator.begin()) {
+      product.of(x, y).gram(count, false);
+    }
+  }
+
+  /**
+   * Does the same for A with a last column of ones, so each vector has {@code cols() + 1} entries.
+   */
+  public void multiplyGramWithIntercept(int count, double[] x, double[] y) {
+    try (Multiplication product = operator.begin()) {
+      product.of(x, y).gram(count, true);
+    }
+  }
+
   /** Sets y = A x for a square A, and returns the dot product of x and y from the same pass. */
   @Override
   public double multiplyDot(double[] x, double[] y) {

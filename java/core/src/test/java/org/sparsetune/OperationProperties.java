@@ -1,11 +1,12 @@
 package org.sparsetune;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -53,21 +54,82 @@ class OperationProperties {
     double[] x = Examples.wholeVector(count * example.cols(), 1);
     double[] y = new double[count * example.rows()];
     Arrays.fill(y, Double.NaN);
-    BiFunction<double[], Integer, double[]> part =
-        (all, v) ->
-            IntStream.range(0, all.length / count).mapToDouble(j -> all[j * count + v]).toArray();
     double[][] apart =
-        IntStream.range(0, count).mapToObj(v -> part.apply(x, v)).toArray(double[][]::new);
+        IntStream.range(0, count).mapToObj(v -> part(x, v, count)).toArray(double[][]::new);
     double[][] products = new double[count][example.rows()];
     try (Plan plan = Plan.tune(example.matrix(), options)) {
       plan.multiplyInterleaved(count, x, y);
       plan.multiply(apart, products);
     }
     for (int v = 0; v < count; v++) {
-      assertThat(part.apply(y, v))
+      assertThat(part(y, v, count))
           .containsExactly(example.times(apart[v]), within(0.0))
           .containsExactly(products[v], within(0.0));
     }
+  }
+
+  /** X is too large for the caches, so it is copied and prefetched. */
+  @Property(tries = 1, seed = "2")
+  void manyLongVectors(@ForAll long seed) {
+    int rows = 40_000;
+    int count = 127;
+    Example example = AlgebraProperties.scattered(rows, rows / 2, seed);
+    double[] x = Examples.wholeVector(count * example.cols(), 1);
+    double[] y = new double[count * rows];
+    try (Plan plan = Plan.tune(example.matrix())) {
+      plan.multiplyInterleaved(count, x, y);
+    }
+    for (int v : new int[] {0, 119, 121, 125, 126}) {
+      assertSameNumbers(part(y, v, count), example.times(part(x, v, count)));
+    }
+  }
+
+  @Property(tries = 60, seed = "2")
+  void gramProductsAreTheTransposeTimesTheProduct(
+      @ForAll @IntRange(max = 300) int rows,
+      @ForAll @IntRange(max = 70) int cols,
+      @ForAll("options") Options options,
+      @ForAll @IntRange(min = 1, max = 19) int count) {
+    Example example = AlgebraProperties.scattered(rows, cols, count);
+    Example widened = Example.empty("with ones", rows, cols + 1);
+    for (int row = 0; row < rows; row++) {
+      widened.entries().get(row).putAll(example.entries().get(row));
+      widened.put(row, cols, 1);
+    }
+    try (Plan plan = Plan.tune(example.matrix(), options)) {
+      assertGram(example, count, (x, y) -> plan.multiplyGram(count, x, y));
+      assertGram(widened, count, (x, y) -> plan.multiplyGramWithIntercept(count, x, y));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> plan.multiplyGram(count, new double[count * cols], new double[9999]));
+    }
+  }
+
+  private static void assertGram(Example a, int count, BiConsumer<double[], double[]> gram) {
+    double[] x = Examples.wholeVector(count * a.cols(), 1);
+    double[] y = new double[x.length];
+    Arrays.fill(y, Double.NaN);
+    gram.accept(x, y);
+    for (int v = 0; v < count; v++) {
+      assertSameNumbers(part(y, v, count), a.transposedTimes(a.times(part(x, v, count))));
+    }
+  }
+
+  private static double[] part(double[] all, int v, int count) {
+    return IntStream.range(0, all.length / count).mapToDouble(j -> all[j * count + v]).toArray();
+  }
+
+  @Property(tries = 8, seed = "2")
+  void aGramProductInPartsHasTheSameBitsOnAnyThreads(@ForAll("options") Options options) {
+    Example example = AlgebraProperties.scattered(80_000, 100, 1);
+    double[] x = Examples.realVector(4 * example.cols(), 1);
+    double[][] y = new double[2][x.length];
+    try (Plan alone = Plan.tune(example.matrix(), Options.defaults().threads(1));
+        Plan plan = Plan.tune(example.matrix(), options)) {
+      assertGram(example, 4, (in, out) -> plan.multiplyGram(4, in, out));
+      alone.multiplyGram(4, x, y[0]);
+      plan.multiplyGram(4, x, y[1]);
+    }
+    assertThat(y[1]).isEqualTo(y[0]);
   }
 
   @Property(tries = 100, seed = "3")

@@ -24,10 +24,10 @@ public class Abi extends Abi$shared {
     static final SymbolLookup SYMBOL_LOOKUP = SymbolLookup.loaderLookup()
             .or(Linker.nativeLinker().defaultLookup());
 
-    private static final int ST_ABI_VERSION = (int)9L;
+    private static final int ST_ABI_VERSION = (int)10L;
     /**
      * {@snippet lang=c :
-     * enum <anonymous>.ST_ABI_VERSION = 9
+     * enum <anonymous>.ST_ABI_VERSION = 10
      * }
      */
     public static int ST_ABI_VERSION() {
@@ -649,6 +649,554 @@ public class Abi extends Abi$shared {
                 traceDowncall("st_run_many", isa, precision, matrix, from, to, count, ahead, streamed, x, y);
             }
             mh$.invokeExact(isa, precision, matrix, from, to, count, ahead, streamed, x, y);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_run_gram {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_run_gram");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_run_gram(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t intercept, const double *x, double *y)
+     * }
+     */
+    public static FunctionDescriptor st_run_gram$descriptor() {
+        return st_run_gram.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_run_gram(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t intercept, const double *x, double *y)
+     * }
+     */
+    public static MethodHandle st_run_gram$handle() {
+        return st_run_gram.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_run_gram(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t intercept, const double *x, double *y)
+     * }
+     */
+    public static MemorySegment st_run_gram$address() {
+        return st_run_gram.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_run_gram(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t count, int32_t ahead, int32_t intercept, const double *x, double *y)
+     * }
+     */
+    public static void st_run_gram(int isa, MemorySegment matrix, int from, int to, int count, int ahead, int intercept, MemorySegment x, MemorySegment y) {
+        var mh$ = st_run_gram.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_run_gram", isa, matrix, from, to, count, ahead, intercept, x, y);
+            }
+            mh$.invokeExact(isa, matrix, from, to, count, ahead, intercept, x, y);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_count_columns {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_INT,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_count_columns");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_count_columns(int32_t isa, const int32_t *columns, int64_t entries, int32_t shift, int64_t *counts)
+     * }
+     */
+    public static FunctionDescriptor st_count_columns$descriptor() {
+        return st_count_columns.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_count_columns(int32_t isa, const int32_t *columns, int64_t entries, int32_t shift, int64_t *counts)
+     * }
+     */
+    public static MethodHandle st_count_columns$handle() {
+        return st_count_columns.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_count_columns(int32_t isa, const int32_t *columns, int64_t entries, int32_t shift, int64_t *counts)
+     * }
+     */
+    public static MemorySegment st_count_columns$address() {
+        return st_count_columns.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_count_columns(int32_t isa, const int32_t *columns, int64_t entries, int32_t shift, int64_t *counts)
+     * }
+     */
+    public static void st_count_columns(int isa, MemorySegment columns, long entries, int shift, MemorySegment counts) {
+        var mh$ = st_count_columns.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_count_columns", isa, columns, entries, shift, counts);
+            }
+            mh$.invokeExact(isa, columns, entries, shift, counts);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_place_columns {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_LONG,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_LONG,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_place_columns");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t st_place_columns(int32_t isa, int64_t *counts, int64_t stride, int32_t parts, int32_t columns, int64_t start, int64_t *starts)
+     * }
+     */
+    public static FunctionDescriptor st_place_columns$descriptor() {
+        return st_place_columns.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t st_place_columns(int32_t isa, int64_t *counts, int64_t stride, int32_t parts, int32_t columns, int64_t start, int64_t *starts)
+     * }
+     */
+    public static MethodHandle st_place_columns$handle() {
+        return st_place_columns.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int64_t st_place_columns(int32_t isa, int64_t *counts, int64_t stride, int32_t parts, int32_t columns, int64_t start, int64_t *starts)
+     * }
+     */
+    public static MemorySegment st_place_columns$address() {
+        return st_place_columns.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int64_t st_place_columns(int32_t isa, int64_t *counts, int64_t stride, int32_t parts, int32_t columns, int64_t start, int64_t *starts)
+     * }
+     */
+    public static long st_place_columns(int isa, MemorySegment counts, long stride, int parts, int columns, long start, MemorySegment starts) {
+        var mh$ = st_place_columns.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_place_columns", isa, counts, stride, parts, columns, start, starts);
+            }
+            return (long)mh$.invokeExact(isa, counts, stride, parts, columns, start, starts);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_scatter_rows {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_scatter_rows");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_scatter_rows(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t shift, int64_t *next, int32_t *rows, double *values, uint16_t *offsets)
+     * }
+     */
+    public static FunctionDescriptor st_scatter_rows$descriptor() {
+        return st_scatter_rows.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_scatter_rows(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t shift, int64_t *next, int32_t *rows, double *values, uint16_t *offsets)
+     * }
+     */
+    public static MethodHandle st_scatter_rows$handle() {
+        return st_scatter_rows.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_scatter_rows(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t shift, int64_t *next, int32_t *rows, double *values, uint16_t *offsets)
+     * }
+     */
+    public static MemorySegment st_scatter_rows$address() {
+        return st_scatter_rows.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_scatter_rows(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t shift, int64_t *next, int32_t *rows, double *values, uint16_t *offsets)
+     * }
+     */
+    public static void st_scatter_rows(int isa, MemorySegment matrix, int from, int to, int shift, MemorySegment next, MemorySegment rows, MemorySegment values, MemorySegment offsets) {
+        var mh$ = st_scatter_rows.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_scatter_rows", isa, matrix, from, to, shift, next, rows, values, offsets);
+            }
+            mh$.invokeExact(isa, matrix, from, to, shift, next, rows, values, offsets);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_sort_group {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_LONG,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_sort_group");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_sort_group(int32_t isa, const uint16_t *offsets, int64_t from, int64_t to, int32_t columns, int64_t *starts, int32_t *rows, double *values, void *scratch)
+     * }
+     */
+    public static FunctionDescriptor st_sort_group$descriptor() {
+        return st_sort_group.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_sort_group(int32_t isa, const uint16_t *offsets, int64_t from, int64_t to, int32_t columns, int64_t *starts, int32_t *rows, double *values, void *scratch)
+     * }
+     */
+    public static MethodHandle st_sort_group$handle() {
+        return st_sort_group.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_sort_group(int32_t isa, const uint16_t *offsets, int64_t from, int64_t to, int32_t columns, int64_t *starts, int32_t *rows, double *values, void *scratch)
+     * }
+     */
+    public static MemorySegment st_sort_group$address() {
+        return st_sort_group.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_sort_group(int32_t isa, const uint16_t *offsets, int64_t from, int64_t to, int32_t columns, int64_t *starts, int32_t *rows, double *values, void *scratch)
+     * }
+     */
+    public static void st_sort_group(int isa, MemorySegment offsets, long from, long to, int columns, MemorySegment starts, MemorySegment rows, MemorySegment values, MemorySegment scratch) {
+        var mh$ = st_sort_group.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_sort_group", isa, offsets, from, to, columns, starts, rows, values, scratch);
+            }
+            mh$.invokeExact(isa, offsets, from, to, columns, starts, rows, values, scratch);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_count_sum {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_count_sum");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_count_sum(int32_t isa, const int64_t *matrices, int32_t from, int32_t to, int64_t *lengths)
+     * }
+     */
+    public static FunctionDescriptor st_count_sum$descriptor() {
+        return st_count_sum.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_count_sum(int32_t isa, const int64_t *matrices, int32_t from, int32_t to, int64_t *lengths)
+     * }
+     */
+    public static MethodHandle st_count_sum$handle() {
+        return st_count_sum.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_count_sum(int32_t isa, const int64_t *matrices, int32_t from, int32_t to, int64_t *lengths)
+     * }
+     */
+    public static MemorySegment st_count_sum$address() {
+        return st_count_sum.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_count_sum(int32_t isa, const int64_t *matrices, int32_t from, int32_t to, int64_t *lengths)
+     * }
+     */
+    public static void st_count_sum(int isa, MemorySegment matrices, int from, int to, MemorySegment lengths) {
+        var mh$ = st_count_sum.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_count_sum", isa, matrices, from, to, lengths);
+            }
+            mh$.invokeExact(isa, matrices, from, to, lengths);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_add_rows {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_DOUBLE,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_add_rows");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_add_rows(int32_t isa, const int64_t *matrices, double alpha, int32_t from, int32_t to, int32_t *columns, double *values)
+     * }
+     */
+    public static FunctionDescriptor st_add_rows$descriptor() {
+        return st_add_rows.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_add_rows(int32_t isa, const int64_t *matrices, double alpha, int32_t from, int32_t to, int32_t *columns, double *values)
+     * }
+     */
+    public static MethodHandle st_add_rows$handle() {
+        return st_add_rows.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_add_rows(int32_t isa, const int64_t *matrices, double alpha, int32_t from, int32_t to, int32_t *columns, double *values)
+     * }
+     */
+    public static MemorySegment st_add_rows$address() {
+        return st_add_rows.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_add_rows(int32_t isa, const int64_t *matrices, double alpha, int32_t from, int32_t to, int32_t *columns, double *values)
+     * }
+     */
+    public static void st_add_rows(int isa, MemorySegment matrices, double alpha, int from, int to, MemorySegment columns, MemorySegment values) {
+        var mh$ = st_add_rows.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_add_rows", isa, matrices, alpha, from, to, columns, values);
+            }
+            mh$.invokeExact(isa, matrices, alpha, from, to, columns, values);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int ST_BYTES_PER_SLOT = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_BYTES_PER_SLOT = 32
+     * }
+     */
+    public static int ST_BYTES_PER_SLOT() {
+        return ST_BYTES_PER_SLOT;
+    }
+    private static final int ST_MIN_SLOTS = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.ST_MIN_SLOTS = 64
+     * }
+     */
+    public static int ST_MIN_SLOTS() {
+        return ST_MIN_SLOTS;
+    }
+
+    private static class st_multiply_rows {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_LONG,
+            Abi.C_LONG,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_multiply_rows");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t st_multiply_rows(int32_t isa, const int64_t *matrices, int32_t b_cols, int32_t c_cols, int32_t from, int32_t to, void *table, int64_t slots, int64_t room, int64_t *entries, int64_t *lengths, int32_t *columns, double *values)
+     * }
+     */
+    public static FunctionDescriptor st_multiply_rows$descriptor() {
+        return st_multiply_rows.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t st_multiply_rows(int32_t isa, const int64_t *matrices, int32_t b_cols, int32_t c_cols, int32_t from, int32_t to, void *table, int64_t slots, int64_t room, int64_t *entries, int64_t *lengths, int32_t *columns, double *values)
+     * }
+     */
+    public static MethodHandle st_multiply_rows$handle() {
+        return st_multiply_rows.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t st_multiply_rows(int32_t isa, const int64_t *matrices, int32_t b_cols, int32_t c_cols, int32_t from, int32_t to, void *table, int64_t slots, int64_t room, int64_t *entries, int64_t *lengths, int32_t *columns, double *values)
+     * }
+     */
+    public static MemorySegment st_multiply_rows$address() {
+        return st_multiply_rows.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t st_multiply_rows(int32_t isa, const int64_t *matrices, int32_t b_cols, int32_t c_cols, int32_t from, int32_t to, void *table, int64_t slots, int64_t room, int64_t *entries, int64_t *lengths, int32_t *columns, double *values)
+     * }
+     */
+    public static int st_multiply_rows(int isa, MemorySegment matrices, int b_cols, int c_cols, int from, int to, MemorySegment table, long slots, long room, MemorySegment entries, MemorySegment lengths, MemorySegment columns, MemorySegment values) {
+        var mh$ = st_multiply_rows.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_multiply_rows", isa, matrices, b_cols, c_cols, from, to, table, slots, room, entries, lengths, columns, values);
+            }
+            return (int)mh$.invokeExact(isa, matrices, b_cols, c_cols, from, to, table, slots, room, entries, lengths, columns, values);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {

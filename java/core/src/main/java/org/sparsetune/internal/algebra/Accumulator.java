@@ -1,139 +1,96 @@
 package org.sparsetune.internal.algebra;
 
 import java.util.Arrays;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
- * One thread's scratch for a row whose entries come in any order: the sparse accumulator of
- * Gilbert, Moler and Schreiber.
+ * Sums the terms of one row by their columns, in a hash table that grows with the row and not with
+ * the matrix. Each sum starts from +0. It branches only on a collision, which its size makes rare.
  */
 final class Accumulator {
-  private static final int SLOTS_PER_ENTRY = 2;
-  private static final int HEAP_BYTES_PER_SLOT = 64;
-  private static final int ALWAYS_GRANTED_SLOTS = 1 << 12;
+  private static final int MIN_SLOTS = 1 << 11;
 
-  /** The JDK sorts up to 16 ints by insertion and more with SIMD, three times as fast on Zen 3. */
-  private static final int MIN_SIMD_SORT = 17;
+  /** 2^32 over the golden ratio, which spreads evenly spaced columns evenly. */
+  private static final int SPREAD = 0x9E3779B9;
 
-  private static final int MAX_FOR_INSERTION = 4;
+  /** Each slot's column plus 1, or 0 if it is free. */
+  private int[] keys = new int[MIN_SLOTS];
 
-  /** The row's entries, in the order in which their columns first came. */
-  int[] columns = {};
+  private double[] sums = new double[MIN_SLOTS];
 
-  double[] sums = {};
-  int size;
+  /** The slots that are in use, in the order in which their columns first came. */
+  private int[] used = new int[MIN_SLOTS / 2];
 
-  private final int cols;
-  private final boolean mayHash;
-  private final Slots slots;
+  private int size;
 
-  /** For each slot, {@link #base} plus its entry's index. Earlier rows left smaller numbers. */
-  private int[] places = {};
-
-  private int base = 1;
-
-  /** The indices of the last sorted row's entries, by ascending column. */
-  private int[] order = {};
-
-  private int ordered;
-  private int[] sorted = {};
-
-  /**
-   * It has a slot for every column only if all threads' slots stay in proportion to the job, and
-   * those of more than two threads to the heap.
-   *
-   * @param entries how many entries the job reads
-   */
-  Accumulator(int cols, long entries, int threads) {
-    this.cols = cols;
-    long affordable = Math.max(2L * cols, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SLOT);
-    mayHash =
-        cols > ALWAYS_GRANTED_SLOTS + Math.min(SLOTS_PER_ENTRY * entries, affordable) / threads;
-    slots = new Slots(cols);
+  /** Makes room for so many further columns. */
+  private void reserve(int more) {
+    if ((long) size + more < used.length) {
+      return;
+    }
+    RowPanel held = new RowPanel();
+    int slots = Math.toIntExact(4 * Long.highestOneBit((long) size + more));
+    moveTo(held);
+    keys = new int[slots];
+    sums = new double[slots];
+    used = new int[slots / 2];
+    for (int k = 0; k < held.entries(); k++) {
+      size = add(size, held.columns[k], held.values[k]);
+    }
   }
 
-  /** Begins a row that will have at most some terms. */
-  void begin(long terms) {
-    int most = (int) Math.min(terms, cols);
-    int needed = mayHash ? slots.reset(most) : cols;
-    base += size;
-    if (places.length < needed || base > Integer.MAX_VALUE - most) {
-      places = new int[needed];
-      base = 1;
+  /** Returns the slot that a column has, or the free one that it would get. */
+  private int find(int column) {
+    int slot = (column * SPREAD) >>> (Integer.numberOfLeadingZeros(keys.length) + 1);
+    while ((long) keys[slot] * (keys[slot] - column - 1) != 0) {
+      slot = (slot + 1) & (keys.length - 1);
     }
-    if (columns.length <= most) {
-      int capacity = MIN_SIMD_SORT + Math.min(most + most / 2, cols);
-      columns = new int[capacity];
-      sums = new double[capacity];
-      sorted = new int[capacity];
-      order = Arrays.copyOf(order, capacity);
-    }
-    size = 0;
+    return slot;
   }
 
-  /** Sets a column that the row does not have yet. */
-  void put(int column, double value) {
-    places[slots.claim(column)] = base + size;
-    columns[size] = column;
-    sums[size++] = value;
+  /** Returns the new size, which loops keep in a register. */
+  private int add(int count, int column, double term) {
+    int slot = find(column);
+    int isNew = (keys[slot] - 1) >>> 31;
+    keys[slot] = column + 1;
+    sums[slot] += term;
+    used[count] = slot;
+    return count + isNew;
   }
 
   /** Adds a multiple of a matrix's row. */
-  void add(double factor, CsrCells b, int row) {
-    long start = b.rowStart(row);
+  void addRow(RowCells matrix, int row, double factor) {
+    reserve(matrix.rowLength(row));
     int count = size;
-    int first = base;
-    int[] place = places;
-    double[] sum = sums;
-    for (int k = 0, length = b.rowLength(row); k < length; k++) {
-      int column = b.column(start + k);
-      double term = factor * b.value(start + k);
-      int slot = slots.claim(column);
-      int index = place[slot] - first;
-      if (index >= 0) {
-        sum[index] += term;
-      } else {
-        place[slot] = first + count;
-        columns[count] = column;
-        sum[count++] = term;
-      }
+    for (long k = matrix.rowStart(row), end = matrix.rowEnd(row); k != end; k++) {
+      count = add(count, matrix.column(k), factor * matrix.value(k));
     }
     size = count;
   }
 
-  /** Adds the row to a panel, by ascending column. */
-  void appendTo(RowPanel panel) {
-    if (!isInLastOrder()) {
-      sort();
-    }
+  /** Takes all sums as a panel's next row, in the order in which their columns first came. */
+  void moveTo(RowPanel panel) {
     int at = panel.addRow(size);
     for (int i = 0; i < size; i++) {
-      panel.columns[at + i] = columns[order[i]];
-      panel.values[at + i] = sums[order[i]];
+      int slot = used[i];
+      panel.columns[at + i] = keys[slot] - 1;
+      panel.values[at + i] = sums[slot];
+      keys[slot] = 0;
+      sums[slot] = 0;
     }
+    size = 0;
   }
 
-  /** Most rows of a grid, and the rows of one node, come in the same order as the row before. */
-  private boolean isInLastOrder() {
-    if (ordered != size) {
-      return false;
-    }
-    int i = 1;
-    while (i < size && columns[order[i - 1]] < columns[order[i]]) {
-      i++;
-    }
-    return i >= size;
-  }
-
-  private void sort() {
-    int padded = size <= MAX_FOR_INSERTION ? size : Math.max(size, MIN_SIMD_SORT);
-    System.arraycopy(columns, 0, sorted, 0, size);
-    Arrays.fill(sorted, size, padded, Integer.MAX_VALUE);
-    Arrays.sort(sorted, 0, padded);
+  /** Does the same by ascending column. */
+  void moveSortedTo(RowPanel panel) {
     for (int i = 0; i < size; i++) {
-      order[i] = places[slots.find(sorted[i])] - base;
+      used[i] = keys[used[i]] - 1;
     }
-    ordered = size;
+    Arrays.sort(used, 0, size);
+    for (int i = 0; i < size; i++) {
+      used[i] = find(used[i]);
+    }
+    moveTo(panel);
   }
 }

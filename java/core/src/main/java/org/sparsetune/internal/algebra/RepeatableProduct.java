@@ -27,7 +27,7 @@ public abstract class RepeatableProduct implements AutoCloseable {
 
       @Override
       Csr again(Csr a, Csr b, Pattern[] made, int threads) {
-        return Product.on(made[0], a, b, threads);
+        return Product.on(made[0], new Factors(a, null, b), threads);
       }
     };
   }
@@ -53,7 +53,7 @@ public abstract class RepeatableProduct implements AutoCloseable {
       @Override
       Csr again(Csr a, Csr p, Pattern[] made, int threads) {
         try (Csr restriction = Transpose.on(made[0], p, threads)) {
-          return Product.on(made[1], restriction, a, p, threads);
+          return Product.on(made[1], new Factors(restriction, a, p), threads);
         }
       }
     };

@@ -1,10 +1,9 @@
 package org.sparsetune.internal.algebra;
 
-import java.util.Arrays;
+import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.CsrView;
-import org.sparsetune.internal.matrix.EntryList;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
@@ -17,31 +16,35 @@ public final class RowCollector {
     void append(int node, RowPanel rows);
   }
 
+  private record Worker(Maker maker, RowPanel panel, KeptRows.Writer writer) {}
+
   private RowCollector() {}
 
   /** Returns the matrix of some nodes, each of which has {@code blockSize} rows. */
   public static CompressedRows collect(
       Partition nodes, int rows, int blockSize, Supplier<Maker> makers) {
-    EntryList[] kept = new EntryList[nodes.count()];
-    Arrays.setAll(kept, _ -> new EntryList());
-    try (TwoPassBuilder builder = new TwoPassBuilder(rows, rows)) {
+    try (TwoPassBuilder builder = new TwoPassBuilder(rows, rows);
+        KeptRows kept = new KeptRows(nodes.count())) {
       nodes.run(
-          makers,
-          (from, to, range, maker) -> {
-            RowPanel panel = new RowPanel();
+          () -> new Worker(makers.get(), new RowPanel(), kept.newWriter(0)),
+          (from, to, range, worker) -> {
+            RowPanel panel = worker.panel;
             for (int node = from; node < to; ) {
               panel.clear(node * blockSize);
               while (node < to && !panel.isFull()) {
-                maker.append(node++, panel);
+                worker.maker.append(node++, panel);
               }
-              kept[range].addRows(panel, (double) (node - from) / (to - from), builder);
+              builder.setLengths(panel);
+              Stretch room = worker.writer.room(panel.entries());
+              panel.write(new CsrView(MemorySegment.NULL, room.columns(), room.values()), 0);
+              worker.writer.keep(range, panel.entries());
             }
           });
       CsrView target = builder.allocate(true, nodes.members());
-      nodes.run((from, _, range) -> kept[range].moveTo(target, target.rowStart(from * blockSize)));
+      nodes.run(
+          (from, _, range) ->
+              kept.move(range, Stretch.of(target), target.rowStart(from * blockSize)));
       return builder.finishUnsorted();
-    } finally {
-      Arrays.stream(kept).forEach(EntryList::close);
     }
   }
 }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.algebra;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
@@ -10,11 +11,15 @@ import org.sparsetune.internal.matrix.TwoPassBuilder;
 
 /** Picks and reorders rows and columns: result(i, j) = a(rows[i], columns[j]). */
 public final class Submatrix {
+  private static final int MAX_SLOTS_PER_ENTRY = 4;
+
   private final Csr matrix;
   private final CsrCells a;
   private final int[] rows;
   private final int[] columns;
-  private final Slots slots;
+
+  /** The picked columns in ascending order, if A is so wide that a slot for each would not do. */
+  private final int @Nullable [] slotted;
 
   /** For the slot of each of A's columns, the first j that picks it, or -1. */
   private final int[] firstPick;
@@ -27,9 +32,16 @@ public final class Submatrix {
     this.rows = rows;
     this.columns = columns;
     a = new CsrCells(matrix);
-    slots = new Slots(matrix.cols());
-    firstPick = new int[slots.reset(columns.length)];
+    slotted =
+        matrix.cols() / MAX_SLOTS_PER_ENTRY > columns.length + rows.length * meanLength()
+            ? Arrays.stream(columns).sorted().toArray()
+            : null;
+    firstPick = new int[slotted == null ? matrix.cols() : slotted.length];
     nextPick = new int[columns.length];
+  }
+
+  private long meanLength() {
+    return matrix.nonzeros() / Math.max(1, matrix.rows());
   }
 
   /** Takes indices in any order, and with repeats. */
@@ -51,7 +63,7 @@ public final class Submatrix {
 
   private Csr build(boolean isPermutation, int threads) {
     invertColumns(isPermutation);
-    long meanLength = matrix.nonzeros() / Math.max(1, matrix.rows());
+    long meanLength = meanLength();
     try (TwoPassBuilder builder = new TwoPassBuilder(rows.length, columns.length)) {
       new Partition(rows.length, i -> i * meanLength, threads)
           .run(
@@ -62,19 +74,28 @@ public final class Submatrix {
                 }
               });
       CsrView target = builder.allocate(a.hasValues, threads);
-      Partition ranges = new Partition(rows.length, target::rowStart, threads);
-
-      ranges.run(
-          () -> new Picker(target.rowStart(rows.length), ranges.members(), isPermutation),
-          (from, to, _, picker) -> picker.fill(from, to, target));
+      new Partition(rows.length, target::rowStart, threads)
+          .run(
+              () -> new Picker(isPermutation),
+              (from, to, _, picker) -> picker.fill(from, to, target));
       return builder.finish();
     }
+  }
+
+  /** Returns a column's slot, which is negative if it has none. */
+  private int slot(int column) {
+    return slotted == null ? column : Arrays.binarySearch(slotted, column);
+  }
+
+  private int firstPick(int column) {
+    int slot = slot(column);
+    return slot < 0 ? -1 : firstPick[slot];
   }
 
   private void invertColumns(boolean isPermutation) {
     Arrays.fill(firstPick, -1);
     for (int j = columns.length - 1; j >= 0; j--) {
-      int slot = slots.claim(columns[j]);
+      int slot = slot(columns[j]);
       if (isPermutation && firstPick[slot] >= 0) {
         throw new IllegalArgumentException(
             "order is no permutation: order[%d] and order[%d] are both %d"
@@ -88,7 +109,7 @@ public final class Submatrix {
   private int pickedLength(int row) {
     int length = 0;
     for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
-      for (int j = firstPick[slots.find(a.column(k))]; j >= 0; j = nextPick[j]) {
+      for (int j = firstPick(a.column(k)); j >= 0; j = nextPick[j]) {
         length++;
       }
     }
@@ -97,13 +118,14 @@ public final class Submatrix {
 
   /** One thread's writer of rows. */
   private final class Picker {
-    private final Accumulator row;
     private final boolean isPermutation;
     private final RowPanel given = new RowPanel();
     private final RowPanel picked = new RowPanel();
 
-    Picker(long entries, int threads, boolean isPermutation) {
-      row = new Accumulator(columns.length, entries, threads);
+    /** A row's new columns, each above its entry's place in {@link #given}. */
+    private long[] keys = {};
+
+    Picker(boolean isPermutation) {
       this.isPermutation = isPermutation;
     }
 
@@ -113,9 +135,7 @@ public final class Submatrix {
         from = given.gather(a, rows, from, to);
         lookUp(given.columns, given.entries());
         for (int i = 0; i < given.rows; i++) {
-          row.begin(target.rowLength(given.first + i));
-          pick(given.start[i], given.start[i + 1]);
-          row.appendTo(picked);
+          pick(given.start[i], given.start[i + 1], target.rowLength(given.first + i));
         }
         picked.write(target, target.rowStart(picked.first));
       }
@@ -124,15 +144,22 @@ public final class Submatrix {
     /** Replaces each column by its first pick, in one loop that waits for many misses at once. */
     private void lookUp(int[] list, int count) {
       for (int k = 0; k < count; k++) {
-        list[k] = firstPick[slots.find(list[k])];
+        list[k] = firstPick(list[k]);
       }
     }
 
-    private void pick(int from, int to) {
-      for (int k = from; k < to; k++) {
+    private void pick(int from, int to, int length) {
+      keys = keys.length < length ? new long[length] : keys;
+      for (int k = from, i = 0; k < to; k++) {
         for (int j = given.columns[k]; j >= 0; j = isPermutation ? -1 : nextPick[j]) {
-          row.put(j, given.values[k]);
+          keys[i++] = (long) j << Integer.SIZE | k;
         }
+      }
+      Arrays.sort(keys, 0, length);
+      int at = picked.addRow(length);
+      for (int i = 0; i < length; i++) {
+        picked.columns[at + i] = (int) (keys[i] >>> Integer.SIZE);
+        picked.values[at + i] = given.values[(int) keys[i]];
       }
     }
   }

@@ -1,51 +1,26 @@
 package org.sparsetune.internal.algebra;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
-import org.sparsetune.internal.runtime.Workers;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.NativeLibrary;
+import org.sparsetune.internal.runtime.OffHeap;
 
-/**
- * A + alpha B, on the union of both patterns.
- *
- * <p>The threads take short ranges of rows in turn. Each merges its range in the cache, learns from
- * the range before where the result belongs, and writes it there. So one pass is enough.
- */
+/** A + alpha B, on the union of both patterns. One pass counts each row, and one merges it. */
 public final class Sum {
-  private static final int RANGE_WORK = 1 << 12;
-  private static final long UNKNOWN = -1;
+  private static final int PIECE = 1 << 10;
 
-  private final CsrCells a;
-  private final double alpha;
-  private final CsrCells b;
-  private final int[] firstRow;
-  private final AtomicInteger taken = new AtomicInteger();
-
-  /** Where each range starts in the result, plus 1, or 0 until that is known. */
-  private final AtomicLongArray starts;
-
-  private volatile boolean failed;
-
-  private Sum(Csr a, double alpha, Csr b) {
-    this.a = new CsrCells(a);
-    this.alpha = alpha;
-    this.b = new CsrCells(b);
-    IntToLongFunction workBefore = row -> a.rowStart(row) + b.rowStart(row) + row;
-    int ranges = Math.toIntExact(workBefore.applyAsLong(a.rows()) / RANGE_WORK + 1);
-    firstRow = Partition.cut(a.rows(), workBefore, ranges, range -> (long) range * RANGE_WORK, 1);
-    starts = new AtomicLongArray(ranges + 1);
-    starts.set(0, 1);
-  }
+  private Sum() {}
 
   /** Returns the sum. If both patterns are equal, it shares A's. */
   public static Csr of(Csr a, double alpha, Csr b, int threads) {
@@ -68,18 +43,12 @@ public final class Sum {
                               a.rowStart(to),
                               values)));
     }
-    try (TwoPassBuilder builder = new TwoPassBuilder(a.rows(), a.cols())) {
-      Sum sum = new Sum(a, alpha, b);
-      CsrView target = builder.allocateAtMost(a.nonzeros() + b.nonzeros());
-      int used = Workers.threadsFor(sum.firstRow.length - 1, 4, Workers.members(threads));
-      Workers.run((_, _) -> sum.mergeRanges(builder, target), 0, used, used);
-      return builder.finishEarly(threads);
-    }
+    return merge(a, alpha, b, NativeLibrary.ISA.value(), threads);
   }
 
   private static void addValues(
       CsrView a, double alpha, CsrView b, long from, long to, MemorySegment target) {
-    double[] sums = new double[(int) Math.min(RANGE_WORK / 4, to - from)];
+    double[] sums = new double[(int) Math.min(PIECE, to - from)];
     double[] terms = new double[sums.length];
     for (long at = from; at < to; at += sums.length) {
       int count = (int) Math.min(sums.length, to - at);
@@ -90,57 +59,58 @@ public final class Sum {
     }
   }
 
-  private void mergeRanges(TwoPassBuilder builder, CsrView target) {
+  /** Takes the instruction set of the C kernels, or null to merge in Java. */
+  static Csr merge(Csr a, double alpha, Csr b, @Nullable Isa isa, int threads) {
+    Partition ranges = new Partition(a.rows(), row -> a.rowStart(row) + b.rowStart(row), threads);
+    try (TwoPassBuilder builder = new TwoPassBuilder(a.rows(), a.cols());
+        OffHeap addresses = Addresses.of(a, b)) {
+      ranges.run(
+          (from, to, _) -> {
+            if (isa != null) {
+              Abi.st_count_sum(isa.code(), addresses.segment(), from, to, builder.lengths());
+            } else {
+              mergeInJava(a, alpha, b, from, to, builder, null);
+            }
+          });
+      CsrView target = builder.allocate(true, threads);
+      ranges.run(
+          (from, to, _) -> {
+            Stretch sum = Stretch.of(target).from(target.rowStart(from));
+            if (isa != null) {
+              Abi.st_add_rows(
+                  isa.code(), addresses.segment(), alpha, from, to, sum.columns(), sum.values());
+            } else {
+              mergeInJava(a, alpha, b, from, to, builder, sum);
+            }
+          });
+      return builder.finish();
+    }
+  }
 
-    RowPanel sum = new RowPanel();
-    try {
-      for (int range; !failed && (range = taken.getAndIncrement()) < firstRow.length - 1; ) {
-        merge(firstRow[range], firstRow[range + 1], sum);
-        long start = awaitStart(range);
-        if (start != UNKNOWN) {
-          starts.set(range + 1, start + sum.entries() + 1);
-          builder.setLengths(sum);
-          sum.write(target, start);
+  /** Writes some rows one behind the other, or without a place for them sets their lengths. */
+  private static void mergeInJava(
+      Csr a, double alpha, Csr b, int from, int to, TwoPassBuilder builder, @Nullable Stretch sum) {
+    CsrCells left = new CsrCells(a);
+    CsrCells right = new CsrCells(b);
+    long k = 0;
+    for (int row = from; row < to; row++) {
+      long start = k;
+      long i = left.rowStart(row);
+      long j = right.rowStart(row);
+      for (long endA = left.rowEnd(row), endB = right.rowEnd(row); i < endA || j < endB; k++) {
+        int columnA = i < endA ? left.column(i) : Integer.MAX_VALUE;
+        int columnB = j < endB ? right.column(j) : Integer.MAX_VALUE;
+        // Adding -0 changes no value, and no sign of a zero.
+        double termA = columnA <= columnB ? left.value(i++) : -0.0;
+        double termB = columnB <= columnA ? alpha * right.value(j++) : -0.0;
+        if (sum != null) {
+          sum.columns().setAtIndex(JAVA_INT, k, Math.min(columnA, columnB));
+          sum.values().setAtIndex(JAVA_DOUBLE, k, termA + termB);
         }
       }
-    } catch (RuntimeException | Error e) {
-      failed = true;
-      throw e;
+      if (sum == null) {
+        builder.setLength(row, (int) (k - start));
+      }
     }
-  }
-
-  /** The range before was taken earlier, by a thread that is at work on it. */
-  private long awaitStart(int range) {
-    for (int spins = 0; starts.get(range) == 0 && !failed; ) {
-      spins = Workers.pause(spins);
-    }
-    return starts.get(range) - 1;
-  }
-
-  private void merge(int from, int to, RowPanel sum) {
-    sum.clear(from);
-    sum.reserve(
-        to - from,
-        Math.toIntExact(a.rowStart(to) - a.rowStart(from) + b.rowStart(to) - b.rowStart(from)));
-    sum.rows = to - from;
-    for (int i = 0; i < sum.rows; i++) {
-      sum.start[i + 1] = mergeRow(from + i, sum.columns, sum.values, sum.start[i]);
-    }
-  }
-
-  /** Writes a row from a place on, and returns where it ends. */
-  private int mergeRow(int row, int[] columns, double[] values, int k) {
-    long i = a.rowStart(row);
-    long j = b.rowStart(row);
-    for (long endA = a.rowEnd(row), endB = b.rowEnd(row); i < endA || j < endB; k++) {
-      int columnA = i < endA ? a.column(i) : Integer.MAX_VALUE;
-      int columnB = j < endB ? b.column(j) : Integer.MAX_VALUE;
-      // Adding -0 changes no value, and no sign of a zero.
-      double termA = columnA <= columnB ? a.value(i++) : -0.0;
-      double termB = columnB <= columnA ? alpha * b.value(j++) : -0.0;
-      columns[k] = Math.min(columnA, columnB);
-      values[k] = termA + termB;
-    }
-    return k;
   }
 }

@@ -7,7 +7,6 @@ import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.dense.ViewPasses;
 import org.sparsetune.internal.format.TaskList;
-import org.sparsetune.internal.format.csr.InPlaceStrategy;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Target;
 import org.sparsetune.internal.format.tile.TaskCuts;
@@ -45,9 +44,6 @@ final class ManyVectors implements AutoCloseable {
   /** Whether several vectors at once are read at random from beyond the near caches. */
   private final boolean scattered;
 
-  /** Whether the matrix comes from memory, and is most of what does. */
-  private final boolean streamed;
-
   /** The last multiply's aligned copy of x, since fresh pages cost more than the copying. */
   private final OffHeap alignedBlock = OffHeap.allocate(0);
 
@@ -65,9 +61,6 @@ final class ManyVectors implements AutoCloseable {
     Caches caches = Caches.current();
     long reach = caches.l2Bytes() / 4 / caches.lineBytes();
     scattered = new Sample(matrix, list.threads()).scatteredShare(reach) >= MIN_SCATTER;
-    streamed =
-        matrix.nonzeros() >= 16L * matrix.rows()
-            && 12 * matrix.nonzeros() > caches.usableBytes() / 2;
   }
 
   /** Returns whether this beats multiplying one vector after the other in the tuned format. */
@@ -92,7 +85,9 @@ final class ManyVectors implements AutoCloseable {
         isa == null || !scattered || xBytes <= Caches.current().l2Bytes()
             ? 0
             : PrefetchProbe.distanceFor(xBytes);
-    MemorySegment source = isWorthAligning(count, xBytes) ? align(x, passes) : x.whole();
+    long bytes = 12 * matrix.nonzeros() + xBytes + y.length() * precision.bytes();
+    boolean streamed = bytes > Caches.current().usableBytes() / 2;
+    MemorySegment source = isWorthAligning(xBytes) ? align(x, passes) : x.whole();
     Workers.run(
         (task, _) -> {
           int from = first[task];
@@ -101,7 +96,7 @@ final class ManyVectors implements AutoCloseable {
           if (isa == null || entries * count > MAX_CRITICAL_WORK) {
             multiplyInJava(from, to, count, x, y);
           } else if (from < to) {
-            multiplyInC(isa, from, to, count, ahead, source, y.whole());
+            multiplyInC(isa, from, to, count, ahead, streamed, source, y.whole());
           }
         },
         0,
@@ -110,15 +105,14 @@ final class ManyVectors implements AutoCloseable {
   }
 
   /**
-   * An array starts anywhere in a cache line, so that most loads from it touch two. A copy pays if
-   * its lines are read often, or from memory.
+   * An array starts anywhere in a cache line and lies on small pages, so that a random read from a
+   * large one misses two lines and the TLB. A copy has neither flaw.
    */
-  private boolean isWorthAligning(int count, long xBytes) {
-    boolean missesCache = scattered && xBytes > Caches.current().usableBytes() / 2;
+  private boolean isWorthAligning(long xBytes) {
     return isa != null
-        && count % 4 == 0
-        && (scattered || streamed)
-        && matrix.nonzeros() >= matrix.cols() * (missesCache ? 3L : 32L);
+        && scattered
+        && xBytes > Caches.current().usableBytes() / 4
+        && matrix.nonzeros() >= 3L * matrix.cols();
   }
 
   private MemorySegment align(DenseVector x, ViewPasses passes) {
@@ -132,8 +126,15 @@ final class ManyVectors implements AutoCloseable {
   }
 
   private void multiplyInC(
-      Isa set, int from, int to, int count, int ahead, MemorySegment x, MemorySegment y) {
-    MemorySegment view = MemorySegment.ofArray(InPlaceStrategy.addresses(matrix, 0));
+      Isa set,
+      int from,
+      int to,
+      int count,
+      int ahead,
+      boolean streamed,
+      MemorySegment x,
+      MemorySegment y) {
+    MemorySegment view = MemorySegment.ofArray(matrix.view().addresses(0));
     try {
       Downcalls.Interleaved.ROWS.invokeExact(
           set.code(),

@@ -160,6 +160,17 @@ public final class Multiplication implements AutoCloseable {
     }
   }
 
+  /**
+   * Sets Y = AᵀA X, where x and y are arrays of {@code count} interleaved vectors.
+   *
+   * @param intercept whether A is taken to have a last column of ones
+   */
+  public void gram(int count, boolean intercept) {
+    checks.checkGram(given, count, intercept);
+    new GramProduct(matrix, count, intercept)
+        .multiply(requireNonNull(x().doubles()), requireNonNull(y().doubles()));
+  }
+
   /** Returns the seconds of each thread's share of y = A x when it runs alone. */
   public double[] shareSeconds(int batches) {
     checks.check(given, Epilogue.SCALE_AND_ADD);

@@ -87,6 +87,21 @@ record OperandChecks(int rows, int cols, int parts, String matrix) {
     checkApart(operands.x(), operands.y());
   }
 
+  void checkGram(Operands operands, int count, boolean intercept) {
+    long length = count * (cols + (intercept ? 1L : 0));
+    if (count < 1 || operands.x().length() != length || operands.y().length() != length) {
+      throw new IllegalArgumentException(
+          "x has %d entries and y has %d, which are not %d vectors for %d columns%s"
+              .formatted(
+                  operands.x().length(),
+                  operands.y().length(),
+                  count,
+                  cols,
+                  intercept ? " and an intercept" : ""));
+    }
+    checkApart(operands.x(), operands.y());
+  }
+
   /** Checks that there is an array of its own in y for each array in x. */
   <T> void checkPairs(T[] x, T[] y) {
     Passes.checkCounts(requireNonNull(x, "x"), requireNonNull(y, "y"));

@@ -31,6 +31,15 @@ public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable Memo
     return values == null ? 1 : values.getAtIndex(JAVA_DOUBLE, position);
   }
 
+  /** Returns what C takes as a {@code matrix_view} that starts at a row. */
+  public long[] addresses(int row) {
+    return new long[] {
+      rowPtr.address() + (long) row * Long.BYTES,
+      colIdx.address(),
+      values == null ? 0 : values.address()
+    };
+  }
+
   /** Copies where some rows end to the start of an array. */
   public void readRowEnds(int firstRow, long[] to, int count) {
     MemorySegment.copy(rowPtr, JAVA_LONG, (firstRow + 1L) * Long.BYTES, to, 0, count);

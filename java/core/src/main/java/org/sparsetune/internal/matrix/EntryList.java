@@ -2,20 +2,14 @@ package org.sparsetune.internal.matrix;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.runtime.Bulk;
 import org.sparsetune.internal.runtime.OffHeap;
 
 /** Columns and values that grow off the heap. The values take no memory while all of them are 1. */
 public final class EntryList implements AutoCloseable {
   private static final int FIRST_CAPACITY = 64;
-
-  // Bounds on a guess at the final size from the size so far.
-  private static final double HEADROOM = 1.1;
-  private static final double MAX_GROWTH = 64;
 
   final OffHeap colIdx = OffHeap.allocate(0);
   @Nullable OffHeap values;
@@ -78,36 +72,6 @@ public final class EntryList implements AutoCloseable {
 
   public long size() {
     return size;
-  }
-
-  /**
-   * Adds a panel's entries, and tells a builder the lengths of its rows.
-   *
-   * @param share how much of the list's rows are then done, from which it guesses its final size
-   */
-  public void addRows(RowPanel panel, double share, TwoPassBuilder builder) {
-    builder.setLengths(panel);
-
-    long needed = size + panel.entries();
-    if (needed > capacity) {
-      long expected = (long) (needed * Math.min(HEADROOM / share, MAX_GROWTH));
-      setCapacity(Math.max(expected, capacity + capacity / 2));
-    }
-    panel.write(new CsrView(MemorySegment.NULL, colIdx.segment(), storedValues()), size);
-    size = needed;
-  }
-
-  /** Copies the entries to a position in a matrix under construction, and frees their memory. */
-  public void moveTo(CsrView target, long position) {
-    Bulk.copy(colIdx.segment(), 0, target.colIdx(), position * Integer.BYTES, size * Integer.BYTES);
-    Bulk.copy(
-        storedValues(),
-        0,
-        requireNonNull(target.values()),
-        position * Double.BYTES,
-        size * Double.BYTES);
-    setCapacity(0);
-    size = 0;
   }
 
   /** Returns the matrix of these entries, which shares their memory and takes over the order. */

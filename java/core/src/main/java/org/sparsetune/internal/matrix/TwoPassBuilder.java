@@ -1,7 +1,6 @@
 package org.sparsetune.internal.matrix;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +36,11 @@ public final class TwoPassBuilder implements AutoCloseable {
         lengths, 0, rowPtr.segment(), JAVA_LONG, (firstRow + 1L) * Long.BYTES, count);
   }
 
+  /** Returns a long for each row, for a caller that writes the lengths itself. */
+  public MemorySegment lengths() {
+    return rowPtr.segment().asSlice(Long.BYTES);
+  }
+
   /** Sets the lengths of a panel's rows. */
   public void setLengths(RowPanel panel) {
     setLengths(panel.first, panel.lengths(), panel.rows);
@@ -52,23 +56,8 @@ public final class TwoPassBuilder implements AutoCloseable {
     return allocateEntries(PrefixSums.accumulate(rowPtr.segment(), threads), withValues);
   }
 
-  /**
-   * Returns arrays for a caller that needs no first pass. It writes the entries with no gaps, sets
-   * the lengths as it goes, and then calls {@link #finishEarly}.
-   */
-  public CsrView allocateAtMost(long entries) {
-    return allocateEntries(entries, true);
-  }
-
-  /** Gives back the part of {@link #allocateAtMost} that the rows did not need, and finishes. */
-  public Csr finishEarly(int threads) {
-    long entries = PrefixSums.accumulate(rowPtr.segment(), threads);
-    colIdx.resize(entries * Integer.BYTES);
-    requireNonNull(values).resize(entries * Double.BYTES);
-    return finish();
-  }
-
-  private CsrView allocateEntries(long entries, boolean withValues) {
+  /** Returns arrays for a caller that needs no first pass, and fills all three itself. */
+  public CsrView allocateEntries(long entries, boolean withValues) {
     MemoryBudget.requireRoom(
         entries * (withValues ? Integer.BYTES + Double.BYTES : Integer.BYTES),
         () -> "a %d x %d matrix has %d entries".formatted(rows, cols, entries));

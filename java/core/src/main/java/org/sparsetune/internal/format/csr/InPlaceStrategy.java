@@ -15,7 +15,6 @@ import org.sparsetune.internal.format.tile.TaskBuilder;
 import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.WorkBuffer;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrView;
 
 /** Plain CSR on the matrix's own arrays, which the plan must then keep. Nothing is encoded. */
 public record InPlaceStrategy() implements Strategy {
@@ -39,17 +38,6 @@ public record InPlaceStrategy() implements Strategy {
     return true;
   }
 
-  /** Returns what C takes as a {@code matrix_view} that starts at a row. */
-  public static long[] addresses(Csr matrix, int row) {
-    CsrView view = matrix.view();
-    MemorySegment values = view.values();
-    return new long[] {
-      view.rowPtr().address() + (long) row * Long.BYTES,
-      view.colIdx().address(),
-      values == null ? 0 : values.address()
-    };
-  }
-
   @Override
   public Function<TaskBuilder, RangeEncoder> prepare(Csr matrix, Target target, WorkBuffer work) {
     return task -> (from, to) -> emit(matrix, from, to, task);
@@ -60,7 +48,7 @@ public record InPlaceStrategy() implements Strategy {
     int flags = task.target().ordered() ? 0 : Tile.UNROLL;
     for (int first = from, end; first < to; first = end + 1) {
       end = Math.min(to, task.nextSplitRow(first));
-      int[] view = MemorySegment.ofArray(addresses(matrix, first)).toArray(JAVA_INT);
+      int[] view = MemorySegment.ofArray(matrix.view().addresses(first)).toArray(JAVA_INT);
       IntStream.of(view).forEach(streams::addIndex);
       streams.count = end - first;
       streams.entries = (int) (matrix.rowStart(end) - matrix.rowStart(first));
