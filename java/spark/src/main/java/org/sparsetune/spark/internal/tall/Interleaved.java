@@ -2,7 +2,7 @@ package org.sparsetune.spark.internal.tall;
 
 import org.sparsetune.Plan;
 
-/** Up to eight vectors, laid out as {@link Plan#multiplyInterleaved} takes them. */
+/** Up to eight vectors, laid out as {@link Plan#multiplyGram} takes them. */
 final class Interleaved {
   /** So many fill a cache line. */
   static final int MAX_WIDTH = 8;

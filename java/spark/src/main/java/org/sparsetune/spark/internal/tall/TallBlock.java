@@ -16,15 +16,14 @@ import org.sparsetune.spark.internal.local.SparseRow;
 import org.sparsetune.spark.internal.local.Vectors;
 
 /**
- * Some rows of a tall matrix, in panels. A panel's products with some vectors are still in the
- * cache when its transpose multiplies them, and no vector is longer than a panel. Rows without a
+ * Some rows of a tall matrix, in panels, so that no vector is longer than a panel. Rows without a
  * label have panels of their own, which a fit passes over.
  */
 public final class TallBlock implements BlockStore.Held {
-  private static final int PANEL_ROWS = 1 << 14;
+  private static final int PANEL_ROWS = 1 << 16;
 
-  /** A panel's transpose has a row for each column, which its entries must outweigh. */
-  private static final int ENTRIES_PER_COLUMN = 16;
+  /** Each panel sums into a vector of all columns, which its entries must outweigh. */
+  private static final int ENTRIES_PER_COLUMN = 64;
 
   private static final int MAX_PANEL_ROWS = 1 << 22;
   private static final int MAX_PANEL_ENTRIES = 1 << 24;
@@ -126,60 +125,37 @@ public final class TallBlock implements BlockStore.Held {
   double[][] gram(double[][] x, boolean labelledOnly, boolean hasOnes) {
     int most =
         x[0].length > Limits.MAX_PER_BLOCK / Interleaved.MAX_WIDTH ? 1 : Interleaved.MAX_WIDTH;
-    List<GramProduct> groups = new ArrayList<>();
-    for (int from = 0; from < x.length; from += most) {
-      groups.add(
-          new GramProduct(Interleaved.of(x, from, Math.min(x.length, from + most)), hasOnes));
-    }
-    for (Panel panel : panels(labelledOnly)) {
-      groups.forEach(group -> group.add(panel));
-    }
     double[][] y = new double[x.length][];
-    Arrays.setAll(y, v -> groups.get(v / most).sums.vector(v % most));
+    for (int from = 0; from < x.length; from += most) {
+      int to = Math.min(x.length, from + most);
+      Interleaved sums = gram(Interleaved.of(x, from, to), panels(labelledOnly), hasOnes);
+      for (int v = from; v < to; v++) {
+        y[v] = sums.vector(v - from);
+      }
+    }
     return y;
   }
 
-  /** The sum over the panels of Aᵀ A X. */
-  private static final class GramProduct {
-    final Interleaved sums;
-    private final int width;
-    private final double[] x;
-
-    /** The entries of X for any column of ones. */
-    private final double[] constants;
-
-    private final double[] part;
-    private double[] between = {};
-
-    GramProduct(Interleaved given, boolean hasOnes) {
-      width = given.width;
-      x = hasOnes ? Arrays.copyOf(given.entries, given.entries.length - width) : given.entries;
-      constants = Arrays.copyOfRange(given.entries, x.length, given.entries.length);
-      sums = new Interleaved(width, given.entries.length / width);
-      part = new double[x.length];
+  private static Interleaved gram(Interleaved x, List<Panel> panels, boolean hasOnes) {
+    Interleaved sums = new Interleaved(x.width, x.entries.length / x.width);
+    double[] part = new double[x.entries.length];
+    for (Panel panel : panels) {
+      if (hasOnes) {
+        panel.plan.multiplyGramWithIntercept(x.width, x.entries, part);
+      } else {
+        panel.plan.multiplyGram(x.width, x.entries, part);
+      }
+      Vectors.addMultiple(1, part, sums.entries);
     }
-
-    void add(Panel panel) {
-      if (between.length != panel.plan.rows() * width) {
-        between = new double[panel.plan.rows() * width];
-      }
-      panel.plan.multiplyInterleaved(width, x, between);
-      for (int lane = 0; lane < constants.length; lane++) {
-        sums.entries[x.length + lane] += addAndSum(constants[lane], between, lane, width);
-      }
-      panel.plan.transposed().multiplyInterleaved(width, between, part);
-      for (int k = 0; k < part.length; k++) {
-        sums.entries[k] += part[k];
-      }
-    }
+    return sums;
   }
 
-  /** Adds a constant to one of some interleaved vectors, and returns the sum of its entries. */
-  private static double addAndSum(double constant, double[] vectors, int lane, int width) {
+  /** Adds a constant to a vector, and returns the sum of its entries. */
+  private static double addAndSum(double constant, double[] vector) {
     double sum = 0;
-    for (int i = lane; i < vectors.length; i += width) {
-      vectors[i] += constant;
-      sum += vectors[i];
+    for (int i = 0; i < vector.length; i++) {
+      vector[i] += constant;
+      sum += vector[i];
     }
     return sum;
   }
@@ -204,7 +180,7 @@ public final class TallBlock implements BlockStore.Held {
     for (Panel panel : panels(true)) {
       double[] r = panel.labels.clone();
       panel.plan.multiply(-1, x, beta, r);
-      sum += hasOnes ? addAndSum(-given[x.length], r, 0, 1) : 0;
+      sum += hasOnes ? addAndSum(-given[x.length], r) : 0;
       panel.plan.multiplyTransposed(1, r, 1, gradient);
       norm = Math.hypot(norm, Vectors.norm(r));
     }
