@@ -78,8 +78,7 @@ def race(name, settings):
     ksp.setType(method)
     ksp.setPCSide(PETSc.PC.Side.LEFT if method == "cg" else PETSc.PC.Side.RIGHT)
     ksp.setNormType(PETSc.KSP.NormType.UNPRECONDITIONED)
-    # BiCGSTAB may recover from a residual that has grown past the default limit of 1e4.
-    ksp.setTolerances(rtol=1e-8, divtol=1e30, max_it=10_000 if kind == "factors" else 500)
+    ksp.setTolerances(rtol=1e-8, max_it=10_000 if kind == "factors" else 500)
     ksp.setOperators(a)
     ksp.setFromOptions()
     if settings["pc_type"] == "fieldsplit":

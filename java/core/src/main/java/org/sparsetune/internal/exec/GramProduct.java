@@ -27,7 +27,7 @@ import org.sparsetune.internal.runtime.Workers;
  */
 final class GramProduct {
   /** A part's entries must outweigh clearing and adding its copy of Y. */
-  private static final int MIN_PART_ENTRIES_PER_COLUMN = 32;
+  private static final int MIN_PART_ENTRIES_PER_COLUMN = 64;
 
   private static final int MIN_PART_ENTRIES = 1 << 15;
   private static final int MAX_PARTS = 64;
