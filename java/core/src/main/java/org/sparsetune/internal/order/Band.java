@@ -59,7 +59,7 @@ final class Band {
     weights = Ints.gathered(part.weights, indices);
     flags = new int[size()];
     start = new int[size() + 1];
-    neighbours = copyLists(Ints.gathered(part.nodes, indices));
+    neighbours = part.graph.listsOf(Ints.gathered(part.nodes, indices), start, 1).items;
     for (int b = 0, from = 0; b != flags.length; b++) {
       int to = start[b + 1];
       translate(b, from, to);
@@ -99,20 +99,6 @@ final class Band {
         admit(index, side[index] == sourceSide ? -distance : distance);
       }
     }
-  }
-
-  /** Each list is a miss in the cache, and a loop that only copies them waits for many at once. */
-  private int[] copyLists(int[] nodes) {
-    Graph graph = part.graph;
-    for (int b = 0; b != nodes.length; b++) {
-      start[b + 1] = start[b] + graph.degree(nodes[b]);
-    }
-    int[] lists = new int[start[nodes.length]];
-    for (int b = 0; b != nodes.length; b++) {
-      System.arraycopy(
-          graph.neighbours, graph.start[nodes[b]], lists, start[b], start[b + 1] - start[b]);
-    }
-    return lists;
   }
 
   /** Keeps a node's neighbours in the band, and flags the sides of the others. */

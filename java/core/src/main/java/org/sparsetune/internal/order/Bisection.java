@@ -1,5 +1,7 @@
 package org.sparsetune.internal.order;
 
+import static org.sparsetune.internal.order.DissectionTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -9,12 +11,6 @@ import java.util.SplittableRandom;
  * patches across it, after Fiduccia and Mattheyses (1982).
  */
 final class Bisection {
-  private static final int COARSEST_SIZE = 48;
-  private static final int SEEDS = 4;
-  private static final int MAX_PASSES = 4;
-
-  /** A pass ends after so many moves that found no better cut. */
-  private static final int PATIENCE = 60;
 
   /** No move leaves a side with less than this share of the weight. */
   private static final double MIN_SHARE = 0.38;
@@ -48,7 +44,7 @@ final class Bisection {
   static Bisection of(PatchGraph graph, SplittableRandom random) {
     GainQueue[] queues = {new GainQueue(graph.size()), new GainQueue(graph.size())};
 
-    return of(graph, (int) (2.0 * graph.totalWeight() / COARSEST_SIZE), queues, random);
+    return of(graph, (int) (2.0 * graph.totalWeight() / TUNING.coarsestSize()), queues, random);
   }
 
   private static Bisection of(
@@ -56,7 +52,7 @@ final class Bisection {
     if (graph.coarser != null) {
       return of(graph.coarser, maxPatchWeight, queues, random).refinedOn(graph, graph.coarserPatch);
     }
-    if (graph.size() > COARSEST_SIZE) {
+    if (graph.size() > TUNING.coarsestSize()) {
       Groups pairs = graph.pairs(maxPatchWeight, random);
       if (pairs.count() < PatchGraph.MAX_PAIRED_SHARE * graph.size()) {
         return of(graph.contract(pairs, 1), maxPatchWeight, queues, random)
@@ -64,7 +60,7 @@ final class Bisection {
       }
     }
     Bisection best = grown(graph, queues, random);
-    for (int seed = 1; seed < SEEDS; seed++) {
+    for (int seed = 1; seed < TUNING.seeds(); seed++) {
       Bisection other = grown(graph, queues, random);
       best = other.cost() < best.cost() ? other : best;
     }
@@ -127,9 +123,9 @@ final class Bisection {
   }
 
   private Bisection improve() {
-    int passes = 1;
-    while (pass() && passes < MAX_PASSES) {
-      passes++;
+    boolean hasGained = true;
+    while (hasGained) {
+      hasGained = pass();
     }
     return this;
   }
@@ -143,7 +139,7 @@ final class Bisection {
         candidates++;
       }
     }
-    int patience = Math.min(PATIENCE, candidates / 2 + 3);
+    int patience = Math.min(TUNING.patience(), candidates / 2 + 3);
     double first = cost();
     double best = first;
     int kept = 0;

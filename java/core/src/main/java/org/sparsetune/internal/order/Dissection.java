@@ -1,10 +1,12 @@
 package org.sparsetune.internal.order;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.order.DissectionTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.runtime.Interruption;
@@ -17,26 +19,12 @@ import org.sparsetune.internal.runtime.Workers;
  * time, each with random numbers of its own, so that the result does not depend on the threads.
  *
  * <p>The effort follows the arithmetic that is at stake, which is the cube of a separator's weight,
- * over the edges of the part. The thresholds were measured on an AMD Zen 5.
+ * over the edges of the part.
  */
 final class Dissection {
-  /** A larger part is always cut, so that minimum degree works in the cache and on all threads. */
-  private static final int MAX_DOMAIN = 2500;
-
-  private static final int MIN_DOMAIN = 200;
-
-  /** The arithmetic for each edge from which a smaller part is cut too. */
-  private static final double WORTH_A_CUT = 50;
-
-  /** The same, for each further bisection of the patches. */
-  private static final double WORTH_A_TRIAL = 20_000;
-
-  /** Patches hide the best cuts of a graph with hubs, so its large parts are tried without them. */
-  private static final double WORTH_A_TRIAL_ON_NODES = 2000;
 
   private static final double MIN_SHARE_FOR_NODES = 1 / 32.0;
 
-  private static final int MAX_TRIALS = 4;
   private static final int MAX_SUBTREES = 256;
 
   /** Refining leaves about this share of a separator's weight. */
@@ -90,7 +78,7 @@ final class Dissection {
             isMesh && isLikeAGrid(graph),
             new SplittableRandom(1));
     root.splitAll(
-        Math.clamp(Integer.highestOneBit(inner.length / MAX_DOMAIN) * 2L, 1, MAX_SUBTREES),
+        Math.clamp(Integer.highestOneBit(inner.length / TUNING.maxDomain()) * 2L, 1, MAX_SUBTREES),
         threads);
     Ints layout = new Ints(graph.size());
     Ints start = new Ints(0);
@@ -151,12 +139,12 @@ final class Dissection {
     Part whole = requireNonNull(maker).get();
     maker = null;
     nodes = whole.nodes;
-    if (whole.size() < MIN_DOMAIN || whole.patches.size() < 2) {
+    if (whole.size() < TUNING.minDomain() || whole.patches.size() < 2) {
       return;
     }
     Interruption.check(whole.caller);
     double edges = whole.size() * whole.graph.meanDegree();
-    if (whole.size() < MAX_DOMAIN && parentArithmetic < WORTH_A_CUT * edges) {
+    if (whole.size() < TUNING.maxDomain() && parentArithmetic < TUNING.worthACut() * edges) {
       return;
     }
     Separator best = bestSeparator(whole, edges, member);
@@ -173,27 +161,28 @@ final class Dissection {
    * The first separator tells, before it is refined, how many others are worth a trial beside it.
    */
   private Separator bestSeparator(Part whole, double edges, Member member) {
-    Separator first = Separator.betweenPatches(whole, random);
+    Separator first = Separator.betweenPatches(whole, random, member::forEach);
     double arithmetic = Math.pow(REFINED_SHARE, 3) * first.arithmetic();
     boolean usesNodes = !isMesh && whole.size() > MIN_SHARE_FOR_NODES * whole.graph.size();
-    double price = (usesNodes ? WORTH_A_TRIAL_ON_NODES : WORTH_A_TRIAL) * edges;
-    List<Supplier<Separator>> trials = new ArrayList<>(List.of(() -> first));
-    while (trials.size() < MAX_TRIALS && arithmetic > trials.size() * price) {
+    double price = (usesNodes ? TUNING.worthATrialOnNodes() : TUNING.worthATrial()) * edges;
+    List<Function<Separator.Loop, Separator>> trials = new ArrayList<>(List.of(_ -> first));
+    while (trials.size() < TUNING.maxTrials() && arithmetic > trials.size() * price) {
       SplittableRandom own = random.split();
-      trials.add(() -> Separator.betweenPatches(usesNodes ? whole.withoutPatches() : whole, own));
+      trials.add(
+          loop -> Separator.betweenPatches(usesNodes ? whole.withoutPatches() : whole, own, loop));
     }
     if (triesLevels) {
-      trials.add(() -> Separator.alongLevel(whole));
+      trials.add(_ -> Separator.alongLevel(whole));
     }
     Separator[] found = new Separator[trials.size()];
     boolean[] isShared = new boolean[found.length];
     member.forEach(
         found.length,
         (k, number) -> {
-          found[k] = trials.get(k).get();
+          found[k] = trials.get(k).apply(Separator.Loop.on(number));
           isShared[k] = isMesh && found[k].isLarge();
           if (!isShared[k]) {
-            found[k].refine(false, (_, job) -> job.run(0, number));
+            found[k].refine(false, Separator.Loop.on(number));
           }
         });
     Separator best = first;

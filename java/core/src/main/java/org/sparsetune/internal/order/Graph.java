@@ -113,6 +113,23 @@ public final class Graph {
     return start[node + 1] - start[node];
   }
 
+  /**
+   * Returns a copy of some nodes' lists, in room that is some times as large, and writes where each
+   * starts. Each is a miss in the cache, and a loop that only copies them waits for many at once.
+   */
+  Ints listsOf(int[] nodes, int[] starts, double room) {
+    for (int i = 0; i != nodes.length; i++) {
+      starts[i + 1] = starts[i] + degree(nodes[i]);
+    }
+    Ints lists = new Ints((int) Math.min(room * starts[nodes.length], Integer.MAX_VALUE - 8));
+    for (int i = 0; i != nodes.length; i++) {
+      System.arraycopy(
+          neighbours, start[nodes[i]], lists.items, starts[i], starts[i + 1] - starts[i]);
+    }
+    lists.size = starts[nodes.length];
+    return lists;
+  }
+
   /** Returns the degree without the node itself. */
   int otherNeighbours(int node) {
     int count = 0;

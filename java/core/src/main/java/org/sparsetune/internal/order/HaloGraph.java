@@ -26,55 +26,51 @@ final class HaloGraph {
   /** Leaves {@code haloIndex}, which has an entry for each node of the border, all NONE again. */
   HaloGraph(Domains domains, int from, int to, int[] haloIndex) {
     Graph graph = domains.graph;
-    int[] nodes = domains.layout.oldIndices();
-    interior = to - from;
-    long entries = 0;
-    for (int place = from; place < to; place++) {
-      entries += graph.degree(nodes[place]);
-    }
-    Ints all = new Ints((int) Math.min(entries + entries / 2, Integer.MAX_VALUE - 8));
-    Ints halo = new Ints(0);
-    Ints crossings = new Ints(0);
+    int[] own = Arrays.copyOfRange(domains.layout.oldIndices(), from, to);
+    interior = own.length;
     int[] ends = new int[interior + 1];
-    for (int i = 0; i < interior; i++) {
-      int node = nodes[from + i];
-      System.arraycopy(graph.neighbours, graph.start[node], all.items, ends[i], graph.degree(node));
-      ends[i + 1] = ends[i] + graph.degree(node);
-    }
-    all.size = ends[interior];
+    Ints all = graph.listsOf(own, ends, 1.5);
     translate(all, domains.layout.newIndices(), from);
-    for (int i = 0, k = 0; i < interior; i++) {
-      int end = ends[i + 1];
-      ends[i + 1] = tidyList(domains, from, i, all.items, k, end, ends[i], crossings);
-      k = end;
-    }
+    Ints crossings = new Ints(0);
+    tidyLists(domains, from, all.items, ends, crossings);
     all.size = ends[interior];
-    int[] haloOfCrossing = numberHalo(crossings, all.items, haloIndex, halo);
+
+    Ints halo = new Ints(0);
+    Groups byHalo = new Groups(numberHalo(crossings, all.items, haloIndex, halo), halo.size);
     size = interior + halo.size;
-    names = new int[size];
-    weights = new int[size];
-    for (int i = 0; i < interior; i++) {
-      names[i] = nodes[from + i];
-      weights[i] = graph.weights[names[i]];
-    }
-    Groups byHalo = new Groups(haloOfCrossing, halo.size);
+    names = Ints.joined(own, halo.toArray());
+    int[] nodes = names.clone();
     start = Arrays.copyOf(ends, size + 1);
-    for (int h = 0; h < halo.size; h++) {
-      names[interior + h] = halo.items[h];
-      weights[interior + h] = graph.weights[nodes[domains.borderStart() + halo.items[h]]];
+    for (int h = 0; h != halo.size; h++) {
+      nodes[interior + h] = domains.layout.oldOf(domains.borderStart() + halo.items[h]);
       haloIndex[halo.items[h]] = NONE;
       start[interior + h + 1] = all.size + byHalo.start[h + 1];
     }
-    lists = all.reserve(byHalo.members.length);
-    for (int k = 0; k < byHalo.members.length; k++) {
-      lists[all.size + k] = crossings.items[2 * byHalo.members[k]];
+    weights = Ints.gathered(graph.weights, nodes);
+    all.addAll(origins(crossings, byHalo.members));
+    lists = all.items;
+  }
+
+  private static int[] origins(Ints crossings, int[] chosen) {
+    int[] origins = new int[chosen.length];
+    for (int k = 0; k != origins.length; k++) {
+      origins[k] = crossings.items[2 * chosen[k]];
+    }
+    return origins;
+  }
+
+  private void tidyLists(Domains domains, int from, int[] items, int[] ends, Ints crossings) {
+    for (int i = 0, k = 0; i != interior; i++) {
+      int end = ends[i + 1];
+      ends[i + 1] = tidyList(domains, from, i, items, k, end, ends[i], crossings);
+      k = end;
     }
   }
 
   /** One loop over all lists lets many of its cache misses overlap. */
   private static void translate(Ints all, int[] placeOf, int from) {
     int[] items = all.items;
-    for (int k = 0; k < all.size; k++) {
+    for (int k = 0; k != all.size; k++) {
       items[k] = placeOf[items[k]] - from;
     }
   }
@@ -90,7 +86,7 @@ final class HaloGraph {
       int to,
       Ints crossings) {
     int next = to;
-    for (int k = first; k < end; k++) {
+    for (int k = first; k != end; k++) {
       int other = items[k];
       if (other < interior) {
         items[next] = other;

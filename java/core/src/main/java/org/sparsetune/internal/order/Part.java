@@ -1,5 +1,6 @@
 package org.sparsetune.internal.order;
 
+import static org.sparsetune.internal.order.DissectionTuning.TUNING;
 import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
@@ -11,10 +12,6 @@ import org.sparsetune.internal.runtime.Scratch;
  * of a dissection share one array for their nodes' indices, of which each writes only its own.
  */
 final class Part {
-  /** Patches are kept so small that there are about this many, for the cuts far down. */
-  private static final int MIN_PATCHES = 2000;
-
-  private static final int MIN_PATCH_SIZE = 12;
 
   final Graph graph;
   final Thread caller;
@@ -54,7 +51,7 @@ final class Part {
   /** Returns the part that a dissection starts with. */
   static Part of(Graph graph, int[] nodes, int threads) {
     int[] indices = Ints.numbering(nodes, Ints.filled(graph.size(), NONE));
-    int patchSize = Math.max(MIN_PATCH_SIZE, nodes.length / MIN_PATCHES);
+    int patchSize = Math.max(TUNING.minPatchSize(), nodes.length / TUNING.minPatches());
     Scratch<int[]> zeros = new Scratch<>(threads, () -> new int[nodes.length]);
     Part whole = of(graph, Thread.currentThread(), nodes, indices, zeros, patchSize, threads);
     whole.patches.coarsen(new SplittableRandom(1), threads);

@@ -1,5 +1,6 @@
 package org.sparsetune.internal.order;
 
+import static org.sparsetune.internal.order.DissectionTuning.TUNING;
 import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
@@ -15,9 +16,6 @@ import org.sparsetune.internal.runtime.Workers;
 final class PatchGraph {
   /** The patches that one task of a contraction lists. */
   private static final int PATCHES_PER_TASK = 64;
-
-  /** Each bisection pairs a smaller graph anew, which makes its trials differ. */
-  private static final int MIN_SHARED_SIZE = 1000;
 
   /** Pairing has stalled if it leaves more than this share of the patches. */
   static final double MAX_PAIRED_SHARE = 0.9;
@@ -60,8 +58,8 @@ final class PatchGraph {
 
   /** Gives a large graph its chain of coarser ones. */
   void coarsen(SplittableRandom random, int threads) {
-    if (size() > MIN_SHARED_SIZE) {
-      Groups pairs = pairs((int) (8L * totalWeight() / MIN_SHARED_SIZE), random);
+    if (size() > TUNING.minSharedSize()) {
+      Groups pairs = pairs((int) (8L * totalWeight() / TUNING.minSharedSize()), random);
       if (pairs.count() < MAX_PAIRED_SHARE * size()) {
         coarserPatch = pairs.groupOf;
         coarser = contract(pairs, threads);
@@ -159,7 +157,7 @@ final class PatchGraph {
         copyRestricted(patch, kept, newIndex, part);
       }
     }
-    if (coarser != null && count > MIN_SHARED_SIZE) {
+    if (coarser != null && count > TUNING.minSharedSize()) {
       restrictCoarser(coarser, kept, part);
     }
     return part;

@@ -1,8 +1,9 @@
 package org.sparsetune.internal.order;
 
+import static org.sparsetune.internal.order.DissectionTuning.TUNING;
+
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.function.BiConsumer;
 import org.sparsetune.internal.runtime.Job;
 
 /**
@@ -13,18 +14,21 @@ final class Separator {
   /** The side of the separator's own nodes. The others are on side 0 or 1. */
   static final byte BETWEEN = 2;
 
-  /**
-   * Each of these ratios of a front's arithmetic to the edges of its nodes earns two more rounds.
-   */
-  private static final double[] MORE_EFFORT = {7e3, 7e4, 7e5};
-
-  /** A round that saves less than this share is the last. */
-  private static final double MIN_SAVING = 0.01;
-
-  /** With pieces of so many nodes, the factors take under 1% more arithmetic than with none. */
-  private static final int PIECE_SIZE = 300;
-
   private static final int MAX_PIECES = 32;
+  private static final int NODES_PER_TASK = 8192;
+
+  /** Runs independent jobs, on one thread or with whatever threads are idle. */
+  interface Loop {
+    void forEach(int count, Job job);
+
+    static Loop on(int member) {
+      return (count, job) -> {
+        for (int k = 0; k < count; k++) {
+          job.run(k, member);
+        }
+      };
+    }
+  }
 
   final byte[] side;
 
@@ -40,14 +44,17 @@ final class Separator {
   }
 
   /** Bisects the patches, and takes the heavier side's nodes along the cut. */
-  static Separator betweenPatches(Part part, SplittableRandom random) {
+  static Separator betweenPatches(Part part, SplittableRandom random, Loop loop) {
     Separator separator = new Separator(part);
     Bisection bisection = Bisection.of(part.patches, random);
     for (int patch = 0; patch < bisection.side.length; patch++) {
       separator.weight[bisection.side[patch]] += part.patches.weights[patch];
     }
-    separator.takeSides(bisection.side);
-    separator.takeBoundary(bisection);
+    int heavier = separator.weight[0] > separator.weight[1] ? 0 : 1;
+    Ints[] alongCut = new Ints[Math.ceilDiv(part.size(), NODES_PER_TASK)];
+    loop.forEach(
+        alongCut.length, (k, _) -> alongCut[k] = separator.takeSides(bisection, heavier, k));
+    separator.closeGaps(alongCut, false, loop);
     return separator;
   }
 
@@ -95,7 +102,7 @@ final class Separator {
 
   /** Returns whether threads could share its refinement, if the graph is a mesh. */
   boolean isLarge() {
-    return nodes.size > 3 * PIECE_SIZE / 2;
+    return nodes.size > 3 * TUNING.pieceSize() / 2;
   }
 
   /**
@@ -105,34 +112,40 @@ final class Separator {
    * <p>If it is cut into pieces, each finds its own flow. Each round cuts half as many, and so
    * smooths the seams of the last.
    */
-  void refine(boolean inPieces, BiConsumer<Integer, Job> loop) {
+  void refine(boolean inPieces, Loop loop) {
     int effort = 1;
-    for (double ratio : MORE_EFFORT) {
+    for (double ratio = TUNING.moreEffort(); ratio <= 100 * TUNING.moreEffort(); ratio *= 10) {
       effort += arithmetic() > ratio * nodes.size * part.graph.meanDegree() ? 1 : 0;
     }
-    int count = inPieces ? Math.min(MAX_PIECES, Math.ceilDiv(nodes.size, PIECE_SIZE)) : 1;
+    int count = inPieces ? Math.min(MAX_PIECES, Math.ceilDiv(nodes.size, TUNING.pieceSize())) : 1;
     for (int round = 0; round < 2 * effort + (inPieces ? 1 : 0); round++) {
       int depth = round == 0 && effort > 1 ? 2 : 1;
       int[][] pieces = pieces(Math.ceilDiv(count, 1 << round), round);
       double before = cost();
       Ints[] moves = new Ints[pieces.length];
-      loop.accept(
+      loop.forEach(
           pieces.length,
           (k, member) ->
               moves[k] = findMoves(new Band(this, pieces[k], depth, part.zeros.of(member))));
       for (Ints own : moves) {
-        for (int k = 0; k != own.size; k += 2) {
-          move(own.items[k], own.items[k + 1]);
-        }
+        apply(own);
       }
       if (pieces.length > 1) {
-        loop.accept(pieces.length, (k, _) -> moves[k] = findGaps(moves[k]));
-        closeGaps(moves);
+        closeGaps(moves, true, loop);
       }
       dropMoved();
-      if (!(cost() < (1 - MIN_SAVING) * before)) {
+      if (!(cost() < (1 - TUNING.minSaving()) * before)) {
         break;
       }
+    }
+  }
+
+  /** Makes some moves, and leaves only their nodes in the list. */
+  private void apply(Ints moves) {
+    moves.size /= 2;
+    for (int k = 0; k != moves.size; k++) {
+      move(moves.items[2 * k], moves.items[2 * k + 1]);
+      moves.items[k] = moves.items[2 * k];
     }
   }
 
@@ -172,29 +185,35 @@ final class Separator {
     return Bisection.cost(moved[BETWEEN], moved[0], moved[1]) < cost() ? moves : new Ints(0);
   }
 
-  /** Lists the moved nodes that touch the other side, since another piece moved a neighbour. */
-  private Ints findGaps(Ints moves) {
-    Ints gaps = new Ints(0);
-    for (int k = 0; k != moves.size; k += 2) {
-      if (isAtGap(moves.items[k])) {
-        gaps.add(moves.items[k]);
+  /**
+   * Moves each of some nodes between the sides if it touches the other side.
+   *
+   * @param mayBeClosed whether they lie on both sides, so that one's move can close another's gap
+   */
+  private void closeGaps(Ints[] suspects, boolean mayBeClosed, Loop loop) {
+    loop.forEach(suspects.length, (k, _) -> keepGaps(suspects[k]));
+    for (Ints gaps : suspects) {
+      for (int k = 0; k != gaps.size; k++) {
+        int index = gaps.items[k];
+        if (!mayBeClosed || isAtGap(index)) {
+          move(index, BETWEEN);
+        }
       }
     }
-    return gaps;
+  }
+
+  private void keepGaps(Ints suspects) {
+    int kept = 0;
+    for (int k = 0; k != suspects.size; k++) {
+      int index = suspects.items[k];
+      suspects.items[kept] = index;
+      kept += isAtGap(index) ? 1 : 0;
+    }
+    suspects.size = kept;
   }
 
   private boolean isAtGap(int index) {
     return side[index] != BETWEEN && touches(index, 1 - side[index]);
-  }
-
-  private void closeGaps(Ints[] gaps) {
-    for (Ints own : gaps) {
-      for (int k = 0; k != own.size; k++) {
-        if (isAtGap(own.items[k])) {
-          move(own.items[k], BETWEEN);
-        }
-      }
-    }
   }
 
   /** Leaves each node that is still between the sides in the list, once. */
@@ -222,19 +241,17 @@ final class Separator {
     }
   }
 
-  private void takeSides(byte[] sideOfPatch) {
-    for (int i = 0; i != side.length; i++) {
-      side[i] = sideOfPatch[part.patchOf[i]];
-    }
-  }
-
-  private void takeBoundary(Bisection bisection) {
-    int heavier = weight[0] > weight[1] ? 0 : 1;
-    for (int i = 0; i != side.length; i++) {
-      if (bisection.touchesCut(part.patchOf[i]) && side[i] == heavier && touches(i, 1 - heavier)) {
-        move(i, BETWEEN);
+  /** Gives one task's nodes their patches' sides, and lists those of one side along the cut. */
+  private Ints takeSides(Bisection bisection, int listedSide, int task) {
+    Ints listed = new Ints(0);
+    int end = (int) Math.min(side.length, (task + 1L) * NODES_PER_TASK);
+    for (int i = task * NODES_PER_TASK; i != end; i++) {
+      side[i] = bisection.side[part.patchOf[i]];
+      if (bisection.touchesCut(part.patchOf[i]) && side[i] == listedSide) {
+        listed.add(i);
       }
     }
+    return listed;
   }
 
   private boolean touches(int index, int otherSide) {

@@ -4,6 +4,7 @@ import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.matching.Matching;
@@ -118,10 +119,21 @@ public final class FrontPlan {
     }
     int[] places = Ints.gathered(order.newIndices(), weak);
     Arrays.sort(places);
+    int[] unknowns = Ints.gathered(order.oldIndices(), places);
+    int[] firstChoice = new int[weak.length];
+    new Passes(threads)
+        .forEach(
+            weak.length,
+            (from, to) -> {
+              for (int k = from; k != to; k++) {
+                firstChoice[k] = earliestFreeNeighbour(unknowns[k], order, isTaken);
+              }
+            });
     Ints pairs = new Ints(2 * weak.length);
-    for (int place : places) {
-      int i = order.oldOf(place);
-      int j = isTaken[i] ? NONE : earliestFreeNeighbour(i, order, isTaken);
+    for (int k = 0; k != unknowns.length; k++) {
+      int i = unknowns[k];
+      int j = isTaken[i] ? NONE : firstChoice[k];
+      j = j != NONE && isTaken[j] ? earliestFreeNeighbour(i, order, isTaken) : j;
       if (j != NONE) {
         pairs.add(i);
         pairs.add(j);

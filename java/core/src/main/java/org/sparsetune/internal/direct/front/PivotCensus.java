@@ -30,7 +30,7 @@ final class PivotCensus {
 
   private void count(Front front, boolean isSymmetric) {
     front.isPlain = true;
-    for (int j = 0; j < front.eliminated; j++) {
+    for (int j = 0; j != front.eliminated; j++) {
       double pivot = front.pivots.values[j];
       hasOverflowed |= !Double.isFinite(pivot);
       if (pivot < PivotBlock.SMALL_PIVOT) {

@@ -82,9 +82,7 @@ public final class AssemblyTree {
     }
 
     void describe(int front) {
-      for (int row = fronts.first[front]; row < fronts.first[front + 1]; row++) {
-        set.add(row);
-      }
+      set.addAll(fronts.first[front], fronts.first[front + 1]);
       for (int side = 0; side < sides; side++) {
         entries[side][front] = listEntries(side, front);
         addRows(entries[side][front], 1, INTS_PER_ENTRY);
@@ -132,7 +130,7 @@ public final class AssemblyTree {
       int[] crossing = lines[side].crossing();
       int[] newIndex = order[side].newIndices();
       int end = length;
-      for (int k = from; k < to; k++) {
+      for (int k = from; k != to; k++) {
         int row = newIndex[crossing[k]];
         list[end] = k;
         list[end + 1] = row;

@@ -23,6 +23,12 @@ final class RowSet {
     words[word] |= 1L << row;
   }
 
+  void addAll(int from, int to) {
+    for (int row = from; row != to; row++) {
+      add(row);
+    }
+  }
+
   /** Returns the rows in ascending order. */
   int[] sorted() {
     Arrays.sort(used, 0, usedCount);
