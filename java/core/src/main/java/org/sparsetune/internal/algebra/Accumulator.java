@@ -5,92 +5,152 @@ import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /**
- * Sums the terms of one row by their columns, in a hash table that grows with the row and not with
- * the matrix. Each sum starts from +0. It branches only on a collision, which its size makes rare.
+ * Sums the terms of one row by their indices, in a hash table that grows with the row and not with
+ * the matrix. It lists the indices in the order in which they first came. Each sum starts from +0,
+ * and must be taken before the next row begins.
  */
-final class Accumulator {
+public final class Accumulator {
+  private static final int FREE = -1;
   private static final int MIN_SLOTS = 1 << 11;
 
-  /** 2^32 over the golden ratio, which spreads evenly spaced columns evenly. */
+  /** 2^32 over the golden ratio, which spreads evenly spaced indices evenly. */
   private static final int SPREAD = 0x9E3779B9;
 
-  /** Each slot's column plus 1, or 0 if it is free. */
-  private int[] keys = new int[MIN_SLOTS];
+  /** How many indices the row has. */
+  public int size;
 
-  private double[] sums = new double[MIN_SLOTS];
+  private int[] indices = {};
+  private double[] sums = {};
+  private int shift;
 
-  /** The slots that are in use, in the order in which their columns first came. */
-  private int[] used = new int[MIN_SLOTS / 2];
+  /** The slots that are in use. */
+  private int[] list = {};
 
-  private int size;
+  /** Begins a row, with room for some indices. */
+  public void begin(long most) {
+    size = 0;
+    reserve(most);
+  }
 
-  /** Makes room for so many further columns. */
-  private void reserve(int more) {
-    if ((long) size + more < used.length) {
-      return;
-    }
-    RowPanel held = new RowPanel();
-    int slots = Math.toIntExact(4 * Long.highestOneBit((long) size + more));
-    moveTo(held);
-    keys = new int[slots];
-    sums = new double[slots];
-    used = new int[slots / 2];
-    for (int k = 0; k < held.entries(); k++) {
-      size = add(size, held.columns[k], held.values[k]);
+  /** Makes room for so many further indices. */
+  public void reserve(long more) {
+    if (indices.length <= 2 * (size + more)) {
+      grow(Math.toIntExact(Math.max(MIN_SLOTS, 4 * Long.highestOneBit(size + more))));
     }
   }
 
-  /** Returns the slot that a column has, or the free one that it would get. */
-  private int find(int column) {
-    int slot = (column * SPREAD) >>> (Integer.numberOfLeadingZeros(keys.length) + 1);
-    while ((long) keys[slot] * (keys[slot] - column - 1) != 0) {
-      slot = (slot + 1) & (keys.length - 1);
+  private void grow(int slots) {
+    int[] oldIndices = indices;
+    double[] oldSums = sums;
+    indices = new int[slots];
+    Arrays.fill(indices, FREE);
+    sums = new double[slots];
+    list = Arrays.copyOf(list, slots / 2 + 1);
+    shift = Integer.numberOfLeadingZeros(slots) + 1;
+    int count = size;
+    size = 0;
+    for (int i = 0; i < count; i++) {
+      int old = list[i];
+      add(oldIndices[old], oldSums[old]);
     }
+  }
+
+  /** Returns an index's slot, which it claims if the index is new. */
+  private int slotOf(int index) {
+    int slot = index & (indices.length - 1);
+    return indices[slot] == index ? slot : claim(index, slot);
+  }
+
+  /** An index first tries the slot of its low bits, so that neighbours share cache lines. */
+  private int nextSlot(int slot, int index) {
+    return (slot + (((index * SPREAD) >>> shift) | 1)) & (indices.length - 1);
+  }
+
+  private int claim(int index, int slot) {
+    while (indices[slot] != FREE) {
+      slot = nextSlot(slot, index);
+      if (indices[slot] == index) {
+        return slot;
+      }
+    }
+    indices[slot] = index;
+    list[size++] = slot;
     return slot;
   }
 
-  /** Returns the new size, which loops keep in a register. */
-  private int add(int count, int column, double term) {
-    int slot = find(column);
-    int isNew = (keys[slot] - 1) >>> 31;
-    keys[slot] = column + 1;
-    sums[slot] += term;
-    used[count] = slot;
-    return count + isNew;
+  public void add(int index, double term) {
+    sums[slotOf(index)] += term;
   }
 
-  /** Adds a multiple of a matrix's row. */
+  /** Adds a multiple of a matrix's row. So many indices are new that it does not branch on that. */
   void addRow(RowCells matrix, int row, double factor) {
-    reserve(matrix.rowLength(row));
+    long start = matrix.rowStart(row);
+    int length = matrix.rowLength(row);
+    reserve(length);
+    int[] keys = indices;
     int count = size;
-    for (long k = matrix.rowStart(row), end = matrix.rowEnd(row); k != end; k++) {
-      count = add(count, matrix.column(k), factor * matrix.value(k));
+    for (int k = 0; k < length; k++) {
+      int index = matrix.column(start + k);
+      int slot = index & (keys.length - 1);
+      int key = keys[slot];
+      while (((key ^ index) & ~(key >> 31)) != 0) {
+        slot = nextSlot(slot, index);
+        key = keys[slot];
+      }
+      keys[slot] = index;
+      sums[slot] += factor * matrix.value(start + k);
+      list[count] = slot;
+      count += key >>> 31;
     }
     size = count;
   }
 
-  /** Takes all sums as a panel's next row, in the order in which their columns first came. */
-  void moveTo(RowPanel panel) {
+  /** Returns the i-th index, until its sum is taken. */
+  public int index(int i) {
+    return indices[list[i]];
+  }
+
+  /** Returns the sum at the i-th index, and frees its slot. */
+  public double take(int i) {
+    int slot = list[i];
+    double sum = sums[slot];
+    indices[slot] = FREE;
+    sums[slot] = 0;
+    return sum;
+  }
+
+  /** Takes all sums as a panel's next row, and begins another. */
+  public void moveTo(RowPanel panel) {
     int at = panel.addRow(size);
     for (int i = 0; i < size; i++) {
-      int slot = used[i];
-      panel.columns[at + i] = keys[slot] - 1;
-      panel.values[at + i] = sums[slot];
-      keys[slot] = 0;
-      sums[slot] = 0;
+      panel.columns[at + i] = index(i);
+      panel.values[at + i] = take(i);
     }
     size = 0;
   }
 
-  /** Does the same by ascending column. */
+  /** Does the same by ascending index. */
   void moveSortedTo(RowPanel panel) {
     for (int i = 0; i < size; i++) {
-      used[i] = keys[used[i]] - 1;
+      list[i] = index(i);
     }
-    Arrays.sort(used, 0, size);
+    Arrays.sort(list, 0, size);
     for (int i = 0; i < size; i++) {
-      used[i] = find(used[i]);
+      list[i] = slotOf(list[i]);
     }
     moveTo(panel);
+  }
+
+  /**
+   * Returns how many other indices came before this one first did. A row that is used in this way
+   * keeps those numbers in place of its sums.
+   */
+  public int rank(int index) {
+    int known = size;
+    int slot = slotOf(index);
+    if (size > known) {
+      sums[slot] = known;
+    }
+    return (int) sums[slot];
   }
 }

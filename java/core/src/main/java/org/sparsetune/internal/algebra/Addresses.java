@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.runtime.OffHeap;
 
 /** Tells the C kernels where some matrices are, for calls that may be long. */
@@ -14,12 +14,11 @@ public final class Addresses {
   private Addresses() {}
 
   /** Returns a block with the addresses of one matrix after the other. */
-  public static OffHeap of(Csr... matrices) {
+  public static OffHeap of(CompressedRows... matrices) {
     OffHeap block = OffHeap.allocate((long) matrices.length * EACH * Long.BYTES);
     for (int i = 0; i < matrices.length; i++) {
       long offset = (long) i * EACH * Long.BYTES;
-      MemorySegment.copy(
-          matrices[i].view().addresses(0), 0, block.segment(), JAVA_LONG, offset, EACH);
+      MemorySegment.copy(matrices[i].addresses(), 0, block.segment(), JAVA_LONG, offset, EACH);
     }
     return block;
   }

@@ -1,17 +1,17 @@
 package org.sparsetune.internal.algebra;
 
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.RowCells;
 
 /**
  * The matrices of a product {@code left × middle × right}.
  *
  * @param middle null in a product of two
  */
-record Factors(Csr left, @Nullable Csr middle, Csr right) {
+record Factors(CompressedRows left, @Nullable CompressedRows middle, CompressedRows right) {
   /** Returns the matrix whose rows the left one's columns name. */
-  Csr second() {
+  CompressedRows second() {
     return middle == null ? right : middle;
   }
 
@@ -21,12 +21,14 @@ record Factors(Csr left, @Nullable Csr middle, Csr right) {
    */
   long[] sampleTerms(long step) {
     long[] before = new long[(int) Math.ceilDiv(left.nonzeros(), step) + 1];
+    RowCells rows = new RowCells(left);
+    RowCells second = new RowCells(second());
     long onward = middle == null ? 1 : 1 + right.nonzeros() / (right.rows() + 1L) / 2;
     for (int run = 0; run + 1 < before.length; run++) {
       long length = Math.min(step, left.nonzeros() - run * step);
       // The offset varies, so that rows of one length are not always met at the same place.
-      int inner = left.view().column(run * step + run % length);
-      double terms = (1.0 + second().view().rowLength(inner)) * length * onward;
+      int inner = rows.column(run * step + run % length);
+      double terms = (1.0 + second.rowLength(inner)) * length * onward;
       before[run + 1] = before[run] + (long) Math.min(terms, Long.MAX_VALUE / 2.0 / before.length);
     }
     return before;
@@ -34,8 +36,9 @@ record Factors(Csr left, @Nullable Csr middle, Csr right) {
 
   /** Returns a bound on some rows' entries: each is as long as any row that it reaches. */
   long leastEntries(int from, int to) {
-    CsrView rows = left.view();
-    CsrView second = second().view();
+    RowCells rows = new RowCells(left);
+    RowCells second = new RowCells(second());
+    RowCells third = new RowCells(right);
     long least = 0;
     for (int row = from; row < to; row++) {
       int longest = 0;
@@ -43,7 +46,7 @@ record Factors(Csr left, @Nullable Csr middle, Csr right) {
         int inner = rows.column(k);
         int length = second.rowLength(inner);
         if (middle != null && length > 0) {
-          length = right.view().rowLength(second.column(second.rowStart(inner)));
+          length = third.rowLength(second.column(second.rowStart(inner)));
         }
         longest = Math.max(longest, length);
       }

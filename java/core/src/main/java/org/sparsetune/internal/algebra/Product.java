@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
@@ -47,7 +48,7 @@ public final class Product implements AutoCloseable {
     this.factors = factors;
     this.isa = isa;
     this.maxKept = maxKept;
-    Csr left = factors.left();
+    CompressedRows left = factors.left();
     long step = left.nonzeros() / SAMPLES + 1;
     long[] before = factors.sampleTerms(step);
     terms = before[before.length - 1];
@@ -77,7 +78,7 @@ public final class Product implements AutoCloseable {
   }
 
   /** Returns R A P, without storing R A. The shapes must fit. */
-  public static Csr of(Csr r, Csr a, Csr p, int threads) {
+  public static Csr of(CompressedRows r, CompressedRows a, CompressedRows p, int threads) {
     try (Product product = new Product(new Factors(r, a, p), threads)) {
       return product.compute();
     }

@@ -22,8 +22,8 @@ public final class RowCollector {
 
   /** Returns the matrix of some nodes, each of which has {@code blockSize} rows. */
   public static CompressedRows collect(
-      Partition nodes, int rows, int blockSize, Supplier<Maker> makers) {
-    try (TwoPassBuilder builder = new TwoPassBuilder(rows, rows);
+      Partition nodes, int cols, int blockSize, Supplier<Maker> makers) {
+    try (TwoPassBuilder builder = new TwoPassBuilder(nodes.first(nodes.count()) * blockSize, cols);
         KeptRows kept = new KeptRows(nodes.count())) {
       nodes.run(
           () -> new Worker(makers.get(), new RowPanel(), kept.newWriter(0)),

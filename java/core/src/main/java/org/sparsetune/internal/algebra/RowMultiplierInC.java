@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.bindings.Abi;
-import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.OffHeap;
 
@@ -30,7 +30,7 @@ final class RowMultiplierInC implements RowMultiplier {
   RowMultiplierInC(Isa isa, Factors factors, long terms) {
     this.isa = isa;
     this.factors = factors;
-    Csr second = factors.second();
+    CompressedRows second = factors.second();
     addresses = Addresses.of(factors.left(), second, factors.right());
     int cols = Math.max(Abi.ST_MIN_SLOTS(), Math.max(second.cols(), factors.right().cols()));
     long all = 2L * Integer.highestOneBit(cols - 1);

@@ -6,22 +6,22 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.RowPanel;
 
 /** The rows of a product, where the native library is missing. */
 final class RowMultiplierInJava implements RowMultiplier {
   private final Factors factors;
-  private final CsrCells second;
-  private final CsrCells right;
+  private final RowCells second;
+  private final RowCells right;
   private final Accumulator sum = new Accumulator();
   private final RowPanel left = new RowPanel();
   private final RowPanel row = new RowPanel();
 
   RowMultiplierInJava(Factors factors) {
     this.factors = factors;
-    second = new CsrCells(factors.second());
-    right = new CsrCells(factors.right());
+    second = new RowCells(factors.second());
+    right = new RowCells(factors.right());
   }
 
   @Override
@@ -63,7 +63,7 @@ final class RowMultiplierInJava implements RowMultiplier {
   }
 
   /** Adds the rows of B that a panel's row names, and then empties {@link #row}. */
-  private void combine(RowPanel terms, int i, CsrCells b) {
+  private void combine(RowPanel terms, int i, RowCells b) {
     for (int k = terms.start[i]; k < terms.start[i + 1]; k++) {
       sum.addRow(b, terms.columns[k], terms.values[k]);
     }

@@ -9,11 +9,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Csr;
-import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.Pattern;
+import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.matrix.TwoPassBuilder;
 import org.sparsetune.internal.runtime.Cells;
 import org.sparsetune.internal.runtime.Isa;
@@ -43,7 +44,8 @@ public final class Transpose implements AutoCloseable {
   /** Entries are scattered if fewer than so many of a sample share a run of eight columns. */
   private static final int MIN_SHARING = 8;
 
-  private final Csr matrix;
+  private final CompressedRows matrix;
+  private final RowCells source;
   private final @Nullable Isa isa;
 
   /** A group has two to the power of this many columns. */
@@ -61,8 +63,9 @@ public final class Transpose implements AutoCloseable {
    *
    * @param isa that of the C kernels, or null for the loops in Java, which have no groups
    */
-  Transpose(Csr matrix, @Nullable Isa isa, int threads) {
+  Transpose(CompressedRows matrix, @Nullable Isa isa, int threads) {
     this.matrix = matrix;
+    source = new RowCells(matrix);
     this.isa = isa;
     long entries = matrix.nonzeros();
     shift = isa != null && entries >= MIN_GROUPED_ENTRIES && isScattered() ? groupBits() : 0;
@@ -81,7 +84,7 @@ public final class Transpose implements AutoCloseable {
     for (int sample = 0; sample < SAMPLES; sample++) {
       long from = matrix.nonzeros() * (2 * sample + 1) / (2 * SAMPLES);
       MemorySegment.copy(
-          matrix.view().colIdx(), JAVA_INT, from * Integer.BYTES, columns, 0, columns.length);
+          source.colIdx.segment, JAVA_INT, from * Integer.BYTES, columns, 0, columns.length);
       BitSet seen = new BitSet();
       for (int column : columns) {
         seen.set((column >> 3) & Character.MAX_VALUE);
@@ -96,7 +99,7 @@ public final class Transpose implements AutoCloseable {
     return Math.min(Character.SIZE, Long.SIZE - Long.numberOfLeadingZeros(matrix.cols() / wanted));
   }
 
-  public static Csr of(Csr matrix, int threads) {
+  public static Csr of(CompressedRows matrix, int threads) {
     try (Transpose transpose = new Transpose(matrix, NativeLibrary.ISA.value(), threads)) {
       return transpose.compute();
     }
@@ -113,7 +116,7 @@ public final class Transpose implements AutoCloseable {
 
   Csr compute() {
     try (TwoPassBuilder builder = new TwoPassBuilder(matrix.cols(), matrix.rows())) {
-      CsrView target = builder.allocateEntries(matrix.nonzeros(), matrix.view().values() != null);
+      CsrView target = builder.allocateEntries(matrix.nonzeros(), source.hasValues);
       sort(target.rowPtr(), target.colIdx(), Addresses.orNull(target.values()));
       target.rowPtr().setAtIndex(JAVA_LONG, matrix.cols(), matrix.nonzeros());
       return builder.finish();
@@ -166,7 +169,7 @@ public final class Transpose implements AutoCloseable {
   private void count(int part) {
     long from = matrix.rowStart(firstRow[part]);
     long entries = matrix.rowStart(firstRow[part + 1]) - from;
-    MemorySegment list = matrix.view().colIdx().asSlice(from * Integer.BYTES);
+    MemorySegment list = source.colIdx.segment.asSlice(from * Integer.BYTES);
     if (isa != null) {
       Abi.st_count_columns(isa.code(), list, entries, shift, countersFrom(part, 0));
       return;
@@ -209,13 +212,13 @@ public final class Transpose implements AutoCloseable {
     int to = firstRow[part + 1];
     MemorySegment positions = countersFrom(part, 0);
     if (isa != null) {
-      try (OffHeap source = Addresses.of(matrix)) {
+      try (OffHeap addresses = Addresses.of(matrix)) {
         Abi.st_scatter_rows(
-            isa.code(), source.segment(), from, to, shift, positions, rows, values, offsets);
+            isa.code(), addresses.segment(), from, to, shift, positions, rows, values, offsets);
       }
       return;
     }
-    CsrCells source = new CsrCells(matrix);
+
     Cells next = new Cells(positions);
     Cells newColumns = new Cells(rows);
     Cells newValues = new Cells(values);

@@ -42,6 +42,11 @@ public sealed class CompressedRows extends Shared permits Csr {
     return view.rowStart(row);
   }
 
+  /** Returns the addresses of its three arrays, for a kernel. */
+  public final long[] addresses() {
+    return view.addresses(0);
+  }
+
   @Override
   protected void free() {
     pattern.close();

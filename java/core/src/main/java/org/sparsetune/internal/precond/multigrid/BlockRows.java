@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.multigrid;
 
 import java.util.Arrays;
+import org.sparsetune.internal.algebra.Accumulator;
 import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
@@ -24,7 +25,7 @@ final class BlockRows implements RowCollector.Maker {
   /** Blocks of one size, packed in the order in which their indices first came. */
   private static final class DenseBlocks {
     final int blockSize;
-    final RowSums ranks = new RowSums();
+    final Accumulator ranks = new Accumulator();
     double[] sums = {};
 
     DenseBlocks(int blockSize) {

@@ -50,7 +50,7 @@ final class Coarsening implements AutoCloseable {
       smoothing = Smoothing.PLAIN;
       Prolongator r = Prolongator.scalar(Weights.plain(groups.of, groups.count, threads));
       Prolongator p = Prolongator.scalar(Weights.smoothed(nodes, connections, groups, threads));
-      return new Step(r, p, Galerkin.product(r, matrix, p, threads));
+      return new Step(r, p, Galerkin.product(r.weights(), matrix, p.weights(), threads));
     }
     if (smoothing == Smoothing.SMOOTHED) {
       Step step = step(matrix, Weights.smoothed(nodes, connections, groups, threads));
@@ -65,19 +65,14 @@ final class Coarsening implements AutoCloseable {
   /** Returns null if smoothed weights fill the coarse matrix, as in a graph of short paths. */
   private @Nullable Step step(CompressedRows matrix, Weights weights) {
     NearNullVectors.Coarsened blended = modes.coarsen(weights, threads);
-    CompressedRows coarse =
-        Galerkin.product(blended.prolongator(), matrix, blended.prolongator(), threads);
+    CompressedRows coarse = Galerkin.product(matrix, blended.prolongator(), threads);
     if (weights.slots > 1 && coarse.nonzeros() > TUNING.maxFill() * inWholeBlocks(matrix)) {
       coarse.close();
       return null;
     }
     modes = blended.modes();
     try (CompressedRows fine = graph) {
-      graph =
-          fine == null
-              ? null
-              : Galerkin.product(
-                  Prolongator.scalar(weights), fine, Prolongator.scalar(weights), threads);
+      graph = fine == null ? null : Galerkin.product(fine, Prolongator.scalar(weights), threads);
     }
     return new Step(blended.prolongator(), blended.prolongator(), coarse);
   }

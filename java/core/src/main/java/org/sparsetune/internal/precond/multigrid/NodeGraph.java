@@ -1,5 +1,6 @@
 package org.sparsetune.internal.precond.multigrid;
 
+import org.sparsetune.internal.algebra.Accumulator;
 import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
@@ -18,7 +19,7 @@ final class NodeGraph implements RowCollector.Maker {
   private final RowPanel rows = new RowPanel();
   private final NearNullVectors modes;
   private final int nodes;
-  private final RowSums traces = new RowSums();
+  private final Accumulator traces = new Accumulator();
 
   private NodeGraph(CompressedRows matrix, NearNullVectors modes) {
     this.matrix = matrix;

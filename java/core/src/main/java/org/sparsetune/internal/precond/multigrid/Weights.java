@@ -2,9 +2,12 @@ package org.sparsetune.internal.precond.multigrid;
 
 import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
+import org.sparsetune.internal.algebra.Accumulator;
+import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.matrix.RowVisitor;
 
 /**
@@ -61,6 +64,22 @@ final class Weights {
     return new Weights(SMOOTHED_SLOTS, groups.count, aggregate, weight, threads);
   }
 
+  /** Returns the weights above 0, with a row for each node. */
+  CompressedRows toMatrix(int threads) {
+    Partition nodes = new Partition(weight.length / slots, node -> (long) node * slots, threads);
+    return RowCollector.collect(nodes, aggregates, 1, () -> this::appendRow);
+  }
+
+  private void appendRow(int node, RowPanel rows) {
+    int at = rows.addRow(slots);
+    for (int slot = node * slots, end = slot + slots; slot < end; slot++) {
+      rows.columns[at] = aggregate[slot];
+      rows.values[at] = weight[slot];
+      at += -Float.floatToRawIntBits(weight[slot]) >>> 31;
+    }
+    rows.start[rows.rows] = at;
+  }
+
   int node(int slot) {
     return slots == 1 ? slot : slot / SMOOTHED_SLOTS;
   }
@@ -72,7 +91,7 @@ final class Weights {
     private final int[] aggregate;
     private final float[] weight;
 
-    private final RowSums sums = new RowSums();
+    private final Accumulator sums = new Accumulator();
 
     /** The largest weights of a row, each in one word with its aggregate. */
     private final long[] largest = new long[SMOOTHED_SLOTS];

@@ -74,7 +74,10 @@ class GalerkinProperties {
         Csr transposed = Transpose.of(r, 1);
         Csr p = matrixOf(right, a.rows());
         Csr expected = Product.of(transposed, a, p, 1);
-        CompressedRows found = Galerkin.product(left, a, right, 2)) {
+        CompressedRows found =
+            left.equals(right)
+                ? Galerkin.product(a, right, 2)
+                : Galerkin.product(left.weights(), a, right.weights(), 2)) {
       assertThat(found.rows()).isEqualTo(expected.rows());
       for (int row = 0; row < found.rows(); row++) {
         double[] wanted = denseRow(expected, row);
