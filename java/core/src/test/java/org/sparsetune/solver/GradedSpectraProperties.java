@@ -212,6 +212,9 @@ class GradedSpectraProperties {
     /** Returns the error that the manual allows a value, with room for its estimates. */
     private double error(double value) {
       double size = Double.isInfinite(value) ? 0 : Math.abs(value);
+      if (ratios.length == 0) {
+        return Double.MIN_NORMAL; // every link was cut
+      }
       double usual = rows < 32 || family == Family.BUCKLING ? ratios[0] : ratios[ratios.length / 2];
       double zero = Math.min(1e-6 * ratios[0], 1e-14 * ratios[ratios.length - 1]);
       return 2e-3 * size + Math.max(1e-10 * usual, size <= zero ? zero : 0);
