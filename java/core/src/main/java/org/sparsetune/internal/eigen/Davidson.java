@@ -110,7 +110,7 @@ final class Davidson extends Iteration {
     for (int j = 0; j < q.length; j++) {
       System.arraycopy(h[j], 0, projected[j], 0, q.length);
     }
-    ritz = ritz.leading(DenseMatrices.first(problem.kept()), q.length);
+    ritz = ritz.leading(problem.kept(), q.length);
     int wanted = problem.wanted();
     targets =
         new Targets(

@@ -161,10 +161,12 @@ final class KrylovSpace implements AutoCloseable {
     return longer;
   }
 
-  /** Keeps some Ritz pairs and the last block (Wu and Simon's thick restart), and returns them. */
-  Spectrum shrink(Spectrum ritz, int[] kept) {
-    int keep = kept.length;
-    double[][] y = ritz.vectors(kept);
+  /**
+   * Keeps the lowest Ritz pairs and the last block (Wu and Simon's thick restart), and returns
+   * them.
+   */
+  Spectrum shrink(Spectrum ritz, int keep) {
+    double[][] y = ritz.vectors(DenseMatrices.first(keep));
     double[][] q = new double[keep + lastWidth()][size + lastWidth()];
     for (int j = 0; j < q.length; j++) {
       if (j < keep) {
@@ -176,11 +178,11 @@ final class KrylovSpace implements AutoCloseable {
     basis.rotate(locked, q);
     for (int j = 0; j < projected.length; j++) {
       Arrays.fill(projected[j], 0);
-      projected[j][j] = j < keep ? ritz.values[kept[j]] : 0;
+      projected[j][j] = j < keep ? ritz.values[j] : 0;
     }
     size = keep;
     firstCoupled = 0;
-    return ritz.leading(kept, keep);
+    return ritz.leading(keep, keep);
   }
 
   /** Ends the space, and leaves some combinations of its vectors in its first places. */

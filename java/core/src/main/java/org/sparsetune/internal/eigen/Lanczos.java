@@ -77,7 +77,7 @@ final class Lanczos extends Iteration {
         return;
       }
       int keep = problem.kept() + (int) (TUNING.retained() * (space.size() - problem.kept()));
-      ritz = space.shrink(ritz, DenseMatrices.first(keep));
+      ritz = space.shrink(ritz, keep);
     }
     space.expand(this::multiply);
     if (space.isSolveDue(0)) {

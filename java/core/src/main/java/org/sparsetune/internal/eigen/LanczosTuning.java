@@ -12,7 +12,8 @@ package org.sparsetune.internal.eigen;
  * @param retained the share of the other Ritz vectors that a restart keeps too (1.02; from 0.5 on,
  *     wide blocks would have no room).
  * @param orthogonalisation what orthogonalising a block costs for each row, in entries of a
- *     product. It sets the degree of the polynomial (0.83, 1.14; iterations 1.05, 0.93).
+ *     product. It sets the degree of the polynomial (0.83, 1.14; iterations 1.05, 0.93). Without
+ *     the polynomial, a graph and a grid took 1.5 and 1.9 times as long.
  * @param rowWork what a product costs for each row beside its entries (1.07, 0.90).
  * @param solveCost the multiplications on blocks that a dense solve is worth, over the cube of its
  *     size (0.96, 1.02).

@@ -43,8 +43,9 @@ final class ShiftPlacement {
 
   private final Problem problem;
   private final Wanted wanted;
-  private final double workPerSolve;
-  private final double solvesPerFactorisation;
+
+  /** The multiplications of one substitution, as far as they are as slow as a basis's. */
+  final double workPerSolve;
 
   /** The most vectors of one run. Dear factors make long runs worthwhile. */
   private final int maxCapacity;
@@ -64,7 +65,7 @@ final class ShiftPlacement {
     this.problem = problem;
     this.wanted = wanted;
     workPerSolve = (double) factors.bytes() / Double.BYTES;
-    solvesPerFactorisation = factors.flops() / (4 * workPerSolve);
+    double solvesPerFactorisation = factors.flops() / (4 * workPerSolve);
     maxCapacity = (int) Math.min(MIN_CAPACITY + solvesPerFactorisation, MAX_CAPACITY);
     valuesPerRun = (maxCapacity - BLOCKS_TO_START * ShiftedFactors.LANES) / VECTORS_PER_VALUE;
   }
@@ -72,16 +73,6 @@ final class ShiftPlacement {
   /** Returns about how many steps it takes to find some values. */
   static double blocksFor(int values) {
     return BLOCKS_TO_START + (double) VECTORS_PER_VALUE * values / ShiftedFactors.LANES;
-  }
-
-  /** Returns the multiplications of one substitution, as far as they are as slow as a basis's. */
-  double workPerSolve() {
-    return workPerSolve;
-  }
-
-  /** Returns how many steps cost as much as a run at a new shift, up to its first values. */
-  double stepsPerMove() {
-    return 2 * BLOCKS_TO_START + solvesPerFactorisation / ShiftedFactors.LANES;
   }
 
   /**

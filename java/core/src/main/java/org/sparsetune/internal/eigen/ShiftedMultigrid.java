@@ -17,7 +17,8 @@ import org.sparsetune.internal.tune.TunedOperator;
 /**
  * Davidson's preconditioner, which approximates the inverse of A - σ M for a shift σ below the
  * eigenvalues. A matrix that may be semidefinite starts with multigrid and σ = 0. If the search is
- * slow, or finds a value below σ, the shift moves to just below the Ritz values.
+ * slow, or finds a value below σ, the shift moves to just below the Ritz values. Without those
+ * moves and without factors, a grid and a solid took 1.6 and 2 times as long.
  */
 final class ShiftedMultigrid implements AutoCloseable {
   private final Problem problem;

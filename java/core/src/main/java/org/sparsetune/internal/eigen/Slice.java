@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.stream.IntStream;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
 
@@ -23,9 +22,6 @@ final class Slice {
 
   /** A residual under this share of θ tells a value from the others, wherever the shift lies. */
   private static final double MAX_RESIDUAL = 1e-5;
-
-  /** A run whose residuals fall by a smaller share in each step is stuck. */
-  private static final double MIN_PACE = 0.01;
 
   /** A shift that moves to a value keeps this share of its distance, so as not to be singular. */
   private static final double MIN_STEP = 1e-3;
@@ -87,35 +83,18 @@ final class Slice {
   }
 
   /** Runs in a space that has begun, and locks what converges. */
-  void run(KrylovSpace space, KrylovSpace.Transform step, ShiftPlacement placement, Steps steps) {
-    double excessAtStart = 1 / aim(problem);
-    int firstStep = steps.count();
+  void run(KrylovSpace space, KrylovSpace.Transform step, double workPerSolve, Steps steps) {
     try {
       for (boolean isOver = space.isWhole(); !isOver && steps.mayGoOn(); ) {
         // An iteration is as many solves in a narrow block as in a wide one.
-        int end = space.size() + ShiftedFactors.LANES;
-        do {
+        for (int end = space.size() + ShiftedFactors.LANES; !isOver && space.size() < end; ) {
           space.expand(step);
-          boolean isDue = space.isSolveDue(placement.workPerSolve()) && !isPremature(space);
-          isOver = (isDue && assess(space)) || space.isWhole();
-        } while (!isOver && !space.isFull() && space.size() < end);
-
-        steps.add(Math.min(1, worstExcess * Math.max(problem.tolerance(), Math.ulp(1.0))));
-        if (!isOver && space.isFull()) {
-          double pace = StrictMath.log(excessAtStart / worstExcess) / (steps.count() - firstStep);
-          boolean goesOn =
-              StrictMath.log(worstExcess) < pace * placement.stepsPerMove()
-                  && pace > MIN_PACE
-                  && 3 * sought.length <= space.size()
-                  && steps.mayGoOn();
-          if (goesOn) {
-            restart(space);
-          }
-          isFull = !goesOn;
-          isOver = isFull;
-          excessAtStart = worstExcess;
-          firstStep = steps.count();
+          boolean isDue = space.isSolveDue(workPerSolve) && !isPremature(space);
+          boolean isDone = (isDue && assess(space)) || space.isWhole();
+          isFull = !isDone && space.isFull();
+          isOver = isDone || isFull;
         }
+        steps.add(Math.min(1, worstExcess * Math.max(problem.tolerance(), Math.ulp(1.0))));
       }
     } catch (CancellationException e) {
       steps.absorb(e);
@@ -146,20 +125,6 @@ final class Slice {
         && space.size() < 2 * needed
         && !space.isFull()
         && !space.isWhole();
-  }
-
-  /** Keeps the sought pairs, and fills half of the space with the heaviest others. */
-  private void restart(KrylovSpace space) {
-    int[] kept =
-        IntStream.concat(Arrays.stream(sought), Arrays.stream(byWeight()))
-            .distinct()
-            .limit(space.size() / 2)
-            .sorted()
-            .toArray();
-    ritz = space.shrink(ritz, kept);
-    norms = DenseMatrices.picked(norms, kept);
-    sought = seek();
-    converged = new int[0];
   }
 
   /** Returns the Ritz pairs in the order of their distance from the shift. */

@@ -316,7 +316,7 @@ final class SlicedSearch {
     Slice slice = new Slice(problem, wanted, locked, shift, around, needed);
     try (KrylovSpace space = new KrylovSpace(problem, locked.basis, width, capacity)) {
       space.begin(offerStart(locked.basis, Math.min(capacity, width)));
-      slice.run(space, this::multiply, placement, steps);
+      slice.run(space, this::multiply, placement.workPerSolve, steps);
     }
     boolean hasGained = locked.pairs().size() > before;
     placement.learn(shift, around, slice, hasGained);

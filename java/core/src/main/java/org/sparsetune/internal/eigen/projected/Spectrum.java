@@ -118,12 +118,12 @@ public final class Spectrum {
         : DenseMatrices.picked(qr.ends(count), order);
   }
 
-  /** Returns some pairs in a basis of some size that begins with their vectors. */
-  public Spectrum leading(int[] which, int size) {
-    double[][] units = new double[which.length][size];
-    for (int j = 0; j < which.length; j++) {
+  /** Returns the lowest pairs in a basis of some size that begins with their vectors. */
+  public Spectrum leading(int count, int size) {
+    double[][] units = new double[count][size];
+    for (int j = 0; j < count; j++) {
       units[j][j] = 1;
     }
-    return new Spectrum(DenseMatrices.picked(values, which), units);
+    return new Spectrum(Arrays.copyOf(values, count), units);
   }
 }
