@@ -31,6 +31,8 @@ if(CMAKE_C_COMPILER_ID MATCHES "Clang")
 endif()
 set_source_files_properties(native/kernels/blocks.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 set_source_files_properties(native/kernels/mirrored_rows.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-tree-vectorize")
+# Vector loops over the few entries at the end of a row cost a sum a fifth of its time on Zen 4.
+set_source_files_properties(native/algebra/sum.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 # The compiler would vectorise some index widths and not others, which the profiler compares.
 set_source_files_properties(native/kernels/csr.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
