@@ -44,7 +44,7 @@ final class Aggregates {
 
     of = new int[graph.rows()];
     // Aggregates pack loosely where blocks meet. Thin blocks took 20 iterations for 14 in a plane.
-    blocks = BlockGraph.thick(graph, threads).coloured(true);
+    blocks = BlockGraph.thick(graph, 2, threads).coloured(true);
     started = new int[blocks.count()];
 
     start(graph, false, threads);

@@ -20,9 +20,6 @@ public final class BlockGraph {
   /** Finding the neighbours takes time in proportion to the square of the blocks. */
   private static final int MAX_BLOCKS = 1 << 12;
 
-  /** Thick blocks come in fours: two colours, for an even number of threads. */
-  private static final int GROUP = 4;
-
   /** Each block's first row, which starts a slice, and then the row count. */
   private final int[] first;
 
@@ -55,11 +52,15 @@ public final class BlockGraph {
     return new BlockGraph(matrix, Math.clamp(mostBlocks(matrix), 1, (int) wanted), threads);
   }
 
-  /** Cuts blocks of several bandwidths, so that a sweep keeps most of the matrix's own order. */
-  public static BlockGraph thick(CompressedRows matrix, int threads) {
+  /**
+   * Cuts blocks of several bandwidths, so that a sweep keeps most of the matrix's own order. Each
+   * of so many colours gets an even number of them.
+   */
+  public static BlockGraph thick(CompressedRows matrix, int colours, int threads) {
+    int group = 2 * colours;
     long most = Math.min(mostBlocks(matrix), TUNING.maxBlocks());
     long thick = matrix.rows() / ((bandwidth(matrix) + 1L) * TUNING.thickness());
-    int count = GROUP * (int) Math.min(most / GROUP, Math.max(1, thick / GROUP));
+    int count = group * (int) Math.min(most / group, Math.max(1, thick / group));
     return new BlockGraph(matrix, Math.max(1, count), threads);
   }
 

@@ -94,10 +94,12 @@ public final class SweepOrder {
 
   /** Returns an order for incomplete factors, whose places are in the order of the sweep. */
   static SweepOrder forFactors(CompressedRows matrix, Kind kind, int threads) {
+    // A chain of blocks takes two colours, or three if blocks of one colour must share no columns.
+    boolean mirrored = kind == Kind.MIRRORED;
     ColouredBlocks blocks =
         BlockGraph.bandwidth(matrix) <= TUNING.narrowBand()
             ? ColouredBlocks.single(matrix.rows())
-            : BlockGraph.thick(matrix, threads).coloured(kind == Kind.MIRRORED);
+            : BlockGraph.thick(matrix, mirrored ? 3 : 2, threads).coloured(mirrored);
     return new SweepOrder(matrix, kind, blocks, threads);
   }
 

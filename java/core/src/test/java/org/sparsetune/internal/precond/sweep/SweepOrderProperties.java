@@ -39,7 +39,7 @@ class SweepOrderProperties {
       @ForAll boolean ownColumns,
       @ForAll long seed) {
     try (Csr a = band(width, strays, seed)) {
-      BlockGraph graph = isThin ? BlockGraph.thin(a, 2) : BlockGraph.thick(a, 2);
+      BlockGraph graph = isThin ? BlockGraph.thin(a, 2) : BlockGraph.thick(a, 2, 2);
       ColouredBlocks blocks = graph.coloured(ownColumns);
       int phases = blocks.phaseStarts().length - 1;
       if (isThin || strays == 0) {
