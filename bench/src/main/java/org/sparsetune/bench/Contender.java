@@ -24,6 +24,9 @@ record Contender(
     double setupSeconds,
     @Nullable Explanation explanation) {
 
+  /** What a peer is told to expect, so that it optimises all that it can. */
+  static final int MANY_CALLS = 1_000_000;
+
   private static final int TRIES = 4;
 
   /** A contender that writes the problem's y and holds only heap memory. */

@@ -1,11 +1,9 @@
 package org.sparsetune.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
@@ -15,18 +13,18 @@ import org.openjdk.jmh.annotations.State;
 import picocli.CommandLine;
 
 /**
- * The JMH benchmark behind published figures. A fork runs one contender at one thread count on a
- * batch of matrices. For each it tunes, checks the product, waits for the JIT compiler, and then
- * takes {@link #ITERATIONS} iterations, of which the first is a warm-up.
+ * The JMH benchmark behind published figures. A fork runs all contenders at one thread count on
+ * some matrices. For each it tunes, checks the products and waits for the JIT compiler. The
+ * contenders then take turns for {@link #ROUNDS} iterations each, so that all meet the same noise.
  */
 @State(Scope.Thread)
 public class Forked {
-  static final int ITERATIONS = 4;
+  static final int ROUNDS = 3;
 
   /** Parts a parameter's items, which may hold spaces and commas. */
   static final String SEPARATOR = "\n";
 
-  /** The options of a {@link Roster} with one contender. */
+  /** The options of a {@link Roster}. */
   @Param("")
   public String roster = "";
 
@@ -38,7 +36,7 @@ public class Forked {
   public int threads;
 
   private final Roster parsed = new Roster();
-  private @Nullable Contender contender;
+  private final List<Contender> contenders = new ArrayList<>();
   private Runnable multiply = () -> {};
   private int iteration;
 
@@ -48,21 +46,25 @@ public class Forked {
   }
 
   @Setup(Level.Iteration)
-  public void nextMatrix() throws IOException {
-    if (iteration++ % ITERATIONS != 0) {
-      return;
+  public void nextTurn() throws IOException, InterruptedException {
+    int perMatrix = ROUNDS * parsed.names().size();
+    if (iteration % perMatrix == 0) {
+      enter(Path.of(matrices.split(SEPARATOR, -1)[iteration / perMatrix]));
     }
-    if (contender != null) {
-      contender.close().run();
-      contender = null;
-      multiply = () -> {};
+    multiply = Race.takeTurn(contenders.get(iteration++ % contenders.size()), threads > 1);
+  }
+
+  private void enter(Path file) throws IOException {
+    contenders.forEach(contender -> contender.close().run());
+    contenders.clear();
+    multiply = () -> {};
+    Problem problem = RawFiles.read(file);
+    for (String name : parsed.names()) {
+      contenders.add(Contender.fastest(parsed.enter(name, problem, threads)));
+      contenders.getLast().verify(problem, parsed.operation);
     }
-    Problem problem = RawFiles.read(Path.of(matrices.split(SEPARATOR, -1)[iteration / ITERATIONS]));
-    contender = Contender.fastest(parsed.enter(problem, threads));
-    contender.verify(problem, parsed.operation);
-    multiply = requireNonNull(contender).multiply();
     System.gc(); // so that no collection of the set-up's garbage runs beside the timing
-    Jit.settle(List.of(multiply));
+    Jit.settle(contenders.stream().map(Contender::multiply).toList());
   }
 
   /** The product goes to an array that outlives the call, so nothing can be optimised away. */

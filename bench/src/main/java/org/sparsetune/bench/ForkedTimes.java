@@ -1,6 +1,6 @@
 package org.sparsetune.bench;
 
-import static java.util.stream.Collectors.averagingDouble;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
@@ -25,13 +27,19 @@ import org.jfree.chart.plot.CategoryPlot;
 import org.jfree.chart.renderer.category.StatisticalBarRenderer;
 import org.jfree.data.statistics.DefaultStatisticalCategoryDataset;
 import org.openjdk.jmh.util.ListStatistics;
+import org.sparsetune.Explanation;
 
 /**
- * The results of forks. A fork's iterations are not independent, so its mean is one sample, and an
- * error bar is Student's 95% interval over the forks.
+ * The results of forks. A fork's iterations are not independent, so its median is one sample. A
+ * ratio pairs the times of one fork, and an error bar is Student's 95% interval over the forks.
  */
 final class ForkedTimes {
   private static final double CONFIDENCE = 0.95;
+
+  /** Stands for whichever of the vendors' libraries is the faster on a matrix. */
+  private static final String VENDOR = "vendor";
+
+  private static final List<String> VENDORS = List.of("mkl", "aocl");
 
   /** The palette of Okabe and Ito, which colour-blind readers can tell apart. */
   private static final int[] COLOURS = {
@@ -54,10 +62,29 @@ final class ForkedTimes {
   /** How many times as fast a contender is as another: the geometric mean, and the worst matrix. */
   private record Ratio(String group, String name, ListStatistics mean, double worst, String at) {}
 
+  private record Run(Suites.Member matrix, int threads) {}
+
+  /** A recipe, and the bytes that it must move for each nonzero. */
+  private record Chosen(String recipe, double bytes) {}
+
   private final List<Time> times = new ArrayList<>();
+  private final Map<Run, Chosen> chosen = new HashMap<>();
+  private final Map<Integer, Double> bytesPerNano = new TreeMap<>();
 
   void add(Time time) {
     times.add(time);
+  }
+
+  /** Notes what the native plan is. Every fork chooses the same. */
+  void describe(Suites.Member matrix, int threads, Explanation plan, long nonzeros) {
+    chosen.put(
+        new Run(matrix, threads),
+        new Chosen(plan.recipe(), (double) plan.trafficBytes() / nonzeros));
+  }
+
+  /** The highest of these measurements sets the limit. */
+  void addBandwidth(int threads, double bytesPerSecond) {
+    bytesPerNano.merge(threads, bytesPerSecond * 1e-9, Math::max);
   }
 
   private static <K> Map<K, List<Time>> by(List<Time> some, Function<Time, K> key) {
@@ -65,20 +92,23 @@ final class ForkedTimes {
   }
 
   /**
-   * Returns each fork's mean for one contender and matrix, with the options that suit those best.
+   * Returns each fork's median for one contender and matrix, with the options that suit those best.
    */
-  private static double[] forkMeans(List<Time> own) {
+  private static double[] forkMedians(List<Time> own) {
     List<Time> best =
         Collections.min(
-            by(own, Time::options).values(),
-            Comparator.comparing(some -> some.stream().collect(averagingDouble(Time::nanos))));
-    return by(best, Time::fork).values().stream()
-        .mapToDouble(fork -> fork.stream().collect(averagingDouble(Time::nanos)))
-        .toArray();
+            by(own, time -> List.of(time.name(), time.options())).values(),
+            Comparator.comparingDouble(ForkedTimes::median));
+    return by(best, Time::fork).values().stream().mapToDouble(ForkedTimes::median).toArray();
+  }
+
+  private static double median(List<Time> some) {
+    return StatUtils.percentile(some.stream().mapToDouble(Time::nanos).toArray(), 50);
   }
 
   private static List<Time> of(List<Time> some, String name) {
-    return some.stream().filter(time -> time.name().equals(name)).toList();
+    List<String> names = name.equals(VENDOR) ? VENDORS : List.of(name);
+    return some.stream().filter(time -> names.contains(time.name())).toList();
   }
 
   private static Ratio ratio(String group, List<Time> all, String name, String peer) {
@@ -86,8 +116,8 @@ final class ForkedTimes {
     double worst = Double.POSITIVE_INFINITY;
     String at = "";
     for (List<Time> matrix : by(all, Time::matrix).values()) {
-      double[] own = forkMeans(of(matrix, name));
-      double[] other = forkMeans(of(matrix, peer));
+      double[] own = forkMedians(of(matrix, name));
+      double[] other = forkMedians(of(matrix, peer));
       byMatrix.add(IntStream.range(0, own.length).mapToDouble(f -> other[f] / own[f]).toArray());
       double mean = StatUtils.mean(other) / StatUtils.mean(own);
       at = mean < worst ? matrix.getFirst().matrix().name() : at;
@@ -115,10 +145,10 @@ final class ForkedTimes {
     return ratios;
   }
 
-  /** Returns those whom the others are compared with: MKL and the plain loop, or else the last. */
+  /** Returns those whom the others are compared with: vendors and the plain loop, or the last. */
   private List<String> peers() {
     List<String> known =
-        List.of("mkl", "java").stream().filter(name -> !of(times, name).isEmpty()).toList();
+        List.of(VENDOR, "mkl", "java").stream().filter(name -> !of(times, name).isEmpty()).toList();
     return known.isEmpty() ? List.of(times.getLast().name()) : known;
   }
 
@@ -132,12 +162,17 @@ final class ForkedTimes {
   }
 
   void print() {
+    bytesPerNano.forEach(
+        (threads, rate) ->
+            System.out.printf(Locale.ROOT, "# threads %d: reads %.1f GB/s%n", threads, rate));
+    System.out.println("# limit: the native plan's bytes over that rate. A cache can beat it.");
     by(times, Time::group)
         .forEach(
             (group, all) -> {
               System.out.printf("%n%-28s", group + ": ns a nonzero");
               by(all, Time::name).keySet().forEach(name -> System.out.printf(" %15s", name));
-              by(all, Time::matrix).forEach(ForkedTimes::printMatrix);
+              System.out.printf(" %6s %5s  %s", "limit", "share", "recipe");
+              by(all, Time::matrix).forEach(this::printMatrix);
               System.out.println();
             });
     for (String peer : peers()) {
@@ -157,10 +192,17 @@ final class ForkedTimes {
     }
   }
 
-  private static void printMatrix(Suites.Member matrix, List<Time> all) {
+  private void printMatrix(Suites.Member matrix, List<Time> all) {
     System.out.printf("%n%-28s", matrix.name());
     for (List<Time> own : by(all, Time::name).values()) {
-      System.out.printf(" %15s", withError(new ListStatistics(forkMeans(own)), 3));
+      System.out.printf(" %15s", withError(new ListStatistics(forkMedians(own)), 3));
+    }
+    if (!of(all, "native").isEmpty()) {
+      int threads = all.getFirst().threads();
+      Chosen plan = requireNonNull(chosen.get(new Run(matrix, threads)));
+      double limit = plan.bytes() / requireNonNull(bytesPerNano.get(threads));
+      double share = limit / StatUtils.mean(forkMedians(of(all, "native")));
+      System.out.printf(Locale.ROOT, " %6.3f %4.0f%%  %s", limit, 100 * share, plan.recipe());
     }
   }
 
@@ -176,7 +218,11 @@ final class ForkedTimes {
     for (int series = 0; series < COLOURS.length; series++) {
       bars.setSeriesPaint(series, new Color(COLOURS[series]));
     }
-    NumberAxis speed = new NumberAxis("Speed over " + peer + ", with 95% intervals");
+    NumberAxis speed =
+        new NumberAxis(
+            "Speed over "
+                + (peer.equals(VENDOR) ? "the better vendor" : peer)
+                + ", with 95% intervals");
     CategoryPlot plot = new CategoryPlot(data, new CategoryAxis(), speed, bars);
     plot.setRangeGridlinePaint(Color.GRAY);
     JFreeChart chart = new JFreeChart("y = A x on " + cpu, plot);

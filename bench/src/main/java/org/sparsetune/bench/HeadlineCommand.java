@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Mode;
@@ -21,6 +20,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import org.sparsetune.CsrMatrix;
 import org.sparsetune.Hardware;
 import org.sparsetune.Options;
+import org.sparsetune.Plan;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,14 +42,11 @@ final class HeadlineCommand implements Callable<Integer> {
       description = "Default: one and all for Real, and all for the other suites.")
   private List<Integer> threadCounts = List.of();
 
-  @Option(names = "--forks", description = "JVMs for each contender and matrix (default: 3).")
-  private int forks = 3;
+  @Option(names = "--forks", description = "JVMs for each matrix (default: 5).")
+  private int forks = 5;
 
   @Option(names = "--millis", description = "The length of an iteration (default: 25).")
   private int millis = 25;
-
-  @Option(names = "--batch", description = "The most matrices that share a fork (default: all).")
-  private int batch = Integer.MAX_VALUE;
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Where to write a PNG chart.")
   private @Nullable Path chart;
@@ -59,29 +56,28 @@ final class HeadlineCommand implements Callable<Integer> {
 
   private record Stored(Suites.Member member, Path file, int nonzeros) {}
 
+  private final ForkedTimes times = new ForkedTimes();
+
   @Override
   public Integer call() throws IOException, RunnerException {
     List<Suites.Member> members = suites.members(false);
-    if (members.isEmpty() || forks < 3 || millis < 1 || batch < 1) {
-      System.err.println(
-          "name some matrices, at least three forks, and a positive length and batch");
+    if (members.isEmpty() || forks < 3 || millis < 1) {
+      System.err.println("name some matrices, at least three forks, and a positive length");
       return 2;
     }
     System.out.println("# " + Hardware.current());
-    ForkedTimes times = new ForkedTimes();
     try (RawFiles files = new RawFiles()) {
       List<Stored> stored = new ArrayList<>();
       for (Suites.Member member : members) {
         stored.add(store(member, files, "matrix" + stored.size() + "-"));
       }
       long start = System.nanoTime();
-      // Each round forks every contender once, so that a drifting machine favours none.
       for (int fork = 0; fork < forks; fork++) {
-        for (String name : roster.names(CONTENDERS)) {
-          runForks(name, fork, stored, times);
-          System.err.printf(
-              "%d s: fork %d of %s%n", (System.nanoTime() - start) / 1_000_000_000, fork + 1, name);
+        for (int threads : threadsFor("Real")) {
+          times.addBandwidth(threads, Hardware.measureBandwidth(threads));
+          runForks(fork, threads, stored);
         }
+        System.err.printf("%d s: fork %d%n", (System.nanoTime() - start) / 1_000_000_000, fork + 1);
       }
     }
     times.print();
@@ -91,11 +87,15 @@ final class HeadlineCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static Stored store(Suites.Member member, RawFiles files, String name)
-      throws IOException {
+  private Stored store(Suites.Member member, RawFiles files, String name) throws IOException {
     try (CsrMatrix matrix = member.load()) {
       Problem problem = new Problem(matrix);
       files.write(name, problem);
+      for (int threads : threadsFor(member.suite())) {
+        try (Plan plan = Plan.tune(matrix, Options.defaults().threads(threads))) {
+          times.describe(member, threads, plan.explanation(), matrix.nonzeros());
+        }
+      }
       return new Stored(member, files.folder.resolve(name), problem.values.length);
     }
   }
@@ -107,34 +107,33 @@ final class HeadlineCommand implements Callable<Integer> {
         : Stream.of(suite.equals("Real") ? 1 : all, all).distinct().toList();
   }
 
-  private void runForks(String name, int fork, List<Stored> stored, ForkedTimes times)
-      throws RunnerException {
-    // Elsewhere a plan seldom renumbers, and this contender would repeat the native one.
-    List<String> skipped = name.equals("renumbered") ? List.of("Real", "Large") : List.of();
-    for (int threads : threadsFor("Real")) {
-      List<Stored> entered =
-          stored.stream()
-              .filter(matrix -> threadsFor(matrix.member().suite()).contains(threads))
-              .filter(matrix -> !skipped.contains(matrix.member().suite()))
+  /** Each suite has forks of its own. */
+  private void runForks(int fork, int threads, List<Stored> stored)
+      throws IOException, RunnerException {
+    for (String suite : stored.stream().map(m -> m.member().suite()).distinct().toList()) {
+      List<Stored> part = stored.stream().filter(m -> m.member().suite().equals(suite)).toList();
+      // There a plan seldom renumbers, and that contender would repeat the native one.
+      boolean renumbers = !List.of("Real", "Large").contains(suite);
+      List<String> names =
+          roster.names(CONTENDERS).stream()
+              .filter(n -> renumbers || !n.equals("renumbered"))
               .toList();
-      int size = Math.clamp(entered.size(), 1, batch);
-      for (List<Stored> part : entered.stream().gather(Gatherers.windowFixed(size)).toList()) {
-        for (List<String> options : roster.forkOptions(name)) {
-          List<IterationResult> results = runFork(options, threads, part);
+      if (threadsFor(suite).contains(threads)) {
+        for (List<String> options : roster.forkOptions(names)) {
+          List<IterationResult> results = runFork(options, threads, part, names.size());
           for (int i = 0; i < results.size(); i++) {
-            Stored matrix = part.get(i / Forked.ITERATIONS);
-            if (i % Forked.ITERATIONS > 0) {
-              double nanos = results.get(i).getPrimaryResult().getScore() / matrix.nonzeros();
-              times.add(new ForkedTimes.Time(matrix.member(), threads, name, options, fork, nanos));
-            }
+            Stored matrix = part.get(i / (Forked.ROUNDS * names.size()));
+            double nanos = results.get(i).getPrimaryResult().getScore() / matrix.nonzeros();
+            String name = names.get(i % names.size());
+            times.add(new ForkedTimes.Time(matrix.member(), threads, name, options, fork, nanos));
           }
         }
       }
     }
   }
 
-  private List<IterationResult> runFork(List<String> options, int threads, List<Stored> part)
-      throws RunnerException {
+  private List<IterationResult> runFork(
+      List<String> options, int threads, List<Stored> part, int contenders) throws RunnerException {
     String files =
         part.stream().map(m -> m.file().toString()).collect(Collectors.joining(Forked.SEPARATOR));
     RunResult result =
@@ -153,7 +152,7 @@ final class HeadlineCommand implements Callable<Integer> {
                         "-XX:InitialRAMPercentage=15",
                         "-XX:MaxHeapFreeRatio=100")
                     .warmupIterations(0)
-                    .measurementIterations(part.size() * Forked.ITERATIONS)
+                    .measurementIterations(part.size() * Forked.ROUNDS * contenders)
                     .measurementTime(TimeValue.milliseconds(millis))
                     .shouldFailOnError(true)
                     .verbosity(VerboseMode.SILENT)

@@ -78,6 +78,11 @@ final class Library {
     }
   }
 
+  /** Returns a copy that starts on a cache line. */
+  static MemorySegment aligned(Arena arena, MemorySegment array) {
+    return arena.allocate(array.byteSize(), 64).copyFrom(array);
+  }
+
   /** An argument that is passed by value. */
   record Struct(MemoryLayout layout, MemorySegment content) {}
 

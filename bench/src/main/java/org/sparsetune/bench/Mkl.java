@@ -28,7 +28,6 @@ final class Mkl implements PeerCg.Blas {
   private static final int UPPER = 41;
   private static final int NON_UNIT = 50;
   private static final int MEMORY_AGGRESSIVE = 81;
-  private static final int EXPECTED_CALLS = 1_000_000;
   private static final MemoryLayout DESCRIPTOR =
       MemoryLayout.structLayout(JAVA_INT, JAVA_INT, JAVA_INT);
 
@@ -68,7 +67,9 @@ final class Mkl implements PeerCg.Blas {
   private record Form(Problem entries, int type, int side) {}
 
   List<Contender> variants(Problem problem, int threads, Operation operation) {
-    return makers(problem, threads, operation, EXPECTED_CALLS).stream().map(Supplier::get).toList();
+    return makers(problem, threads, operation, Contender.MANY_CALLS).stream()
+        .map(Supplier::get)
+        .toList();
   }
 
   /**
@@ -177,17 +178,13 @@ final class Mkl implements PeerCg.Blas {
         stored.cols,
         rowPtr,
         rowPtr.asSlice(Integer.BYTES),
-        aligned(arena, MemorySegment.ofArray(stored.colIdx)),
-        aligned(
+        Library.aligned(arena, MemorySegment.ofArray(stored.colIdx)),
+        Library.aligned(
             arena,
             single
                 ? MemorySegment.ofArray(Operation.floats(stored.values))
                 : MemorySegment.ofArray(complex ? stored.complex().values() : stored.values)));
     return created.get(ADDRESS, 0);
-  }
-
-  private static MemorySegment aligned(Arena arena, MemorySegment array) {
-    return arena.allocate(array.byteSize(), 64).copyFrom(array);
   }
 
   private double optimise(
@@ -199,8 +196,9 @@ final class Mkl implements PeerCg.Blas {
       library.check("mkl_sparse_set_mv_hint", handle, form, descriptor, calls);
     }
     library.check("mkl_sparse_set_memory_hint", handle, MEMORY_AGGRESSIVE);
+    Runnable optimise = library.bind("mkl_sparse_optimize", handle);
     long start = System.nanoTime();
-    library.check("mkl_sparse_optimize", handle);
+    optimise.run();
     return (System.nanoTime() - start) * 1e-9;
   }
 

@@ -83,11 +83,16 @@ public class Race {
 
   @Setup(Level.Iteration)
   public void nextContender() throws InterruptedException {
-    if (pauses) {
+    current = takeTurn(contenders.get(turn++ % contenders.size()), pauses);
+  }
+
+  /** Returns a contender's multiply, once it has the cores and the caches to itself. */
+  static Runnable takeTurn(Contender contender, boolean hasWorkers) throws InterruptedException {
+    if (hasWorkers) {
       Thread.sleep(PAUSE_MILLIS);
     }
-    current = contenders.get(turn++ % contenders.size()).multiply();
-    Jit.repeat(current, WARM_NANOS);
+    Jit.repeat(contender.multiply(), WARM_NANOS);
+    return contender.multiply();
   }
 
   @Benchmark

@@ -3,8 +3,10 @@ package org.sparsetune.bench;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +29,9 @@ final class Roster {
   @Option(names = "--mkl-avx2", description = "Keep MKL to its AVX2 kernels.")
   private boolean mklAvx2;
 
+  @Option(names = "--aocl", paramLabel = "FILE", description = "The path of libaoclsparse.so.")
+  private @Nullable Path aoclPath;
+
   @Option(names = "--rsb", paramLabel = "FILE", description = "The path of librsb.so.")
   private @Nullable Path rsbPath;
 
@@ -42,7 +47,7 @@ final class Roster {
       paramLabel = "NAME",
       description =
           "The contenders; ratios are for the first. From: native, renumbered, segment, vector, scalar,"
-              + " reproducible, profiler, csr, release, mkl, rsb, java, ejml, mtj, ojalgo.")
+              + " reproducible, profiler, csr, release, mkl, aocl, rsb, java, ejml, mtj, ojalgo.")
   private List<String> chosen = List.of();
 
   @Option(
@@ -51,6 +56,7 @@ final class Roster {
   Operation operation = Operation.PLAIN;
 
   private @Nullable Mkl mkl;
+  private @Nullable Aocl aocl;
   private @Nullable Rsb rsb;
   private @Nullable Release release;
 
@@ -58,18 +64,33 @@ final class Roster {
     return names(List.of("native", "vector", "scalar", "csr", "java", "ejml"));
   }
 
-  /** Returns the options for each fork that a contender gets: with AVX-512, MKL gets two. */
-  List<List<String>> forkOptions(String name) {
-    List<String> options = new ArrayList<>(List.of("--with=" + name, "--operation=" + operation));
-    Stream.of("--mkl=" + mklPath, "--rsb=" + rsbPath, "--release=" + releasePath)
+  /**
+   * Returns the options of each kind of fork for some contenders. MKL's AVX2 kernels get forks of
+   * their own where it would otherwise take AVX-512, which it does only on Intel's CPUs.
+   */
+  List<List<String>> forkOptions(List<String> names) throws IOException {
+    List<String> options =
+        new ArrayList<>(List.of("--with=" + String.join(",", names), "--operation=" + operation));
+    Stream.of(
+            "--mkl=" + mklPath,
+            "--aocl=" + aoclPath,
+            "--rsb=" + rsbPath,
+            "--release=" + releasePath)
         .filter(option -> !option.endsWith("=null"))
         .forEach(options::add);
-    if (!name.equals("mkl")
-        || !(mklAvx2 || Hardware.current().instructionSets().contains("avx512"))) {
-      return List.of(options);
-    }
     List<String> limited = Stream.concat(options.stream(), Stream.of("--mkl-avx2")).toList();
-    return mklAvx2 ? List.of(limited) : List.of(options, limited);
+    if (mklAvx2) {
+      return List.of(limited);
+    }
+    boolean hasAvx512 = Hardware.current().instructionSets().contains("avx512");
+    return names.contains("mkl") && hasAvx512 && !isAmd()
+        ? List.of(options, limited)
+        : List.of(options);
+  }
+
+  private static boolean isAmd() throws IOException {
+    Path cpus = Path.of("/proc/cpuinfo");
+    return Files.exists(cpus) && Files.readString(cpus).contains("AuthenticAMD");
   }
 
   /** Returns those that were chosen, or else the usual ones and the native peers. */
@@ -81,6 +102,9 @@ final class Roster {
     if (mklPath != null) {
       names.add("mkl");
     }
+    if (aoclPath != null) {
+      names.add("aocl");
+    }
     if (rsbPath != null) {
       names.add("rsb");
     }
@@ -88,34 +112,40 @@ final class Roster {
   }
 
   List<Contender> enter(Problem problem, int threads) {
+    return names().stream().flatMap(name -> enter(name, problem, threads).stream()).toList();
+  }
+
+  /** Returns all of one contender's variants. */
+  List<Contender> enter(String name, Problem problem, int threads) {
     Options options = Options.defaults().threads(threads).backend(Backend.NATIVE);
-    List<Contender> entered = new ArrayList<>();
-    for (String name : names()) {
-      switch (name) {
-        case "native" -> entered.add(operation.plan(name, problem, options));
-        case "renumbered" -> entered.add(inPlanNumbering(name, problem, options));
-        case "segment" -> entered.add(onSegments(name, problem, options));
-        case "vector" ->
-            entered.add(operation.plan(name, problem, options.backend(Backend.VECTOR)));
-        case "scalar" ->
-            entered.add(operation.plan(name, problem, options.backend(Backend.SCALAR)));
-        case "reproducible" ->
-            entered.add(operation.plan(name, problem, options.reproducible(true)));
-        case "profiler" ->
-            entered.add(operation.plan(name, problem, options.selector(Selector.PROFILER)));
-        case "csr" ->
-            entered.add(operation.plan(name, problem, options.selector(Selector.BASELINE)));
-        case "release" -> entered.add(release().enter(problem, threads, operation));
-        case "mkl" -> entered.addAll(mkl().variants(problem, threads, operation));
-        case "rsb" -> entered.addAll(rsb().variants(problem, threads));
-        case "java" -> entered.add(JvmPeers.loop(problem, threads));
-        case "ejml" -> entered.addAll(JvmPeers.ejml(problem));
-        case "mtj" -> entered.add(JvmPeers.mtj(problem));
-        case "ojalgo" -> entered.add(JvmPeers.ojAlgo(problem));
-        default -> throw new IllegalArgumentException("no contender is called " + name);
-      }
-    }
-    return entered;
+    return switch (name) {
+      case "renumbered" -> List.of(inPlanNumbering(name, problem, options));
+      case "segment" -> List.of(onSegments(name, problem, options));
+      case "release" -> List.of(release().enter(problem, threads, operation));
+      case "mkl" -> mkl().variants(problem, threads, operation);
+      case "aocl" ->
+          aocl().makers(problem, threads, Contender.MANY_CALLS).stream()
+              .map(Supplier::get)
+              .toList();
+      case "rsb" -> rsb().variants(problem, threads);
+      case "java" -> List.of(JvmPeers.loop(problem, threads));
+      case "ejml" -> JvmPeers.ejml(problem);
+      case "mtj" -> List.of(JvmPeers.mtj(problem));
+      case "ojalgo" -> List.of(JvmPeers.ojAlgo(problem));
+      default -> List.of(operation.plan(name, problem, optionsOf(name, options)));
+    };
+  }
+
+  private static Options optionsOf(String name, Options options) {
+    return switch (name) {
+      case "native" -> options;
+      case "vector" -> options.backend(Backend.VECTOR);
+      case "scalar" -> options.backend(Backend.SCALAR);
+      case "reproducible" -> options.reproducible(true);
+      case "profiler" -> options.selector(Selector.PROFILER);
+      case "csr" -> options.selector(Selector.BASELINE);
+      default -> throw new IllegalArgumentException("no contender is called " + name);
+    };
   }
 
   Mkl mkl() {
@@ -126,6 +156,23 @@ final class Roster {
       }
     }
     return mkl;
+  }
+
+  private Aocl aocl() {
+    if (aocl == null) {
+      aocl = new Aocl(new Library(requireNonNull(aoclPath, "the contender aocl needs --aocl")));
+    }
+    return aocl;
+  }
+
+  /** Returns every way in which MKL, and AOCL-Sparse if it is given, can set up for some calls. */
+  List<Supplier<Contender>> vendorMakers(Problem problem, int threads, int calls) {
+    List<Supplier<Contender>> makers =
+        new ArrayList<>(mkl().makers(problem, threads, Operation.PLAIN, calls));
+    if (aoclPath != null) {
+      makers.addAll(aocl().makers(problem, threads, calls));
+    }
+    return makers;
   }
 
   private Release release() {
@@ -144,7 +191,7 @@ final class Roster {
 
   /** The vectors are moved once, outside the timing, as in a solver. */
   private static Contender inPlanNumbering(String name, Problem problem, Options options) {
-    Plan plan = Plan.tune(problem.matrix, options);
+    Plan plan = Plan.tune(problem.matrix, options.keepsNumbering(true));
     RenumberedPlan own = plan.renumbered();
     double[] x = new double[problem.cols];
     double[] y = new double[problem.rows];

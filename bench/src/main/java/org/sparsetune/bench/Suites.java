@@ -60,6 +60,12 @@ final class Suites {
       description = "A folder of .npz matrices from meshes.")
   private @Nullable Path meshes;
 
+  @Option(
+      names = "--engineering",
+      paramLabel = "FOLDER",
+      description = "A folder of real .npz matrices from engineering.")
+  private @Nullable Path engineering;
+
   @Option(names = "--large", description = "Add the eight generated families, about 400 MB each.")
   private boolean large;
 
@@ -81,21 +87,29 @@ final class Suites {
         members.add(new Member("Real", Manifest.file(folder, rows.get(i)).toString()));
       }
     }
-    if (meshes != null) {
-      try (Stream<Path> files = Files.list(meshes)) {
-        files
-            .map(Path::toString)
-            .filter(name -> name.endsWith(".npz"))
-            .sorted()
-            .forEach(name -> members.add(new Member("Meshes", name)));
-      }
-    }
+    members.addAll(inFolder("Meshes", meshes));
+    members.addAll(inFolder("Engineering", engineering));
     if (large) {
       large(quick ? scale / 2 : scale)
           .forEach(name -> members.add(new Member("Large", name + ":" + seed)));
     }
     others.forEach(source -> members.add(new Member("Other", source)));
     return members;
+  }
+
+  /** Returns the .npz files of a folder, if there is one. */
+  static List<Member> inFolder(String suite, @Nullable Path folder) throws IOException {
+    if (folder == null) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(Path::toString)
+          .filter(name -> name.endsWith(".npz"))
+          .sorted()
+          .map(name -> new Member(suite, name))
+          .toList();
+    }
   }
 
   static List<String> large(double scale) {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
+import org.sparsetune.CsrMatrix;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.Selector;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "tuning",
     description =
-        "Times Plan.tune in a warm JVM, in plain CSR multiplies and beside MKL's optimise step.")
+        "Times Plan.tune in a warm JVM, in plain CSR multiplies and beside the vendors' set-up.")
 final class TuningCommand implements Callable<Integer> {
   private static final int REPEATS = 3;
   private static final List<Integer> CALLS = List.of(50, 500);
@@ -46,10 +47,13 @@ final class TuningCommand implements Callable<Integer> {
       Suites.large(0.01).forEach(name -> Plan.tune(Generators.generate(name), options).close());
     }
     String format = "%-30s" + " %10s".repeat(5) + "%n";
-    System.out.printf(format, "", "select", "tune", "one call", "MKL, N=50", "N=500");
+    System.out.printf(format, "", "select", "tune", "one call", "N=50", "N=500");
     Map<String, List<double[]>> bySuite = new TreeMap<>();
     for (Suites.Member member : suites.members(false)) {
-      double[] figures = measure(new Problem(member.load()), options);
+      double[] figures;
+      try (CsrMatrix matrix = member.load()) {
+        figures = measure(new Problem(matrix), options);
+      }
       bySuite.computeIfAbsent(member.suite(), _ -> new ArrayList<>()).add(figures);
       print(member.name(), Arrays.stream(figures));
     }
@@ -74,7 +78,10 @@ final class TuningCommand implements Callable<Integer> {
             .collect(Collectors.joining()));
   }
 
-  /** Returns three costs in CSR multiplies, then how many times as long MKL takes for N calls. */
+  /**
+   * Returns three costs in CSR multiplies, then how many times as long the best vendor takes for N
+   * calls.
+   */
   private double[] measure(Problem problem, Options options) {
     double csr = multiplySeconds(problem, options.selector(Selector.BASELINE));
 
@@ -96,15 +103,15 @@ final class TuningCommand implements Callable<Integer> {
             });
     return DoubleStream.concat(
             DoubleStream.of(select / csr, tune / csr, once / csr),
-            CALLS.stream().mapToDouble(calls -> overMkl(problem, options, calls)))
+            CALLS.stream().mapToDouble(calls -> overVendors(problem, options, calls)))
         .toArray();
   }
 
-  private double overMkl(Problem problem, Options options, int calls) {
+  private double overVendors(Problem problem, Options options, int calls) {
     double ours =
         totalSeconds(
             () -> Operation.PLAIN.plan("native", problem, options.expectedCalls(calls)), calls);
-    return roster.mkl().makers(problem, threads, Operation.PLAIN, calls).stream()
+    return roster.vendorMakers(problem, threads, calls).stream()
             .mapToDouble(maker -> totalSeconds(maker, calls))
             .min()
             .orElseThrow()
