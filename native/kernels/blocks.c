@@ -2,7 +2,10 @@
  *
  * Index stream (int32), per block row: its row, the number of plain blocks, the number of mirrored
  * blocks, then each block's first column. A mirrored block B at (r, c) also stands for its
- * transpose at (c, r), so `x` and `out` must count from the same place. */
+ * transpose at (c, r), so `x` and `out` must count from the same place.
+ *
+ * If `codes` is not 0, corrections start there, in 16 bits for each entry of each mirrored block.
+ */
 #include "kernels.h"
 
 /* One row of a block. Lanes past the side hold anything and are never stored. */
@@ -11,8 +14,11 @@ typedef real quad __attribute__((vector_size(4 * sizeof(real))));
 #define EACH_ROW(r) UNROLLED for (ptrdiff_t r = 0; (r) < side; (r)++)
 #define LOAD_EXACT(p) ((quad){(p)[0], (p)[1], side > 2 ? (p)[2] : 0, side > 3 ? (p)[3] : 0})
 
-INLINE void add_block(ptrdiff_t side, bool mirrored, const real *values, const real *x,
-                      const quad *own_x, quad *sums, real *mirror_out) {
+enum kind { PLAIN, MIRRORED, CORRECTED };
+
+INLINE void add_block(ptrdiff_t side, enum kind kind, const real *values,
+                      const uint16_t *corrections, const real *x, const quad *own_x, quad *sums,
+                      real *mirror_out) {
   prefetch_values(values);
   if (side > 2) {
     prefetch_values(values + LINE_BYTES / sizeof(real));
@@ -27,11 +33,15 @@ INLINE void add_block(ptrdiff_t side, bool mirrored, const real *values, const r
       memcpy(&row, values + r * side, sizeof row);
     }
     sums[r] += row * operand;
-    if (mirrored) {
+    if (kind == CORRECTED) {
+      four_floats gap = four_corrections(corrections + r * side, true);
+      row += (quad){gap[0], gap[1], gap[2], gap[3]};
+    }
+    if (kind != PLAIN) {
       mirror = r == 0 ? row * own_x[r] : mirror + row * own_x[r];
     }
   }
-  if (mirrored) {
+  if (kind != PLAIN) {
     mirror += LOAD_EXACT(mirror_out);
     EACH_ROW (r) {
       mirror_out[r] = mirror[r];
@@ -42,6 +52,8 @@ INLINE void add_block(ptrdiff_t side, bool mirrored, const real *values, const r
 INLINE void run_blocks(ptrdiff_t side, const struct st_tile *tile, const real *x, real *out) {
   const int32_t *index = tile->index;
   const real *values = tile->values;
+  const uint16_t *corrections = (const uint16_t *)(index + tile->codes);
+  bool corrects = tile->codes > 0;
   for (int32_t left = tile->count; left > 0; left--) {
     ptrdiff_t row = index[0];
     const int32_t *plain_end = index + 3 + index[1];
@@ -49,15 +61,20 @@ INLINE void run_blocks(ptrdiff_t side, const struct st_tile *tile, const real *x
     quad sums[4] = {{0}};
     quad own_x[4] = {{0}};
     for (index += 3; index < plain_end; index++, values += side * side) {
-      add_block(side, false, values, x + *index, own_x, sums, NULL);
+      add_block(side, PLAIN, values, NULL, x + *index, own_x, sums, NULL);
     }
     if (index < end) {
       EACH_ROW (r) {
         own_x[r] = (quad){x[row + r], x[row + r], x[row + r], x[row + r]};
       }
     }
+    for (; corrects && index < end; index++, values += side * side) {
+      prefetch_indices(corrections);
+      add_block(side, CORRECTED, values, corrections, x + *index, own_x, sums, out + *index);
+      corrections += side * side;
+    }
     for (; index < end; index++, values += side * side) {
-      add_block(side, true, values, x + *index, own_x, sums, out + *index);
+      add_block(side, MIRRORED, values, NULL, x + *index, own_x, sums, out + *index);
     }
     EACH_ROW (r) {
       real sum = sums[r][0];

@@ -62,7 +62,12 @@ INLINE void prefetch_at(const void *base, ptrdiff_t bytes) {
   __builtin_prefetch((const void *)((uintptr_t)base + bytes)); /* NOLINT(*-int-to-ptr) */
 }
 
-INLINE void prefetch_values(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES); }
+/* A stream waits in L2, where it does not push x out of L1. That saves Zen 4 a tenth. */
+INLINE void prefetch_stream(const void *now, ptrdiff_t bytes) {
+  __builtin_prefetch((const void *)((uintptr_t)now + bytes), 0, 2); /* NOLINT(*-int-to-ptr) */
+}
+
+INLINE void prefetch_values(const void *now) { prefetch_stream(now, STREAM_AHEAD_BYTES); }
 
 /* Eight complex numbers take two lines. */
 INLINE void prefetch_eight(const void *base, ptrdiff_t bytes) {
@@ -73,13 +78,18 @@ INLINE void prefetch_eight(const void *base, ptrdiff_t bytes) {
 }
 
 /* For the values of a step. */
-INLINE void prefetch_step(const void *now) { prefetch_eight(now, STREAM_AHEAD_BYTES); }
+INLINE void prefetch_step(const void *now) {
+  prefetch_values(now);
+  if (ST_IS_COMPLEX) {
+    prefetch_stream(now, STREAM_AHEAD_BYTES + LINE_BYTES);
+  }
+}
 
 /* For eight entries of x or y where they are read in order. Arrays lie on small pages, at whose
  * ends the CPU's own prefetcher stops. */
 INLINE void prefetch_vector(const void *now) { prefetch_eight(now, STREAM_AHEAD_BYTES / 4); }
 
-INLINE void prefetch_indices(const void *now) { prefetch_at(now, STREAM_AHEAD_BYTES / 4); }
+INLINE void prefetch_indices(const void *now) { prefetch_stream(now, STREAM_AHEAD_BYTES / 4); }
 
 INLINE ptrdiff_t index_at(const void *index, bool narrow, ptrdiff_t i) {
   return narrow ? ((const uint16_t *)index)[i] : ((const int32_t *)index)[i];
@@ -111,6 +121,30 @@ INLINE void read_indices(const void *index, bool narrow, ptrdiff_t count, size_t
 /* Whether a mirrored entry stands for its conjugate in the other triangle. */
 INLINE bool conjugates(const struct st_tile *tile) {
   return ST_IS_COMPLEX && (tile->flags & ST_FLAG_CONJUGATE);
+}
+
+typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
+
+/* A correction is the upper half of a float, stored as an index. It adds to a mirrored entry to
+ * give the twin, with no rounding. */
+INLINE float one_correction(const void *index, bool narrow) {
+  uint32_t bits = (uint32_t)index_at(index, narrow, 0) << 16;
+  float correction;
+  memcpy(&correction, &bits, sizeof correction);
+  return correction;
+}
+
+INLINE four_floats four_corrections(const void *index, bool narrow) {
+  typedef uint16_t halves __attribute__((vector_size(4 * sizeof(uint16_t))));
+  typedef uint32_t words __attribute__((vector_size(4 * sizeof(uint32_t))));
+  if (narrow) {
+    halves upper;
+    memcpy(&upper, index, sizeof upper);
+    return (four_floats)__builtin_shufflevector((halves){0}, upper, 0, 4, 1, 5, 2, 6, 3, 7);
+  }
+  words wide;
+  memcpy(&wide, index, sizeof wide);
+  return (four_floats)(wide << 16);
 }
 
 /* x at the next eight indices. */

@@ -6,7 +6,9 @@
  * and the last few singly: first the rows, then their columns, interleaved.
  *
  * A window's values open with its main diagonal, which sets its rows, and in which -0.0 stands for
- * no entry. Nothing else is padded. The updates are scalar, since two rows may share a column. */
+ * no entry. Nothing else is padded. The updates are scalar, since two rows may share a column.
+ *
+ * If `codes` is not 0, corrections start there: one for each column, in the same order. */
 #include "kernels.h"
 
 enum { GROUP = 4 };
@@ -15,6 +17,12 @@ enum { GROUP = 4 };
 struct streams {
   const void *index;
   const scalar *values;
+  const void *corrections;
+};
+
+struct shape {
+  bool narrow;
+  bool corrected;
 };
 
 INLINE void next_indices(bool narrow, ptrdiff_t rows, struct streams *at, size_t *into) {
@@ -42,25 +50,51 @@ INLINE void set_diagonal(struct streams *at, ptrdiff_t rows, const scalar *x, sc
   at->values += rows;
 }
 
-INLINE void add_rows(bool narrow, bool conjugate, ptrdiff_t rows, ptrdiff_t length,
+/* The twins of the next values. */
+INLINE void next_twins(struct shape s, ptrdiff_t rows, struct streams *at, scalar *twins) {
+  EACH_ROW (r) {
+    twins[r] = at->values[r];
+  }
+#if !ST_IS_COMPLEX
+  if (s.corrected && rows == 1) {
+    twins[0] += one_correction(at->corrections, s.narrow);
+  } else if (s.corrected) {
+    typedef real quad __attribute__((vector_size(GROUP * sizeof(real))));
+    four_floats gap = four_corrections(at->corrections, s.narrow);
+    quad sums;
+    memcpy(&sums, at->values, sizeof sums);
+    sums += (quad){gap[0], gap[1], gap[2], gap[3]};
+    EACH_ROW (r) {
+      twins[r] = sums[r];
+    }
+  }
+#endif
+  at->corrections = index_skip(at->corrections, s.narrow, s.corrected ? rows : 0);
+}
+
+INLINE void add_rows(struct shape s, bool conjugate, ptrdiff_t rows, ptrdiff_t length,
                      struct streams *at, const scalar *x, scalar *out) {
   size_t row[GROUP];
   struct factor own_x[GROUP];
   struct running_sum sums[GROUP] = {0};
   prefetch_indices(at->index);
-  next_indices(narrow, rows, at, row);
+  if (s.corrected) {
+    prefetch_indices(at->corrections);
+  }
+  next_indices(s.narrow, rows, at, row);
   EACH_ROW (r) {
     own_x[r] = factor_of(x[row[r]], conjugate);
   }
   const scalar *end = at->values + rows * length;
   do {
     size_t column[GROUP];
-    next_indices(narrow, rows, at, column);
+    scalar twins[GROUP];
+    next_indices(s.narrow, rows, at, column);
+    next_twins(s, rows, at, twins);
     prefetch_values(at->values);
     EACH_ROW (r) {
-      scalar value = at->values[r];
-      sums[r] = sum_plus(sums[r], value, x[column[r]]);
-      out[column[r]] = plus_multiple(out[column[r]], value, own_x[r]);
+      sums[r] = sum_plus(sums[r], at->values[r], x[column[r]]);
+      out[column[r]] = plus_multiple(out[column[r]], twins[r], own_x[r]);
     }
     at->values += rows;
   } while (at->values < end);
@@ -69,9 +103,10 @@ INLINE void add_rows(bool narrow, bool conjugate, ptrdiff_t rows, ptrdiff_t leng
   }
 }
 
-INLINE void run_windows(bool narrow, const struct st_tile *tile, const scalar *x, scalar *out) {
+INLINE void run_windows(struct shape s, const struct st_tile *tile, const scalar *x, scalar *out) {
+  bool narrow = s.narrow;
   bool conjugate = conjugates(tile);
-  struct streams at = {tile->index, tile->values};
+  struct streams at = {tile->index, tile->values, index_skip(tile->index, narrow, tile->codes)};
   for (int32_t left = tile->count; left > 0; left--) {
     ptrdiff_t first = index_at(at.index, narrow, 0);
     set_diagonal(&at, index_at(at.index, narrow, 1), x + first, out + first);
@@ -80,10 +115,10 @@ INLINE void run_windows(bool narrow, const struct st_tile *tile, const scalar *x
       ptrdiff_t rows = index_at(at.index, narrow, 1);
       at.index = index_skip(at.index, narrow, 2);
       for (; rows >= GROUP; rows -= GROUP) {
-        add_rows(narrow, conjugate, GROUP, length, &at, x, out);
+        add_rows(s, conjugate, GROUP, length, &at, x, out);
       }
       for (; rows > 0; rows--) {
-        add_rows(narrow, conjugate, 1, length, &at, x, out);
+        add_rows(s, conjugate, 1, length, &at, x, out);
       }
     }
     at.index = index_skip(at.index, narrow, 1);
@@ -91,9 +126,15 @@ INLINE void run_windows(bool narrow, const struct st_tile *tile, const scalar *x
 }
 
 void PER_BUILD(mirrored_rows)(const struct st_tile *tile, const scalar *x, scalar *out) {
-  if (tile->index_code == ST_INDEX_U16) {
-    run_windows(true, tile, x, out);
+  bool narrow = tile->index_code == ST_INDEX_U16;
+  bool corrected = !ST_IS_COMPLEX && tile->codes > 0;
+  if (narrow && corrected) {
+    run_windows((struct shape){true, true}, tile, x, out);
+  } else if (narrow) {
+    run_windows((struct shape){true, false}, tile, x, out);
+  } else if (corrected) {
+    run_windows((struct shape){false, true}, tile, x, out);
   } else {
-    run_windows(false, tile, x, out);
+    run_windows((struct shape){false, false}, tile, x, out);
   }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Mirroring;
 import org.sparsetune.internal.format.renumbered.Renumbering;
 import org.sparsetune.internal.format.slices.PanelEncoder;
+import org.sparsetune.internal.format.survey.MatrixFeature;
+import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Numbering;
 import org.sparsetune.internal.format.tile.PanelTally;
 import org.sparsetune.internal.format.tile.Recipe;
@@ -37,6 +39,9 @@ public final class Encoder {
    * A bound on the heap that a thread's panels and waiting tiles take, for each entry of a task.
    */
   private static final long HEAP_BYTES_PER_ENTRY = 96;
+
+  /** About one pair in so many then couples two tasks. */
+  private static final int REACHES_PER_TASK = 16;
 
   private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows) {}
 
@@ -68,7 +73,9 @@ public final class Encoder {
     renumbering = renumbers ? new Renumbering(matrix, blockSize, recipe.threads()) : null;
     numbering = renumbering == null ? new Numbering.Given(matrix) : renumbering;
     mirroring =
-        recipe.strategy().mirrored() ? Mirroring.of(values, recipe.threads()) : Mirroring.NONE;
+        recipe.strategy().mirrored() && new Sample(values, 1).get(MatrixFeature.SYMMETRIC) > 0
+            ? Mirroring.of(values, recipe.threads())
+            : Mirroring.NONE;
     rowEncoders = recipe.strategy().prepare(matrix, recipe.target(), work);
     long entries = Math.min(Target.TASK_ENTRIES, matrix.nonzeros() / recipe.threads() + 1);
     encoders = new Encoders[Workers.withinHeap(recipe.threads(), HEAP_BYTES_PER_ENTRY * entries)];
@@ -189,13 +196,22 @@ public final class Encoder {
         TaskCuts.cut(
             matrix.rows(),
             row -> numbering.rowStart(row) - splitRows.entriesBefore(row) + rowWork * row,
-            strategy.taskEntries(recipe.target()),
+            taskEntries(),
             recipe.threads(),
             strategy.rowAlignment(),
             strategy.isPlainCsr() ? 0 : CALLERS_HEAD_START);
     for (int t = 0; t + 1 < first.length; t++) {
       addRowTask(first[t], first[t + 1], (t + 0.5) / (first.length - 1));
     }
+  }
+
+  /** A mirrored task is large only to keep twins together, and renumbered twins lie close. */
+  private long taskEntries() {
+    long most = recipe.strategy().taskEntries(recipe.target());
+    return renumbering == null
+        ? most
+        : Math.clamp(
+            REACHES_PER_TASK * renumbering.reachInEntries(), recipe.target().taskEntries(), most);
   }
 
   private void addRowTask(int from, int to, double place) {

@@ -4,7 +4,9 @@ import java.util.List;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.format.csr.CsrFormat;
 import org.sparsetune.internal.format.survey.BottleneckClass;
+import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.runtime.Caches;
@@ -28,15 +30,17 @@ public final class Selectors {
     forecaster =
         new Forecaster(
             settings.model().costs(),
-            survey.sample(),
-            settings.kernels().kind() == Kernels.Kind.NATIVE
-                ? machine
-                : machine.slowedBy(JAVA_SLOWDOWN),
+            survey.target().inC() ? survey.sample() : withoutCorrections(survey.sample()),
+            survey.target().inC() ? machine : machine.slowedBy(JAVA_SLOWDOWN),
             survey.target().threads(),
             settings.precision(),
             settings.expectedCalls(),
             // Sums in the order of the rows do not let a caller work in another numbering.
             settings.keepsNumbering() && !settings.reproducible());
+  }
+
+  private static Facts withoutCorrections(Facts facts) {
+    return feature -> feature == MatrixFeature.NEARLY_SYMMETRIC ? 0 : facts.get(feature);
   }
 
   public static Selection select(AnyCsr matrix, Settings settings) {

@@ -22,6 +22,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sparsetune.Example;
 import org.sparsetune.Examples;
 import org.sparsetune.internal.dense.Precision;
@@ -193,6 +194,57 @@ class KernelProperties {
           assertSame(product(encoded, wild, example.rows()), expectedWild, what);
           assertSame(product(encoded, x, example.rows()), expected, what);
         });
+  }
+
+  /** Most twins differ a little, and a few by more than a correction holds, or are missing. */
+  @Property(tries = 40, seed = "8")
+  void nearlySymmetricMatricesKeepEveryValue(
+      @ForAll boolean blocks, @ForAll boolean single, @ForAll("seeds") long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Example example =
+        Examples.make(
+                blocks ? Examples.Shape.BLOCKS : Examples.Shape.STENCIL,
+                Examples.Values.FLOATS,
+                seed)
+            .squared()
+            .map(value -> value + (random.nextInt(99) == 0 ? 1021 : random.nextInt(-2, 3)));
+    double[] x = Examples.wholeVector(example.cols(), seed);
+    double[] expected = example.times(x);
+    forEachRecipe(
+        in(single ? Precision.FLOAT : Precision.DOUBLE),
+        example,
+        seed,
+        (encoded, what) -> assertSame(product(encoded, x, example.rows()), expected, what));
+  }
+
+  /** A product with a unit vector shows each stored value, with no rounding to hide an error. */
+  @ParameterizedTest
+  @ValueSource(strings = {"MIRRORED_ROWS", "MIRRORED_BLOCKS_3"})
+  void twinsThatDifferByRoundingAreStoredOnce(String name) {
+    int side = 150;
+    SplittableRandom random = new SplittableRandom(1);
+    double[][] dense = new double[side][side];
+    for (int i = 0; i < side; i++) {
+      for (int j = 0; j <= i; j++) {
+        dense[i][j] = random.nextGaussian();
+        dense[j][i] = dense[i][j] + random.nextInt(-9, 10) * Math.ulp(dense[i][j]);
+      }
+    }
+    Csr matrix = Example.of(dense).storage();
+    Kernels kernels = KernelChoice.of(Kernels.Kind.NATIVE).kernels();
+    Target target = target(kernels, 1, false).divided(1, Target.TASK_ENTRIES);
+    Format format = Formats.ALL.stream().filter(f -> f.name().equals(name)).findAny().orElseThrow();
+    Recipe recipe = format.recipe(new Sample(matrix, 1), target);
+    try (EncodedMatrix encoded = EncodedMatrix.encode(matrix, recipe, kernels)) {
+      assertThat(encoded.bytes()).isLessThan(7L * side * side);
+      for (int j = 0; j < side; j++) {
+        int column = j;
+        double[] unit = new double[side];
+        unit[column] = 1;
+        assertThat(product(encoded, unit, side))
+            .isEqualTo(Arrays.stream(dense).mapToDouble(row -> row[column]).toArray());
+      }
+    }
   }
 
   @Property(tries = 50, seed = "2")

@@ -9,6 +9,7 @@ import org.sparsetune.internal.format.survey.Feature;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
+import org.sparsetune.internal.format.tile.Correction;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
@@ -25,7 +26,8 @@ import org.sparsetune.internal.format.tile.Target;
  *   . . h i
  * </pre>
  *
- * <p>The mirrored variants store a block of a symmetric matrix once, and use it both ways.
+ * <p>The mirrored variants store a block of a symmetric matrix once, and use it both ways. If the
+ * matrix is symmetric only within rounding, each such entry also has a {@link Correction}.
  */
 public enum BlockFormat implements Format {
   MIRRORED_BLOCKS_4(BlockShare.BLOCKS_4, true),
@@ -55,7 +57,7 @@ public enum BlockFormat implements Format {
   public boolean isPlausible(Facts facts) {
     return facts.get(MatrixFeature.CLUSTERING) <= MAX_CLUSTERING
         && facts.get(blocks) >= PLAUSIBLE_SHARE
-        && (!mirrored || Format.isWorthMirroring(facts));
+        && (!mirrored || Format.isWorthCorrecting(facts));
   }
 
   @Override
@@ -65,6 +67,7 @@ public enum BlockFormat implements Format {
     double blockSize = blocks.blockSize;
     e.compute(blockSize == 2 ? "small_block" : "block", 2 * (entries - twins) / blockSize);
     e.scatter(blockSize == 2 ? "small_mirrored_block" : "mirrored_block", twins / 2 / blockSize);
+    e.correct("corrected_block_entry", twins / 2);
     e.compute("block_row", 4 * e.rows());
     e.stream((entries - twins / 2) * (e.valueBytes() + Integer.BYTES / (blockSize * blockSize)));
     SliceCosts.countRemainder(e, e.entries() - entries);
@@ -77,6 +80,9 @@ public enum BlockFormat implements Format {
   @Override
   public void countEncoding(Estimate e) {
     SliceFormat.countEncoding(e, mirrored ? "mirrored_block_encoding" : "block_encoding");
+    if (mirrored) {
+      e.encodeCorrections("corrected_block_encoding");
+    }
   }
 
   @Override

@@ -84,6 +84,11 @@ final class FullBlocks {
     return column[block];
   }
 
+  /** Returns where the rows of each block in turn start among the entries. */
+  int[] positions() {
+    return position;
+  }
+
   /** Appends the sources of a block of two, three or four rows. */
   void copySources(Entries rows, int block, Streams to) {
     int[] from = rows.source;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.IndexCode;
 import org.sparsetune.internal.format.tile.Numbering;
@@ -31,6 +32,8 @@ public final class Renumbering implements Numbering {
   private static final int CHUNK_NODES = 1024;
 
   private static final int MOVE_TASK_ROWS = 1 << 15;
+
+  private static final int PROBES = 64;
 
   private final RowCells a;
   private final Permutation permutation;
@@ -93,6 +96,19 @@ public final class Renumbering implements Numbering {
 
   public Permutation order() {
     return permutation;
+  }
+
+  /** Returns about how many entries lie between an entry and its twin. */
+  public long reachInEntries() {
+    long sum = 0;
+    int count = 0;
+    for (int i = 0; i < Math.min(PROBES, order.length); i++) {
+      int row = (int) ((i + Sample.OFFSET) * order.length / PROBES);
+      for (int k = 0; k < Math.min(PROBES, a.rowLength(order[row])); k++, count++) {
+        sum += Math.abs(rowStart[place[a.column(a.rowStart(order[row]) + k)]] - rowStart[row]);
+      }
+    }
+    return sum / Math.max(1, count);
   }
 
   @Override

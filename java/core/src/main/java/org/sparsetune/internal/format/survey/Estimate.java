@@ -138,6 +138,19 @@ public final class Estimate {
     add(name, Kind.COMPUTE, price * count * get(Quantity.SCATTER_SECONDS) / threads);
   }
 
+  /** Adds the corrections of some pairs, unless the matrix is exactly symmetric. */
+  public void correct(String name, double pairs) {
+    if (pairs > 0 && get(MatrixFeature.SYMMETRIC) == 0) {
+      compute(name, pairs / 2);
+      stream(pairs * Character.BYTES);
+    }
+  }
+
+  /** Adds the pairing of twins, unless the matrix is exactly symmetric. */
+  public void encodeCorrections(String name) {
+    encode(name, get(MatrixFeature.SYMMETRIC) == 0 ? entries() : 0);
+  }
+
   /** Adds steps of encoding that the threads share. */
   public void encode(String name, double count) {
     encodeAlone(name, count / threads);

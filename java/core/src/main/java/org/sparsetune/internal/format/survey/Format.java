@@ -51,4 +51,11 @@ public interface Format {
   static boolean isWorthMirroring(Facts facts) {
     return facts.get(MatrixFeature.SIZE_OVER_L2) > 1 && facts.get(MatrixFeature.SYMMETRIC) > 0;
   }
+
+  /** Returns the same for a format that can also correct twins that differ by rounding. */
+  static boolean isWorthCorrecting(Facts facts) {
+    return isWorthMirroring(facts)
+        || (facts.get(MatrixFeature.SIZE_OVER_L2) > 1
+            && facts.get(MatrixFeature.NEARLY_SYMMETRIC) > 0);
+  }
 }

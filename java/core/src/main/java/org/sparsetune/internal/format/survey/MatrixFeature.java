@@ -31,6 +31,7 @@ public enum MatrixFeature implements Feature {
   FAR_SCATTER("%s%% of the entries read x at random from far away"),
   FEW_VALUES("whether it has only a few distinct values is %s"),
   SYMMETRIC("whether it looks symmetric is %s"),
+  NEARLY_SYMMETRIC("whether it looks symmetric within rounding is %s"),
   ROWS("it has %s rows"),
   COLS("it has %s columns"),
   NONZEROS("it has %s entries");
@@ -91,6 +92,7 @@ public enum MatrixFeature implements Feature {
       case FAR_SCATTER -> sample.scatteredShare(caches.usableBytes() / 32 / entryBytes);
       case FEW_VALUES -> ValueStructure.hasFewValues(sample) ? 1 : 0;
       case SYMMETRIC -> ValueStructure.looksSymmetric(sample) ? 1 : 0;
+      case NEARLY_SYMMETRIC -> ValueStructure.looksNearlySymmetric(sample) ? 1 : 0;
     };
   }
 

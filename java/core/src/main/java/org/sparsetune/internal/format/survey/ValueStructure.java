@@ -1,5 +1,6 @@
 package org.sparsetune.internal.format.survey;
 
+import org.sparsetune.internal.format.tile.Correction;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
@@ -9,6 +10,18 @@ final class ValueStructure {
   private static final int FEW_VALUES = 8;
   private static final int SYMMETRY_PROBES = 8;
   private static final double MATCHING_TWINS = 0.95;
+
+  private enum Twin {
+    EQUAL,
+    OPPOSITE,
+    CORRECTED;
+
+    boolean matches(double value, double twin) {
+      return this == CORRECTED
+          ? Correction.between(value, twin) != Correction.IMPOSSIBLE
+          : twin == (this == EQUAL ? value : -value);
+    }
+  }
 
   private ValueStructure() {}
 
@@ -44,13 +57,19 @@ final class ValueStructure {
       return false;
     }
     Csr imaginary = sample.values().imaginary();
-    return looksMirrored(sample, sample.matrix().view(), 1)
+    return looksMirrored(sample, sample.matrix().view(), Twin.EQUAL)
         && (imaginary == null
-            || looksMirrored(sample, imaginary.view(), 1)
-            || looksMirrored(sample, imaginary.view(), -1));
+            || looksMirrored(sample, imaginary.view(), Twin.EQUAL)
+            || looksMirrored(sample, imaginary.view(), Twin.OPPOSITE));
   }
 
-  private static boolean looksMirrored(Sample sample, CsrView matrix, int sign) {
+  static boolean looksNearlySymmetric(Sample sample) {
+    return sample.matrix().rows() == sample.matrix().cols()
+        && sample.values().imaginary() == null
+        && looksMirrored(sample, sample.matrix().view(), Twin.CORRECTED);
+  }
+
+  private static boolean looksMirrored(Sample sample, CsrView matrix, Twin kind) {
     int probes = 0;
     int matches = 0;
     for (Entries stretch : sample.stretches()) {
@@ -59,11 +78,11 @@ final class ValueStructure {
           long k = matrix.rowStart(stretch.row[r]) + r % stretch.length(r);
           long twin = matrix.find(matrix.column(k), stretch.row[r]);
           matches +=
-              twin >= 0 && matrix.value(twin) == (twin == k ? 1 : sign) * matrix.value(k) ? 1 : 0;
+              twin == k || (twin >= 0 && kind.matches(matrix.value(k), matrix.value(twin))) ? 1 : 0;
           probes++;
         }
       }
     }
-    return matches >= MATCHING_TWINS * probes;
+    return matches >= (kind == Twin.CORRECTED ? MATCHING_TWINS : 1) * probes;
   }
 }

@@ -1,9 +1,11 @@
 package org.sparsetune.internal.format.symmetric;
 
+import java.util.Arrays;
 import org.sparsetune.internal.format.slices.PanelEncoder;
 import org.sparsetune.internal.format.tile.CountingSort;
 import org.sparsetune.internal.format.tile.Entries;
 import org.sparsetune.internal.format.tile.IndexCode;
+import org.sparsetune.internal.format.tile.NearTwins;
 import org.sparsetune.internal.format.tile.Span;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Streams;
@@ -30,14 +32,34 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
   private final int[] lowerStart = new int[WINDOW];
   private final int[] lowerLength = new int[WINDOW];
 
+  // These serve a task whose twins may differ. The corrections lie as the tile's columns do.
+  private boolean corrects;
+  private int taskFrom;
+  private int taskTo;
+  private final NearTwins twins;
+  private final StrayEntries strays = new StrayEntries();
+  private int[] upper = {};
+  private char[] windowCorrections = {};
+  private int[] corrections = {};
+  private int correctionCount;
+
   MirroredRowEncoder(TaskBuilder task) {
     this.task = task;
     panels = new PanelEncoder(task);
+    twins = new NearTwins(1, task.values(), this::addStray);
+  }
+
+  private void addStray(int row, int column, int[] sources, int first) {
+    strays.add(row, taskFrom + column, sources[first]);
   }
 
   @Override
   public void encode(int from, int to) {
-    if (task.mayMirror(from, to)) {
+    corrects = task.mayCorrect(from, to);
+    taskFrom = from;
+    taskTo = to;
+    twins.begin(corrects ? to - from : 0);
+    if (corrects || task.mayMirror(from, to)) {
       task.forEachPanel(from, to, panel -> encodePanel(panel, from, to));
     } else {
       task.forEachPanel(from, to, panels::encode);
@@ -56,6 +78,13 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
     for (int first = 0; first < panel.rows; first += WINDOW) {
       writeWindow(panel, first, Math.min(WINDOW, panel.rows - first), from, origin);
     }
+    if (corrects) {
+      streams.reserve(correctionCount, 0);
+      streams.codes = streams.indexSize;
+      System.arraycopy(corrections, 0, streams.index, streams.codes, correctionCount);
+      streams.indexSize += correctionCount;
+      correctionCount = 0;
+    }
     task.emit(
         streams.take(
             MirroredRowLayout.MIRRORED_ROWS,
@@ -65,6 +94,8 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
             origin,
             0,
             0));
+    panels.add(remainder);
+    strays.moveTo(remainder);
     panels.add(remainder);
   }
 
@@ -88,13 +119,25 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
     streams.addIndex(firstRow);
     streams.addIndex(rows);
     int diagonal = streams.addPadding(rows);
+    if (corrects) {
+      twins.load(panel, first, first + rows);
+    }
     int count = 0;
     for (int i = 0; i < rows; i++) {
       lowerStart[i] = count;
       count = findLower(panel, first + i, from, count, diagonal + i);
+      if (corrects) {
+        count = keepPaired(panel, first + i, lowerStart[i], count);
+      }
       lowerLength[i] = count - lowerStart[i];
     }
     streams.entries += 2 * count;
+    if (corrects) {
+      windowCorrections = twins.takeCorrections();
+      if (corrections.length < correctionCount + count) {
+        corrections = Arrays.copyOf(corrections, 2 * (correctionCount + count));
+      }
+    }
     int[] order = sort.descending(lowerLength, rows);
     for (int start = 0, end; start < rows && lowerLength[order[start]] > 0; start = end) {
       int length = lowerLength[order[start]];
@@ -123,6 +166,9 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
     for (int lane = 0; lane < group; lane++) {
       writeLane(panel, lowerStart[order[first + lane]], length, lane, group, origin);
     }
+    if (corrects) {
+      writeCorrections(order, first, group, length);
+    }
     streams.indexSize += group * length;
     streams.slots += group * length;
   }
@@ -144,6 +190,46 @@ final class MirroredRowEncoder implements Strategy.RangeEncoder {
       streams.entries++;
     }
     return count;
+  }
+
+  /** Drops from a row's lower entries those that cannot stand for a twin, and returns their end. */
+  private int keepPaired(Entries panel, int r, int start, int end) {
+    int row = panel.row[r];
+    for (int i = 0, count = findUpper(panel, r); i != count; i++) {
+      twins.defer(row, panel.column[upper[i]] - taskFrom, upper, i);
+    }
+    twins.open(row);
+    int paired = start;
+    for (int i = start; i != end; i++) {
+      int column = panel.column[lower[i]] - taskFrom;
+      if (twins.pair(column, lower, i)) {
+        lower[paired++] = lower[i];
+      } else {
+        addStray(row, column, panel.source, lower[i]);
+      }
+    }
+    twins.close(row);
+    return paired;
+  }
+
+  private int findUpper(Entries panel, int r) {
+    upper = upper.length <= panel.length(r) ? new int[2 * panel.length(r) + 1] : upper;
+    int row = taskFrom + panel.row[r];
+    int count = 0;
+    for (int k = panel.start[r], end = panel.start[r + 1]; k != end; k++) {
+      upper[count] = k;
+      count += ((row - panel.column[k]) & (panel.column[k] - taskTo)) >>> 31;
+    }
+    return count;
+  }
+
+  private void writeCorrections(int[] order, int first, int group, int length) {
+    for (int lane = 0; lane != group; lane++) {
+      for (int k = 0, start = lowerStart[order[first + lane]]; k != length; k++) {
+        corrections[correctionCount + k * group + lane] = windowCorrections[start + k];
+      }
+    }
+    correctionCount += group * length;
   }
 
   private void writeLane(Entries panel, int start, int length, int lane, int group, int origin) {

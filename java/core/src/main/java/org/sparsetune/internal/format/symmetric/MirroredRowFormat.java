@@ -7,6 +7,7 @@ import org.sparsetune.internal.format.survey.Facts;
 import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
+import org.sparsetune.internal.format.tile.Correction;
 import org.sparsetune.internal.format.tile.Recipe;
 import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
@@ -14,7 +15,8 @@ import org.sparsetune.internal.format.tile.Target;
 /**
  * For symmetric matrices with irregular rows, such as those of unstructured meshes. It stores the
  * diagonal and each pair once, which halves the bytes. Each entry adds to its own row's sum and to
- * y at its column.
+ * y at its column. If the matrix is symmetric only within rounding, it also has a {@link
+ * Correction}.
  *
  * <pre>
  *   a p . q      diagonal  a b c d
@@ -28,7 +30,7 @@ public enum MirroredRowFormat implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return Format.isWorthMirroring(facts);
+    return Format.isWorthCorrecting(facts);
   }
 
   @Override
@@ -36,6 +38,7 @@ public enum MirroredRowFormat implements Format {
     double offDiagonal = Math.max(0, e.entries() - e.rows());
     double twins = offDiagonal * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES);
     e.scatter("mirrored_pair", twins / 2);
+    e.correct("corrected_pair", twins / 2);
     e.scatter("mirrored_row", e.rows());
     e.scatter("uneven_mirrored_row", e.rows() * e.unevenness());
     e.stream(
@@ -50,6 +53,7 @@ public enum MirroredRowFormat implements Format {
   @Override
   public void countEncoding(Estimate e) {
     SliceFormat.countEncoding(e, "mirrored_row_encoding");
+    e.encodeCorrections("corrected_pair_encoding");
   }
 
   @Override

@@ -20,6 +20,7 @@ public final class TaskBuilder {
 
   private final Numbering numbering;
   private final Mirroring mirroring;
+  private final boolean isRealSquare;
   private final Target target;
   private final SplitRows splitRows;
   private final int alignment;
@@ -47,6 +48,9 @@ public final class TaskBuilder {
     this.mirroring = mirroring;
     this.splitRows = splitRows;
     this.sink = sink;
+    isRealSquare =
+        recipe.target().precision() != Precision.COMPLEX
+            && matrix.real().rows() == matrix.real().cols();
     target = recipe.target();
     alignment = recipe.strategy().rowAlignment();
     values = new ValueReader(matrix, target.precision());
@@ -87,6 +91,18 @@ public final class TaskBuilder {
   /** Returns whether rows and columns [from, to) are symmetric, and may be stored once. */
   public boolean mayMirror(int from, int to) {
     return mirroring != Mirroring.NONE && splitRows.nextFrom(from) >= to;
+  }
+
+  /**
+   * Returns whether unequal twins within [from, to) may be stored once, with a {@link Correction}.
+   * That is part of the indices, which new values would share.
+   */
+  public boolean mayCorrect(int from, int to) {
+    return mirroring == Mirroring.NONE
+        && isRealSquare
+        && target.inC()
+        && !ties.areNoted()
+        && splitRows.nextFrom(from) >= to;
   }
 
   /** Returns the flags of a tile that stores twins once. */

@@ -64,6 +64,13 @@ public final class ValueReader {
     }
   }
 
+  /** Reads the values of some sources, or their real parts, into the start of an array. */
+  void read(int[] from, int first, int count, double[] to) {
+    for (int slot = 0; slot < count; slot++) {
+      to[slot] = at(from[first + slot]);
+    }
+  }
+
   private double imaginaryAt(CsrCells part, int source) {
     return source < 0 ? Tile.PADDING_VALUE : part.value(base + source) + 0.0;
   }
@@ -107,9 +114,7 @@ public final class ValueReader {
       }
       return values;
     }
-    for (int slot = 0; slot < count; slot++) {
-      values[slot] = at(from[slot]);
-    }
+    read(from, 0, count, values);
     return values;
   }
 
