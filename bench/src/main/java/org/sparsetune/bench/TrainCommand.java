@@ -40,6 +40,18 @@ final class TrainCommand implements Callable<Integer> {
   @Option(names = "--every", paramLabel = "N", description = "Take every N-th of those.")
   private int every = 1;
 
+  @Option(
+      names = "--meshes",
+      paramLabel = "FOLDER",
+      description = "More matrices to measure, as .npz files. It may be repeated.")
+  private List<Path> meshes = List.of();
+
+  @Option(
+      names = "--generated-every",
+      paramLabel = "N",
+      description = "Take every N-th of the generated matrices.")
+  private int generatedEvery = 1;
+
   @Option(names = "--out", paramLabel = "FILE", description = "Where to write the model.")
   private @Nullable Path out;
 
@@ -87,7 +99,16 @@ final class TrainCommand implements Callable<Integer> {
   }
 
   private void measure(Path file) throws Exception {
-    List<Observer.Subject> subjects = new ArrayList<>(Observer.generated());
+    List<Observer.Subject> subjects = new ArrayList<>();
+    List<Observer.Subject> generated = Observer.generated();
+    for (int i = 0; i < generated.size(); i += generatedEvery) {
+      subjects.add(generated.get(i));
+    }
+    for (Path systems : meshes) {
+      for (Suites.Member member : Suites.inFolder("Meshes", systems)) {
+        subjects.add(new Observer.Subject(member.name(), member.name(), member::load));
+      }
+    }
     List<Map<String, String>> rows = folder == null ? List.of() : Manifest.read(folder);
     for (int i = 0; folder != null && i < rows.size(); i += every) {
       Suites.Member member =
