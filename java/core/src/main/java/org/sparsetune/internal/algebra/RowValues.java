@@ -1,6 +1,7 @@
 package org.sparsetune.internal.algebra;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
@@ -51,18 +52,11 @@ public final class RowValues {
             matrix,
             (panel, _) -> {
               for (int i = 0; i < panel.rows; i++) {
-                sums[panel.first + i] = sum(panel.values, panel.start[i], panel.start[i + 1]);
+                sums[panel.first + i] =
+                    Passes.sum(panel.values, panel.start[i], panel.start[i + 1]);
               }
             });
     return sums;
-  }
-
-  private static double sum(double[] values, int from, int to) {
-    double sum = 0;
-    for (int k = from; k < to; k++) {
-      sum += values[k];
-    }
-    return sum;
   }
 
   /**

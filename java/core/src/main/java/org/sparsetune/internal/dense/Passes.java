@@ -103,15 +103,16 @@ public final class Passes implements Job {
   }
 
   public double sum(double[] a) {
-    return run(
-        a.length,
-        (from, to) -> {
-          double sum = 0;
-          for (int i = from; i < to; i++) {
-            sum += a[i];
-          }
-          return sum;
-        });
+    return run(a.length, (from, to) -> sum(a, from, to));
+  }
+
+  /** Adds in ascending order. */
+  public static double sum(double[] a, int from, int to) {
+    double sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += a[i];
+    }
+    return sum;
   }
 
   public double dot(double[] a, double[] b) {

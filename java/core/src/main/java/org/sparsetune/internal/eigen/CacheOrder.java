@@ -13,6 +13,7 @@ import org.sparsetune.internal.exec.Resources;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.order.BreadthFirst;
 import org.sparsetune.internal.order.DegreeOrder;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.order.Permutation;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.multigrid.RowSample;
@@ -73,8 +74,8 @@ final class CacheOrder implements AutoCloseable {
     if (byRow == null && byColumn == null) {
       return false;
     }
-    byRow = byRow == null ? Permutation.identity(a.rows()).oldIndices() : byRow;
-    byColumn = byColumn == null ? Permutation.identity(a.cols()).oldIndices() : byColumn;
+    byRow = byRow == null ? Ints.ascending(a.rows()) : byRow;
+    byColumn = byColumn == null ? Ints.ascending(a.cols()) : byColumn;
     try (Csr ordered = Submatrix.of(a, byRow, byColumn, resources.threads())) {
       if (ordered.nonzeros() < a.nonzeros()) {
         return false; // an empty row's column has entries

@@ -8,7 +8,7 @@ import org.sparsetune.internal.matrix.ArrayInput;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Pattern;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.precond.FactorEstimate;
 import org.sparsetune.internal.precond.multigrid.RowSample;
 import org.sparsetune.internal.tune.TunedOperator;
@@ -47,7 +47,7 @@ final class StoredPencil implements AutoCloseable {
   }
 
   private static Csr identity(int rows, Resources resources) {
-    int[] indices = Permutation.identity(rows + 1).oldIndices();
+    int[] indices = Ints.ascending(rows + 1);
     double[] ones = new double[rows];
     Arrays.fill(ones, 1);
     return ArrayInput.copy(rows, rows, indices, indices, ones, resources.threads());

@@ -29,11 +29,6 @@ public final class Permutation {
     return new Permutation(oldOfNew, newOfOld);
   }
 
-  /** Takes over a list of the new index of each old one. */
-  public static Permutation ofNewIndices(int[] newOfOld) {
-    return ofOldIndices(newOfOld).inverse();
-  }
-
   public static Permutation identity(int size) {
     int[] same = Ints.ascending(size);
     return new Permutation(same, same);

@@ -7,7 +7,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.order.Permutation;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.runtime.Interruption;
 
 /** Arithmetic on the coefficients of a basis. A matrix is an array of its columns. */
@@ -86,7 +86,7 @@ public final class DenseMatrices {
 
   /** Returns 0, 1, and so on. */
   public static int[] first(int count) {
-    return Permutation.identity(count).oldIndices();
+    return Ints.ascending(count);
   }
 
   /** Returns those of some indices that pass a test. Streams are slow in a new JVM. */
