@@ -3,7 +3,10 @@
  *
  * Terms are summed in a table, in the order in which they come and starting from +0. A column is
  * its own slot if the table is large enough, and is hashed otherwise. No branch asks whether a
- * column is new or where it belongs in its row, since no processor could predict that. */
+ * column is new or where it belongs in its row, since no processor could predict that.
+ *
+ * Consecutive rows of A with the same columns, such as those of one node, are twins. They go
+ * through together, each in one lane of a vector, and get the same bits as they would alone. */
 #include "ints.h"
 
 enum {
@@ -14,7 +17,9 @@ enum {
   /* Counting the smaller columns is quadratic, but on Zen 4 beats a radix sort up to here. */
   MAX_RANKED = 192,
   RANKED_AT_ONCE = 16,
-  MAX_DIGIT_BITS = 9
+  MAX_DIGIT_BITS = 9,
+  /* Twins need a larger table, which they may not enlarge past this. */
+  MAX_SLOTS_FOR_TWINS = 1 << 19
 };
 
 /* 2^32 over the golden ratio, which spreads evenly spaced columns evenly. */
@@ -53,9 +58,10 @@ INLINE void fetch_row(struct matrix_view b, const int32_t *rows) {
 }
 
 /* Adds each of some rows of B times its factor, and returns the number of slots in use, or -1 if
- * they are too few. The list of rows may be read up to `listed`. */
-INLINE ptrdiff_t add_terms(bool hashed, struct table t, struct matrix_view terms, ptrdiff_t count,
-                           ptrdiff_t listed, struct matrix_view b) {
+ * they are too few. The list of rows may be read up to `listed`. For twins, each factor and each
+ * sum is a vector. */
+INLINE ptrdiff_t add_terms(bool twins, bool hashed, struct table t, struct matrix_view terms,
+                           ptrdiff_t count, ptrdiff_t listed, struct matrix_view b) {
   int shift = __builtin_clzll(t.slots) - 31;
   ptrdiff_t size = 0;
   for (ptrdiff_t i = 0; i < count; i++) {
@@ -67,6 +73,7 @@ INLINE ptrdiff_t add_terms(bool hashed, struct table t, struct matrix_view terms
     if (hashed && SLOTS_PER_COLUMN * (size + end - k) > t.slots) {
       return -1;
     }
+    vec8 factors = twins ? vec8_load(terms.values + i * HEIGHT) : vec8_zero();
     for (double factor = entry_value(terms, i); k < end; k++) {
       int32_t key = b.columns[k] + 1;
       ptrdiff_t slot = hashed ? (uint32_t)key * SPREAD >> shift : (uint32_t)b.columns[k];
@@ -77,28 +84,73 @@ INLINE ptrdiff_t add_terms(bool hashed, struct table t, struct matrix_view terms
       t.used[size] = (int32_t)slot;
       size += t.keys[slot] == 0;
       t.keys[slot] = key;
-      t.sums[slot] += factor * entry_value(b, k);
+      if (twins) {
+        double *sums = t.sums + slot * HEIGHT;
+        vec8_store(sums, vec8_mul_add(factors, vec8_splat(entry_value(b, k)), vec8_load(sums)));
+      } else {
+        t.sums[slot] += factor * entry_value(b, k);
+      }
     }
   }
   return size;
 }
 
 /* Leaves such a sum in the table's `row`, in any order, and returns its length or -1. */
-static ptrdiff_t combine(const struct table *table, struct matrix_view terms, ptrdiff_t count,
-                         ptrdiff_t listed, const struct matrix_view *matrix, int32_t cols) {
-  struct table t = *table;
-  struct matrix_view b = *matrix;
-  ptrdiff_t size = b.values == NULL ? add_terms(cols > t.slots, t, terms, count, listed, b)
-                   : cols > t.slots ? add_terms(true, t, terms, count, listed, b)
-                                    : add_terms(false, t, terms, count, listed, b);
+INLINE ptrdiff_t combine(bool twins, struct table t, struct matrix_view terms, ptrdiff_t count,
+                         ptrdiff_t listed, struct matrix_view b, int32_t cols) {
+  ptrdiff_t size = b.values == NULL ? add_terms(twins, cols > t.slots, t, terms, count, listed, b)
+                   : cols > t.slots ? add_terms(twins, true, t, terms, count, listed, b)
+                                    : add_terms(twins, false, t, terms, count, listed, b);
+  ptrdiff_t lanes = twins ? HEIGHT : 1;
   for (ptrdiff_t i = 0; i < size; i++) {
     int32_t slot = t.used[i];
     t.row.columns[i] = t.keys[slot] - 1;
-    t.row.values[i] = t.sums[slot];
+    memcpy(t.row.values + i * lanes, t.sums + slot * lanes, lanes * sizeof *t.sums);
     t.keys[slot] = 0;
-    t.sums[slot] = 0;
+    memset(t.sums + slot * lanes, 0, lanes * sizeof *t.sums);
   }
   return size;
+}
+
+static ptrdiff_t combine_row(const struct table *t, struct matrix_view terms, ptrdiff_t count,
+                             ptrdiff_t listed, const struct matrix_view *b, int32_t cols) {
+  return combine(false, *t, terms, count, listed, *b, cols);
+}
+
+/* Takes the factors from the table's `row`. The sums of twins leave room for fewer slots. */
+static ptrdiff_t combine_twins(const struct table *table, const int32_t *rows, ptrdiff_t count,
+                               const struct matrix_view *b, int32_t cols) {
+  struct table t = *table;
+  t.slots /= HEIGHT;
+  return combine(true, t, (struct matrix_view){NULL, rows, t.row.values}, count, count, *b, cols);
+}
+
+/* Returns how many rows from this one on have its columns, up to a vector's lanes. */
+INLINE int32_t count_twins(struct matrix_view a, int32_t row, int32_t to) {
+  const int32_t *own = a.columns + a.row_ptr[row];
+  ptrdiff_t size = a.row_ptr[row + 1] - a.row_ptr[row];
+  int32_t count = 1;
+  while (count < HEIGHT && count < to - row &&
+         a.row_ptr[row + count + 1] > a.row_ptr[row + count] && own[count * size] == own[0] &&
+         a.row_ptr[row + count + 1] - a.row_ptr[row + count] == size &&
+         memcmp(own + count * size, own, size * sizeof *own) == 0) {
+    count++;
+  }
+  return count;
+}
+
+/* Moves the values of twins to the table's `row`, or returns false if they do not fit. */
+static bool interleave(const struct table *t, struct matrix_view terms, ptrdiff_t size,
+                       int32_t twins) {
+  if (size * HEIGHT > t->slots) {
+    return false;
+  }
+  for (ptrdiff_t i = 0; i < size; i++) {
+    EACH_LANE (lane) {
+      t->row.values[i * HEIGHT + lane] = lane < twins ? entry_value(terms, lane * size + i) : 0;
+    }
+  }
+  return true;
 }
 
 /* Moves each entry to the place that the number of smaller columns gives. */
@@ -156,6 +208,30 @@ static void sort_by_digits(struct entries from, ptrdiff_t size, struct entries t
   }
 }
 
+static void sort(struct entries from, ptrdiff_t size, struct entries to) {
+  size <= MAX_RANKED ? sort_by_rank(from, size, to) : sort_by_digits(from, size, to);
+}
+
+/* Sorts the entries' numbers, from the first twin's values to the second's, and then follows them.
+ */
+static void sort_twins(struct entries from, ptrdiff_t size, int32_t twins, bool with_columns,
+                       struct entries to) {
+  for (ptrdiff_t i = 0; i < size; i++) {
+    to.values[i] = (double)i;
+  }
+  sort((struct entries){from.columns, to.values}, size,
+       (struct entries){to.columns, to.values + size});
+  for (ptrdiff_t i = 0; i < size; i++) {
+    const double *lanes = from.values + (ptrdiff_t)to.values[size + i] * HEIGHT;
+    for (ptrdiff_t twin = 0; twin < twins; twin++) {
+      to.values[twin * size + i] = lanes[twin];
+    }
+  }
+  for (ptrdiff_t twin = 1; with_columns && twin < twins; twin++) {
+    memcpy(to.columns + twin * size, to.columns, size * sizeof *to.columns);
+  }
+}
+
 int32_t PER_BUILD(multiply_rows)(const int64_t *matrices, int32_t b_cols, int32_t c_cols,
                                  int32_t from, int32_t to, void *table, int64_t slots, int64_t room,
                                  int64_t *entries, int64_t *lengths, int32_t *columns,
@@ -165,28 +241,33 @@ int32_t PER_BUILD(multiply_rows)(const int64_t *matrices, int32_t b_cols, int32_
   struct matrix_view b = matrix_at(matrices, 1);
   struct matrix_view c = matrix_at(matrices, c_cols < 0 ? 1 : 2);
   *entries = 0;
-  for (int32_t row = from; row < to; row++) {
+  for (int32_t row = from, twins; row < to; row += twins) {
     int64_t k = a.row_ptr[row];
     ptrdiff_t size = a.row_ptr[row + 1] - k;
+    twins = size > 0 && slots < MAX_SLOTS_FOR_TWINS ? count_twins(a, row, to) : 1;
     if (size > 0) {
       struct matrix_view terms = {NULL, a.columns + k, a.values ? a.values + k : NULL};
-      size = combine(&t, terms, size, a.row_ptr[to] - k, &b, b_cols);
+      size = twins == 1 ? combine_row(&t, terms, size, a.row_ptr[to] - k, &b, b_cols)
+             : interleave(&t, terms, size, twins)
+                 ? combine_twins(&t, terms.columns, size, &b, b_cols)
+                 : -1;
     }
     if (size > 0 && c_cols >= 0) {
       struct matrix_view terms = {NULL, t.row.columns, t.row.values};
-      size = combine(&t, terms, size, size, &c, c_cols);
+      size = twins == 1 ? combine_row(&t, terms, size, size, &c, c_cols)
+                        : combine_twins(&t, terms.columns, size, &c, c_cols);
     }
-    if (size < 0 || size > room - *entries) {
+    if (size < 0 || twins * size > room - *entries) {
       return size < 0 ? ~row : row;
     }
     if (size > 0) {
       struct entries sorted = {columns ? columns + *entries : t.used, values + *entries};
-      size <= MAX_RANKED ? sort_by_rank(t.row, size, sorted) : sort_by_digits(t.row, size, sorted);
+      twins == 1 ? sort(t.row, size, sorted) : sort_twins(t.row, size, twins, columns, sorted);
     }
-    if (lengths) {
-      lengths[row] = size;
+    for (int32_t twin = 0; lengths && twin < twins; twin++) {
+      lengths[row + twin] = size;
     }
-    *entries += size;
+    *entries += twins * size;
   }
   return to;
 }

@@ -140,17 +140,4 @@ public final class Accumulator {
     }
     moveTo(panel);
   }
-
-  /**
-   * Returns how many other indices came before this one first did. A row that is used in this way
-   * keeps those numbers in place of its sums.
-   */
-  public int rank(int index) {
-    int known = size;
-    int slot = slotOf(index);
-    if (size > known) {
-      sums[slot] = known;
-    }
-    return (int) sums[slot];
-  }
 }

@@ -12,38 +12,32 @@ import org.sparsetune.internal.matrix.TwoPassBuilder;
 public final class RowCollector {
   /** One thread's maker of rows. */
   public interface Maker {
-    /** Adds a node's rows to a panel. */
-    void append(int node, RowPanel rows);
+    /** Adds some rows to an empty panel: at least its first row, and none from {@code end} on. */
+    void fill(RowPanel rows, int end);
   }
 
   private record Worker(Maker maker, RowPanel panel, KeptRows.Writer writer) {}
 
   private RowCollector() {}
 
-  /** Returns the matrix of some nodes, each of which has {@code blockSize} rows. */
-  public static CompressedRows collect(
-      Partition nodes, int cols, int blockSize, Supplier<Maker> makers) {
-    try (TwoPassBuilder builder = new TwoPassBuilder(nodes.first(nodes.count()) * blockSize, cols);
-        KeptRows kept = new KeptRows(nodes.count())) {
-      nodes.run(
+  public static CompressedRows collect(Partition ranges, int cols, Supplier<Maker> makers) {
+    try (TwoPassBuilder builder = new TwoPassBuilder(ranges.first(ranges.count()), cols);
+        KeptRows kept = new KeptRows(ranges.count())) {
+      ranges.run(
           () -> new Worker(makers.get(), new RowPanel(), kept.newWriter(0)),
           (from, to, range, worker) -> {
             RowPanel panel = worker.panel;
-            for (int node = from; node < to; ) {
-              panel.clear(node * blockSize);
-              while (node < to && !panel.isFull()) {
-                worker.maker.append(node++, panel);
-              }
+            for (int row = from; row < to; row += panel.rows) {
+              panel.clear(row);
+              worker.maker.fill(panel, to);
               builder.setLengths(panel);
               Stretch room = worker.writer.room(panel.entries());
               panel.write(new CsrView(MemorySegment.NULL, room.columns(), room.values()), 0);
               worker.writer.keep(range, panel.entries());
             }
           });
-      CsrView target = builder.allocate(true, nodes.members());
-      nodes.run(
-          (from, _, range) ->
-              kept.move(range, Stretch.of(target), target.rowStart(from * blockSize)));
+      CsrView target = builder.allocate(true, ranges.members());
+      ranges.run((from, _, range) -> kept.move(range, Stretch.of(target), target.rowStart(from)));
       return builder.finishUnsorted();
     }
   }

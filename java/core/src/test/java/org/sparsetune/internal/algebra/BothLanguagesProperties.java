@@ -17,7 +17,8 @@ import org.sparsetune.internal.runtime.NativeLibrary;
 
 /**
  * The loops in Java give the bits of the kernels in C, which {@code AlgebraProperties} compares
- * with the textbook. The matrices are large enough for several threads, and a few rows are long.
+ * with the textbook. The matrices are large enough for several threads, a few rows are long, and
+ * many have the same columns as the one before.
  */
 class BothLanguagesProperties {
   private static final Isa ISA = NativeLibrary.ISA.value();
@@ -25,9 +26,13 @@ class BothLanguagesProperties {
   private static Csr random(int rows, int cols, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     CsrMatrix.Builder builder = CsrMatrix.builder(rows, cols);
+    int[] columns = {};
     for (int row = 0; row < rows; row++) {
-      for (int left = random.nextInt(row % 500 == 0 ? 900 : 12); left > 0; left--) {
-        builder.add(row, random.nextInt(cols), random.nextGaussian());
+      if (row % 500 == 0 || (row % 500 > 10 && random.nextInt(3) > 0)) {
+        columns = random.ints(random.nextInt(row % 500 == 0 ? 900 : 12), 0, cols).toArray();
+      }
+      for (int column : columns) {
+        builder.add(row, column, random.nextGaussian());
       }
     }
     try (CsrMatrix matrix = builder.build()) {

@@ -38,9 +38,9 @@ final class Cancellation {
   }
 
   /** Adds a level, and replaces each entry of its diagonal that is rounding by its mass. */
-  void descend(Prolongator p, double[] diagonal, int threads) {
+  void descend(Transfer transfer, double[] diagonal, int threads) {
     for (int level = 0; level < masses.size(); level++) {
-      masses.set(level, p.coarseMass(masses.get(level), threads));
+      masses.set(level, transfer.coarseMass(masses.get(level), threads));
     }
     replaceRounding(diagonal, masses.getFirst());
     for (int level = 0; level < masses.size(); level++) {

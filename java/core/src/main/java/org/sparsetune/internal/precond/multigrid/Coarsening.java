@@ -15,8 +15,8 @@ final class Coarsening implements AutoCloseable {
   /** A level may keep at most this share of the rows, which bounds the number of levels. */
   private static final double MAX_KEPT = 0.75;
 
-  /** The coarse matrix Rᵀ A P, which is the caller's to close, with its R and P. */
-  record Step(Prolongator restrictor, Prolongator prolongator, CompressedRows coarse) {}
+  /** A transfer and its coarse matrix, both of which are the caller's to close. */
+  record Step(Transfer transfer, CompressedRows coarse) {}
 
   private final int threads;
   private Smoothing smoothing;
@@ -48,9 +48,11 @@ final class Coarsening implements AutoCloseable {
     }
     if (smoothing == Smoothing.UPWIND && graph == null) {
       smoothing = Smoothing.PLAIN;
-      Prolongator r = Prolongator.scalar(Weights.plain(groups.of, groups.count, threads));
-      Prolongator p = Prolongator.scalar(Weights.smoothed(nodes, connections, groups, threads));
-      return new Step(r, p, Galerkin.product(r.weights(), matrix, p.weights(), threads));
+      try (CompressedRows plain = Weights.plain(groups.of, groups.count, threads)) {
+        Transfer transfer =
+            Transfer.of(Weights.smoothed(nodes, connections, groups, threads), plain, threads);
+        return new Step(transfer, transfer.galerkin(matrix, threads));
+      }
     }
     if (smoothing == Smoothing.SMOOTHED) {
       Step step = step(matrix, Weights.smoothed(nodes, connections, groups, threads));
@@ -62,19 +64,29 @@ final class Coarsening implements AutoCloseable {
     return step(matrix, Weights.plain(groups.of, groups.count, threads));
   }
 
-  /** Returns null if smoothed weights fill the coarse matrix, as in a graph of short paths. */
-  private @Nullable Step step(CompressedRows matrix, Weights weights) {
-    NearNullVectors.Coarsened blended = modes.coarsen(weights, threads);
-    CompressedRows coarse = Galerkin.product(matrix, blended.prolongator(), threads);
-    if (weights.slots > 1 && coarse.nonzeros() > TUNING.maxFill() * inWholeBlocks(matrix)) {
-      coarse.close();
-      return null;
+  /**
+   * Takes over some weights. It returns null if smoothed ones fill the coarse matrix, as in a graph
+   * of short paths.
+   */
+  private @Nullable Step step(CompressedRows matrix, CompressedRows weights) {
+    NearNullVectors coarseModes = modes.onAggregates(weights.cols());
+    Transfer ofNodes = Transfer.of(weights, weights, threads);
+    try (Transfer spare = graph == null ? null : ofNodes) {
+      Transfer transfer =
+          spare == null ? ofNodes : ModeBlender.blend(modes, coarseModes, spare.weights(), threads);
+      CompressedRows coarse = transfer.galerkin(matrix, threads);
+      if (smoothing == Smoothing.SMOOTHED
+          && coarse.nonzeros() > TUNING.maxFill() * inWholeBlocks(matrix)) {
+        coarse.close();
+        transfer.close();
+        return null;
+      }
+      modes = coarseModes;
+      try (CompressedRows fine = graph) {
+        graph = fine == null ? null : ofNodes.galerkin(fine, threads);
+      }
+      return new Step(transfer, coarse);
     }
-    modes = blended.modes();
-    try (CompressedRows fine = graph) {
-      graph = fine == null ? null : Galerkin.product(fine, Prolongator.scalar(weights), threads);
-    }
-    return new Step(blended.prolongator(), blended.prolongator(), coarse);
   }
 
   /** The blocks of a frame are mostly empty, where those of its coarse levels are full. */

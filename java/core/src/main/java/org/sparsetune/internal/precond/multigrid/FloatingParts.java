@@ -1,8 +1,12 @@
 package org.sparsetune.internal.precond.multigrid;
 
+import org.sparsetune.internal.algebra.Transpose;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
+import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.precond.sweep.Scales;
 
 /**
@@ -17,8 +21,8 @@ import org.sparsetune.internal.precond.sweep.Scales;
  * the part would gather all of that at one unknown. This one leaves it spread over the rows.
  */
 final class FloatingParts {
-  /** The places of each part. */
-  private final Members parts;
+  /** The places of each part, as the columns of a row. */
+  private final RowPanel parts = new RowPanel();
 
   /** The entry of v at each of those. */
   private final double[] constant;
@@ -36,8 +40,11 @@ final class FloatingParts {
             part[at] = partOfRow[scales.order().places.oldOf(at)];
           }
         });
-    parts = Weights.plain(part, count, threads).members;
-    constant = new double[parts.slots.length];
+    try (CompressedRows byPlace = Weights.plain(part, count, threads);
+        Csr byPart = Transpose.of(byPlace, threads)) {
+      parts.readColumns(byPart, 0, count);
+    }
+    constant = parts.values;
     for (int i = 0; i < count; i++) {
       normalise(parts.start[i], parts.start[i + 1], scales.columns());
     }
@@ -46,10 +53,10 @@ final class FloatingParts {
   private void normalise(int first, int end, double[] scale) {
     double least = Double.POSITIVE_INFINITY;
     for (int k = first; k < end; k++) {
-      least = Math.min(least, scale[parts.slots[k]]);
+      least = Math.min(least, scale[parts.columns[k]]);
     }
     for (int k = first; k < end; k++) {
-      constant[k] = least / scale[parts.slots[k]];
+      constant[k] = least / scale[parts.columns[k]];
     }
     double factor = 1 / Math.sqrt(Passes.dot(constant, constant, first, end));
     Vectors.combine(0, constant, factor, constant, first, end);
@@ -57,7 +64,7 @@ final class FloatingParts {
 
   /** Returns vᵀ b for each part and lane, and sets b = Π b. */
   double[] remove(DenseVector b) {
-    double[] shares = new double[(parts.start.length - 1) * b.width()];
+    double[] shares = new double[parts.rows * b.width()];
     exchange(b, shares);
     return shares;
   }
@@ -78,14 +85,14 @@ final class FloatingParts {
   private double dot(DenseVector vector, int lane, int from, int to) {
     double sum = 0;
     for (int k = from; k < to; k++) {
-      sum += constant[k] * vector.get(parts.slots[k] * vector.width() + lane);
+      sum += constant[k] * vector.get(parts.columns[k] * vector.width() + lane);
     }
     return sum;
   }
 
   private void add(double factor, DenseVector vector, int lane, int from, int to) {
     for (int k = from; k < to; k++) {
-      int at = parts.slots[k] * vector.width() + lane;
+      int at = parts.columns[k] * vector.width() + lane;
       vector.set(at, vector.get(at) + factor * constant[k]);
     }
   }

@@ -5,6 +5,7 @@ import org.sparsetune.internal.algebra.RowCollector;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.runtime.Visitor;
 
 /**
  * The scalar matrix by which nodes of several unknowns are coarsened. Its entries are the traces of
@@ -18,35 +19,35 @@ final class NodeGraph implements RowCollector.Maker {
   private final CompressedRows matrix;
   private final RowPanel rows = new RowPanel();
   private final NearNullVectors modes;
-  private final int nodes;
+
   private final Accumulator traces = new Accumulator();
 
   private NodeGraph(CompressedRows matrix, NearNullVectors modes) {
     this.matrix = matrix;
     this.modes = modes;
-    nodes = matrix.rows() / modes.blockSize();
   }
 
   static CompressedRows of(CompressedRows matrix, NearNullVectors modes, int threads) {
     int nodes = matrix.rows() / modes.blockSize();
     Partition ranges =
         new Partition(nodes, node -> matrix.rowStart(node * modes.blockSize()), threads);
-    return RowCollector.collect(ranges, nodes, 1, () -> new NodeGraph(matrix, modes));
+    return RowCollector.collect(ranges, nodes, () -> new NodeGraph(matrix, modes));
   }
 
   @Override
-  public void append(int node, RowPanel panel) {
+  public void fill(RowPanel made, int end) {
     int blockSize = modes.blockSize();
-    int first = node * blockSize;
-    if (first < rows.first || first >= rows.first + rows.rows) {
-      rows.readAll(matrix, first, first + Math.min(NODES_AT_ONCE, nodes - node) * blockSize);
+    int count = Math.min(NODES_AT_ONCE, end - made.first);
+    rows.readAll(matrix, made.first * blockSize, (made.first + count) * blockSize);
+    Visitor.each(0, count, i -> addNode(i * blockSize, made));
+  }
+
+  private void addNode(int i, RowPanel made) {
+    traces.begin(rows.start[i + modes.blockSize()] - rows.start[i]);
+    for (int unknown = 0; unknown < modes.blockSize() - modes.angles(); unknown++) {
+      addRow(i + unknown, made.first + made.rows, unknown);
     }
-    int i = first - rows.first;
-    traces.begin(rows.start[i + blockSize] - rows.start[i]);
-    for (int unknown = 0; unknown < blockSize - modes.angles(); unknown++) {
-      addRow(i + unknown, node, unknown);
-    }
-    traces.moveTo(panel);
+    traces.moveTo(made);
   }
 
   private void addRow(int i, int node, int unknown) {

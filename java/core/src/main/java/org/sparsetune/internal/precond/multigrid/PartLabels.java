@@ -2,7 +2,9 @@ package org.sparsetune.internal.precond.multigrid;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.sparsetune.internal.dense.Passes;
+import org.sparsetune.internal.matrix.CompressedRows;
+import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.RowCells;
 
 /**
  * Says which floating part each row of each level belongs to, counted from 1, or 0 for none. A part
@@ -37,18 +39,18 @@ final class PartLabels {
   }
 
   /** Puts each node of a level into the part of its main aggregate. */
-  void ascend(int level, Weights weights, int threads) {
+  void ascend(int level, CompressedRows weights, int threads) {
     int[] coarse = labels.get(level + 1);
     if (coarse != null) {
-      int[] fine = of(level, weights.weight.length / weights.slots);
-      new Passes(threads).forEach(fine.length, (from, to) -> copy(coarse, weights, fine, from, to));
-    }
-  }
-
-  private static void copy(int[] coarse, Weights weights, int[] fine, int from, int to) {
-    for (int node = from; node < to; node++) {
-      int slot = node * weights.slots;
-      fine[node] = weights.weight[slot] > 0 ? coarse[weights.aggregate[slot]] : fine[node];
+      int[] fine = of(level, weights.rows());
+      RowCells rows = new RowCells(weights);
+      Partition.of(weights, threads)
+          .each(
+              node ->
+                  fine[node] =
+                      rows.rowLength(node) > 0
+                          ? coarse[rows.column(rows.rowStart(node))]
+                          : fine[node]);
     }
   }
 }

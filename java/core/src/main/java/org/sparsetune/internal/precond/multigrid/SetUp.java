@@ -12,6 +12,7 @@ import org.sparsetune.internal.precond.BadPivot;
 import org.sparsetune.internal.precond.sweep.Arithmetic;
 import org.sparsetune.internal.precond.sweep.BlockGraph;
 import org.sparsetune.internal.precond.sweep.ColouredBlocks;
+import org.sparsetune.internal.precond.sweep.ScaledRows;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SlicedOperator;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
@@ -103,25 +104,31 @@ final class SetUp {
       return add(matrix, scales, damping, depth, visits);
     }
 
-    Level next;
-    int nextVisits;
-    try (CompressedRows coarse = step.coarse()) {
-      Strength coarseStrength = new Strength(coarse, threads);
-      cancellation.descend(step.prolongator(), coarseStrength.diagonal, threads);
-      boolean isCheap = coarse.nonzeros() < TUNING.cheapLevel() * matrix.nonzeros();
-      nextVisits = isCheap && !isSmall(coarse) ? 2 : 1;
-      next = build(coarse, coarseStrength, depth + 1, nextVisits);
-    }
-    if (floatsByConstants()) {
-      cancellation.floating.ascend(depth, step.prolongator().weights(), threads);
+    Level.Transfers transfers;
+    // The transfer's memory is free again before the triangles take theirs.
+    try (Transfer transfer = step.transfer()) {
+      Level next;
+      int nextVisits;
+      try (CompressedRows coarse = step.coarse()) {
+        Strength coarseStrength = new Strength(coarse, threads);
+        cancellation.descend(transfer, coarseStrength.diagonal, threads);
+        boolean isCheap = coarse.nonzeros() < TUNING.cheapLevel() * matrix.nonzeros();
+        nextVisits = isCheap && !isSmall(coarse) ? 2 : 1;
+        next = build(coarse, coarseStrength, depth + 1, nextVisits);
+      }
+      if (floatsByConstants()) {
+        cancellation.floating.ascend(depth, transfer.prolongator(), threads);
+      }
+      Arithmetic arithmetic = arithmetic(depth, visits);
+      transfers =
+          new Level.Transfers(
+              ScaledRows.restriction(transfer.restrictor(), scales, next.scales, arithmetic),
+              ScaledRows.prolongation(transfer.prolongator(), scales, next.scales, arithmetic),
+              next,
+              nextVisits);
     }
     Level level = add(matrix, scales, damping, depth, visits);
-    level.transfers =
-        new Level.Transfers(
-            TransferRows.restriction(step.restrictor(), scales, next.scales, level.arithmetic),
-            TransferRows.prolongation(step.prolongator(), scales, next.scales, level.arithmetic),
-            next,
-            nextVisits);
+    level.transfers = transfers;
     return level;
   }
 
@@ -140,9 +147,12 @@ final class SetUp {
 
   private Level add(
       CompressedRows matrix, Scales scales, @Nullable Damping damping, int depth, int visits) {
-    Arithmetic wanted = blueprint.arithmetic();
-    boolean needsDoubles = cancellation.precision(depth, visits) == Precision.DOUBLE;
-    levels.add(new Level(matrix, scales, damping, needsDoubles ? wanted.inDoubles() : wanted));
+    levels.add(new Level(matrix, scales, damping, arithmetic(depth, visits)));
     return levels.getLast();
+  }
+
+  private Arithmetic arithmetic(int depth, int visits) {
+    Arithmetic wanted = blueprint.arithmetic();
+    return cancellation.precision(depth, visits) == Precision.DOUBLE ? wanted.inDoubles() : wanted;
   }
 }

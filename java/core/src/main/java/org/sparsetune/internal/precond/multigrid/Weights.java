@@ -4,11 +4,10 @@ import static org.sparsetune.internal.precond.multigrid.MultigridTuning.TUNING;
 
 import org.sparsetune.internal.algebra.Accumulator;
 import org.sparsetune.internal.algebra.RowCollector;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowPanel;
-import org.sparsetune.internal.matrix.RowVisitor;
+import org.sparsetune.internal.runtime.Visitor;
 
 /**
  * The shares in which each node takes its value from the aggregates around it. One step of Jacobi
@@ -18,100 +17,73 @@ import org.sparsetune.internal.matrix.RowVisitor;
  *   W = (I - omega D⁻¹ A) T
  * </pre>
  *
- * and each row then keeps its largest few weights, scaled to the sum of all. Every row has the same
- * number of slots, which bounds the work and the fill of the Galerkin product for any graph.
+ * and each row then keeps its largest few weights, scaled to the sum of all. That bounds the work
+ * and the fill of the Galerkin product for any graph. W has a row for each node, which lists its
+ * weights above 0 from the largest down.
  */
 final class Weights {
-  static final int SMOOTHED_SLOTS = 4;
+  private static final int MOST = 4;
+  private static final int PLAIN_AT_ONCE = 1 << 12;
 
-  final int slots;
-  final int aggregates;
-
-  /** For each node's slots, their aggregates and their weights. Those of weight 0 come last. */
-  final int[] aggregate;
-
-  final float[] weight;
-
-  final Members members;
-
-  private Weights(int slots, int aggregates, int[] aggregate, float[] weight, int threads) {
-    this.slots = slots;
-    this.aggregates = aggregates;
-    this.aggregate = aggregate;
-    this.weight = weight;
-    members = new Members(aggregate, weight, aggregates, threads);
-  }
+  private Weights() {}
 
   /** Gives each node the value of its own group. Those count from 1, so that 0 is none. */
-  static Weights plain(int[] groupOf, int groups, int threads) {
-    int[] aggregate = new int[groupOf.length];
-    float[] weight = new float[aggregate.length];
-    new Passes(threads)
-        .each(
-            aggregate.length,
-            node -> {
-              aggregate[node] = Math.max(0, groupOf[node] - 1);
-              weight[node] = Math.min(1, groupOf[node]);
-            });
-    return new Weights(1, groups, aggregate, weight, threads);
+  static CompressedRows plain(int[] groupOf, int groups, int threads) {
+    return RowCollector.collect(
+        new Partition(groupOf.length, node -> node, threads),
+        groups,
+        () -> (rows, end) -> fillPlain(groupOf, rows, Math.min(PLAIN_AT_ONCE, end - rows.first)));
   }
 
-  static Weights smoothed(CompressedRows graph, Strength strength, Aggregates groups, int threads) {
-    int[] aggregate = new int[Math.multiplyExact(groups.of.length, SMOOTHED_SLOTS)];
-    float[] weight = new float[aggregate.length];
-    Partition.of(graph, threads)
-        .visit(graph, () -> new Smoother(strength, groups.of, aggregate, weight));
-    return new Weights(SMOOTHED_SLOTS, groups.count, aggregate, weight, threads);
-  }
-
-  /** Returns the weights above 0, with a row for each node. */
-  CompressedRows toMatrix(int threads) {
-    Partition nodes = new Partition(weight.length / slots, node -> (long) node * slots, threads);
-    return RowCollector.collect(nodes, aggregates, 1, () -> this::appendRow);
-  }
-
-  private void appendRow(int node, RowPanel rows) {
-    int at = rows.addRow(slots);
-    for (int slot = node * slots, end = slot + slots; slot < end; slot++) {
-      rows.columns[at] = aggregate[slot];
-      rows.values[at] = weight[slot];
-      at += -Float.floatToRawIntBits(weight[slot]) >>> 31;
+  private static void fillPlain(int[] groupOf, RowPanel rows, int count) {
+    rows.reserve(count, count);
+    rows.rows = count;
+    for (int i = 0; i < count; i++) {
+      rows.columns[rows.start[i]] = groupOf[rows.first + i] - 1;
+      rows.values[i] = 1;
+      rows.start[i + 1] = rows.start[i] + Math.min(1, groupOf[rows.first + i]);
     }
-    rows.start[rows.rows] = at;
   }
 
-  int node(int slot) {
-    return slots == 1 ? slot : slot / SMOOTHED_SLOTS;
+  static CompressedRows smoothed(
+      CompressedRows graph, Strength strength, Aggregates groups, int threads) {
+    return RowCollector.collect(
+        Partition.of(graph, threads), groups.count, () -> new Smoother(graph, strength, groups.of));
   }
 
   /** One thread's maker of rows. */
-  private static final class Smoother extends RowVisitor {
+  private static final class Smoother implements RowCollector.Maker, Visitor {
+    private final CompressedRows graph;
     private final Strength strength;
     private final int[] own;
-    private final int[] aggregate;
-    private final float[] weight;
-
     private final Accumulator sums = new Accumulator();
+    private final RowPanel panel = new RowPanel();
+    private RowPanel made = panel;
 
     /** The largest weights of a row, each in one word with its aggregate. */
-    private final long[] largest = new long[SMOOTHED_SLOTS];
+    private final long[] largest = new long[MOST];
 
-    Smoother(Strength strength, int[] own, int[] aggregate, float[] weight) {
+    Smoother(CompressedRows graph, Strength strength, int[] own) {
+      this.graph = graph;
       this.strength = strength;
       this.own = own;
-      this.aggregate = aggregate;
-      this.weight = weight;
     }
 
     @Override
-    protected void begin() {
+    public void fill(RowPanel rows, int end) {
+      made = rows;
+      panel.read(graph, rows.first, end);
       panel.relabel(own);
+      rows.reserve(panel.rows, MOST * panel.rows);
+      rows.rows = panel.rows;
+      Visitor.each(0, panel.rows, this);
     }
 
     @Override
     public void visit(int i) {
       int node = panel.first + i;
       if (own[node] == 0) {
+        made.start[i + 1] = made.start[i];
         return;
       }
       double diagonal = Math.abs(strength.diagonal[node]);
@@ -123,7 +95,7 @@ final class Weights {
       for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
         sums.add(panel.columns[k], factor * panel.values[k]);
       }
-      keep(node, rank());
+      made.start[i + 1] = keep(made.start[i], rank());
     }
 
     /** Finds the largest weights, and returns the sum of all. Each sinks to its rank unbranched. */
@@ -152,24 +124,29 @@ final class Weights {
 
     /**
      * The smaller weights are rounded to whole steps, and the largest takes the rest. Weights that
-     * add up to 1 thus do so exactly, which a part that is far stiffer than its links needs.
+     * add up to 1 thus do so exactly, which a part that is far stiffer than its links needs. It
+     * returns where the row ends.
      */
-    private void keep(int node, double total) {
+    private int keep(int start, double total) {
       float least = (float) TUNING.minWeight() * weightOf(largest[0]);
       float kept = 0;
-      for (int rank = 0; rank < SMOOTHED_SLOTS; rank++) {
+      for (int rank = 0; rank < MOST; rank++) {
         largest[rank] &= Float.floatToRawIntBits(least - weightOf(largest[rank])) >> 31;
         kept += weightOf(largest[rank]);
       }
       float scale = total > 0 && kept > 0 ? (float) total / kept : 0;
-      double rest = scale > 0 ? total : 0;
-      for (int rank = SMOOTHED_SLOTS - 1; rank >= 0; rank--) {
-        int index = (int) largest[rank];
-        float share = rank == 0 ? (float) rest : (scale * weightOf(largest[rank]) + 1) - 1;
-        aggregate[node * SMOOTHED_SLOTS + rank] = (index | (own[node] & ((index - 1) >> 31))) - 1;
-        weight[node * SMOOTHED_SLOTS + rank] = share;
+      double rest = total;
+      int end = start + 1;
+      for (int rank = 1; rank < MOST; rank++) {
+        float share = (scale * weightOf(largest[rank]) + 1) - 1;
+        made.columns[end] = (int) largest[rank] - 1;
+        made.values[end] = share;
         rest -= share;
+        end += -Float.floatToRawIntBits(share) >>> 31;
       }
+      made.columns[start] = (int) largest[0] - 1;
+      made.values[start] = (float) rest;
+      return scale > 0 && (float) rest > 0 ? end : start;
     }
 
     private static float weightOf(long entry) {

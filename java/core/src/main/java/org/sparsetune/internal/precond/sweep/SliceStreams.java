@@ -1,7 +1,6 @@
 package org.sparsetune.internal.precond.sweep;
 
 import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT;
-import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT_BITS;
 import static org.sparsetune.internal.precond.sweep.SweepTuning.TUNING;
 
 import java.util.Arrays;
@@ -95,36 +94,43 @@ final class SliceStreams implements Visitor {
     }
   }
 
-  /**
-   * Writes the lanes step by step, in one loop with no branch. It returns false if an entry must
-   * wait for a row of the same slice.
-   */
+  /** Writes the lanes, or returns false if an entry must wait for a row of the same slice. */
   private boolean fillLanes(RowPanel from, int width, int place) {
     // Padding reads an entry of x that the slice needs anyway, and so is never stale.
     int padding = -1;
     for (int lane = 0; lane < HEIGHT; lane++) {
       padding = Math.max(padding, last[lane] | ((last[lane] - first[lane]) >> 31));
     }
-    int[] given = from.columns;
-    double[] givenValues = from.values;
+    int nearest = HEIGHT;
+    for (int lane = 0; lane < HEIGHT && width > 0; lane++) {
+      nearest = Math.min(nearest, fillLane(from, lane, width, place, padding));
+    }
+    return !waits || nearest == HEIGHT;
+  }
+
+  /**
+   * Returns a number under the height if the lane has a column in its own slice. A lane repeats its
+   * own last column, so that a transposed sweep need not wait for the others.
+   */
+  private int fillLane(RowPanel from, int lane, int width, int place, int padding) {
+    int at = columnCount + lane;
+    int shift = valueCount - columnCount;
+    int column = from.columns[padding];
     int lowest = lowestColumn;
     int nearest = HEIGHT;
-    for (int at = 0; at < width * HEIGHT; at++) {
-      int start = first[at & (HEIGHT - 1)];
-      int end = last[at & (HEIGHT - 1)];
-      int beyond = end - start - (at >> HEIGHT_BITS);
-      // A lane repeats its own last column, so that a transposed sweep need not wait for the
-      // others.
-      int k = end - Math.max(beyond, 0) + ((padding - end) & ((end - start) >> 31));
-      int column = given[k];
-      columns[columnCount + at] = column;
-      values[valueCount + at] =
-          Double.longBitsToDouble(Double.doubleToRawLongBits(givenValues[k]) & (~beyond >> 31));
+    for (int k = first[lane], end = last[lane] + 1; k != end; k++, at += HEIGHT) {
+      column = from.columns[k];
+      columns[at] = column;
+      values[at + shift] = from.values[k];
       lowest = Math.min(lowest, column);
       nearest = Math.min(nearest, column ^ place);
     }
+    for (int end = columnCount + lane + width * HEIGHT; at != end; at += HEIGHT) {
+      columns[at] = column;
+      values[at + shift] = 0;
+    }
     lowestColumn = lowest;
-    return !waits || nearest == HEIGHT;
+    return nearest;
   }
 
   private void finish(int slice, int width, int tailLength) {

@@ -1,13 +1,11 @@
 package org.sparsetune.internal.precond.sweep;
 
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.Job;
 import org.sparsetune.internal.runtime.StreamPool;
-import org.sparsetune.internal.runtime.Visitor;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
@@ -21,15 +19,6 @@ public final class SlicedMatrix implements AutoCloseable {
     GENERAL,
     LOWER,
     UPPER
-  }
-
-  /**
-   * One thread's writer of a matrix's rows. A visit to a place adds its row, with places for
-   * columns.
-   */
-  public abstract static class Source implements Visitor {
-    private final Buffers buffers = new Buffers();
-    protected final RowPanel rows = buffers.rows;
   }
 
   /** One thread's buffers for encoding. */
@@ -54,22 +43,6 @@ public final class SlicedMatrix implements AutoCloseable {
     this.arithmetic = arithmetic;
     expectedBytes = expectedEntries * (Integer.BYTES + arithmetic.precision().bytes());
     chunks = new StoredChunk[order.chunks.size()];
-  }
-
-  /** Encodes a matrix of any shape, whose number of entries is about known. */
-  public static SlicedMatrix of(
-      SweepOrder order, Supplier<Source> sources, long entries, Arithmetic arithmetic) {
-    SlicedMatrix matrix = new SlicedMatrix(order, Shape.GENERAL, arithmetic, entries);
-    order.forEachChunk(
-        arithmetic.threads(),
-        sources,
-        (source, number) -> {
-          SweepOrder.Chunk chunk = order.chunks.get(number);
-          source.rows.clear(chunk.place());
-          Visitor.each(chunk.place(), chunk.place() + chunk.rows(), source);
-          matrix.put(number, source.rows, source.buffers);
-        });
-    return matrix;
   }
 
   void put(int number, RowPanel rows, Buffers buffers) {

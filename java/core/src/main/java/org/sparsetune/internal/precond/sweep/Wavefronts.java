@@ -52,10 +52,7 @@ public final class Wavefronts implements AutoCloseable {
     numbering = Permutation.ofOldIndices(rows);
     triangle =
         RowCollector.collect(
-            new Partition(rows.length, matrix::rowStart, threads),
-            rows.length,
-            1,
-            () -> (i, panel) -> append(rows[i], panel));
+            new Partition(rows.length, matrix::rowStart, threads), rows.length, () -> this::fill);
     order = new SweepOrder(triangle, SweepOrder.Kind.LEVELLED, blocks, threads);
   }
 
@@ -150,6 +147,12 @@ public final class Wavefronts implements AutoCloseable {
       }
     }
     return cuts;
+  }
+
+  private void fill(RowPanel panel, int end) {
+    while (panel.first + panel.rows < end && !panel.isFull()) {
+      append(rows[panel.first + panel.rows], panel);
+    }
   }
 
   private void append(int row, RowPanel panel) {
