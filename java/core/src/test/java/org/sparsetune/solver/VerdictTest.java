@@ -369,6 +369,28 @@ class VerdictTest {
 
   /** The solve itself is short, since b is an eigenvector. The probe takes thousands of steps. */
   @Test
+  void theProbeAfterCgTakesLessThanASecondSolve() {
+    try (CsrMatrix a = Meshes.truss(3, Meshes.positions(6, 6, 40), 36);
+        Plan plan = Plan.tune(a)) {
+      int[] applications = {0};
+      Preconditioner counting =
+          (r, z) -> {
+            applications[0]++;
+            System.arraycopy(r, 0, z, 0, r.length);
+          };
+      double[] b = Systems.random(a.rows(), 1);
+      int iterations =
+          Solver.cg(plan)
+              .preconditioner(counting)
+              .solve(b, new double[b.length])
+              .orThrow()
+              .iterations();
+      // Without its head start, the probe takes 96% of the solve's iterations.
+      assertThat((double) applications[0] / iterations).isBetween(1.1, 1.8);
+    }
+  }
+
+  @Test
   void aListenerCancelsALongCheckAndALaterSolveRepeatsIt() {
     int n = 300;
     double[] b =

@@ -79,11 +79,7 @@ public final class Passes implements Job {
     pass = work;
     Workers.run(this, 0, tasks, used);
     pass = NONE;
-    double sum = 0;
-    for (int chunk = 0; chunk < chunks; chunk++) {
-      sum += sums[chunk];
-    }
-    return sum;
+    return sum(sums, 0, chunks);
   }
 
   @Override

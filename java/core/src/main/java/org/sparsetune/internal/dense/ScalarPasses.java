@@ -11,14 +11,13 @@ public final class ScalarPasses {
   private final Vectors vectors;
   private final boolean complex;
 
-  /** Each chunk's part of the imaginary sum; the pass itself returns the real one. */
-  private final double[] imaginary;
+  private final ChunkSums imaginary;
 
   /** Takes how many doubles a vector has, and how many of them make a number. */
   public ScalarPasses(Vectors vectors, int length, int parts) {
     this.vectors = vectors;
     complex = parts == 2;
-    imaginary = new double[complex ? Math.ceilDiv(length, Passes.CHUNK) : 0];
+    imaginary = new ChunkSums(complex ? length : 0);
   }
 
   /** Sets y = a x + y on one chunk. */
@@ -82,16 +81,11 @@ public final class ScalarPasses {
       re += a * c + b * d;
       im += a * d - b * c;
     }
-    imaginary[from / Passes.CHUNK] = im;
+    imaginary.set(from, im);
     return re;
   }
 
   private Scalar sum(int length, Passes.Pass pass) {
-    double re = vectors.passes.run(length, pass);
-    double im = 0;
-    for (double part : imaginary) {
-      im += part;
-    }
-    return new Scalar(re, im);
+    return new Scalar(vectors.passes.run(length, pass), imaginary.total());
   }
 }

@@ -1,9 +1,12 @@
 package org.sparsetune.internal.krylov;
 
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.ChunkSums;
+import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.precond.ApproximateInverse;
 
 /**
  * Conjugate gradients (Hestenes and Stiefel, 1952), for a symmetric positive definite A and
@@ -20,6 +23,11 @@ import org.sparsetune.internal.exec.Status;
  * "Flexible conjugate gradients", 2000). If M comes with the product A z, then q = A z + beta q.
  *
  * <p>For a Hermitian A and M, alpha and beta are real, so the same steps serve complex vectors.
+ *
+ * <p>If a {@link ProbeSolve} will follow, each iteration also takes a step for that: d = d - p (q,
+ * d) / (p, q). This needs no product, and removes the low modes that the solve finds, on which the
+ * probe would spend most of its time (Chan and Wan, "Analysis of projection methods for solving
+ * linear systems with multiple right-hand sides", 1997).
  */
 final class ConjugateGradient extends Method {
   /** A curvature (p, A p) / (p, M p) this far below the largest is zero but for rounding. */
@@ -32,6 +40,11 @@ final class ConjugateGradient extends Method {
   }
 
   @Override
+  boolean givesProbeAHeadStart() {
+    return true;
+  }
+
+  @Override
   void iterate(Run run, Workspace.Scope work) {
     int n = run.r.length;
     Preconditioning m = run.preconditioning;
@@ -41,6 +54,11 @@ final class ConjugateGradient extends Method {
     double[] az = !m.hasProduct() ? null : work.take(n);
     // Unless beta or the next q needs q, it is spent by the time that z is needed.
     double[] z = m.isIdentity() ? r : m.mayVary() || az != null ? work.take(n) : q;
+    ApproximateInverse.Entrywise fused =
+        m.mayVary() || az != null || run.system.floating != null ? null : m.entrywise();
+    double[] d = run.probeStart;
+    ChunkSums fusedRz = new ChunkSums(n);
+    ChunkSums qd = new ChunkSums(n);
     double rz = precondition(run, z, az == null ? null : q);
     run.vectors.scale(1, z, p);
     // If M is negative definite, A must be too, and the iteration is then that of -A and -M.
@@ -68,7 +86,21 @@ final class ConjugateGradient extends Method {
         return;
       }
       largestCurvature = Math.max(largestCurvature, pq / pMp);
-      double rr = run.vectors.combineDot(-alpha, q, 1, r, r);
+      double rr =
+          run.vectors.passes.run(
+              n,
+              (from, to) -> {
+                Vectors.combine(-alpha, q, 1, r, from, to);
+                if (d != null) {
+                  qd.set(from, Passes.dot(q, d, from, to));
+                }
+                if (fused != null) {
+                  fused.apply(r, z, from, to);
+                  fusedRz.set(from, Passes.dot(r, z, from, to));
+                }
+                return Passes.dot(r, r, from, to);
+              });
+      double probeStep = -qd.total() / pq;
       rr = run.system.floating == null ? rr : run.system.floating.balance(r);
       Residual estimate = run.estimateFromNorm(Math.sqrt(rr));
       run.beforeStep(estimate);
@@ -78,7 +110,10 @@ final class ConjugateGradient extends Method {
         run.vectors.combine(alpha * run.unit, p, 1, run.x);
       }
       goesOn = run.proceed(estimate);
-      double nextRz = goesOn && !m.isIdentity() ? precondition(run, z, az) : rr;
+      double nextRz =
+          !goesOn || m.isIdentity()
+              ? rr
+              : fused != null ? fusedRz.total() : precondition(run, z, az);
       double beta = goesOn && m.mayVary() ? -run.vectors.passes.dot(z, q) / pq : nextRz / rz;
       rz = nextRz;
       pMp = rz + beta * beta * pMp;
@@ -87,6 +122,9 @@ final class ConjugateGradient extends Method {
           (from, to) -> {
             if (!stepsNow) {
               Vectors.combine(alpha * run.unit, p, 1, run.x, from, to);
+            }
+            if (d != null) {
+              Vectors.combine(probeStep, p, 1, d, from, to);
             }
             Vectors.combine(1, z, beta, p, from, to);
             if (az != null) {

@@ -54,6 +54,12 @@ final class ConvergenceTest implements Goal {
   private final Controls controls;
   private final Evidence evidence;
   private final double tolerance;
+
+  /**
+   * Whether the run does a part of the probe's work, and so must measure its gain as a probe does.
+   */
+  private final boolean carriesProbe;
+
   private Size gain = Size.ZERO;
 
   /** The part of the residual that x can change must fall to this. */
@@ -72,12 +78,24 @@ final class ConvergenceTest implements Goal {
     this.evidence = evidence;
     this.controls = controls;
     tolerance = controls.tolerance();
+    carriesProbe =
+        !isProbeOptional() && controls.absoluteTolerance() == 0 && evidence.takesHeadStart();
     run = new Run(system, b, x, this, controls, scope);
+    run.probeStart = carriesProbe ? ProbeSolve.randomStart(system, scope) : null;
   }
 
   @Override
   public double firstMark() {
-    return FIRST_MARK * Math.max(tolerance, ROUNDING);
+    return carriesProbe ? 1 : FIRST_MARK * Math.max(tolerance, ROUNDING);
+  }
+
+  @Override
+  public double fall() {
+    return carriesProbe ? ProbeSolve.FALL : Goal.super.fall();
+  }
+
+  private boolean isProbeOptional() {
+    return controls.errorBound() >= 1 || Preconditioning.isUnderWay();
   }
 
   /** Runs some solves of one system to their ends, in step. */
@@ -175,8 +193,8 @@ final class ConvergenceTest implements Goal {
   }
 
   private Conditioning gatherEvidence(boolean mayHideLoad) {
-    boolean isOptional = controls.errorBound() >= 1 || Preconditioning.isUnderWay();
-    Conditioning known = isOptional ? evidence.atHand() : evidence.established(controls);
+    Conditioning known =
+        isProbeOptional() ? evidence.atHand() : evidence.established(run, controls);
     boolean isSuspect =
         known.source() == Conditioning.Source.NONE && estimate(known) > controls.errorBound();
     boolean mayBeSingular = mayHideLoad && known.source() != Conditioning.Source.ENTRIES;

@@ -160,7 +160,7 @@ public final class LeastSquares implements SystemSolver {
       Lsqr scaled = new Lsqr(scales.columns.weights);
       LinearSystem system =
           new LinearSystem(undamped, scales.ofFirstRows(operator.rows()), scaled, null);
-      return probe.run(() -> ProbeSolve.run(system, null, controls), controls);
+      return probe.run(() -> ProbeSolve.run(system, controls), controls);
     }
 
     /**
@@ -213,7 +213,7 @@ public final class LeastSquares implements SystemSolver {
       }
 
       @Override
-      public Conditioning established(Controls controls) {
+      public Conditioning established(Run solve, Controls controls) {
         return probed(controls);
       }
 

@@ -48,6 +48,11 @@ public abstract class Method {
     return 1;
   }
 
+  /** Returns whether it works on a run's {@link Run#probeStart}. */
+  boolean givesProbeAHeadStart() {
+    return false;
+  }
+
   /** Adds to x a correction for the run's residual, until the run says to stop. */
   abstract void iterate(Run run, Workspace.Scope work);
 

@@ -59,6 +59,11 @@ final class Preconditioning {
     return given == null || entrywise != null;
   }
 
+  /** Returns the form that treats each entry alone, if it has one and is not the identity. */
+  ApproximateInverse.@Nullable Entrywise entrywise() {
+    return entrywise;
+  }
+
   /** Returns whether it may apply another matrix each time. */
   boolean mayVary() {
     return given != null && !given.isLinear();

@@ -2,7 +2,6 @@ package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Status;
@@ -29,7 +28,13 @@ final class ProbeSolve implements Goal {
   /** A floating part moves as a whole, so a mean keeps it from ever being missed if it is large. */
   private static final double MEAN = 0.05;
 
-  private static final double FALL = 4;
+  static final double FALL = 4;
+
+  /**
+   * A head start is dropped if its entries have grown beyond this size, as beside a penalty they
+   * can.
+   */
+  private static final double MAX_MEAN_ENTRY = 4;
 
   /** A null vector's residual is at most this share of its terms, in the 2-norm. */
   private static final double NULL = 2 * Math.ulp(1.0);
@@ -62,26 +67,55 @@ final class ProbeSolve implements Goal {
     run = new Run(system, scope.zeros(system.operator.rows()), d, this, controls.forCheck(), scope);
   }
 
-  /** Takes a direction that the start should lean to, if any. */
-  static Conditioning run(LinearSystem system, double @Nullable [] lean, Controls controls) {
+  static Conditioning run(LinearSystem system, Controls controls) {
     try (Workspace.Scope scope = system.work.open()) {
-      double[] d = scope.take(system.operator.cols());
-      start(system, lean, d);
+      return new ProbeSolve(system, randomStart(system, scope), controls, scope).finish();
+    }
+  }
+
+  /** Starts from a direction, and so finds the null vector that is nearest to it. */
+  static Conditioning near(double[] direction, LinearSystem system, Controls controls) {
+    try (Workspace.Scope scope = system.work.open()) {
+      double[] d = scope.take(direction.length);
+      system.vectors.scale(1 / system.sizeOf(direction).scaled(), direction, d);
       return new ProbeSolve(system, d, controls, scope).finish();
     }
   }
 
-  private static void start(LinearSystem system, double @Nullable [] lean, double[] d) {
-    if (lean != null) {
-      system.vectors.scale(1 / system.sizeOf(lean).scaled(), lean, d);
-      return;
+  /**
+   * Goes on from what a solve has left of the start. The gain of what it removed is in its trend.
+   */
+  static Conditioning after(Run solve, Controls controls) {
+    LinearSystem system = solve.system;
+    double[] d = solve.probeStart;
+    solve.probeStart = null;
+    if (d == null
+        || !solve.hasReachedGoal
+        || !(system.sizeOf(d).euclidean() < MAX_MEAN_ENTRY * Math.sqrt(d.length))) {
+      return run(system, controls);
     }
+    try (Workspace.Scope scope = system.work.open()) {
+      clearFixedRows(system, d);
+      ProbeSolve probe = new ProbeSolve(system, d, controls, scope);
+      probe.run.trend.gain = solve.trend.gain;
+      probe.run.trend.gainWithoutDrift = solve.trend.gainWithoutDrift;
+      return probe.finish();
+    }
+  }
+
+  static double[] randomStart(LinearSystem system, Workspace.Scope scope) {
+    double[] d = scope.take(system.operator.cols());
     Probes.fill(system.vectors, TermSizes.MAX_PROBES, d);
     double[] weights = system.scales.columns.weights;
     for (int j = 0; j < d.length; j++) {
       d[j] = (d[j] + MEAN) * (weights == null ? 1 : weights[j]);
     }
-    // CG works on a matrix that is symmetric but for its identity rows, if those start right.
+    clearFixedRows(system, d);
+    return d;
+  }
+
+  /** CG works on a matrix that is symmetric but for its identity rows, if those start right. */
+  private static void clearFixedRows(LinearSystem system, double[] d) {
     RowBalance balance = system.scales.balance;
     Permutation numbering = system.operator.numbering();
     for (int row = 0; balance != null && balance.hasFixedRows && row < d.length; row++) {

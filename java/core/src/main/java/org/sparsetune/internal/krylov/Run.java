@@ -47,6 +47,9 @@ final class Run {
   /** What one unit of the scaled problem is in x. A power of two. */
   double unit = 1;
 
+  /** The start of a probe that will follow, from which the method may remove what it can. */
+  double @Nullable [] probeStart;
+
   // Once the run has halted, these say where.
   Residual residual = Residual.UNKNOWN;
   Residual withoutRounding = Residual.UNKNOWN;
@@ -222,10 +225,6 @@ final class Run {
   void remeasure() {
     residual = system.residual(b, x, r);
     withoutRounding = residual;
-  }
-
-  boolean isAtRounding() {
-    return !withoutRounding.equals(residual);
   }
 
   double share(Residual part) {

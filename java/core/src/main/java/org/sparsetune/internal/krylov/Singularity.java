@@ -113,7 +113,7 @@ public final class Singularity {
     double[] d =
         known.source() == Conditioning.Source.ENTRIES || system.vectors.norm(direction) == 0
             ? null
-            : ProbeSolve.run(system, direction, controls).nullVector();
+            : ProbeSolve.near(direction, system, controls).nullVector();
     return d != null && isLeftNull(d) && isLoaded(d);
   }
 

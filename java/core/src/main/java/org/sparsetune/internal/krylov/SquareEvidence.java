@@ -2,6 +2,7 @@ package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
@@ -24,6 +25,7 @@ final class SquareEvidence implements Evidence {
 
   private final KeptProbe probe = new KeptProbe();
   private Conditioning known = Conditioning.UNKNOWN;
+  private @Nullable Conditioning ofEntries;
 
   /** Takes the matrix and the preconditioner as they were given, in the caller's numbering. */
   SquareEvidence(LinearSystem system, Operator matrix, @Nullable ApproximateInverse given) {
@@ -38,7 +40,17 @@ final class SquareEvidence implements Evidence {
   }
 
   @Override
-  public Conditioning established(Controls controls) {
+  public boolean takesHeadStart() {
+    RowBalance balance = system.scales.balance;
+    return system.method.givesProbeAHeadStart()
+        && known.source() == Conditioning.Source.NONE
+        && balance != null
+        && (multigrid == null || !balance.isDiffusiveIfScalar())
+        && fromEntries(balance).source() == Conditioning.Source.NONE;
+  }
+
+  @Override
+  public Conditioning established(Run solve, Controls controls) {
     RowBalance balance = system.scales.balance;
     if (known.source() == Conditioning.Source.NONE && balance != null) {
       known = fromMultigrid(balance, controls);
@@ -47,7 +59,7 @@ final class SquareEvidence implements Evidence {
     // Products with an operator may be dear, so it is probed only if its scaling gives cause.
     boolean isOwed = balance != null || system.scales.rows.weightsIfFarApart() != null;
     return (known.source() == Conditioning.Source.NONE && isOwed) || known.isUnbounded()
-        ? probed(controls)
+        ? probed(() -> ProbeSolve.after(solve, controls), controls)
         : known;
   }
 
@@ -70,9 +82,13 @@ final class SquareEvidence implements Evidence {
   }
 
   private Conditioning fromEntries(RowBalance balance) {
-    if (!balance.isDiffusive()) {
-      return Conditioning.UNKNOWN;
+    if (ofEntries == null) {
+      ofEntries = balance.isDiffusive() ? searchForWeakLinks(balance) : Conditioning.UNKNOWN;
     }
+    return ofEntries;
+  }
+
+  private Conditioning searchForWeakLinks(RowBalance balance) {
     boolean isSymmetric = system.method.needsSymmetry();
     Diffusion diffusion =
         requireNonNull(system.operator.readEntries(a -> Diffusion.of(a, balance, isSymmetric)));
@@ -120,12 +136,11 @@ final class SquareEvidence implements Evidence {
 
   @Override
   public Conditioning probed(Controls controls) {
-    RowBalance balance = system.scales.balance;
-    if (known.source() == Conditioning.Source.NONE && balance != null && !balance.hasGround) {
-      known = fromMultigrid(balance, controls);
-    }
-    Conditioning found =
-        probe.run(() -> withNoiseGain(ProbeSolve.run(system, null, controls)), controls);
+    return probed(() -> ProbeSolve.run(system, controls), controls);
+  }
+
+  private Conditioning probed(Supplier<Conditioning> solve, Controls controls) {
+    Conditioning found = probe.run(() -> withNoiseGain(solve.get()), controls);
     known = controls.watch().cutShort() == null ? found : known;
     return found;
   }

@@ -1,6 +1,5 @@
 package org.sparsetune.internal.matrix;
 
-import java.lang.foreign.MemorySegment;
 
 /** The cells of a matrix whose columns ascend, so that its rows can be searched. */
 public final class CsrCells extends RowCells {
@@ -10,10 +9,6 @@ public final class CsrCells extends RowCells {
 
   public CsrCells(Csr matrix) {
     super(matrix);
-  }
-
-  public CsrCells(Pattern pattern, MemorySegment values) {
-    super(new CsrView(pattern.rowPtr(), pattern.colIdx(), values));
   }
 
   /** Returns the position of an entry, or -1. The search has no branch to mispredict. */
