@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import org.sparsetune.internal.algebra.ComplexAlgebra;
+import org.sparsetune.internal.algebra.Symmetry;
 import org.sparsetune.internal.matrix.ArrayInput;
 import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
@@ -162,7 +163,7 @@ public final class ComplexMatrix implements AutoCloseable {
 
   /** The same within a tolerance, which is that of {@link CsrMatrix#isSymmetric(double)}. */
   public boolean isSymmetric(double relativeTolerance) {
-    return read((a, threads) -> ComplexAlgebra.isSymmetric(a, relativeTolerance, threads));
+    return read((a, threads) -> Symmetry.isSymmetric(a, relativeTolerance, threads));
   }
 
   /** Returns whether the matrix equals its {@link #adjoint} exactly. */
@@ -172,7 +173,7 @@ public final class ComplexMatrix implements AutoCloseable {
 
   /** The same within a tolerance, which is that of {@link CsrMatrix#isSymmetric(double)}. */
   public boolean isHermitian(double relativeTolerance) {
-    return read((a, threads) -> ComplexAlgebra.isHermitian(a, relativeTolerance, threads));
+    return read((a, threads) -> Symmetry.isHermitian(a, relativeTolerance, threads));
   }
 
   /** Returns the transpose, whose values are not conjugated. */

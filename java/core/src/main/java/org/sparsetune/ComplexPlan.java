@@ -41,17 +41,6 @@ public final class ComplexPlan implements AutoCloseable {
     }
   }
 
-  /** Returns a solver's plan, which is tuned at its first multiply. A saved recipe is tried now. */
-  static ComplexPlan onDemand(ComplexMatrix matrix, Options options) {
-    if (requireNonNull(options, "options").pinsRecipe()) {
-      return tune(matrix, options);
-    }
-    try (ComplexCsr open = requireNonNull(matrix, "matrix").borrow()) {
-      return new ComplexPlan(
-          TunedOperator.onDemand(open, options.keepsNumbering(true).settings(Precision.COMPLEX)));
-    }
-  }
-
   public int rows() {
     return operator.rows() / 2;
   }

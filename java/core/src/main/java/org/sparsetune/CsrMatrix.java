@@ -173,7 +173,7 @@ public final class CsrMatrix implements AutoCloseable {
 
   /** Returns whether the matrix equals its transpose exactly. */
   public boolean isSymmetric() {
-    return read(Symmetry::isExact);
+    return isSymmetric(0);
   }
 
   /**
@@ -181,7 +181,7 @@ public final class CsrMatrix implements AutoCloseable {
    * |a[i][j]| and √|a[i][i] a[j][j]|. The latter admits entries that cancelled to mere rounding.
    */
   public boolean isSymmetric(double relativeTolerance) {
-    return read((a, threads) -> Symmetry.isWithin(a, relativeTolerance, threads));
+    return read((a, threads) -> Symmetry.isSymmetric(a, relativeTolerance, threads));
   }
 
   public CsrMatrix transpose() {

@@ -6,8 +6,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.format.survey.Format;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.tune.SavedRecipe;
 import org.sparsetune.internal.tune.Settings;
+import org.sparsetune.internal.tune.TunedOperator;
 
 /** Settings for {@link Plan#tune(CsrMatrix, Options)}. Each setter returns a changed copy. */
 public final class Options {
@@ -173,8 +175,14 @@ public final class Options {
     return Optional.ofNullable(values.recipe).map(SavedRecipe::write);
   }
 
-  boolean pinsRecipe() {
-    return values.recipe != null;
+  /**
+   * Returns a solver's matrix, which is tuned at its first multiply. A saved recipe is tried now.
+   */
+  TunedOperator onDemand(AnyCsr matrix) {
+    Precision precision = matrix.parts() == 1 ? Precision.DOUBLE : Precision.COMPLEX;
+    return values.recipe != null
+        ? TunedOperator.of(matrix, settings(precision))
+        : TunedOperator.onDemand(matrix, keepsNumbering(true).settings(precision));
   }
 
   Settings settings(Precision precision) {

@@ -49,17 +49,6 @@ public final class Plan implements LinearOperator, AutoCloseable {
         new TunedOperator(requireNonNull(matrix, "matrix").tune(options, Precision.DOUBLE)));
   }
 
-  /** Returns a solver's plan, which is tuned at its first multiply. A saved recipe is tried now. */
-  static Plan onDemand(CsrMatrix matrix, Options options) {
-    if (requireNonNull(options, "options").pinsRecipe()) {
-      return tune(matrix, options);
-    }
-    try (Csr open = requireNonNull(matrix, "matrix").borrow()) {
-      return new Plan(
-          TunedOperator.onDemand(open, options.keepsNumbering(true).settings(Precision.DOUBLE)));
-    }
-  }
-
   @Override
   public int rows() {
     return operator.rows();

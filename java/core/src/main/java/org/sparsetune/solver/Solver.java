@@ -30,6 +30,7 @@ import org.sparsetune.internal.krylov.Method;
 import org.sparsetune.internal.krylov.SystemSolver;
 import org.sparsetune.internal.krylov.Verdict;
 import org.sparsetune.internal.krylov.Watch;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.tune.TunedOperator;
 
@@ -87,7 +88,7 @@ public final class Solver implements AutoCloseable {
    * matrix is not square, it minimises the residual. The matrix may be closed once this returns.
    */
   public static Solver auto(CsrMatrix matrix, Options options) {
-    return automatic(Insides.planOnDemand(matrix, options), options);
+    return automatic(Insides.borrow(matrix), options);
   }
 
   /** Returns {@link #auto(ComplexMatrix, Options)} with the default options. */
@@ -97,11 +98,12 @@ public final class Solver implements AutoCloseable {
 
   /** Returns the same as {@link #auto(CsrMatrix, Options)} for a complex matrix. */
   public static Solver auto(ComplexMatrix matrix, Options options) {
-    return automatic(Insides.of(Insides.planOnDemand(matrix, options)), options);
+    return automatic(Insides.borrow(matrix), options);
   }
 
-  /** Takes a real or complex plan over. */
-  private static Solver automatic(LinearOperator plan, Options options) {
+  /** Takes the matrix over. */
+  private static Solver automatic(AnyCsr values, Options options) {
+    LinearOperator plan = Insides.planOnDemand(values, options);
     TunedOperator matrix = (TunedOperator) Insides.of(plan);
     return new Solver(
         plan,

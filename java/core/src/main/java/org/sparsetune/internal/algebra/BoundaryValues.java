@@ -66,8 +66,8 @@ public final class BoundaryValues {
   }
 
   private double pivot(int unknown) {
-    long position = a.find(unknown, unknown);
-    return position < 0 || a.value(position) == 0 ? 1 : a.value(position);
+    double diagonal = a.entry(unknown, unknown);
+    return diagonal == 0 ? 1 : diagonal;
   }
 
   /** Returns the new matrix. Eliminated entries stay stored, as zeros. */
@@ -99,12 +99,7 @@ public final class BoundaryValues {
   /** Changes the right-hand side to go with the new matrix. */
   public void changeRightHandSide() {
     Partition.of(matrix, threads)
-        .run(
-            (from, to, _) -> {
-              for (int row = from; row < to; row++) {
-                rhs[row] = isFixed(row) ? pivot(row) * fixedValue(row) : lessFixedTerms(row);
-              }
-            });
+        .each(row -> rhs[row] = isFixed(row) ? pivot(row) * fixedValue(row) : lessFixedTerms(row));
   }
 
   /**

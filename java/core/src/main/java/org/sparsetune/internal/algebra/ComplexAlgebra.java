@@ -94,31 +94,4 @@ public final class ComplexAlgebra {
     Arrays.setAll(diagonal, k -> k % 2 == 0 ? real[k / 2] : imaginary[k / 2]);
     return diagonal;
   }
-
-  /** Returns whether A equals its transpose, part by part, as {@link Symmetry#isWithin} judges. */
-  public static boolean isSymmetric(ComplexCsr a, double tolerance, int threads) {
-    return mirrors(a, 1, tolerance, threads);
-  }
-
-  /** The same for the conjugate of its transpose. */
-  public static boolean isHermitian(ComplexCsr a, double tolerance, int threads) {
-    return mirrors(a, -1, tolerance, threads);
-  }
-
-  private static boolean mirrors(ComplexCsr a, int imaginarySign, double tolerance, int threads) {
-    Symmetry.checkTolerance(tolerance);
-    if (a.rows() != a.cols()) {
-      return false;
-    }
-    double[] roots = tolerance == 0 ? null : rootsOfDiagonal(a, threads);
-    return Symmetry.mirrors(a.imaginary(), imaginarySign, tolerance, roots, threads)
-        && Symmetry.mirrors(a.real(), 1, tolerance, roots, threads);
-  }
-
-  private static double[] rootsOfDiagonal(ComplexCsr a, int threads) {
-    double[] diagonal = diagonal(a, threads);
-    double[] roots = new double[a.rows()];
-    Arrays.setAll(roots, i -> Math.sqrt(Math.hypot(diagonal[2 * i], diagonal[2 * i + 1])));
-    return roots;
-  }
 }

@@ -8,7 +8,7 @@ import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.matrix.RowCells;
-import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.matrix.RowVisitor;
 
 /** Passes over the values of each row. */
 public final class RowValues {
@@ -26,21 +26,29 @@ public final class RowValues {
         values -> {
           CsrView target =
               new CsrView(matrix.pattern().rowPtr(), matrix.pattern().colIdx(), values);
-          Partition.of(matrix, threads)
-              .runPanels(
-                  matrix,
-                  (panel, _) -> {
-                    for (int i = 0; i < panel.rows; i++) {
-                      mapRow(panel, i, mapping);
-                    }
-                    panel.writeValues(target, matrix.rowStart(panel.first));
-                  });
+          Partition.of(matrix, threads).visit(matrix, () -> new Mapper(mapping, target));
         });
   }
 
-  private static void mapRow(RowPanel panel, int i, Mapping mapping) {
-    for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
-      panel.values[k] = mapping.apply(panel.first + i, panel.columns[k], panel.values[k]);
+  private static final class Mapper extends RowVisitor {
+    private final Mapping mapping;
+    private final CsrView target;
+
+    Mapper(Mapping mapping, CsrView target) {
+      this.mapping = mapping;
+      this.target = target;
+    }
+
+    @Override
+    public void visit(int i) {
+      for (int k = panel.start[i], end = panel.start[i + 1]; k < end; k++) {
+        panel.values[k] = mapping.apply(panel.first + i, panel.columns[k], panel.values[k]);
+      }
+    }
+
+    @Override
+    protected void end() {
+      panel.writeValues(target, target.rowStart(panel.first));
     }
   }
 
@@ -48,14 +56,16 @@ public final class RowValues {
   public static double[] sums(Csr matrix, int threads) {
     double[] sums = new double[matrix.rows()];
     Partition.of(matrix, threads)
-        .runPanels(
+        .visit(
             matrix,
-            (panel, _) -> {
-              for (int i = 0; i < panel.rows; i++) {
-                sums[panel.first + i] =
-                    Passes.sum(panel.values, panel.start[i], panel.start[i + 1]);
-              }
-            });
+            () ->
+                new RowVisitor() {
+                  @Override
+                  public void visit(int i) {
+                    sums[panel.first + i] =
+                        Passes.sum(panel.values, panel.start[i], panel.start[i + 1]);
+                  }
+                });
     return sums;
   }
 
@@ -65,12 +75,7 @@ public final class RowValues {
    */
   public static double[] norms(RowCells a, double @Nullable [] x, double[] norms, int threads) {
     new Partition(a.rows(), a::rowStart, threads)
-        .run(
-            (from, to, _) -> {
-              for (int row = from; row < to; row++) {
-                norms[row] = norm(a, x, a.rowStart(row), a.rowStart(row + 1));
-              }
-            });
+        .each(row -> norms[row] = norm(a, x, a.rowStart(row), a.rowStart(row + 1)));
     return norms;
   }
 
@@ -98,11 +103,7 @@ public final class RowValues {
     CsrCells a = new CsrCells(matrix);
     double[] diagonal = new double[Math.min(matrix.rows(), matrix.cols())];
     new Partition(diagonal.length, matrix::rowStart, threads)
-        .each(
-            row -> {
-              long position = a.find(row, row);
-              diagonal[row] = position < 0 ? 0 : a.value(position);
-            });
+        .each(row -> diagonal[row] = a.entry(row, row));
     return diagonal;
   }
 }

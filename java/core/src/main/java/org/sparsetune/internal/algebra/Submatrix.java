@@ -66,13 +66,10 @@ public final class Submatrix {
     long meanLength = meanLength();
     try (TwoPassBuilder builder = new TwoPassBuilder(rows.length, columns.length)) {
       new Partition(rows.length, i -> i * meanLength, threads)
-          .run(
-              (from, to, _) -> {
-                for (int i = from; i < to; i++) {
+          .each(
+              i ->
                   builder.setLength(
-                      i, isPermutation ? a.rowLength(rows[i]) : pickedLength(rows[i]));
-                }
-              });
+                      i, isPermutation ? a.rowLength(rows[i]) : pickedLength(rows[i])));
       CsrView target = builder.allocate(a.hasValues, threads);
       new Partition(rows.length, target::rowStart, threads)
           .run(

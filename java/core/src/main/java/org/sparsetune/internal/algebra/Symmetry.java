@@ -1,105 +1,113 @@
 package org.sparsetune.internal.algebra;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.matrix.Csr;
+import java.util.function.LongToDoubleFunction;
+import org.sparsetune.internal.matrix.AnyCsr;
+import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
+import org.sparsetune.internal.matrix.SortedRows;
 
 /**
- * Tests whether a matrix equals its transpose. An entry that is not stored counts as 0, and NaN
- * equals nothing.
+ * Tests whether a square matrix equals its transpose times a sign. An entry may differ from its
+ * mirror image by a tolerance times the larger of |a[i][j]| and √|a[i][i] a[j][j]|. An entry that
+ * is not stored counts as 0, and NaN equals nothing.
  *
  * <p>Each entry above the diagonal looks up its mirror image. If those images are all the entries
  * below the diagonal, as in any symmetric pattern, the test is done.
  */
 public final class Symmetry {
-  private final CsrCells a;
+  private final SortedRows a;
   private final int sign;
   private final double tolerance;
-
-  /** The square root of each diagonal entry's size, or null for an exact test. */
-  private final double @Nullable [] roots;
-
-  private final AtomicLong unmatchedBelow = new AtomicLong();
-  private volatile boolean refuted;
-
-  private Symmetry(Csr matrix, int sign, double tolerance, double @Nullable [] roots) {
-    a = new CsrCells(matrix);
-    this.sign = sign;
-    this.tolerance = tolerance;
-    this.roots = roots;
-  }
-
-  public static boolean isExact(Csr matrix, int threads) {
-    return matrix.rows() == matrix.cols() && mirrors(matrix, 1, 0, null, threads);
-  }
+  private final LongToDoubleFunction sizeAt;
+  private volatile int refutingRow = -1;
 
   /**
-   * Returns whether each a[i][j] differs from a[j][i] by at most the tolerance times the larger of
-   * |a[i][j]| and √|a[i][i] a[j][j]|.
+   * Takes the size of the entry at each position, which for a part of a complex matrix is that of
+   * the whole entry.
    */
-  public static boolean isWithin(Csr matrix, double tolerance, int threads) {
-    checkTolerance(tolerance);
-    if (matrix.rows() != matrix.cols()) {
-      return false;
-    }
-    double[] roots = RowValues.diagonal(matrix, threads);
-    Arrays.setAll(roots, i -> Math.sqrt(Math.abs(roots[i])));
-    return mirrors(matrix, 1, tolerance, roots, threads);
-  }
-
-  static void checkTolerance(double tolerance) {
+  public Symmetry(SortedRows a, int sign, double tolerance, LongToDoubleFunction sizeAt) {
     if (!(tolerance >= 0)) {
       throw new IllegalArgumentException(
           "the tolerance is " + tolerance + ", but must be 0 or more");
     }
+    this.a = a;
+    this.sign = sign;
+    this.tolerance = tolerance;
+    this.sizeAt = sizeAt;
   }
 
-  /** Returns whether a square matrix equals its transpose times a sign. */
-  static boolean mirrors(
-      Csr matrix, int sign, double tolerance, double @Nullable [] roots, int threads) {
-    return new Symmetry(matrix, sign, tolerance, roots).holds(matrix, threads);
+  /** Returns whether a matrix is square and equals its transpose, with no conjugation. */
+  public static boolean isSymmetric(AnyCsr matrix, double tolerance, int threads) {
+    return mirrors(matrix, 1, tolerance, threads);
   }
 
-  private boolean holds(Csr matrix, int threads) {
-    Partition ranges = Partition.of(matrix, threads);
-    ranges.run((from, to, _) -> compare(from, to, true));
-    if (unmatchedBelow.get() != 0) {
-      ranges.run((from, to, _) -> compare(from, to, false));
+  public static boolean isHermitian(AnyCsr matrix, double tolerance, int threads) {
+    return mirrors(matrix, -1, tolerance, threads);
+  }
+
+  private static boolean mirrors(AnyCsr matrix, int imaginarySign, double tolerance, int threads) {
+    CsrCells re = new CsrCells(matrix.real());
+    CsrCells im = matrix instanceof ComplexCsr complex ? new CsrCells(complex.imaginary()) : null;
+    LongToDoubleFunction sizeAt =
+        k -> im == null ? Math.abs(re.value(k)) : Math.hypot(re.value(k), im.value(k));
+    Symmetry ofRealPart = new Symmetry(re, 1, tolerance, sizeAt);
+    Partition ranges = Partition.of(matrix.real(), threads);
+    return matrix.rows() == matrix.cols()
+        && (im == null
+            || new Symmetry(im, imaginarySign, tolerance, sizeAt).refutingRow(ranges) < 0)
+        && ofRealPart.refutingRow(ranges) < 0;
+  }
+
+  /** Returns whether one row's entries from the diagonal on show that the test fails. */
+  public boolean isRefutedBy(int row) {
+    compare(row, true);
+    return refutingRow >= 0;
+  }
+
+  /** Returns any row that fails the test, or -1 if none does. */
+  public int refutingRow(Partition ranges) {
+    if (ranges.sum(row -> compare(row, true)) != 0) {
+      ranges.each(row -> compare(row, false));
     }
-    return !refuted;
+    return refutingRow;
   }
 
-  /** Compares the entries on and above the diagonal, or those below, with their mirror images. */
-  private void compare(int from, int to, boolean upper) {
-    long unmatched = 0;
-    for (int row = from; row < to && !refuted; row++) {
-      for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
-        int column = a.column(k);
-        if ((column >= row) != upper) {
-          unmatched++;
-          continue;
-        }
-        long mirror = column == row ? k : a.find(/* row= */ column, /* column= */ row);
-        unmatched -= mirror >= 0 && column != row ? 1 : 0;
-        double value = a.value(k);
-        double image = mirror < 0 ? 0 : sign * a.value(mirror);
-        if (value != image && !isClose(row, column, value, image, mirror >= 0)) {
-          refuted = true;
-        }
+  /**
+   * Compares a row's entries from the diagonal on, or those before it, with their mirror images.
+   * Returns how many it left out, less the stored images of the others.
+   */
+  private int compare(int row, boolean isUpper) {
+    if (refutingRow >= 0) {
+      return 0;
+    }
+    int unseen = 0;
+    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k++) {
+      int column = a.column(k);
+      if ((column >= row) != isUpper) {
+        unseen++;
+        continue;
+      }
+      long mirror = column == row ? k : a.find(/* row= */ column, /* column= */ row);
+      unseen -= mirror >= 0 && column != row ? 1 : 0;
+      double image = mirror < 0 ? 0 : sign * a.value(mirror);
+      if (a.value(k) != image
+          && !isAllowed(Math.abs(a.value(k) - image), row, k, mirror < 0 ? k : mirror)) {
+        refutingRow = row;
       }
     }
-    unmatchedBelow.addAndGet(unmatched);
+    return unseen;
   }
 
-  private boolean isClose(int row, int column, double value, double image, boolean isImageStored) {
-    if (roots == null) {
-      return false;
-    }
-    double gap = Math.abs(value - image);
-    double size = isImageStored ? Math.min(Math.abs(value), Math.abs(image)) : Math.abs(value);
-    return Double.isFinite(gap) && gap <= tolerance * Math.max(size, roots[row] * roots[column]);
+  private boolean isAllowed(double gap, int row, long position, long mirror) {
+    double size = Math.min(sizeAt.applyAsDouble(position), sizeAt.applyAsDouble(mirror));
+    return Double.isFinite(gap)
+        && (gap <= tolerance * size
+            || gap <= tolerance * (rootOfDiagonal(row) * rootOfDiagonal(a.column(position))));
+  }
+
+  private double rootOfDiagonal(int row) {
+    long position = a.find(row, row);
+    return position < 0 ? 0 : Math.sqrt(sizeAt.applyAsDouble(position));
   }
 }

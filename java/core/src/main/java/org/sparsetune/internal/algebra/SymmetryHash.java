@@ -1,7 +1,6 @@
 package org.sparsetune.internal.algebra;
 
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.matrix.Partition;
@@ -25,18 +24,8 @@ public final class SymmetryHash {
       return false;
     }
 
-    AtomicLong sum = new AtomicLong();
-    Partition.of(matrix, threads)
-        .run((from, to, _) -> sum.addAndGet(sum(new CsrCells(matrix), from, to)));
-    return sum.get() == 0;
-  }
-
-  private static long sum(CsrCells a, int from, int to) {
-    long sum = 0;
-    for (int row = from; row < to; row++) {
-      sum += sumRow(a, row);
-    }
-    return sum;
+    CsrCells a = new CsrCells(matrix);
+    return Partition.of(matrix, threads).sum(row -> sumRow(a, row)) == 0;
   }
 
   private static long sumRow(CsrCells a, int row) {

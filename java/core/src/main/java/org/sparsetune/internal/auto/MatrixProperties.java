@@ -3,6 +3,7 @@ package org.sparsetune.internal.auto;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.ComplexAlgebra;
 import org.sparsetune.internal.algebra.RowValues;
+import org.sparsetune.internal.algebra.Symmetry;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.ComplexCsr;
@@ -42,10 +43,6 @@ record MatrixProperties(
   /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
   private static final double WEAK_COUPLING = 0.8;
 
-  // By how many times its diagonal entry a row of diffusion outweighs that entry, in the mean.
-  private static final double MAX_EXCESS = 0.45;
-  private static final double MAX_EXCESS_WITH_CONVECTION = 1;
-
   private static final int POSITIVE = 1;
   private static final int NEGATIVE = 2;
 
@@ -53,7 +50,7 @@ record MatrixProperties(
   static MatrixProperties of(TunedOperator matrix, @Nullable NearNullVectors given) {
     try (AnyCsr values = matrix.shareValues()) {
       if (values instanceof ComplexCsr complex
-          && !ComplexAlgebra.isHermitian(complex, SymmetryProbe.ROUNDING, matrix.threads())) {
+          && !Symmetry.isHermitian(complex, SymmetryProbe.ROUNDING, matrix.threads())) {
         try (Csr sum = ComplexAlgebra.sumOfParts(complex, matrix.threads())) {
           return of(matrix, sum, /* actsAsReal= */ false, given);
         }
@@ -75,7 +72,7 @@ record MatrixProperties(
         !looksSymmetric,
         hasOneSign,
         hasOneSign || !actsAsReal ? 0 : matrix.parts() * new SaddleSplit(diagonal).constraints(),
-        hasOneSign && isDiffusive(a, diagonal, sample),
+        hasOneSign && sample.isDiffusive(a),
         overlap(a, diagonal),
         sample,
         given);
@@ -124,25 +121,6 @@ record MatrixProperties(
 
   boolean isDiagonallyDominant() {
     return hasOneSign && sample.coupling() < WEAK_COUPLING;
-  }
-
-  private static boolean isDiffusive(Csr matrix, double[] diagonal, RowSample sample) {
-    CsrView a = matrix.view();
-    int[] rows = RowSample.rowsOf(matrix);
-    double excess = 0;
-    int sources = 0;
-    for (int row : rows) {
-      double size = 0;
-      double sum = 0;
-      for (long k = a.rowStart(row); k < a.rowStart(row + 1) && diagonal[row] != 0; k++) {
-        size += Math.abs(a.value(k) / diagonal[row]);
-        sum += a.value(k) / diagonal[row];
-      }
-      excess += Math.max(0, size - 2);
-      sources += sum < -SymmetryProbe.ROUNDING * size ? 1 : 0;
-    }
-    return excess <= (sample.isConvective() ? MAX_EXCESS_WITH_CONVECTION : MAX_EXCESS) * rows.length
-        && sources <= rows.length / 10;
   }
 
   /** An empty row, such as a graph's isolated vertex has, counts as either sign. */

@@ -97,6 +97,13 @@ public final class Vectors {
         });
   }
 
+  /** Multiplies a vector by a factor, on this thread. */
+  public static void scale(double factor, double[] x) {
+    for (int i = 0; factor != 1 && i < x.length; i++) {
+      x[i] *= factor;
+    }
+  }
+
   /** Sets y = a x, without reading y. */
   public void scale(double a, double[] x, double[] y) {
     passes.forEach(
@@ -149,16 +156,47 @@ public final class Vectors {
   /** Returns the largest magnitude in W x, where W holds the weights or is the identity. */
   public double largest(double @Nullable [] weights, double[] x) {
     DoubleAccumulator largest = new DoubleAccumulator(Math::max, 0);
-    passes.forEach(x.length, (from, to) -> largest.accumulate(largest(weights, x, from, to)));
+    passes.forEach(
+        x.length,
+        (from, to) ->
+            largest.accumulate(
+                weights == null ? largest(x, from, to) : largest(weights, x, from, to)));
     return largest.get();
   }
 
-  public static double largest(double @Nullable [] weights, double[] x, int from, int to) {
-    double largest = 0;
+  private static double largest(double[] weights, double[] x, int from, int to) {
+    long largest = 0;
     for (int i = from; i < to; i++) {
-      largest = Math.max(largest, Math.abs(weights == null ? x[i] : weights[i] * x[i]));
+      largest = Math.max(largest, sizeBits(weights[i] * x[i]));
     }
-    return largest;
+    return Double.longBitsToDouble(largest);
+  }
+
+  /** Returns the largest magnitude in a range, or NaN if it holds one. */
+  public static double largest(double[] x, int from, int to) {
+    long largest = 0;
+    for (int i = from; i < to; i++) {
+      largest = Math.max(largest, sizeBits(x[i]));
+    }
+    return Double.longBitsToDouble(largest);
+  }
+
+  public static double largest(double[] x) {
+    return largest(x, 0, x.length);
+  }
+
+  /** Returns where the first entry of the largest magnitude is. */
+  public static int largestAt(double[] x) {
+    int at = 0;
+    for (int i = 1; i < x.length; i++) {
+      at = Math.abs(x[i]) > Math.abs(x[at]) ? i : at;
+    }
+    return at;
+  }
+
+  /** Returns bits that are ordered as sizes are, with NaN last, and compare without a branch. */
+  public static long sizeBits(double value) {
+    return Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
   }
 
   public double norm(double[] x) {

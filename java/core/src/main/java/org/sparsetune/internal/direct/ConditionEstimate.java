@@ -1,9 +1,9 @@
 package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Planes;
-import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.matrix.SparseRows;
 
@@ -20,7 +20,7 @@ final class ConditionEstimate {
     for (int k = 0; k < a.value().length; k++) {
       sums[a.column()[k]] += Math.abs(a.value()[k]);
     }
-    return a.rows() == 0 ? 1 : sums[Sizes.largestAt(sums)] * inverseNorm(factors, a.rows());
+    return a.rows() == 0 ? 1 : sums[Vectors.largestAt(sums)] * inverseNorm(factors, a.rows());
   }
 
   /** Climbs to the inverse's longest column, and also tries a vector that such a climb can miss. */
@@ -41,7 +41,7 @@ final class ConditionEstimate {
       best = length;
       double[] sizes = Planes.sizes(x, planes);
       Arrays.setAll(x, k -> sizes[k / planes] > 0 ? x[k] / sizes[k / planes] : 1 - k % planes);
-      int steepest = Sizes.largestAt(Planes.sizes(solved(factors, x, true), planes));
+      int steepest = Vectors.largestAt(Planes.sizes(solved(factors, x, true), planes));
       Arrays.fill(x, 0);
       x[steepest * planes] = 1;
     }

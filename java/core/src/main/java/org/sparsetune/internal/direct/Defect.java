@@ -21,12 +21,10 @@ final class Defect {
     magnitude = new double[b.length];
     a.part(0)
         .ranges(threads)
-        .run(
-            (from, to, _) -> {
-              for (int row = from; row < to; row++) {
-                for (int plane = 0; plane < a.planes(); plane++) {
-                  sumRow(a, row, plane, b, x);
-                }
+        .each(
+            row -> {
+              for (int plane = 0; plane < a.planes(); plane++) {
+                sumRow(a, row, plane, b, x);
               }
             });
   }

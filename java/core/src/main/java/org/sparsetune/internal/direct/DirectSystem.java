@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.Patterns;
 import org.sparsetune.internal.algebra.ValueOrder;
@@ -88,20 +87,9 @@ public final class DirectSystem implements AutoCloseable {
 
   /** A power grid's optimisation is symmetric, but not definite. */
   private static boolean mayBeNetwork(SparseRows a, int threads) {
-    if (a.rows() < MIN_SYMMETRIC_REPLAY_ROWS) {
-      return false;
-    }
-    AtomicBoolean mayBe = new AtomicBoolean(a.value().length == a.rows());
-    a.ranges(threads)
-        .run(
-            (from, to, _) -> {
-              for (int i = from; i < to && !mayBe.get(); i++) {
-                if (a.entry(i, i) <= 0) {
-                  mayBe.set(true);
-                }
-              }
-            });
-    return mayBe.get();
+    return a.rows() >= MIN_SYMMETRIC_REPLAY_ROWS
+        && (a.value().length == a.rows()
+            || a.ranges(threads).findAny(i -> a.entry(i, i) <= 0) >= 0);
   }
 
   private FrontPlan plan(boolean keepsDiagonal) {

@@ -2,7 +2,6 @@ package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
 import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
 
 /** The caller's matrix, or its adjoint, and the memory for judging solutions against it. */
@@ -29,7 +28,7 @@ final class JudgedMatrix {
   double largestEntry() {
     if (largestEntry < 0) {
       double[] sizes = a.sizes().value();
-      largestEntry = Sizes.largest(sizes, 0, sizes.length);
+      largestEntry = Vectors.largest(sizes);
     }
     return largestEntry;
   }

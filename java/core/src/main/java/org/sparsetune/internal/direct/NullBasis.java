@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
-import org.sparsetune.internal.direct.factors.Sizes;
 
 /**
  * An orthonormal basis of a singular matrix's null space, or of its transpose's, with rows and
@@ -73,7 +72,7 @@ final class NullBasis {
     double[][] motions = Arrays.stream(basis).map(double[]::clone).toArray(double[][]::new);
     for (int k = 0; k < motions.length; k++) {
       // A complex unknown is held in both its parts.
-      int unknown = k % planes == 0 ? Sizes.largestAt(motions[k]) : unknowns[k - 1] ^ 1;
+      int unknown = k % planes == 0 ? Vectors.largestAt(motions[k]) : unknowns[k - 1] ^ 1;
       for (int later = k + 1; k % planes != 0 && later < motions.length; later++) {
         if (Math.abs(motions[later][unknown]) > Math.abs(motions[k][unknown])) {
           Collections.swap(Arrays.asList(motions), k, later);

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Factorisation;
 import org.sparsetune.internal.direct.factors.Planes;
 import org.sparsetune.internal.direct.factors.Probe;
@@ -123,7 +124,7 @@ final class RankDoubts {
    * true one is level across each link, however weak.
    */
   private boolean hasStrainedLink() {
-    double step = SIGNIFICANT * Sizes.largest(z, 0, z.length);
+    double step = SIGNIFICANT * Vectors.largest(z);
     boolean isStrained = false;
     for (int row = 0; row < z.length; row++) {
       double diagonal = Math.abs(a.entry(row, row));

@@ -2,6 +2,7 @@ package org.sparsetune.internal.direct;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Probe;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
@@ -212,8 +213,8 @@ final class ResidualPass {
       block[row - from] = residual;
       residualSquares += residual * residual;
       givenSquares += b[row] * b[row];
-      plain = Math.max(plain, Sizes.bits(residual));
-      scaled = Math.max(scaled, Sizes.bits(residual * rowScales[row]));
+      plain = Math.max(plain, Vectors.sizeBits(residual));
+      scaled = Math.max(scaled, Vectors.sizeBits(residual * rowScales[row]));
     }
     Sizes residual = new Sizes(Double.longBitsToDouble(plain), Double.longBitsToDouble(scaled));
     return new Measures(

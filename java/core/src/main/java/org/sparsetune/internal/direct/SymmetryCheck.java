@@ -1,8 +1,6 @@
 package org.sparsetune.internal.direct;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntToLongFunction;
+import org.sparsetune.internal.algebra.Symmetry;
 import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
@@ -65,17 +63,17 @@ final class SymmetryCheck {
   }
 
   /**
-   * Tests whether one part equals its transpose times a sign. It tries one row and then a hash
+   * Tests whether one part equals its transpose times a sign. It tries a hash and then one row
    * first, since a look at each mirror image can take as long as the factors.
    */
   private final class Mirror {
     private final SparseRows a;
     private final int sign;
     private boolean isChecked;
-    private volatile boolean isRefuted;
+    private boolean isRefuted;
 
     /** The row that refuted the last values, or any other. */
-    private volatile int suspect;
+    private int suspect;
 
     Mirror(int plane, int sign) {
       a = whole.part(plane);
@@ -87,28 +85,15 @@ final class SymmetryCheck {
       if (!isChecked && a.rows() > 0) {
         // A complex matrix finds its sizes here, and not in the threads that read them.
         SparseRows sizes = whole.sizes();
-        isRefuted = false;
-        compare(suspect, true, sizes);
-        boolean isExact = sumOverRows(this::hash) == 0 && sign > 0;
-        if (!isExact && !isRefuted && sumOverRows(row -> compare(row, true, sizes)) != 0) {
-          sumOverRows(row -> compare(row, false, sizes));
-        }
+        Symmetry lookUp = new Symmetry(a, sign, ASSEMBLY_ROUNDING, k -> Math.abs(sizes.value(k)));
+        boolean isExact = ranges.sum(this::hash) == 0 && sign > 0;
+        int refuting =
+            isExact ? -1 : lookUp.isRefutedBy(suspect) ? suspect : lookUp.refutingRow(ranges);
+        isRefuted = refuting >= 0;
+        suspect = isRefuted ? refuting : suspect;
         isChecked = true;
       }
       return !isRefuted;
-    }
-
-    private long sumOverRows(IntToLongFunction term) {
-      AtomicLong total = new AtomicLong();
-      ranges.run(
-          (from, to, _) -> {
-            long sum = 0;
-            for (int row = from; row != to; row++) {
-              sum += term.applyAsLong(row);
-            }
-            total.addAndGet(sum);
-          });
-      return total.get();
     }
 
     /** An entry's hash and that of an equal mirror image cancel, and a zero has none. */
@@ -133,34 +118,6 @@ final class SymmetryCheck {
       int row = Partition.firstReaching(k + 1L, 0, a.rows(), i -> a.start()[i + 1]);
       return new IllegalArgumentException(
           "the matrix has %s in row %d, column %d".formatted(a.value()[k], row, a.column()[k]));
-    }
-
-    /**
-     * Compares a row's entries from the diagonal on, or those before it, with their mirror images.
-     * Returns how many it left out, less the stored images of the others.
-     */
-    private int compare(int row, boolean isUpper, SparseRows sizes) {
-      int unseen = 0;
-      for (int k = a.start()[row], end = a.start()[row + 1]; k != end && !isRefuted; k++) {
-        int other = a.column()[k];
-        if ((other >= row) != isUpper) {
-          unseen++;
-          continue;
-        }
-        int image = Arrays.binarySearch(a.column(), a.start()[other], a.start()[other + 1], row);
-        unseen -= image >= 0 && other != row ? 1 : 0;
-        double gap = Math.abs(a.value()[k] - (image < 0 ? 0 : sign * a.value()[image]));
-        if (gap > ASSEMBLY_ROUNDING * Math.abs(sizes.value()[k])
-            && gap > ASSEMBLY_ROUNDING * root(sizes, row) * root(sizes, other)) {
-          suspect = row;
-          isRefuted = true;
-        }
-      }
-      return unseen;
-    }
-
-    private static double root(SparseRows sizes, int i) {
-      return Math.sqrt(Math.abs(sizes.entry(i, i)));
     }
   }
 }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.BlockProduct;
@@ -103,7 +102,7 @@ final class ComplexPairs {
   /** Returns the one among the first vectors of which most is left. */
   private int pivot(int count) {
     double[] squares = IntStream.range(0, count).mapToDouble(this::square).toArray();
-    return Sizes.largestAt(squares);
+    return Vectors.largestAt(squares);
   }
 
   /** Returns what is left of a vector with the length 1, and takes it from all. */
@@ -133,7 +132,7 @@ final class ComplexPairs {
 
   private double[] residuals(Operator a, double[] values, Block z) {
     Block products = timesMass(z);
-    double unit = Vectors.powerOfTwoNear(Sizes.largest(values, 0, values.length));
+    double unit = Vectors.powerOfTwoNear(Vectors.largest(values));
     new BlockProduct(blocks, blocks, a).multiply(1 / unit, z, z);
     blocks.subtractEach(products, Arrays.stream(values).map(v -> v / unit).toArray(), z);
     double[] norms = blocks.norms(z);
@@ -145,7 +144,7 @@ final class ComplexPairs {
   private static void makeLargestPositive(double[] z) {
     double[] sizes = new double[z.length / 2];
     Arrays.setAll(sizes, i -> Math.hypot(z[2 * i], z[2 * i + 1]));
-    int at = Sizes.largestAt(sizes);
+    int at = Vectors.largestAt(sizes);
     turn(z[2 * at] / sizes[at], -z[2 * at + 1] / sizes[at], z, z.length);
   }
 

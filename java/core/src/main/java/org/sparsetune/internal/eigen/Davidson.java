@@ -9,6 +9,7 @@ import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * The block Davidson method with locally optimal restarts (Stathopoulos's GD+k). A step is
@@ -172,7 +173,7 @@ final class Davidson extends Iteration {
   }
 
   private int[] all() {
-    return DenseMatrices.first(norms.length);
+    return Ints.ascending(norms.length);
   }
 
   @Override

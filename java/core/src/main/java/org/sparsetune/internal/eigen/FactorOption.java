@@ -5,6 +5,7 @@ import static org.sparsetune.internal.eigen.ShiftTuning.TUNING;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.precond.FactorEstimate;
 import org.sparsetune.internal.precond.WorkModel;
+import org.sparsetune.internal.precond.multigrid.RowSample;
 
 /**
  * The choice of shift and invert for a problem whose entries are at hand. Its price is known after
@@ -71,7 +72,15 @@ final class FactorOption {
     // A network with short rows may be nearly a tree, which only an analysis shows.
     return isExpander()
         ? model.nonzeros() <= TUNING.shortRow() * model.rows() && beats(TUNING.steps() / 2.0)
-        : beats(TUNING.steps());
+        : !suitsMultigrid() && beats(TUNING.steps());
+  }
+
+  /** On a few pairs of large diffusion, Davidson ends before factors have repaid their analysis. */
+  private boolean suitsMultigrid() {
+    return problem.wanted() <= TUNING.fewPairs()
+        && model.rows() >= TUNING.manyRows()
+        && !problem.isBadlyScaled()
+        && RowSample.of(pencil.matrix).isDiffusive(pencil.matrix);
   }
 
   /** Returns whether it takes less than multigrid's set-up and some steps of Davidson. */

@@ -3,7 +3,6 @@ package org.sparsetune.internal.eigen;
 import java.util.Arrays;
 import java.util.Locale;
 import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.exec.Status;
 
@@ -47,8 +46,8 @@ public record Findings(
     ProbedMatrix metric = problem.metric();
     double unit = metric == null ? 1 : Math.sqrt(metric.factor());
     for (double[] vector : vectors) {
-      double factor = Math.copySign(unit, vector[Sizes.largestAt(vector)]);
-      Vectors.combine(0, vector, factor, vector, 0, factor == 1 ? 0 : vector.length);
+      double factor = Math.copySign(unit, vector[Vectors.largestAt(vector)]);
+      Vectors.scale(factor, vector);
     }
     return new Findings(
         status,

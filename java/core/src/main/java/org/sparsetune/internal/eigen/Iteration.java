@@ -1,11 +1,11 @@
 package org.sparsetune.internal.eigen;
 
-import static org.sparsetune.internal.eigen.projected.DenseMatrices.first;
 import static org.sparsetune.internal.eigen.projected.DenseMatrices.mapped;
 import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
+import static org.sparsetune.internal.order.Ints.ascending;
 
 import java.util.Arrays;
-import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.eigen.projected.Spectrum;
@@ -77,14 +77,14 @@ abstract sealed class Iteration implements AutoCloseable permits Davidson, Lancz
 
   /** Returns the largest relative residual, on the scale on which it must meet the tolerance. */
   final double residual() {
-    double worst = Sizes.largest(mapped(first(norms.length), this::excess), 0, norms.length);
+    double worst = Vectors.largest(mapped(ascending(norms.length), this::excess));
     return Math.min(1, worst * Math.max(problem.tolerance(), Math.ulp(1.0)));
   }
 
   /** Returns whether rounding may keep the residuals from falling. */
   final boolean isNearRounding() {
     return where(
-                first(norms.length),
+                ascending(norms.length),
                 j -> !targets.couldBeRounding(j, values[j], norms[j], largestValue))
             .length
         == 0;

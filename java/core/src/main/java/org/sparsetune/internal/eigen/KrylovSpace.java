@@ -8,6 +8,7 @@ import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.eigen.block.RandomVectors;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * The block Lanczos process with full reorthogonalisation, for an operator S that is symmetric in a
@@ -166,7 +167,7 @@ final class KrylovSpace implements AutoCloseable {
    * them.
    */
   Spectrum shrink(Spectrum ritz, int keep) {
-    double[][] y = ritz.vectors(DenseMatrices.first(keep));
+    double[][] y = ritz.vectors(Ints.ascending(keep));
     double[][] q = new double[keep + lastWidth()][size + lastWidth()];
     for (int j = 0; j < q.length; j++) {
       if (j < keep) {

@@ -9,6 +9,7 @@ import org.sparsetune.internal.eigen.block.BlockProduct;
 import org.sparsetune.internal.eigen.block.Chebyshev;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * Finds the lowest pairs of a problem with no mass, in a {@link KrylovSpace} with thick restarts.
@@ -189,7 +190,7 @@ final class Lanczos extends Iteration {
 
   @Override
   Block finish() {
-    return space.finish(ritz.vectors(DenseMatrices.first(problem.kept())));
+    return space.finish(ritz.vectors(Ints.ascending(problem.kept())));
   }
 
   @Override

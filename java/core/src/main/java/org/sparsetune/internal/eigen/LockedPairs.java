@@ -13,6 +13,7 @@ import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.block.Blocks;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.eigen.projected.Spectrum;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * The pairs that shift and invert has found, at the head of a basis. A pair is locked only when its
@@ -61,7 +62,7 @@ final class LockedPairs implements AutoCloseable {
   }
 
   double[] values() {
-    return mapped(DenseMatrices.first(pairs.size()), j -> pairs.get(j).value);
+    return mapped(Ints.ascending(pairs.size()), j -> pairs.get(j).value);
   }
 
   /**
@@ -107,7 +108,7 @@ final class LockedPairs implements AutoCloseable {
       Block x = basis.vectors().slice(first, basis.size() - first);
       Block r = blocks.allocate(x.count());
       CheckedPairs checked = new CheckedPairs(problem, x, r);
-      int[] good = where(DenseMatrices.first(x.count()), j -> isGood(checked, j, known));
+      int[] good = where(Ints.ascending(x.count()), j -> isGood(checked, j, known));
       if (good.length == x.count() || polishes == MAX_POLISHES) {
         blocks.free(r);
         lock(first, checked, good);

@@ -12,6 +12,7 @@ import org.sparsetune.internal.exec.Status;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.order.Groups;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * Splits a problem into groups of its unconnected parts, and searches each alone. The rounding of a
@@ -42,11 +43,11 @@ final class PartGroups {
     this.pencil = pencil;
     this.problem = problem;
     ratios = problem.matrix().ratiosOver(problem.mass());
-    link = DenseMatrices.first(ratios.length);
+    link = Ints.ascending(ratios.length);
     join(pencil.matrix);
     join(pencil.mass);
     int[] keys = new int[link.length];
-    Arrays.setAll(keys, this::root);
+    Arrays.setAll(keys, row -> Ints.root(link, row));
     for (int[] part : rowsBy(keys, keys.length)) {
       int key =
           part.length > keys.length / 2
@@ -72,20 +73,12 @@ final class PartGroups {
   }
 
   private void joinRow(RowPanel panel, int i) {
-    int own = root(panel.first + i);
+    int own = Ints.root(link, panel.first + i);
     for (int k = panel.start[i]; k < panel.start[i + 1]; k++) {
-      int other = panel.values[k] == 0 ? own : root(panel.columns[k]);
+      int other = panel.values[k] == 0 ? own : Ints.root(link, panel.columns[k]);
       link[Math.max(own, other)] = Math.min(own, other);
       own = Math.min(own, other);
     }
-  }
-
-  private int root(int row) {
-    while (link[row] != row) {
-      link[row] = link[link[row]];
-      row = link[row];
-    }
-    return row;
   }
 
   /** Returns the rows that share each key below some bound, in ascending order. */

@@ -69,13 +69,13 @@ final class ProbedMatrix {
           }
           return 0;
         });
-    double largest = Vectors.largest(null, norms, 0, norms.length);
+    double largest = Vectors.largest(norms);
     // An even exponent has an exact root, by which a mass scales the eigenvectors.
     double scale =
         largest == 0
             ? 1
             : Math.scalb(1.0, -Math.clamp(Math.getExponent(largest), -1000, 1000) & ~1);
-    Vectors.combine(0, norms, scale, norms, 0, norms.length);
+    Vectors.scale(scale, norms);
     double squares = Passes.dot(norms, norms, 0, norms.length);
     rowNorms = norms;
     factor = sign * scale;

@@ -1,8 +1,8 @@
 package org.sparsetune.internal.eigen;
 
-import static org.sparsetune.internal.eigen.projected.DenseMatrices.first;
 import static org.sparsetune.internal.eigen.projected.DenseMatrices.picked;
 import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
+import static org.sparsetune.internal.order.Ints.ascending;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -155,7 +155,7 @@ final class ShiftPlacement {
     neighbours =
         picked(
             neighbours,
-            where(first(neighbours.length), j -> direction * (neighbours[j] - end) < 0));
+            where(ascending(neighbours.length), j -> direction * (neighbours[j] - end) < 0));
     return gap.holds(place) ? place : end;
   }
 

@@ -1,8 +1,8 @@
 package org.sparsetune.internal.eigen;
 
-import static org.sparsetune.internal.eigen.projected.DenseMatrices.first;
 import static org.sparsetune.internal.eigen.projected.DenseMatrices.mapped;
 import static org.sparsetune.internal.eigen.projected.DenseMatrices.where;
+import static org.sparsetune.internal.order.Ints.ascending;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -130,7 +130,7 @@ final class Slice {
   /** Returns the Ritz pairs in the order of their distance from the shift. */
   private int[] byWeight() {
     return DenseMatrices.ascending(
-        mapped(first(ritz.values.length), j -> -Math.abs(ritz.values[j])));
+        mapped(ascending(ritz.values.length), j -> -Math.abs(ritz.values[j])));
   }
 
   private double value(int j) {
@@ -180,7 +180,7 @@ final class Slice {
   private int[] seek() {
     int[] inside =
         where(
-            first(norms.length),
+            ascending(norms.length),
             j -> around.holds(value(j)) && Math.abs(value(j)) < problem.horizon());
     int found = locked.pairs().size();
     double[] all = Arrays.copyOf(locked.values(), found + inside.length);
@@ -211,7 +211,7 @@ final class Slice {
 
   /** Returns about where the values lie that have not converged. */
   double[] neighbours() {
-    return mapped(where(first(norms.length), j -> excess(j) > 1), this::value);
+    return mapped(where(ascending(norms.length), j -> excess(j) > 1), this::value);
   }
 
   /** Returns the wanted values that it has seen, with or without those that converged. */

@@ -11,6 +11,7 @@ import org.sparsetune.internal.eigen.block.Block;
 import org.sparsetune.internal.eigen.block.BlockOperator;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
 import org.sparsetune.internal.exec.Status;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * Shift and invert, one {@link Slice} of the spectrum after another (after Grimes, Lewis and
@@ -361,7 +362,7 @@ final class SlicedSearch {
         status,
         locked.basis.vectors(),
         locked.values(),
-        DenseMatrices.mapped(DenseMatrices.first(pairs.size()), j -> pairs.get(j).residual()),
+        DenseMatrices.mapped(Ints.ascending(pairs.size()), j -> pairs.get(j).residual()),
         chosen);
   }
 

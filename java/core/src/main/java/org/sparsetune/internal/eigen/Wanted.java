@@ -2,6 +2,7 @@ package org.sparsetune.internal.eigen;
 
 import java.util.Arrays;
 import org.sparsetune.internal.eigen.projected.DenseMatrices;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * The eigenvalues that a caller asks for: of those from low to high, so many that lie nearest to a
@@ -81,7 +82,7 @@ public record Wanted(double low, double high, double centre, int count) {
 
   /** Returns the places of the wanted ones among some values, the nearest first. */
   int[] choose(double[] values) {
-    int[] places = DenseMatrices.first(values.length);
+    int[] places = Ints.ascending(values.length);
     int[] inside =
         DenseMatrices.where(
             DenseMatrices.ascending(DenseMatrices.mapped(places, j -> distance(values[j]))),

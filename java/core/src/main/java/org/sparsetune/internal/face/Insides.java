@@ -1,10 +1,10 @@
 package org.sparsetune.internal.face;
 
+import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.util.Optional;
 import org.sparsetune.Backend;
@@ -15,10 +15,12 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.RenumberedPlan;
+import org.sparsetune.internal.exec.Downcalls;
 import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.exec.Operator;
 import org.sparsetune.internal.exec.Resources;
+import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandle;
@@ -39,47 +41,46 @@ public final class Insides {
 
   private static final VarHandle COMPLEX_PLAN =
       field(ComplexPlan.class, "operator", TunedOperator.class);
-  private static final MethodHandle ON_DEMAND = findOnDemand(Plan.class, CsrMatrix.class);
-  private static final MethodHandle COMPLEX_ON_DEMAND =
-      findOnDemand(ComplexPlan.class, ComplexMatrix.class);
+  private static final MethodHandle ON_DEMAND =
+      find(
+          Options.class,
+          in ->
+              in.findVirtual(
+                  Options.class, "onDemand", methodType(TunedOperator.class, AnyCsr.class)));
+  private static final MethodHandle NEW_PLAN =
+      find(
+          Plan.class,
+          in -> in.findConstructor(Plan.class, methodType(void.class, TunedOperator.class)));
+
+  private interface Finder<T> {
+    T find(MethodHandles.Lookup inside) throws ReflectiveOperationException;
+  }
 
   private Insides() {}
 
-  private static MethodHandle findOnDemand(Class<?> plan, Class<?> matrix) {
+  private static <T> T find(Class<?> owner, Finder<T> finder) {
     try {
-      MethodType type = MethodType.methodType(plan, matrix, Options.class);
-      return MethodHandles.privateLookupIn(plan, MethodHandles.lookup())
-          .findStatic(plan, "onDemand", type);
+      return finder.find(MethodHandles.privateLookupIn(owner, MethodHandles.lookup()));
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError(plan.getSimpleName() + " has no method onDemand", e);
-    }
-  }
-
-  /** Returns a plan that is tuned at its first multiply. */
-  public static Plan planOnDemand(CsrMatrix matrix, Options options) {
-    return (Plan) call(ON_DEMAND, matrix, options);
-  }
-
-  public static ComplexPlan planOnDemand(ComplexMatrix matrix, Options options) {
-    return (ComplexPlan) call(COMPLEX_ON_DEMAND, matrix, options);
-  }
-
-  private static Object call(MethodHandle onDemand, Object matrix, Options options) {
-    try {
-      return onDemand.invoke(matrix, options);
-    } catch (RuntimeException | Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new LinkageError("onDemand threw a checked exception", e);
+      throw new LinkageError(owner.getSimpleName() + " lacks a member", e);
     }
   }
 
   private static VarHandle field(Class<?> owner, String name, Class<?> type) {
-    try {
-      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
-          .findVarHandle(owner, name, type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(owner.getSimpleName() + " has no field " + name, e);
+    return find(owner, in -> in.findVarHandle(owner, name, type));
+  }
+
+  /**
+   * Returns a plan or a {@link ComplexOperand} that is tuned at its first multiply. It takes the
+   * matrix over.
+   */
+  public static LinearOperator planOnDemand(AnyCsr matrix, Options options) {
+    try (matrix) {
+      TunedOperator tuned =
+          (TunedOperator) ON_DEMAND.invokeExact(requireNonNull(options, "options"), matrix);
+      return matrix.parts() == 1 ? (Plan) NEW_PLAN.invokeExact(tuned) : new ComplexOperand(tuned);
+    } catch (Throwable e) {
+      throw Downcalls.unchecked(e);
     }
   }
 

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.krylov;
 
 import org.sparsetune.internal.matrix.RowCells;
+import org.sparsetune.internal.order.LevelSearch;
 
 /**
  * Estimates the condition number of a diffusive matrix from its entries.
@@ -28,15 +29,13 @@ record Diffusion(double condition, boolean mayBeSingular) {
     private final RowCells a;
     private final RowBalance balance;
     private final double perUnit;
-    private final int[] queue;
-
-    /** Each row's level, counted from 1; or 0 until it is reached. */
-    private final int[] level;
+    private final LevelSearch search;
 
     /** Convection away from ground shows as a column that adds up to less than zero. */
     private final double[] columnSums;
 
-    private int size;
+    /** The rows before this place in the search have been fetched. */
+    private int fetchedUpTo;
 
     /** Keeps the compiler from dropping the reads that fetch ahead. */
     @SuppressWarnings("unused")
@@ -52,8 +51,7 @@ record Diffusion(double condition, boolean mayBeSingular) {
       this.a = a;
       this.balance = balance;
       perUnit = 1 / balance.largestFreeDiagonal;
-      queue = new int[a.rows()];
-      level = new int[a.rows()];
+      search = new LevelSearch(a.rows());
       columnSums = new double[isSymmetric ? 0 : a.rows()];
     }
 
@@ -63,18 +61,14 @@ record Diffusion(double condition, boolean mayBeSingular) {
       double resistance = 0;
       double condition = 0;
       double total = 0;
-      for (int next = 0; next < size; total += volume) {
+      for (; !search.isDone(); total += volume) {
         volume = 0;
         conductance = 0;
-        boolean isFirst = next == 0;
-        for (int end = size, batchEnd; next < end; next = batchEnd) {
-          batchEnd = (int) Math.min(end, (long) next + BATCH);
-          visit(next, batchEnd);
-        }
-        resistance += isFirst ? 0 : 1 / conductance;
+        search.visitLevel(this::visit);
+        resistance += search.level() == 1 ? 0 : 1 / conductance;
         condition += volume * resistance;
       }
-      if (size < queue.length || hasNegativeColumn() || (ground == 0 && !sumsVanish)) {
+      if (search.reached() < a.rows() || hasNegativeColumn() || (ground == 0 && !sumsVanish)) {
         return UNKNOWN;
       }
       return new Diffusion(
@@ -86,17 +80,17 @@ record Diffusion(double condition, boolean mayBeSingular) {
     private void seed() {
       int firstFree = -1;
       boolean isHeld = false;
-      for (int row = 0; row < queue.length; row++) {
+      for (int row = 0; row < a.rows(); row++) {
         byte kind = balance.kinds[row];
         boolean holds = kind == RowBalance.HELD || (kind == RowBalance.FREE && leansOnFixed(row));
         if (holds || kind == RowBalance.FIXED || kind == RowBalance.EMPTY) {
-          enqueue(row, 1);
+          search.reach(row);
         }
         isHeld |= holds;
         firstFree = firstFree < 0 && kind == RowBalance.FREE ? row : firstFree;
       }
       if (!isHeld) {
-        enqueue(firstFree, 1);
+        search.reach(firstFree);
       }
     }
 
@@ -113,27 +107,25 @@ record Diffusion(double condition, boolean mayBeSingular) {
       return links >= RowBalance.WEAK;
     }
 
-    private void enqueue(int row, int rowLevel) {
-      level[row] = rowLevel;
-      queue[size++] = row;
-    }
-
     /** Each row is a miss in the cache, so those of a batch are fetched together first. */
-    private void visit(int from, int to) {
+    private void fetchBatch() {
       long sum = 0;
-      for (int i = from; i < to; i++) {
-        sum += a.touch(a.rowStart(queue[i]), a.rowStart(queue[i] + 1));
+      for (int end = Math.min(search.reached() - fetchedUpTo, BATCH) + fetchedUpTo;
+          fetchedUpTo < end;
+          fetchedUpTo++) {
+        int row = search.node(fetchedUpTo);
+        sum += a.touch(a.rowStart(row), a.rowEnd(row));
       }
       fetched = sum;
-      for (int i = from; i < to; i++) {
-        visit(queue[i]);
-      }
     }
 
     private void visit(int row) {
+      if (search.visited() == fetchedUpTo) {
+        fetchBatch();
+      }
       long start = a.rowStart(row);
       long end = a.rowStart(row + 1);
-      int own = level[row];
+      int own = search.level();
       double diagonal = 0;
       double magnitudes = 0;
       double sum = 0;
@@ -144,11 +136,11 @@ record Diffusion(double condition, boolean mayBeSingular) {
         double link = Math.abs(entry);
         magnitudes += link;
         sum += entry;
-        int others = level[other];
+        int others = search.levelOf(other);
         if (other == row) {
           diagonal = entry;
         } else if (others == 0 && link >= RowBalance.WEAK) {
-          enqueue(other, own + 1);
+          search.reach(other);
         } else if (others > 0 && others < own) {
           inward += link;
         }

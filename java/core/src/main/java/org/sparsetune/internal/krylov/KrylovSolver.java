@@ -3,8 +3,8 @@ package org.sparsetune.internal.krylov;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sparsetune.internal.algebra.ComplexAlgebra;
 import org.sparsetune.internal.algebra.EntryFlaw;
+import org.sparsetune.internal.algebra.Symmetry;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.dense.Workspace;
 import org.sparsetune.internal.exec.Operator;
@@ -158,7 +158,7 @@ public final class KrylovSolver implements SystemSolver {
     }
     try (AnyCsr values = matrix.shareValues()) {
       if (values instanceof ComplexCsr a) {
-        return ComplexAlgebra.isHermitian(a, HERMITIAN_ROUNDING, vectors.threads)
+        return Symmetry.isHermitian(a, HERMITIAN_ROUNDING, vectors.threads)
             ? verdict
             : verdict.noting("the matrix is not Hermitian; GMRES and BiCGSTAB take any matrix");
       }

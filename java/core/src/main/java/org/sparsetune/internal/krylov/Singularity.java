@@ -147,15 +147,12 @@ public final class Singularity {
 
   /** Takes how far each unknown moves in a null vector, and overwrites that. */
   public static String describe(double[] moves) {
-    double largest = Vectors.largest(null, moves, 0, moves.length);
+    double largest = Vectors.largest(moves);
     StringJoiner named = new StringJoiner(", ");
     // Moves that agree to six digits count as equal, so that the first unknowns are named.
     Arrays.setAll(moves, j -> Math.rint(moves[j] / largest * 1e6));
     for (int count = 0; count < NAMED_UNKNOWNS; count++) {
-      int most = 0;
-      for (int j = 1; j < moves.length; j++) {
-        most = moves[j] > moves[most] ? j : most;
-      }
+      int most = Vectors.largestAt(moves);
       if (moves[most] > 0) {
         named.add(Integer.toString(most));
       }

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values null if every value is 1, as in a graph
  */
-public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable MemorySegment values) {
-  /** Returns the position of a row's first entry; after the last row, the entry count. */
+public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable MemorySegment values)
+    implements SortedRows {
+  @Override
   public long rowStart(int row) {
     return rowPtr.getAtIndex(JAVA_LONG, row);
   }
@@ -23,10 +24,12 @@ public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable Memo
     return (int) (rowStart(row + 1) - rowStart(row));
   }
 
+  @Override
   public int column(long position) {
     return colIdx.getAtIndex(JAVA_INT, position);
   }
 
+  @Override
   public double value(long position) {
     return values == null ? 1 : values.getAtIndex(JAVA_DOUBLE, position);
   }
@@ -55,30 +58,5 @@ public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable Memo
     } else {
       MemorySegment.copy(values, JAVA_DOUBLE, position * Double.BYTES, to, start, count);
     }
-  }
-
-  /** Returns an entry, or 0 if it is not stored. */
-  public double entry(int row, int column) {
-    long position = find(row, column);
-    return position < 0 ? 0 : value(position);
-  }
-
-  /** Returns the position of an entry, or -1 if it is not stored. */
-  public long find(int row, int column) {
-    long low = rowStart(row);
-    long high = rowStart(row + 1);
-    while (low < high) {
-      long middle = (low + high) >>> 1;
-      int found = column(middle);
-      if (found == column) {
-        return middle;
-      }
-      if (found < column) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return -1;
   }
 }

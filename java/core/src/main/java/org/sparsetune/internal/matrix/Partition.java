@@ -1,6 +1,9 @@
 package org.sparsetune.internal.matrix;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import org.sparsetune.internal.runtime.Scratch;
@@ -23,11 +26,6 @@ public final class Partition {
   /** The same, with the thread's scratch memory. */
   public interface ScratchTask<S> {
     void run(int from, int to, int range, S scratch);
-  }
-
-  /** Works on some of a range's rows, which it may change. They are a copy. */
-  public interface PanelTask {
-    void run(RowPanel panel, int range);
   }
 
   private final int[] first;
@@ -142,15 +140,31 @@ public final class Partition {
     run(visitors, (from, to, _, visitor) -> visitor.visitRows(matrix, from, to));
   }
 
-  /** Reads each range of a matrix's rows in order, a panel at a time. */
-  public void runPanels(CompressedRows matrix, PanelTask task) {
+  /** Returns the sum of a term for each row. */
+  public long sum(IntToLongFunction term) {
+    AtomicLong total = new AtomicLong();
     run(
-        RowPanel::new,
-        (from, to, range, panel) -> {
-          while (from < to) {
-            from = panel.read(matrix, from, to);
-            task.run(panel, range);
+        (from, to, _) -> {
+          long sum = 0;
+          for (int row = from; row < to; row++) {
+            sum += term.applyAsLong(row);
+          }
+          total.addAndGet(sum);
+        });
+    return total.get();
+  }
+
+  /** Returns any row that passes a test, or -1. It stops soon after it has found one. */
+  public int findAny(IntPredicate test) {
+    AtomicInteger found = new AtomicInteger(-1);
+    run(
+        (from, to, _) -> {
+          for (int row = from; row < to && found.get() < 0; row++) {
+            if (test.test(row)) {
+              found.set(row);
+            }
           }
         });
+    return found.get();
   }
 }

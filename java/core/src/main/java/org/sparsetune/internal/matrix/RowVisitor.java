@@ -9,6 +9,9 @@ public abstract class RowVisitor implements Visitor {
   /** Prepares the rows that the panel has just read. */
   protected void begin() {}
 
+  /** Finishes those rows, once each has been visited. */
+  protected void end() {}
+
   /** Returns the first row in a range that is worth reading, or the range's end. */
   protected int skip(int from, int to) {
     return from;
@@ -19,6 +22,7 @@ public abstract class RowVisitor implements Visitor {
       row = panel.read(matrix, row, to);
       begin();
       Visitor.each(0, panel.rows, this);
+      end();
     }
   }
 }

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * ascend.
  */
 @SuppressWarnings("ArrayRecordComponent") // the arrays are shared on purpose
-public record SparseRows(int[] start, int[] column, double[] value) {
+public record SparseRows(int[] start, int[] column, double[] value) implements SortedRows {
   /** Copies a matrix with fewer than 2^31 entries. */
   public static SparseRows of(Csr matrix) {
     return of(matrix, 1);
@@ -43,9 +43,23 @@ public record SparseRows(int[] start, int[] column, double[] value) {
     return new Partition(rows(), row -> start[row], threads);
   }
 
-  /** Returns an entry, or 0 if it is not stored. */
-  public double entry(int row, int ofColumn) {
-    int position = Arrays.binarySearch(column, start[row], start[row + 1], ofColumn);
-    return position < 0 ? 0 : value[position];
+  @Override
+  public long rowStart(int row) {
+    return start[row];
+  }
+
+  @Override
+  public int column(long position) {
+    return column[(int) position];
+  }
+
+  @Override
+  public double value(long position) {
+    return value[(int) position];
+  }
+
+  @Override
+  public long find(int row, int ofColumn) {
+    return Math.max(-1, Arrays.binarySearch(column, start[row], start[row + 1], ofColumn));
   }
 }

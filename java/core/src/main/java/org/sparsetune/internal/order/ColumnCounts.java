@@ -43,21 +43,12 @@ final class ColumnCounts {
     int node = steps.nodes[step];
     for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = stepOf[graph.neighbours[k]];
-      int root = other < step ? root(other) : step;
+      int root = other < step ? Ints.root(ancestor, other) : step;
       if (root != step) {
         steps.parent[root] = step;
         ancestor[root] = step;
       }
     }
-  }
-
-  private int root(int step) {
-    int at = step;
-    while (ancestor[at] != at) {
-      ancestor[at] = ancestor[ancestor[at]];
-      at = ancestor[at];
-    }
-    return at;
   }
 
   private void count() {
@@ -94,7 +85,7 @@ final class ColumnCounts {
       if (row > step) {
         steps.below[step] += graph.weights[other];
         if (latestEntry[row] != NONE) {
-          steps.below[root(latestEntry[row])] -= graph.weights[other];
+          steps.below[Ints.root(ancestor, latestEntry[row])] -= graph.weights[other];
         }
         latestEntry[row] = step;
       }

@@ -1,7 +1,6 @@
 package org.sparsetune.internal.order;
 
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.matrix.Partition;
@@ -165,23 +164,13 @@ public final class Graph {
 
   /** The hashes of an entry and its mirror image cancel, so the rows are read once and in order. */
   private boolean isSymmetric(int threads) {
-    AtomicLong imbalance = new AtomicLong();
-    ranges(threads)
-        .run(
-            (from, to, _) -> {
-              long sum = 0;
-              for (int row = from; row < to; row++) {
-                sum += signedHash(row, start, neighbours);
-              }
-              imbalance.addAndGet(sum);
-            });
-    return imbalance.get() == 0;
+    return ranges(threads).sum(this::signedHash) == 0;
   }
 
-  private static long signedHash(int row, int[] start, int[] column) {
+  private long signedHash(int row) {
     long sum = 0;
     for (int k = start[row], end = start[row + 1]; k != end; k++) {
-      sum += SymmetryHash.ofEntry(row, column[k], 0);
+      sum += SymmetryHash.ofEntry(row, neighbours[k], 0);
     }
     return sum;
   }

@@ -63,6 +63,16 @@ public final class Ints {
     return both;
   }
 
+  /** Follows links to the node that links to itself, and shortens the way for the next time. */
+  public static int root(int[] link, int node) {
+    int at = node;
+    while (link[at] != at) {
+      link[at] = link[link[at]];
+      at = link[at];
+    }
+    return at;
+  }
+
   /** Replaces each count by the sum of it and all before it. */
   public static void accumulate(int[] counts) {
     for (int i = 1; i < counts.length; i++) {

@@ -82,32 +82,23 @@ final class Part {
     return nodes.length;
   }
 
-  /**
-   * Finds each node's distance from one of them, or NONE where no path leads, and returns a node
-   * that is farthest.
-   */
-  int searchLevels(int root, int[] level) {
-    Arrays.fill(level, NONE);
-    int[] queue = new int[nodes.length];
-    queue[0] = root;
-    level[root] = 0;
-    int end = 1;
-    for (int next = 0; next < end; next++) {
-      end = enqueueNeighbours(queue[next], level, queue, end);
+  /** Returns a finished search from one of its nodes, by their indices. */
+  LevelSearch searchFrom(int root) {
+    LevelSearch search = new LevelSearch(nodes.length);
+    search.reach(root);
+    while (!search.isDone()) {
+      search.visitLevel(index -> reachNeighbours(nodes[index], search));
     }
-    return queue[end - 1];
+    return search;
   }
 
-  private int enqueueNeighbours(int index, int[] level, int[] queue, int queueEnd) {
-    int end = queueEnd;
-    for (int k = graph.start[nodes[index]]; k < graph.start[nodes[index] + 1]; k++) {
+  private void reachNeighbours(int node, LevelSearch search) {
+    for (int k = graph.start[node]; k < graph.start[node + 1]; k++) {
       int other = indices[graph.neighbours[k]];
-      if (other != NONE && level[other] == NONE) {
-        level[other] = level[index] + 1;
-        queue[end++] = other;
+      if (other != NONE) {
+        search.reach(other);
       }
     }
-    return end;
   }
 
   /** Returns the nodes on one side. This part must not be searched afterwards. */

@@ -193,21 +193,9 @@ final class PatchGraph {
   }
 
   /** Lists each group's neighbours, a range of groups to a task. */
-  private static final class Contraction {
-    private final int[] start;
-    private final int[] neighbours;
-    private final int @Nullable [] edgeWeights;
-    private final int[] weights;
-    private final Groups groups;
-
-    Contraction(
-        int[] start, int[] neighbours, int @Nullable [] edgeWeights, int[] weights, Groups groups) {
-      this.start = start;
-      this.neighbours = neighbours;
-      this.edgeWeights = edgeWeights;
-      this.weights = weights;
-      this.groups = groups;
-    }
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Contraction(
+      int[] start, int[] neighbours, int @Nullable [] edgeWeights, int[] weights, Groups groups) {
 
     PatchGraph run(int threads) {
       int count = groups.count();

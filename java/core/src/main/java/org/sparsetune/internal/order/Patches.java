@@ -16,13 +16,10 @@ final class Patches {
     int[] seeded = patchOf.clone();
     graph
         .ranges(threads)
-        .run(
-            (from, to, _) -> {
-              for (int node = from; node != to; node++) {
+        .each(
+            node ->
                 patchOf[node] =
-                    seeded[node] == FREE ? neighbouringPatch(graph, node, seeded) : seeded[node];
-              }
-            });
+                    seeded[node] == FREE ? neighbouringPatch(graph, node, seeded) : seeded[node]);
     return new Groups(patchOf, count);
   }
 

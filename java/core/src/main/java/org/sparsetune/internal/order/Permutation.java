@@ -62,10 +62,6 @@ public final class Permutation {
     return newOfOld;
   }
 
-  public Permutation inverse() {
-    return new Permutation(newOfOld, oldOfNew);
-  }
-
   /** Returns the renumbering by this one and then by the next. */
   public Permutation then(Permutation next) {
     return ofOldIndices(Ints.gathered(oldOfNew, next.oldOfNew));

@@ -63,20 +63,18 @@ final class Separator {
    * diagonal plane, which cuts more edges than a straight one but has fewer nodes.
    */
   static Separator alongLevel(Part part) {
-    int[] level = new int[part.size()];
-    int levels = level[part.searchLevels(part.searchLevels(0, level), level)] + 1;
-    long[] weights = new long[levels];
+    LevelSearch first = part.searchFrom(0);
+    LevelSearch search = part.searchFrom(first.node(first.reached() - 1));
+    long[] weights = new long[search.level() + 1];
     long total = 0;
-    for (int i = 0; i < level.length; i++) {
+    for (int i = 0; i < part.size(); i++) {
       total += part.weights[i];
-      if (level[i] >= 0) {
-        weights[level[i]] += part.weights[i];
-      }
+      weights[search.levelOf(i)] += part.weights[i];
     }
-    int best = 0;
+    int best = 1;
     double least = Double.POSITIVE_INFINITY;
     long before = 0;
-    for (int l = 0; l < levels; before += weights[l++]) {
+    for (int l = 1; l < weights.length; before += weights[l++]) {
       long after = total - before - weights[l];
       double cost = Bisection.cost(weights[l], before, after);
       if (cost < least && Math.min(before, after) > Band.MIN_SHARE * (before + after)) {
@@ -85,8 +83,9 @@ final class Separator {
       }
     }
     Separator separator = new Separator(part);
-    for (int i = 0; i < level.length; i++) {
-      separator.place(i, level[i] == best ? BETWEEN : level[i] < 0 || level[i] > best ? 1 : 0);
+    for (int i = 0; i < part.size(); i++) {
+      int level = search.levelOf(i);
+      separator.place(i, level == best ? BETWEEN : level == 0 || level > best ? 1 : 0);
     }
     return separator;
   }

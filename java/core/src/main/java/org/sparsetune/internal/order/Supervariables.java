@@ -47,14 +47,7 @@ final class Supervariables {
 
   private static Groups groupTwins(Graph graph, int[] last, int threads) {
     int[] twin = new int[graph.size()];
-    graph
-        .ranges(threads)
-        .run(
-            (from, to, _) -> {
-              for (int i = from; i < to; i++) {
-                twin[i] = earlierTwin(graph, i);
-              }
-            });
+    graph.ranges(threads).each(i -> twin[i] = earlierTwin(graph, i));
     boolean[] isSingle = new boolean[twin.length];
     for (int unknown : last) {
       isSingle[unknown] = true;

@@ -3,6 +3,7 @@ package org.sparsetune.internal.precond;
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
+import org.sparsetune.internal.order.LevelSearch;
 
 /**
  * Guesses the size of a matrix's complete factors without ordering it, in the time of about twenty
@@ -56,7 +57,7 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
       return new FactorEstimate(least, FLAT_BYTES_PER_ROW * matrix.rows(), true);
     }
     first.growTo(nodes);
-    Levels levels = new Levels(matrix, blockSize, first.queue[first.size - 1]);
+    Levels levels = new Levels(matrix, blockSize, first.search.node(first.search.reached() - 1));
     levels.growTo(nodes / 2);
     double bytes = BYTES_PER_SQUARE * levels.sumOverCuts(2) + BYTES_PER_ROW * matrix.rows();
     double neighbours = (double) matrix.nonzeros() / matrix.rows() / blockSize - 1;
@@ -79,11 +80,8 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
     private final CsrCells a;
     private final int blockSize;
 
-    /** For each node its level, counted from 1, or 0 while it is unseen. */
-    private final int[] level;
-
-    final int[] queue;
-    int size;
+    private final int nodes;
+    final LevelSearch search;
 
     /** For each level that is done, the nodes up to it, and those of it that touch the next. */
     private int[] ball = new int[64];
@@ -94,22 +92,19 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
     Levels(Csr matrix, int blockSize, int root) {
       a = new CsrCells(matrix);
       this.blockSize = blockSize;
-      level = new int[matrix.rows() / blockSize];
-      queue = new int[level.length];
-      queue[size++] = root;
-      level[root] = 1;
+      nodes = matrix.rows() / blockSize;
+      search = new LevelSearch(nodes);
+      search.reach(root);
     }
 
-    void growTo(int nodes) {
-      for (int next = count == 0 ? 0 : ball[count - 1]; next < size && next <= nodes; count++) {
+    void growTo(int wanted) {
+      for (; !search.isDone() && search.visited() <= wanted; count++) {
         if (count == ball.length) {
           ball = Arrays.copyOf(ball, 2 * count);
           separator = Arrays.copyOf(separator, 2 * count);
         }
-        ball[count] = size;
-        while (next < ball[count]) {
-          separator[count] += visit(queue[next++]) ? 1 : 0;
-        }
+        ball[count] = search.reached();
+        search.visitLevel(node -> separator[count] += visit(node) ? 1 : 0);
       }
     }
 
@@ -119,13 +114,9 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
       int row = node * blockSize;
       for (long k = a.rowStart(row), end = a.rowEnd(row); k < end; k++) {
         int other = blockSize == 1 ? a.column(k) : a.column(k) / blockSize;
-        if (level[other] == 0) {
-          level[other] = count + 2;
-          queue[size++] = other;
-        }
-        farthest = Math.max(farthest, level[other]);
+        farthest = Math.max(farthest, search.reach(other));
       }
-      return farthest == count + 2;
+      return farthest > search.level();
     }
 
     /** Returns the nodes of the ball over those within half its radius. */
@@ -141,7 +132,7 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
     double sumOverCuts(int power) {
       double sum = 0;
       for (int k = 1; k < count; k++) {
-        double cuts = (double) level.length / ball[k] * (ball[k] - ball[k - 1]) / ball[k];
+        double cuts = (double) nodes / ball[k] * (ball[k] - ball[k - 1]) / ball[k];
         sum += cuts * StrictMath.pow((double) blockSize * thinnestNear(k), power);
       }
       return sum;

@@ -65,14 +65,7 @@ public final class Probe {
   public static Sizes solveScaled(Factorisation factors, int count, int threads) {
     double[] scales = factors.rowScales();
     double[] bounds = new double[scales.length];
-    new Passes(threads)
-        .forEach(
-            bounds.length,
-            (from, to) -> {
-              for (int i = from; i != to; i++) {
-                bounds[i] = 1 / scales[i];
-              }
-            });
+    new Passes(threads).each(bounds.length, i -> bounds[i] = 1 / scales[i]);
     return solve(x -> factors.solve(x, x, false), bounds, count, factors.columnScales(), threads);
   }
 }

@@ -1,5 +1,6 @@
 package org.sparsetune.internal.direct.factors;
 
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.SparseRows;
 
 /**
@@ -15,19 +16,10 @@ public record Sizes(double plain, double scaled) {
     long plain = 0;
     long scaled = 0;
     for (int i = from; i < to; i++) {
-      plain = Math.max(plain, bits(x[i]));
-      scaled = Math.max(scaled, bits(x[i] / scales[i]));
+      plain = Math.max(plain, Vectors.sizeBits(x[i]));
+      scaled = Math.max(scaled, Vectors.sizeBits(x[i] / scales[i]));
     }
     return new Sizes(Double.longBitsToDouble(plain), Double.longBitsToDouble(scaled));
-  }
-
-  /** Returns the size of the largest of some values. */
-  public static double largest(double[] values, int from, int to) {
-    long largest = 0;
-    for (int k = from; k < to; k++) {
-      largest = Math.max(largest, bits(values[k]));
-    }
-    return Double.longBitsToDouble(largest);
   }
 
   /** Returns the size of a row's largest entry, once the columns are scaled. */
@@ -36,23 +28,9 @@ public record Sizes(double plain, double scaled) {
     double[] value = a.value();
     long largest = 0;
     for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
-      largest = Math.max(largest, bits(value[k] * columnScales[column[k]]));
+      largest = Math.max(largest, Vectors.sizeBits(value[k] * columnScales[column[k]]));
     }
     return Double.longBitsToDouble(largest);
-  }
-
-  /** Returns where the entry of the largest size is. */
-  public static int largestAt(double[] x) {
-    int at = 0;
-    for (int i = 1; i < x.length; i++) {
-      at = Math.abs(x[i]) > Math.abs(x[at]) ? i : at;
-    }
-    return at;
-  }
-
-  /** Returns bits that are ordered as sizes are, with NaN last, and compare without a branch. */
-  public static long bits(double value) {
-    return Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
   }
 
   public Sizes max(Sizes other) {

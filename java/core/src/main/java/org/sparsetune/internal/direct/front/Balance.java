@@ -1,10 +1,11 @@
 package org.sparsetune.internal.direct.front;
 
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.Partition;
@@ -62,12 +63,10 @@ record Balance(
     double[] diagonal = new double[a.rows()];
     double[] scales = new double[a.rows()];
     Partition ranges = a.ranges(threads);
-    ranges.run(
-        (from, to, _) -> {
-          for (int i = from; i < to; i++) {
-            diagonal[i] = a.entry(i, i);
-            scales[i] = diagonal[i] == 0 ? 0 : inverseRoot(diagonal[i]);
-          }
+    ranges.each(
+        i -> {
+          diagonal[i] = a.entry(i, i);
+          scales[i] = diagonal[i] == 0 ? 0 : inverseRoot(diagonal[i]);
         });
     Balance plain = fromDiagonal(a, isSymmetric, diagonal, scales, ranges);
     if (plain != null && plain.peaksAbove(0, a, ranges)) {
@@ -93,7 +92,7 @@ record Balance(
   /** Scales the rows and columns with no diagonal entry by their entries in the others. */
   private static @Nullable Balance fromDiagonal(
       SparseRows a, boolean isSymmetric, double[] diagonal, double[] scales, Partition ranges) {
-    if (!hasZeros(diagonal)) {
+    if (ranges.findAny(i -> diagonal[i] == 0) < 0) {
       return new Balance(diagonal, scales, scales, false, null);
     }
     if (spread(diagonal) > MAX_SADDLE_SPREAD) {
@@ -103,38 +102,22 @@ record Balance(
     double[] columns = isSymmetric ? rows : scales.clone();
     AtomicLongArray largestInColumn = new AtomicLongArray(isSymmetric ? 0 : rows.length);
     if (!isSymmetric) {
-      ranges.run(
-          (from, to, _) -> {
-            for (int i = from; i != to; i++) {
-              raiseUnscaledColumns(a, i, scales, largestInColumn);
-            }
-          });
+      ranges.each(i -> raiseUnscaledColumns(a, i, scales, largestInColumn));
     }
-    AtomicBoolean fails = new AtomicBoolean();
-    ranges.run(
-        (from, to, _) -> {
-          for (int i = from; i != to; i++) {
-            if (scales[i] == 0) {
+    int unscalable =
+        ranges.findAny(
+            i -> {
+              if (scales[i] != 0) {
+                return false;
+              }
               double inRow = Sizes.largestInRow(a, i, scales);
               double inColumn =
                   isSymmetric ? inRow : Double.longBitsToDouble(largestInColumn.get(i));
-              if (inRow == 0 || inColumn == 0 || dwarfsDiagonal(a, i, diagonal)) {
-                fails.set(true);
-              }
               columns[i] = inverse(inColumn);
               rows[i] = inverse(inRow);
-            }
-          }
-        });
-    return fails.get() ? null : new Balance(diagonal, rows, columns, false, null);
-  }
-
-  private static boolean hasZeros(double[] diagonal) {
-    int i = 0;
-    while (i != diagonal.length && diagonal[i] != 0) {
-      i++;
-    }
-    return i != diagonal.length;
+              return inRow == 0 || inColumn == 0 || dwarfsDiagonal(a, i, diagonal);
+            });
+    return unscalable >= 0 ? null : new Balance(diagonal, rows, columns, false, null);
   }
 
   /** Returns the largest size over the smallest that is not zero. */
@@ -143,7 +126,7 @@ record Balance(
     for (double entry : diagonal) {
       smallest = entry != 0 && Math.abs(entry) < smallest ? Math.abs(entry) : smallest;
     }
-    return Sizes.largest(diagonal, 0, diagonal.length) / smallest;
+    return Vectors.largest(diagonal) / smallest;
   }
 
   /** Returns whether a constraint's row has an entry that far outweighs its column's diagonal. */
@@ -162,7 +145,7 @@ record Balance(
     int[] column = a.column();
     for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
       if (scales[column[k]] == 0) {
-        long size = Sizes.bits(a.value()[k] * scales[row]);
+        long size = Vectors.sizeBits(a.value()[k] * scales[row]);
         for (long known = largest.get(column[k]); known < size; ) {
           known = largest.compareAndExchange(column[k], known, size);
         }
@@ -172,18 +155,12 @@ record Balance(
 
   /** Returns whether each row's largest scaled entry lies between a bound and MAX_ENTRY. */
   private boolean peaksAbove(double least, SparseRows a, Partition ranges) {
-    AtomicBoolean isExceeded = new AtomicBoolean();
-    ranges.run(
-        (from, to, _) -> {
-          for (int i = from; i < to; i++) {
-            double peak = Sizes.largestInRow(a, i, columns) * rows[i];
-            if (!(peak <= MAX_ENTRY && peak >= least)) {
-              isExceeded.set(true);
-              return;
-            }
-          }
-        });
-    return !isExceeded.get();
+    IntPredicate isOutside =
+        i -> {
+          double peak = Sizes.largestInRow(a, i, columns) * rows[i];
+          return !(peak <= MAX_ENTRY && peak >= least);
+        };
+    return ranges.findAny(isOutside) < 0;
   }
 
   /** Lists the unknowns that are {@link #isWeak}. */

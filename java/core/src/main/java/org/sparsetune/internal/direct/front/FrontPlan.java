@@ -1,6 +1,6 @@
 package org.sparsetune.internal.direct.front;
 
-import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
+import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -122,13 +122,8 @@ public final class FrontPlan {
     int[] unknowns = Ints.gathered(order.oldIndices(), places);
     int[] firstChoice = new int[weak.length];
     new Passes(threads)
-        .forEach(
-            weak.length,
-            (from, to) -> {
-              for (int k = from; k != to; k++) {
-                firstChoice[k] = earliestFreeNeighbour(unknowns[k], order, isTaken);
-              }
-            });
+        .each(
+            weak.length, k -> firstChoice[k] = earliestFreeNeighbour(unknowns[k], order, isTaken));
     Ints pairs = new Ints(2 * weak.length);
     for (int k = 0; k != unknowns.length; k++) {
       int i = unknowns[k];

@@ -5,8 +5,8 @@ import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.direct.kernel.FrontKernels;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.direct.symbolic.AssemblyTree;
-import org.sparsetune.internal.direct.symbolic.Supernodes;
 import org.sparsetune.internal.exec.Kernels;
+import org.sparsetune.internal.order.Ints;
 
 /** The fronts of an assembly tree, their totals, and a kernel for each thread that walks them. */
 final class FrontTree {
@@ -97,7 +97,7 @@ final class FrontTree {
         int unknown = own[front.assembledPlace(side, j)];
         if (j < front.eliminated) {
           columns[front.firstPivot + j] = unknown;
-        } else if (tree.fronts.parent[index] != Supernodes.NONE) {
+        } else if (tree.fronts.parent[index] != Ints.NONE) {
           assembled[tree.fronts.parent[index]][front.placesInParent[j - front.eliminated]] =
               unknown;
         }

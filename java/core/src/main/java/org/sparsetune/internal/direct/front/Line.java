@@ -1,7 +1,7 @@
 package org.sparsetune.internal.direct.front;
 
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.Planes;
-import org.sparsetune.internal.direct.factors.Sizes;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 
 /** A copy of one column or row of a scaled front, whose squares cannot overflow. */
@@ -39,11 +39,11 @@ final class Line {
 
   private double largest(int from, int to) {
     if (planes == 1) {
-      return Sizes.largest(values, from, to);
+      return Vectors.largest(values, from, to);
     }
     long largest = 0;
     for (int i = from; i < to; i++) {
-      largest = Math.max(largest, Sizes.bits(square(i)));
+      largest = Math.max(largest, Vectors.sizeBits(square(i)));
     }
     return Math.sqrt(Double.longBitsToDouble(largest));
   }

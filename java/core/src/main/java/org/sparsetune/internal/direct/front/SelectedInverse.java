@@ -1,6 +1,6 @@
 package org.sparsetune.internal.direct.front;
 
-import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
+import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;

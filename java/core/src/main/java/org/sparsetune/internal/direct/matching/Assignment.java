@@ -1,5 +1,7 @@
 package org.sparsetune.internal.direct.matching;
 
+import static org.sparsetune.internal.order.Ints.NONE;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
@@ -16,7 +18,6 @@ import org.sparsetune.internal.runtime.Interruption;
  * slack, since the last few rows would take most of the phases.
  */
 final class Assignment {
-  static final int NONE = -1;
 
   /** An octave has 2 to this power levels. */
   private static final int LEVEL_BITS = 2;

@@ -1,9 +1,10 @@
 package org.sparsetune.internal.direct.matching;
 
 import static org.sparsetune.internal.direct.matching.Assignment.ABSENT;
-import static org.sparsetune.internal.direct.matching.Assignment.NONE;
+import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
+import org.sparsetune.internal.order.GainQueue;
 import org.sparsetune.internal.runtime.Interruption;
 
 /**
@@ -24,11 +25,8 @@ final class DualSearch {
 
   private int reachedCount;
 
-  /** A binary heap of columns by distance. A column that comes nearer is entered again. */
-  private int[] heapColumn = new int[64];
-
-  private long[] heapDistance = new long[64];
-  private int heapSize;
+  /** The columns that are further away, with minus their distance as the gain. */
+  private final GainQueue waiting;
 
   /** Columns at the present distance, which need no heap. */
   private final int[] ready;
@@ -43,6 +41,7 @@ final class DualSearch {
     reached = new int[a.rowOf.length];
     rootOf = new int[a.rowOf.length];
     ready = new int[a.rowOf.length];
+    waiting = new GainQueue(a.rowOf.length);
     Arrays.fill(distance, UNREACHED);
   }
 
@@ -86,7 +85,7 @@ final class DualSearch {
         if (length == present) {
           ready[readyCount++] = column;
         } else {
-          push(column, length);
+          waiting.put(column, -length);
         }
       }
     }
@@ -96,10 +95,9 @@ final class DualSearch {
     if (nextReady < readyCount) {
       return ready[nextReady++];
     }
-    while (heapSize > 0) {
-      int column = heapColumn[0];
-      present = heapDistance[0];
-      pop();
+    while (!waiting.isEmpty()) {
+      present = -waiting.topGain();
+      int column = waiting.pop();
       if (present == distance[column]) {
         return column;
       }
@@ -124,36 +122,6 @@ final class DualSearch {
     reachedCount = 0;
     nextReady = 0;
     readyCount = 0;
-    heapSize = 0;
-  }
-
-  private void push(int column, long length) {
-    if (heapSize == heapColumn.length) {
-      heapColumn = Arrays.copyOf(heapColumn, 2 * heapSize);
-      heapDistance = Arrays.copyOf(heapDistance, 2 * heapSize);
-    }
-    int at = heapSize++;
-    for (; at > 0 && heapDistance[(at - 1) / 2] > length; at = (at - 1) / 2) {
-      put(at, heapColumn[(at - 1) / 2], heapDistance[(at - 1) / 2]);
-    }
-    put(at, column, length);
-  }
-
-  private void pop() {
-    long length = heapDistance[--heapSize];
-    int at = 0;
-    for (int child; (child = 2 * at + 1) < heapSize; at = child) {
-      child += heapDistance[child + 1] < heapDistance[child] ? 1 : 0;
-      if (heapDistance[child] >= length) {
-        break;
-      }
-      put(at, heapColumn[child], heapDistance[child]);
-    }
-    put(at, heapColumn[heapSize], length);
-  }
-
-  private void put(int at, int column, long length) {
-    heapColumn[at] = column;
-    heapDistance[at] = length;
+    waiting.clear();
   }
 }

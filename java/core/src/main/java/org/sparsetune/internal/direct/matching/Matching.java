@@ -2,6 +2,7 @@ package org.sparsetune.internal.direct.matching;
 
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.SparseRows;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * Gives each row a column of its own, so that the product of the matched entries is nearly the
@@ -58,8 +59,8 @@ public record Matching(
     int[] rowOf = assignment.rowOf;
     int rank = n;
     for (int row = 0, column = 0; row < n; row++) {
-      if (columnOf[row] == Assignment.NONE) {
-        while (rowOf[column] != Assignment.NONE) {
+      if (columnOf[row] == Ints.NONE) {
+        while (rowOf[column] != Ints.NONE) {
           column++;
         }
         columnOf[row] = column;

@@ -1,7 +1,7 @@
 package org.sparsetune.internal.direct.matching;
 
 import static org.sparsetune.internal.direct.matching.Assignment.ABSENT;
-import static org.sparsetune.internal.direct.matching.Assignment.NONE;
+import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.Interruption;

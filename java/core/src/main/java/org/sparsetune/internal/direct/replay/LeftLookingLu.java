@@ -1,5 +1,7 @@
 package org.sparsetune.internal.direct.replay;
 
+import static org.sparsetune.internal.order.Ints.NONE;
+
 import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.runtime.Interruption;
 
@@ -14,8 +16,6 @@ final class LeftLookingLu {
 
   /** The diagonal stays the pivot if it has this share of the largest candidate. */
   private static final double PIVOT_THRESHOLD = 0.002;
-
-  private static final int NONE = -1;
 
   /** L without its unit diagonal. Its rows are those of the block form. */
   final Columns lower;

@@ -3,11 +3,12 @@ package org.sparsetune.internal.direct.replay;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.direct.factors.Determinant;
 import org.sparsetune.internal.direct.factors.FactorSummary;
 import org.sparsetune.internal.direct.factors.Factorisation;
+import org.sparsetune.internal.direct.factors.Probe;
+import org.sparsetune.internal.direct.kernel.PivotBlock;
 import org.sparsetune.internal.direct.matching.Matching;
 import org.sparsetune.internal.matrix.SparseRows;
 
@@ -39,9 +40,6 @@ public final class ReplayLu implements Factorisation {
   /** With more growth, refinement could not repair the solution. */
   private static final double MAX_GROWTH = 1e8;
 
-  /** A larger pivot of the scaled matrix cannot be mere rounding. */
-  private static final double SMALL_PIVOT = 0x1p-22;
-
   /** Leaves a wide margin for growth, since the fronts then decide. */
   private static final double MAX_NOISE = 1000 * Math.ulp(1.0);
 
@@ -69,7 +67,6 @@ public final class ReplayLu implements Factorisation {
   private final int[] stepOfRow;
 
   private final double[] work;
-  private double[] probe = {};
 
   ReplayLu(SparseRows a, Matching matching, BlockForm form) {
     this.a = a;
@@ -162,21 +159,19 @@ public final class ReplayLu implements Factorisation {
    */
   private boolean isNearlySingular(double[] values) {
     int n = a.rows();
-    if (probe.length < n) {
-      probe = new SplittableRandom(1).doubles(n, -1, 1).toArray();
-    }
+
     double[][] x = {new double[n]};
     double[][] y = {new double[n]};
     for (int i = 0; i < n; i++) {
-      x[0][i] = probe[i] / rowScales[i];
-      y[0][i] = probe[i] / columnScales[i];
+      x[0][i] = Probe.noise(i) / rowScales[i];
+      y[0][i] = Probe.noise(i) / columnScales[i];
     }
     solve(x, x, false);
     solve(y, y, true);
     double sum = 0;
     double squares = 0;
     for (int row = 0; row < n; row++) {
-      sum += y[0][row] * probe[row] / rowScales[row];
+      sum += y[0][row] * Probe.noise(row) / rowScales[row];
       for (int k = a.start()[row]; k < a.start()[row + 1]; k++) {
         double term = y[0][row] * values[k] * x[0][a.column()[k]];
         squares += term * term;
@@ -192,7 +187,7 @@ public final class ReplayLu implements Factorisation {
             : Matching.roughly(new SparseRows(a.start(), a.column(), values), MATCHING_SLACK);
     firstMatching = null;
     replay = null;
-    Arrays.fill(maxTrustedInverse, 1 / SMALL_PIVOT);
+    Arrays.fill(maxTrustedInverse, 1 / PivotBlock.SMALL_PIVOT);
     rowScales = matching.rowScale();
     columnScales = matching.columnScale();
     double[] scaled = scale(values);

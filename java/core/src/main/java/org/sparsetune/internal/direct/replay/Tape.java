@@ -1,6 +1,6 @@
 package org.sparsetune.internal.direct.replay;
 
-import org.sparsetune.internal.direct.factors.Sizes;
+import org.sparsetune.internal.dense.Vectors;
 
 /**
  * The factors as one list of steps {@code x[target] -= value * x[origin]}, in the order in which a
@@ -74,10 +74,10 @@ final class Tape {
     long largest = 0;
     for (int k = 0; k < value.length; k++) {
       // The pivots' inverses are the only steps into the second half.
-      largest = Math.max(largest, Sizes.bits(value[k]) & ((target[k] - size) >> 31));
+      largest = Math.max(largest, Vectors.sizeBits(value[k]) & ((target[k] - size) >> 31));
     }
     for (int j = 0; j < size; j++) {
-      largest = Math.max(largest, Sizes.bits(pivot(j)));
+      largest = Math.max(largest, Vectors.sizeBits(pivot(j)));
     }
     return Double.longBitsToDouble(largest);
   }

@@ -1,6 +1,6 @@
 package org.sparsetune.internal.direct.symbolic;
 
-import static org.sparsetune.internal.direct.symbolic.Supernodes.NONE;
+import static org.sparsetune.internal.order.Ints.NONE;
 
 import java.util.Arrays;
 import org.sparsetune.internal.runtime.TaskTree;

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.direct.symbolic;
 
+import static org.sparsetune.internal.order.Ints.NONE;
+
 import java.util.Arrays;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
 import org.sparsetune.internal.order.EliminationTree;
@@ -16,7 +18,6 @@ import org.sparsetune.internal.runtime.Workers;
  * works only on the groups that are left.
  */
 public final class Supernodes {
-  public static final int NONE = Ints.NONE;
 
   public final Permutation order;
 

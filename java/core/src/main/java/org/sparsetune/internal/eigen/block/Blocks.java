@@ -118,7 +118,7 @@ public final class Blocks implements AutoCloseable {
     for (int j = 0; j < y.count(); j++) {
       System.arraycopy(c[j], 0, weights, j * a.count(), a.count());
     }
-    Vectors.combine(0, weights, factor, weights, 0, factor == 1 ? 0 : weights.length);
+    Vectors.scale(factor, weights);
     run(tasks(1), (tile, _, member) -> kernels[member].combine(a, weights, adds, y, tile));
   }
 

@@ -7,7 +7,6 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
-import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.runtime.Interruption;
 
 /** Arithmetic on the coefficients of a basis. A matrix is an array of its columns. */
@@ -82,11 +81,6 @@ public final class DenseMatrices {
     int[] order = new int[ranked.length];
     Arrays.setAll(order, k -> (int) ranked[k]);
     return order;
-  }
-
-  /** Returns 0, 1, and so on. */
-  public static int[] first(int count) {
-    return Ints.ascending(count);
   }
 
   /** Returns those of some indices that pass a test. Streams are slow in a new JVM. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.order.Ints;
 
 /**
  * The eigenvalues of a small symmetric matrix, ascending. Their vectors are computed when they are
@@ -57,8 +58,7 @@ public final class Spectrum {
     Spectrum rough = of(matrix, size);
     double[] values = rough.values;
     double limit = SWAMPED * Math.max(-values[0], values[size - 1]);
-    int[] swamped =
-        DenseMatrices.where(DenseMatrices.first(size), j -> Math.abs(values[j]) < limit);
+    int[] swamped = DenseMatrices.where(Ints.ascending(size), j -> Math.abs(values[j]) < limit);
     if (swamped.length == 0 || swamped[0] >= needed) {
       return rough;
     }

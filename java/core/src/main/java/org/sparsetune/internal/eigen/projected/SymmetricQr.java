@@ -41,18 +41,18 @@ final class SymmetricQr {
     reflections = new double[size][0];
     double largest = 0;
     for (double[] row : a) {
-      largest = Math.max(largest, Vectors.largest(null, row, 0, size));
+      largest = Math.max(largest, Vectors.largest(row, 0, size));
     }
     double unit = Vectors.powerOfTwoNear(largest);
     for (double[] row : a) {
-      Vectors.combine(0, row, 1 / unit, row, 0, size);
+      Vectors.scale(1 / unit, row);
     }
     for (int row = size - 1; row >= 0; row--) {
       DenseMatrices.checkInterrupt(size);
       clear(a, row);
     }
     diagonalise();
-    Vectors.combine(0, diagonal, unit, diagonal, 0, size);
+    Vectors.scale(unit, diagonal);
   }
 
   /** Clears the last open row, but for the entry beside its diagonal. */
@@ -65,7 +65,7 @@ final class SymmetricQr {
     } else if (norm > NEGLIGIBLE) {
       beside[row] = -Math.copySign(norm, v[row - 1]);
       v[row - 1] -= beside[row];
-      Vectors.combine(0, v, 1 / Math.sqrt(norm * Math.abs(v[row - 1])), v, 0, row);
+      Vectors.scale(1 / Math.sqrt(norm * Math.abs(v[row - 1])), v);
       reflectBothSides(a, v);
       reflections[row] = v;
     }

@@ -5,6 +5,7 @@ import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.order.LevelSearch;
 
 /**
  * Reads the positions of a frame's nodes from its matrix, so that it needs no coordinates.
@@ -56,29 +57,27 @@ final class Beams {
   /** Walks along the beams from one node of each connected part. */
   private double[] positions() {
     double[] positions = new double[3 * nodes];
-    boolean[] isPlaced = new boolean[nodes];
-    int[] queue = new int[nodes];
-    for (int root = 0, next = 0, size = 0; root < nodes; root++) {
-      if (!isPlaced[root]) {
-        isPlaced[root] = true;
-        queue[size++] = root;
-      }
-      while (next < size) {
-        int node = queue[next++];
-        for (long k = a.rowStart(node * UNKNOWNS); k < a.rowStart(node * UNKNOWNS + 1); k++) {
-          int other = a.column(k) / UNKNOWNS;
-          double[] span = isPlaced[other] ? null : span(node, other);
-          if (span != null) {
-            isPlaced[other] = true;
-            queue[size++] = other;
-            for (int axis = 0; axis < 3; axis++) {
-              positions[3 * other + axis] = positions[3 * node + axis] - span[axis];
-            }
-          }
-        }
+    LevelSearch search = new LevelSearch(nodes);
+    for (int root = 0; root < nodes; root++) {
+      search.reach(root);
+      while (!search.isDone()) {
+        search.visitLevel(node -> placeNeighbours(node, search, positions));
       }
     }
     return positions;
+  }
+
+  private void placeNeighbours(int node, LevelSearch search, double[] positions) {
+    for (long k = a.rowStart(node * UNKNOWNS); k < a.rowStart(node * UNKNOWNS + 1); k++) {
+      int other = a.column(k) / UNKNOWNS;
+      double[] span = search.levelOf(other) > 0 ? null : span(node, other);
+      if (span != null) {
+        search.reach(other);
+        for (int axis = 0; axis < 3; axis++) {
+          positions[3 * other + axis] = positions[3 * node + axis] - span[axis];
+        }
+      }
+    }
   }
 
   /** Returns x[i] - x[j], or null if no beam joins the nodes. */

@@ -19,6 +19,13 @@ public record RowSample(double skew, double coupling, int blockSize) {
   /** Rows that differ from their columns by this share have convection. */
   private static final double CONVECTIVE = 0.1;
 
+  // By how many times its diagonal entry a row of diffusion outweighs that entry, in the mean.
+  private static final double MAX_EXCESS = 0.45;
+  private static final double MAX_EXCESS_WITH_CONVECTION = 1;
+
+  /** A row whose sum is further below zero, as a share of its terms, is a source. */
+  private static final double ROUNDING = 1e-12;
+
   private static final int SAMPLES = 255;
   private static final int MIN_SAMPLES = 31;
   private static final int ROWS_PER_SAMPLE = 64;
@@ -55,6 +62,27 @@ public record RowSample(double skew, double coupling, int blockSize) {
 
   public boolean isConvective() {
     return skew > CONVECTIVE;
+  }
+
+  /** Returns whether the sampled matrix looks like plain diffusion, which multigrid solves best. */
+  public boolean isDiffusive(Csr matrix) {
+    CsrView a = matrix.view();
+    int[] rows = rowsOf(matrix);
+    double excess = 0;
+    int sources = 0;
+    for (int row : rows) {
+      double diagonal = a.entry(row, row);
+      double size = 0;
+      double sum = 0;
+      for (long k = a.rowStart(row); k < a.rowStart(row + 1) && diagonal != 0; k++) {
+        size += Math.abs(a.value(k) / diagonal);
+        sum += a.value(k) / diagonal;
+      }
+      excess += Math.max(0, size - 2);
+      sources += sum < -ROUNDING * size ? 1 : 0;
+    }
+    return excess <= (isConvective() ? MAX_EXCESS_WITH_CONVECTION : MAX_EXCESS) * rows.length
+        && sources <= rows.length / 10;
   }
 
   private static double quantile(int[] rows, IntToDoubleFunction measure, double share) {
