@@ -12,14 +12,6 @@ final class BestIterate {
   /** Each candidate costs a copy, so it must beat the last by this factor. */
   private static final double WORTH_A_COPY = 0.5;
 
-  /**
-   * An x that grows by this factor while a small residual stays is drifting along a null vector.
-   */
-  private static final double DRIFT = 10;
-
-  private static final double SMALL = 1e-3;
-  private static final double REAL_PROGRESS = 0.25;
-
   private final Run run;
   private final Workspace.Scope scope;
   private Residual best = Residual.UNKNOWN;
@@ -31,23 +23,15 @@ final class BestIterate {
   private boolean bestIsZero;
   private double candidateEstimate;
   private boolean hasCandidate;
-  private double residualAtProgress = Double.POSITIVE_INFINITY;
-  private double normAtProgress;
 
   BestIterate(Run run, Workspace.Scope scope) {
     this.run = run;
     this.scope = scope;
   }
 
-  /** Keeps x if its true residual is the best, unless x is drifting. */
+  /** Keeps x if its true residual is the best. */
   void offer(double[] x, double xNorm, Residual residual) {
-    if (run.share(residual) < REAL_PROGRESS * residualAtProgress) {
-      residualAtProgress = run.share(residual);
-      normAtProgress = xNorm;
-    }
-    if (residualAtProgress < SMALL && xNorm > DRIFT * normAtProgress) {
-      return;
-    }
+
     if (isBetter(residual)) {
       best = residual;
       bestIsZero = xNorm == 0;

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.krylov.ConvergenceTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -28,20 +29,6 @@ import org.sparsetune.internal.exec.Status;
  * too large, the run goes on to a smaller residual. At rounding, {@link Refinement} measures it.
  */
 final class ConvergenceTest implements Goal {
-  /** The run's trend begins at so many times the tolerance. */
-  private static final double FIRST_MARK = 100;
-
-  /** A move over one stage understates the gain by about this factor. */
-  private static final double CAUTION = 3;
-
-  /** A run that must go on aims this far under the bound, so that it seldom must again. */
-  private static final double AIM = 0.3;
-
-  /** The rounding of a long run can be so many times that of one product. */
-  private static final double ACCUMULATED = 30;
-
-  /** A shorter failure at the iteration limit says nothing of the matrix. */
-  static final int LONG_SOLVE = 1000;
 
   /** A method that is given up later than this would be as slow on a probe. */
   private static final int SHORT_SOLVE = 200;
@@ -86,12 +73,12 @@ final class ConvergenceTest implements Goal {
 
   @Override
   public double firstMark() {
-    return carriesProbe ? 1 : FIRST_MARK * Math.max(tolerance, ROUNDING);
+    return carriesProbe ? 1 : TUNING.firstMark() * Math.max(tolerance, ROUNDING);
   }
 
   @Override
   public double fall() {
-    return carriesProbe ? ProbeSolve.FALL : Goal.super.fall();
+    return carriesProbe ? ProbeTuning.TUNING.fall() : Goal.super.fall();
   }
 
   private boolean isProbeOptional() {
@@ -167,7 +154,7 @@ final class ConvergenceTest implements Goal {
       // A singular matrix gathers the rounding of all rows in a few, which then never pass.
       boolean isAtRounding =
           !system.method.isLeastSquares()
-              && run.residual.scaled() <= ACCUMULATED * system.rounding(run.trend.size);
+              && run.residual.scaled() <= TUNING.accumulated() * system.rounding(run.trend.size);
       if (!(hasPassedBefore || isAtRounding)
           || stop.isCalledOff()
           || stop == Status.ITERATION_LIMIT) {
@@ -219,18 +206,18 @@ final class ConvergenceTest implements Goal {
     }
     Size x = referenceSize();
     double left = reducible(run.withoutRounding, gain);
-    Size guard = known.noiseGain().times(CAUTION).max(Size.all(known.guard()));
+    Size guard = known.noiseGain().times(TUNING.caution()).max(Size.all(known.guard()));
     double perUnit = gain.max(guard).shareOf(x);
     double guarded = Math.max(error, guard.shareOf(x) * left);
     Size worst = worstGain(known);
     double rounding =
-        Math.min(run.residual.scaled(), ACCUMULATED * system.rounding(run.trend.size));
+        Math.min(run.residual.scaled(), TUNING.accumulated() * system.rounding(run.trend.size));
     if ((guarded <= bound && worst.shareOf(x) * rounding <= bound)
         || known.isUnbounded()
         || Preconditioning.isUnderWay()) {
       return converged(error, known);
     }
-    double needed = AIM * bound / perUnit;
+    double needed = TUNING.aim() * bound / perUnit;
     if (run.hasReachedGoal && guarded > bound && left > needed && needed < ceiling) {
       ceiling = needed;
       return null;
@@ -285,12 +272,13 @@ final class ConvergenceTest implements Goal {
     Size x = run.trend.size;
     Size seen = known.nullVector() == null ? run.trend.gain : Size.ZERO;
     Size least = Size.all(1 / system.norm());
-    gain = seen.max(known.gain()).max(least).times(CAUTION);
+    gain = seen.max(known.gain()).max(least).times(TUNING.caution());
     double floor = Math.ulp(run.residual.plain());
     Residual residual = run.residual.withNormal(Math.max(run.residual.normal(), floor));
     return Math.max(
         gain.shareOf(referenceSize()) * reducible(residual, gain),
-        gain.max(known.noiseGain().times(CAUTION)).shareOf(referenceSize()) * system.rounding(x));
+        gain.max(known.noiseGain().times(TUNING.caution())).shareOf(referenceSize())
+            * system.rounding(x));
   }
 
   private Verdict converged(double error, Conditioning known) {
@@ -328,7 +316,7 @@ final class ConvergenceTest implements Goal {
     return switch (stop) {
       case BREAKDOWN, NOT_POSITIVE_DEFINITE, PRECONDITIONER_NOT_POSITIVE_DEFINITE -> true;
       case STAGNATED -> !run.wasSlow || run.iterations <= SHORT_SOLVE;
-      case ITERATION_LIMIT -> run.iterations >= LONG_SOLVE;
+      case ITERATION_LIMIT -> run.iterations >= TUNING.longSolve();
       default -> false;
     };
   }

@@ -150,7 +150,7 @@ public final class KrylovSolver implements SystemSolver {
     boolean isWorthwhile =
         switch (verdict.status()) {
           case CONVERGED, CANCELLED, INTERRUPTED, ZERO_PIVOT, SINGULAR -> false;
-          case ITERATION_LIMIT -> verdict.iterations() >= ConvergenceTest.LONG_SOLVE;
+          case ITERATION_LIMIT -> verdict.iterations() >= ConvergenceTuning.TUNING.longSolve();
           default -> !Preconditioning.isUnderWay();
         };
     if (!isWorthwhile || !method.needsSymmetry() || !(operator instanceof TunedOperator matrix)) {

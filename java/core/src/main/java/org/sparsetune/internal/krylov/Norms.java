@@ -1,5 +1,7 @@
 package org.sparsetune.internal.krylov;
 
+import static org.sparsetune.internal.krylov.ConvergenceTuning.TUNING;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Vectors;
@@ -7,11 +9,6 @@ import org.sparsetune.internal.order.Permutation;
 
 /** The norms of an operator's rows or columns, as the weights that would make them equal. */
 final class Norms {
-  /** Norms within this factor of each other count as equal. */
-  private static final double ALIKE = 8;
-
-  /** Norms further apart than this slow a method, unless it divides by them. */
-  private static final double FAR_APART = 1e3;
 
   private static final double MAX_WEIGHT = 1e150;
 
@@ -39,7 +36,7 @@ final class Norms {
       least = norms[i] < least && norms[i] > 0 ? norms[i] : least;
       largest = Math.max(largest, norms[i]);
     }
-    if (!(largest > ALIKE * least)) {
+    if (!(largest > TUNING.alike() * least)) {
       return new Norms(largest == 0 ? 1 : largest, 1, null);
     }
     for (int i = 0; i < norms.length; i++) {
@@ -50,7 +47,7 @@ final class Norms {
 
   /** Returns the weights if a method should multiply by them. */
   double @Nullable [] weightsIfFarApart() {
-    return spread > FAR_APART ? weights : null;
+    return spread > TUNING.farApart() ? weights : null;
   }
 
   /** Returns the inverses of the weights, or null. */

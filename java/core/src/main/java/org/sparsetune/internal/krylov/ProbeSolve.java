@@ -1,6 +1,7 @@
 package org.sparsetune.internal.krylov;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.krylov.ProbeTuning.TUNING;
 
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
@@ -15,20 +16,6 @@ import org.sparsetune.internal.order.Permutation;
  * residual falls to rounding first, d is a null vector.
  */
 final class ProbeSolve implements Goal {
-  /**
-   * The start has a part of about 1 in each direction, so the 2-norm at which d has vanished is
-   * also the chance that a hidden direction is missed. Each factor of 10 costs an eighth of a
-   * solve, and so a large system gets less certainty than a small one.
-   */
-  private static final double MISS_PER_UNKNOWN = 3e-7;
-
-  private static final double MIN_MISS = 1e-5;
-  private static final double MAX_MISS = 0.1;
-
-  /** A floating part moves as a whole, so a mean keeps it from ever being missed if it is large. */
-  private static final double MEAN = 0.05;
-
-  static final double FALL = 4;
 
   /**
    * A head start is dropped if its entries have grown beyond this size, as beside a penalty they
@@ -41,11 +28,6 @@ final class ProbeSolve implements Goal {
 
   /** The same once the method has failed to do better. */
   private static final double NULL_AT_BEST = 3 * Math.ulp(1.0);
-
-  /**
-   * The rounding of a large start is a load that a singular matrix cannot bear. So it is renewed.
-   */
-  private static final double FRESH_START = 1e-11;
 
   /** Complete factors leave only rounding, of which one sample can be small by chance. */
   private static final int ROUNDING_SAMPLES = 3;
@@ -63,7 +45,7 @@ final class ProbeSolve implements Goal {
   private ProbeSolve(LinearSystem system, double[] d, Controls controls, Workspace.Scope scope) {
     this.system = system;
     this.d = d;
-    vanished = Math.clamp(MISS_PER_UNKNOWN * d.length, MIN_MISS, MAX_MISS);
+    vanished = Math.clamp(TUNING.missPerUnknown() * d.length, TUNING.minMiss(), TUNING.maxMiss());
     run = new Run(system, scope.zeros(system.operator.rows()), d, this, controls.forCheck(), scope);
   }
 
@@ -108,7 +90,7 @@ final class ProbeSolve implements Goal {
     Probes.fill(system.vectors, TermSizes.MAX_PROBES, d);
     double[] weights = system.scales.columns.weights;
     for (int j = 0; j < d.length; j++) {
-      d[j] = (d[j] + MEAN) * (weights == null ? 1 : weights[j]);
+      d[j] = (d[j] + TUNING.mean()) * (weights == null ? 1 : weights[j]);
     }
     clearFixedRows(system, d);
     return d;
@@ -161,7 +143,7 @@ final class ProbeSolve implements Goal {
     }
     remainder = remainder.max(size.times(1 / system.strength(run.residual)));
     if (++samples < ROUNDING_SAMPLES && run.iterations <= samples) {
-      vanished = size.euclidean() * MIN_MISS;
+      vanished = size.euclidean() * TUNING.minMiss();
       return false;
     }
     return true;
@@ -188,8 +170,11 @@ final class ProbeSolve implements Goal {
     Size size = run.trend.size;
     double strength = system.strength(residual);
     boolean isRounding =
-        strength <= margin * system.rounding(size) / 2 && strength < system.strength(start) / FALL;
-    return size.euclidean() <= vanished || isRounding || residual.shareOf(start) <= FRESH_START;
+        strength <= margin * system.rounding(size) / 2
+            && strength < system.strength(start) / TUNING.fall();
+    return size.euclidean() <= vanished
+        || isRounding
+        || residual.shareOf(start) <= TUNING.freshStart();
   }
 
   /** Expects d to fall as the residual does, and so looks again as soon as it may have vanished. */
@@ -206,7 +191,7 @@ final class ProbeSolve implements Goal {
 
   @Override
   public double fall() {
-    return FALL;
+    return TUNING.fall();
   }
 
   @Override

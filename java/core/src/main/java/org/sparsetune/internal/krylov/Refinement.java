@@ -1,5 +1,7 @@
 package org.sparsetune.internal.krylov;
 
+import static org.sparsetune.internal.krylov.ConvergenceTuning.TUNING;
+
 import java.util.Arrays;
 import org.sparsetune.internal.dense.Probes;
 import org.sparsetune.internal.dense.Workspace;
@@ -13,16 +15,6 @@ import org.sparsetune.internal.dense.Workspace;
  */
 final class Refinement implements Goal {
   private static final int MIN_SAMPLES = 2;
-  private static final int MAX_SAMPLES = 5;
-
-  /** The first samples suffice if they lie this far from the bound, on either side. */
-  private static final double CLEAR = 30;
-
-  /** The estimate is so many times the samples' root mean square. */
-  private static final double CAUTION = 2;
-
-  /** Each solve may lack this share of the bound. */
-  private static final double UNSOLVED = 0.05;
 
   private final Run run;
   private final LinearSystem system;
@@ -38,7 +30,7 @@ final class Refinement implements Goal {
     this.gain = gain;
     this.size = size;
     bound = controls.errorBound();
-    ceiling = UNSOLVED * bound / gain.shareOf(size);
+    ceiling = TUNING.unsolved() * bound / gain.shareOf(size);
     system = run.system;
     this.controls = controls.forCheck();
   }
@@ -65,10 +57,11 @@ final class Refinement implements Goal {
         }
         unsolved = Math.max(unsolved, solve(load, response));
         squares += Math.pow(system.sizeOf(response).shareOf(size), 2);
-        double error = unsolved + CAUTION * Math.sqrt(squares / samples);
+        double error = unsolved + TUNING.sampleCaution() * Math.sqrt(squares / samples);
         boolean isClear =
-            !(error < CLEAR * bound) || (error < bound / CLEAR && samples >= MIN_SAMPLES);
-        if (isClear || samples == MAX_SAMPLES) {
+            !(error < TUNING.clear() * bound)
+                || (error < bound / TUNING.clear() && samples >= MIN_SAMPLES);
+        if (isClear || samples == TUNING.maxSamples()) {
           return error;
         }
       }

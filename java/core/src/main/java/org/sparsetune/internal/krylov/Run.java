@@ -1,5 +1,7 @@
 package org.sparsetune.internal.krylov;
 
+import static org.sparsetune.internal.krylov.ConvergenceTuning.TUNING;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +21,8 @@ import org.sparsetune.internal.exec.Status;
 final class Run {
   static final String TOO_SLOW = "its progress was too slow";
 
-  private static final int FRUITLESS_STARTS = 3;
   private static final double MIN_PROGRESS = 0.9999;
   private static final double DIVERGED = 1e30;
-  private static final double MIN_MARGIN = 1e-3;
 
   /** A method may spend this share of its patience before its residual starts to fall. */
   private static final double GRACE = 0.15;
@@ -146,7 +146,7 @@ final class Run {
       return true;
     }
     // An estimate that has misled once must be met with room to spare.
-    margin = estimateWasMet && !isResumed ? Math.max(MIN_MARGIN, margin / 2) : margin;
+    margin = estimateWasMet && !isResumed ? Math.max(TUNING.minMargin(), margin / 2) : margin;
     begin();
     return false;
   }
@@ -163,7 +163,7 @@ final class Run {
             Math.min(least.scaled(), residual.scaled()),
             Math.min(least.normal(), residual.normal()));
     checkLimits();
-    if (stop == null && fruitless == FRUITLESS_STARTS) {
+    if (stop == null && fruitless == TUNING.fruitlessStarts()) {
       stop = Status.STAGNATED;
     }
   }
