@@ -5,9 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** AMD's AOCL-Sparse, with 32-bit indices. The constants are those of its header of types. */
@@ -16,10 +18,11 @@ record Aocl(Library library) {
   private static final int GENERAL = 0;
   private static final int SYMMETRIC = 1;
   private static final int UPPER = 1;
+  private static final String SET_THREADS = "omp_set_num_threads";
 
   /** Returns plain and optimised, and for a symmetric matrix optimised on one triangle too. */
   List<Supplier<Contender>> makers(Problem problem, int threads, int calls) {
-    library.call(JAVA_INT, "omp_set_num_threads", threads);
+    setThreads(threads);
     List<Supplier<Contender>> makers = new ArrayList<>();
     makers.add(() -> variant(problem, problem, GENERAL, 0));
     makers.add(() -> variant(problem, problem, GENERAL, calls));
@@ -28,6 +31,20 @@ record Aocl(Library library) {
       makers.add(() -> variant(problem, upper, SYMMETRIC, calls));
     }
     return makers;
+  }
+
+  /** MKL may have loaded another OpenMP runtime for the whole process, which AOCL then runs on. */
+  private void setThreads(int threads) {
+    library.call(JAVA_INT, SET_THREADS, threads);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment global =
+          (MemorySegment)
+              new Library(Linker.nativeLinker().defaultLookup())
+                  .call(ADDRESS, "dlsym", MemorySegment.NULL, arena.allocateFrom(SET_THREADS));
+      if (global.address() != 0) {
+        new Library(_ -> Optional.of(global)).call(JAVA_INT, SET_THREADS, threads);
+      }
+    }
   }
 
   /** With no calls to expect, it is not optimised. */

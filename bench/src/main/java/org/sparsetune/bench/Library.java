@@ -22,7 +22,11 @@ final class Library {
   private final SymbolLookup symbols;
 
   Library(Path file) {
-    symbols = SymbolLookup.libraryLookup(file, Arena.global());
+    this(SymbolLookup.libraryLookup(file, Arena.global()));
+  }
+
+  Library(SymbolLookup symbols) {
+    this.symbols = symbols;
   }
 
   /** Returns a handle that takes heap arrays, as the library's own kernels do. */
