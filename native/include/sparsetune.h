@@ -107,6 +107,18 @@ ST_API void st_run_many(int32_t isa, int32_t precision, const int64_t *matrix, i
 ST_API void st_run_gram(int32_t isa, const int64_t *matrix, int32_t from, int32_t to, int32_t count,
                         int32_t ahead, int32_t intercept, const double *x, double *y);
 
+/* Copies the first of `count` listed rows one behind the other, and returns how many: at most
+ * `room`, and with at most `room` entries. Row i ends at starts[i + 1], and comes from positions[i]
+ * in the matrix. `values` may be null. */
+ST_API int32_t st_gather_rows(int32_t isa, const int64_t *matrix, const int32_t *rows,
+                              int32_t count, int32_t room, int32_t *starts, int64_t *positions,
+                              int32_t *columns, double *values);
+
+/* Sets to[i] = values[sources[i]], as doubles or floats. A zero becomes +0.0, and a negative source
+ * gives -0.0. If `values` is null, all are 1. */
+ST_API void st_gather_values(int32_t isa, const double *values, const int32_t *sources,
+                             int32_t count, int32_t as_floats, void *to);
+
 /* The steps of a transpose. A group is the columns that are equal once shifted by at most 16 bits.
  * The first step counts the entries of each group in a list. */
 ST_API void st_count_columns(int32_t isa, const int32_t *columns, int64_t entries, int32_t shift,

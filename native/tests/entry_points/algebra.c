@@ -1,4 +1,4 @@
-/* Transposes, sums and products, against the same on dense arrays. */
+/* Gathers, transposes, sums and products, against the same on dense arrays. */
 #include <math.h>
 #include <string.h>
 
@@ -217,6 +217,59 @@ TEST(multiply_rows) {
       }
       EXPECT(entries == c.row_ptr[to] - c.row_ptr[from]);
       expect_rows(c, from, to, lengths, columns, values);
+    }
+  }
+}
+
+TEST(gather_rows) {
+  for (int32_t trial = 0; trial < TRIALS; trial++) {
+    int64_t addresses[3];
+    struct matrix a = draw_matrix(1 + draw(MAX_ROWS), 1 + draw(MAX_COLS), addresses);
+    int32_t count = draw(2 * MAX_ROWS);
+    int32_t room = draw(MAX_COLS);
+    int32_t *rows = NEW(int32_t, count);
+    for (int32_t i = 0; i < count; i++) {
+      rows[i] = draw(a.rows);
+    }
+    int32_t most = count < room ? count : room;
+    int32_t *starts = NEW(int32_t, most + 1);
+    int64_t *positions = NEW(int64_t, most);
+    int32_t *columns = NEW(int32_t, room);
+    double *values = trial % 2 ? NEW(double, room) : NULL;
+    int32_t done =
+        st_gather_rows(build.isa, addresses, rows, count, room, starts, positions, columns, values);
+    EXPECT(done == most || a.row_ptr[rows[done] + 1] - a.row_ptr[rows[done]] > room - starts[done]);
+    for (int32_t i = 0; i < done; i++) {
+      int64_t start = a.row_ptr[rows[i]];
+      int64_t length = a.row_ptr[rows[i] + 1] - start;
+      EXPECT(positions[i] == start && starts[i + 1] - starts[i] == length);
+      for (int64_t k = 0; k < length; k++) {
+        EXPECT(columns[starts[i] + k] == a.columns[start + k]);
+        EXPECT(!values || values[starts[i] + k] == a.values[start + k]);
+      }
+    }
+  }
+}
+
+TEST(gather_values) {
+  enum { COUNT = 300, VALUES = 20 };
+  double *values = draw_reals(VALUES);
+  values[0] = -0.0;
+  values[1] = -1e-300;
+  int32_t *sources = NEW(int32_t, COUNT);
+  for (int32_t i = 0; i < COUNT; i++) {
+    sources[i] = draw(VALUES + 1) - 1;
+  }
+  for (int32_t trial = 0; trial < 4; trial++) {
+    int32_t precision = trial % 2 ? ST_FLOAT : ST_DOUBLE;
+    bool ones = trial >= 2;
+    void *to = narrowed(precision, NEW(double, COUNT), COUNT);
+    st_gather_values(build.isa, ones ? NULL : values, sources, COUNT, precision == ST_FLOAT, to);
+    const double *actual = widened(precision, to, COUNT);
+    for (int32_t i = 0; i < COUNT; i++) {
+      double expected = sources[i] < 0 ? 0 : ones ? 1 : rounded(precision, values[sources[i]]);
+      EXPECT(actual[i] == expected);
+      EXPECT(expected != 0 || (signbit(actual[i]) != 0) == (sources[i] < 0));
     }
   }
 }

@@ -723,6 +723,138 @@ public class Abi extends Abi$shared {
         }
     }
 
+    private static class st_gather_rows {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_gather_rows");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t st_gather_rows(int32_t isa, const int64_t *matrix, const int32_t *rows, int32_t count, int32_t room, int32_t *starts, int64_t *positions, int32_t *columns, double *values)
+     * }
+     */
+    public static FunctionDescriptor st_gather_rows$descriptor() {
+        return st_gather_rows.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t st_gather_rows(int32_t isa, const int64_t *matrix, const int32_t *rows, int32_t count, int32_t room, int32_t *starts, int64_t *positions, int32_t *columns, double *values)
+     * }
+     */
+    public static MethodHandle st_gather_rows$handle() {
+        return st_gather_rows.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t st_gather_rows(int32_t isa, const int64_t *matrix, const int32_t *rows, int32_t count, int32_t room, int32_t *starts, int64_t *positions, int32_t *columns, double *values)
+     * }
+     */
+    public static MemorySegment st_gather_rows$address() {
+        return st_gather_rows.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t st_gather_rows(int32_t isa, const int64_t *matrix, const int32_t *rows, int32_t count, int32_t room, int32_t *starts, int64_t *positions, int32_t *columns, double *values)
+     * }
+     */
+    public static int st_gather_rows(int isa, MemorySegment matrix, MemorySegment rows, int count, int room, MemorySegment starts, MemorySegment positions, MemorySegment columns, MemorySegment values) {
+        var mh$ = st_gather_rows.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_gather_rows", isa, matrix, rows, count, room, starts, positions, columns, values);
+            }
+            return (int)mh$.invokeExact(isa, matrix, rows, count, room, starts, positions, columns, values);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class st_gather_values {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            Abi.C_INT,
+            Abi.C_POINTER,
+            Abi.C_POINTER,
+            Abi.C_INT,
+            Abi.C_INT,
+            Abi.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("st_gather_values");
+
+        static class Linked { public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC); }
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void st_gather_values(int32_t isa, const double *values, const int32_t *sources, int32_t count, int32_t as_floats, void *to)
+     * }
+     */
+    public static FunctionDescriptor st_gather_values$descriptor() {
+        return st_gather_values.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void st_gather_values(int32_t isa, const double *values, const int32_t *sources, int32_t count, int32_t as_floats, void *to)
+     * }
+     */
+    public static MethodHandle st_gather_values$handle() {
+        return st_gather_values.Linked.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * void st_gather_values(int32_t isa, const double *values, const int32_t *sources, int32_t count, int32_t as_floats, void *to)
+     * }
+     */
+    public static MemorySegment st_gather_values$address() {
+        return st_gather_values.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * void st_gather_values(int32_t isa, const double *values, const int32_t *sources, int32_t count, int32_t as_floats, void *to)
+     * }
+     */
+    public static void st_gather_values(int isa, MemorySegment values, MemorySegment sources, int count, int as_floats, MemorySegment to) {
+        var mh$ = st_gather_values.Linked.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("st_gather_values", isa, values, sources, count, as_floats, to);
+            }
+            mh$.invokeExact(isa, values, sources, count, as_floats, to);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class st_count_columns {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             Abi.C_INT,

@@ -1,8 +1,10 @@
 package org.sparsetune.internal.exec;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.dense.ViewPasses;
@@ -13,6 +15,7 @@ import org.sparsetune.internal.format.tile.TaskCuts;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
 import org.sparsetune.internal.runtime.Caches;
+import org.sparsetune.internal.runtime.Downcalls;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.PrefetchProbe;
@@ -35,6 +38,11 @@ final class ManyVectors implements AutoCloseable {
   private static final int LONG_ROW = 20;
 
   private static final double MIN_SCATTER = 0.05;
+
+  private static final class Linked {
+    static final MethodHandle ROWS =
+        Downcalls.critical(Abi.st_run_many$address(), Abi.st_run_many$descriptor());
+  }
 
   private final Csr matrix;
   private final TaskList list;
@@ -136,7 +144,7 @@ final class ManyVectors implements AutoCloseable {
       MemorySegment y) {
     MemorySegment view = MemorySegment.ofArray(matrix.view().addresses(0));
     try {
-      Downcalls.Interleaved.ROWS.invokeExact(
+      Linked.ROWS.invokeExact(
           set.code(),
           precision.code(),
           view,

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.dense.ViewPasses;
 import org.sparsetune.internal.format.TaskList;
 import org.sparsetune.internal.format.tile.Schedule;
+import org.sparsetune.internal.runtime.Downcalls;
 import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.OpenMp;
 import org.sparsetune.internal.runtime.Workers;
@@ -28,6 +30,15 @@ final class NativeRunner extends TaskRunner {
   private static final int REGION_TASKS_PER_THREAD = 8;
 
   private static final long WORKER_BYTES = st_worker.sizeof();
+
+  private static final MethodHandle TASK =
+      Downcalls.critical(Abi.st_run_task$address(), Abi.st_run_task$descriptor());
+
+  /** Linked on first use, which must follow the loading of the OpenMP library. */
+  private static final class OnOpenMp {
+    static final MethodHandle TEAM =
+        Downcalls.critical(Abi.st_run_team$address(), Abi.st_run_team$descriptor());
+  }
 
   /** That of the vectors' numbers, of which a complex entry has two. */
   private final Precision precision;
@@ -197,23 +208,20 @@ final class NativeRunner extends TaskRunner {
         MemorySegment x = MemorySegment.ofArray(xDoubles);
         MemorySegment y = MemorySegment.ofArray(yDoubles);
         return (double)
-            Downcalls.Tasks.TASK.invokeExact(
-                task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
+            TASK.invokeExact(task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
       }
       if (xFloats != null && yFloats != null) {
         MemorySegment x = MemorySegment.ofArray(xFloats);
         MemorySegment y = MemorySegment.ofArray(yFloats);
         return (double)
-            Downcalls.Tasks.TASK.invokeExact(
-                task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
+            TASK.invokeExact(task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
       }
       MemorySegment x = requireNonNull(xSegment);
       MemorySegment y = requireNonNull(ySegment);
       return list.hasLongTask()
           ? Abi.st_run_task(task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d)
           : (double)
-              Downcalls.Tasks.TASK.invokeExact(
-                  task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
+              TASK.invokeExact(task, worker, flags, alpha, beta, x, xOffset, y, yOffset, b, d);
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);
     }
@@ -246,7 +254,7 @@ final class NativeRunner extends TaskRunner {
     try {
       return 0
           != (int)
-              Downcalls.OnOpenMp.TEAM.invokeExact(
+              OnOpenMp.TEAM.invokeExact(
                   Abi.st_run_task$address(),
                   tasks[first],
                   count,

@@ -15,7 +15,6 @@ import org.sparsetune.LinearOperator;
 import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.RenumberedPlan;
-import org.sparsetune.internal.exec.Downcalls;
 import org.sparsetune.internal.exec.KernelChoice;
 import org.sparsetune.internal.exec.Kernels;
 import org.sparsetune.internal.exec.Operator;
@@ -24,6 +23,7 @@ import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrHandle;
+import org.sparsetune.internal.runtime.Downcalls;
 import org.sparsetune.internal.tune.TunedOperator;
 
 /**

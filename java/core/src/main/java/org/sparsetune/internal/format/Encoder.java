@@ -40,9 +40,6 @@ public final class Encoder {
    */
   private static final long HEAP_BYTES_PER_ENTRY = 96;
 
-  /** About one pair in so many then couples two tasks. */
-  private static final int REACHES_PER_TASK = 16;
-
   private record Encoders(TaskBuilder builder, Strategy.RangeEncoder rows) {}
 
   /** A task, and where in the list it belongs, from 0 to 1. */
@@ -211,7 +208,9 @@ public final class Encoder {
     return renumbering == null
         ? most
         : Math.clamp(
-            REACHES_PER_TASK * renumbering.reachInEntries(), recipe.target().taskEntries(), most);
+            Renumbering.REACHES_PER_TASK * renumbering.reachInEntries(),
+            recipe.target().taskEntries(),
+            most);
   }
 
   private void addRowTask(int from, int to, double place) {

@@ -12,7 +12,11 @@ public sealed class RowCells permits CsrCells {
   /** False if every value is 1, and there are no cells for them. */
   public final boolean hasValues;
 
+  /** What C takes as a {@code matrix_view}. */
+  public final long[] addresses;
+
   RowCells(CsrView view) {
+    addresses = view.addresses(0);
     MemorySegment stored = view.values();
     rowPtr = new Cells(view.rowPtr());
     colIdx = new Cells(view.colIdx());
@@ -64,23 +68,5 @@ public sealed class RowCells permits CsrCells {
 
   private long touchColumns(long start, long end) {
     return start < end ? column(start) + column(end - 1) : 0;
-  }
-
-  /**
-   * Finds where some rows of a list start and how long they are, and touches their columns and
-   * perhaps their values.
-   */
-  public long locate(
-      int[] list, int first, int count, long[] starts, int[] lengths, boolean withValues) {
-    for (int i = 0; i < count; i++) {
-      starts[i] = rowStart(list[first + i]);
-      lengths[i] = (int) (rowEnd(list[first + i]) - starts[i]);
-    }
-    long sum = 0;
-    for (int i = 0; i < count; i++) {
-      long end = starts[i] + lengths[i];
-      sum += withValues ? touch(starts[i], end) : touchColumns(starts[i], end);
-    }
-    return sum;
   }
 }

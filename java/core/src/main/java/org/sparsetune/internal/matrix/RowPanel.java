@@ -4,8 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
-import org.sparsetune.internal.runtime.Visitor;
+import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.bindings.Abi;
+import org.sparsetune.internal.runtime.Downcalls;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.NativeLibrary;
 
 /**
  * A few rows of a matrix on the heap, where they stay in the cache and loops over them run fastest.
@@ -19,7 +24,10 @@ public final class RowPanel {
   /** Consecutive rows are read in larger steps, too few for the JIT compiler to spend time on. */
   private static final int ENTRIES_IN_ORDER = 1 << 14;
 
-  private static final int BATCH = 32;
+  private static final class Linked {
+    static final MethodHandle GATHER =
+        Downcalls.critical(Abi.st_gather_rows$address(), Abi.st_gather_rows$descriptor());
+  }
 
   public int[] start = new int[2];
   public int[] columns = {};
@@ -27,11 +35,7 @@ public final class RowPanel {
   public int first;
   public int rows;
 
-  /** Keeps the compiler from dropping the reads that fetch ahead. */
-  long fetched;
-
   private long[] positions = {};
-  private final int[] batchLengths = new int[BATCH];
 
   public int entries() {
     return start[rows];
@@ -136,38 +140,62 @@ public final class RowPanel {
   }
 
   /**
-   * Reads the rows that a list names, from its index {@code from} on, until the panel is full. It
-   * returns the index after the last. Several rows are fetched together, since each may be a miss.
+   * Reads the rows that a list names, from its index {@code from} on. It reads as many as fit, but
+   * at least one, and returns the index after the last.
    */
   public int gather(RowCells matrix, int[] list, int from, int to) {
+    return gather(matrix, list, from, to, true, NativeLibrary.ISA.value());
+  }
+
+  /** Reads the same without the values. */
+  public int gatherColumns(RowCells matrix, int[] list, int from, int to) {
+    return gather(matrix, list, from, to, false, NativeLibrary.ISA.value());
+  }
+
+  /** Returns where in the matrix the i-th of the rows last gathered starts. */
+  public long position(int i) {
+    return positions[i];
+  }
+
+  /** Takes the instruction set of the C kernel, or null to copy in Java. */
+  int gather(RowCells matrix, int[] list, int from, int to, boolean withValues, @Nullable Isa isa) {
+    int room = Math.max(ENTRIES, matrix.rowLength(list[from]));
+    int most = Math.min(to - from, room);
+    reserve(most, room);
+    positions(most);
     clear(from);
-    Visitor copier = new Copier(matrix);
-    while (from + rows < to && !isFull()) {
-      int count = Math.min(BATCH, to - from - rows);
-      fetched = matrix.locate(list, from + rows, count, positions(count), batchLengths, true);
-      Visitor.each(0, count, copier);
+    if (isa == null) {
+      while (rows < most && matrix.rowLength(list[from + rows]) <= room - entries()) {
+        copyRow(matrix, list[from + rows], withValues);
+      }
+      return from + rows;
+    }
+    MemorySegment valuesOrNull = withValues ? MemorySegment.ofArray(values) : MemorySegment.NULL;
+    try {
+      rows =
+          (int)
+              Linked.GATHER.invokeExact(
+                  isa.code(),
+                  MemorySegment.ofArray(matrix.addresses),
+                  MemorySegment.ofArray(list).asSlice((long) from * Integer.BYTES),
+                  to - from,
+                  room,
+                  MemorySegment.ofArray(start),
+                  MemorySegment.ofArray(positions),
+                  MemorySegment.ofArray(columns),
+                  valuesOrNull);
+    } catch (Throwable e) {
+      throw Downcalls.unchecked(e);
     }
     return from + rows;
   }
 
-  /** Adds a row of the batch, unless the panel is full. */
-  private final class Copier implements Visitor {
-    private final RowCells matrix;
-
-    Copier(RowCells matrix) {
-      this.matrix = matrix;
-    }
-
-    @Override
-    public void visit(int i) {
-      if (!isFull()) {
-        long position = positions[i];
-        int at = addRow(batchLengths[i]);
-        for (int k = 0, length = batchLengths[i]; k < length; k++) {
-          columns[at + k] = matrix.column(position + k);
-          values[at + k] = matrix.value(position + k);
-        }
-      }
+  private void copyRow(RowCells matrix, int row, boolean withValues) {
+    long position = matrix.rowStart(row);
+    positions[rows] = position;
+    for (int k = addRow(matrix.rowLength(row)); k < entries(); k++, position++) {
+      columns[k] = matrix.column(position);
+      values[k] = withValues ? matrix.value(position) : 0;
     }
   }
 

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.RowCells;
+import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Scratch;
-import org.sparsetune.internal.runtime.Visitor;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
@@ -18,9 +18,6 @@ import org.sparsetune.internal.runtime.Workers;
  * follows from the pattern alone.
  */
 public final class BreadthFirst {
-  /** The rows of so many queued nodes are fetched together, since each is a miss. */
-  private static final int BATCH = 32;
-
   /** So many nodes take a thread a few microseconds. */
   private static final int LEAST_SHARE = 48;
 
@@ -144,38 +141,34 @@ public final class BreadthFirst {
   }
 
   /** Lists the new neighbours of one share of the waiting nodes. */
-  final class Scout implements Visitor {
+  final class Scout {
     int[] found = {};
     int count;
-
-    /** Keeps the compiler from dropping the reads that fetch ahead. */
-    long fetched;
 
     /** Nodes that it met lately, each plus 1. They spare the caller most repeats. */
     private final int[] recent = new int[RECENT_NODES];
 
-    private final long[] starts = new long[BATCH];
-    private final int[] lengths = new int[BATCH];
+    private final RowPanel rows = new RowPanel();
 
     void visitAll(int from, int to) {
       count = 0;
-      for (int first = from; first < to; first += BATCH) {
-        int rows = Math.min(BATCH, to - first);
-        fetched = a.locate(queue, first, rows, starts, lengths, false);
-        Visitor.each(0, rows, this);
+      while (from < to) {
+        from = rows.gatherColumns(a, queue, from, to);
+        int most = Math.addExact(count, rows.entries());
+        if (found.length < most) {
+          found = Arrays.copyOf(found, Math.max(most, 2 * count));
+        }
+        for (int i = 0, step = side == 1 ? rows.rows : 1; i < rows.rows; i += step) {
+          list(rows.columns, rows.start[i], rows.start[i + step]);
+        }
       }
     }
 
-    @Override
-    public void visit(int i) {
-      long start = starts[i];
-      int length = lengths[i];
-      if (found.length - count < length) {
-        found = Arrays.copyOf(found, Math.addExact(count, Math.max(count, length)));
-      }
+    /** Takes a row of a node, or any number of rows of single unknowns. */
+    private void list(int[] columns, int from, int to) {
       int listed = count;
-      for (int k = 0; k < length; k += side) {
-        int node = side == 1 ? a.column(start + k) : a.column(start + k) / side * side;
+      for (int k = from; k < to; k += side) {
+        int node = side == 1 ? columns[k] : columns[k] / side * side;
         found[listed] = node;
         listed += isNew(node) & (-(recent[node & (RECENT_NODES - 1)] ^ (node + 1)) >>> 31);
         recent[node & (RECENT_NODES - 1)] = node + 1;

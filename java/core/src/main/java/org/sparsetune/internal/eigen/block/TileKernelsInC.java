@@ -3,7 +3,7 @@ package org.sparsetune.internal.eigen.block;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import org.sparsetune.internal.bindings.Abi;
-import org.sparsetune.internal.exec.Downcalls;
+import org.sparsetune.internal.runtime.Downcalls;
 import org.sparsetune.internal.runtime.Isa;
 
 /** Calls the kernels of {@code native/dense/tall.c}. */

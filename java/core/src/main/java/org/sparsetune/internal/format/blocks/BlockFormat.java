@@ -11,7 +11,6 @@ import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Correction;
 import org.sparsetune.internal.format.tile.Recipe;
-import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 
 /**
@@ -63,7 +62,7 @@ public enum BlockFormat implements Format {
   @Override
   public void countMultiply(Estimate e) {
     double entries = e.entries() * e.get(blocks);
-    double twins = mirrored ? entries * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES) : 0;
+    double twins = mirrored ? entries * e.mirroredShare() : 0;
     double blockSize = blocks.blockSize;
     e.compute(blockSize == 2 ? "small_block" : "block", 2 * (entries - twins) / blockSize);
     e.scatter(blockSize == 2 ? "small_mirrored_block" : "mirrored_block", twins / 2 / blockSize);

@@ -11,7 +11,6 @@ import org.sparsetune.internal.format.survey.Format;
 import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Recipe;
-import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 
 /**
@@ -44,10 +43,7 @@ public enum MirroredDiagonalFormat implements Format {
 
   @Override
   public void countMultiply(Estimate e) {
-    double twins =
-        e.entries()
-            * e.get(FullDiagonals.FULL_DIAGONALS)
-            * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES);
+    double twins = e.entries() * e.get(FullDiagonals.FULL_DIAGONALS) * e.mirroredShare();
     e.compute("mirrored_diagonal", twins / 2);
     e.compute("strip_row", e.rows());
     e.stream((twins / 2 + e.rows()) * e.valueBytes());

@@ -1,6 +1,8 @@
 package org.sparsetune.internal.format.renumbered;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.sparsetune.internal.format.slices.SliceFeature;
 import org.sparsetune.internal.format.survey.Estimate;
 import org.sparsetune.internal.format.survey.Facts;
@@ -69,13 +71,12 @@ public record RenumberedFormat(Format inner) implements Format {
     // The levels of a search through a solid have about this many rows.
     double level = Math.pow(e.rows(), 2.0 / 3);
     double l1Entries = e.get(Quantity.L1_BYTES) / Double.BYTES;
-    e.assume(
-        feature ->
-            feature == MatrixFeature.BANDWIDTH_MEAN_OVER_L1
-                ? 2 * level / l1Entries
-                : feature == SliceFeature.GATHERED_SHARE
-                    ? 1
-                    : SCATTER.contains(feature) ? 0 : given.get(feature));
+    Map<Feature, Double> local = new HashMap<>();
+    SCATTER.forEach(feature -> local.put(feature, 0.0));
+    local.put(MatrixFeature.BANDWIDTH_MEAN_OVER_L1, 2 * level / l1Entries);
+    local.put(MatrixFeature.CROSSING, 1.0 / Renumbering.REACHES_PER_TASK);
+    local.put(SliceFeature.GATHERED_SHARE, 1.0);
+    e.assume(feature -> local.containsKey(feature) ? local.get(feature) : given.get(feature));
     inner.countMultiply(e);
   }
 

@@ -25,8 +25,8 @@ import org.sparsetune.internal.order.Permutation;
  * keeps the order of its entries, and so the order of its sum.
  */
 public final class Renumbering implements Numbering {
-  /** Rows are fetched so many at a time, since each is a miss. */
-  private static final int BATCH = 64;
+  /** A mirrored task is so many times the reach. About one pair in as many then couples two. */
+  public static final int REACHES_PER_TASK = 16;
 
   /** Longer chunks make the moves no quicker, and the multiply slower. */
   private static final int CHUNK_NODES = 1024;
@@ -130,28 +130,10 @@ public final class Renumbering implements Numbering {
   public void read(int from, int to, int firstRow, long base, Entries into) {
     into.reserve(rowStart[to] - rowStart[from]);
     int start = into.size;
-    long[] starts = new long[BATCH];
-    int[] lengths = new int[BATCH];
-    for (int first = from; first < to; first += BATCH) {
-      int rows = Math.min(BATCH, to - first);
-      into.fetched += a.locate(order, first, rows, starts, lengths, false);
-      for (int i = 0; i < rows; i++) {
-        append((int) starts[i], lengths[i], first + i - firstRow, into);
-      }
+    for (int next = from; next < to; ) {
+      next = into.gather(a, order, next, to, firstRow);
     }
     into.renumber(start, place);
-  }
-
-  private void append(int start, int length, int number, Entries into) {
-    int[] column = into.column;
-    int[] source = into.source;
-    int size = into.size;
-    for (int k = 0; k < length; k++) {
-      column[size + k] = a.column(start + k);
-      source[size + k] = start + k;
-    }
-    into.size = size + length;
-    into.endRow(number);
   }
 
   /** Returns the makers of the tasks that copy x to the start of the work buffer, in this order. */

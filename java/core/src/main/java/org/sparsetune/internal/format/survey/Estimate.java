@@ -115,10 +115,8 @@ public final class Estimate {
   }
 
   /** Returns the share of a symmetric matrix's pairs that lie within one task. */
-  public double mirroredShare(double taskEntries) {
-    double tasks = Math.max(threads, entries() / taskEntries);
-    double reach = bandwidth() / 2 * Math.max(0.2, get(MatrixFeature.L1_SCATTER));
-    return 1 - Math.min(1, reach * tasks / Math.max(1, rows())) * (1 - 1 / tasks);
+  public double mirroredShare() {
+    return 1 - get(MatrixFeature.CROSSING);
   }
 
   private void add(String name, Kind kind, double seconds) {

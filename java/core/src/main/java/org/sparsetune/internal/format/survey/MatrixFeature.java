@@ -32,6 +32,7 @@ public enum MatrixFeature implements Feature {
   FEW_VALUES("whether it has only a few distinct values is %s"),
   SYMMETRIC("whether it looks symmetric is %s"),
   NEARLY_SYMMETRIC("whether it looks symmetric within rounding is %s"),
+  CROSSING("if it is symmetric, %s%% of the entries have their twins in another task"),
   ROWS("it has %s rows"),
   COLS("it has %s columns"),
   NONZEROS("it has %s entries");
@@ -86,6 +87,7 @@ public enum MatrixFeature implements Feature {
       case SHARE_SKEW -> shareSkew(matrix, sample.threads());
       case L1_SCATTER -> sample.scatteredShare(caches.l1Bytes() / entryBytes);
       case L2_SCATTER -> sample.scatteredShare(caches.l2Bytes() / 2 / entryBytes);
+      case CROSSING -> Crossing.share(sample);
       case ROWS -> matrix.rows();
       case COLS -> matrix.cols();
       case NONZEROS -> matrix.nonzeros();

@@ -9,7 +9,6 @@ import org.sparsetune.internal.format.survey.MatrixFeature;
 import org.sparsetune.internal.format.survey.Sample;
 import org.sparsetune.internal.format.tile.Correction;
 import org.sparsetune.internal.format.tile.Recipe;
-import org.sparsetune.internal.format.tile.Strategy;
 import org.sparsetune.internal.format.tile.Target;
 
 /**
@@ -36,7 +35,7 @@ public enum MirroredRowFormat implements Format {
   @Override
   public void countMultiply(Estimate e) {
     double offDiagonal = Math.max(0, e.entries() - e.rows());
-    double twins = offDiagonal * e.mirroredShare(Strategy.MIRRORED_TASK_ENTRIES);
+    double twins = offDiagonal * e.mirroredShare();
     e.scatter("mirrored_pair", twins / 2);
     e.correct("corrected_pair", twins / 2);
     e.scatter("mirrored_row", e.rows());

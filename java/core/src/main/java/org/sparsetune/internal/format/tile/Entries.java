@@ -3,6 +3,8 @@ package org.sparsetune.internal.format.tile;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.matrix.Csr;
+import org.sparsetune.internal.matrix.RowCells;
+import org.sparsetune.internal.matrix.RowPanel;
 
 /** Part of a matrix on the heap while it is encoded: some rows, each with some of its entries. */
 public final class Entries {
@@ -17,13 +19,11 @@ public final class Entries {
   /** Where each entry is in the matrix, as {@link Tile#sources} has it. */
   public int[] source = new int[64];
 
-  /** A sum of what was read only to bring it into the cache, so that the reads stay. */
-  public long fetched;
-
   /** The matrix's own numbers of the columns, if {@link #column} has others. */
   private int @Nullable [] given;
 
   private long[] ends = {};
+  private final RowPanel gathered = new RowPanel();
 
   /** Entries so far, including those of a row that has not ended. */
   public int size;
@@ -119,12 +119,7 @@ public final class Entries {
   public void read(Csr matrix, long position, int count, long base) {
     reserve(count);
     matrix.view().readColumns(position, column, size, count);
-    int[] sources = source;
-    int shift = count == 0 ? 0 : Math.toIntExact(position + count - base) - count - size;
-    for (int k = size, end = size + count; k < end; k++) {
-      sources[k] = k + shift;
-    }
-    size += count;
+    addSources(count == 0 ? 0 : Math.toIntExact(position + count - base) - count, count);
   }
 
   /** Appends the matrix's rows [from, to), numbered from {@code firstRow}. */
@@ -135,6 +130,30 @@ public final class Entries {
     ends = ends.length < to - from ? new long[to - from] : ends;
     matrix.view().readRowEnds(from, ends, to - from);
     endRows(from - firstRow, to - from, shift);
+  }
+
+  /**
+   * Appends some of the rows that a list names, from its index {@code from} on, and returns the
+   * index after the last. They are numbered from the index {@code firstRow}, and their sources
+   * count from the matrix's start.
+   */
+  public int gather(RowCells matrix, int[] list, int from, int to, int firstRow) {
+    int next = gathered.gatherColumns(matrix, list, from, to);
+    reserve(gathered.entries());
+    System.arraycopy(gathered.columns, 0, column, size, gathered.entries());
+    for (int i = 0; i < gathered.rows; i++) {
+      addSources((int) gathered.position(i), gathered.length(i));
+      endRow(from + i - firstRow);
+    }
+    return next;
+  }
+
+  private void addSources(int first, int count) {
+    int[] sources = source;
+    for (int k = size, end = size + count, shift = first - size; k < end; k++) {
+      sources[k] = k + shift;
+    }
+    size += count;
   }
 
   private void endRows(int firstNumber, int count, long shift) {

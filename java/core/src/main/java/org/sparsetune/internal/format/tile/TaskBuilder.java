@@ -145,7 +145,6 @@ public final class TaskBuilder {
         }
         row = split;
       }
-      values.fetch(panel);
       PanelTally open = new PanelTally(first, end - first, new HashMap<>());
       tally = open;
       action.accept(panel);

@@ -8,7 +8,7 @@ public final class TaskCuts {
   private TaskCuts() {}
 
   /** Returns enough tasks to bound their size, and the same number for each thread. */
-  static int taskCount(long work, long taskWork, int threads) {
+  public static int taskCount(long work, long taskWork, int threads) {
     return Math.toIntExact(Math.max(1, Math.ceilDiv(work, taskWork * threads)) * threads);
   }
 

@@ -1,21 +1,32 @@
 package org.sparsetune.internal.format.tile;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
+import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrCells;
 import org.sparsetune.internal.runtime.Cells;
+import org.sparsetune.internal.runtime.Downcalls;
+import org.sparsetune.internal.runtime.Isa;
+import org.sparsetune.internal.runtime.NativeLibrary;
 
 /** Turns a tile's sources into its values: the numeric half of encoding. For one thread. */
 public final class ValueReader {
-  private static final int LINE_VALUES = 8;
+  private static final @Nullable Isa ISA = NativeLibrary.ISA.value();
 
   private static final long PADDING_BITS = Double.doubleToRawLongBits(Tile.PADDING_VALUE);
   private static final long ONE_BITS = Double.doubleToRawLongBits(1);
+
+  private static final class Linked {
+    static final MethodHandle GATHER =
+        Downcalls.critical(Abi.st_gather_values$address(), Abi.st_gather_values$descriptor());
+  }
 
   private final CsrCells matrix;
   private final boolean hasValues;
@@ -23,9 +34,6 @@ public final class ValueReader {
   private final Precision precision;
   private long base;
   private int[] sources = {};
-
-  /** A sum of what was read only to bring it into the cache, so that the reads stay. */
-  double fetched;
 
   /** Values are rounded to the precision. */
   public ValueReader(AnyCsr matrix, Precision precision) {
@@ -59,13 +67,37 @@ public final class ValueReader {
 
   /** Reads the bits of some sources into the start of an array. */
   public void readBits(int[] from, int first, int count, long[] to) {
+    if (ISA != null) {
+      gather(ISA, from, first, count, false, MemorySegment.ofArray(to));
+      return;
+    }
     for (int slot = 0; slot < count; slot++) {
       to[slot] = bits(from[first + slot]);
     }
   }
 
+  private void gather(
+      Isa isa, int[] from, int first, int count, boolean asFloats, MemorySegment to) {
+    long address = hasValues ? matrix.values.segment.address() + base * Double.BYTES : 0;
+    try {
+      Linked.GATHER.invokeExact(
+          isa.code(),
+          MemorySegment.ofAddress(address),
+          MemorySegment.ofArray(from).asSlice((long) first * Integer.BYTES),
+          count,
+          asFloats ? 1 : 0,
+          to);
+    } catch (Throwable e) {
+      throw Downcalls.unchecked(e);
+    }
+  }
+
   /** Reads the values of some sources, or their real parts, into the start of an array. */
   void read(int[] from, int first, int count, double[] to) {
+    if (ISA != null && precision != Precision.FLOAT) {
+      gather(ISA, from, first, count, false, MemorySegment.ofArray(to));
+      return;
+    }
     for (int slot = 0; slot < count; slot++) {
       to[slot] = at(from[first + slot]);
     }
@@ -83,17 +115,6 @@ public final class ValueReader {
       }
     }
     return true;
-  }
-
-  /**
-   * Brings a panel's values into the cache, row by row, which is quicker than as tiles name them.
-   */
-  void fetch(Entries panel) {
-    double sum = 0;
-    for (int k = 0; hasValues && k < panel.size; k += LINE_VALUES) {
-      sum += matrix.value(base + panel.source[k]);
-    }
-    fetched = sum;
   }
 
   /** Returns an array that starts with stored sources. The next call overwrites it. */
@@ -120,29 +141,20 @@ public final class ValueReader {
 
   /** Fills a native stream of some precision with the values of the first sources. */
   public void write(int[] from, Precision stored, MemorySegment stream) {
-    Cells to = new Cells(stream);
     int count = (int) (stream.byteSize() / stored.bytes());
     if (imaginary != null && stored == Precision.COMPLEX) {
+      Cells to = new Cells(stream);
       for (int slot = 0; slot < count; slot++) {
         to.setDouble(2L * slot, at(from[slot]));
         to.setDouble(2L * slot + 1, imaginaryAt(imaginary, from[slot]));
       }
-    } else if (stored == Precision.FLOAT) {
-      for (int slot = 0; slot < count; slot++) {
-        to.setInt(slot, Float.floatToRawIntBits((float) at(from[slot])));
-      }
-    } else if (precision == Precision.FLOAT) {
-      for (int slot = 0; slot < count; slot++) {
-        to.setDouble(slot, at(from[slot]));
-      }
-    } else {
-      copy(from, count, to);
+      return;
     }
-  }
-
-  private void copy(int[] from, int count, Cells to) {
-    for (int slot = 0; slot < count; slot++) {
-      to.setLong(slot, bits(from[slot]));
+    // Each call holds up the garbage collector.
+    for (int done = 0, piece; done < count; done += piece) {
+      piece = Math.min(count - done, Target.CRITICAL_ENTRIES);
+      MemorySegment to = stream.asSlice((long) done * stored.bytes());
+      gather(requireNonNull(ISA), from, done, piece, stored == Precision.FLOAT, to);
     }
   }
 }

@@ -14,7 +14,7 @@ import org.sparsetune.internal.bindings.Abi;
 import org.sparsetune.internal.bindings.st_chunk;
 import org.sparsetune.internal.dense.DenseVector;
 import org.sparsetune.internal.dense.Precision;
-import org.sparsetune.internal.exec.Downcalls;
+import org.sparsetune.internal.runtime.Downcalls;
 import org.sparsetune.internal.runtime.Isa;
 import org.sparsetune.internal.runtime.OffHeap;
 import org.sparsetune.internal.runtime.StreamPool;
