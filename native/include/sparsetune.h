@@ -154,9 +154,10 @@ ST_API void st_add_rows(int32_t isa, const int64_t *matrices, double alpha, int3
 enum { ST_BYTES_PER_SLOT = 32, ST_MIN_SLOTS = 64 };
 
 /* Does both for A B, or for A B C if `c_cols` is not negative, until `room` entries do not hold
- * the next row. It sets `*entries`, and returns the row after the last. `lengths` and `columns` may
- * be null. `table` has a power of two of slots, and starts as zeros. If a row needs more slots, the
- * result is the complement of its number, and the table is of no further use. */
+ * the next row, with up to seven more that have its columns in A. It sets `*entries`, and returns
+ * the row after the last. `lengths` and `columns` may be null. `table` has a power of two of slots,
+ * and starts as zeros. If a row needs more slots, the result is the complement of its number, and
+ * the table is of no further use. */
 ST_API int32_t st_multiply_rows(int32_t isa, const int64_t *matrices, int32_t b_cols,
                                 int32_t c_cols, int32_t from, int32_t to, void *table,
                                 int64_t slots, int64_t room, int64_t *entries, int64_t *lengths,

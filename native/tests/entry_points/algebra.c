@@ -4,7 +4,7 @@
 
 #include "harness.h"
 
-enum { TRIALS = 12, MAX_ROWS = 40, MAX_COLS = 700, PARTS = 3 };
+enum { TRIALS = 12, MAX_ROWS = 40, MAX_COLS = 700, PARTS = 3, MAX_TWINS = 8 };
 
 /* Holds a matrix both ways. In the dense array, NaN stands for no entry. */
 struct matrix {
@@ -56,7 +56,11 @@ static struct matrix draw_matrix(int32_t rows, int32_t cols, int64_t *addresses)
   bool ones = draw(4) == 0;
   int32_t longest = 1 + draw(MAX_ROWS);
   for (int32_t row = 0; row < rows; row++) {
-    for (int32_t left = draw(longest + 1); left > 0; left--) {
+    bool is_twin = row > 0 && draw(2) == 0;
+    for (int32_t column = 0; is_twin && column < cols; column++) {
+      *entry(a, row, column) = isnan(*entry(a, row - 1, column)) ? NAN : ones ? 1.0 : draw(9) - 4;
+    }
+    for (int32_t left = is_twin ? 0 : draw(longest + 1); left > 0; left--) {
       *entry(a, row, draw(cols)) = ones ? 1 : draw(9) - 4;
     }
   }
@@ -188,6 +192,14 @@ static struct matrix product_of(struct matrix a, struct matrix b) {
   return compressed(c);
 }
 
+static bool are_twins(struct matrix a, int32_t row, int32_t other) {
+  bool same = true;
+  for (int32_t column = 0; column < a.cols; column++) {
+    same &= !isnan(*entry(a, row, column)) == !isnan(*entry(a, other, column));
+  }
+  return same;
+}
+
 TEST(multiply_rows) {
   for (int32_t trial = 0; trial < TRIALS; trial++) {
     int64_t addresses[9];
@@ -201,19 +213,23 @@ TEST(multiply_rows) {
     void *table = new_block(slots * ST_BYTES_PER_SLOT);
     int64_t *lengths = draw(3) == 0 ? NULL : NEW(int64_t, a.rows);
     for (int32_t from = 0, to = 0; from < a.rows; from = to) {
-      int64_t room = draw(4 * MAX_COLS);
+      int64_t room = draw((MAX_TWINS + 1) * MAX_COLS);
       int32_t *columns = lengths ? NEW(int32_t, room) : NULL;
       double *values = NEW(double, room);
       int64_t entries = -1;
       to = st_multiply_rows(build.isa, addresses, b.cols, c_cols, from, a.rows, table, slots, room,
                             &entries, lengths, columns, values);
       if (to < 0) {
-        EXPECT(slots < MAX_COLS);
+        EXPECT(slots < (int64_t)MAX_TWINS * MAX_COLS);
         to = ~to;
         slots *= 2;
         table = new_block(slots * ST_BYTES_PER_SLOT);
       } else {
-        EXPECT(to == a.rows || c.row_ptr[to + 1] - c.row_ptr[from] > room);
+        int32_t end = to + 1;
+        while (end < a.rows && end < to + MAX_TWINS && are_twins(a, to, end)) {
+          end++;
+        }
+        EXPECT(to == a.rows || c.row_ptr[end] - c.row_ptr[from] > room);
       }
       EXPECT(entries == c.row_ptr[to] - c.row_ptr[from]);
       expect_rows(c, from, to, lengths, columns, values);
