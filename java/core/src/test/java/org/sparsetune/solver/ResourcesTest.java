@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sparsetune.solver.Meshes.assertSolves;
 
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ import org.sparsetune.Options;
 import org.sparsetune.Plan;
 import org.sparsetune.internal.face.BuiltIn;
 import org.sparsetune.internal.runtime.MemoryBudget;
+import org.sparsetune.internal.runtime.OffHeap;
 
 /** The memory and the threads that solvers take. Other tests take both, so each has its own JVM. */
 class ResourcesTest {
@@ -44,6 +47,44 @@ class ResourcesTest {
   void oneThreadIsAllThatSaddlePointsAndJacobiUseIfTheOptionsSaySo() throws Exception {
     assertThat(Jvm.run(OneThread.class, "", Map.of(), QUICK_START, "-XX:ActiveProcessorCount=2"))
         .endsWith("workers: 0, and with two threads 1");
+  }
+
+  @Test
+  void onlyWhatMayBeDroppedAsksForACollection() throws Exception {
+    assertThat(
+            Jvm.run(
+                Collections.class,
+                "",
+                Map.of(),
+                QUICK_START,
+                "-Xms512m",
+                "-Xmx512m",
+                "-XX:+UseSerialGC"))
+        .endsWith("while building 0, before the next build 1");
+  }
+
+  /** Takes memory that it never touches, and prints how many collections that caused. */
+  static final class Collections {
+    private static long count() {
+      return ManagementFactory.getGarbageCollectorMXBeans().stream()
+          .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+          .sum();
+    }
+
+    public static void main(String[] args) {
+      long before = count();
+      List<OffHeap> blocks = new ArrayList<>();
+      try (MemoryBudget.Build _ = MemoryBudget.beginBuild()) {
+        while (blocks.size() < 4) {
+          blocks.add(OffHeap.allocate(60 << 20));
+        }
+      }
+      long building = count() - before;
+      MemoryBudget.collectIfDue();
+      blocks.forEach(OffHeap::close);
+      System.out.print(
+          "while building " + building + ", before the next build " + (count() - before));
+    }
   }
 
   /** Uses each thing that owns memory, and prints the names of those that left some. */

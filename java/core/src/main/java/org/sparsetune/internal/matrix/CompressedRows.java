@@ -47,6 +47,14 @@ public sealed class CompressedRows extends Shared permits Csr {
     return view.addresses(0);
   }
 
+  /** Hears that the rows from this one on will not be read again, and gives back their memory. */
+  public void discardFrom(int row) {
+    pattern.trim(rowStart(row));
+    if (values != null) {
+      values.trim(rowStart(row) * Double.BYTES);
+    }
+  }
+
   @Override
   protected void free() {
     pattern.close();

@@ -43,6 +43,9 @@ public final class Csr extends CompressedRows implements AnyCsr {
   }
 
   @Override
+  public void discardFrom(int row) {} // it may have other owners
+
+  @Override
   public Csr real() {
     return this;
   }

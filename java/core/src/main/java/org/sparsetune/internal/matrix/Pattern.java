@@ -90,6 +90,11 @@ public final class Pattern extends Shared {
     return rowPtr.getAtIndex(JAVA_LONG, row);
   }
 
+  /** Gives back the memory of the columns from a position on. */
+  void trim(long position) {
+    colIdxBlock.trim(position * Integer.BYTES);
+  }
+
   @Override
   protected void free() {
     OffHeap.closeAll(rowPtrBlock, colIdxBlock);

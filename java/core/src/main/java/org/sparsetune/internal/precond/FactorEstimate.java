@@ -41,6 +41,11 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
   /** A ball with more than one row in so many meets the boundary, and then grows as a flat one. */
   private static final int ROWS_PER_BALL_ROW = 16;
 
+  /** Smaller balls come first, since they often show that factors are too dear. */
+  private static final int BALL_HALVINGS = 6;
+
+  private static final int LEAST_BALL = 2000;
+
   /** The first ball's sum, times this, stayed under the true arithmetic on all the benchmarks. */
   private static final double LEAST_FLOPS_PER_CUBE = 0.3;
 
@@ -48,13 +53,16 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
   public static FactorEstimate of(Csr matrix, int blockSize, double maxFlops) {
     int nodes = matrix.rows() / blockSize;
     Levels first = new Levels(matrix, blockSize, longestOfSomeRows(matrix) / blockSize);
-    first.growTo(nodes / ROWS_PER_BALL_ROW);
-    if (first.growth() <= MAX_FLAT_GROWTH) {
-      return new FactorEstimate(0, FLAT_BYTES_PER_ROW * matrix.rows(), false);
+    int largest = nodes / ROWS_PER_BALL_ROW;
+    for (int halvings = BALL_HALVINGS; halvings >= 0; halvings--) {
+      first.growTo(Math.max(largest >> halvings, Math.min(largest, LEAST_BALL)));
+      double least = LEAST_FLOPS_PER_CUBE * first.sumOverCuts(3);
+      if (!first.isFlat() && least > maxFlops) {
+        return new FactorEstimate(least, FLAT_BYTES_PER_ROW * matrix.rows(), true);
+      }
     }
-    double least = LEAST_FLOPS_PER_CUBE * first.sumOverCuts(3);
-    if (least > maxFlops) {
-      return new FactorEstimate(least, FLAT_BYTES_PER_ROW * matrix.rows(), true);
+    if (first.isFlat()) {
+      return new FactorEstimate(0, FLAT_BYTES_PER_ROW * matrix.rows(), false);
     }
     first.growTo(nodes);
     Levels levels = new Levels(matrix, blockSize, first.search.node(first.search.reached() - 1));
@@ -119,8 +127,12 @@ public record FactorEstimate(double flops, double bytes, boolean isLowerBound) {
       return farthest > search.level();
     }
 
+    boolean isFlat() {
+      return growth() <= MAX_FLAT_GROWTH;
+    }
+
     /** Returns the nodes of the ball over those within half its radius. */
-    double growth() {
+    private double growth() {
       int radius = count - 1;
       if (radius == 1) {
         return ball[1]; // a root that reaches so much in one step lies in no surface

@@ -4,6 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -29,6 +30,14 @@ public final class MemoryBudget {
 
   /** The least that was held since the last collection. No more than that is known to be live. */
   private static final AtomicLong LOW_WATER = new AtomicLong();
+
+  private static final AtomicInteger BUILDS = new AtomicInteger();
+
+  /** A stretch of work whose blocks are all known to be live, or are closed by it. */
+  public interface Build extends AutoCloseable {
+    @Override
+    void close();
+  }
 
   private static final class Machine {
     static final long BYTES =
@@ -66,10 +75,23 @@ public final class MemoryBudget {
     }
   }
 
+  /** Asks for a collection if one is due. A build does so first, since it will not later. */
+  public static void collectIfDue() {
+    if (isCollectionDue()) {
+      take(0, true);
+    }
+  }
+
+  /** Until it is closed, only a lack of memory is a reason for a collection. */
+  public static Build beginBuild() {
+    BUILDS.incrementAndGet();
+    return BUILDS::decrementAndGet;
+  }
+
   /** Books bytes that are about to be taken, or with a negative number given back. */
-  static void change(long bytes, boolean mayCollect) {
+  static void change(long bytes) {
     if (bytes > 0 && HELD.get() + bytes > ALWAYS_GRANTED_BYTES) {
-      take(bytes, mayCollect);
+      take(bytes, BUILDS.get() == 0);
     } else {
       LOW_WATER.accumulateAndGet(HELD.addAndGet(bytes), Math::min);
     }

@@ -46,9 +46,9 @@ public final class OffHeap extends Shared {
       return isRounded ? Math.max(bytes, wholeHugePages(bytes)) : bytes;
     }
 
-    synchronized void resize(long bytes, boolean mayCollect) {
+    synchronized void resize(long bytes) {
       long growth = footprint(bytes) - footprint(segment.byteSize());
-      MemoryBudget.change(growth, mayCollect);
+      MemoryBudget.change(growth);
       try {
         segment = NATIVE ? resizedInC(bytes) : resizedInJava(bytes);
       } catch (RuntimeException | Error e) {
@@ -88,7 +88,7 @@ public final class OffHeap extends Shared {
 
   private OffHeap(Allocation allocation) {
     this.allocation = allocation;
-    cleanable = CLEANER.register(this, () -> allocation.resize(0, false));
+    cleanable = CLEANER.register(this, () -> allocation.resize(0));
   }
 
   public static OffHeap allocate(long bytes) {
@@ -107,18 +107,13 @@ public final class OffHeap extends Shared {
   }
 
   /**
-   * Returns more memory for a structure whose first block has just been allocated. That block is
-   * known to be live, so it is no reason to ask for a garbage collection.
+   * Gives back the pages after some bytes, if that moves nothing. Earlier segments stay valid up to
+   * there. Only a sole owner may call it.
    */
-  public static OffHeap allocateExtension(long bytes) {
-    OffHeap block = new OffHeap(new Allocation(true));
-    block.allocation.resize(bytes, false);
-    return block;
-  }
-
-  /** Returns whether a block stays where it is when it shrinks to a huge page or more. */
-  static boolean shrinksInPlace() {
-    return NATIVE;
+  public void trim(long kept) {
+    if (NATIVE && bytes() > wholeHugePages(kept)) {
+      resize(wholeHugePages(kept));
+    }
   }
 
   static long wholeHugePages(long bytes) {
@@ -147,7 +142,7 @@ public final class OffHeap extends Shared {
   public void resize(long bytes) {
     try {
       if (bytes != bytes()) {
-        allocation.resize(bytes, true);
+        allocation.resize(bytes);
       }
     } finally {
       Reference.reachabilityFence(this);

@@ -37,10 +37,8 @@ public final class StreamPool extends Shared {
 
   /** Gives back the pages that no stream reached, where that moves nothing. */
   public synchronized void trim() {
-    if (OffHeap.shrinksInPlace()
-        && !blocks.isEmpty()
-        && blocks.getLast().bytes() > OffHeap.wholeHugePages(usedOfLast)) {
-      blocks.getLast().resize(OffHeap.wholeHugePages(usedOfLast));
+    if (!blocks.isEmpty()) {
+      blocks.getLast().trim(usedOfLast);
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.sparsetune.internal.direct.kernel.Trapezoid;
+import org.sparsetune.internal.runtime.MemoryBudget;
 import org.sparsetune.internal.runtime.OffHeap;
 
 /**
@@ -99,7 +100,9 @@ final class FrontPool implements AutoCloseable {
   }
 
   private void grow(long entries) {
-    add(OffHeap.allocateExtension(bytesFor(entries)));
+    try (MemoryBudget.Build _ = MemoryBudget.beginBuild()) {
+      add(OffHeap.allocate(bytesFor(entries)));
+    }
   }
 
   private long bytesFor(long entries) {

@@ -49,8 +49,9 @@ final class Aggregates {
 
     start(graph, false, threads);
     // A node whose only strong neighbours wait too needs a second round.
+    int[] known = new int[of.length];
     for (int round = 0; round < 2; round++) {
-      int[] known = of.clone();
+      System.arraycopy(of, 0, known, 0, known.length);
       Partition.of(graph, threads).visit(graph, () -> new Joiner(known));
     }
     start(graph, true, threads);

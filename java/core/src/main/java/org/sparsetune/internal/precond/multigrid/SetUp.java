@@ -16,6 +16,7 @@ import org.sparsetune.internal.precond.sweep.ScaledRows;
 import org.sparsetune.internal.precond.sweep.Scales;
 import org.sparsetune.internal.precond.sweep.SlicedOperator;
 import org.sparsetune.internal.precond.sweep.SweepOrder;
+import org.sparsetune.internal.runtime.MemoryBudget;
 
 /**
  * Builds the levels. It coarsens all the way down first, since only the coarse levels show which
@@ -52,7 +53,9 @@ final class SetUp {
   static Result of(Csr given, Hierarchy.Blueprint blueprint, boolean multiplies) throws BadPivot {
     int threads = blueprint.arithmetic().threads();
     NearNullVectors modes = blueprint.modes().permuted(blueprint.numbering());
-    try (CompressedRows matrix = blueprint.numbering().applyTo(given, threads);
+    MemoryBudget.collectIfDue();
+    try (MemoryBudget.Build _ = MemoryBudget.beginBuild();
+        CompressedRows matrix = blueprint.numbering().applyTo(given, threads);
         Coarsening coarsening = new Coarsening(modes, blueprint.smoothing(), threads)) {
       Strength strength = new Strength(matrix, threads);
       strength.check(blueprint.numbering());

@@ -141,11 +141,16 @@ public final class SweepOrder {
 
   /** Runs a job for each chunk's number, in any order, with scratch memory for each thread. */
   <S> void forEachChunk(int threads, Supplier<S> factory, ObjIntConsumer<S> job) {
-    Scratch<S> scratch = new Scratch<>(threads, factory);
+    forChunks(0, chunks.size(), threads, new Scratch<>(threads, factory), job);
+  }
+
+  /** Does the same for a range of the chunks. */
+  static <S> void forChunks(
+      int from, int to, int threads, Scratch<S> scratch, ObjIntConsumer<S> job) {
     Workers.run(
         (chunk, member) -> job.accept(scratch.of(member), chunk),
-        0,
-        chunks.size(),
+        from,
+        to - from,
         Workers.withinHeap(threads, SweepTuning.TUNING.scratchBytes()));
   }
 
