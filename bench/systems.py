@@ -111,15 +111,24 @@ def wind(x: np.ndarray) -> np.ndarray:
     return np.stack([1 + 0 * x[0], *(0.5 * np.sin(3 * x[:-1]))])
 
 
-def flow(shape: Shape) -> System:
-    """Convection with little diffusion, stabilised along the streamlines."""
+def convection(shape: Shape, diffusion: float, upwinding: float) -> System:
+    """Convection with little diffusion, stabilised along the streamlines by a share of each cell's size."""
 
     def form(u, v, w):
         along = wind(w.x)
-        test = v + w.h / 4 * dot(along, grad(v))
-        return 1e-3 * dot(grad(u), grad(v)) + dot(along, grad(u)) * test
+        test = v + upwinding * w.h * dot(along, grad(v))
+        return diffusion * dot(grad(u), grad(v)) + dot(along, grad(u)) * test
 
     return held_at_left(fem.BilinearForm(form), tetrahedra(shape))
+
+
+def flow(shape: Shape) -> System:
+    return convection(shape, 1e-3, 1 / 4)
+
+
+def drift(shape: Shape) -> System:
+    """A flow that is mild enough for hypre or PETSc's ILU(0)."""
+    return convection(shape, 2e-3, 1 / 2)
 
 
 def plate(shape: Shape) -> System:
@@ -333,7 +342,7 @@ def eddy(shape: Shape) -> System:
 Maker = Callable[[Shape], System]
 
 SUITES: dict[str, list[Maker]] = {
-    "meshes": [heat, jumps, flow, plate, reservoir, solid],
+    "meshes": [heat, jumps, flow, drift, plate, reservoir, solid],
     "engineering": [quadratic, rubber, sheet, tied, frame, bending]
     + [quartic, fibre, acoustic, channel, darcy, magnet],
     "islands": [islands(dimensions, digits) for dimensions in (2, 3) for digits in (2, 4, 6, 8)],
