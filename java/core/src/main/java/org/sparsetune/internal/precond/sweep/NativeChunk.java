@@ -25,9 +25,12 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
       Downcalls.critical(Abi.st_run_chunk$address(), Abi.st_run_chunk$descriptor());
   private static final MethodHandle RUN_WIDE =
       Downcalls.critical(Abi.st_run_chunk_wide$address(), Abi.st_run_chunk_wide$descriptor());
-  private static final MethodHandle RUN_TRANSPOSED =
-      Downcalls.critical(
-          Abi.st_run_chunk_transposed$address(), Abi.st_run_chunk_transposed$descriptor());
+
+  private static final class Transposed {
+    static final MethodHandle RUN =
+        Downcalls.critical(
+            Abi.st_run_chunk_transposed$address(), Abi.st_run_chunk_transposed$descriptor());
+  }
 
   @Override
   public void run(DenseVector plus, DenseVector minus, DenseVector x, DenseVector y) {
@@ -46,7 +49,7 @@ record NativeChunk(int isa, int precision, MemorySegment struct) implements Stor
   @Override
   public void runTransposed(DenseVector x) {
     try {
-      RUN_TRANSPOSED.invokeExact(isa, precision, struct, x.whole());
+      Transposed.RUN.invokeExact(isa, precision, struct, x.whole());
     } catch (Throwable e) {
       throw Downcalls.unchecked(e);
     }
