@@ -171,7 +171,10 @@ public final class CsrMatrix implements AutoCloseable {
     return read(RowValues::sums);
   }
 
-  /** Returns whether the matrix equals its transpose exactly. */
+  /**
+   * Returns whether the matrix equals its transpose exactly. A hash with random keys confirms that,
+   * and errs less than once in 2^32 calls.
+   */
   public boolean isSymmetric() {
     return isSymmetric(0);
   }

@@ -2,6 +2,7 @@ package org.sparsetune;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,10 +49,11 @@ class ManyProcessorsProperties {
   void prefixSumsAreTheSerialOnes(
       @ForAll @IntRange(min = 1, max = 64) int processors, @ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    int[] numbers = random.ints(random.nextInt(1, 300_000), 0, 100).toArray();
-    int[] expected = numbers.clone();
-    Arrays.parallelPrefix(expected, Integer::sum);
-    assertThat(on(processors, () -> PrefixSums.accumulate(numbers, processors)))
+    long[] numbers = random.longs(random.nextInt(1, 300_000), 0, 100).toArray();
+    long[] expected = numbers.clone();
+    Arrays.parallelPrefix(expected, Long::sum);
+    assertThat(
+            on(processors, () -> PrefixSums.accumulate(MemorySegment.ofArray(numbers), processors)))
         .isEqualTo(expected[expected.length - 1]);
     assertThat(numbers).isEqualTo(expected);
   }

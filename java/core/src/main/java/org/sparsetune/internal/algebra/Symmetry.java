@@ -12,8 +12,9 @@ import org.sparsetune.internal.matrix.SortedRows;
  * mirror image by a tolerance times the larger of |a[i][j]| and √|a[i][i] a[j][j]|. An entry that
  * is not stored counts as 0, and NaN equals nothing.
  *
- * <p>Each entry above the diagonal looks up its mirror image. If those images are all the entries
- * below the diagonal, as in any symmetric pattern, the test is done.
+ * <p>One row refutes most matrices that fail, and a {@link SymmetryHash} confirms those that are
+ * exact. In any other, each entry above the diagonal looks up its mirror image. If those images are
+ * all the entries below the diagonal, as in any symmetric pattern, the test is done.
  */
 public final class Symmetry {
   private final SortedRows a;
@@ -55,22 +56,33 @@ public final class Symmetry {
     Partition ranges = Partition.of(matrix.real(), threads);
     return matrix.rows() == matrix.cols()
         && (im == null
-            || new Symmetry(im, imaginarySign, tolerance, sizeAt).refutingRow(ranges) < 0)
-        && ofRealPart.refutingRow(ranges) < 0;
+            || new Symmetry(im, imaginarySign, tolerance, sizeAt)
+                    .refutingRow(ranges, matrix.rows() / 2)
+                < 0)
+        && ofRealPart.refutingRow(ranges, matrix.rows() / 2) < 0;
   }
 
-  /** Returns whether one row's entries from the diagonal on show that the test fails. */
-  public boolean isRefutedBy(int row) {
-    compare(row, true);
-    return refutingRow >= 0;
-  }
-
-  /** Returns any row that fails the test, or -1 if none does. */
-  public int refutingRow(Partition ranges) {
-    if (ranges.sum(row -> compare(row, true)) != 0) {
+  /** Returns any row that fails the test, or -1 if none does. It tries a suspect first. */
+  public int refutingRow(Partition ranges, int suspect) {
+    if (ranges.first(ranges.count()) > 0) {
+      compare(suspect, true);
+    }
+    boolean isSettled = refutingRow >= 0 || (sign > 0 && ranges.sum(this::hash) == 0);
+    if (!isSettled && ranges.sum(row -> compare(row, true)) != 0) {
       ranges.each(row -> compare(row, false));
     }
     return refutingRow;
+  }
+
+  /** A zero needs no mirror image, and no image cancels a NaN. */
+  private long hash(int row) {
+    long sum = 0;
+    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k != end; k++) {
+      double value = a.value(k);
+      sum +=
+          Math.abs(value) > 0 ? SymmetryHash.ofEntry(row, a.column(k), value) : value == 0 ? 0 : 1;
+    }
+    return sum;
   }
 
   /**
@@ -78,25 +90,33 @@ public final class Symmetry {
    * Returns how many it left out, less the stored images of the others.
    */
   private int compare(int row, boolean isUpper) {
-    if (refutingRow >= 0) {
-      return 0;
+    long start = a.rowStart(row);
+    int length = refutingRow >= 0 ? 0 : (int) (a.rowStart(row + 1) - start);
+    int below = 0;
+    while (below < length && a.column(start + below) < row) {
+      below++;
     }
-    int unseen = 0;
-    for (long k = a.rowStart(row), end = a.rowStart(row + 1); k < end; k++) {
+    int unseen = isUpper ? below : length - below;
+    for (long k = start + (isUpper ? below : 0), end = start + (isUpper ? length : below);
+        k != end;
+        k++) {
       int column = a.column(k);
-      if ((column >= row) != isUpper) {
-        unseen++;
-        continue;
-      }
       long mirror = column == row ? k : a.find(/* row= */ column, /* column= */ row);
       unseen -= mirror >= 0 && column != row ? 1 : 0;
+      double value = a.value(k);
       double image = mirror < 0 ? 0 : sign * a.value(mirror);
-      if (a.value(k) != image
-          && !isAllowed(Math.abs(a.value(k) - image), row, k, mirror < 0 ? k : mirror)) {
+      if (value != image
+          && !isClose(value, image)
+          && !isAllowed(Math.abs(value - image), row, k, mirror < 0 ? k : mirror)) {
         refutingRow = row;
       }
     }
     return unseen;
+  }
+
+  /** Most pairs pass on their own values, and are spared the look at their sizes and diagonals. */
+  private boolean isClose(double value, double image) {
+    return Math.abs(value - image) < tolerance * Math.min(Math.abs(value), Math.abs(image));
   }
 
   private boolean isAllowed(double gap, int row, long position, long mirror) {

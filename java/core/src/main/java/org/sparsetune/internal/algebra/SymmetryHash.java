@@ -10,7 +10,7 @@ import org.sparsetune.internal.matrix.Partition;
  * entry adds to a sum its signed distance from the diagonal, times a keyed hash of its value and of
  * its place taken either way round. Equal twins thus cancel. The keys are random, so an unsymmetric
  * matrix comes to 0 less than once in 2^32 checks, whatever it is, and most about once in 2^63. It
- * is several times as quick as {@link Symmetry}, but allows no tolerance.
+ * is several times as quick as looking up each mirror image, but allows no tolerance.
  */
 public final class SymmetryHash {
   private static final SplittableRandom KEYS = new SplittableRandom();

@@ -1,8 +1,8 @@
 package org.sparsetune.internal.direct;
 
 import org.sparsetune.internal.algebra.Symmetry;
-import org.sparsetune.internal.algebra.SymmetryHash;
 import org.sparsetune.internal.dense.Precision;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.direct.factors.SquareMatrix;
 import org.sparsetune.internal.direct.kernel.EntryType;
 import org.sparsetune.internal.matrix.Partition;
@@ -62,10 +62,7 @@ final class SymmetryCheck {
     return isSelfAdjoint() ? EntryType.HERMITIAN : EntryType.COMPLEX;
   }
 
-  /**
-   * Tests whether one part equals its transpose times a sign. It tries a hash and then one row
-   * first, since a look at each mirror image can take as long as the factors.
-   */
+  /** Tests whether one part equals its transpose times a sign. */
   private final class Mirror {
     private final SparseRows a;
     private final int sign;
@@ -85,10 +82,10 @@ final class SymmetryCheck {
       if (!isChecked && a.rows() > 0) {
         // A complex matrix finds its sizes here, and not in the threads that read them.
         SparseRows sizes = whole.sizes();
-        Symmetry lookUp = new Symmetry(a, sign, ASSEMBLY_ROUNDING, k -> Math.abs(sizes.value(k)));
-        boolean isExact = ranges.sum(this::hash) == 0 && sign > 0;
+        requireFinite();
         int refuting =
-            isExact ? -1 : lookUp.isRefutedBy(suspect) ? suspect : lookUp.refutingRow(ranges);
+            new Symmetry(a, sign, ASSEMBLY_ROUNDING, k -> Math.abs(sizes.value(k)))
+                .refutingRow(ranges, suspect);
         isRefuted = refuting >= 0;
         suspect = isRefuted ? refuting : suspect;
         isChecked = true;
@@ -96,28 +93,23 @@ final class SymmetryCheck {
       return !isRefuted;
     }
 
-    /** An entry's hash and that of an equal mirror image cancel, and a zero has none. */
-    private long hash(int row) {
-      int[] column = a.column();
-      double[] value = a.value();
-      long sum = 0;
-      for (int k = a.start()[row], end = a.start()[row + 1]; k != end; k++) {
-        if (!Double.isFinite(value[k])) {
-          throw firstNotFinite();
-        }
-        sum += value[k] == 0 ? 0 : SymmetryHash.ofEntry(row, column[k], value[k]);
-      }
-      return sum;
+    private void requireFinite() {
+      ranges.run(
+          (from, to, _) -> {
+            if (!Double.isFinite(Vectors.largest(a.value(), a.start()[from], a.start()[to]))) {
+              throw firstNotFinite();
+            }
+          });
     }
 
     private IllegalArgumentException firstNotFinite() {
       int k = 0;
-      while (Double.isFinite(a.value()[k])) {
+      while (Double.isFinite(a.value(k))) {
         k++;
       }
-      int row = Partition.firstReaching(k + 1L, 0, a.rows(), i -> a.start()[i + 1]);
+      int row = Partition.firstReaching(k + 1L, 0, a.rows(), i -> a.rowStart(i + 1));
       return new IllegalArgumentException(
-          "the matrix has %s in row %d, column %d".formatted(a.value()[k], row, a.column()[k]));
+          "the matrix has %s in row %d, column %d".formatted(a.value(k), row, a.column(k)));
     }
   }
 }

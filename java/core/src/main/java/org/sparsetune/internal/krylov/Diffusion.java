@@ -136,13 +136,12 @@ record Diffusion(double condition, boolean mayBeSingular) {
         double link = Math.abs(entry);
         magnitudes += link;
         sum += entry;
+        diagonal += other == row ? entry : 0;
         int others = search.levelOf(other);
-        if (other == row) {
-          diagonal = entry;
-        } else if (others == 0 && link >= RowBalance.WEAK) {
+        // No processor could predict which links lead to an earlier level, so that takes no branch.
+        inward += link * ((-others & (others - own)) >>> 31);
+        if (others == 0 && link >= RowBalance.WEAK) {
           search.reach(other);
-        } else if (others > 0 && others < own) {
-          inward += link;
         }
       }
       conductance += inward;

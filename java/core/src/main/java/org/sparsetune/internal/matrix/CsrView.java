@@ -59,4 +59,19 @@ public record CsrView(MemorySegment rowPtr, MemorySegment colIdx, @Nullable Memo
       MemorySegment.copy(values, JAVA_DOUBLE, position * Double.BYTES, to, start, count);
     }
   }
+
+  @Override
+  public long find(int row, int column) {
+    long low = rowStart(row);
+    long end = rowStart(row + 1);
+    for (long high = end; low < high; ) {
+      long middle = (low + high) >>> 1;
+      if (column(middle) < column) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < end && column(low) == column ? low : -1;
+  }
 }

@@ -3,13 +3,14 @@ package org.sparsetune.internal.matrix;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.sparsetune.internal.runtime.Workers;
 
 /**
- * Replaces each number of a list by the sum of it and all before it. That turns the lengths of rows
+ * Replaces each long of a list by the sum of it and all before it. That turns the lengths of rows
  * into their ends. The threads first add up a stretch each, and so learn where each stretch starts.
  */
-public abstract class PrefixSums {
+public final class PrefixSums {
   private static final int PIECE = 1 << 12;
 
   /** Two passes pay only with this many threads, each of which has some pieces. */
@@ -19,74 +20,45 @@ public abstract class PrefixSums {
 
   private PrefixSums() {}
 
-  /** Takes ints, whose sum must be one too, and returns that sum. */
-  public static int accumulate(int[] numbers, int threads) {
-    return Math.toIntExact(
-        new PrefixSums() {
-          @Override
-          long add(long from, int count, long sum, boolean stores, long[] piece) {
-            for (int i = (int) from, end = i + count; i < end; i++) {
-              sum += numbers[i];
-              if (stores) {
-                numbers[i] = (int) sum;
-              }
-            }
-            return sum;
-          }
-        }.run(numbers.length, threads));
+  /** Returns the sum of all. */
+  public static long accumulate(MemorySegment numbers, int threads) {
+    long length = numbers.byteSize() / Long.BYTES;
+    int stretches = Math.clamp(length / PIECE / MIN_STRETCH_PIECES, 1, Workers.members(threads));
+    if (stretches < MIN_STRETCHES) {
+      return add(numbers, 0, true);
+    }
+    MemorySegment[] parts = new MemorySegment[stretches];
+    long step = Math.ceilDiv(length, stretches);
+    Arrays.setAll(
+        parts,
+        s ->
+            numbers.asSlice(s * step * Long.BYTES, Math.min(step, length - s * step) * Long.BYTES));
+    long[] starts = new long[stretches + 1];
+    Workers.run((s, _) -> starts[s + 1] = add(parts[s], 0, false), 0, stretches, stretches);
+    long total = scan(starts, starts.length, 0);
+    Workers.run((s, _) -> add(parts[s], starts[s], true), 0, stretches, stretches);
+    return total;
   }
 
-  /** Takes longs, and returns their sum. */
-  public static long accumulate(MemorySegment numbers, int threads) {
-    return new PrefixSums() {
-      @Override
-      long add(long from, int count, long sum, boolean stores, long[] piece) {
-        MemorySegment.copy(numbers, JAVA_LONG, from * Long.BYTES, piece, 0, count);
-        long end = scan(piece, count, sum);
-        if (stores) {
-          MemorySegment.copy(piece, 0, numbers, JAVA_LONG, from * Long.BYTES, count);
-        }
-        return end;
+  /** Adds the numbers to a sum, and returns it. */
+  private static long add(MemorySegment numbers, long sum, boolean stores) {
+    long length = numbers.byteSize() / Long.BYTES;
+    long[] piece = new long[(int) Math.min(PIECE, length)];
+    for (long at = 0; at < length; at += PIECE) {
+      int count = (int) Math.min(PIECE, length - at);
+      MemorySegment.copy(numbers, JAVA_LONG, at * Long.BYTES, piece, 0, count);
+      sum = scan(piece, count, sum);
+      if (stores) {
+        MemorySegment.copy(piece, 0, numbers, JAVA_LONG, at * Long.BYTES, count);
       }
-    }.run(numbers.byteSize() / Long.BYTES, threads);
+    }
+    return sum;
   }
 
   private static long scan(long[] piece, int count, long sum) {
     for (int i = 0; i < count; i++) {
       sum += piece[i];
       piece[i] = sum;
-    }
-    return sum;
-  }
-
-  /** Adds some numbers to a sum and returns it, with a buffer that can hold them. */
-  abstract long add(long from, int count, long sum, boolean stores, long[] piece);
-
-  final long run(long length, int threads) {
-    int stretches = Math.clamp(length / PIECE / MIN_STRETCH_PIECES, 1, Workers.members(threads));
-    if (stretches < MIN_STRETCHES) {
-      return addAll(0, length, 0, true);
-    }
-    long step = Math.ceilDiv(length, stretches);
-    long[] starts = new long[stretches + 1];
-    Workers.run(
-        (s, _) -> starts[s + 1] = addAll(s * step, Math.min(length, (s + 1) * step), 0, false),
-        0,
-        stretches,
-        stretches);
-    long total = scan(starts, starts.length, 0);
-    Workers.run(
-        (s, _) -> addAll(s * step, Math.min(length, (s + 1) * step), starts[s], true),
-        0,
-        stretches,
-        stretches);
-    return total;
-  }
-
-  private long addAll(long from, long to, long sum, boolean stores) {
-    long[] piece = new long[(int) Math.min(PIECE, to - from)];
-    for (long at = from; at < to; at += PIECE) {
-      sum = add(at, (int) Math.min(PIECE, to - at), sum, stores, piece);
     }
     return sum;
   }

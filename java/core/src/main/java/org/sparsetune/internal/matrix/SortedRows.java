@@ -9,18 +9,8 @@ public interface SortedRows {
 
   double value(long position);
 
-  /**
-   * Returns the position of an entry, or -1 if it is not stored. It has no branch to mispredict.
-   */
-  default long find(int row, int column) {
-    long low = rowStart(row);
-    long length = rowStart(row + 1) - low;
-    for (long half; length > 1; length -= half) {
-      half = length >>> 1;
-      low += half & ~((column - column(low + half)) >> 31);
-    }
-    return length > 0 && column(low) == column ? low : -1;
-  }
+  /** Returns the position of an entry, or -1 if it is not stored. */
+  long find(int row, int column);
 
   /** Returns an entry, or 0 if it is not stored. */
   default double entry(int row, int column) {

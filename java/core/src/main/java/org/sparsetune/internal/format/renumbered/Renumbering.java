@@ -15,9 +15,9 @@ import org.sparsetune.internal.format.tile.Tile;
 import org.sparsetune.internal.format.tile.ValueCode;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Partition;
-import org.sparsetune.internal.matrix.PrefixSums;
 import org.sparsetune.internal.matrix.RowCells;
 import org.sparsetune.internal.order.BreadthFirst;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.order.Permutation;
 
 /**
@@ -49,7 +49,7 @@ public final class Renumbering implements Numbering {
     place = found.newIndices();
     rowStart = new int[order.length + 1];
     sortWithinChunks(CHUNK_NODES * blockSize, threads);
-    PrefixSums.accumulate(rowStart, threads);
+    Ints.accumulate(rowStart);
     permutation = Permutation.of(order, place);
   }
 

@@ -4,8 +4,8 @@ import static org.sparsetune.internal.precond.sweep.SweepOrder.HEIGHT_BITS;
 
 import java.util.Arrays;
 import org.sparsetune.internal.matrix.CompressedRows;
-import org.sparsetune.internal.matrix.PrefixSums;
 import org.sparsetune.internal.matrix.RowPanel;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.runtime.Visitor;
 
 /**
@@ -60,8 +60,8 @@ final class ChunkSorter {
     Visitor.each(0, panel.rows, grouping);
     Visitor.each(0, panel.rows, measuring);
     // Two stable counting sorts, each of which fills its buckets from their ends.
-    PrefixSums.accumulate(lengthCounts, 1);
-    PrefixSums.accumulate(groupCounts, 1);
+    Ints.accumulate(lengthCounts);
+    Ints.accumulate(groupCounts);
     int last = panel.rows - 1;
     Visitor.each(0, panel.rows, i -> byLengths[--lengthCounts[lengths[last - i]]] = last - i);
     Visitor.each(

@@ -1,6 +1,6 @@
 package org.sparsetune.internal.precond.sweep;
 
-import org.sparsetune.internal.matrix.PrefixSums;
+import org.sparsetune.internal.order.Ints;
 import org.sparsetune.internal.runtime.Job;
 import org.sparsetune.internal.runtime.Workers;
 
@@ -26,7 +26,7 @@ public final class ColouredBlocks {
       for (int own : colour) {
         starts[falling ? colours - 1 - own : own]++;
       }
-      PrefixSums.accumulate(starts, 1);
+      Ints.accumulate(starts);
       for (int block = colour.length - 1; block >= 0; block--) {
         blocks[--starts[falling ? colours - 1 - colour[block] : colour[block]]] = block;
       }
