@@ -30,6 +30,7 @@ import org.sparsetune.internal.runtime.Machine.Quantity;
 public record RenumberedFormat(Format inner) implements Format {
   private static final double MAX_GROWTH = 4;
   private static final double MIN_SCATTER = 0.02;
+  private static final double MIN_CROSSING = 0.2;
   private static final List<Feature> SCATTER =
       List.of(MatrixFeature.L1_SCATTER, MatrixFeature.L2_SCATTER, MatrixFeature.FAR_SCATTER);
 
@@ -53,7 +54,10 @@ public record RenumberedFormat(Format inner) implements Format {
 
   @Override
   public boolean isPlausible(Facts facts) {
-    return facts.get(MatrixFeature.X_OVER_L2) >= 1
+    // Even where x fits L2, a mirrored format stores fewer pairs twice once they lie close.
+    return (facts.get(MatrixFeature.X_OVER_L2) >= 1
+            || (facts.get(MatrixFeature.SIZE_OVER_LAST_LEVEL) >= 1
+                && facts.get(MatrixFeature.CROSSING) >= MIN_CROSSING))
         && facts.get(MatrixFeature.L1_SCATTER) >= MIN_SCATTER
         && inner.isPlausible(facts)
         && facts.get(Growth.GROWTH) <= MAX_GROWTH;
