@@ -2,7 +2,7 @@
  * first call as later. */
 #include "../kernels/kernels.h"
 
-enum { ROWS_AHEAD = 12, VALUES_AHEAD = 64 };
+enum { ROWS_AHEAD = 12, VALUES_AHEAD = 256 };
 
 /* The hardware follows a longer row by itself. */
 INLINE void prefetch_row(const void *array, ptrdiff_t entry_bytes, int64_t start, int64_t end) {
