@@ -1,6 +1,7 @@
 package org.sparsetune.internal.auto;
 
 import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.auto.AutoTuning.TUNING;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +22,6 @@ import org.sparsetune.internal.tune.TunedOperator;
  * its preconditioner for the next solve. For new values it decides how much of them still serves.
  */
 public final class AutomaticSolver implements AutomaticChoice {
-  /** Old factors need about so many iterations for values that have changed by a few percent. */
-  private static final int OLD_FACTOR_ITERATIONS = 7;
 
   private final Resources resources;
   private final KrylovSolver krylov;
@@ -165,7 +164,7 @@ public final class AutomaticSolver implements AutomaticChoice {
       history.known = null;
       prepared.drop();
     } else if (history.expectedSolves == 1
-        && direct.iterationsWorthOldFactors() >= OLD_FACTOR_ITERATIONS
+        && direct.iterationsWorthOldFactors() >= TUNING.oldFactorIterations()
         && history.oldFactors.isDue()) {
       prepared.lags = true;
     } else {

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.auto;
 
+import static org.sparsetune.internal.auto.AutoTuning.TUNING;
+
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Resources;
@@ -25,15 +27,6 @@ final class DirectOption implements AutoCloseable {
   private static final double WORK_PER_ANALYSIS = 10;
 
   private static final int BUDGET = 50;
-
-  /** A solve with factors in floats applies them about so often, with the check of its error. */
-  private static final double FLOAT_SUBSTITUTIONS = 14;
-
-  /** Floats take about this share of the time of doubles, to factorise and to substitute. */
-  private static final double FLOAT_SHARE = 0.6;
-
-  /** Floats may fail, so their work must be under this share of that with doubles. */
-  private static final double FLOAT_MARGIN = 0.85;
 
   /** Good factors need no longer a cycle, and on a singular matrix it would only wander. */
   static final Method METHOD = Method.gmres(/* restart= */ 6);
@@ -76,7 +69,7 @@ final class DirectOption implements AutoCloseable {
   /** Returns the precision in which a factorisation and so many solves take least. */
   Precision precisionFor(double solves) {
     boolean floatsPay =
-        work(Precision.FLOAT, solves) < FLOAT_MARGIN * work(Precision.DOUBLE, solves);
+        work(Precision.FLOAT, solves) < TUNING.floatMargin() * work(Precision.DOUBLE, solves);
     return floatsPay && mayUseFloats ? Precision.FLOAT : Precision.DOUBLE;
   }
 
@@ -87,12 +80,14 @@ final class DirectOption implements AutoCloseable {
       return Double.POSITIVE_INFINITY;
     }
     return isFloat
-        ? model.tuning() + FLOAT_SHARE * model.factorisation(flops, bytes) + solves * floatSolve()
+        ? model.tuning()
+            + TUNING.floatShare() * model.factorisation(flops, bytes)
+            + solves * floatSolve()
         : model.factorisation(flops, bytes) + solves * model.substitution(bytes);
   }
 
   private double floatSolve() {
-    return FLOAT_SUBSTITUTIONS * model.substitution(FLOAT_SHARE * bytes);
+    return TUNING.floatSubstitutions() * model.substitution(TUNING.floatShare() * bytes);
   }
 
   /**

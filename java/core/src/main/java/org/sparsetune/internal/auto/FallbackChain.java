@@ -1,5 +1,6 @@
 package org.sparsetune.internal.auto;
 
+import static org.sparsetune.internal.auto.AutoTuning.TUNING;
 import static org.sparsetune.internal.precond.WorkModel.Prices.INCOMPLETE;
 import static org.sparsetune.internal.precond.WorkModel.Prices.MULTIGRID;
 import static org.sparsetune.internal.precond.WorkModel.Prices.NONE;
@@ -29,19 +30,6 @@ import org.sparsetune.internal.tune.TunedOperator;
 
 /** Lists the iterative methods to try on a matrix, the most promising first. */
 final class FallbackChain {
-  // How many iterations each kind of step may need.
-  private static final int FEW = 100;
-  private static final int MANY = 3000;
-
-  // How many times a step is expected to apply its preconditioner: to plain diffusion, to steel
-  // whose rigid motions it knows, to other structures and flows, and if it is only a general one.
-  private static final int SUITED = 16;
-  private static final int INFORMED = 40;
-  private static final int DOUBTFUL = 160;
-  private static final int GENERAL = 500;
-
-  /** It is 2 in a thin sheet, and 2.6 in rubber. */
-  private static final double OVERLAP_OF_STEEL = 1.45;
 
   private static final long ROWS_PER_FEW_CONSTRAINTS = 10;
 
@@ -66,13 +54,18 @@ final class FallbackChain {
       addForSaddle();
     }
     if (properties.isSymmetric()) {
-      add(MINRES, FallbackChain::diagonalSizes, NONE, MANY, GENERAL);
+      add(MINRES, FallbackChain::diagonalSizes, NONE, TUNING.many(), TUNING.general());
     } else {
       if (properties.parts() == 2) {
-        add(BICGSTAB, Jacobi::of, NONE, MANY, GENERAL); // on waves it beats ILU of the real form
+        add(
+            BICGSTAB,
+            Jacobi::of,
+            NONE,
+            TUNING.many(),
+            TUNING.general()); // on waves it beats ILU of the real form
       }
-      add(BICGSTAB, this::incompleteFactors, INCOMPLETE, MANY, GENERAL);
-      add(GMRES, _ -> null, NONE, MANY, GENERAL);
+      add(BICGSTAB, this::incompleteFactors, INCOMPLETE, TUNING.many(), TUNING.general());
+      add(GMRES, _ -> null, NONE, TUNING.many(), TUNING.general());
     }
   }
 
@@ -85,49 +78,59 @@ final class FallbackChain {
   private void addForDiffusion() {
     Method method = properties.isSymmetric() ? CG : BICGSTAB;
     if (properties.isDiagonallyDominant()) {
-      add(method, Jacobi::of, NONE, FEW, 2 * SUITED);
+      add(method, Jacobi::of, NONE, TUNING.few(), 2 * TUNING.suited());
     }
-    int expected = properties.isDiffusive() ? SUITED : applicationsToStructure();
+    int expected = properties.isDiffusive() ? TUNING.suited() : applicationsToStructure();
     if (properties.isSymmetric()) {
       add(
           method,
           multigrid(Smoothing.SMOOTHED),
           MULTIGRID,
-          properties.isDiffusive() ? FEW : MANY,
+          properties.isDiffusive() ? TUNING.few() : TUNING.many(),
           expected);
       return;
     }
     if (properties.parts() == 2) {
       Step.Factory partwise =
           matrix -> PartwiseInverse.of(matrix, sum -> Hierarchy.of(sum, null, resources));
-      add(method, partwise, MULTIGRID, FEW, 2 * expected); // even the exact R + S leaves a spread
+      add(
+          method,
+          partwise,
+          MULTIGRID,
+          TUNING.few(),
+          2 * expected); // even the exact R + S leaves a spread
       return;
     }
     boolean isConvective = properties.sample().isConvective();
     if (!isConvective || properties.modes().isConstant()) {
       Smoothing first = isConvective ? Smoothing.UPWIND : Smoothing.SMOOTHED;
-      add(method, multigrid(first), MULTIGRID, isConvective ? 5 * FEW : FEW, expected);
+      add(
+          method,
+          multigrid(first),
+          MULTIGRID,
+          isConvective ? 5 * TUNING.few() : TUNING.few(),
+          expected);
     }
-    add(method, multigrid(Smoothing.PLAIN), MULTIGRID, FEW, DOUBTFUL);
+    add(method, multigrid(Smoothing.PLAIN), MULTIGRID, TUNING.few(), TUNING.doubtful());
   }
 
   /** The more a structure's rows overlap, the more low modes it has beside the rigid ones. */
   private int applicationsToStructure() {
-    double ratio = Math.max(1, properties.overlap() / OVERLAP_OF_STEEL);
-    int usual = properties.given() == null ? DOUBTFUL : INFORMED;
-    return (int) Math.min(GENERAL, usual * ratio * ratio * ratio);
+    double ratio = Math.max(1, properties.overlap() / TUNING.overlapOfSteel());
+    int usual = properties.given() == null ? TUNING.doubtful() : TUNING.informed();
+    return (int) Math.min(TUNING.general(), usual * ratio * ratio * ratio);
   }
 
   private void addForSaddle() {
     Step.Factory triangular = saddle(SaddleBlocks.Form.TRIANGULAR);
-    int expected = properties.given() == null ? DOUBTFUL : 2 * INFORMED;
+    int expected = properties.given() == null ? TUNING.doubtful() : 2 * TUNING.informed();
     // BiCGSTAB is erratic on the outlying eigenvalues that a few constraints leave.
     if (ROWS_PER_FEW_CONSTRAINTS * properties.constraints() > properties.rows()) {
-      add(BICGSTAB, triangular, SADDLE, 2 * FEW, expected);
+      add(BICGSTAB, triangular, SADDLE, 2 * TUNING.few(), expected);
     }
-    add(GMRES, triangular, SADDLE, MANY, expected);
+    add(GMRES, triangular, SADDLE, TUNING.many(), expected);
     if (properties.isSymmetric()) {
-      add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), SADDLE, MANY, 2 * expected);
+      add(MINRES, saddle(SaddleBlocks.Form.DIAGONAL), SADDLE, TUNING.many(), 2 * expected);
     }
   }
 

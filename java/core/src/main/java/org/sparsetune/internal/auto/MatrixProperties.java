@@ -1,14 +1,17 @@
 package org.sparsetune.internal.auto;
 
+import static java.util.Objects.requireNonNull;
+import static org.sparsetune.internal.auto.AutoTuning.TUNING;
+
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.algebra.ComplexAlgebra;
 import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.algebra.Symmetry;
-import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.AnyCsr;
 import org.sparsetune.internal.matrix.ComplexCsr;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.CsrView;
+import org.sparsetune.internal.matrix.Partition;
 import org.sparsetune.internal.precond.multigrid.NearNullVectors;
 import org.sparsetune.internal.precond.multigrid.RowSample;
 import org.sparsetune.internal.precond.saddle.SaddleSplit;
@@ -20,7 +23,8 @@ import org.sparsetune.internal.tune.TunedOperator;
  * which a {@link PartwiseInverse} inverts.
  *
  * @param parts how many rows of the real form each of the matrix's own makes
- * @param isSymmetric whether a sample of the rows is, or once that {@code isConfirmed} all of them
+ * @param isSymmetric whether a sample of the rows is, or once that {@link #isConfirmed} all of them
+ * @param diagonalToConfirm the diagonal, until the test of the whole matrix has used it
  * @param hasOneSign whether all diagonal entries have the same sign
  * @param isDiffusive whether it looks like plain diffusion, which multigrid solves best
  * @param overlap the mean squared norm of a row, if the matrix is scaled to a diagonal of ones
@@ -29,22 +33,18 @@ import org.sparsetune.internal.tune.TunedOperator;
  * @param constraints the rows with a zero or the other sign on the diagonal, if it is a saddle
  *     point
  */
+@SuppressWarnings("ArrayRecordComponent") // never compared
 record MatrixProperties(
     int rows,
     int parts,
     boolean isSymmetric,
-    boolean isConfirmed,
+    double @Nullable [] diagonalToConfirm,
     boolean hasOneSign,
     int constraints,
     boolean isDiffusive,
     double overlap,
     RowSample sample,
     @Nullable NearNullVectors given) {
-  /** Where rows are coupled less than this, Jacobi is done before multigrid would be built. */
-  private static final double WEAK_COUPLING = 0.8;
-
-  private static final int POSITIVE = 1;
-  private static final int NEGATIVE = 2;
 
   /** Takes the near-null vectors that the caller gave, if any. */
   static MatrixProperties of(TunedOperator matrix, @Nullable NearNullVectors given) {
@@ -69,7 +69,7 @@ record MatrixProperties(
         matrix.rows(),
         matrix.parts(),
         looksSymmetric,
-        !looksSymmetric,
+        looksSymmetric && matrix.parts() == 1 ? diagonal : null,
         hasOneSign,
         hasOneSign || !actsAsReal ? 0 : matrix.parts() * new SaddleSplit(diagonal).constraints(),
         hasOneSign && sample.isDiffusive(a),
@@ -78,11 +78,16 @@ record MatrixProperties(
         given);
   }
 
+  boolean isConfirmed() {
+    return diagonalToConfirm == null;
+  }
+
   /** Tests the symmetry of the whole matrix, which only iteration needs to know. */
   MatrixProperties confirmed(TunedOperator matrix) {
-    boolean holds = isSymmetric && matrix.withMatrix(a -> SymmetryProbe.holds(a, matrix.threads()));
+    double[] diagonal = requireNonNull(diagonalToConfirm);
+    boolean holds = matrix.withMatrix(a -> SymmetryProbe.holds(a, diagonal, matrix.threads()));
     return new MatrixProperties(
-        rows, parts, holds, true, hasOneSign, constraints, isDiffusive, overlap, sample, given);
+        rows, parts, holds, null, hasOneSign, constraints, isDiffusive, overlap, sample, given);
   }
 
   /** Returns whether iteration has the same prospects on another matrix. */
@@ -120,34 +125,19 @@ record MatrixProperties(
   }
 
   boolean isDiagonallyDominant() {
-    return hasOneSign && sample.coupling() < WEAK_COUPLING;
+    return hasOneSign && sample.coupling() < TUNING.weakCoupling();
   }
 
   /** An empty row, such as a graph's isolated vertex has, counts as either sign. */
   private static boolean hasOneSign(Csr a, double[] diagonal, int threads) {
-    int[] signs = {0};
-    new Passes(threads)
-        .forEach(
-            diagonal.length,
-            (from, to) -> {
-              int seen = signs(a.view(), diagonal, from, to);
-              synchronized (signs) {
-                signs[0] |= seen;
-              }
-            });
-    return signs[0] != (POSITIVE | NEGATIVE);
+    Partition ranges = Partition.of(a, threads);
+    return ranges.findAny(row -> !hasSign(1, a.view(), row, diagonal[row])) < 0
+        || ranges.findAny(row -> !hasSign(-1, a.view(), row, diagonal[row])) < 0;
   }
 
-  private static int signs(CsrView a, double[] diagonal, int from, int to) {
-    int seen = 0;
-    for (int row = from; row < to; row++) {
-      if (diagonal[row] > 0 || diagonal[row] < 0) {
-        seen |= diagonal[row] > 0 ? POSITIVE : NEGATIVE;
-      } else if (diagonal[row] != 0 || a.rowLength(row) > (a.find(row, row) < 0 ? 0 : 1)) {
-        return POSITIVE | NEGATIVE;
-      }
-    }
-    return seen;
+  private static boolean hasSign(int sign, CsrView a, int row, double diagonal) {
+    return sign * diagonal > 0
+        || (diagonal == 0 && a.rowLength(row) == (a.find(row, row) < 0 ? 0 : 1));
   }
 
   String describe() {
@@ -156,7 +146,7 @@ record MatrixProperties(
     }
     NearNullVectors modes = given != null ? given : modes();
     return (isSymmetric
-            ? isConfirmed ? "symmetric" : "symmetric or nearly so"
+            ? isConfirmed() ? "symmetric" : "symmetric or nearly so"
             : sample.isConvective() ? "far from symmetric" : "nearly symmetric")
         + (hasOneSign
             ? ", with a diagonal of one sign"

@@ -1,5 +1,7 @@
 package org.sparsetune.internal.auto;
 
+import static org.sparsetune.internal.auto.AutoTuning.TUNING;
+
 import org.jspecify.annotations.Nullable;
 import org.sparsetune.internal.dense.Precision;
 import org.sparsetune.internal.exec.Status;
@@ -19,23 +21,9 @@ import org.sparsetune.internal.tune.TunedOperator;
  * factors do.
  */
 final class Search {
-  /** With coarse levels from older values, a solve may take this many times the iterations. */
-  private static final double STALE = 1.5;
 
   /** Factors in floats that need more iterations than this are of no use. */
   private static final int FLOAT_BUDGET = 20;
-
-  /** To confirm that a matrix is singular, factors may take so many times the work so far. */
-  private static final double CONFIRMATION = 5;
-
-  /**
-   * The check of a first solve's error takes about this share of its iterations, except in
-   * diffusion.
-   */
-  private static final double PROBE_SHARE = 0.7;
-
-  /** A run has stalled if it would take so many times the iterations that it has had. */
-  private static final double STALLED = 30;
 
   private static final String MANY_SOLVES = "many solves use the same values";
 
@@ -96,7 +84,10 @@ final class Search {
         return;
       }
       if (trials.suspectsSingularity()) {
-        factorise(CONFIRMATION * (spent + direct.model.tuning()), 1, "the matrix seems singular");
+        factorise(
+            TUNING.confirmation() * (spent + direct.model.tuning()),
+            1,
+            "the matrix seems singular");
         return;
       }
     }
@@ -144,7 +135,7 @@ final class Search {
     }
     if (prepared.lags) {
       double fresh = history.iterationsPerDigit * digits(trials.controls.tolerance());
-      if (settles(step, (int) Math.ceil(STALE * fresh) + 1)) {
+      if (settles(step, (int) Math.ceil(TUNING.stale() * fresh) + 1)) {
         return true;
       }
       prepared.drop();
@@ -186,7 +177,7 @@ final class Search {
             + (hasTriedFactors ? "failed" : "are expected to take longer");
     IterationForecast forecast = new IterationForecast(trials.controls.tolerance());
     boolean isDiffusive = solver.judgedChain().properties.isDiffusive();
-    double probes = history.solves > 0 || isDiffusive ? 0 : PROBE_SHARE;
+    double probes = history.solves > 0 || isDiffusive ? 0 : TUNING.probeShare();
     Referee.Rule factorsWin =
         (iteration, residual) -> {
           double left = forecast.iterationsAfter(residual);
@@ -195,7 +186,7 @@ final class Search {
           // Diffusion that stalls is mostly singular, which the run checks when it gives up.
           boolean isLeftToRun =
               isDiffusive
-                  && forecast.iterationsAtPace() > STALLED * iteration
+                  && forecast.iterationsAtPace() > TUNING.stalled() * iteration
                   && budget == step.budget();
           return !hasTriedFactors
               && left > 0

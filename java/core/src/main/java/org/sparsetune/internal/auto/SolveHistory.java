@@ -1,10 +1,11 @@
 package org.sparsetune.internal.auto;
 
+import static org.sparsetune.internal.auto.AutoTuning.TUNING;
+
 import org.jspecify.annotations.Nullable;
 
 /** What earlier solves with one pattern have cost by iteration, and so what later ones may. */
 final class SolveHistory {
-  private static final long MORE_TO_COME = 4;
 
   /** The step that converged last, and in words why it was chosen. */
   @Nullable Step known;
@@ -54,7 +55,8 @@ final class SolveHistory {
    */
   double solvesToCome(int waiting) {
     return (double)
-        Math.max(Math.max(waiting, expectedSolves - solves), MORE_TO_COME * (solves - 1) + 1);
+        Math.max(
+            Math.max(waiting, expectedSolves - solves), TUNING.moreToCome() * (solves - 1) + 1);
   }
 
   double workOfOneSolve() {

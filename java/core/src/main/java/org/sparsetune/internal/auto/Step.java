@@ -20,6 +20,18 @@ record Step(
     @Nullable ApproximateInverse build(TunedOperator matrix);
   }
 
+  /** A step is only itself. A record's own comparison would cost a new JVM 10 ms. */
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
   double iterationWork(WorkModel model) {
     return model.iteration(prices, method.productsPerIteration());
   }

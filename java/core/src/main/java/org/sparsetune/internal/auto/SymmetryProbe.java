@@ -1,7 +1,6 @@
 package org.sparsetune.internal.auto;
 
 import java.util.concurrent.atomic.DoubleAdder;
-import org.sparsetune.internal.algebra.RowValues;
 import org.sparsetune.internal.dense.Passes;
 import org.sparsetune.internal.matrix.Csr;
 import org.sparsetune.internal.matrix.Partition;
@@ -20,14 +19,13 @@ final class SymmetryProbe {
 
   private SymmetryProbe() {}
 
-  static boolean holds(Csr matrix, int threads) {
-    double[] diagonal = RowValues.diagonal(matrix, threads);
+  static boolean holds(Csr matrix, double[] diagonal, int threads) {
     short[] exponents = new short[diagonal.length];
     Passes passes = new Passes(threads);
     passes.each(
         exponents.length,
         i -> exponents[i] = (short) (diagonal[i] == 0 ? 0 : -Math.getExponent(diagonal[i]) / 2));
-    double[] gaps = diagonal;
+    double[] gaps = new double[diagonal.length];
     DoubleAdder squares = new DoubleAdder();
     Partition.of(matrix, threads)
         .run(
