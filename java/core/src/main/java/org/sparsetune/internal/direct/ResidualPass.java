@@ -16,7 +16,10 @@ final class ResidualPass {
 
   private static final int MIN_ENTRIES_PER_THREAD = 1 << 15;
 
-  /** So many vectors share the reading of a row, and its mispredicted end. */
+  /**
+   * So many vectors share the reading of a row, and its mispredicted end. Without that, 24 solves
+   * took 1.1 to 1.5 times as long on an AMD Zen 4.
+   */
   private static final int GROUP = 5;
 
   private static final double ROUNDING = Math.ulp(1.0);
