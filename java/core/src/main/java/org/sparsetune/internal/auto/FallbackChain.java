@@ -57,12 +57,8 @@ final class FallbackChain {
       add(MINRES, FallbackChain::diagonalSizes, NONE, TUNING.many(), TUNING.general());
     } else {
       if (properties.parts() == 2) {
-        add(
-            BICGSTAB,
-            Jacobi::of,
-            NONE,
-            TUNING.many(),
-            TUNING.general()); // on waves it beats ILU of the real form
+        // On waves it beats ILU of the real form.
+        add(BICGSTAB, Jacobi::of, NONE, TUNING.many(), TUNING.general());
       }
       add(BICGSTAB, this::incompleteFactors, INCOMPLETE, TUNING.many(), TUNING.general());
       add(GMRES, _ -> null, NONE, TUNING.many(), TUNING.general());
@@ -93,12 +89,8 @@ final class FallbackChain {
     if (properties.parts() == 2) {
       Step.Factory partwise =
           matrix -> PartwiseInverse.of(matrix, sum -> Hierarchy.of(sum, null, resources));
-      add(
-          method,
-          partwise,
-          MULTIGRID,
-          TUNING.few(),
-          2 * expected); // even the exact R + S leaves a spread
+      // Even the exact R + S leaves a spread.
+      add(method, partwise, MULTIGRID, TUNING.few(), 2 * expected);
       return;
     }
     boolean isConvective = properties.sample().isConvective();

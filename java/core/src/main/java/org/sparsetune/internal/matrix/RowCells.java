@@ -57,16 +57,15 @@ public sealed class RowCells permits CsrCells {
    * a loop of such reads waits for many at once. The result must be used, and means nothing.
    */
   public long touch(long start, long end) {
-    long sum = touchColumns(start, end);
-    return hasValues && start < end
+    if (start >= end) {
+      return 0;
+    }
+    long sum = (long) column(start) + column(end - 1);
+    return hasValues
         ? sum
             + values.getLong(start)
             + values.getLong((start + end) >>> 1)
             + values.getLong(end - 1)
         : sum;
-  }
-
-  private long touchColumns(long start, long end) {
-    return start < end ? column(start) + column(end - 1) : 0;
   }
 }

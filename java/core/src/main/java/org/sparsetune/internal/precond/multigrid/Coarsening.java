@@ -69,24 +69,33 @@ final class Coarsening implements AutoCloseable {
    * of short paths.
    */
   private @Nullable Step step(CompressedRows matrix, CompressedRows weights) {
-    NearNullVectors coarseModes = modes.onAggregates(weights.cols());
-    Transfer ofNodes = Transfer.of(weights, weights, threads);
-    try (Transfer spare = graph == null ? null : ofNodes) {
-      Transfer transfer =
-          spare == null ? ofNodes : ModeBlender.blend(modes, coarseModes, spare.weights(), threads);
-      CompressedRows coarse = transfer.galerkin(matrix, threads);
-      if (smoothing == Smoothing.SMOOTHED
-          && coarse.nonzeros() > TUNING.maxFill() * inWholeBlocks(matrix)) {
-        coarse.close();
-        transfer.close();
-        return null;
-      }
-      modes = coarseModes;
-      try (CompressedRows fine = graph) {
-        graph = fine == null ? null : ofNodes.galerkin(fine, threads);
-      }
-      return new Step(transfer, coarse);
+    if (graph == null) {
+      return unlessFilled(matrix, Transfer.of(weights, weights, threads));
     }
+    try (Transfer ofNodes = Transfer.of(weights, weights, threads)) {
+      NearNullVectors coarseModes = modes.onAggregates(weights.cols());
+      Step step =
+          unlessFilled(matrix, ModeBlender.blend(modes, coarseModes, ofNodes.weights(), threads));
+      if (step != null) {
+        modes = coarseModes;
+        try (CompressedRows fine = graph) {
+          graph = ofNodes.galerkin(fine, threads);
+        }
+      }
+      return step;
+    }
+  }
+
+  /** Takes a transfer over. */
+  private @Nullable Step unlessFilled(CompressedRows matrix, Transfer transfer) {
+    CompressedRows coarse = transfer.galerkin(matrix, threads);
+    if (smoothing == Smoothing.SMOOTHED
+        && coarse.nonzeros() > TUNING.maxFill() * inWholeBlocks(matrix)) {
+      coarse.close();
+      transfer.close();
+      return null;
+    }
+    return new Step(transfer, coarse);
   }
 
   /** The blocks of a frame are mostly empty, where those of its coarse levels are full. */

@@ -32,7 +32,7 @@ final class ModeBlender {
   private final RowPanel rows = new RowPanel();
 
   /** For each mode, its entries in that aggregate, times the roots. */
-  private double[][] q = {{}};
+  private double[][] q;
 
   private ModeBlender(NearNullVectors fine, NearNullVectors coarse, Csr weights) {
     this.weights = weights;
@@ -40,6 +40,7 @@ final class ModeBlender {
     blockSize = fine.blockSize();
     count = fine.count();
     entries = fine.entries();
+    q = new double[count][0];
   }
 
   /** Takes the transposed weights, and writes the coarse modes over zeros. */
@@ -65,7 +66,7 @@ final class ModeBlender {
     rows.clear(aggregate * count);
     members.readAll(weights, aggregate, aggregate + 1);
     int length = members.entries() * blockSize;
-    if (q[0].length < length || q.length < count) {
+    if (q[0].length < length) {
       q = new double[count][length + length / 2];
     }
     Visitor.each(0, members.entries(), this::gather);

@@ -63,9 +63,7 @@ public record NearNullVectors(int blockSize, int angles, int count, double[] ent
 
   /** Returns zeros in the shape of the next level's modes, which has a node for each aggregate. */
   NearNullVectors onAggregates(int aggregates) {
-    return isConstant()
-        ? this
-        : new NearNullVectors(
-            count, count, new double[Math.multiplyExact(aggregates, count * count)]);
+    return new NearNullVectors(
+        count, count, new double[Math.multiplyExact(aggregates, count * count)]);
   }
 }

@@ -1,6 +1,7 @@
 package org.sparsetune.internal.precond.sweep;
 
 import java.util.function.Supplier;
+import org.sparsetune.internal.dense.Vectors;
 import org.sparsetune.internal.matrix.CompressedRows;
 import org.sparsetune.internal.matrix.RowPanel;
 import org.sparsetune.internal.runtime.Visitor;
@@ -79,7 +80,7 @@ public final class ScaledRows implements Visitor {
           rows.values[k] * (restricts ? own / columnScale[column] : columnScale[column] / own);
       rows.columns[kept] = column;
       rows.values[kept] = value;
-      kept += (int) (-(Double.doubleToRawLongBits(value) & Long.MAX_VALUE) >>> (Long.SIZE - 1));
+      kept += (int) (-Vectors.sizeBits(value) >>> (Long.SIZE - 1));
     }
     given = rows.start[i + 1];
     rows.start[i + 1] = kept;

@@ -41,10 +41,11 @@ class GalerkinProperties {
           isSmoothed
               ? Weights.smoothed(graph, strength, groups, 2)
               : Weights.plain(groups.of, groups.count, 2);
-      NearNullVectors coarse = modes.onAggregates(groups.count);
+
       try (Transfer ofNodes = Transfer.of(weights, weights, 2)) {
         assertProduct(ofNodes, graph);
         if (!modes.isConstant()) {
+          NearNullVectors coarse = modes.onAggregates(groups.count);
           try (Transfer blended = ModeBlender.blend(modes, coarse, ofNodes.weights(), 2)) {
             assertProduct(blended, a);
             assertCarries(blended, coarse, modes, dense(weights));
